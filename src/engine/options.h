@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "support/types.h"
+
+namespace transom::engine {
+
+enum class Tiering : u8 { Adaptive, ColdOnly, HotOnly };
+
+struct Options {
+    bool interpret = false;
+    bool return_stack = true;
+    bool statistics = false;  // Also count what costs time to count.
+    bool dump_guest = false;
+    bool dump_ir = false;
+    bool dump_host = false;
+    Tiering tiering = Tiering::Adaptive;
+    u64 code_cache_bytes = u64{512} << 20;
+    std::string cache_folder;  // An absolute path; empty for no disk cache.
+};
+
+}  // namespace transom::engine

@@ -1,0 +1,48 @@
+// What the engine needs to know about guest memory: where code is, and when it changes.
+#pragma once
+
+#include "support/types.h"
+
+namespace transom::memory {
+
+constexpr u64 guest_page_size = 4096;
+
+struct CodePage {
+    enum class Kind : u8 {
+        NotExecutable,
+        Watched,   // The observer hears of every change that the guest's architecture makes visible.
+        Volatile,  // May change unnoticed, so its translations must check their own bytes.
+    };
+    Kind kind = Kind::NotExecutable;
+    // For a private mapping of a named file that was never writable: a hash of the file's device and inode, else 0.
+    u64 file = 0;
+    u64 file_base = 0;  // The page's address minus its offset in that file.
+};
+
+class CodeObserver {
+public:
+    // Called with the source's lock held. On return no task runs a translation of the range any more.
+    virtual void code_changed(u64 start, u64 end) = 0;
+
+protected:
+    ~CodeObserver() = default;
+};
+
+class CodeSource {
+public:
+    // One lock covers mapping changes and translation, so code cannot vanish while it is being translated.
+    virtual void lock() = 0;
+    virtual void unlock() = 0;
+
+    // Describes the page at `address` and starts watching it. The caller holds the lock.
+    virtual CodePage watch_code(u64 address) = 0;
+    virtual void set_observer(CodeObserver* observer) = 0;
+
+    // The guest executed an instruction fence: reports all watched code that may have been written. Takes the lock.
+    virtual void synchronize_code() = 0;
+
+protected:
+    ~CodeSource() = default;
+};
+
+}  // namespace transom::memory

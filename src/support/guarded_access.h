@@ -1,0 +1,18 @@
+// Memory accesses that report a fault instead of crashing, for every place where the translator itself touches guest
+// memory. The host's SIGSEGV and SIGBUS handler makes them work by resuming at guarded_access_recovery().
+#pragma once
+
+#include "support/types.h"
+
+namespace transom {
+
+// Each returns false on a fault. Sizes of 1, 2, 4, 8 and 16 bytes are copied by a single access.
+[[nodiscard]] bool try_copy(void* to, const void* from, size_t size);
+
+// Atomic, for 1, 2, 4, 8 or 16 bytes. `expected` receives the value that was found.
+[[nodiscard]] bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired);
+
+// Where to resume after a fault at `host_pc`, or 0 if that is no guarded access.
+u64 guarded_access_recovery(u64 host_pc);
+
+}  // namespace transom
