@@ -14,6 +14,7 @@ if(TRANSOM_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+include(cmake/Zydis.cmake)
 add_subdirectory(src)
 
 include(CTest)
