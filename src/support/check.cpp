@@ -1,0 +1,24 @@
+#include "support/check.h"
+
+#include <csignal>
+
+#include "support/output.h"
+#include "support/system_call.h"
+
+namespace transom {
+
+void internal_error(std::string_view message) {
+    write_all(standard_error, "transom: internal error: ");
+    write_all(standard_error, message);
+    write_all(standard_error, "\n");
+
+    // Like abort(), which needs thread-local state. The guest may have caught or blocked the signal.
+    const std::array<u64, 4> default_action{};
+    const u64 mask = u64{1} << (SIGABRT - 1);
+    system_call(SYS_rt_sigaction, SIGABRT, default_action.data(), nullptr, sizeof mask);
+    system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &mask, nullptr, sizeof mask);
+    system_call(SYS_tgkill, system_call(SYS_getpid), system_call(SYS_gettid), SIGABRT);
+    for (;;) system_call(SYS_exit_group, 128 + SIGABRT);
+}
+
+}  // namespace transom

@@ -1,0 +1,69 @@
+// The x86-64 routines behind guarded_access.cpp. Each keeps its caller's rbx in r11, where recovery finds it.
+#if defined(__x86_64__)
+    .intel_syntax noprefix
+    .text
+    .globl transom_guarded_begin, transom_guarded_end, transom_guarded_recovery
+    .globl transom_guarded_copy, transom_guarded_compare_exchange
+
+.macro copy_if size, move, register
+    cmp rdx, \size
+    jne 1f
+    \move \register, [rsi]
+    \move [rdi], \register
+    jmp .Lsucceed
+1:
+.endm
+
+.macro exchange_if size, accumulator, desired
+    cmp rsi, \size
+    jne 1f
+    lock cmpxchg [rdi], \desired
+    mov [r8], \accumulator
+    jmp .Lsucceed
+1:
+.endm
+
+transom_guarded_begin:
+
+// rdi: to, rsi: from, rdx: size
+transom_guarded_copy:
+    mov r11, rbx
+    copy_if 8, mov, rax
+    copy_if 4, mov, eax
+    copy_if 2, mov, ax
+    copy_if 1, mov, al
+    copy_if 16, movups, xmm0
+    mov rcx, rdx
+    rep movsb
+    jmp .Lsucceed
+
+// rdi: address, rsi: size, rdx: &expected, rcx: &desired
+transom_guarded_compare_exchange:
+    mov r11, rbx
+    mov r8, rdx
+    mov rax, [r8]
+    mov rbx, [rcx]
+    exchange_if 8, rax, rbx
+    exchange_if 4, eax, ebx
+    exchange_if 2, ax, bx
+    exchange_if 1, al, bl
+    mov rdx, [r8 + 8]
+    mov rcx, [rcx + 8]
+    lock cmpxchg16b [rdi]
+    mov [r8], rax
+    mov [r8 + 8], rdx
+
+transom_guarded_end:
+
+.Lsucceed:
+    mov rbx, r11
+    mov eax, 1
+    ret
+
+transom_guarded_recovery:
+    mov rbx, r11
+    xor eax, eax
+    ret
+#endif
+
+    .section .note.GNU-stack, "", %progbits

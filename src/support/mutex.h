@@ -1,0 +1,30 @@
+// A futex lock of one word, for std::lock_guard. It records no owner, so the child of a fork may unlock it.
+#pragma once
+
+#include <atomic>
+
+#include "support/types.h"
+
+namespace transom {
+
+class Mutex {
+public:
+    void lock() {
+        u32 expected = Free;
+        if (!state_.compare_exchange_strong(expected, Held, std::memory_order_acquire)) wait();
+    }
+
+    void unlock() {
+        if (state_.exchange(Free, std::memory_order_release) == Contended) wake();
+    }
+
+private:
+    enum : u32 { Free, Held, Contended };
+
+    void wait();
+    void wake();
+
+    std::atomic<u32> state_ = Free;
+};
+
+}  // namespace transom

@@ -1,0 +1,21 @@
+// Text output without stdio.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace transom {
+
+constexpr int standard_output = 1;
+constexpr int standard_error = 2;
+
+// Returns false if the descriptor refuses some of the text.
+bool write_all(int descriptor, std::string_view text);
+
+// `text` with C escapes for backslashes, double quotes, control characters and bytes that are not UTF-8.
+std::string escaped(std::string_view text);
+
+// The usual English text for a positive error number.
+std::string_view error_text(int error);
+
+}  // namespace transom
