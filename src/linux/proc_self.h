@@ -1,0 +1,50 @@
+// The files in /proc that would describe the translator, rewritten to describe the guest.
+#pragma once
+
+#include <sys/resource.h>
+
+#include <string>
+#include <string_view>
+
+#include "linux/loader.h"
+
+namespace transom::os {
+
+enum class ProcFile : u8 {
+    None,
+    Exe,  // A link to Program::executable_path: readlink gives that, and calls that follow the link use it instead.
+    Auxv,
+    Cmdline,
+    Cpuinfo,
+    Environ,
+    Limits,
+    Maps,
+    Mem,
+    Smaps,
+    Stat,
+    Statm,
+    Status,
+};
+
+// Which of them `path` names, by any spelling. Costs no system call unless the last component is one of their names.
+ProcFile identify_proc_file(int folder, const std::string& path);
+
+// What the files are made from.
+struct ProcSubject {
+    memory::AddressSpace& memory;
+    const Program& program;
+    rlimit address_space_limit{RLIM_INFINITY, RLIM_INFINITY};
+    rlimit data_limit{RLIM_INFINITY, RLIM_INFINITY};
+    // Signal sets, as the guest believes them to be.
+    u64 blocked_signals = 0;
+    u64 ignored_signals = 0;
+    u64 caught_signals = 0;
+    // The guest's part of /proc/cpuinfo for one processor: all lines but "processor".
+    std::string (*describe_processor)(unsigned number) = nullptr;
+};
+
+// Takes a descriptor that the host opened with `flags` for a file other than None or Exe, and puts the guest's view
+// of that file in its place. Returns the descriptor or a negated error number.
+i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject);
+
+}  // namespace transom::os

@@ -1,0 +1,128 @@
+// The guest's memory. A guest address is a host address, and the host's kernel places and backs every mapping; this
+// class records which of them are the guest's. Whatever else is mapped is the translator's: to the guest it is a hole
+// that cannot be filled.
+//
+// The members named after system calls take their arguments and give their results. All public members take the lock,
+// apart from those that CodeSource exempts.
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+#include "memory/code_source.h"
+#include "memory/code_watcher.h"
+#include "memory/mapping_table.h"
+#include "support/mutex.h"
+
+namespace transom::memory {
+
+// The soft RLIMIT_AS and RLIMIT_DATA of the calling process. They count the guest's mappings alone, so the host's must
+// stay high. RLIMIT_STACK needs no emulation: the host's kernel grows the guest's stack.
+struct Limits {
+    u64 address_space = ~u64{0};
+    u64 data = ~u64{0};
+};
+
+// x86's MAP_32BIT, on any host. Other guests must not pass it.
+constexpr int map_32bit = 0x40;
+
+struct MapRequest {
+    u64 address = 0;
+    u64 size = 0;
+    int protection = PROT_NONE;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS;
+    int descriptor = -1;
+    u64 offset = 0;
+};
+
+// The address space at one moment.
+struct Layout {
+    std::vector<Area> areas;
+    Usage usage;
+    u64 peak_total = 0;
+    u64 heap_start = 0;
+    u64 heap_end = 0;
+};
+
+class AddressSpace final : public CodeSource {
+public:
+    explicit AddressSpace(CodeModel model) : watcher_(model) {}
+    // Unmaps all of the guest's memory.
+    ~AddressSpace();
+
+    i64 mmap(MapRequest request, const Limits& limits = {});
+    i64 munmap(u64 address, u64 size);
+    i64 mprotect(u64 address, u64 size, u64 protection, const Limits& limits = {});
+    i64 mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address, const Limits& limits = {});
+    i64 madvise(u64 address, u64 size, int advice);
+    i64 shmat(int id, u64 address, int flags, const Limits& limits = {});
+    i64 shmdt(u64 address);
+    u64 brk(u64 address, const Limits& limits = {});
+    void start_heap(u64 address);
+
+    // How many bytes from `address` on are the guest's without a gap, up to `size`. Calls such as msync, mincore and
+    // mlock go to the host for those, and fail with ENOMEM if that is not all.
+    u64 mapped_size(u64 address, u64 size);
+    Mapping mapping_at(u64 address);
+    Layout layout();
+
+    // Call when a guest store raised SIGSEGV with SEGV_ACCERR. True if only the watch on code was in the way; the
+    // instruction should then run again, by Cpu::step().
+    bool admit_store(u64 address);
+    // Call before the kernel or the translator writes guest memory. Costs one load unless code is writable.
+    void prepare_write(u64 address, u64 size) {
+        if (has_writable_code()) alias_writable_code(address, size);
+    }
+    bool has_writable_code() const { return has_writable_code_.load(std::memory_order_relaxed); }
+    // For a system call that failed with EFAULT and may have written anywhere. True if it is worth another try.
+    bool unseal_code();
+    // The guest opened a file for writing, and so can change its private mappings.
+    void file_became_writable(int descriptor);
+    // The guest opened its own /proc/PID/mem for writing.
+    void all_became_writable();
+
+    // Call in the child of a fork, while the lock is still held.
+    void after_fork();
+
+    // For --trace-ranges. The path must be absolute; flush before exit and exec.
+    void start_trace(std::string path);
+    void flush_trace();
+
+    void lock() override { mutex_.lock(); }
+    void unlock() override { mutex_.unlock(); }
+    CodePage watch_code(u64 address) override;
+    void set_observer(CodeObserver* observer) override { watcher_.set_observer(observer); }
+    void synchronize_code() override;
+
+private:
+    i64 map(MapRequest request, const Limits& limits);
+    i64 map_on_host(const MapRequest& request, int host_protection);
+    Mapping describe(const MapRequest& request, u64 address);
+    template <typename Call>
+    i64 replace(u64 start, u64 end, Call call);
+    i64 unmap(u64 start, u64 end);
+    i64 protect(const Area& area, int protection, const Limits& limits);
+    i64 move(const Area& from, u64 new_size, u64 flags, u64 new_address);
+    void record(const Area& area);
+    void alias(Area area);
+    void alias_writable_code(u64 address, u64 size);
+    void forget_code(u64 start, u64 end);
+    bool fits(const Limits& limits, u64 more_total, u64 more_data);
+    u64 end_of_mapped(u64 start, u64 end);
+    void follow_stacks();
+    void follow_stacks_into(u64 start, u64 end);
+
+    Mutex mutex_;
+    MappingTable table_;
+    CodeWatcher watcher_;
+    std::vector<u64> stack_bottoms_;  // Of the mappings that the kernel may have grown since they were recorded.
+    u64 heap_start_ = 0;
+    u64 heap_end_ = 0;
+    u64 peak_total_ = 0;
+    bool all_aliased_ = false;
+    bool has_fork_advice_ = false;
+    std::atomic<bool> has_writable_code_ = false;
+};
+
+}  // namespace transom::memory

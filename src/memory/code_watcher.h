@@ -1,0 +1,75 @@
+// Notices when translated code changes without any change of mapping. Only pages that were once writable, or are
+// aliased, can do that. Each is either sealed, so that the first store faults, or open.
+//
+// A guest with instruction fences starts with open pages. They have a copy, and a fence reports the bytes that differ
+// from it. Pages that stay the same for long are sealed, so a fence costs only as much as was recently written.
+//
+// A coherent guest starts with sealed pages, and a store discards the page's translations. While stores keep coming the
+// page stays open, and its translations check their own bytes.
+#pragma once
+
+#include <bitset>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "memory/code_source.h"
+#include "memory/mapping_table.h"
+
+namespace transom::memory {
+
+// When the guest's architecture makes a store visible to instruction fetch.
+enum class CodeModel : u8 { Fenced, Coherent };
+
+class CodeWatcher {
+public:
+    explicit CodeWatcher(CodeModel model) : model_(model) {}
+    void set_observer(CodeObserver* observer) { observer_ = observer; }
+
+    CodePage::Kind watch(u64 page, Mapping mapping);
+    void synchronize();
+
+    // The guest is about to store to a page of a writable mapping.
+    void admit_store(u64 page, Mapping mapping);
+    // Opens the area's sealed pages. Returns whether there were any.
+    bool unseal(const Area& area);
+    // The host's protection of an area was just set afresh.
+    void reseal(const Area& area);
+    // Discards the translations of an executable area and stops watching it.
+    void forget(const Area& area);
+
+private:
+    using Word = u32;
+    static constexpr size_t words_per_page = guest_page_size / sizeof(Word);
+    using Words = std::array<Word, words_per_page>;
+
+    struct Copy {
+        Words words{};
+        std::bitset<words_per_page> changed;  // Since the last fence.
+        bool any_changed = false;
+    };
+
+    struct Page {
+        u64 address = 0;
+        Mapping mapping;
+        bool sealed = false;
+        u8 faults = 0;
+        u32 quiet_fences = 0;
+        u64 open_until = 0;  // In nanoseconds of the monotonic clock.
+        std::unique_ptr<Copy> copy;
+    };
+
+    bool seal(Page& page);
+    void open(Page& page);
+    void take_copy(Page& page);
+    static void compare(Page& page);
+    void report_changes(Page& page);
+    void report(u64 start, u64 end);
+
+    CodeModel model_;
+    CodeObserver* observer_ = nullptr;
+    std::map<u64, Page> pages_;
+    std::vector<Page*> copied_pages_;
+};
+
+}  // namespace transom::memory

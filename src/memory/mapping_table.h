@@ -1,0 +1,99 @@
+// What the guest has mapped: protection and backing of every page, and the totals that resource limits apply to.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "memory/range_map.h"
+
+namespace transom::memory {
+
+// One value of the range map. All zero where the guest has nothing.
+struct Mapping {
+    u64 present : 1 = 0;
+    u64 protection : 3 = 0;  // The guest's PROT_READ, PROT_WRITE and PROT_EXEC.
+    u64 shared : 1 = 0;
+    u64 grows_down : 1 = 0;
+    u64 once_writable : 1 = 0;
+    u64 aliased : 1 = 0;  // May change other than by the guest's stores to these addresses.
+    u64 backing : 56 = 0;
+
+    bool writable() const { return (protection & PROT_WRITE) != 0; }
+    bool executable() const { return (protection & PROT_EXEC) != 0; }
+    bool is_data() const { return writable() && !shared && !grows_down; }
+    // The host never executes guest pages, but the translator must read the code in them.
+    int host_protection() const { return (protection & ~PROT_EXEC) | (executable() ? PROT_READ : 0); }
+};
+
+// The file or System V segment behind a mapping.
+struct Backing {
+    u64 file = 0;          // A hash of device and inode.
+    u64 base = 0;          // The address that offset 0 would have.
+    u64 segment_size = 0;  // For System V segments only.
+};
+
+struct Area {
+    u64 start = 0;
+    u64 end = 0;
+    Mapping mapping;
+
+    u64 size() const { return end - start; }
+};
+
+// In bytes.
+struct Usage {
+    u64 total = 0;
+    u64 data = 0;
+    u64 stack = 0;
+    u64 code = 0;
+};
+
+class MappingTable {
+public:
+    // The whole area or gap that holds `address`.
+    Area find(u64 address);
+    void set(const Area& area);
+    std::optional<u64> first_gap(u64 low, u64 high, u64 size);
+
+    // Visits the areas and gaps between `start` and `end`, cut to fit. The visitor may change what it is shown.
+    template <typename Visitor>
+    void for_each(u64 start, u64 end, Visitor visit) {
+        while (start < end) {
+            Area area = find(start);
+            area.start = start;
+            start = area.end = std::min(area.end, end);
+            visit(area);
+        }
+    }
+
+    // The index is for a Mapping that is set next, and lives as long as any page refers to it.
+    u64 add_backing(const Backing& backing);
+    Backing backing(Mapping mapping) const { return backings_[mapping.backing].backing; }
+
+    const Usage& usage() const { return usage_; }
+    Usage usage_between(u64 start, u64 end);
+
+    // Appends one line for each operation on the range map to a file.
+    void start_trace(std::string path) { trace_path_ = std::move(path); }
+    void flush_trace();
+
+private:
+    struct CountedBacking {
+        Backing backing;
+        u64 mapped_bytes = 0;
+    };
+
+    void trace(std::string_view operation, std::initializer_list<u64> operands);
+
+    RangeMap ranges_;
+    std::vector<CountedBacking> backings_{1};  // Index 0 stands for anonymous memory.
+    std::vector<u64> free_backings_;
+    Usage usage_;
+    std::string trace_path_;
+    std::string trace_;
+};
+
+}  // namespace transom::memory
