@@ -5,9 +5,22 @@ project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 # Downloads and guest roots, shared by all checkouts. Translations have their own folder, which users clear freely.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/transom-dev
 
-debian_suite=trixie
-debian_mirror=${DEBIAN_MIRROR:-http://deb.debian.org/debian}
-debian_keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+# Usage: unpack_debian DIR MMDEBSTRAP_OPTION...
+# Unpacks Debian 13 packages and runs none of their scripts, so it needs neither privileges nor an emulator.
+# DEBIAN_MIRROR replaces mmdebstrap's default mirror.
+unpack_debian() {
+    command -v mmdebstrap >/dev/null || fail "mmdebstrap is missing: run scripts/setup"
+    local mode=chrootless
+    ((EUID)) || mode=root
+    mmdebstrap --mode=$mode --variant=extract --format=directory --skip=check/qemu --aptopt='Acquire::Retries "3"' \
+        "${@:2}" trixie "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} </dev/null
+}
+
+# Usage: build PRESET [TARGET...]
+build() {
+    (cd "$project" && cmake --preset "$1" --log-level=WARNING >/dev/null &&
+        cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${2:+--target "${@:2}"})
+}
 
 fail() {
     echo "${0##*/}: $*" >&2
