@@ -47,7 +47,7 @@ struct Layout {
 
 class AddressSpace final : public CodeSource {
 public:
-    explicit AddressSpace(CodeModel model) : watcher_(model) {}
+    explicit AddressSpace(CodeModel model) : watcher_(model, table_) {}
     // Unmaps all of the guest's memory.
     ~AddressSpace();
 
@@ -60,6 +60,8 @@ public:
     i64 shmdt(u64 address);
     u64 brk(u64 address, const Limits& limits = {});
     void start_heap(u64 address);
+    i64 mlockall(int flags);
+    i64 munlockall();
 
     // How many bytes from `address` on are the guest's without a gap, up to `size`. Calls such as msync, mincore and
     // mlock go to the host for those, and fail with ENOMEM if that is not all.
@@ -70,11 +72,13 @@ public:
     // Call when a guest store raised SIGSEGV with SEGV_ACCERR. True if only the watch on code was in the way; the
     // instruction should then run again, by Cpu::step().
     bool admit_store(u64 address);
-    // Call before the kernel or the translator writes guest memory. Costs one load unless code is writable.
+    // Call before the kernel or the translator writes guest memory. Takes no lock unless writable code is near.
     void prepare_write(u64 address, u64 size) {
-        if (has_writable_code()) alias_writable_code(address, size);
+        if (address < sealable_end_ && (address >= sealable_start_ || size > sealable_start_ - address)) {
+            alias_writable_code(address, size);
+        }
     }
-    bool has_writable_code() const { return has_writable_code_.load(std::memory_order_relaxed); }
+    bool has_writable_code() const { return sealable_end_ != 0; }
     // For a system call that failed with EFAULT and may have written anywhere. True if it is worth another try.
     bool unseal_code();
     // The guest opened a file for writing, and so can change its private mappings.
@@ -82,7 +86,7 @@ public:
     // The guest opened its own /proc/PID/mem for writing.
     void all_became_writable();
 
-    // Call in the child of a fork, while the lock is still held.
+    // Call in the child of a fork, while the lock is still held and after Engine::after_fork().
     void after_fork();
 
     // For --trace-ranges. The path must be absolute; flush before exit and exec.
@@ -97,17 +101,19 @@ public:
 
 private:
     i64 map(MapRequest request, const Limits& limits);
-    i64 map_on_host(const MapRequest& request, int host_protection);
-    Mapping describe(const MapRequest& request, u64 address);
+    i64 place(MapRequest request, int host_protection);
+    void attach_file(Area& area, const MapRequest& request);
+    i64 lock_pages(const Area& area, int flags);
     template <typename Call>
     i64 replace(u64 start, u64 end, Call call);
     i64 unmap(u64 start, u64 end);
     i64 protect(const Area& area, int protection, const Limits& limits);
-    i64 move(const Area& from, u64 new_size, u64 flags, u64 new_address);
+    void record_move(const Area& from, u64 to, u64 new_size, bool keeps_source);
+    void advise(Area area, int advice);
     void record(const Area& area);
     void alias(Area area);
     void alias_writable_code(u64 address, u64 size);
-    void forget_code(u64 start, u64 end);
+    void record_new(const Area& area);
     bool fits(const Limits& limits, u64 more_total, u64 more_data);
     u64 end_of_mapped(u64 start, u64 end);
     void follow_stacks();
@@ -122,7 +128,10 @@ private:
     u64 peak_total_ = 0;
     bool all_aliased_ = false;
     bool has_fork_advice_ = false;
-    std::atomic<bool> has_writable_code_ = false;
+    int future_locking_ = 0;  // The flags of mlockall.
+    // These enclose all writable code that has ever been mapped.
+    std::atomic<u64> sealable_start_ = address_limit;
+    std::atomic<u64> sealable_end_ = 0;
 };
 
 }  // namespace transom::memory

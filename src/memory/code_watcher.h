@@ -23,18 +23,16 @@ enum class CodeModel : u8 { Fenced, Coherent };
 
 class CodeWatcher {
 public:
-    explicit CodeWatcher(CodeModel model) : model_(model) {}
+    CodeWatcher(CodeModel model, MappingTable& table) : model_(model), table_(table) {}
     void set_observer(CodeObserver* observer) { observer_ = observer; }
 
-    CodePage::Kind watch(u64 page, Mapping mapping);
+    CodePage::Kind watch(u64 address, Mapping mapping);
     void synchronize();
 
-    // The guest is about to store to a page of a writable mapping.
-    void admit_store(u64 page, Mapping mapping);
+    // A guest store to a writable mapping has faulted. Returns whether the page is open now.
+    bool admit_store(u64 address);
     // Opens the area's sealed pages. Returns whether there were any.
     bool unseal(const Area& area);
-    // The host's protection of an area was just set afresh.
-    void reseal(const Area& area);
     // Discards the translations of an executable area and stops watching it.
     void forget(const Area& area);
 
@@ -51,7 +49,6 @@ private:
 
     struct Page {
         u64 address = 0;
-        Mapping mapping;
         bool sealed = false;
         u8 faults = 0;
         u32 quiet_fences = 0;
@@ -60,13 +57,15 @@ private:
     };
 
     bool seal(Page& page);
-    void open(Page& page);
+    bool open(Page& page);
+    bool allow_stores(u64 address, bool allowed);
     void take_copy(Page& page);
     static void compare(Page& page);
     void report_changes(Page& page);
     void report(u64 start, u64 end);
 
     CodeModel model_;
+    MappingTable& table_;
     CodeObserver* observer_ = nullptr;
     std::map<u64, Page> pages_;
     std::vector<Page*> copied_pages_;

@@ -19,7 +19,9 @@ struct Mapping {
     u64 grows_down : 1 = 0;
     u64 once_writable : 1 = 0;
     u64 aliased : 1 = 0;  // May change other than by the guest's stores to these addresses.
-    u64 backing : 56 = 0;
+    u64 dropped_by_fork : 1 = 0;
+    u64 wiped_by_fork : 1 = 0;
+    u64 backing : 54 = 0;
 
     bool writable() const { return (protection & PROT_WRITE) != 0; }
     bool executable() const { return (protection & PROT_EXEC) != 0; }
@@ -51,6 +53,9 @@ struct Usage {
     u64 code = 0;
 };
 
+// Above every address that a kernel gives to programs.
+constexpr u64 address_limit = u64{1} << 57;
+
 class MappingTable {
 public:
     // The whole area or gap that holds `address`.
@@ -79,6 +84,7 @@ public:
     // Appends one line for each operation on the range map to a file.
     void start_trace(std::string path) { trace_path_ = std::move(path); }
     void flush_trace();
+    void abandon_trace() { trace_path_ = trace_ = {}; }
 
 private:
     struct CountedBacking {

@@ -1,0 +1,298 @@
+// The host opens the real file, which settles permissions and errors. Its text is then edited where it would show the
+// translator, and the descriptor is replaced by a sealed memory file that holds the result.
+#include "linux/proc_self.h"
+
+#include <fmt/format.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+#include "linux/proc_text.h"
+#include "support/bits.h"
+#include "support/guarded_access.h"
+#include "support/output.h"
+#include "support/system_call.h"
+
+namespace transom::os {
+namespace {
+
+using memory::guest_page_size;
+
+ProcFile file_named(std::string_view name) {
+    // In the order of ProcFile.
+    std::string_view names = "exe auxv cmdline cpuinfo environ limits maps mem smaps stat statm status";
+    for (u8 index = 1; !names.empty(); index++) {
+        if (take_until(names, ' ') == name) return static_cast<ProcFile>(index);
+    }
+    return ProcFile::None;
+}
+
+// Whether a folder of /proc describes a task of this process. The ids are those of that mount's own PID namespace.
+bool is_own_task_folder(const File& folder) {
+    const std::string stat = File::open("stat", O_RDONLY, folder.descriptor()).read_all();
+    const std::string task = "self/task/" + std::to_string(leading_number(stat));
+    const auto leads_to_task = [&](const char* mount) {
+        return system_call(SYS_faccessat, folder.descriptor(), (mount + task).c_str(), F_OK) == 0;
+    };
+    const bool is_thread_folder = system_call(SYS_faccessat, folder.descriptor(), "task", F_OK) != 0;
+    return leads_to_task(is_thread_folder ? "../../../" : "../");
+}
+
+// Replaces each line for which `edit` returns some text.
+template <typename Edit>
+std::string with_lines_edited(std::string_view text, Edit edit) {
+    std::string result;
+    while (!text.empty()) {
+        const std::string_view line = take_until(text, '\n');
+        const std::string edited = edit(line);
+        result += edited.empty() ? line : edited;
+        result += '\n';
+    }
+    return result;
+}
+
+struct Field {
+    unsigned number;
+    u64 value;
+};
+
+// `text` is one line of words, of which the first has the number `first`.
+std::string with_fields_replaced(std::string_view text, unsigned first, const std::vector<Field>& fields) {
+    std::string result;
+    text = take_until(text, '\n');
+    for (unsigned number = first; !text.empty(); number++) {
+        std::string word(take_until(text, ' '));
+        for (const Field& field : fields) {
+            if (field.number == number) word = std::to_string(field.value);
+        }
+        result += word + (text.empty() ? '\n' : ' ');
+    }
+    return result;
+}
+
+std::string guest_bytes(Extent extent) {
+    std::string bytes(extent.end - extent.start, '\0');
+    return try_copy(bytes.data(), reinterpret_cast<void*>(extent.start), bytes.size()) ? bytes : std::string();
+}
+
+class GuestView {
+public:
+    explicit GuestView(const ProcSubject& subject)
+        : subject_(subject), program_(subject.program), layout_(subject.memory.layout()) {}
+
+    std::string text_of(ProcFile file, const File& host) const {
+        switch (file) {
+            case ProcFile::Auxv: return auxv();
+            case ProcFile::Cmdline: return cmdline();
+            case ProcFile::Cpuinfo: return cpuinfo(host.read_all());
+            case ProcFile::Environ: return guest_bytes(program_.environment);
+            case ProcFile::Limits: return limits(host.read_all());
+            case ProcFile::Stat: return stat(host.read_all());
+            case ProcFile::Statm: return statm(host.read_all());
+            case ProcFile::Status: return status(host.read_all());
+            default:
+                // Sealed pages would show as mappings of their own.
+                subject_.memory.unseal_code();
+                return maps(host.read_all());
+        }
+    }
+
+private:
+    std::string auxv() const {
+        return {reinterpret_cast<const char*>(program_.auxiliary.data()),
+                program_.auxiliary.size() * sizeof(AuxiliaryEntry)};
+    }
+
+    // A program that writes a title over its arguments may run on into its environment.
+    std::string cmdline() const {
+        std::string text = guest_bytes(program_.arguments);
+        if (text.empty() || text.back() == '\0') return text;
+        text += guest_bytes(program_.environment);
+        const size_t end = text.find('\0');
+        return end == std::string::npos ? text : text.substr(0, end + 1);
+    }
+
+    std::string cpuinfo(std::string_view host) const {
+        std::string text;
+        while (!host.empty()) {
+            std::string_view line = take_until(host, '\n');
+            if (!take_until(line, ':').starts_with("processor")) continue;
+            const unsigned number = leading_number(line);
+            text += fmt::format("processor\t: {}\n{}\n", number, subject_.describe_processor(number));
+        }
+        return text;
+    }
+
+    std::string limits(std::string_view host) const {
+        const auto shown = [](u64 value) { return value == RLIM_INFINITY ? "unlimited" : std::to_string(value); };
+        return with_lines_edited(host, [&](std::string_view line) {
+            for (const auto& [name, limit] : {std::pair{"Max address space", subject_.address_space_limit},
+                                              std::pair{"Max data size", subject_.data_limit}}) {
+                if (!line.starts_with(name)) continue;
+                return fmt::format("{:25} {:20} {:20} {:10}", name, shown(limit.rlim_cur), shown(limit.rlim_max),
+                                   "bytes");
+            }
+            return std::string();
+        });
+    }
+
+    u64 program_code_size() const {
+        const u64 size =
+            align_up(program_.code.end, guest_page_size) - align_down(program_.code.start, guest_page_size);
+        return std::min(size, layout_.usage.code);
+    }
+
+    // Only the calling task's signal mask is known. The host's differs from any other's in SIGSEGV and SIGBUS at most.
+    static bool is_calling_task(std::string_view id) {
+        return leading_number(id) == static_cast<u64>(system_call(SYS_gettid));
+    }
+
+    // The numbers are those of proc_pid_stat(5).
+    std::string stat(std::string_view host) const {
+        constexpr u64 old_signals = 0x7fffffff;
+        std::vector<Field> fields{
+            {23, layout_.usage.total},
+            {26, program_.code.start},
+            {27, program_.code.end},
+            {28, program_.stack_pointer},
+            {33, subject_.ignored_signals & old_signals},
+            {34, subject_.caught_signals & old_signals},
+            {45, program_.data.start},
+            {46, program_.data.end},
+            {47, layout_.heap_start},
+            {48, program_.arguments.start},
+            {49, program_.arguments.end},
+            {50, program_.environment.start},
+            {51, program_.environment.end},
+        };
+        if (is_calling_task(host)) fields.push_back({32, subject_.blocked_signals & old_signals});
+        const size_t after_name = std::min(host.rfind(')') + 2, host.size());
+        return std::string(host.substr(0, after_name)) + with_fields_replaced(host.substr(after_name), 3, fields);
+    }
+
+    std::string statm(std::string_view host) const {
+        const memory::Usage& usage = layout_.usage;
+        return with_fields_replaced(host, 1,
+                                    {{1, usage.total / guest_page_size},
+                                     {4, program_code_size() / guest_page_size},
+                                     {6, (usage.data + usage.stack) / guest_page_size}});
+    }
+
+    std::string status(std::string_view host) const {
+        bool own = false;
+        return with_lines_edited(host, [&](std::string_view line) {
+            const std::string_view name = take_until(line, ':');
+            const auto size = [&](u64 bytes) { return fmt::format("{}:\t{:8} kB", name, bytes / 1024); };
+            const auto signals = [&](u64 set) { return fmt::format("{}:\t{:016x}", name, set); };
+            if (name == "Pid") own = is_calling_task(line);
+            if (name == "VmPeak") return size(layout_.peak_total);
+            if (name == "VmSize") return size(layout_.usage.total);
+            if (name == "VmData") return size(layout_.usage.data);
+            if (name == "VmStk") return size(layout_.usage.stack);
+            if (name == "VmExe") return size(program_code_size());
+            if (name == "VmLib") return size(layout_.usage.code - program_code_size());
+            if (name == "SigBlk" && own) return signals(subject_.blocked_signals);
+            if (name == "SigIgn") return signals(subject_.ignored_signals);
+            if (name == "SigCgt") return signals(subject_.caught_signals);
+            return std::string();
+        });
+    }
+
+    // The host's entries, cut to the guest's areas. One entry can hold several, since the host sees no PROT_EXEC.
+    std::string maps(std::string_view host_text) const {
+        std::string text;
+        auto first = layout_.areas.begin();
+        for (const HostMapping& host : parse_host_mappings(host_text)) {
+            while (first != layout_.areas.end() && first->end <= host.start) ++first;
+            for (auto area = first; area != layout_.areas.end() && area->start < host.end;) {
+                memory::Area part = *area++;
+                while (area != layout_.areas.end() && area->start == part.end && area->start < host.end &&
+                       area->mapping.protection == part.mapping.protection) {
+                    part.end = area++->end;
+                }
+                part.start = std::max(part.start, host.start);
+                part.end = std::min(part.end, host.end);
+                text += heading(host, part) + details(host, part);
+            }
+        }
+        return text;
+    }
+
+    std::string_view name_of(const HostMapping& host, const memory::Area& part) const {
+        const auto holds = [&](u64 address) { return address - part.start < part.size(); };
+        for (const AuxiliaryEntry& entry : program_.auxiliary) {
+            if (entry.type == AT_SYSINFO_EHDR && holds(entry.value)) return "[vdso]";
+        }
+        if (host.inode != 0) return host.name;
+        if (holds(program_.stack_pointer)) return "[stack]";
+        const bool has_heap = layout_.heap_start != layout_.heap_end;
+        return has_heap && part.start < layout_.heap_end && part.end > layout_.heap_start ? "[heap]" : host.name;
+    }
+
+    std::string heading(const HostMapping& host, const memory::Area& part) const {
+        const memory::Mapping mapping = part.mapping;
+        const u64 offset = host.inode != 0 ? host.offset + (part.start - host.start) : 0;
+        const std::string columns =
+            fmt::format("{:08x}-{:08x} {}{}{}{} {:08x} {} {} ", part.start, part.end,
+                        mapping.protection & PROT_READ ? 'r' : '-', mapping.writable() ? 'w' : '-',
+                        mapping.executable() ? 'x' : '-', mapping.shared ? 's' : 'p', offset, host.device, host.inode);
+        const std::string_view name = name_of(host, part);
+        return name.empty() ? columns + '\n' : fmt::format("{:72} {}\n", columns, name);
+    }
+
+    // The kernel counts per entry, so each part of one gets a share by its size.
+    static std::string details(const HostMapping& host, const memory::Area& part) {
+        return with_lines_edited(host.details, [&](std::string_view line) {
+            const std::string name = std::string(take_until(line, ':')) + ':';
+            if (name == "VmFlags:" && part.mapping.executable()) {
+                std::string flags(line);
+                const size_t access_end = flags.starts_with(" rd wr") ? 6 : flags.starts_with(" rd") ? 3 : 0;
+                return name + flags.insert(access_end, " ex");
+            }
+            if (!line.ends_with(" kB") || name.ends_with("PageSize:")) return std::string();
+            const u64 share = u128{leading_number(line)} * part.size() / (host.end - host.start);
+            return fmt::format("{}{:{}} kB", name, share, line.size() - 3);
+        });
+    }
+
+    const ProcSubject& subject_;
+    const Program& program_;
+    memory::Layout layout_;
+};
+
+}  // namespace
+
+ProcFile identify_proc_file(int folder, const std::string& path) {
+    const size_t name_start = path.rfind('/') + 1;
+    const ProcFile file = file_named(std::string_view(path).substr(name_start));
+    if (file == ProcFile::None) return file;
+
+    const std::string parent_path = path.substr(0, name_start);
+    if (parent_path == "/proc/self/") return file != ProcFile::Cpuinfo ? file : ProcFile::None;
+    const File parent = File::open(parent_path + '.', O_PATH, folder);
+    struct statfs status{};
+    if (system_call(SYS_fstatfs, parent.descriptor(), &status) != 0 || status.f_type != PROC_SUPER_MAGIC) {
+        return ProcFile::None;
+    }
+    return file == ProcFile::Cpuinfo || is_own_task_folder(parent) ? file : ProcFile::None;
+}
+
+i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject) {
+    if ((flags & O_PATH) != 0) return descriptor;
+    const bool writes = (flags & O_ACCMODE) != O_RDONLY;
+    if (file == ProcFile::Mem && writes) subject.memory.all_became_writable();
+    if (file == ProcFile::Mem || writes) return descriptor;
+
+    File host(descriptor);
+    const std::string text = GuestView(subject).text_of(file, host);
+    const File view(system_call(SYS_memfd_create, "proc", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (!view) return -view.error();
+    if (!write_all(view.descriptor(), text)) return -ENOMEM;
+    system_call(SYS_fcntl, view.descriptor(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL);
+    system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
+    const i64 result = system_call(SYS_dup3, view.descriptor(), descriptor, flags & O_CLOEXEC);
+    if (!is_error(result)) host.release();
+    return result;
+}
+
+}  // namespace transom::os

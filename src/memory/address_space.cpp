@@ -1,0 +1,216 @@
+// The address space's records and its answers to the engine. The calls that change mappings are in mapping_calls.cpp.
+#include "memory/address_space.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <mutex>
+
+#include "support/bits.h"
+#include "support/system_call.h"
+
+namespace transom::memory {
+namespace {
+
+u64 identity_of(const struct stat& status) { return (status.st_dev * 0x9e3779b97f4a7c15 + status.st_ino) * 2 + 1; }
+
+bool host_has_mapped(u64 start, u64 end) { return system_call(SYS_msync, start, end - start, MS_ASYNC) == 0; }
+
+// The lowest address from `floor` on above which the host has mapped everything up to `top`.
+u64 bottom_on_host(u64 floor, u64 top) {
+    u64 step = guest_page_size;
+    const auto reaches = [&] { return top - floor >= step && host_has_mapped(top - step, top); };
+    for (; reaches(); step *= 2) top -= step;
+    for (step /= 2; step >= guest_page_size; step /= 2) {
+        if (reaches()) top -= step;
+    }
+    return top;
+}
+
+}  // namespace
+
+AddressSpace::~AddressSpace() {
+    watcher_.set_observer(nullptr);
+    unmap(0, address_limit);
+}
+
+void AddressSpace::record(const Area& area) {
+    if (area.mapping.writable() && area.mapping.executable() && !area.mapping.aliased) {
+        sealable_start_ = std::min<u64>(sealable_start_, area.start);
+        sealable_end_ = std::max<u64>(sealable_end_, area.end);
+    }
+    table_.set(area);
+    peak_total_ = std::max(peak_total_, table_.usage().total);
+}
+
+// Records pages whose earlier contents are gone.
+void AddressSpace::record_new(const Area& area) {
+    table_.for_each(area.start, area.end, [&](const Area& old) { watcher_.forget(old); });
+    record(area);
+
+    // A stack that has lost its lowest pages grows from the rest.
+    std::erase_if(stack_bottoms_, [&](u64 bottom) { return bottom >= area.start && bottom <= area.end; });
+    if (table_.usage().stack == 0) return;
+    if (!area.mapping.present && table_.find(area.end).mapping.grows_down) stack_bottoms_.push_back(area.end);
+    if (area.mapping.grows_down && !host_has_mapped(area.start - guest_page_size, area.start)) {
+        stack_bottoms_.push_back(area.start);
+    }
+}
+
+void AddressSpace::attach_file(Area& area, const MapRequest& request) {
+    struct stat status{};
+    system_call(SYS_fstat, request.descriptor, &status);
+    const bool read_only = (system_call(SYS_fcntl, request.descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY;
+    // Until the guest stores to a private page, it shows what is written to the file.
+    if (!S_ISCHR(status.st_mode) && (!read_only || status.st_nlink == 0)) area.mapping.aliased = true;
+    if (!S_ISREG(status.st_mode)) return;
+
+    const Backing backing{identity_of(status), area.start - request.offset};
+    const Mapping replaced = table_.find(area.start).mapping;
+    const bool same = table_.backing(replaced).file == backing.file && table_.backing(replaced).base == backing.base;
+    area.mapping.backing = same ? replaced.backing : table_.add_backing(backing);
+}
+
+// The kernel grows stacks without telling anybody.
+void AddressSpace::follow_stacks() {
+    for (u64& bottom : stack_bottoms_) {
+        const Area below = table_.find(bottom - 1);
+        if (below.mapping.present) continue;
+        const u64 new_bottom = bottom_on_host(below.start, bottom);
+        if (new_bottom != bottom) record({new_bottom, bottom, table_.find(bottom).mapping});
+        bottom = new_bottom;
+    }
+}
+
+// Asks the kernel only if the range touches the gap below a stack.
+void AddressSpace::follow_stacks_into(u64 start, u64 end) {
+    const auto touched = [&](u64 bottom) { return start <= bottom && end > table_.find(bottom - 1).start; };
+    if (std::any_of(stack_bottoms_.begin(), stack_bottoms_.end(), touched)) follow_stacks();
+}
+
+bool AddressSpace::fits(const Limits& limits, u64 more_total, u64 more_data) {
+    if (limits.address_space != Limits().address_space) follow_stacks();
+    const Usage& usage = table_.usage();
+    return (more_total == 0 || usage.total + more_total <= limits.address_space) &&
+           (more_data == 0 || usage.data + more_data <= limits.data);
+}
+
+u64 AddressSpace::end_of_mapped(u64 start, u64 end) {
+    if (!table_.find(start).mapping.present) follow_stacks_into(start, end);
+    while (start < end) {
+        const Area area = table_.find(start);
+        if (!area.mapping.present) return start;
+        start = area.end;
+    }
+    return end;
+}
+
+u64 AddressSpace::mapped_size(u64 address, u64 size) {
+    const std::lock_guard guard(mutex_);
+    return address < address_limit ? end_of_mapped(address, address + std::min(size, address_limit)) - address : 0;
+}
+
+Mapping AddressSpace::mapping_at(u64 address) {
+    const std::lock_guard guard(mutex_);
+    return end_of_mapped(address, address + 1) != address ? table_.find(address).mapping : Mapping();
+}
+
+Layout AddressSpace::layout() {
+    const std::lock_guard guard(mutex_);
+    follow_stacks();
+    Layout layout{{}, table_.usage(), peak_total_, heap_start_, heap_end_};
+    table_.for_each(0, address_limit, [&](const Area& area) {
+        if (area.mapping.present) layout.areas.push_back(area);
+    });
+    return layout;
+}
+
+CodePage AddressSpace::watch_code(u64 address) {
+    const u64 page = align_down(address, guest_page_size);
+    if (end_of_mapped(page, page + 1) == page) return {};
+    const Mapping mapping = table_.find(page).mapping;
+    if (!mapping.executable()) return {};
+    const CodePage::Kind kind = watcher_.watch(page, mapping);
+    if (mapping.once_writable || mapping.aliased) return {kind};
+    return {kind, table_.backing(mapping).file, table_.backing(mapping).base};
+}
+
+void AddressSpace::synchronize_code() {
+    const std::lock_guard guard(mutex_);
+    watcher_.synchronize();
+}
+
+bool AddressSpace::admit_store(u64 address) {
+    if (!has_writable_code()) return false;
+    const std::lock_guard guard(mutex_);
+    return table_.find(address).mapping.writable() && watcher_.admit_store(align_down(address, guest_page_size));
+}
+
+void AddressSpace::alias(Area area) {
+    if (!area.mapping.present || area.mapping.aliased) return;
+    watcher_.unseal(area);
+    if (!area.mapping.once_writable) watcher_.forget(area);
+    area.mapping.aliased = true;
+    record(area);
+}
+
+// The pages are never sealed again, since the call may block and write at any later time.
+void AddressSpace::alias_writable_code(u64 address, u64 size) {
+    if (size == 0) return;
+    const std::lock_guard guard(mutex_);
+    const u64 end = align_up(address + std::min(size, address_limit), guest_page_size);
+    table_.for_each(align_down(address, guest_page_size), end, [&](const Area& area) {
+        if (area.mapping.writable() && area.mapping.executable()) alias(area);
+    });
+}
+
+bool AddressSpace::unseal_code() {
+    if (!has_writable_code()) return false;
+    const std::lock_guard guard(mutex_);
+    bool opened = false;
+    table_.for_each(sealable_start_, sealable_end_, [&](const Area& area) {
+        if (area.mapping.writable()) opened |= watcher_.unseal(area);
+    });
+    return opened;
+}
+
+void AddressSpace::file_became_writable(int descriptor) {
+    struct stat status{};
+    if (system_call(SYS_fstat, descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return;
+    const std::lock_guard guard(mutex_);
+    table_.for_each(0, address_limit, [&](const Area& area) {
+        if (table_.backing(area.mapping).file == identity_of(status)) alias(area);
+    });
+}
+
+void AddressSpace::all_became_writable() {
+    const std::lock_guard guard(mutex_);
+    all_aliased_ = true;
+    table_.for_each(0, address_limit, [&](const Area& area) { alias(area); });
+}
+
+void AddressSpace::after_fork() {
+    table_.abandon_trace();
+    future_locking_ = 0;
+    if (!has_fork_advice_) return;
+    table_.for_each(0, address_limit, [&](const Area& area) {
+        if (area.mapping.dropped_by_fork) {
+            record_new({area.start, area.end});
+        } else if (area.mapping.wiped_by_fork) {
+            watcher_.unseal(area);
+            watcher_.forget(area);
+        }
+    });
+}
+
+void AddressSpace::start_trace(std::string path) {
+    const std::lock_guard guard(mutex_);
+    table_.start_trace(std::move(path));
+}
+
+void AddressSpace::flush_trace() {
+    const std::lock_guard guard(mutex_);
+    table_.flush_trace();
+}
+
+}  // namespace transom::memory

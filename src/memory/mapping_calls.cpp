@@ -1,0 +1,357 @@
+// The mmap family. Each call checks what only the address space knows, lets the host's kernel do the work and judge the
+// remaining arguments, and records the result.
+#include <sys/shm.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
+
+#include <mutex>
+
+#include "memory/address_space.h"
+#include "support/bits.h"
+#include "support/system_call.h"
+
+namespace transom::memory {
+namespace {
+
+constexpr int access_bits = PROT_READ | PROT_WRITE | PROT_EXEC;
+constexpr int prot_sem = 8;
+constexpr int madv_dontneed_locked = 24;
+constexpr int madv_guard_install = 102;
+
+bool is_aligned(u64 address) { return address % guest_page_size == 0; }
+u64 whole_pages(u64 size) { return align_up(size, guest_page_size); }
+bool is_in_reach(u64 address, u64 size) { return address < address_limit && size < address_limit - address; }
+
+u64 mapped_size_of(const MapRequest& request) {
+    if ((request.flags & MAP_HUGETLB) == 0) return whole_pages(request.size);
+    constexpr unsigned default_huge_shift = 21;
+    const unsigned shift = bit_field(request.flags, 31, 26);
+    return align_up(request.size, u64{1} << (shift != 0 ? shift : default_huge_shift));
+}
+
+bool forbids_execution(int descriptor) {
+    struct statfs status{};
+    return system_call(SYS_fstatfs, descriptor, &status) == 0 && (status.f_flags & ST_NOEXEC) != 0;
+}
+
+Mapping with_protection(Mapping mapping, u64 protection) {
+    mapping.protection = protection & access_bits;
+    mapping.once_writable |= mapping.writable();
+    return mapping;
+}
+
+}  // namespace
+
+// Makes a host call that overwrites a range. Its gaps are claimed first, which fails where the translator is.
+template <typename Call>
+i64 AddressSpace::replace(u64 start, u64 end, Call call) {
+    follow_stacks_into(start, end);
+    i64 result = 0;
+    u64 claimed_end = start;
+    table_.for_each(start, end, [&](const Area& area) {
+        if (area.mapping.present || is_error(result)) return;
+        result = system_call(SYS_mmap, area.start, area.size(), PROT_NONE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        if (!is_error(result)) claimed_end = area.end;
+    });
+    if (result == -EEXIST) result = -ENOMEM;
+    if (!is_error(result)) result = call();
+    if (is_error(result)) {
+        table_.for_each(start, claimed_end, [](const Area& area) {
+            if (!area.mapping.present) system_call(SYS_munmap, area.start, area.size());
+        });
+    }
+    return result;
+}
+
+i64 AddressSpace::mmap(MapRequest request, const Limits& limits) {
+    const std::lock_guard guard(mutex_);
+    return map(request, limits);
+}
+
+i64 AddressSpace::map(MapRequest request, const Limits& limits) {
+    const bool anonymous = (request.flags & MAP_ANONYMOUS) != 0;
+    if (request.size >= address_limit) return -ENOMEM;
+    request.size = mapped_size_of(request);
+    if (request.flags & MAP_FIXED_NOREPLACE) request.flags &= ~MAP_FIXED;
+    if (request.flags & MAP_FIXED) {
+        if (!is_in_reach(request.address, request.size)) return -ENOMEM;
+        if (!is_aligned(request.address)) return -EINVAL;
+    }
+
+    Mapping mapping = with_protection({.present = true}, request.protection);
+    mapping.shared = (request.flags & MAP_TYPE) == MAP_SHARED || (request.flags & MAP_TYPE) == MAP_SHARED_VALIDATE;
+    mapping.grows_down = (request.flags & MAP_GROWSDOWN) != 0;
+    mapping.aliased = mapping.shared || mapping.grows_down || all_aliased_;
+    if (!anonymous && mapping.executable() && forbids_execution(request.descriptor)) return -EPERM;
+
+    const u64 replaced =
+        request.flags & MAP_FIXED ? table_.usage_between(request.address, request.address + request.size).total : 0;
+    const u64 growth = request.size - replaced;
+    if (!fits(limits, growth, mapping.is_data() ? growth : 0)) return -ENOMEM;
+
+    const i64 address = place(request, mapping.host_protection());
+    if (is_error(address)) return address;
+    Area area{static_cast<u64>(address), address + request.size, mapping};
+    if (!anonymous) attach_file(area, request);
+    record_new(area);
+    if ((future_locking_ & MCL_FUTURE) != 0 && lock_pages(area, future_locking_) != 0) {
+        unmap(area.start, area.end);
+        return -EAGAIN;
+    }
+    return address;
+}
+
+i64 AddressSpace::place(MapRequest request, int host_protection) {
+    const auto call = [&] {
+        return system_call(SYS_mmap, request.address, request.size, host_protection, request.flags & ~map_32bit,
+                           request.descriptor, request.offset);
+    };
+    if (request.flags & MAP_FIXED) return replace(request.address, request.address + request.size, call);
+    if ((request.flags & (map_32bit | MAP_FIXED_NOREPLACE)) == map_32bit) {
+        constexpr u64 low = u64{1} << 30;
+        constexpr u64 high = u64{2} << 30;
+        const u64 hint = align_down(request.address, guest_page_size);
+        constexpr u64 lowest_hint = 0x10000;
+        if (hint < lowest_hint || table_.first_gap(hint, high, request.size) != hint) {
+            const std::optional<u64> gap = table_.first_gap(low, high, request.size);
+            if (!gap) return -ENOMEM;
+            request.address = *gap;
+        } else {
+            request.address = hint;
+        }
+        request.flags |= MAP_FIXED_NOREPLACE;
+    }
+    return call();
+}
+
+i64 AddressSpace::munmap(u64 address, u64 size) {
+    if (!is_aligned(address) || size == 0 || !is_in_reach(address, size)) return -EINVAL;
+    const std::lock_guard guard(mutex_);
+    return unmap(address, address + whole_pages(size));
+}
+
+i64 AddressSpace::unmap(u64 start, u64 end) {
+    follow_stacks_into(start, end);
+    while (start < end) {
+        const Area first = table_.find(start);
+        if (!first.mapping.present) {
+            start = first.end;
+            continue;
+        }
+        const u64 stop = end_of_mapped(start, end);
+        if (const i64 error = system_call(SYS_munmap, start, stop - start)) return error;
+        record_new({start, stop});
+        start = stop;
+    }
+    return 0;
+}
+
+i64 AddressSpace::mprotect(u64 address, u64 size, u64 protection, const Limits& limits) {
+    if (!is_aligned(address) || (protection & PROT_GROWSUP) != 0) return -EINVAL;
+    if (size == 0) return 0;
+    if (!is_in_reach(address, size)) return -ENOMEM;
+    if ((protection & ~u64{access_bits | prot_sem | PROT_GROWSDOWN}) != 0) return -EINVAL;
+
+    const std::lock_guard guard(mutex_);
+    const u64 end = address + whole_pages(size);
+    follow_stacks_into(address, end);
+    if (protection & PROT_GROWSDOWN) {
+        follow_stacks();
+        const Area stack = table_.find(address);
+        if (!stack.mapping.grows_down) return stack.mapping.present ? -EINVAL : -ENOMEM;
+        address = stack.start;
+    }
+    i64 result = 0;
+    table_.for_each(address, end, [&](const Area& area) {
+        if (result == 0) result = area.mapping.present ? protect(area, protection & access_bits, limits) : -ENOMEM;
+    });
+    return result;
+}
+
+i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits) {
+    const Mapping old = area.mapping;
+    const Mapping changed = with_protection(old, protection);
+    if (changed.protection == old.protection) return 0;
+    if (changed.is_data() && !old.is_data() && !fits(limits, 0, area.size())) return -ENOMEM;
+
+    // Translations survive if the pages stay executable and the watcher has had its eye on them.
+    const bool keeps_code = changed.executable() && (old.aliased || changed.once_writable == old.once_writable);
+    if (keeps_code && changed.writable()) watcher_.unseal(area);
+    if (const i64 error = system_call(SYS_mprotect, area.start, area.size(), changed.host_protection())) return error;
+    if (!keeps_code) watcher_.forget(area);
+    record({area.start, area.end, changed});
+    return 0;
+}
+
+i64 AddressSpace::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address, const Limits& limits) {
+    const bool fixed = (flags & MREMAP_FIXED) != 0;
+    const bool keeps_source = (flags & MREMAP_DONTUNMAP) != 0;
+    old_size = whole_pages(old_size);
+    new_size = whole_pages(new_size);
+    if ((flags & ~u64{MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP}) != 0 || !is_aligned(address) ||
+        new_size == 0 || new_size >= address_limit || old_size >= address_limit) {
+        return -EINVAL;
+    }
+    if ((fixed || keeps_source) && (flags & MREMAP_MAYMOVE) == 0) return -EINVAL;
+    if (keeps_source && old_size != new_size) return -EINVAL;
+    if (fixed && (!is_aligned(new_address) || !is_in_reach(new_address, new_size) ||
+                  (address + old_size > new_address && new_address + new_size > address))) {
+        return -EINVAL;
+    }
+
+    const std::lock_guard guard(mutex_);
+    if (address >= address_limit || end_of_mapped(address, address + 1) == address) return -EFAULT;
+    const Area source{address, address + std::min(old_size, new_size), table_.find(address).mapping};
+    if (const i64 error = unmap(source.end, address + old_size)) return error;
+    if (!fixed && !keeps_source && new_size <= old_size) return address;
+    if (end_of_mapped(source.start, source.end) != source.end) return -EFAULT;
+
+    const u64 replaced = fixed ? table_.usage_between(new_address, new_address + new_size).total : 0;
+    const u64 growth = std::max(keeps_source ? new_size : new_size - source.size(), replaced) - replaced;
+    if (!fits(limits, growth, source.mapping.is_data() ? growth : 0)) return -ENOMEM;
+
+    // Sealed pages split the host's mapping, and would take their protection along.
+    watcher_.unseal(source);
+    const auto call = [&] { return system_call(SYS_mremap, address, source.size(), new_size, flags, new_address); };
+    const i64 result = fixed ? replace(new_address, new_address + new_size, call) : call();
+    if (!is_error(result)) record_move(source, result, new_size, keeps_source);
+    return result;
+}
+
+void AddressSpace::record_move(const Area& from, u64 to, u64 new_size, bool keeps_source) {
+    const u64 distance = to - from.start;
+    // An empty source, which duplicates a shared mapping, still has a first page to go by.
+    const u64 end = std::max(from.end, from.start + guest_page_size);
+    table_.for_each(from.start, end, [&](const Area& area) {
+        Area moved{area.start + distance, area.end == end ? to + new_size : area.end + distance, area.mapping};
+        if (distance != 0 && area.mapping.backing != 0) {
+            Backing backing = table_.backing(area.mapping);
+            backing.base += distance;
+            moved.mapping.backing = table_.add_backing(backing);
+        }
+        record_new(moved);
+        if (keeps_source) watcher_.forget(area);
+    });
+    if (distance != 0 && !keeps_source && from.size() != 0) record_new({from.start, from.end});
+}
+
+i64 AddressSpace::madvise(u64 address, u64 size, int advice) {
+    if (!is_aligned(address) || whole_pages(size) < size || address + whole_pages(size) < address) return -EINVAL;
+    const std::lock_guard guard(mutex_);
+    const u64 end = address + whole_pages(size);
+    follow_stacks_into(address, end);
+    i64 error = 0;
+    bool has_gap = false;
+    table_.for_each(address, end, [&](const Area& area) {
+        has_gap |= !area.mapping.present;
+        if (error != 0 || !area.mapping.present) return;
+        if (advice == MADV_POPULATE_WRITE) watcher_.unseal(area);
+        error = system_call(SYS_madvise, area.start, area.size(), advice);
+        if (error == 0) advise(area, advice);
+    });
+    // With no pages to work on, the kernel only judges the advice.
+    if (error == 0 && (has_gap || size == 0)) error = system_call(SYS_madvise, address, 0, advice);
+    return error == 0 && has_gap ? -ENOMEM : error;
+}
+
+void AddressSpace::advise(Area area, int advice) {
+    switch (advice) {
+        case MADV_DONTNEED:
+        case madv_dontneed_locked:
+        case MADV_FREE:
+        case MADV_REMOVE:
+        case madv_guard_install:
+            watcher_.unseal(area);
+            watcher_.forget(area);
+            return;
+        case MADV_DONTFORK:
+        case MADV_DOFORK: area.mapping.dropped_by_fork = advice == MADV_DONTFORK; break;
+        case MADV_WIPEONFORK:
+        case MADV_KEEPONFORK: area.mapping.wiped_by_fork = advice == MADV_WIPEONFORK; break;
+        default: return;
+    }
+    has_fork_advice_ = true;
+    record(area);
+}
+
+i64 AddressSpace::shmat(int id, u64 address, int flags, const Limits& limits) {
+    shmid_ds segment{};
+    if (const i64 error = system_call(SYS_shmctl, id, IPC_STAT, &segment)) return error;
+    const u64 size = whole_pages(segment.shm_segsz);
+    if (flags & SHM_RND) address = align_down(address, guest_page_size);
+    if (!is_aligned(address) || !is_in_reach(address, size)) return -EINVAL;
+
+    const std::lock_guard guard(mutex_);
+    if (!fits(limits, size, 0)) return -ENOMEM;
+    const auto call = [&] { return system_call(SYS_shmat, id, address, flags & ~SHM_EXEC); };
+    const i64 result = (flags & SHM_REMAP) != 0 && address != 0 ? replace(address, address + size, call) : call();
+    if (is_error(result)) return result;
+
+    const u64 start = result;
+    const int protection = PROT_READ | (flags & SHM_RDONLY ? 0 : PROT_WRITE) | (flags & SHM_EXEC ? PROT_EXEC : 0);
+    Mapping mapping = with_protection({.present = true, .shared = true, .aliased = true}, protection);
+    mapping.backing = table_.add_backing({.base = start, .segment_size = size});
+    record_new({start, start + size, mapping});
+    return result;
+}
+
+i64 AddressSpace::shmdt(u64 address) {
+    const std::lock_guard guard(mutex_);
+    if (const i64 error = system_call(SYS_shmdt, address)) return error;
+    // The kernel has removed what was left of the segment, even if its first pages were gone.
+    for (u64 next = address, end = address_limit; next < end;) {
+        const Area area = table_.find(next);
+        const Backing backing = table_.backing(area.mapping);
+        if (backing.segment_size != 0 && backing.base == address) {
+            end = address + backing.segment_size;
+            record_new({area.start, area.end});
+        }
+        next = area.end;
+    }
+    return 0;
+}
+
+void AddressSpace::start_heap(u64 address) {
+    const std::lock_guard guard(mutex_);
+    heap_start_ = heap_end_ = address;
+}
+
+u64 AddressSpace::brk(u64 address, const Limits& limits) {
+    const std::lock_guard guard(mutex_);
+    if (address < heap_start_ || address >= address_limit || address - heap_start_ > limits.data) return heap_end_;
+    const u64 old_top = whole_pages(heap_end_);
+    const u64 new_top = whole_pages(address);
+    const MapRequest growth{old_top, new_top - old_top, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE};
+    if (!is_error(new_top > old_top ? map(growth, limits) : unmap(new_top, old_top))) heap_end_ = address;
+    return heap_end_;
+}
+
+i64 AddressSpace::lock_pages(const Area& area, int flags) {
+    // Inaccessible pages cannot be brought in, which mlock2 would report and mlockall does not.
+    const bool on_fault = (flags & MCL_ONFAULT) != 0 || area.mapping.protection == PROT_NONE;
+    return system_call(SYS_mlock2, area.start, area.size(), on_fault ? MLOCK_ONFAULT : 0);
+}
+
+// The host's mlockall would lock the code cache too.
+i64 AddressSpace::mlockall(int flags) {
+    if ((flags & ~(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT)) != 0 || (flags & ~MCL_ONFAULT) == 0) return -EINVAL;
+    const std::lock_guard guard(mutex_);
+    follow_stacks();
+    i64 error = system_call(SYS_mlock, 0, 0);
+    table_.for_each(0, flags & MCL_CURRENT ? address_limit : 0, [&](const Area& area) {
+        if (error == 0 && area.mapping.present) error = lock_pages(area, flags);
+    });
+    if (error != 0) system_call(SYS_munlockall);
+    future_locking_ = error == 0 ? flags : 0;
+    return error;
+}
+
+i64 AddressSpace::munlockall() {
+    const std::lock_guard guard(mutex_);
+    future_locking_ = 0;
+    return system_call(SYS_munlockall);
+}
+
+}  // namespace transom::memory

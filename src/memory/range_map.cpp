@@ -1,0 +1,197 @@
+#include "memory/range_map.h"
+
+#include <algorithm>
+
+namespace transom::memory {
+
+void RangeMap::set(u64 start, u64 end, Value value) {
+    if (start >= end) return;
+    last_hit_ = {};
+    Index reused = none;
+    for (u64 from = start; from <= end;) {
+        const Index node = first_reaching(from);
+        Range& range = nodes_[node].range;
+        const Range old = range;
+        if (node == none || old.start > end) break;
+        from = std::min(old.end, no_end - 1) + 1;
+        if (old.value == value) {
+            start = std::min(start, old.start);
+            end = std::max(end, old.end);
+        }
+        if (old.start < start) {
+            range.end = start;
+            if (old.end > end) insert({end, old.end, old.value});
+        } else if (old.end > end) {
+            range.start = end;
+        } else if (reused == none && value != absent) {
+            reused = node;
+        } else {
+            erase(old.start);
+        }
+        if (old.end == no_end) break;
+    }
+    if (reused != none) {
+        nodes_[reused].range = {start, end, value};
+    } else if (value != absent) {
+        insert({start, end, value});
+    }
+}
+
+std::optional<u64> RangeMap::first_gap(u64 low, u64 high, u64 size) const {
+    while (low < high && high - low >= size) {
+        const Range range = find(low);
+        if (range.value == absent && range.end - low >= size) return low;
+        low = range.end;
+    }
+    return std::nullopt;
+}
+
+RangeMap::Range RangeMap::search(u64 address) const {
+    // The side taken is as good as random, so it selects data instead of steering a branch.
+    std::array<Index, 2> last_turn{none, none};
+    for (Index node = root(); node != none;) {
+        const Range& range = nodes_[node].range;
+        if (address - range.start < range.end - range.start) return range;
+        const Side side = static_cast<Side>(address >= range.start);
+        last_turn[side] = node;
+        node = child(node, side);
+    }
+    return {nodes_[last_turn[Right]].range.end, last_turn[Left] == none ? no_end : nodes_[last_turn[Left]].range.start};
+}
+
+// The first range that ends at or after `address`.
+RangeMap::Index RangeMap::first_reaching(u64 address) const {
+    std::array<Index, 2> last_turn{none, none};
+    for (Index node = root(); node != none;) {
+        const Side side = static_cast<Side>(nodes_[node].range.end < address);
+        last_turn[side] = node;
+        node = child(node, side);
+    }
+    return last_turn[Left];
+}
+
+// The node whose range begins at `start`, or none; `path` leads to its place either way.
+RangeMap::Index RangeMap::walk_to(u64 start, Path& path) const {
+    path.push(none, Left);
+    Index node = root();
+    while (node != none && nodes_[node].range.start != start) {
+        const Side side = static_cast<Side>(nodes_[node].range.start < start);
+        path.push(node, side);
+        node = child(node, side);
+    }
+    return node;
+}
+
+void RangeMap::attach(Path::Step place, Index node) {
+    u32& link = nodes_[place.node].links[place.side];
+    link = node << 1 | (link & 1);
+}
+
+void RangeMap::paint(Index node, bool red) {
+    u32& link = nodes_[node].links[Left];
+    link = (link & ~1U) | static_cast<u32>(red);
+}
+
+// Moves the node at `place` down to one side, and returns the child that takes its place.
+RangeMap::Index RangeMap::rotate(Path::Step place, Side down) {
+    const Index sinking = child(place.node, place.side);
+    const Index rising = child(sinking, opposite(down));
+    attach({sinking, opposite(down)}, child(rising, down));
+    attach({rising, down}, sinking);
+    attach(place, rising);
+    return rising;
+}
+
+void RangeMap::insert(const Range& range) {
+    Index node = free_list_;
+    if (node != none) {
+        free_list_ = child(node, Right);
+    } else {
+        node = nodes_.size();
+        if (node == nodes_.capacity()) nodes_.reserve(node + node / 4 + 8);
+        nodes_.emplace_back();
+    }
+    nodes_[node] = {range};
+    paint(node, true);
+    size_++;
+
+    Path path;
+    walk_to(range.start, path);
+    attach(path.above(1), node);
+    while (is_red(path.above(1).node)) {
+        const auto [parent, side] = path.above(1);
+        const auto [grandparent, parent_side] = path.above(2);
+        const Index uncle = child(grandparent, opposite(parent_side));
+        paint(grandparent, true);
+        if (!is_red(uncle)) {
+            if (side != parent_side) rotate(path.above(2), parent_side);
+            paint(rotate(path.above(3), opposite(parent_side)), false);
+            break;
+        }
+        paint(parent, false);
+        paint(uncle, false);
+        path.length -= 2;
+    }
+    paint(root(), false);
+}
+
+// Nodes before the erased range keep their indices.
+void RangeMap::erase(u64 start) {
+    Path path;
+    Index node = walk_to(start, path);
+    if (child(node, Left) != none && child(node, Right) != none) {
+        Range& emptied = nodes_[node].range;
+        path.push(node, Right);
+        for (node = child(node, Right); child(node, Left) != none; node = child(node, Left)) path.push(node, Left);
+        emptied = nodes_[node].range;
+    }
+    const Index heir = child(node, Left) | child(node, Right);
+    attach(path.above(1), heir);
+    if (heir != none) {
+        paint(heir, false);
+    } else if (!is_red(node)) {
+        restore_black_height(path);
+    }
+    attach({node, Right}, free_list_);
+    free_list_ = node;
+    size_--;
+}
+
+// The subtree at the end of `path` is one black node short.
+void RangeMap::restore_black_height(Path& path) {
+    for (; path.length > 1; path.length--) {
+        const auto [parent, near] = path.above(1);
+        const Side far = opposite(near);
+        if (is_red(child(parent, far))) {
+            const Index risen = rotate(path.above(2), near);
+            paint(risen, false);
+            paint(parent, true);
+            path.above(1).node = risen;
+            path.push(parent, near);
+        }
+        const Index sibling = child(parent, far);
+        const bool parent_was_red = is_red(parent);
+        paint(parent, false);
+        if (is_red(child(sibling, near)) || is_red(child(sibling, far))) {
+            if (!is_red(child(sibling, far))) rotate({parent, far}, far);
+            const Index risen = rotate(path.above(2), near);
+            paint(risen, parent_was_red);
+            paint(child(risen, far), false);
+            return;
+        }
+        paint(sibling, true);
+        if (parent_was_red) return;
+    }
+}
+
+// Negative if the subtree breaks a rule.
+int RangeMap::black_height(Index node) const {
+    if (node == none) return 0;
+    const Index left = child(node, Left);
+    const Index right = child(node, Right);
+    const int height = black_height(left);
+    if (height < 0 || height != black_height(right) || (is_red(node) && (is_red(left) || is_red(right)))) return -1;
+    return is_red(node) ? height : height + 1;
+}
+
+}  // namespace transom::memory
