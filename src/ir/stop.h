@@ -6,17 +6,17 @@ namespace transom::ir {
 
 // Why guest code stopped running. The guest's PC is that of the offending instruction, unless noted.
 enum class StopReason : u8 {
-    SystemCall,          // The PC is past the instruction.
-    Interrupt,           // Somebody asked for a stop; the PC is the next instruction to run.
-    MemoryFault,         // A guest access raised a host signal, whose handler has seen the details.
-    FetchFault,          // Detail: the first address that cannot be executed.
+    SystemCall,   // The PC is past the instruction.
+    Interrupt,    // Somebody asked for a stop; the PC is the next instruction to run.
+    MemoryFault,  // A guest access raised a host signal, whose handler has seen the details.
+    FetchFault,   // Detail: the first address that cannot be executed.
     IllegalInstruction,
     Breakpoint,
-    MisalignedAccess,    // Detail: the address.
-    Exception,           // Detail: a code that the guest's architecture defines.
+    MisalignedAccess,  // Detail: the address.
+    Exception,         // Detail: a code that the guest's architecture defines.
     // The engine handles the rest itself.
-    InstructionFence,    // The PC is past the instruction.
-    Redispatch,          // The guest's mode may have changed.
+    InstructionFence,  // The PC is past the instruction.
+    Redispatch,        // The guest's mode may have changed.
     BecameHot,
     StaleCode,
     UnlinkedExit,

@@ -1,0 +1,199 @@
+#include "ir/builder.h"
+
+#include "support/bits.h"
+
+namespace transom::ir {
+
+void Builder::start_function(const StateLayout& layout, u64 pc) {
+    function_.layout = &layout;
+    function_.pc = pc;
+    function_.insts.assign(1, Inst{});
+    function_.blocks.clear();
+    function_.edges.clear();
+    function_.literals.clear();
+    function_.checked_code.clear();
+}
+
+BlockId Builder::start_block(u64 pc) {
+    const auto begin = static_cast<u32>(function_.insts.size());
+    function_.blocks.push_back({.begin = begin, .end = begin, .pc = pc});
+    slots_.fill(no_value);
+    set_origin(pc);
+    return function_.blocks.size() - 1;
+}
+
+std::optional<i64> Builder::constant_of(Value value) const {
+    if (function_[value].op != Op::constant) return std::nullopt;
+    return function_[value].immediate;
+}
+
+Value Builder::append(Inst inst) {
+    inst.origin = origin_;
+    function_.insts.push_back(inst);
+    return static_cast<Value>(function_.insts.size() - 1);
+}
+
+Value Builder::emit(Op op, Type type, std::array<Operand, 4> operands, u16 options, i64 immediate) {
+    Inst inst{.op = op, .type = type, .options = options, .immediate = immediate};
+    for (size_t i = 0; i < operands.size(); ++i) inst.args[i] = value_of(operands[i]);
+    const Value folded = is_pure(op) ? fold(inst) : no_value;
+    return folded ? folded : append(inst);
+}
+
+Value Builder::address(u64 guest_address) {
+    // Code at low addresses is linked to stay there, so its addresses may as well fold like any other number.
+    const bool is_fixed = function_.pc < fixed_address_limit;
+    return append({.op = is_fixed ? Op::constant : Op::address, .immediate = static_cast<i64>(guest_address)});
+}
+
+Value Builder::float_constant(Type type, u128 bits) {
+    function_.literals.push_back(bits);
+    return append({.op = Op::float_constant, .type = type, .immediate = std::ssize(function_.literals) - 1});
+}
+
+Value Builder::get(Slot slot) {
+    if (!slots_[slot]) {
+        slots_[slot] = append({.op = Op::get, .type = function_.layout->slots[slot].type, .options = slot});
+    }
+    return slots_[slot];
+}
+
+void Builder::set(Slot slot, Operand operand) {
+    const Value value = value_of(operand);
+    const Inst& held = function_[slots_[slot]];
+    const Inst& next = function_[value];
+    if (slots_[slot] == value || (is_literal(held.op) && held.op == next.op && literal_of(held) == literal_of(next))) {
+        return;
+    }
+    slots_[slot] = value;
+    append({.op = Op::set, .type = function_.layout->slots[slot].type, .options = slot, .args = {value}});
+}
+
+u128 Builder::literal_of(const Inst& inst) const {
+    return inst.op == Op::float_constant ? function_.literals[inst.immediate] : static_cast<u64>(inst.immediate);
+}
+
+Value Builder::load_state(Type type, unsigned size, unsigned offset, Value index, u8 scale) {
+    const Address field{append({.op = Op::state_address}), offset, index, scale};
+    return load(type, {.size = static_cast<u8>(size), .trusted = true}, field);
+}
+
+void Builder::store_state(Type type, unsigned size, unsigned offset, Operand value, Value index, u8 scale) {
+    const Address field{append({.op = Op::state_address}), offset, index, scale};
+    store(type, {.size = static_cast<u8>(size), .trusted = true}, field, value);
+}
+
+Value Builder::address_of(const Address& address, Type type) {
+    if (!address.index) return add(address.base ? Operand(address.base) : 0, address.displacement, type);
+    return emit(Op::add_scaled, type, {address.base, address.index}, address.scale, address.displacement);
+}
+
+Value Builder::compare(Condition condition, Operand a, Operand b, Type type) {
+    return emit(Op::compare, type, {a, b}, static_cast<u16>(condition));
+}
+
+// An instruction that makes the comparison behind a condition itself, so that no 0 or 1 need be computed.
+Inst Builder::test_of(Op op, Value condition) {
+    Inst test = function_[compare(Condition::NotEqual, condition, 0)];
+    if (test.op != Op::compare) {
+        test = {.options = static_cast<u16>(Condition::NotEqual), .args = {condition, constant(0)}};
+    }
+    test.op = op;
+    return test;
+}
+
+Value Builder::select(Value condition, Operand if_true, Operand if_false) {
+    if (const auto known = constant_of(condition)) return value_of(*known ? if_true : if_false);
+    Inst inst = test_of(Op::select, condition);
+    inst.args[2] = value_of(if_true);
+    inst.args[3] = value_of(if_false);
+    return inst.args[2] == inst.args[3] ? inst.args[2] : append(inst);
+}
+
+Value Builder::floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate) {
+    // As a step of its own, making a NaN canonical can be left out wherever the result only feeds more arithmetic.
+    const bool in_two_steps = options.nans == NanRule::Canonical && type != Type::V128 &&
+                              ((op >= Op::fadd && op <= Op::fsqrt) || op == Op::fconvert);
+    if (in_two_steps) options.nans = NanRule::Any;
+    const Value result = emit(op, type, operands, std::bit_cast<u16>(options), immediate);
+    return in_two_steps ? emit(Op::canonicalize, type, {result}) : result;
+}
+
+Value Builder::memory_access(Op op, Type type, Access access, Address address, Value value) {
+    if (!is_integer(type)) access.size = size_of(type);
+    if (const auto index = constant_of(address.index)) {
+        const u64 sum = address.displacement + (static_cast<u64>(*index) << address.scale);
+        if (fits_signed(sum, 32)) address = {address.base, static_cast<i64>(sum)};
+    }
+    if (const Inst base = function_[address.base]; base.op == Op::constant || base.op == Op::address) {
+        const u64 sum = static_cast<u64>(base.immediate) + address.displacement;
+        const bool absorbed = base.op == Op::constant && fits_signed(sum, 32);
+        address.base = absorbed ? no_value : append({.op = base.op, .immediate = static_cast<i64>(sum)});
+        address.displacement = absorbed ? sum : 0;
+    }
+    access.scale = address.scale;
+    return append({.op = op,
+                   .type = type,
+                   .options = std::bit_cast<u16>(access),
+                   .args = {address.base, address.index, value},
+                   .immediate = address.displacement});
+}
+
+Value Builder::load(Type type, Access access, const Address& address) {
+    return memory_access(Op::load, type, access, address, no_value);
+}
+
+void Builder::store(Type type, Access access, const Address& address, Operand value) {
+    memory_access(Op::store, type, access, address, value_of(value));
+}
+
+Value Builder::atomic(AtomicKind kind, u8 size, Value address, Operand value) {
+    const auto options = std::bit_cast<u16>(Access{.size = size});
+    return emit(Op::atomic, Type::I64, {address, value}, options, static_cast<i64>(kind));
+}
+
+Value Builder::compare_exchange(u8 size, Value address, Operand expected, Operand desired) {
+    const auto options = std::bit_cast<u16>(Access{.size = size});
+    return emit(Op::compare_exchange, Type::I64, {address, expected, desired}, options);
+}
+
+Value Builder::call_helper(const Helper& helper, std::array<Operand, 4> operands) {
+    const Value result = emit(Op::call_helper, Type::I64, operands, 0, reinterpret_cast<i64>(&helper));
+    if (helper.reach == Helper::Reach::Slots) slots_.fill(no_value);
+    return result;
+}
+
+Value Builder::call_helper_if(Value condition, const Helper& helper, Operand a, Operand b, Operand c) {
+    if (constant_of(condition) == 0) return value_of(a);
+    return emit(Op::call_helper_if, Type::I64, {condition, a, b, c}, 0, reinterpret_cast<i64>(&helper));
+}
+
+void Builder::stop_if(Value condition, StopReason reason, Operand detail) {
+    if (constant_of(condition) == 0) return;
+    Inst inst = test_of(Op::stop_if, condition);
+    inst.args[2] = value_of(detail);
+    inst.immediate = static_cast<i64>(reason);
+    append(inst);
+}
+
+i64 Builder::add_edge(const Edge& edge) {
+    function_.edges.push_back(edge);
+    return std::ssize(function_.edges) - 1;
+}
+
+void Builder::branch(Value condition, const Edge& edge) {
+    if (constant_of(condition) == 0) return;
+    Inst inst = test_of(Op::branch, condition);
+    inst.immediate = add_edge(edge);
+    append(inst);
+}
+
+void Builder::end_block(Op op, const Edge& edge, Operand a, Operand b) {
+    function_.blocks.back().end = emit(op, Type::I64, {a, b}, 0, add_edge(edge)) + 1;
+}
+
+void Builder::end_block(Op op, Operand a, i64 immediate) {
+    function_.blocks.back().end = emit(op, Type::I64, {a}, 0, immediate) + 1;
+}
+
+}  // namespace transom::ir

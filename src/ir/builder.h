@@ -1,0 +1,128 @@
+// Appends instructions to a function. It folds constants and identities as it goes, and remembers what each slot
+// holds, so a front end can be naive: whatever it builds and does not use disappears.
+#pragma once
+
+#include <concepts>
+#include <optional>
+
+#include "ir/function.h"
+
+namespace transom::ir {
+
+// A value, or an integer that becomes a constant.
+struct Operand {
+    Operand() = default;
+    Operand(Value known) : value(known) {}
+    template <std::integral T>
+    Operand(T integer) : is_number(true), number(static_cast<i64>(integer)) {}
+
+    Value value = no_value;
+    bool is_number = false;
+    i64 number = 0;
+};
+
+// base + (index << scale) + displacement, where the scale is at most 3 and the displacement fits 32 signed bits.
+struct Address {
+    Value base = no_value;
+    i64 displacement = 0;
+    Value index = no_value;
+    u8 scale = 0;
+};
+
+class Builder {
+public:
+    explicit Builder(Function& function) : function_(function) {}
+
+    // Empties the function, keeping its memory.
+    void start_function(const StateLayout& layout, u64 pc);
+    BlockId start_block(u64 pc);
+    // Names the guest instruction that what follows belongs to.
+    void set_origin(u64 pc) { origin_ = static_cast<i32>(pc - function_.pc); }
+
+    Function& function() { return function_; }
+    const Inst& operator[](Value value) const { return function_[value]; }
+    std::optional<i64> constant_of(Value value) const;
+
+    // Any operation. The named methods below are shorthands for it.
+    Value emit(Op op, Type type, std::array<Operand, 4> operands = {}, u16 options = 0, i64 immediate = 0);
+
+    Value constant(i64 number) { return append({.op = Op::constant, .immediate = number}); }
+    Value address(u64 guest_address);
+    Value float_constant(Type type, u128 bits);
+
+    Value get(Slot slot);
+    void set(Slot slot, Operand operand);
+    // Says that nothing reads the slot before it is next set.
+    void discard(Slot slot) { set(slot, append({.op = Op::undefined})); }
+    // What this block has put in a slot or read from it, or no_value.
+    Value peek(Slot slot) const { return slots_[slot]; }
+    // Fields of the state that are not slots, at offset + (index << scale).
+    Value load_state(Type type, unsigned size, unsigned offset, Value index = no_value, u8 scale = 0);
+    void store_state(Type type, unsigned size, unsigned offset, Operand value, Value index = no_value, u8 scale = 0);
+
+#define UNARY(name) \
+    Value name(Operand a, Type type = Type::I64) { return emit(Op::name, type, {a}); }
+#define BINARY(name) \
+    Value name(Operand a, Operand b, Type type = Type::I64) { return emit(Op::name, type, {a, b}); }
+    // clang-format off
+    BINARY(add) BINARY(sub) UNARY(neg) BINARY(mul) BINARY(mul_high_signed) BINARY(mul_high_unsigned)
+    BINARY(div_signed) BINARY(div_unsigned) BINARY(rem_signed) BINARY(rem_unsigned)
+    BINARY(bit_and) BINARY(bit_or) BINARY(bit_xor) BINARY(and_not) UNARY(bit_not)
+    BINARY(shl) BINARY(shr) BINARY(sar) BINARY(rol) BINARY(ror)
+    UNARY(leading_zeros) UNARY(trailing_zeros) UNARY(popcount) UNARY(byte_swap)
+    BINARY(deposit_bits) BINARY(extract_bits)
+    // clang-format on
+#undef UNARY
+#undef BINARY
+
+        // A width of 64 bits gives the operand back.
+        Value sign_extend(Operand a, unsigned bits, Type type = Type::I64) {
+        return emit(Op::sign_extend, type, {a}, bits);
+    }
+    Value zero_extend(Operand a, unsigned bits) { return emit(Op::zero_extend, Type::I64, {a}, bits); }
+    Value insert_low(Operand a, Operand b, unsigned bits) { return emit(Op::insert_low, Type::I64, {a, b}, bits); }
+    Value address_of(const Address& address, Type type = Type::I64);
+    Value compare(Condition condition, Operand a, Operand b, Type type = Type::I64);
+    // Here and below, a condition is any integer, and holds unless it is zero.
+    Value select(Value condition, Operand if_true, Operand if_false);
+
+    // An operation with FloatOptions.
+    Value floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate = 0);
+
+    Value load(Type type, Access access, const Address& address);
+    void store(Type type, Access access, const Address& address, Operand value);
+    Value atomic(AtomicKind kind, u8 size, Value address, Operand value);
+    Value compare_exchange(u8 size, Value address, Operand expected, Operand desired);
+    void fence(unsigned order) { emit(Op::fence, Type::I64, {}, order); }
+
+    Value call_helper(const Helper& helper, std::array<Operand, 4> operands = {});
+    Value call_helper_if(Value condition, const Helper& helper, Operand a, Operand b = {}, Operand c = {});
+
+    // Must come before the instruction's first set.
+    void stop_if(Value condition, StopReason reason, Operand detail = {});
+    void branch(Value condition, const Edge& edge);
+    // Ends the block with one of the operations that take an edge.
+    void end_block(Op op, const Edge& edge, Operand a = {}, Operand b = {});
+    void end_block(Op op, Operand a, i64 immediate = 0);
+
+private:
+    Value append(Inst inst);
+    Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }
+    Inst test_of(Op op, Value condition);
+    Value memory_access(Op op, Type type, Access access, Address address, Value value);
+    i64 add_edge(const Edge& edge);
+    u128 literal_of(const Inst& inst) const;
+
+    // In folding.cpp. Each gives a value that can stand for the instruction, or else may simplify it in place.
+    Value fold(Inst& inst);
+    Value fold_literals(const Inst& inst);
+    Value fold_with_constant(Inst& inst, i64 number);
+    Value fold_extension(Inst& inst);
+    Value fold_comparison(Inst& inst);
+
+    Function& function_;
+    i32 origin_ = 0;
+    std::array<Value, max_slots> slots_{};
+};
+
+}  // namespace transom::ir

@@ -1,0 +1,79 @@
+// A function is a flat array of instructions in SSA form, cut into blocks. A block has one entry and any number of
+// exits; its values stay inside it, and slots carry data from one block to the next.
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "ir/operation.h"
+#include "ir/state_layout.h"
+#include "ir/stop.h"
+
+namespace transom::ir {
+
+// An instruction's index, which also names its result.
+enum Value : u32 { no_value = 0 };
+
+// A function below this address is only ever run where it was built.
+constexpr u64 fixed_address_limit = u64{1} << 31;
+
+using BlockId = u32;
+constexpr BlockId no_block = ~BlockId{0};
+
+struct Inst {
+    Op op = Op::nop;
+    Type type = Type::I64;
+    u16 options = 0;
+    i32 origin = 0;  // The guest instruction that this came from, relative to Function::pc.
+    std::array<Value, 4> args{};
+    i64 immediate = 0;
+
+    Slot slot() const { return options; }
+    Condition condition() const { return static_cast<Condition>(options); }
+    Access access() const { return std::bit_cast<Access>(options); }
+    FloatOptions float_options() const { return std::bit_cast<FloatOptions>(options); }
+    const Helper& helper() const { return *reinterpret_cast<const Helper*>(immediate); }
+
+    bool gives_value() const { return info(op).result[0] != 0; }
+    bool gives_float() const { return info(op).result[0] == '*' ? !is_integer(type) : info(op).result[0] == 'f'; }
+    bool may_stop() const { return has(op, MayStop) && !((op == Op::load || op == Op::store) && access().trusted); }
+    bool reaches_slots() const { return op == Op::call_helper && helper().reach == Helper::Reach::Slots; }
+};
+
+struct Edge {
+    u64 pc = 0;                // The guest address that it leads to.
+    BlockId block = no_block;  // Where that is in this function; no_block leaves the function.
+    float probability = 0.5F;  // Of being taken, once its instruction is reached.
+    bool polls = false;
+};
+
+struct Block {
+    u32 begin = 0;
+    u32 end = 0;
+    u64 pc = 0;
+    float frequency = 1;
+    bool is_entry = false;  // Other functions may jump here.
+};
+
+// Guest bytes as they were when they were lifted.
+struct CheckedCode {
+    u64 address = 0;
+    std::vector<u8> bytes;
+};
+
+struct Function {
+    const StateLayout* layout = nullptr;
+    u64 pc = 0;
+    std::vector<Inst> insts;
+    std::vector<Block> blocks;  // In the order of their instructions; the first is the entry at `pc`.
+    std::vector<Edge> edges;
+    std::vector<u128> literals;
+    std::vector<CheckedCode> checked_code;
+
+    Inst& operator[](u32 index) { return insts[index]; }
+    const Inst& operator[](u32 index) const { return insts[index]; }
+    const Edge& edge_of(const Inst& inst) const { return edges[inst.immediate]; }
+    u64 origin_of(const Inst& inst) const { return pc + inst.origin; }
+};
+
+}  // namespace transom::ir

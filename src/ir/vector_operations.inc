@@ -1,0 +1,1 @@
+// The vector rows of operations.inc.
