@@ -1,0 +1,142 @@
+"""The suites. Each measures its workloads for one guest and returns Markdown."""
+
+import re
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import report
+from running import HOST, Native, Qemu, Run, Runner, Transom, Workload, fastest, repeat
+
+Results = dict[str, dict[str, Run]]  # by workload, then by runner
+NATIVE = "Native"
+
+
+@dataclass
+class Settings:
+    guest: str
+    transom: list[str]
+    runs: int
+    skip: list[str]
+    output: Path
+
+    def runners(self, **translators: Runner) -> list[Runner]:
+        """The native runner, then QEMU and the translators unless they are skipped."""
+        others: dict[str, Runner] = {"qemu": Qemu("QEMU", self.guest), **translators}
+        return [Native(NATIVE, HOST), *(runner for key, runner in others.items() if key not in self.skip)]
+
+    def translator(self, name: str, *options: str, cache: str = "off") -> Transom:
+        return Transom(name, self.guest, [*self.transom, *options], cache)
+
+
+def measure(workloads: list[Workload], settings: Settings) -> Results:
+    with tempfile.TemporaryDirectory() as cache:
+        runners = settings.runners(
+            cold=settings.translator("Transom, cold"), warm=settings.translator("Transom, warm", cache=cache)
+        )
+        return {
+            workload.name: fastest(workload, runners, settings.runs * (5 if workload.kind == "startup" else 1))
+            for workload in workloads
+        }
+
+
+def over_native(workloads: list[Workload], results: Results) -> dict[str, dict[str, float]]:
+    """The computing workloads' ratios and their geometric mean, then the other workloads'."""
+    ratios = {
+        name: {runner: run.seconds / runs[NATIVE].seconds for runner, run in runs.items() if runner != NATIVE}
+        for name, runs in results.items()
+    }
+    rows = {workload.name: ratios[workload.name] for workload in workloads if workload.kind == "compute"}
+    if len(rows) > 1:
+        runners = ratios[workloads[0].name]
+        rows["geometric mean"] = {
+            runner: statistics.geometric_mean(row[runner] for row in rows.values()) for runner in runners
+        }
+    return rows | ratios
+
+
+def time_and_memory(workloads: list[Workload], results: Results) -> str:
+    heads = ["Workload", *results[workloads[0].name]]
+    times = [
+        [name, report.duration(results[name][NATIVE].seconds), *(f"{ratio:.2f}×" for ratio in row.values())]
+        if name in results else [f"**{name}**", "", *(f"**{ratio:.2f}×**" for ratio in row.values())]
+        for name, row in over_native(workloads, results).items()
+    ]
+    peaks = [[name, *(f"{run.peak_mib:.0f}" for run in runs.values())] for name, runs in results.items()]
+    return f"Time over native:\n\n{report.table(heads, times)}\nPeak memory in MiB:\n\n{report.table(heads, peaks)}"
+
+
+def programs(workloads: list[Workload], settings: Settings) -> str:
+    results = measure(workloads, settings)
+    alone = {workload.name for workload in workloads if workload.kind != "compute"}
+    ratios = {name: row for name, row in over_native(workloads, results).items() if row and name not in alone}
+    if ratios:
+        title = f"{settings.guest} programs on x86-64: time over native (shorter is better)"
+        (settings.output / f"speed-{settings.guest}.svg").write_text(report.chart(title, ratios))
+    return time_and_memory(workloads, results)
+
+
+def applications(workloads: list[Workload], settings: Settings) -> str:
+    results = measure(workloads, settings)
+    text = time_and_memory(workloads, results)
+    if (one := results.get("xz-1-thread")) and (two := results.get("xz-2-threads")):
+        gains = [f"{one[runner].seconds / two[runner].seconds:.2f}×" for runner in one]
+        text += "\nSpeed with two threads over speed with one:\n\n" + report.table(["", *one], [["xz", *gains]])
+    return text
+
+
+def build(workloads: list[Workload], settings: Settings) -> str:
+    if settings.guest == HOST:
+        return "Not measured: binfmt_misc cannot hand the host's own programs to QEMU.\n"
+    return time_and_memory(workloads, measure(workloads, settings))
+
+
+def figure(pattern: str, text: str) -> float:
+    found = re.search(pattern, text, re.MULTILINE)
+    if not found:
+        sys.exit(f"{text}bench: nothing in this output matches {pattern}")
+    return float(found[1])
+
+
+def seven_zip(workloads: list[Workload], settings: Settings) -> str:
+    """7-Zip times itself, and fails if what it unpacks differs from what it packed."""
+    runners = settings.runners(cold=settings.translator("Transom"))
+    if "cold" not in settings.skip:
+        runners.append(settings.translator("Transom, `--no-return-stack`", "--no-return-stack"))
+    ratings = {
+        name: max(figure(r"^Tot:.* (\d+)$", run.output.decode()) for run in runs)
+        for name, runs in repeat(workloads[0], runners, settings.runs).items()
+    }
+    rows = [[name, f"{rating:,.0f}", f"{rating / ratings[NATIVE]:.0%}"] for name, rating in ratings.items()]
+    return report.table(["", "Rating in MIPS", "Share of native"], rows)
+
+
+def scaling(workloads: list[Workload], settings: Settings) -> str:
+    runners = [Native(NATIVE, HOST), settings.translator("Transom", "--stats")]
+    figures = {}
+    for workload in workloads:
+        run = fastest(workload, runners, settings.runs)["Transom"]
+        figures[workload.name] = [*(figure(pattern, run.errors) for pattern in STATISTICS.values()), run.peak_mib]
+    rows = [[name, *(f"{value:,.1f}".removesuffix(".0") for value in row)] for name, row in figures.items()]
+    if len(figures) == 2:
+        rows.append(["**growth**", *(f"**{large / small:.1f}×**" for small, large in zip(*figures.values()))])
+    return report.table(["Program", *STATISTICS, "Peak memory in MiB"], rows)
+
+
+# Columns of the scaling table, and where --stats prints them.
+STATISTICS = {
+    "Guest instructions": r"guest instructions\D*(\d+)",
+    "Translating in ms": r"time translating\D*([\d.]+) ms",
+    "Code bytes": r"code bytes\D*(\d+)",
+}
+
+SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
+    "programs": programs,
+    "7zip": seven_zip,
+    "applications": applications,
+    "build": build,
+    "scaling": scaling,
+}
