@@ -7,3 +7,12 @@ target_compile_definitions(transom_core PUBLIC FMT_HEADER_ONLY XBYAK_NO_EXCEPTIO
 # Guest threads are raw clones: nothing may lean on libc's thread-local state.
 target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
                        $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(transom ${cli_sources})
+target_compile_definitions(transom PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")
+target_compile_options(transom PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
+target_link_libraries(transom PRIVATE transom_core)
+# Static, to work in an empty root; position-independent, to leave the low addresses to the guest.
+target_link_options(transom PRIVATE -static-pie -Wl,--gc-sections)
+set_target_properties(transom PROPERTIES EXCLUDE_FROM_ALL TRUE)

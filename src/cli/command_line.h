@@ -1,0 +1,43 @@
+// What the user asked for: by options, by their environment variables, through binfmt_misc, or in a guest's exec.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "linux/process.h"
+
+namespace transom::cli {
+
+struct CommandLine {
+    os::Settings settings;
+    std::string root;
+    std::string cpu;
+    bool newlib = false;
+    std::optional<u64> stack_size;
+    std::optional<std::string> cache;  // As given: a folder or "off".
+
+    std::string_view program;
+    std::vector<std::string_view> arguments;  // From the guest's argv[0] on.
+    std::vector<std::string_view> environment;
+    std::optional<std::string_view> first_argument;
+
+    // From the kernel or from the translator that executed this one.
+    int program_descriptor = -1;
+    bool is_resumed = false;
+    std::string_view program_path;
+    int translator_image = -1;
+    std::optional<os::MemoryLimits> limits;
+};
+
+// Ends the process after --help, --version or a mistake. The result points into `words` and `environment`.
+CommandLine parse_command_line(std::span<char*> words, char** environment);
+
+// Makes the paths in `line` absolute, and lists the options that a guest's exec passes on.
+void settle_paths(CommandLine& line);
+
+std::string absolute_path(std::string_view path);
+
+}  // namespace transom::cli

@@ -1,0 +1,115 @@
+// Joins a guest, a host and the Linux layer, and starts the program.
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <memory>
+
+#include "cli/command_line.h"
+#include "cli/failure.h"
+#include "cli/root.h"
+#include "host/x86_64/backend.h"
+#include "linux/executable.h"
+#include "linux/guest/riscv64/abi.h"
+#include "linux/process.h"
+#include "support/output.h"
+
+namespace transom::cli {
+namespace {
+
+[[noreturn]] void cannot_run(const CommandLine& line, ExitCode code, std::string_view cause) {
+    fail(code, escaped(line.program) + ": " + std::string(cause));
+}
+
+// As chroot does for a command without a slash.
+std::string search_path(const CommandLine& line) {
+    const char* variable = getenv("PATH");
+    const std::string folders =
+        std::string(variable ? variable : "") + ":/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:";
+    for (size_t start = 0, end = 0; (end = folders.find(':', start)) != std::string::npos; start = end + 1) {
+        std::string path = folders.substr(start, end - start) + "/" + std::string(line.program);
+        if (end > start && os::open_to_execute(AT_FDCWD, path)) return path;
+    }
+    cannot_run(line, ExitCode::NotFound, "command not found in " + escaped(line.root));
+}
+
+os::Executable open_program(const CommandLine& line, const std::string& name) {
+    const os::Paths paths(line.settings.library_root);
+    const bool is_open = line.program_descriptor >= 0;
+    const std::string path = line.is_resumed ? std::string(line.program_path) : is_open ? name : paths.resolve(name);
+    File file = is_open ? File(line.program_descriptor) : File::open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    if (!file) {
+        const bool is_missing = file.error() == ENOENT || file.error() == ENOTDIR;
+        cannot_run(line, is_missing ? ExitCode::NotFound : ExitCode::CannotRun, error_text(file.error()));
+    }
+    os::Executable executable(std::move(file), name, path, paths);
+    const os::LoadError& error = executable.error ? executable.error : executable.elf.error();
+    if (error) cannot_run(line, ExitCode::CannotRun, error.message);
+    return executable;
+}
+
+const os::Abi& choose_abi(const CommandLine& line, u16 machine) {
+    const os::Abi* abi = os::find_abi(machine);
+    if (!abi) cannot_run(line, ExitCode::CannotRun, "unsupported architecture: " + os::machine_name(machine));
+    if (line.newlib && machine != EM_RISCV)
+        cannot_run(line, ExitCode::CannotRun, "--abi newlib is for RISC-V programs");
+    // A guest may execute a program of the other architecture, for which the model means nothing.
+    if (const auto models = line.cpu.empty() ? std::nullopt : abi->choose_cpu(line.cpu); models && !line.is_resumed) {
+        fail(ExitCode::BadUsage, "-cpu: expected one of " + *models + ", not " + quoted(line.cpu));
+    }
+    return line.newlib ? os::riscv64::newlib_abi() : *abi;
+}
+
+void set_stack_limit(u64 size) {
+    rlimit limit{};
+    getrlimit(RLIMIT_STACK, &limit);
+    limit.rlim_cur = size;
+    if (setrlimit(RLIMIT_STACK, &limit) != 0) {
+        fail(ExitCode::BadUsage, "-s: the hard stack limit is " + std::to_string(limit.rlim_max) + " bytes");
+    }
+}
+
+os::TranslatorFile find_translator(const CommandLine& line, const char* first_word) {
+    // After a guest's exec, the first word is the path that the first translator had.
+    const char* executed = line.is_resumed ? first_word : reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+    const bool has_path = !line.settings.started_by_binfmt && line.root.empty();
+    os::TranslatorFile translator(has_path ? absolute_path(executed) : "");
+    if (line.translator_image >= 0) translator.keep_image(File(line.translator_image));
+    return translator;
+}
+
+[[noreturn]] void run(std::span<char*> words, char** environment) {
+    CommandLine line = parse_command_line(words, environment);
+    const os::MemoryLimits limits = line.limits ? *line.limits : os::MemoryLimits::take_from_host();
+    if (line.stack_size) set_stack_limit(*line.stack_size);
+    if (!line.root.empty()) enter_root(line.root, line.settings.engine.cache_folder);
+    settle_paths(line);
+
+    const bool is_command = !line.root.empty() && line.program.find('/') == std::string_view::npos;
+    const std::string name = is_command ? search_path(line) : std::string(line.program);
+    os::Executable executable = open_program(line, name);
+    if (!executable.script_words.empty()) {
+        line.arguments.erase(line.arguments.begin());
+        line.arguments.insert(line.arguments.begin(), executable.script_words.begin(), executable.script_words.end());
+    }
+
+    const os::Abi& abi = choose_abi(line, executable.elf.machine());
+    const auto backend = line.settings.engine.interpret ? nullptr : host::x86_64::make_backend();
+    os::TranslatorFile translator = find_translator(line, words[0]);
+    os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
+    const os::LoadError error =
+        process.load(std::move(executable.elf), {.name = name,
+                                                 .executable_path = absolute_path(executable.host_path),
+                                                 .arguments = std::move(line.arguments),
+                                                 .environment = std::move(line.environment),
+                                                 .limits = limits.soft()});
+    if (error) cannot_run(line, ExitCode::CannotRun, error.message);
+    process.run(limits);
+}
+
+}  // namespace
+}  // namespace transom::cli
+
+int main(int count, char** words, char** environment) {
+    transom::cli::run({words, static_cast<size_t>(count)}, environment);
+}

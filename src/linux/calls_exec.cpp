@@ -1,0 +1,176 @@
+// execve and execveat. A guest program is run by a new translator, which inherits its open file and learns the rest
+// from private options; anything else goes to the host's kernel. Every error that Linux would return is found first.
+#include <fmt/format.h>
+
+#include <climits>
+#include <mutex>
+
+#include "linux/executable.h"
+#include "linux/guest_access.h"
+#include "linux/host_path.h"
+#include "linux/process.h"
+#include "linux/strace.h"
+#include "linux/task.h"
+#include "support/system_call.h"
+
+namespace transom::os {
+namespace {
+
+// The pointers alone of more arguments exceed the 6 MiB that Linux allows.
+constexpr size_t argument_limit = (6 << 20) / sizeof(u64);
+
+struct Target {
+    int folder;
+    u64 path;
+    u64 arguments;
+    u64 environment;
+    int flags;
+};
+
+// The host call to make. What it points to is in the task, as nothing else would be freed after vfork.
+struct Plan {
+    i64 error = 0;
+    File program{};  // Both are open if a translator is to run.
+    File translator{};
+};
+
+i64 append_arguments(std::vector<u64>& pointers, u64 list, bool skip_first) {
+    for (size_t i = 0; list; ++i) {
+        const auto pointer = read_guest<u64>(list + i * sizeof(u64));
+        if (!pointer) return -EFAULT;
+        if (*pointer == 0) break;
+        if (i == argument_limit) return -E2BIG;
+        if (i > 0 || !skip_first) pointers.push_back(*pointer);
+    }
+    pointers.push_back(0);
+    return 0;
+}
+
+bool is_relative_to_descriptor(const Target& target, const std::string& path) {
+    return target.folder != AT_FDCWD && !path.starts_with('/');
+}
+
+// What the new program is told that it was started as.
+std::string name_of(const Target& target, const std::string& path) {
+    if (!is_relative_to_descriptor(target, path)) return path;
+    return fmt::format("/dev/fd/{}{}{}", target.folder, path.empty() ? "" : "/", path);
+}
+
+bool needs_translation(const Task& task, u16 machine) {
+    return machine == task.abi.traits.elf_machine || (machine != host::elf_machine() && find_abi(machine));
+}
+
+bool changes_identity(const File& file) {
+    struct statx status{};
+    system_call(SYS_statx, file.descriptor(), "", AT_EMPTY_PATH, STATX_MODE, &status);
+    return (status.stx_mode & (S_ISUID | S_ISGID)) ||
+           system_call(SYS_fgetxattr, file.descriptor(), "security.capability", nullptr, 0) > 0;
+}
+
+File open_translator(Task& task, std::vector<std::string>& words) {
+    const std::lock_guard lock(task.process.task_lock);
+    File file = task.process.translator.open_in_file_system();
+    if (file) return file;
+    file = task.process.translator.copy_of_image();
+    if (file) words.push_back(fmt::format("--resume-image={}", file.descriptor()));
+    return file;
+}
+
+Plan plan_translation(Task& task, const Target& target, const std::string& name, Executable& executable) {
+    const Settings& settings = task.process.settings;
+    const MemoryLimits& limits = task.group.limits;
+    std::vector<std::string>& words = task.exec_words;
+    words.assign(1, task.process.translator.path());
+    words.insert(words.end(), settings.inherited_options.begin(), settings.inherited_options.end());
+    Plan plan{0, File(system_call(SYS_dup, executable.elf.file().descriptor())), open_translator(task, words)};
+    if (!plan.program) return {-plan.program.error()};
+    if (!plan.translator) return {};
+    if (settings.started_by_binfmt) words.emplace_back("--resume-binfmt");
+    words.push_back(fmt::format("--resume-limits={},{},{},{}", limits.address_space.rlim_cur,
+                                limits.address_space.rlim_max, limits.data.rlim_cur, limits.data.rlim_max));
+    words.insert(words.end(),
+                 {fmt::format("--resume={}", plan.program.descriptor()), "--", executable.host_path, name});
+    words.insert(words.end(), executable.script_words.begin(), executable.script_words.end());
+
+    task.exec_pointers.clear();
+    for (const std::string& word : words) task.exec_pointers.push_back(reinterpret_cast<u64>(word.c_str()));
+    plan.error = append_arguments(task.exec_pointers, target.arguments, !executable.script_words.empty());
+    return plan;
+}
+
+// An empty plan leaves the file to the host's kernel.
+Plan plan_for_file(Task& task, const Target& target, const std::string& path, const std::string& host_path) {
+    const Process& process = task.process;
+    const Settings& settings = process.settings;
+    if (settings.started_by_binfmt && settings.inherited_options.empty() && task.group.limits.is_unlimited()) return {};
+    File file = open_to_execute(target.folder, host_path, target.flags);
+    // The host may still be able to run a file that cannot be read.
+    if (!file) return {file.error() == EACCES ? 0 : -file.error()};
+
+    const std::string name = name_of(target, path);
+    Executable executable(std::move(file), name, name_of(target, host_path), process.paths);
+    if (executable.error) return {-executable.error.number};
+    if (!needs_translation(task, executable.elf.machine())) return {};
+    if (settings.started_by_binfmt && changes_identity(executable.elf.file())) return {};
+    const LoadError error =
+        executable.elf.error() ? executable.elf.error() : check_interpreter(executable.elf, process.paths);
+    if (error) return {-error.number};
+
+    const bool script_will_vanish = !executable.script_words.empty() && is_relative_to_descriptor(target, path) &&
+                                    system_call(SYS_fcntl, target.folder, F_GETFD) == FD_CLOEXEC;
+    return script_will_vanish ? Plan{-ENOENT} : plan_translation(task, target, name, executable);
+}
+
+Plan make_plan(Task& task, const Target& target) {
+    if (target.flags & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW)) return {-EINVAL};
+    const LastLink last_link = target.flags & AT_SYMLINK_NOFOLLOW ? LastLink::Keep : LastLink::Follow;
+    const HostPath host_path(task.process, target.folder, target.path, last_link);
+    const std::optional<std::string> path = read_guest_string(target.path, PATH_MAX);
+    if (!path || !host_path.text()) return {path ? -ENAMETOOLONG : -EFAULT};
+    Plan plan = plan_for_file(task, target, *path, *host_path.text());
+    if (!plan.translator) task.exec_words.assign(1, *host_path.text());
+    return plan;
+}
+
+// The kernel carries the mask, pending signals and ignored signals over to the new program, so they become real.
+i64 exec_with_guest_signals(const Call& call, const Arguments& arguments) {
+    Task& task = call.task;
+    if (!task.signals.try_set_host_mask(task.signals.mask())) return call_postponed;
+    while (const auto held = task.signals.take_held(all_signals)) queue_for_self(*held);
+    task.handlers.hand_over_ignored_faults();
+    const i64 result = call.to_host(CallId::execveat, arguments);
+    task.handlers.take_back_ignored_faults();
+    task.signals.set_mask(task.signals.mask());
+    return result;
+}
+
+i64 execute(const Call& call, const Target& target) {
+    Task& task = call.task;
+    const Plan plan = make_plan(task, target);
+    if (plan.error) return plan.error;
+    const u64 first_word = reinterpret_cast<u64>(task.exec_words[0].c_str());
+    const Settings& settings = task.process.settings;
+    if (settings.trace_calls) trace_departure(call);
+    if (!task.group.borrows_memory) task.process.wind_up();
+    if (plan.translator) {
+        const u64 arguments = reinterpret_cast<u64>(task.exec_pointers.data());
+        return exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), address_of(""), arguments,
+                                              target.environment, AT_EMPTY_PATH});
+    }
+    const bool is_limited = !task.group.limits.is_unlimited();
+    if (is_limited) task.group.limits.give_to_host(!settings.started_by_binfmt);
+    const i64 result = exec_with_guest_signals(call, {to_register(target.folder), first_word, target.arguments,
+                                                      target.environment, to_register(target.flags)});
+    if (is_limited) MemoryLimits::take_from_host();
+    return result;
+}
+
+}  // namespace
+
+i64 sys_execve(const Call& call) { return execute(call, {AT_FDCWD, call[0], call[1], call[2], 0}); }
+
+i64 sys_execveat(const Call& call) {
+    return execute(call, {call.integer(0), call[1], call[2], call[3], call.integer(4)});
+}
+
+}  // namespace transom::os

@@ -1,0 +1,47 @@
+// The mmap family, which the guest's address space carries out.
+#include <algorithm>
+
+#include "linux/process.h"
+#include "linux/task.h"
+#include "support/bits.h"
+
+namespace transom::os {
+namespace {
+
+memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
+memory::Limits limits(const Call& call) { return call.task.group.limits.soft(); }
+
+}  // namespace
+
+i64 sys_mmap(const Call& call) {
+    const bool has_low_mappings = call.task.abi.traits.dialect == Dialect::X86;
+    const int flags = call.integer(3) & ~(has_low_mappings ? 0 : memory::map_32bit);
+    return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
+}
+
+i64 sys_brk(const Call& call) { return space(call).brk(call[0], limits(call)); }
+i64 sys_munmap(const Call& call) { return space(call).munmap(call[0], call[1]); }
+i64 sys_mprotect(const Call& call) { return space(call).mprotect(call[0], call[1], call[2], limits(call)); }
+i64 sys_pkey_mprotect(const Call& call) { return call.integer(3) == -1 ? sys_mprotect(call) : -EINVAL; }
+i64 sys_madvise(const Call& call) { return space(call).madvise(call[0], call[1], call.integer(2)); }
+i64 sys_shmat(const Call& call) { return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call)); }
+i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
+
+i64 sys_mremap(const Call& call) {
+    return space(call).mremap(call[0], call[1], call[2], call[3], call[4], limits(call));
+}
+
+// For calls on a range of pages, which must not reach the translator's own.
+i64 forward_range(const Call& call) {
+    Arguments arguments = call.arguments;
+    arguments[1] = space(call).mapped_size(call[0], call[1]);
+    const i64 result = call.to_host(arguments);
+    return result == 0 && arguments[1] < call[1] ? -ENOMEM : result;
+}
+
+i64 sys_mincore(const Call& call) {
+    space(call).prepare_write(call[2], call[1] / memory::guest_page_size + 1);
+    return forward_range(call);
+}
+
+}  // namespace transom::os

@@ -1,0 +1,32 @@
+#include "linux/crash_report.h"
+
+#include <fmt/format.h>
+
+#include "linux/strace.h"
+#include "linux/symbols.h"
+#include "linux/task.h"
+#include "support/output.h"
+
+extern "C" const char __executable_start[];
+
+namespace transom::os {
+
+void report_crash(Task& task, const Fault& fault) {
+    const u64 pc = task.abi.pc(task.state());
+    std::string line = fmt::format("transom: {} at guest PC {:#x}", signal_name(fault.signal), pc);
+    if (const std::string place = describe_address(pc); !place.empty()) line += " (" + place + ")";
+    if (signal_bit(fault.signal) & fault_signals) line += fmt::format(", address {:#x}", fault.address);
+    write_all(standard_error, line + "\n");
+}
+
+void report_own_fault(const siginfo_t& info, u64 host_pc) {
+    std::array<char, 160> line;
+    const auto written =
+        fmt::format_to_n(line.data(), line.size(),
+                         "transom: internal error: signal {} at host PC {:#x} (executable at {}), address {}\n",
+                         info.si_signo, host_pc, static_cast<const void*>(__executable_start), info.si_addr);
+    write_all(standard_error, {line.data(), written.out});
+    die_by_signal(info.si_signo);
+}
+
+}  // namespace transom::os

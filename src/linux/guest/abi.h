@@ -1,0 +1,81 @@
+// What the Linux layer needs from each guest architecture. `state` is always that guest's State structure.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/stop.h"
+#include "linux/loader.h"
+#include "linux/signal_types.h"
+#include "linux/syscall.h"
+#include "linux/vdso.h"
+
+namespace transom::guest {
+class Guest;
+}
+
+namespace transom::os {
+
+struct AbiTraits {
+    std::string_view machine;   // As uname gives it.
+    std::string_view platform;  // AT_PLATFORM, if there is one.
+    u16 elf_machine;
+    memory::CodeModel code_model;
+    std::string (*describe_processor)(unsigned number);  // For /proc/cpuinfo.
+    Dialect dialect;
+    bool clone_takes_tls_first;  // Before the child's tid word.
+    bool actions_have_restorer;
+    u64 red_zone;
+    u64 smallest_signal_stack;
+    u64 largest_signal_frame;
+};
+
+class Abi {
+public:
+    const AbiTraits traits;
+
+    virtual const guest::Guest& guest() const = 0;
+    // Applies -cpu before the guest starts. Gives the accepted names if `name` is none of them.
+    virtual std::optional<std::string> choose_cpu(std::string_view name) const = 0;
+    virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
+
+    virtual std::span<const CallId> vdso_calls() const = 0;
+    // A function that makes one system call and returns.
+    virtual VdsoFunction vdso_function(u32 call_number) const = 0;
+
+    virtual void start_program(void* state, u64 entry, u64 stack_pointer) const = 0;
+    virtual void copy_state(void* to, const void* from) const = 0;
+    virtual u64 pc(const void* state) const = 0;
+    virtual u64 stack_pointer(const void* state) const = 0;
+    virtual void set_stack_pointer(void* state, u64 value) const = 0;
+    virtual void set_thread_pointer(void* state, u64 value) const = 0;
+
+    virtual Request read_call(const void* state) const = 0;
+    virtual void finish_call(void* state, i64 result) const = 0;
+    // Steps back so that the call is made again.
+    virtual void postpone_call(void* state) const = 0;
+    // Answers the calls that only this architecture has.
+    virtual i64 own_call(const Call& call) const = 0;
+
+    // The signal that Linux raises for a stop. `access` describes a MemoryFault or FetchFault.
+    virtual Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const = 0;
+
+    // Where a signal frame starts, and so the handler's stack pointer, when it must end below `top`.
+    virtual u64 place_signal_frame(u64 top) const = 0;
+    // Writes the frame and enters the handler. On a bad address it fails and leaves the state alone.
+    virtual bool push_signal_frame(void* state, const SignalFrame& frame) const = 0;
+    // Restores the state from the frame that a handler has returned from. Fails on a corrupt frame.
+    virtual std::optional<SavedSignalState> pop_signal_frame(void* state) const = 0;
+
+protected:
+    constexpr explicit Abi(const AbiTraits& facts) : traits(facts) {}
+    ~Abi() = default;
+};
+
+// Null if no guest has that ELF machine number.
+const Abi* find_abi(u16 elf_machine);
+
+}  // namespace transom::os

@@ -1,0 +1,61 @@
+// The Linux ABI of 64-bit RISC-V.
+#pragma once
+
+#include "guest/riscv64/state.h"
+#include "linux/guest/abi.h"
+
+namespace transom::os::riscv64 {
+
+using guest::riscv64::State;
+
+class LinuxAbi : public Abi {
+public:
+    constexpr LinuxAbi()
+        : Abi({.machine = "riscv64",
+               .elf_machine = EM_RISCV,
+               .code_model = memory::CodeModel::Fenced,
+               .describe_processor = describe_processor,
+               .dialect = Dialect::Generic,
+               .clone_takes_tls_first = true,
+               .actions_have_restorer = false,
+               .red_zone = 0,
+               .smallest_signal_stack = 2048,
+               .largest_signal_frame = signal_frame_size}) {}
+
+    const guest::Guest& guest() const override;
+    std::optional<std::string> choose_cpu(std::string_view name) const override;
+    std::vector<AuxiliaryEntry> auxiliary_entries() const override;
+    std::span<const CallId> vdso_calls() const override;
+    VdsoFunction vdso_function(u32 call_number) const override;
+
+    void start_program(void* state, u64 entry, u64 stack_pointer) const override;
+    void copy_state(void* to, const void* from) const override { of(to) = of(from); }
+    u64 pc(const void* state) const override { return of(state).pc; }
+    u64 stack_pointer(const void* state) const override { return of(state).x[sp]; }
+    void set_stack_pointer(void* state, u64 value) const override { of(state).x[sp] = value; }
+    void set_thread_pointer(void* state, u64 value) const override { of(state).x[tp] = value; }
+
+    Request read_call(const void* state) const override;
+    void finish_call(void* state, i64 result) const override;
+    void postpone_call(void* state) const override { of(state).pc -= 4; }
+    i64 own_call(const Call& call) const override;
+
+    Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const override;
+    u64 place_signal_frame(u64 top) const override;
+    bool push_signal_frame(void* state, const SignalFrame& frame) const override;
+    std::optional<SavedSignalState> pop_signal_frame(void* state) const override;
+
+private:
+    enum Register { ra = 1, sp = 2, tp = 4, a0 = 10, a1, a2, a3, a4, a5, a6, a7 };
+    static constexpr u64 signal_frame_size = 1088;
+
+    static State& of(void* state) { return *static_cast<State*>(state); }
+    static const State& of(const void* state) { return *static_cast<const State*>(state); }
+    static std::string describe_processor(unsigned number);
+};
+
+const Abi& linux_abi();
+// For static programs built with newlib's libgloss, as the RISC-V proxy kernel runs them.
+const Abi& newlib_abi();
+
+}  // namespace transom::os::riscv64

@@ -1,0 +1,135 @@
+// What the guest is told about its processor, by AT_HWCAP, riscv_hwprobe and /proc/cpuinfo, from one list.
+#include <fmt/format.h>
+
+#include "linux/guest/riscv64/abi.h"
+#include "linux/guest_access.h"
+#include "linux/process.h"
+#include "linux/task.h"
+#include "support/system_call.h"
+
+namespace transom::os::riscv64 {
+namespace {
+
+constexpr std::string_view base_letters = "imafdc";
+
+struct Extension {
+    std::array<char, 12> name;
+    u64 probe_bit;
+};
+// In the kernel's order.
+constexpr std::array<Extension, 8> extensions{{{{"zicond"}, u64{1} << 35},
+                                               {{"zicsr"}, 0},
+                                               {{"zifencei"}, 0},
+                                               {{"zca"}, u64{1} << 43},
+                                               {{"zcd"}, u64{1} << 45},
+                                               {{"zba"}, u64{1} << 3},
+                                               {{"zbb"}, u64{1} << 4},
+                                               {{"zbs"}, u64{1} << 5}}};
+
+enum ProbeKey : i64 {
+    Unknown = -1,
+    Vendor,
+    Architecture,
+    Implementation,
+    BaseBehaviour,
+    Extensions,
+    Performance,
+    ZeroBlockSize,
+    HighestAddress,
+    TimerFrequency,
+    MisalignedSpeed,
+};
+
+struct Probe {
+    i64 key;
+    u64 value;
+};
+
+u64 extension_bits() {
+    constexpr u64 float_and_double = 1, compressed = 2;
+    u64 bits = float_and_double | compressed;
+    for (const Extension& extension : extensions) bits |= extension.probe_bit;
+    return bits;
+}
+
+Probe answer(i64 key) {
+    constexpr u64 fast = 3;
+    switch (key) {
+        case Vendor:
+        case Architecture:
+        case Implementation:
+        case ZeroBlockSize: return {key, 0};
+        case BaseBehaviour: return {key, 1};
+        case Extensions: return {key, extension_bits()};
+        case Performance:
+        case MisalignedSpeed: return {key, fast};
+        case HighestAddress: return {key, u64{1} << 47};
+        case TimerFrequency: return {key, 1'000'000'000};
+        default: return {Unknown, 0};
+    }
+}
+
+bool matches(const Probe& wanted, const Probe& actual) {
+    const bool is_bit_set = wanted.key == BaseBehaviour || wanted.key == Extensions || wanted.key == Performance;
+    return actual.key != Unknown && (is_bit_set ? actual.value & wanted.value : actual.value) == wanted.value;
+}
+
+// All processors are alike, so the answer is all that were asked about, or none.
+i64 select_processors(const Call& call, bool all_match) {
+    std::array<u8, 1024> given{}, available{};
+    const u64 size = std::min<u64>(call[2], given.size());
+    if (const i64 error = copy_from_guest(given.data(), call[3], size)) return error;
+    system_call(SYS_sched_getaffinity, 0, available.size(), available.data());
+    if (!all_match) given.fill(0);
+    const bool asked_about_all = all_match && given == decltype(given){};
+    return copy_to_guest(call[3], asked_about_all ? available.data() : given.data(), size);
+}
+
+i64 probe_hardware(const Call& call) {
+    constexpr int which_processors = 1;
+    const bool selects = call.integer(4) == which_processors;
+    if ((call.integer(4) != 0 && !selects) || (selects && (!call[2] || !call[3]))) return -EINVAL;
+    bool all_match = true;
+    for (u64 i = 0; i < call[1]; ++i) {
+        const u64 address = call[0] + i * sizeof(Probe);
+        const auto wanted = read_guest<Probe>(address);
+        if (!wanted) return -EFAULT;
+        const Probe actual = answer(wanted->key);
+        all_match &= matches(*wanted, actual);
+        if ((!selects || actual.key == Unknown) && write_guest(address, actual)) return -EFAULT;
+    }
+    return selects ? select_processors(call, all_match) : 0;
+}
+
+}  // namespace
+
+// QEMU's generic models all mean this one processor.
+std::optional<std::string> LinuxAbi::choose_cpu(std::string_view name) const {
+    if (name == "rv64" || name == "max" || name == "any") return std::nullopt;
+    return "rv64, max, any";
+}
+
+std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
+    u64 letters = 0;
+    for (const char letter : base_letters) letters |= u64{1} << (letter - 'a');
+    return {{AT_HWCAP, letters}, {AT_MINSIGSTKSZ, signal_frame_size}};
+}
+
+std::string LinuxAbi::describe_processor(unsigned number) {
+    std::string isa = "rv64" + std::string(base_letters);
+    for (const Extension& extension : extensions) isa += fmt::format("_{}", extension.name.data());
+    return fmt::format(
+        "hart\t\t: {0}\nisa\t\t: {1}\nmmu\t\t: sv48\nmvendorid\t: 0x0\nmarchid\t\t: 0x0\nmimpid\t\t: 0x0\n"
+        "hart isa\t: {1}\n",
+        number, isa);
+}
+
+i64 LinuxAbi::own_call(const Call& call) const {
+    constexpr u64 this_thread_only = 1;
+    if (call.id == CallId::riscv_hwprobe) return probe_hardware(call);
+    if (call[2] & ~this_thread_only) return -EINVAL;
+    call.task.process.memory.synchronize_code();
+    return 0;
+}
+
+}  // namespace transom::os::riscv64

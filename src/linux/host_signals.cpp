@@ -1,0 +1,127 @@
+#include "linux/host_signals.h"
+
+#include <sys/syscall.h>
+#include <ucontext.h>
+
+#include "linux/crash_report.h"
+#include "linux/host_stacks.h"
+#include "linux/task.h"
+#include "support/bits.h"
+#include "support/guarded_access.h"
+#include "support/system_call.h"
+
+namespace transom::os {
+namespace {
+
+size_t held_slot(int signal) { return signal == SIGBUS; }
+
+bool is_fault(const siginfo_t& info) {
+    if (info.si_signo == SIGBUS && info.si_code == BUS_MCEERR_AO) return false;
+    return (signal_bit(info.si_signo) & fault_signals) && info.si_code > 0;
+}
+
+// Makes the faulting access give up, if it is one that may fault.
+bool recover(Task& task, const siginfo_t& info, void* context) {
+    if (const u64 recovery = guarded_access_recovery(host::context_pc(context))) {
+        host::set_context_pc(context, recovery);
+        return true;
+    }
+    codegen::HostRegisters registers = host::context_registers(context);
+    if (!task.cpu.recover_from_fault(registers, reinterpret_cast<u64>(info.si_addr))) return false;
+    host::set_context_registers(context, registers);
+    return true;
+}
+
+}  // namespace
+
+void handle_host_signal(int /*signal*/, siginfo_t* info, void* context) {
+    Task& task = HostStacks::owner_of(context);
+    if (is_fault(*info) && !task.is_queueing_signal) {
+        task.signals.note_fault(*info, context);
+        if (!recover(task, *info, context)) report_own_fault(*info, host::context_pc(context));
+        return;
+    }
+    task.signals.note_signal(*info, context);
+    task.cpu.interrupt();
+    host::close_window(context);
+}
+
+void queue_for_self(const siginfo_t& info) {
+    system_call(SYS_rt_tgsigqueueinfo, system_call(SYS_getpid), system_call(SYS_gettid), info.si_signo, &info);
+}
+
+void die_by_signal(int signal) {
+    const host::Action default_action;
+    const SignalSet others = ~signal_bit(signal);
+    host::change_action(signal, &default_action, nullptr);
+    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &others, nullptr, sizeof others);
+    system_call(SYS_tgkill, system_call(SYS_getpid), system_call(SYS_gettid), signal);
+    // The first process of a PID namespace survives its own signals.
+    for (;;) system_call(SYS_exit_group, 128 + signal);
+}
+
+bool HostSignals::take_attention() {
+    if (!attention_.load(std::memory_order_relaxed)) return false;
+    attention_ = false;
+    host_mask_.reset();
+    return true;
+}
+
+bool HostSignals::try_set_host_mask(SignalSet mask) {
+    if (attention_) return false;
+    if (host_mask_ == mask) return true;
+    const Arguments arguments{SIG_SETMASK, reinterpret_cast<u64>(&mask), 0, sizeof mask};
+    if (host::windowed_call(attention_, SYS_rt_sigprocmask, arguments) == call_postponed) return false;
+    host_mask_ = mask;
+    return true;
+}
+
+bool HostSignals::try_set_mask(SignalSet mask) {
+    if (!try_set_host_mask(mask & ~unblockable_signals & ~fault_signals)) return false;
+    mask_ = mask & ~unblockable_signals;
+    if (held_ & ~mask_) attention_ = true;
+    return true;
+}
+
+// When a signal is waiting, the host keeps blocking everything; its delivery sets the mask again.
+void HostSignals::set_mask(SignalSet mask) {
+    if (!try_set_mask(mask)) mask_ = mask & ~unblockable_signals;
+}
+
+void HostSignals::inherit_mask() { system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &fault_signals, &mask_, sizeof mask_); }
+
+std::optional<siginfo_t> HostSignals::take_noted() {
+    if (!is_noted_) return std::nullopt;
+    const siginfo_t info = noted_;
+    is_noted_ = false;
+    return info;
+}
+
+std::optional<siginfo_t> HostSignals::take_held(SignalSet wanted) {
+    for (const int signal : {SIGBUS, SIGSEGV}) {
+        if (!(held_ & wanted & signal_bit(signal))) continue;
+        const siginfo_t info = held_info_[held_slot(signal)];
+        discard_held(signal_bit(signal));
+        return info;
+    }
+    return std::nullopt;
+}
+
+void HostSignals::note_fault(const siginfo_t& info, const void* context) {
+    fault_ = {info.si_signo, info.si_code, reinterpret_cast<u64>(info.si_addr), host::context_trap(context)};
+}
+
+void HostSignals::note_signal(const siginfo_t& info, void* context) {
+    const SignalSet bit = signal_bit(info.si_signo);
+    if (bit & fault_signals) {
+        if (!(held_ & bit)) held_info_[held_slot(info.si_signo)] = info;
+        held_ |= bit;
+    } else {
+        noted_ = info;
+        is_noted_ = true;
+        write_unaligned(&static_cast<ucontext_t*>(context)->uc_sigmask, ~fault_signals);
+    }
+    attention_ = true;
+}
+
+}  // namespace transom::os

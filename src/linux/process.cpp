@@ -1,0 +1,70 @@
+#include "linux/process.h"
+
+#include <mutex>
+
+#include "linux/task.h"
+#include "support/check.h"
+#include "support/output.h"
+
+namespace transom::os {
+
+Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chosen, TranslatorFile own_file)
+    : abi(guest_abi),
+      settings(std::move(chosen)),
+      paths(settings.library_root),
+      memory(abi.traits.code_model),
+      engine(abi.guest(), backend, memory, settings.engine),
+      translator(std::move(own_file)) {
+    if (!settings.range_trace.empty()) memory.start_trace(settings.range_trace);
+}
+
+LoadError Process::load(ElfFile file, Invocation invocation) {
+    const ElfFile closing = std::move(file);
+    vdso = map_vdso(memory, abi);
+    if (!vdso.base) return {ENOMEM, "no memory for the vDSO"};
+    invocation.platform = abi.traits.platform;
+    invocation.auxiliary = abi.auxiliary_entries();
+    invocation.auxiliary.push_back({AT_SYSINFO_EHDR, vdso.base});
+    program = load_program(memory, closing, paths, invocation);
+    if (!program.error) announce_program(program, invocation.name);
+    return program.error;
+}
+
+void Process::run(const MemoryLimits& limits) {
+    auto* task = new Task(*this, *new ThreadGroup{limits}, *new SignalHandlers);
+    check(task->stacks != nullptr, "no memory for the first task");
+    abi.start_program(task->state(), program.entry, program.stack_pointer);
+    task->stacks->use_for_signals();
+    task->handlers.start_afresh();
+    task->signals.inherit_mask();
+    task->run();
+}
+
+void Process::wind_up() {
+    engine.save_translations();
+    if (!settings.range_trace.empty()) memory.flush_trace();
+    if (settings.engine.statistics) write_all(standard_error, engine.statistics());
+}
+
+void Process::after_fork(Task& survivor) {
+    memory.after_fork();
+    engine.after_fork(survivor.cpu);
+}
+
+void Process::retire(HostStacks& stacks) {
+    const std::lock_guard lock(task_lock);
+    stacks.next_retired = std::exchange(retired_stacks_, &stacks);
+}
+
+void Process::free_retired_stacks() {
+    const std::lock_guard lock(task_lock);
+    for (HostStacks** link = &retired_stacks_; *link;) {
+        if ((*link)->is_free) {
+            std::exchange(*link, (*link)->next_retired)->destroy();
+        } else {
+            link = &(*link)->next_retired;
+        }
+    }
+}
+
+}  // namespace transom::os

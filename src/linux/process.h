@@ -1,0 +1,64 @@
+// Everything that CLONE_VM shares: one guest program, its memory and its translations.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "linux/guest/abi.h"
+#include "linux/loader.h"
+#include "linux/memory_limits.h"
+#include "linux/paths.h"
+#include "linux/translator_file.h"
+#include "linux/vdso.h"
+#include "memory/address_space.h"
+#include "support/mutex.h"
+
+namespace transom::os {
+
+class HostStacks;
+
+struct Settings {
+    engine::Options engine;
+    std::string library_root;    // Absolute, or empty.
+    std::string kernel_release;  // For uname; empty for the host's.
+    std::string range_trace;     // Absolute, or empty.
+    bool trace_calls = false;
+    bool started_by_binfmt = false;
+    // The options that make a new translator behave like this one.
+    std::vector<std::string> inherited_options;
+};
+
+class Process {
+public:
+    Process(const Abi& guest_abi, codegen::Backend* backend, Settings chosen, TranslatorFile own_file);
+
+    // Closes the file, so that the guest does not inherit it.
+    LoadError load(ElfFile file, Invocation invocation);
+    [[noreturn]] void run(const MemoryLimits& limits);
+
+    // Call before the memory goes away, by exit or exec.
+    void wind_up();
+    // Call in the child, with the memory's lock still held.
+    void after_fork(Task& survivor);
+
+    void retire(HostStacks& stacks);
+    void free_retired_stacks();
+
+    const Abi& abi;
+    const Settings settings;
+    const Paths paths;
+    memory::AddressSpace memory;
+    engine::Engine engine;
+    Program program;
+    Vdso vdso;
+
+    // Guards what tasks share. A fork takes the memory's lock, then this one, then the heap's.
+    Mutex task_lock;
+    TranslatorFile translator;
+
+private:
+    HostStacks* retired_stacks_ = nullptr;
+};
+
+}  // namespace transom::os

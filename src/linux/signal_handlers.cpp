@@ -1,0 +1,62 @@
+#include "linux/signal_handlers.h"
+
+#include "linux/host_signals.h"
+
+namespace transom::os {
+namespace {
+
+constexpr u64 mirrored_flags = SA_RESTART | SA_NOCLDSTOP | SA_NOCLDWAIT;
+
+host::Action host_action(int signal, const SignalAction& action) {
+    const u64 flags = action.flags & mirrored_flags;
+    const u64 handler = reinterpret_cast<u64>(handle_host_signal);
+    if (action.has_handler()) return {handler, flags | SA_SIGINFO | SA_ONSTACK, all_signals};
+    if (signal_bit(signal) & fault_signals) return {handler, SA_RESTART | SA_SIGINFO | SA_ONSTACK, all_signals};
+    return {action.handler, flags, 0};
+}
+
+}  // namespace
+
+SignalAction SignalHandlers::action(int signal) {
+    if (!(known_ & signal_bit(signal))) {
+        host::Action inherited;
+        host::change_action(signal, nullptr, &inherited);
+        actions_[signal - 1] = {.handler = inherited.handler};
+        known_ |= signal_bit(signal);
+    }
+    return actions_[signal - 1];
+}
+
+void SignalHandlers::set_action(int signal, const SignalAction& action) {
+    actions_[signal - 1] = action;
+    known_ |= signal_bit(signal);
+    const host::Action mirrored = host_action(signal, action);
+    host::change_action(signal, &mirrored, nullptr);
+}
+
+void SignalHandlers::start_afresh() {
+    for (const int signal : {SIGSEGV, SIGBUS}) {
+        const host::Action mirrored = host_action(signal, {});
+        host::Action inherited;
+        host::change_action(signal, &mirrored, &inherited);
+        const bool ignored = inherited.handler == SignalAction::ignore_handler ||
+                             actions_[signal - 1].handler == SignalAction::ignore_handler;
+        actions_[signal - 1] = {.handler = ignored ? SignalAction::ignore_handler : SignalAction::default_handler};
+    }
+    known_ = fault_signals;
+}
+
+void SignalHandlers::hand_over_ignored_faults() {
+    const host::Action ignore{.handler = SignalAction::ignore_handler};
+    for (const int signal : {SIGSEGV, SIGBUS}) {
+        if (actions_[signal - 1].handler == ignore.handler) host::change_action(signal, &ignore, nullptr);
+    }
+}
+
+void SignalHandlers::take_back_ignored_faults() {
+    for (const int signal : {SIGSEGV, SIGBUS}) {
+        if (actions_[signal - 1].handler == SignalAction::ignore_handler) set_action(signal, actions_[signal - 1]);
+    }
+}
+
+}  // namespace transom::os

@@ -1,0 +1,31 @@
+// The guest's signal dispositions, shared between tasks by CLONE_SIGHAND. The host mirrors each one, with the
+// translator's handler in place of the guest's, so the kernel itself ignores, stops, kills and decides about restarts.
+#pragma once
+
+#include <array>
+
+#include "linux/signal_types.h"
+
+namespace transom::os {
+
+// The process's task lock guards every member.
+class SignalHandlers {
+public:
+    SignalAction action(int signal);
+    void set_action(int signal, const SignalAction& action);
+
+    // Installs the host's handler for faults. Call when the host has no handlers: at the start, or after
+    // CLONE_CLEAR_SIGHAND. Handlers are forgotten and ignored signals stay ignored.
+    void start_afresh();
+    // Lets an ignored fault signal stay ignored across exec, or takes that back after exec has failed.
+    void hand_over_ignored_faults();
+    void take_back_ignored_faults();
+
+    u32 users = 1;
+
+private:
+    std::array<SignalAction, signal_count> actions_{};
+    SignalSet known_ = 0;  // The rest were inherited, and are read from the host on demand.
+};
+
+}  // namespace transom::os

@@ -1,0 +1,68 @@
+// Signals as the guest sees them. Numbers, flags and siginfo_t are the same on every guest and host.
+#pragma once
+
+#include <csignal>
+
+#include "linux/host/host.h"
+#include "support/types.h"
+
+namespace transom::os {
+
+using SignalSet = u64;
+
+constexpr int signal_count = 64;
+constexpr SignalSet signal_bit(int signal) { return u64{1} << (signal - 1); }
+constexpr SignalSet all_signals = ~u64{0};
+constexpr SignalSet unblockable_signals = signal_bit(SIGKILL) | signal_bit(SIGSTOP);
+// Translated code and guarded accesses need these, so the host always handles them and never blocks them.
+constexpr SignalSet fault_signals = signal_bit(SIGSEGV) | signal_bit(SIGBUS);
+
+struct SignalAction {
+    static constexpr u64 default_handler = 0;
+    static constexpr u64 ignore_handler = 1;
+    static constexpr u64 restorer_flag = 0x04000000;
+
+    u64 handler = default_handler;
+    u64 flags = 0;
+    u64 restorer = 0;
+    SignalSet mask = 0;
+
+    bool has_handler() const { return handler > ignore_handler; }
+};
+
+// The kernel's stack_t.
+struct SignalStack {
+    static constexpr u32 auto_disarm = 1U << 31;
+
+    u64 base = 0;
+    u32 flags = SS_DISABLE;
+    u32 padding = 0;
+    u64 size = 0;
+
+    bool holds(u64 stack_pointer) const { return stack_pointer > base && stack_pointer - base <= size; }
+};
+
+// A signal that an instruction raised.
+struct Fault {
+    int signal = 0;
+    int code = 0;
+    u64 address = 0;
+    Trap trap;
+};
+
+// What a signal frame keeps beside the registers.
+struct SavedSignalState {
+    SignalSet mask = 0;
+    SignalStack stack;
+};
+
+struct SignalFrame {
+    u64 address;
+    const siginfo_t& info;
+    const SignalAction& action;
+    SavedSignalState saved;
+    Trap trap;  // The task's latest, whatever the signal.
+    u64 vdso_restorer;
+};
+
+}  // namespace transom::os

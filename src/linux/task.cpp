@@ -1,0 +1,88 @@
+#include "linux/task.h"
+
+#include <mutex>
+
+#include "linux/process.h"
+#include "linux/signal_delivery.h"
+#include "support/system_call.h"
+
+namespace transom::os {
+namespace {
+
+template <typename Part>
+void release(Process& process, Part& part) {
+    const std::lock_guard lock(process.task_lock);
+    if (--part.users == 0) delete &part;
+}
+
+bool is_alone(Task& task) {
+    const std::lock_guard lock(task.process.task_lock);
+    return task.group.users == 1;
+}
+
+}  // namespace
+
+Task::Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_handlers)
+    : process(owner),
+      group(thread_group),
+      abi(owner.abi),
+      cpu(owner.engine),
+      stacks(HostStacks::create(*this)),
+      handlers(signal_handlers) {}
+
+Task::~Task() {
+    if (stacks) stacks->destroy();
+    release(process, handlers);
+    release(process, group);
+}
+
+void Task::run() {
+    for (;;) {
+        if (signals.attention()) deliver_signals(*this);
+        handle(cpu.run());
+    }
+}
+
+void Task::handle(ir::Stop stop) {
+    while (is_store_to_watched_code(stop)) stop = cpu.step();
+    if (stop.reason == ir::StopReason::SystemCall) return perform_system_call(*this);
+    if (stop.reason == ir::StopReason::Interrupt) return;
+    raise_fault(*this, abi.fault_for(state(), stop, describe_access(stop)));
+}
+
+bool Task::is_store_to_watched_code(const ir::Stop& stop) {
+    if (stop.reason != ir::StopReason::MemoryFault) return false;
+    const Fault& fault = signals.fault();
+    return fault.signal == SIGSEGV && fault.code == SEGV_ACCERR && process.memory.admit_store(fault.address);
+}
+
+Fault Task::describe_access(const ir::Stop& stop) {
+    if (stop.reason == ir::StopReason::FetchFault) {
+        const memory::Mapping mapping = process.memory.mapping_at(stop.detail);
+        // Executable memory fails only past the end of its file.
+        if (mapping.executable()) return {SIGBUS, BUS_ADRERR, stop.detail};
+        return {SIGSEGV, mapping.present ? SEGV_ACCERR : SEGV_MAPERR, stop.detail};
+    }
+    Fault fault = signals.fault();
+    const bool was_refused = stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGSEGV;
+    // To the guest, the translator's own mappings are holes.
+    if (was_refused && fault.code == SEGV_ACCERR && !process.memory.mapping_at(fault.address).present) {
+        fault.code = SEGV_MAPERR;
+    }
+    return fault;
+}
+
+void Task::end(CallId how, int status) {
+    const u64 number = call_info(how).number(host::dialect);
+    const bool ends_memory = !group.borrows_memory && (how == CallId::exit_group || is_alone(*this));
+    if (ends_memory) process.wind_up();
+    if (ends_memory || parent_waits) system_call(number, status);
+
+    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);
+    HostStacks& own_stacks = *std::exchange(stacks, nullptr);
+    process.retire(own_stacks);
+    delete this;
+    host::leave_stack_and_exit(own_stacks.is_free, number, status);
+}
+
+}  // namespace transom::os

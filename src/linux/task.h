@@ -1,0 +1,65 @@
+// One guest thread, which is one host thread made by a raw clone.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "linux/guest/abi.h"
+#include "linux/host_signals.h"
+#include "linux/host_stacks.h"
+#include "linux/memory_limits.h"
+#include "linux/signal_handlers.h"
+
+namespace transom::os {
+
+class Process;
+
+// What CLONE_THREAD shares. The process's task lock guards it.
+struct ThreadGroup {
+    MemoryLimits limits;
+    bool borrows_memory = false;  // The memory was made for another group, as after vfork.
+    u32 users = 1;
+};
+
+class Task {
+public:
+    // The group and the handlers must already count this task. Their last user deletes them.
+    Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_handlers);
+    Task(const Task&) = delete;
+    ~Task();
+
+    void* state() { return cpu.state(); }
+
+    // Runs guest code, system calls and signal handlers until the task ends.
+    [[noreturn]] void run();
+    // Ends the task with `exit`, or its thread group with `exit_group`. No signal may be waiting.
+    [[noreturn]] void end(CallId how, int status);
+
+    Process& process;
+    ThreadGroup& group;
+    const Abi& abi;
+    engine::Cpu cpu;
+    HostStacks* stacks;  // Null if there was no memory for them.
+
+    SignalHandlers& handlers;
+    HostSignals signals;
+    SignalStack signal_stack;
+    std::optional<SignalSet> mask_after_handler;  // Set while a call's temporary mask is still in force.
+    Trap latest_trap;
+    volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
+
+    bool parent_waits = false;  // As after vfork. The parent then deletes this object.
+
+    // The arguments of an exec. They live here so that a waiting parent gets their memory back.
+    std::vector<std::string> exec_words;
+    std::vector<u64> exec_pointers;
+
+private:
+    void handle(ir::Stop stop);
+    bool is_store_to_watched_code(const ir::Stop& stop);
+    Fault describe_access(const ir::Stop& stop);
+};
+
+}  // namespace transom::os

@@ -1,0 +1,26 @@
+// The guest's vDSO: a one-page shared object, built at the start, whose functions each make one system call. The clock
+// functions use private call numbers that reach the host's vDSO, so reading the clock never enters the kernel.
+#pragma once
+
+#include <array>
+
+#include "support/types.h"
+
+namespace transom::memory {
+class AddressSpace;
+}
+
+namespace transom::os {
+
+class Abi;
+
+using VdsoFunction = std::array<u8, 16>;
+
+struct Vdso {
+    u64 base = 0;      // 0 if it could not be mapped.
+    u64 restorer = 0;  // __vdso_rt_sigreturn, if the guest has one.
+};
+
+Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi);
+
+}  // namespace transom::os
