@@ -140,7 +140,7 @@ LoadError judge_interpreter(const ElfFile& program, const ElfFile& interpreter, 
     if (error.number == ENOENT) {
         const std::string where = paths.root().empty() ? "" : " from " + escaped(paths.root());
         return blame_interpreter(
-            program, ENOENT, " is missing" + where + "; name a " + machine_name(program.machine()) + " root with -L");
+            program, ENOENT, " is missing" + where + "; use -L to name a root for " + machine_name(program.machine()));
     }
     if (error)
         return blame_interpreter(program, error.number == ENOEXEC ? ELIBBAD : error.number, ": " + error.message);

@@ -8,12 +8,11 @@ void RangeMap::set(u64 start, u64 end, Value value) {
     if (start >= end) return;
     last_hit_ = {};
     Index reused = none;
-    for (u64 from = start; from <= end;) {
+    for (u64 from = start;;) {
         const Index node = first_reaching(from);
         Range& range = nodes_[node].range;
         const Range old = range;
         if (node == none || old.start > end) break;
-        from = std::min(old.end, no_end - 1) + 1;
         if (old.value == value) {
             start = std::min(start, old.start);
             end = std::max(end, old.end);
@@ -28,7 +27,8 @@ void RangeMap::set(u64 start, u64 end, Value value) {
         } else {
             erase(old.start);
         }
-        if (old.end == no_end) break;
+        if (old.end > end || old.end == no_end) break;
+        from = old.end + 1;
     }
     if (reused != none) {
         nodes_[reused].range = {start, end, value};
@@ -52,6 +52,7 @@ RangeMap::Range RangeMap::search(u64 address) const {
     for (Index node = root(); node != none;) {
         const Range& range = nodes_[node].range;
         if (address - range.start < range.end - range.start) return range;
+        for (const Side side : {Left, Right}) __builtin_prefetch(&nodes_[child(node, side)]);
         const Side side = static_cast<Side>(address >= range.start);
         last_turn[side] = node;
         node = child(node, side);
