@@ -88,6 +88,10 @@ public:
 
     // An operation with FloatOptions.
     Value floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate = 0);
+    // An integer, bitwise or rearranging operation on vectors.
+    Value vector(Op op, Lane lane, std::array<Operand, 4> operands, i64 immediate = 0) {
+        return floating(op, Type::V128, FloatOptions{.lane = lane}, operands, immediate);
+    }
 
     Value load(Type type, Access access, const Address& address);
     void store(Type type, Access access, const Address& address, Operand value);
@@ -119,6 +123,7 @@ private:
     Value fold_with_constant(Inst& inst, i64 number);
     Value fold_extension(Inst& inst);
     Value fold_comparison(Inst& inst);
+    Value fold_vector(Inst& inst);  // In folding_vector.cpp.
 
     Function& function_;
     i32 origin_ = 0;

@@ -16,5 +16,7 @@ bool holds(Condition condition, Type type, u64 a, u64 b);
 u64 evaluate_integer(const Inst& inst, u64 a, u64 b, u64 c, u64 d);
 u128 evaluate_float(const Inst& inst, const Operands& operands, FloatEnvironment& environment);
 u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironment& environment);
+// The part of evaluate_vector() that is floating point.
+u128 evaluate_vector_float(const Inst& inst, const Operands& operands, FloatEnvironment& environment);
 
 }  // namespace transom::ir

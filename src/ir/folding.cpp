@@ -6,6 +6,7 @@
 
 #include "ir/builder.h"
 #include "ir/evaluate.h"
+#include "ir/vector.h"
 #include "support/bits.h"
 
 namespace transom::ir {
@@ -25,7 +26,11 @@ unsigned unsigned_width(const Function& function, Value value, int depth) {
     switch (inst.op) {
         case Op::constant: return std::bit_width(static_cast<u64>(inst.immediate));
         case Op::compare:
+        case Op::vtest:
         case Op::fcompare: return 1;
+        case Op::vsigns: return count_of(lane_of(inst));
+        case Op::vextract: return bits_in(lane_of(inst));
+        case Op::vmatch_strings: return 16;
         case Op::frelation:
         case Op::float_flags:
         case Op::leading_zeros:
@@ -76,7 +81,7 @@ Value Builder::fold(Inst& inst) {
     if (inst.op == Op::nan_box && function_[a].op == Op::nan_box) return a;
     if (!a && !b) return no_value;
     if (const Value folded = fold_literals(inst)) return folded;
-    if (inst.gives_float() || !is_integer(inst.type)) return no_value;
+    if (inst.gives_float() || !is_integer(inst.type)) return fold_vector(inst);
 
     if (has(inst.op, Commutes) && is_literal(function_[a].op) && function_[b].op != Op::constant) std::swap(a, b);
     switch (inst.op) {

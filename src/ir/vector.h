@@ -1,0 +1,75 @@
+// The vocabulary of vector_operations.inc: lanes, and what the operations keep in their immediates.
+#pragma once
+
+#include "ir/function.h"
+#include "support/bits.h"
+
+namespace transom::ir {
+
+constexpr bool is_float(Lane lane) { return lane >= Lane::F32; }
+// The integer lane of the same width.
+constexpr Lane as_integer(Lane lane) { return lane == Lane::F32 ? Lane::I32 : lane == Lane::F64 ? Lane::I64 : lane; }
+constexpr unsigned size_of(Lane lane) { return 1U << static_cast<u8>(as_integer(lane)); }
+constexpr unsigned bits_in(Lane lane) { return 8 * size_of(lane); }
+constexpr unsigned count_of(Lane lane) { return 16 / size_of(lane); }
+constexpr Lane integer_lane(unsigned size) { return static_cast<Lane>(std::countr_zero(size)); }
+// The scalar type that holds a 32- or 64-bit lane.
+constexpr Type scalar_type(Lane lane) { return size_of(lane) == 4 ? Type::F32 : Type::F64; }
+
+inline Lane lane_of(const Inst& inst) {
+    return inst.type == Type::V128 ? inst.float_options().lane : inst.type == Type::F32 ? Lane::F32 : Lane::F64;
+}
+
+constexpr u64 lane_at(u128 vector, Lane lane, unsigned index) {
+    return static_cast<u64>(vector >> (index * bits_in(lane))) & low_mask(bits_in(lane));
+}
+
+// The vector whose lane n is the low bits of make(n).
+template <typename Make>
+constexpr u128 vector_of(Lane lane, Make make) {
+    u128 vector = 0;
+    for (unsigned n = 0; n < count_of(lane); ++n) {
+        vector |= u128{static_cast<u64>(make(n)) & low_mask(bits_in(lane))} << (n * bits_in(lane));
+    }
+    return vector;
+}
+
+constexpr u128 splat(Lane lane, u64 value) {
+    return vector_of(lane, [value](unsigned) { return value; });
+}
+
+// The immediate of a vshuffle whose lane n comes from lane pick(n).
+template <typename Pick>
+constexpr u64 shuffle_pattern(Lane lane, Pick pick) {
+    u64 pattern = 0;
+    for (unsigned n = 0; n < count_of(lane); ++n) pattern |= static_cast<u64>(pick(n)) << (4 * n);
+    return pattern;
+}
+
+constexpr unsigned picked_lane(u64 pattern, unsigned n) { return pattern >> (4 * n) & 15; }
+
+namespace float_order {
+constexpr unsigned less = 1;
+constexpr unsigned equal = 2;
+constexpr unsigned greater = 4;
+constexpr unsigned unordered = 8;
+constexpr unsigned all = 15;
+}  // namespace float_order
+
+// A round ends by adding its key. Substitute is SubBytes alone.
+enum class AesStep : u8 { Encrypt, EncryptLast, Decrypt, DecryptLast, UnmixColumns, Substitute };
+
+namespace string_match {
+constexpr unsigned wide = 1;  // Elements have 16 bits, not 8.
+constexpr unsigned is_signed = 2;
+constexpr unsigned kind_mask = 12;
+constexpr unsigned any = 0;         // The element is one of a's.
+constexpr unsigned ranges = 4;      // It is within one of a's pairs of bounds.
+constexpr unsigned each = 8;        // It equals a's element n, or both strings have ended.
+constexpr unsigned substring = 12;  // a starts there, as far as the vector goes.
+constexpr unsigned negate = 16;
+constexpr unsigned negate_only_valid = 32;
+constexpr unsigned all = 63;
+}  // namespace string_match
+
+}  // namespace transom::ir
