@@ -1,0 +1,72 @@
+#include "guest/riscv64/guest.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "guest/riscv64/lifter.h"
+
+namespace transom::guest::riscv64 {
+namespace {
+
+constexpr auto slots = [] {
+    std::array<ir::SlotInfo, slot_count> result{};
+    const auto declare = [&](ir::Slot slot, std::string_view name, size_t offset, ir::Type type) {
+        result[slot] = {.offset = static_cast<u16>(offset), .type = type};
+        std::copy(name.begin(), name.end(), result[slot].name);
+    };
+    for (unsigned i = 0; i < 32; ++i) {
+        if (i != 0) declare(integer_slot(i), integer_names[i], offsetof(State, x) + 8 * i, ir::Type::I64);
+        declare(float_slot(i), float_names[i], offsetof(State, f) + 8 * i, ir::Type::F64);
+    }
+    return result;
+}();
+
+// In the order in which GCC hands registers out.
+constexpr auto ranking = [] {
+    constexpr std::array names{"a5",  "a4",  "a0",  "a3",  "a2",  "a1",  "sp",  "s0",  "s1",  "ra",  "s2",  "s3",
+                               "a6",  "s4",  "s5",  "a7",  "t1",  "s6",  "s7",  "s8",  "s9",  "s10", "s11", "t3",
+                               "t4",  "t5",  "t6",  "t0",  "t2",  "tp",  "gp",  "fa5", "fa4", "fa3", "fa0", "fa2",
+                               "fa1", "fs0", "ft0", "fs1", "ft1", "ft2", "fs2", "ft3", "fs3", "ft4", "ft5"};
+    std::array<ir::Slot, names.size()> result{};
+    for (size_t i = 0; i < names.size(); ++i) {
+        while (std::string_view(slots[result[i]].name) != names[i]) ++result[i];
+    }
+    return result;
+}();
+
+constexpr ir::StateLayout state_layout{slots, ranking, {}, offsetof(State, pc), sizeof(State)};
+
+class Riscv64 final : public Guest {
+public:
+    std::string name() const override { return "riscv64"; }
+    const ir::StateLayout& layout() const override { return state_layout; }
+
+    Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const override {
+        const auto instruction = decode(bytes);
+        return instruction ? Lifter(builder, *instruction, pc, mode).lift() : Flow{.kind = Flow::Kind::Truncated};
+    }
+
+    std::string disassemble(u64 pc, std::span<const u8> bytes) const override {
+        const auto instruction = decode(bytes);
+        return instruction ? to_string(*instruction, pc) : "(truncated)";
+    }
+
+    Mode mode(const void* state) const override { return mode_for(static_cast<const State*>(state)->frm); }
+
+    u8 float_control(const void* state) const override {
+        return static_cast<const State*>(state)->frm & float_control::rounding_mask;
+    }
+
+    void accrue_float_flags(void* state, u8 flags) const override {
+        static_cast<State*>(state)->fflags |= flags & fflags_mask;
+    }
+};
+
+}  // namespace
+
+const Guest& guest() {
+    static constexpr Riscv64 instance;
+    return instance;
+}
+
+}  // namespace transom::guest::riscv64

@@ -1,0 +1,100 @@
+// Jumps, branches, traps and the control and status registers.
+#include <cstddef>
+#include <ctime>
+
+#include "guest/riscv64/guest.h"
+#include "guest/riscv64/lifter.h"
+#include "support/system_call.h"
+
+namespace transom::guest::riscv64 {
+namespace {
+
+constexpr unsigned frm_shift = 5;
+constexpr u8 frm_mask = 7;
+
+// By the ISA's hints for return address prediction: ra and t0.
+constexpr bool is_link_register(u8 number) { return number == 1 || number == 5; }
+
+u64 read_time(void*, u64, u64, u64, u64) {
+    static_assert(timer_frequency == 1'000'000'000);
+    timespec now{};
+    system_call(SYS_clock_gettime, CLOCK_MONOTONIC_RAW, &now);
+    return now.tv_sec * timer_frequency + now.tv_nsec;
+}
+constexpr ir::Helper time_helper{"read_time", read_time, ir::Helper::Reach::PlainState};
+
+}  // namespace
+
+void Lifter::jal() { jump_and_link(ir_.address(pc_ + imm())); }
+
+void Lifter::jalr() {
+    jump_and_link(ir_.bit_and(ir_.add(rs1(), imm()), ~u64{1}));
+    if (instruction_.rd == 0 && is_link_register(instruction_.rs1)) flow_.kind = Flow::Kind::Return;
+}
+
+void Lifter::jump_and_link(Value target) {
+    if (instruction_.rd) set_rd(ir_.address(next_pc()));
+    flow_.kind = is_link_register(instruction_.rd) ? Flow::Kind::Call : Flow::Kind::Jump;
+    flow_.value = target;
+}
+
+void Lifter::branch(Condition condition) {
+    const Value first = rs1();
+    flow_.kind = Flow::Kind::Branch;
+    flow_.value = ir_.compare(condition, first, rs2());
+    flow_.target = pc_ + imm();
+}
+
+void Lifter::stop_at(StopReason reason) {
+    flow_.kind = Flow::Kind::StopAt;
+    flow_.reason = reason;
+}
+
+void Lifter::stop_after(StopReason reason) {
+    flow_.kind = Flow::Kind::StopAfter;
+    flow_.reason = reason;
+}
+
+void Lifter::csr(CsrAccess access, Operand source) {
+    const i64 number = imm();
+    const bool writes = access == CsrAccess::Write || instruction_.rs1 != 0;
+    if ((number == csr::time || number == csr::cycle) && !writes) return set_rd(ir_.call_helper(time_helper));
+    if (number < csr::fflags || number > csr::fcsr) return stop_at(StopReason::IllegalInstruction);
+
+    const bool reads = access != CsrAccess::Write || instruction_.rd != 0;
+    const Value old = reads ? read_float_csr() : ir::no_value;
+    set_rd(old);
+    if (!writes) return;
+    const Operand written = access == CsrAccess::Write ? source
+                            : access == CsrAccess::Set ? ir_.bit_or(old, source)
+                                                       : ir_.and_not(old, source);
+    if (number != csr::frm) write_fflags(ir_.bit_and(written, fflags_mask));
+    if (number != csr::fflags) write_frm(ir_.bit_and(ir_.shr(written, number == csr::fcsr ? frm_shift : 0), frm_mask));
+}
+
+ir::Value Lifter::read_float_csr() {
+    const auto frm = [&] { return ir_.load_state(Type::I64, 8, offsetof(State, frm)); };
+    if (imm() == csr::frm) return frm();
+    const Value raised = ir_.bit_and(ir_.emit(Op::float_flags, Type::I64), fflags_mask);
+    const Value flags = ir_.bit_or(raised, ir_.load_state(Type::I64, 8, offsetof(State, fflags)));
+    return imm() == csr::fflags ? flags : ir_.bit_or(flags, ir_.shl(frm(), frm_shift));
+}
+
+void Lifter::write_fflags(Value flags) {
+    ir_.store_state(Type::I64, 8, offsetof(State, fflags), flags);
+    ir_.emit(Op::keep_float_flags, Type::I64, {flags});
+}
+
+void Lifter::write_frm(Value frm) {
+    ir_.store_state(Type::I64, 8, offsetof(State, frm), frm);
+    ir_.emit(Op::set_float_control, Type::I64, {ir_.bit_and(frm, float_control::rounding_mask)});
+    constexpr auto nearest_away = static_cast<u8>(Rounding::NearestAway);
+    const Condition leaves_mode = mode_ == host_rounding_mode  ? Condition::AboveEqual
+                                  : mode_ == nearest_away_mode ? Condition::NotEqual
+                                                               : Condition::BelowEqual;
+    // This instruction is complete, so the stop belongs to the next.
+    ir_.set_origin(next_pc());
+    ir_.stop_if(ir_.compare(leaves_mode, frm, nearest_away), StopReason::Redispatch);
+}
+
+}  // namespace transom::guest::riscv64

@@ -1,0 +1,72 @@
+// Loads, stores, fences and atomics. A reservation is the address and the value that lr saw: sc succeeds if a
+// compare-and-swap still finds that value there.
+#include <cstddef>
+
+#include "guest/riscv64/lifter.h"
+#include "support/bits.h"
+
+namespace transom::guest::riscv64 {
+
+ir::Address Lifter::address() { return {rs1(), imm()}; }
+
+ir::Value Lifter::aligned_address(u8 size) {
+    const Value base = rs1();
+    ir_.stop_if(ir_.compare(Condition::AnyBits, base, size - 1), StopReason::MisalignedAccess, base);
+    return base;
+}
+
+void Lifter::load_signed(u8 size) { set_rd(ir_.load(Type::I64, {.size = size, .is_signed = true}, address())); }
+
+void Lifter::load_unsigned(u8 size) { set_rd(ir_.load(Type::I64, {.size = size}, address())); }
+
+void Lifter::store(u8 size) { ir_.store(Type::I64, {.size = size}, address(), rs2()); }
+
+void Lifter::load_float(Type type) { set_fd(ir_.load(type, {}, address()), type); }
+
+void Lifter::store_float(Type type) { ir_.store(type, {}, address(), ir_.get(float_slot(instruction_.rs2))); }
+
+void Lifter::fence() {
+    using namespace ir::fence_order;
+    // Each set has the bits I, O, R and W; device input counts as a load and output as a store.
+    constexpr u64 loads = 0b1010, stores = 0b0101;
+    const u64 before = bit_field(imm(), 7, 4);
+    const u64 after = bit_field(imm(), 3, 0);
+    unsigned order = 0;
+    if (before & loads) order |= (after & loads ? load_load : 0) | (after & stores ? load_store : 0);
+    if (before & stores) order |= (after & loads ? store_load : 0) | (after & stores ? store_store : 0);
+    if (imm() == total_store_order_fence) order &= ~store_load;
+    if (order != 0) ir_.fence(order);
+}
+
+void Lifter::load_reserved(u8 size) {
+    const Value base = aligned_address(size);
+    if (instruction_.order & order_release) ir_.fence(ir::fence_order::all);
+    const Value value = ir_.load(Type::I64, {.size = size}, {base});
+    if (instruction_.order & order_acquire) ir_.fence(ir::fence_order::load_load | ir::fence_order::load_store);
+    ir_.store_state(Type::I64, 8, offsetof(State, reserved_address), base);
+    ir_.store_state(Type::I64, 8, offsetof(State, reserved_value), value);
+    set_rd(ir_.sign_extend(value, 8 * size));
+}
+
+void Lifter::store_conditional(u8 size) {
+    const Value base = aligned_address(size);
+    const Value desired = rs2();
+    const Value old_rd = integer(instruction_.rd);
+    const Value reserved = ir_.load_state(Type::I64, 8, offsetof(State, reserved_address));
+    ir_.store_state(Type::I64, 8, offsetof(State, reserved_address), 0);
+
+    // Without the reservation it fails early. Otherwise rd has its old value again before the access can fault.
+    set_rd(1);
+    ir_.branch(ir_.compare(Condition::NotEqual, base, reserved), {.pc = next_pc(), .probability = 0});
+    set_rd(old_rd);
+
+    const Value expected = ir_.load_state(Type::I64, size, offsetof(State, reserved_value));
+    set_rd(ir_.compare(Condition::NotEqual, ir_.compare_exchange(size, base, expected, desired), expected));
+}
+
+void Lifter::amo(ir::AtomicKind kind, u8 size) {
+    const Value base = aligned_address(size);
+    set_rd(ir_.sign_extend(ir_.atomic(kind, size, base, rs2()), 8 * size));
+}
+
+}  // namespace transom::guest::riscv64
