@@ -1,0 +1,7 @@
+#include "guest/x86_64/lifter.h"
+
+namespace transom::guest::x86_64 {
+
+bool lift_vector(Lifter&) { return false; }
+
+}  // namespace transom::guest::x86_64

@@ -1,0 +1,79 @@
+// What every family of instructions lifts with: the decoded instruction, its operands, the flags, and how it ends.
+// A Lifter lives for one instruction, and offers it to each family in turn.
+#pragma once
+
+#include "guest/guest.h"
+#include "guest/x86_64/decoder.h"
+#include "guest/x86_64/flags.h"
+
+namespace transom::guest::x86_64 {
+
+namespace mode_bit {
+constexpr Mode single_step = 1;  // The trap flag is set, or a trap is owed.
+constexpr Mode backwards = 2;    // The direction flag is set.
+}  // namespace mode_bit
+
+// The type that integer arithmetic of `size` bytes is done in.
+constexpr ir::Type integer_type(unsigned size) { return size == 8 ? ir::Type::I64 : ir::Type::I32; }
+
+class Lifter {
+public:
+    Lifter(ir::Builder& builder, u64 address, Mode mode_bits, Level cpu_level)
+        : ir(builder), flags(builder), pc(address), mode(mode_bits), level(cpu_level) {}
+
+    Flow lift(std::span<const u8> bytes);
+
+    const Operand& operand(unsigned index) const { return instruction.operands[index]; }
+    i64 immediate() const { return instruction.immediates[0]; }
+    u64 next_pc() const { return pc + instruction.length; }
+
+    // Integer operands: general registers, memory and immediates. The bits above an operand's size are unspecified
+    // when it is read, and ignored when it is written.
+    ir::Value read(const Operand& source);
+    ir::Value read_unsigned(const Operand& source) { return ir.zero_extend(read(source), 8 * source.size); }
+    ir::Value read_signed(const Operand& source, ir::Type type = ir::Type::I64);
+    void write(const Operand& destination, ir::Value value);
+    // Keeps the rest of the register for a size of 1 or 2, and clears it for 4.
+    void write_gpr(u8 number, unsigned size, ir::Value value);
+
+    // Of the memory operand. It is worked out once, so it stays the same when the instruction changes registers.
+    ir::Address address(i32 offset = 0);
+    ir::Value address_value() { return ir.address_of(address()); }
+    // The same without the segment's base and, for a gather, without the index.
+    ir::Address effective_address();
+    // Adds the base of the instruction's segment to an offset, which it first cuts to the address size.
+    ir::Address in_segment(ir::Address offset);
+
+    // Ordered accesses to guest memory. An integer load is zero-extended.
+    ir::Value load(unsigned size, const ir::Address& from);
+    void store(unsigned size, const ir::Address& to, ir::Operand value);
+
+    // These three end the instruction: it raises an exception, is illegal, or may have changed the Mode.
+    void raise(Vector vector, u32 error_code = 0);
+    void reject() { flow.kind = Flow::Kind::StopAt; }
+    void stop_after(ir::StopReason reason, ir::Value detail = ir::no_value);
+    // Must come before the instruction's first change to the state.
+    void raise_if(ir::Value condition, Vector vector);
+
+    ir::Builder& ir;
+    Flags flags;
+    Instruction instruction;
+    Flow flow;
+    const u64 pc;
+    const Mode mode;
+    const Level level;
+
+private:
+    void take_owed_trap();
+    void owe_trap();
+
+    std::optional<ir::Address> address_;
+};
+
+// Each family has a table of mnemonics, and returns false for an instruction that is not in it.
+bool lift_integer(Lifter& lifter);
+bool lift_vector(Lifter& lifter);
+bool lift_x87(Lifter& lifter);
+bool lift_processor_state(Lifter& lifter);  // cpuid, xgetbv, fxsave, xsave and their kin.
+
+}  // namespace transom::guest::x86_64
