@@ -14,3 +14,6 @@ foreach(shard RANGE 3)
 endforeach()
 
 add_test(NAME layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/layers_test.py)
+
+set(TRANSOM_GUESTS riscv64)
+add_subdirectory(programs)

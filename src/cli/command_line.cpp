@@ -14,6 +14,7 @@
 
 #include "cli/failure.h"
 #include "support/output.h"
+#include "support/system_call.h"
 
 namespace transom::cli {
 namespace {
@@ -124,7 +125,8 @@ struct Option {
 
 constexpr Option options[] = {
     {"-L", "DIR", "QEMU_LD_PREFIX", FirstProgram, "look for absolute paths inside DIR first",
-     APPLY(line.settings.library_root = value.text)},
+     APPLY(line.settings.library_root = value.text;
+           line.library_root_must_exist = value.source == "-L" && !value.text.empty())},
     {"--root", "DIR", nullptr, FirstProgram, "enter DIR as chroot would, with /proc and /dev",
      APPLY(line.root = value.path())},
     {"-E", "NAME=VALUE,...", "QEMU_SET_ENV", FirstProgram, "set variables for the guest", set_variables},
@@ -278,6 +280,11 @@ std::string choose_cache_folder(const CommandLine& line) {
     return line.settings.started_by_binfmt || line.is_resumed ? "" : default_cache_folder();
 }
 
+void require_file(std::string_view option, const std::string& path, int flags) {
+    const File file(system_call(SYS_openat, AT_FDCWD, path.c_str(), flags, 0666));
+    if (!file) fail(ExitCode::BadUsage, fmt::format("{}: {}: {}", option, quoted(path), error_text(file.error())));
+}
+
 }  // namespace
 
 std::string absolute_path(std::string_view path) {
@@ -308,6 +315,12 @@ CommandLine parse_command_line(std::span<char*> words, char** environment) {
 
 void settle_paths(CommandLine& line) {
     os::Settings& settings = line.settings;
+    // An inherited -L, or one from the environment, may well name a folder of another root.
+    if (line.library_root_must_exist && !line.is_resumed)
+        require_file("-L", settings.library_root, O_PATH | O_DIRECTORY);
+    if (!settings.range_trace.empty() && !line.is_resumed) {
+        require_file("--trace-ranges", settings.range_trace, O_WRONLY | O_CREAT | O_TRUNC);
+    }
     settings.library_root = absolute_path(settings.library_root);
     settings.range_trace = absolute_path(settings.range_trace);
     if (!settings.library_root.empty()) pass_on(line, "-L", settings.library_root);

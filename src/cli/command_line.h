@@ -13,6 +13,7 @@ namespace transom::cli {
 
 struct CommandLine {
     os::Settings settings;
+    bool library_root_must_exist = false;
     std::string root;
     std::string cpu;
     bool newlib = false;

@@ -2,9 +2,7 @@
 
 #include <bit>
 
-namespace transom::guest::riscv64 {
-const Guest& guest();
-}
+#include "guest/riscv64/guest.h"
 
 namespace transom::os::riscv64 {
 

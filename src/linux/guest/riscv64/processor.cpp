@@ -1,6 +1,7 @@
 // What the guest is told about its processor, by AT_HWCAP, riscv_hwprobe and /proc/cpuinfo, from one list.
 #include <fmt/format.h>
 
+#include "guest/riscv64/guest.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/guest_access.h"
 #include "linux/process.h"
@@ -64,7 +65,7 @@ Probe answer(i64 key) {
         case Performance:
         case MisalignedSpeed: return {key, fast};
         case HighestAddress: return {key, u64{1} << 47};
-        case TimerFrequency: return {key, 1'000'000'000};
+        case TimerFrequency: return {key, guest::riscv64::timer_frequency};
         default: return {Unknown, 0};
     }
 }

@@ -1,0 +1,40 @@
+# Self-checking guest programs. NAME.c serves every guest, and NAME.GUEST.c only that one. Each runs as translated code
+# and interpreted, and natively where the host can, which shows that it expects the right thing. Those in tools/ serve
+# the command line tests instead.
+file(GLOB sources CONFIGURE_DEPENDS *.c tools/*.c)
+file(GLOB headers CONFIGURE_DEPENDS *.h)
+
+function(add_guest_program guest source program)
+  add_custom_command(OUTPUT ${program} DEPENDS ${source} ${headers}
+                     COMMAND ${guest}-linux-gnu-gcc -O2 -D_GNU_SOURCE ${ARGN} -pthread ${source} -lm -o ${program})
+  target_sources(${guest}_programs PRIVATE ${program})
+endfunction()
+
+function(add_program_test name)
+  add_test(NAME program/${name} COMMAND ${ARGN})
+  set_tests_properties(program/${name} PROPERTIES TIMEOUT 120 ENVIRONMENT TRANSOM_CACHE=off)
+endfunction()
+
+foreach(guest IN LISTS TRANSOM_GUESTS)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${guest})
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_target(${guest}_programs ALL)
+  add_guest_program(${guest} ${CMAKE_CURRENT_SOURCE_DIR}/tools/act.c ${folder}/act_dynamic)
+  add_program_test(${guest}/command_line python3 ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py
+                   $<TARGET_FILE:transom> ${folder})
+
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    get_filename_component(suffix ${source} EXT)
+    if(suffix MATCHES "^(\\.${guest})?\\.c$")
+      add_guest_program(${guest} ${source} ${folder}/${name} -static)
+      if(NOT source MATCHES "/tools/[^/]*$")
+        add_program_test(${guest}/${name} $<TARGET_FILE:transom> ${folder}/${name})
+        add_program_test(${guest}/${name}/interpreted $<TARGET_FILE:transom> --interpret ${folder}/${name})
+        if(guest STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+          add_program_test(${guest}/${name}/native ${folder}/${name})
+        endif()
+      endif()
+    endif()
+  endforeach()
+endforeach()

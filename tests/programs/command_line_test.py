@@ -1,0 +1,215 @@
+"""Options, variables, messages and exit codes. Usage: command_line_test.py TRANSOM FOLDER_OF_ONE_GUESTS_PROGRAMS"""
+
+import os
+import platform
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+TRANSOM, PROGRAMS = (Path(word).resolve() for word in sys.argv[1:3])
+GUEST = PROGRAMS.name
+ACT = PROGRAMS / "act"
+IS_FOREIGN = GUEST != platform.machine()
+UNSHARE = [shutil.which("unshare"), "--map-root-user", "--mount"]
+# In a user namespace, this mount has a registry of its own; kernels that lack those refuse it.
+MOUNT_BINFMT = "mount -t binfmt_misc none /proc/sys/fs/binfmt_misc"
+
+
+def works(*command):
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+needs_namespaces = unittest.skipUnless(works(*UNSHARE, "true"), "user namespaces are not allowed")
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+
+    def run_command(self, *command, **environment):
+        return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True, timeout=60)
+
+    def lines_of(self, *command, **environment):
+        done = self.run_command(*command, **environment)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return done.stdout.splitlines()
+
+    def lines(self, *words, **environment):
+        return self.lines_of(TRANSOM, *words, **environment)
+
+    def assert_fails(self, status, cause, *words, **environment):
+        done = self.run_command(TRANSOM, *words, **environment)
+        self.assertEqual((done.returncode, done.stdout), (status, ""))
+        self.assertRegex(done.stderr, rf"\Atransom: .*{cause}.*\n\Z")
+
+    def put(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.read_bytes() if isinstance(content, Path) else content)
+        path.chmod(0o755)
+        return path
+
+
+class BadInput(Case):
+    def test_missing_file(self):
+        self.assert_fails(127, "missing: No such file", "missing")
+        self.assert_fails(127, r"two\\nlines", "two\nlines")
+
+    def test_files_that_cannot_run(self):
+        program = ACT.read_bytes()
+        os.mkfifo(self.folder / "fifo")
+        self.assert_fails(126, "directory", ".")
+        self.assert_fails(126, "fifo", "fifo")
+        self.assert_fails(126, "ELF", self.put("text", b"some text\n" * 20))
+        self.assert_fails(126, "truncated", self.put("short", program[:5000]))
+        self.assert_fails(126, "AArch64", self.put("arm", program[:18] + b"\xb7\0" + program[20:]))
+        self.assert_fails(126, "32-bit", self.put("narrow", program[:4] + b"\1" + program[5:]))
+        self.assert_fails(126, "/no/shell", self.put("script", b"#!/no/shell\n"))
+
+    @unittest.skipUnless(IS_FOREIGN, "the host has the loader")
+    def test_missing_dynamic_loader(self):
+        self.assert_fails(126, r"/lib/ld-linux.* -L", PROGRAMS / "act_dynamic")
+
+    def test_wrong_options(self):
+        self.assert_fails(125, "no program")
+        self.assert_fails(125, "'--fast'", "--fast", ACT)
+        self.assert_fails(125, "'-L' needs a value", "-L")
+        self.assert_fails(125, "QEMU_STACK_SIZE.*'big'", ACT, QEMU_STACK_SIZE="big")
+        for option, value in [("--tier", "warm"), ("--dump", "all"), ("--abi", "dos"), ("-cpu", "z80"), ("-s", "8X"),
+                              ("-s", "99999999999G"), ("--code-cache", "1"), ("-E", "A"), ("-U", "A=1"),
+                              ("--root", "missing"), ("-L", "missing"), ("--trace-ranges", "missing/trace")]:
+            with self.subTest(option):
+                self.assert_fails(125, f"{option}.*{value}", option, value, ACT)
+
+    def test_crashes_name_the_place(self):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        self.assert_fails(-signal.SIGSEGV, r"SIGSEGV at guest PC 0x\w+ \(store_to.*address 0x40", ACT, "store")
+        self.assert_fails(-signal.SIGILL, r"SIGILL at guest PC 0x\w+ \(run_illegal_instruction", ACT, "illegal")
+
+
+class Options(Case):
+    def test_help_and_version(self):
+        self.assertIn("--root DIR", "\n".join(self.lines("--help")))
+        for spelling in ["--version", "-version"]:
+            self.assertRegex(self.lines(spelling)[0], r"^transom version \d+\.\d+\.\d+$")
+
+    def test_arguments_and_status_are_the_guests(self):
+        self.assertEqual(self.lines(ACT, "name", "echo", "--help", "machine"), [str(ACT), "--help", GUEST])
+        self.assertEqual(self.run_command(TRANSOM, "--", ACT, "exit", "42").returncode, 42)
+
+    def test_environment(self):
+        words = ["-E", "A=1,B=x=y", "-U", "C,D", "-E", "D=", ACT, "environment"]
+        self.assertEqual(sorted(self.lines(*words, A="0", C="3", D="4", E="5")), ["A=1", "B=x=y", "D=", "E=5"])
+
+    def test_options_override_their_variables(self):
+        actions = [ACT, "name", "release", "stack"]
+        variables = dict(QEMU_ARGV0="one", QEMU_UNAME="5.1", QEMU_STACK_SIZE="1M", QEMU_CPU="max")
+        self.assertEqual(self.lines(*actions, **variables), ["one", "5.1", "1048576"])
+        self.assertEqual(self.lines("-0", "two", "-r", "6.2", "-s", "512k", *actions, **variables),
+                         ["two", "6.2", "524288"])
+
+    def test_library_root(self):
+        self.put("root/etc/real", b"inside\n")
+        (self.folder / "root/etc/link").symlink_to("/etc/real")
+        outside = self.put("outside", b"outside\n")
+        self.assertEqual(self.lines("-L", "root", ACT, "cat", "/etc/link", "cat", outside), ["inside", "outside"])
+        root = f"/usr/{GUEST}-linux-gnu" if IS_FOREIGN else "/"
+        self.assertEqual(self.lines(PROGRAMS / "act_dynamic", "machine", QEMU_LD_PREFIX=root), [GUEST])
+
+    def test_exec_keeps_options_and_root(self):
+        self.put("root/bin/act", ACT)
+        self.put("root/bin/script", b"#!/bin/act echo\n")
+        words = ["/bin/act", "exec", "/bin/script", "ignored", "release", "path", "descriptor", "environment"]
+        self.assertEqual(self.lines("-L", "root", "-r", "9.9", *words, A="1"),
+                         ["/bin/script", "9.9", "/bin/script", "3", "A=1"])
+
+    @unittest.skipUnless(IS_FOREIGN, "the host's programs are translated too")
+    def test_exec_leaves_the_hosts_programs_alone(self):
+        self.assertEqual(self.lines(ACT, "exec", "/bin/uname", "uname", "-m"), [platform.machine()])
+
+    def test_qemus_names(self):
+        for name in [f"qemu-{GUEST}", f"qemu-{GUEST}-static"]:
+            (self.folder / name).symlink_to(TRANSOM)
+            self.assertEqual(self.lines_of(f"./{name}", "-cpu", "max", ACT, "machine"), [GUEST])
+
+    def test_strace(self):
+        trace = self.run_command(TRANSOM, "-strace", ACT, "cat", "a\n\x1bb", "exit", "3").stderr
+        self.assertRegex(trace, r'\d+ openat\(AT_FDCWD, "a\\n\\\w+b", O_RDONLY, \w+\) = -1 ENOENT')
+        self.assertRegex(trace, r"exit_group\(3\) = \?\n\Z")
+
+    def test_seeing_inside(self):
+        self.assertRegex(self.run_command(TRANSOM, "--stats", ACT).stderr, "regions")
+        dumps = {self.run_command(TRANSOM, "--dump", form, ACT).stderr for form in ["guest", "ir", "host"]}
+        self.assertEqual(len(dumps - {""}), 3)
+        self.lines("--trace-ranges", "trace", ACT)
+        self.assertIn("set ", (self.folder / "trace").read_text())
+
+    def test_engine_settings(self):
+        for words in [["--tier", "cold"], ["--tier=hot"], ["--no-return-stack"], ["--code-cache", "1M"]]:
+            self.assertEqual(self.lines(*words, ACT, "machine"), [GUEST])
+
+    @unittest.skipUnless(GUEST == "riscv64", "only RISC-V has it")
+    def test_newlib(self):
+        self.assertEqual(self.lines("--abi", "newlib", PROGRAMS / "newlib_calls"), ["ok"])
+
+
+@needs_namespaces
+class Roots(Case):
+    def test_root(self):
+        self.put("root/bin/act", ACT)
+        actions = ["user", "cat", "/proc/self/comm", "cat", "/dev/null", "exec", "/bin/act", "act", "descriptor"]
+        self.assertEqual(self.lines("--root", "root", "act", *actions, HOME=self.folder), ["0", "act", "3"])
+        self.assertEqual(sorted(path.name for path in (self.folder / "root").rglob("*")), ["act", "bin", "dev", "proc"])
+        self.assert_fails(127, "missing", "--root", "root", "missing")
+
+    def test_root_without_privileges(self):
+        self.put("root/bin/act", ACT)
+        as_user = [UNSHARE[0], "--map-user=4321", "--map-group=4321"]
+        self.assertEqual(self.lines_of(*as_user, TRANSOM, "--root", "root", "act", "user"), ["0"])
+
+    def test_exec_after_the_guest_leaves_the_translator_behind(self):
+        self.put("root/act", ACT)
+        again = ["exec", "/act", "act"]
+        self.assertEqual(self.lines_of(*UNSHARE, TRANSOM, ACT, "chroot", "root", *again, *again, "descriptor"), ["3"])
+
+    def test_exec_without_proc(self):
+        self.put("root/act", ACT)
+        self.put("root/transom", TRANSOM)
+        again = ["exec", "/act", "act"]
+        self.assertEqual(self.lines_of(*UNSHARE, "--root=root", "/transom", "/act", *again, *again, "machine"), [GUEST])
+
+
+@unittest.skipUnless(IS_FOREIGN and works(*UNSHARE, "sh", "-c", MOUNT_BINFMT), "needs a private binfmt_misc")
+class Binfmt(Case):
+    def registered(self, flags, *command, **environment):
+        magic = "".join(f"\\x{byte:02x}" for byte in ACT.read_bytes()[16:20])
+        script = f'{MOUNT_BINFMT} && printf %s "$0" >/proc/sys/fs/binfmt_misc/register && exec "$@"'
+        return self.lines_of(*UNSHARE, "/bin/sh", "-c", script, f":guest:M:16:{magic}::{TRANSOM}:{flags}", *command,
+                             **environment)
+
+    def test_flags(self):
+        self.put("--help", ACT)
+        for flags in ["", "P", "O", "PO", "OC", "POCF"]:
+            with self.subTest(flags):
+                lines = self.registered(flags, ACT, "exec", "--help", "chosen", "name", "path", "descriptor")
+                self.assertEqual(lines, ["chosen" if "P" in flags else "--help", "--help", "3"])
+
+    def test_root_without_the_translator(self):
+        self.put("root/act", ACT)
+        command = [UNSHARE[0], "--root=root", "/act", "exec", "/act", "act", "release"]
+        self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7"), ["7.7"])
+
+    def test_leaves_no_cache_unasked(self):
+        self.registered("POCF", ACT, HOME=self.folder)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[3:]])

@@ -1,0 +1,59 @@
+/* The guest of the command line tests: does what each argument says, in turn. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+__attribute__((noipa)) void store_to(volatile int* address) { *address = 1; }
+
+__attribute__((noipa)) void run_illegal_instruction(void) {
+#ifdef __riscv
+    __asm__ volatile("unimp");
+#else
+    __asm__ volatile("ud2");
+#endif
+}
+
+static void print_file(const char* path) {
+    char text[256];
+    ssize_t size = read(open(path, O_RDONLY), text, sizeof text);
+    if (size < 0) perror(path);
+    if (size > 0) fwrite(text, 1, size, stdout);
+}
+
+int main(int argc, char** argv) {
+    struct utsname system;
+    struct rlimit stack;
+    uname(&system);
+    getrlimit(RLIMIT_STACK, &stack);
+    setvbuf(stdout, NULL, _IONBF, 0);
+    for (char** word = argv + 1; *word; word++) {
+        const char* action = *word;
+        if (!strcmp(action, "name")) puts(argv[0]);
+        if (!strcmp(action, "path")) puts((char*)getauxval(AT_EXECFN));
+        if (!strcmp(action, "machine")) puts(system.machine);
+        if (!strcmp(action, "release")) puts(system.release);
+        if (!strcmp(action, "stack")) printf("%ld\n", stack.rlim_cur);
+        if (!strcmp(action, "user")) printf("%d\n", geteuid());
+        if (!strcmp(action, "descriptor")) printf("%d\n", dup(1));
+        if (!strcmp(action, "environment")) {
+            for (char** entry = environ; *entry; entry++) puts(*entry);
+        }
+        if (!strcmp(action, "echo")) puts(*++word);
+        if (!strcmp(action, "cat")) print_file(*++word);
+        if (!strcmp(action, "chroot") && (chroot(*++word) || chdir("/"))) perror("chroot");
+        if (!strcmp(action, "exit")) return atoi(*++word);
+        if (!strcmp(action, "store")) store_to((int*)64);
+        if (!strcmp(action, "illegal")) run_illegal_instruction();
+        if (!strcmp(action, "exec")) {
+            execv(word[1], word + 2);
+            perror(word[1]);
+            return 1;
+        }
+    }
+    return 0;
+}
