@@ -2,6 +2,7 @@
 
 import re
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import report
+from inputs import PROJECT
 from running import HOST, Native, Qemu, Run, Runner, Transom, Workload, fastest, repeat
 
 Results = dict[str, dict[str, Run]]  # by workload, then by runner
@@ -126,6 +128,17 @@ def scaling(workloads: list[Workload], settings: Settings) -> str:
     return report.table(["Program", *STATISTICS, "Peak memory in MiB"], rows)
 
 
+def ranges(workloads: list[Workload], settings: Settings) -> str:
+    """Records what real programs ask of the range map, and replays it against other containers."""
+    build_folder = PROJECT / "build/release"
+    subprocess.run(["cmake", "--build", build_folder, "--target", "range_map_bench"], check=True, stdout=sys.stderr)
+    with tempfile.TemporaryDirectory() as folder:
+        traces = [f"{folder}/{workload.name}" for workload in workloads]
+        for workload, trace in zip(workloads, traces):
+            settings.translator("Transom", "--trace-ranges", trace).run(workload)
+        return subprocess.check_output([build_folder / "bin/range_map_bench", *traces], text=True)
+
+
 # Columns of the scaling table, and where --stats prints them.
 STATISTICS = {
     "Guest instructions": r"guest instructions\D*(\d+)",
@@ -139,4 +152,5 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "applications": applications,
     "build": build,
     "scaling": scaling,
+    "ranges": ranges,
 }

@@ -58,6 +58,12 @@ i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     return descriptor;
 }
 
+i64 forward_after_rewind(const Call& call, bool rewinds) {
+    const std::string path = rewinds ? path_behind_view(call.integer(0)) : std::string();
+    if (!path.empty()) refresh_view(call.integer(0), path, describe_for_proc(call.task));
+    return forward(call);
+}
+
 i64 stat_to_guest(const Call& call, u64 folder, u64 path, u64 flags, u64 address) {
     struct statx status;
     const Arguments arguments{folder, path, flags | AT_NO_AUTOMOUNT, STATX_BASIC_STATS, address_of(status)};
@@ -110,6 +116,9 @@ i64 sys_open_by_handle_at(const Call& call) {
     const u64 flags = open_flags_to_host(call[2]);
     return finish_open(call.task, call.to_host({call[0], call[1], flags}), ProcFile::None, flags);
 }
+
+i64 sys_lseek(const Call& call) { return forward_after_rewind(call, call[1] == 0 && call.integer(2) == SEEK_SET); }
+i64 sys_pread64(const Call& call) { return forward_after_rewind(call, call[3] == 0); }
 
 i64 sys_pipe2(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
 

@@ -26,6 +26,8 @@ i64 sys_pkey_mprotect(const Call& call) { return call.integer(3) == -1 ? sys_mpr
 i64 sys_madvise(const Call& call) { return space(call).madvise(call[0], call[1], call.integer(2)); }
 i64 sys_shmat(const Call& call) { return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call)); }
 i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
+i64 sys_mlockall(const Call& call) { return space(call).mlockall(call.integer(0)); }
+i64 sys_munlockall(const Call& call) { return space(call).munlockall(); }
 
 i64 sys_mremap(const Call& call) {
     return space(call).mremap(call[0], call[1], call[2], call[3], call[4], limits(call));

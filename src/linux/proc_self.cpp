@@ -260,6 +260,22 @@ private:
     memory::Layout layout_;
 };
 
+constexpr int all_seals = F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
+constinit std::atomic<bool> has_made_views = false;
+
+// The memory file is named after the real one, which is all that refreshing it needs.
+i64 replace_by_view(int descriptor, int flags, const std::string& path, std::string_view text) {
+    File view(system_call(SYS_memfd_create, path.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (!view) return -view.error();
+    if (!write_all(view.descriptor(), text)) return -ENOMEM;
+    system_call(SYS_fcntl, view.descriptor(), F_ADD_SEALS, all_seals);
+    system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
+    if (File read_only = File::open("/proc/thread-self/fd/" + std::to_string(view.descriptor())))
+        view = std::move(read_only);
+    has_made_views = true;
+    return system_call(SYS_dup3, view.descriptor(), descriptor, flags & O_CLOEXEC);
+}
+
 }  // namespace
 
 ProcFile identify_proc_file(int folder, const std::string& path) {
@@ -284,15 +300,25 @@ i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSub
     if (file == ProcFile::Mem || writes) return descriptor;
 
     File host(descriptor);
-    const std::string text = GuestView(subject).text_of(file, host);
-    const File view(system_call(SYS_memfd_create, "proc", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    if (!view) return -view.error();
-    if (!write_all(view.descriptor(), text)) return -ENOMEM;
-    system_call(SYS_fcntl, view.descriptor(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL);
-    system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
-    const i64 result = system_call(SYS_dup3, view.descriptor(), descriptor, flags & O_CLOEXEC);
+    const i64 result =
+        replace_by_view(descriptor, flags, path_of_descriptor(descriptor), GuestView(subject).text_of(file, host));
     if (!is_error(result)) host.release();
     return result;
+}
+
+std::string path_behind_view(int descriptor) {
+    if (!has_made_views || system_call(SYS_fcntl, descriptor, F_GET_SEALS) != all_seals) return {};
+    const std::string link = path_of_descriptor(descriptor);
+    constexpr std::string_view prefix = "/memfd:";
+    return link.starts_with(prefix) ? link.substr(prefix.size(), link.rfind(" (deleted)") - prefix.size()) : "";
+}
+
+void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject) {
+    const ProcFile file = identify_proc_file(AT_FDCWD, path);
+    if (file == ProcFile::None || file == ProcFile::Exe || file == ProcFile::Mem) return;
+    const std::string text = GuestView(subject).text_of(file, File::open(path));
+    const int flags = system_call(SYS_fcntl, descriptor, F_GETFD) == FD_CLOEXEC ? O_CLOEXEC : 0;
+    replace_by_view(descriptor, flags, path, text);
 }
 
 }  // namespace transom::os

@@ -47,4 +47,9 @@ struct ProcSubject {
 // of that file in its place. Returns the descriptor or a negated error number.
 i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject);
 
+// A view is a snapshot, but a program may keep the file open and expect news whenever it reads from the start.
+// The path is empty if the descriptor is no view.
+std::string path_behind_view(int descriptor);
+void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject);
+
 }  // namespace transom::os
