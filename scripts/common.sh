@@ -12,8 +12,8 @@ unpack_debian() {
     command -v mmdebstrap >/dev/null || fail "mmdebstrap is missing: run scripts/setup"
     local mode=chrootless
     ((EUID)) || mode=root
-    mmdebstrap --mode=$mode --variant=extract --format=directory --skip=check/qemu --aptopt='Acquire::Retries "3"' \
-        "${@:2}" trixie "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} </dev/null
+    mmdebstrap --mode=$mode --variant=extract --format=directory --skip=check/qemu --skip=chroot/mount \
+        --aptopt='Acquire::Retries "3"' "${@:2}" trixie "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} </dev/null
 }
 
 # Usage: build PRESET [TARGET...]
