@@ -46,8 +46,6 @@ void* labelled(u8* block, Header::Kind kind, u64 value) {
 
 }  // namespace
 
-constinit Heap process_heap;
-
 void* Heap::allocate(u64 size, u64 alignment) {
     if (size >> 60 != 0) return nullptr;
     if (alignment > step) {

@@ -32,6 +32,6 @@ private:
     u64 unused_size_ = 0;
 };
 
-extern constinit Heap process_heap;
+inline constinit Heap process_heap;
 
 }  // namespace transom

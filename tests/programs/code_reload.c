@@ -7,23 +7,12 @@
 #include <unistd.h>
 
 #include "check.h"
-
-/* Writes an 8-byte function that returns value (0..2047). */
-static void emit_return(void* at, unsigned value) {
-#ifdef __riscv
-    uint32_t code[2] = {0x00000513 | value << 20, 0x00008067}; /* li a0; ret */
-#else
-    uint8_t code[8] = {0xb8, value & 255, value >> 8, 0, 0, 0xc3}; /* mov eax; ret */
-#endif
-    memcpy(at, code, sizeof code);
-}
-
-enum { PAGE = 4096, RX = PROT_READ | PROT_EXEC };
+#include "generated_code.h"
 
 static int make_library(int value) {
     char image[PAGE] = {0};
     int fd = memfd_create("library", 0);
-    emit_return(image, value);
+    emit_function(image, value);
     CHECK(write(fd, image, PAGE) == PAGE, "cannot write a library");
     return fd;
 }

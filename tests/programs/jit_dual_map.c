@@ -7,29 +7,18 @@
 #include <unistd.h>
 
 #include "check.h"
-
-/* Writes an 8-byte function that returns value (0..2047). */
-static void emit_return(void* at, unsigned value) {
-#ifdef __riscv
-    uint32_t code[2] = {0x00000513 | value << 20, 0x00008067}; /* li a0; ret */
-#else
-    uint8_t code[8] = {0xb8, value & 255, value >> 8, 0, 0, 0xc3}; /* mov eax; ret */
-#endif
-    memcpy(at, code, sizeof code);
-}
+#include "generated_code.h"
 
 static int sync_and_call(char* code) {
     __builtin___clear_cache(code, code + 8);
     return ((int (*)(void))code)();
 }
 
-enum { PAGE = 4096, RW = PROT_READ | PROT_WRITE, RX = PROT_READ | PROT_EXEC };
-
 static void rewrite(const char* how, char* write_view, char* run_view, int flip) {
     for (int version = 1; version <= 200; version++) {
         int slot = version % 4 * 64;
         if (flip) mprotect(write_view, PAGE, RW);
-        emit_return(write_view + slot, version);
+        emit_function(write_view + slot, version);
         if (flip) mprotect(write_view, PAGE, RX);
         int got = sync_and_call(run_view + slot);
         for (int i = 0; i < 500 && got == version; i++) got = ((int (*)(void))(run_view + slot))();
