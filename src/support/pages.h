@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    void swap(Pages& other) {
+    void swap(Pages& other) noexcept {
         std::swap(data_, other.data_);
         std::swap(size_, other.size_);
     }
