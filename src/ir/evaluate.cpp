@@ -18,6 +18,12 @@ u64 extract_bits(u64 value, u64 mask) {
     return result;
 }
 
+u32 crc32c(u32 crc, u64 data, unsigned bits) {
+    constexpr u32 reflected_polynomial = 0x82f6'3b78;
+    for (; bits > 0; --bits, data >>= 1) crc = crc >> 1 ^ ((crc ^ data) & 1 ? reflected_polynomial : 0);
+    return crc;
+}
+
 template <typename Unsigned>
 Unsigned evaluate_at_width(const Inst& inst, Unsigned a, Unsigned b, Unsigned c) {
     using Signed = std::make_signed_t<Unsigned>;
@@ -58,6 +64,7 @@ Unsigned evaluate_at_width(const Inst& inst, Unsigned a, Unsigned b, Unsigned c)
         case Op::sign_extend: return sign_extend(a, inst.options);
         case Op::zero_extend: return a & low_mask(inst.options);
         case Op::insert_low: return (a & ~low_mask(inst.options)) | (b & low_mask(inst.options));
+        case Op::crc32c: return crc32c(a, b, inst.options);
         case Op::compare: return holds(inst.condition(), inst.type, a, b);
         default: internal_error("not an integer operation");
     }

@@ -53,6 +53,7 @@ OPERATION(extract_bits, "i", "ii", Pure)  // Gathers them back.
 OPERATION(sign_extend, "i", "i", Pure)
 OPERATION(zero_extend, "i", "i", Pure)
 OPERATION(insert_low, "i", "ii", Pure)  // a with its low 8 or 16 bits taken from b, at I64.
+OPERATION(crc32c, "i", "ii", Pure)  // Feeds the low bits of b, as many as the options say, to the 32-bit CRC a.
 // The options hold a Condition, and the type is the width of the comparison.
 OPERATION(compare, "i", "ii", Pure)
 OPERATION(select, "i", "iiii", Pure)  // All of c if the condition holds for a and b, else all of d.

@@ -4,6 +4,7 @@
 
 extern "C" {
 bool transom_guarded_copy(void* to, const void* from, size_t size);
+bool transom_guarded_fill(void* to, transom::u64 pattern, size_t size);
 bool transom_guarded_compare_exchange(void* address, size_t size, transom::u128* expected,
                                       const transom::u128* desired);
 extern const char transom_guarded_begin[], transom_guarded_end[], transom_guarded_recovery[];
@@ -12,6 +13,8 @@ extern const char transom_guarded_begin[], transom_guarded_end[], transom_guarde
 namespace transom {
 
 bool try_copy(void* to, const void* from, size_t size) { return transom_guarded_copy(to, from, size); }
+
+bool try_fill(void* to, u64 pattern, size_t size) { return transom_guarded_fill(to, pattern, size); }
 
 bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
     return transom_guarded_compare_exchange(address, size, &expected, &desired);

@@ -9,6 +9,9 @@ namespace transom {
 // Each returns false on a fault. Sizes of 1, 2, 4, 8 and 16 bytes are copied by a single access.
 [[nodiscard]] bool try_copy(void* to, const void* from, size_t size);
 
+// Stores the pattern's eight bytes over and over, the last time perhaps in part.
+[[nodiscard]] bool try_fill(void* to, u64 pattern, size_t size);
+
 // Atomic, for 1, 2, 4, 8 or 16 bytes. `expected` receives the value that was found.
 [[nodiscard]] bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired);
 

@@ -3,7 +3,7 @@
     .intel_syntax noprefix
     .text
     .globl transom_guarded_begin, transom_guarded_end, transom_guarded_recovery
-    .globl transom_guarded_copy, transom_guarded_compare_exchange
+    .globl transom_guarded_copy, transom_guarded_fill, transom_guarded_compare_exchange
 
 .macro copy_if size, move, register
     cmp rdx, \size
@@ -36,6 +36,20 @@ transom_guarded_copy:
     mov rcx, rdx
     rep movsb
     jmp .Lsucceed
+
+// rdi: to, rsi: pattern, rdx: size
+transom_guarded_fill:
+    mov r11, rbx
+    mov rax, rsi
+    mov rcx, rdx
+    shr rcx, 3
+    rep stosq
+1:  test dl, 7
+    jz .Lsucceed
+    stosb
+    shr rax, 8
+    dec edx
+    jmp 1b
 
 // rdi: address, rsi: size, rdx: &expected, rcx: &desired
 transom_guarded_compare_exchange:

@@ -53,6 +53,7 @@ u64 operation_flags(u64 a, u64 b, u64 word) {
         using enum FlagOperation;
         case Raw: return a;
         case Logic: return result_flags(a, bits);
+        case Test: return result_flags(a & b, bits);
         case Compare: return difference_flags(a - b, b, 0, bits);
         case Subtract: return difference_flags(a, b, carry_in, bits);
         case Add: return sum_flags(a, b, carry_in, bits);

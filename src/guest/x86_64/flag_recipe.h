@@ -12,6 +12,7 @@ namespace transom::guest::x86_64 {
 enum class FlagOperation : u8 {
     Raw,        // The flags, as in RFLAGS.
     Logic,      // The result.
+    Test,       // Two values whose AND is the result.
     Compare,    // The minuend and the subtrahend.
     Subtract,   // The result and the subtrahend.
     Add,        // The result and an addend.

@@ -52,6 +52,13 @@ void Flags::set(FlagOperation operation, unsigned size, Value a, Value b) {
     ir_.set(slot::flag_recipe, store_operands(recipe::of(operation, size), a, b));
 }
 
+void Flags::set_logic(unsigned size, Value result) {
+    if (ir_.constant_of(result) != 0) return set(Logic, size, result);
+    // Clearing a register is common, and a test against zero needs nothing but the recipe.
+    for (const ir::Slot operand : {slot::flag_a, slot::flag_b, slot::flag_stepped}) discard(operand);
+    ir_.set(slot::flag_recipe, recipe::of(Test, size) | recipe::holds_b);
+}
+
 void Flags::set_with_carry_in(FlagOperation operation, unsigned size, Value a, Value b, Value carry_in) {
     const i64 word = store_operands(recipe::of(operation, size), a, b);
     ir_.set(slot::flag_recipe, ir_.address_of({no_value, word, carry_in, recipe::carry_in_shift}));
@@ -80,7 +87,8 @@ void Flags::amend(u32 cleared, u32 added, Value overrides) {
     // An amendment that this one replaces is skipped, so that a run of them does not build a chain.
     Value word = ir_.get(slot::flag_recipe);
     const ir::Inst last = ir_[word];
-    if (last.op == Op::add_scaled && last.options == 0 && (last.immediate & amendments & ~cleared) == 0) {
+    const bool is_amended = last.op == Op::add || (last.op == Op::add_scaled && last.options == 0);
+    if (is_amended && (known().word & amendments & ~cleared) == 0) {
         word = last.args[0] ? last.args[0] : ir_.constant(last.immediate);
     }
     const Value kept = ir_.bit_and(word, ~u64{cleared});
@@ -164,7 +172,7 @@ Value Flags::direct_condition(ConditionCode code, const Known& known) {
     }
 
     const bool is_compound = code == Be || code == L || code == Le;
-    const u32 obstacles = recipe::has_step | (code == Be ? recipe::overrides_carry : recipe::overrides_overflow);
+    const u32 obstacles = code == Be ? recipe::has_step | recipe::overrides_carry : recipe::overrides_overflow;
     if (!is_compound || (word & obstacles) == 0) {
         if (code != B && (word & recipe::has_step)) {
             return step_condition(code, ir_.get(slot::flag_stepped), recipe::step_size(word),
@@ -199,6 +207,7 @@ Value Flags::operation_condition(ConditionCode code, const Known& known) {
     switch (operation) {
         case Raw: return raw_condition(code, a);
         case Logic: return result_condition(code, a, size);
+        case Test: return test_condition(code, a, b, size);
         case Compare:
             if (code == O) return arithmetic_overflow(known, ir_.sub(a, b), b);
             if (code == S || code == P) return result_condition(code, ir_.sub(a, b), size);
@@ -223,26 +232,24 @@ Value Flags::operation_condition(ConditionCode code, const Known& known) {
 
 // As after a logical operation, which clears the carry and overflow flags.
 Value Flags::result_condition(ConditionCode code, Value result, unsigned size) {
-    const ir::Inst source = ir_[result];
     switch (code) {
         case O:
         case B: return ir_.constant(0);
         case P: return ir_.compare(Condition::NoBits, ir_.popcount(ir_.zero_extend(result, 8)), 1);
         case E:
-        case Be:
-            if (source.op == Op::bit_and && size >= 4) {
-                return ir_.compare(Condition::NoBits, source.args[0], source.args[1],
-                                   source.type == Type::I32 ? Type::I32 : type_for(size));
-            }
-            if (const auto mask = source.op == Op::bit_and ? ir_.constant_of(source.args[1]) : std::nullopt) {
-                return ir_.compare(Condition::NoBits, source.args[0], *mask & low_mask(8 * size), Type::I32);
-            }
-            return compare(Condition::Equal, result, ir_.constant(0), size);
+        case Be: return compare(Condition::Equal, result, ir_.constant(0), size);
         case Le: return compare(Condition::LessEqual, result, ir_.constant(0), size);
         default:
             if (size < 4) return ir_.compare(Condition::AnyBits, result, 1 << (8 * size - 1), Type::I32);
             return ir_.compare(Condition::Less, result, 0, type_for(size));
     }
+}
+
+Value Flags::test_condition(ConditionCode code, Value a, Value b, unsigned size) {
+    if ((code != E && code != Be) || ir_.constant_of(b) == 0) {
+        return result_condition(code, ir_.bit_and(a, b, type_for(size)), size);
+    }
+    return ir_.compare(Condition::NoBits, a, size < 4 ? ir_.zero_extend(b, 8 * size) : b, type_for(size));
 }
 
 Value Flags::step_condition(ConditionCode code, Value result, unsigned size, bool down) {

@@ -19,6 +19,7 @@ public:
 
     // Here a carry, an overflow or a condition is 0 or 1.
     void set(FlagOperation operation, unsigned size, ir::Value a, ir::Value b = ir::no_value);
+    void set_logic(unsigned size, ir::Value result);
     void set_with_carry_in(FlagOperation operation, unsigned size, ir::Value a, ir::Value b, ir::Value carry_in);
     // For inc and dec, which keep the carry flag.
     void set_step(FlagOperation operation, unsigned size, ir::Value result);
@@ -64,6 +65,7 @@ private:
     ir::Value direct_condition(ConditionCode code, const Known& known);
     ir::Value operation_condition(ConditionCode code, const Known& known);
     ir::Value result_condition(ConditionCode code, ir::Value result, unsigned size);
+    ir::Value test_condition(ConditionCode code, ir::Value a, ir::Value b, unsigned size);
     ir::Value step_condition(ConditionCode code, ir::Value result, unsigned size, bool down);
     ir::Value arithmetic_carry(const Known& known, ir::Value result, ir::Value source);
     ir::Value arithmetic_overflow(const Known& known, ir::Value result, ir::Value source);

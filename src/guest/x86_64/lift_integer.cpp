@@ -1,7 +1,21 @@
-#include "guest/x86_64/lifter.h"
+#include "guest/x86_64/integer_lifter.h"
 
 namespace transom::guest::x86_64 {
 
-bool lift_integer(Lifter&) { return false; }
+bool IntegerLifter::lift() {
+    switch (core.instruction.mnemonic) {
+#define INSTRUCTION(mnemonic, ...) \
+    case ZYDIS_MNEMONIC_##mnemonic: __VA_ARGS__; return true;
+#include "guest/x86_64/integer_instructions.inc"
+#undef INSTRUCTION
+        default: return false;
+    }
+}
+
+bool lift_integer(Lifter& lifter) {
+    // movsd and cmpsd name SSE instructions too.
+    const bool is_vector = lifter.operand(0).kind == Operand::Kind::Xmm || lifter.operand(1).kind == Operand::Kind::Xmm;
+    return !is_vector && IntegerLifter(lifter).lift();
+}
 
 }  // namespace transom::guest::x86_64

@@ -37,7 +37,9 @@ void Lifter::take_owed_trap() {
 void Lifter::owe_trap() {
     const bool enters_kernel = flow.kind == Flow::Kind::StopAt ||
                                (flow.kind == Flow::Kind::StopAfter && flow.reason != ir::StopReason::Redispatch);
-    if (!enters_kernel) ir.store_state(Type::I64, 1, offsetof(State, owes_trap), 1);
+    // iretq takes on its new trap flag before it runs, too early to tell whether it should trap itself.
+    if (!enters_kernel && instruction.mnemonic != ZYDIS_MNEMONIC_IRETQ)
+        ir.store_state(Type::I64, 1, offsetof(State, owes_trap), 1);
 }
 
 Value Lifter::read(const Operand& source) {

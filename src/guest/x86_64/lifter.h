@@ -39,6 +39,7 @@ public:
     // Of the memory operand. It is worked out once, so it stays the same when the instruction changes registers.
     ir::Address address(i32 offset = 0);
     ir::Value address_value() { return ir.address_of(address()); }
+    void move_memory_operand(const ir::Address& offset) { address_ = in_segment(offset); }
     // The same without the segment's base and, for a gather, without the index.
     ir::Address effective_address();
     // Adds the base of the instruction's segment to an offset, which it first cuts to the address size.

@@ -65,6 +65,7 @@ struct State {
     std::array<u128, 16> xmm;
     std::array<u128, 16> ymm_high;
     X87State x87;
+    u64 scratch;                   // What a string instruction accesses when its count is zero.
     std::array<u16, 6> selectors;  // By Segment.
     bool owes_trap;                // An instruction has completed under the trap flag.
 };
