@@ -6,15 +6,6 @@
 namespace transom::guest::x86_64 {
 namespace {
 
-constexpr auto first_levels = [] {
-    std::array<Level, ZYDIS_ISA_SET_MAX_VALUE + 1> levels{};
-    levels.fill(Level{0xff});
-#define ISA_SET(name, level) levels[ZYDIS_ISA_SET_##name] = Level::level;
-#include "guest/x86_64/isa_sets.inc"
-#undef ISA_SET
-    return levels;
-}();
-
 // With their modes off, the instructions of MPX, CET and the like decode as the hints that they are on older
 // processors, and lzcnt and tzcnt as bsr and bsf.
 ZydisDecoder decoder_for(Level level) {
@@ -99,7 +90,7 @@ Decoding decode(std::span<const u8> bytes, Level level, Instruction& instruction
     const ZyanStatus status = ZydisDecoderDecodeInstruction(&decoder, &context, bytes.data(), bytes.size(), &decoded);
     if (status == ZYDIS_STATUS_NO_MORE_DATA) return Decoding::Truncated;
     if (status == ZYDIS_STATUS_INSTRUCTION_TOO_LONG) return Decoding::TooLong;
-    if (ZYAN_FAILED(status) || first_levels[decoded.meta.isa_set] > level) return Decoding::Illegal;
+    if (ZYAN_FAILED(status) || !is_available(decoded.meta.isa_set, level)) return Decoding::Illegal;
 
     instruction = convert(decoded);
     if (const u8 count = decoded.operand_count_visible) {

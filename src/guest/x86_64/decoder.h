@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "guest/x86_64/level.h"
+#include "guest/x86_64/features.h"
 #include "guest/x86_64/state.h"
 
 namespace transom::guest::x86_64 {

@@ -2,7 +2,7 @@
 // legal, so the two cannot disagree.
 #pragma once
 
-#include <Zydis/DecoderTypes.h>
+#include <Zydis/MetaInfo.h>
 
 #include <array>
 #include <optional>
@@ -20,8 +20,7 @@ constexpr std::array<char[10], 4> level_names{"x86-64", "x86-64-v2", "x86-64-v3"
 
 std::optional<Level> find_level(std::string_view name);
 
-// Below V3, the decoder must take lzcnt and tzcnt for bsr and bsf, as older processors do.
-bool is_available(const ZydisDecodedInstruction& instruction, Level level);
+bool is_available(ZydisISASet set, Level level);
 
 struct CpuidResult {
     u32 eax = 0;

@@ -1,7 +1,7 @@
 // Every advertised feature: FEATURE(name in /proc/cpuinfo, first level, cpuid word, bit, Zydis's ISA sets...).
 
 FEATURE("fpu", Baseline, BasicEdx, 0, ISA(X87))
-FEATURE("tsc", Baseline, BasicEdx, 4, ISA(PENTIUMREAL))
+FEATURE("tsc", Baseline, BasicEdx, 4, ISA(PENTIUMREAL), ISA(RDPMC))
 FEATURE("cx8", Baseline, BasicEdx, 8, ISA(PENTIUMREAL))
 FEATURE("cmov", Baseline, BasicEdx, 15, ISA(CMOV), ISA(FCMOV), ISA(FCOMI))
 FEATURE("clflush", Baseline, BasicEdx, 19, ISA(CLFSH))
@@ -11,6 +11,7 @@ FEATURE("sse", Baseline, BasicEdx, 25, ISA(SSE), ISA(SSEMXCSR), ISA(SSE_PREFETCH
 FEATURE("sse2", Baseline, BasicEdx, 26, ISA(SSE2), ISA(SSE2MMX), ISA(PAUSE))
 FEATURE("syscall", Baseline, ExtendedEdx, 11)
 FEATURE("nx", Baseline, ExtendedEdx, 20)
+FEATURE("rdtscp", Baseline, ExtendedEdx, 27, ISA(RDTSCP))
 FEATURE("lm", Baseline, ExtendedEdx, 29, ISA(I86), ISA(I186), ISA(I286REAL), ISA(I286PROTECTED), ISA(I386), ISA(I486),
         ISA(I486REAL), ISA(PPRO), ISA(FAT_NOP), ISA(PREFETCH_NOP), ISA(LONGMODE))
 

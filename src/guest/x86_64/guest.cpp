@@ -10,7 +10,7 @@ class X86Guest final : public Guest {
 public:
     constexpr explicit X86Guest(Level level) : level_(level) {}
 
-    std::string name() const override { return "x86-64-v" + std::to_string(static_cast<int>(level_)); }
+    std::string name() const override { return std::string("x86_64-") + level_names[static_cast<u8>(level_)]; }
     const ir::StateLayout& layout() const override { return state_layout(); }
 
     Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const override {
@@ -36,10 +36,10 @@ private:
     Level level_;
 };
 
-constexpr std::array guests{X86Guest(Level::V1), X86Guest(Level::V2), X86Guest(Level::V3)};
+constexpr std::array guests{X86Guest(Level::Baseline), X86Guest(Level::V2), X86Guest(Level::V3), X86Guest(Level::Max)};
 
 }  // namespace
 
-const Guest& guest(Level level) { return guests[static_cast<u8>(level) - 1]; }
+const Guest& guest(Level level) { return guests[static_cast<u8>(level)]; }
 
 }  // namespace transom::guest::x86_64

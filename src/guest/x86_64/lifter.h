@@ -77,4 +77,7 @@ bool lift_vector(Lifter& lifter);
 bool lift_x87(Lifter& lifter);
 bool lift_processor_state(Lifter& lifter);  // cpuid, xgetbv, fxsave, xsave and their kin.
 
+// Begins every x87 or MMX instruction that waits for unmasked exceptions.
+void raise_pending_x87_error(Lifter& lifter);
+
 }  // namespace transom::guest::x86_64
