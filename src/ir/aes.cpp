@@ -54,8 +54,7 @@ u128 aes_step(AesStep step, u128 state, u128 key) {
         case AesStep::EncryptLast: return substitute(state, forward_box, 1) ^ key;
         case AesStep::Decrypt: return mix_columns(substitute(state, inverse_box, 3), unmix) ^ key;
         case AesStep::DecryptLast: return substitute(state, inverse_box, 3) ^ key;
-        case AesStep::UnmixColumns: return mix_columns(state, unmix);
-        default: return substitute(state, forward_box, 0);
+        default: return mix_columns(state, unmix);
     }
 }
 

@@ -43,6 +43,11 @@ public:
             case Op::frelation: return relation();
             case Op::float_to_int: return to_integer();
             case Op::int_to_float: return rounded(integer_operand());
+            // One lane of these. Denormals are never flushed on the binary16 side.
+            case Op::vhalf_to_float: return rounded(unpack(operands_[0], soft_float::binary16));
+            case Op::vfloat_to_half:
+                context_.flush_to_zero = false;
+                return pack(round(operand(0), soft_float::binary16, context_), soft_float::binary16);
             default: internal_error("not a float operation");
         }
     }

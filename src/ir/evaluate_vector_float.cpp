@@ -1,7 +1,6 @@
 // The meaning of the floating-point vector operations, in terms of the scalar ones.
 #include "ir/evaluate.h"
 #include "ir/vector.h"
-#include "support/check.h"
 
 namespace transom::ir {
 namespace {
@@ -61,8 +60,6 @@ private:
             case Op::vfma_alternating: return scalar(Op::fma, n, inst_.immediate ^ (is_even ? fma_negate::addend : 0));
             case Op::vfloat_to_int: return scalar(Op::float_to_int, n);
             case Op::vint_to_float: return scalar(Op::int_to_float, n);
-            case Op::vfloat_to_half:
-            case Op::vhalf_to_float: internal_error("no conversion for binary16");
             default: return scalar(inst_.op, n, inst_.immediate);
         }
     }

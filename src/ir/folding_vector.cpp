@@ -19,6 +19,9 @@ Value Builder::fold_vector(Inst& inst) {
         case Op::vequal: return a == b ? float_constant(inst.type, ~u128{0}) : no_value;
         case Op::fand:
         case Op::fior: return a == b && first.type == inst.type ? a : no_value;
+        case Op::vtest:
+            if (a == b && first.op == Op::fand) inst.args = first.args;
+            return no_value;
         case Op::vshuffle: {
             if (a == b) {
                 const u64 pattern = inst.immediate;

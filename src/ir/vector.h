@@ -56,8 +56,8 @@ constexpr unsigned unordered = 8;
 constexpr unsigned all = 15;
 }  // namespace float_order
 
-// A round ends by adding its key. Substitute is SubBytes alone.
-enum class AesStep : u8 { Encrypt, EncryptLast, Decrypt, DecryptLast, UnmixColumns, Substitute };
+// A round ends by adding its key.
+enum class AesStep : u8 { Encrypt, EncryptLast, Decrypt, DecryptLast, UnmixColumns };
 
 namespace string_match {
 constexpr unsigned wide = 1;  // Elements have 16 bits, not 8.

@@ -27,6 +27,20 @@ constexpr ir::Helper carry_helper{"operation_carry",
 
 Type type_for(unsigned size) { return size == 8 ? Type::I64 : Type::I32; }
 
+// Where a word has been put together from single flags, tests only those that the mask names.
+Value any_bits(ir::Builder& ir, Value word, u64 mask) {
+    const ir::Inst inst = ir[word];
+    if (inst.op == Op::compare) return mask & 1 ? word : ir.constant(0);
+    if (inst.op == Op::bit_or && inst.type == Type::I64) {
+        const Value first = any_bits(ir, inst.args[0], mask);
+        return ir.bit_or(first, any_bits(ir, inst.args[1], mask));
+    }
+    if (inst.op == Op::shl && ir[inst.args[0]].op == Op::compare && ir.constant_of(inst.args[1])) {
+        return any_bits(ir, inst.args[0], mask >> *ir.constant_of(inst.args[1]) % bits_in(inst.type));
+    }
+    return ir.compare(Condition::AnyBits, word, mask);
+}
+
 }  // namespace
 
 void Flags::discard(ir::Slot slot) {
@@ -147,7 +161,7 @@ Value Flags::unknown_carry() {
 }
 
 Value Flags::raw_condition(ConditionCode code, Value flags) {
-    const auto any = [&](Value word, u32 mask) { return ir_.compare(Condition::AnyBits, word, mask); };
+    const auto any = [&](Value word, u32 mask) { return any_bits(ir_, word, mask); };
     switch (code) {
         case O: return any(flags, rflag::overflow);
         case B: return any(flags, rflag::carry);

@@ -23,7 +23,9 @@ public:
     Mode mode(const void* opaque) const override {
         const auto& state = *static_cast<const State*>(opaque);
         const bool steps = (state.control_flags & rflag::trap) != 0 || state.owes_trap;
-        return (steps ? mode_bit::single_step : 0) | (state.control_flags & rflag::direction ? mode_bit::backwards : 0);
+        return (steps ? mode_bit::single_step : 0) |
+               (state.control_flags & rflag::direction ? mode_bit::backwards : 0) |
+               (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0);
     }
     u8 float_control(const void* state) const override {
         return float_control_of(static_cast<const State*>(state)->mxcsr);

@@ -1,7 +1,132 @@
-#include "guest/x86_64/lifter.h"
+#include "guest/x86_64/vector_lifter.h"
 
 namespace transom::guest::x86_64 {
+namespace {
 
-bool lift_vector(Lifter&) { return false; }
+using ir::Type;
+using Kind = Operand::Kind;
+
+constexpr u16 x87_error_summary = 0x80;
+
+constexpr unsigned mmx_offset(unsigned number) { return offsetof(State, x87.registers) + number * sizeof(X87Register); }
+
+constexpr Type type_of_size(unsigned size) { return size >= 16 ? Type::V128 : size == 8 ? Type::F64 : Type::F32; }
+
+}  // namespace
+
+bool lift_vector(Lifter& lifter) { return VectorLifter(lifter).lift(); }
+
+VectorLifter::VectorLifter(Lifter& lifter)
+    : lifter_(lifter),
+      ir_(lifter.ir),
+      is_vex_(lifter.instruction.vector_size != 0),
+      alignment_(is_vex_ ? Alignment::Any : Alignment::Natural) {
+    for (const Operand& each : lifter.instruction.operands) {
+        is_wide_ |= each.kind == Kind::Ymm || each.size == 32;
+        is_mmx_ |= each.kind == Kind::Mmx;
+    }
+}
+
+bool VectorLifter::lift() {
+    using enum Alignment;
+    using enum Shape;
+    using enum ir::AesStep;
+    using enum ir::Lane;
+    using enum ir::Op;
+    using enum Rounding;
+    if (is_mmx_ || lifter_.instruction.mnemonic == ZYDIS_MNEMONIC_EMMS) {
+        const Value status = ir_.load_state(Type::I64, 2, offsetof(State, x87.status));
+        lifter_.raise_if(ir_.compare(ir::Condition::AnyBits, status, x87_error_summary), Vector::X87Error);
+    }
+    switch (lifter_.instruction.mnemonic) {
+#define ONLY(name, ...) \
+    case ZYDIS_MNEMONIC_##name: __VA_ARGS__; break;
+#define BOTH(name, ...) \
+    case ZYDIS_MNEMONIC_V##name: ONLY(name, __VA_ARGS__)
+#include "guest/x86_64/vector_instructions.inc"
+#undef BOTH
+#undef ONLY
+        default: return false;
+    }
+    if (is_mmx_) enter_mmx_state(0xff);
+    return true;
+}
+
+void VectorLifter::enter_mmx_state(u8 valid) {
+    static_assert(offsetof(X87State, valid) == offsetof(X87State, top) + 1);
+    ir_.store_state(Type::I64, 2, offsetof(State, x87.top), valid << 8);
+}
+
+VectorLifter::Halves VectorLifter::read(const Operand& source) {
+    switch (source.kind) {
+        case Kind::Xmm: return {ir_.get(slot::xmm(source.number))};
+        case Kind::Ymm: return {ir_.get(slot::xmm(source.number)), ir_.get(slot::ymm_high(source.number))};
+        case Kind::Mmx: return {ir_.load_state(Type::F64, 8, mmx_offset(source.number))};
+        case Kind::Memory:
+            if (source.size >= 4) return load(source.size);
+            [[fallthrough]];
+        default: return {ir_.emit(Op::from_bits, type_of_size(source.size), {lifter_.read(source)})};
+    }
+}
+
+void VectorLifter::write(const Operand& destination, Halves value) {
+    raise_unmasked_exceptions();
+    const u8 number = destination.number;
+    switch (destination.kind) {
+        case Kind::Xmm:
+        case Kind::Ymm:
+            ir_.set(slot::xmm(number), value[0]);
+            if (is_vex_) ir_.set(slot::ymm_high(number), destination.kind == Kind::Ymm ? value[1] : zero());
+            return;
+        case Kind::Mmx:
+            ir_.store_state(Type::F64, 8, mmx_offset(number), value[0]);
+            return ir_.store_state(Type::I64, 2, mmx_offset(number) + offsetof(X87Register, sign_exponent), -1);
+        case Kind::Memory: return store(destination.size, value);
+        default: return lifter_.write(destination, ir_.emit(Op::bits_of, type_of_size(destination.size), {value[0]}));
+    }
+}
+
+// How to reach a memory operand, or each half of one whose alignment has been checked here.
+ir::Access VectorLifter::access(unsigned size) {
+    const bool is_aligned = alignment_ == Alignment::Natural;
+    if (is_aligned && size == 32) {
+        const Value address = lifter_.address_value();
+        ir_.stop_if(ir_.compare(ir::Condition::AnyBits, address, 31), ir::StopReason::MisalignedAccess, address);
+    }
+    return {.aligned = is_aligned && size == 16, .ordered = true};
+}
+
+VectorLifter::Halves VectorLifter::load(unsigned size) {
+    const ir::Access how = access(size);
+    const Value low = ir_.load(type_of_size(size), how, lifter_.address());
+    return {low, size == 32 ? ir_.load(Type::V128, how, lifter_.address(16)) : ir::no_value};
+}
+
+void VectorLifter::store(unsigned size, Halves value) {
+    const ir::Access how = access(size);
+    ir_.store(type_of_size(size), how, lifter_.address(), value[0]);
+    if (size == 32) ir_.store(Type::V128, how, lifter_.address(16), value[1]);
+}
+
+ir::Value VectorLifter::keep_lanes(Lane lane, Value a, unsigned kept) {
+    const u128 mask = ir::vector_of(lane, [&](unsigned n) { return -u64{kept >> n & 1}; });
+    return ~mask == 0 ? a : bitwise(Op::fand, a, constant(mask));
+}
+
+ir::Value VectorLifter::alternate_lanes(Lane lane, Value a, Value b, unsigned start) {
+    return shuffle(lane, a, b, [&](unsigned n) { return 2 * n + start; });
+}
+
+ir::Value VectorLifter::bytes_from(Value a, unsigned start) {
+    if (start % 4 != 0) return slide(a, zero(), start);
+    return start == 0 ? a : shuffle(Lane::I32, a, a, [&](unsigned n) { return n + start / 4; });
+}
+
+ir::Value VectorLifter::signs_of(Lane lane, Halves value) {
+    const Value low = ir_.vector(Op::vsigns, lane, {value[0]});
+    if (is_mmx_) return ir_.zero_extend(low, 8);
+    if (!value[1]) return low;
+    return ir_.bit_or(low, ir_.shl(ir_.vector(Op::vsigns, lane, {value[1]}), count_of(lane)));
+}
 
 }  // namespace transom::guest::x86_64

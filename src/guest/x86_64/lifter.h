@@ -9,8 +9,9 @@
 namespace transom::guest::x86_64 {
 
 namespace mode_bit {
-constexpr Mode single_step = 1;  // The trap flag is set, or a trap is owed.
-constexpr Mode backwards = 2;    // The direction flag is set.
+constexpr Mode single_step = 1;      // The trap flag is set, or a trap is owed.
+constexpr Mode backwards = 2;        // The direction flag is set.
+constexpr Mode simd_exceptions = 4;  // MXCSR unmasks some.
 }  // namespace mode_bit
 
 // The type that integer arithmetic of `size` bytes is done in.

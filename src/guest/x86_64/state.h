@@ -67,6 +67,7 @@ struct State {
     X87State x87;
     u64 scratch;                   // What a string instruction accesses when its count is zero.
     std::array<u16, 6> selectors;  // By Segment.
+    u64 masked_lane;               // Takes the accesses of lanes that are masked off.
     bool owes_trap;                // An instruction has completed under the trap flag.
 };
 
