@@ -43,7 +43,7 @@ std::string fence_set(unsigned bits) {
 }
 
 std::string operand_text(char letter, const Instruction& instruction, u64 pc) {
-    constexpr char roundings[8][6] = {", rne", ", rtz", ", rdn", ", rup", ", rmm"};
+    constexpr char roundings[8][6] = {", rne", ", rtz", ", rdn", ", rup", ", rmm", "", "", ", dyn"};
     const i32 immediate = instruction.immediate;
     switch (letter) {
         case 'd': return integer_names[instruction.rd];

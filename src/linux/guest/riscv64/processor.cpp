@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "guest/riscv64/guest.h"
+#include "guest/riscv64/guest.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/guest_access.h"
 #include "linux/process.h"

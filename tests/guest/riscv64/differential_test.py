@@ -1,0 +1,140 @@
+"""Runs seeded random RISC-V code under QEMU and in each of Transom's modes, and compares the state at every signal."""
+
+import argparse
+import mmap
+import os
+import signal
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import operands
+from generator import Generator
+from table import OPERANDS, ROWS
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom-dev")
+HARNESS = Path(__file__).resolve().with_name("harness.c")
+FIELDS = ["case", "signal", "address", "pc", *(f"x{n}" for n in range(1, 32)), *(f"f{n}" for n in range(32)), "fcsr",
+          *(f"{8 * n}(gp)" for n in range(32))]
+RECORD = struct.Struct(f"<{len(FIELDS)}Q")
+END = bytes(2)
+# The second run of a pair finds the translations of the first.
+MODES = ["--interpret", "--tier cold", "--tier hot", "--cache adaptive", "--cache adaptive",
+         "--tier hot --cache hot", "--tier hot --cache hot"]
+# Translations of code at low addresses may hold them as constants; other translations are relocatable.
+LOW_ADDRESS, HIGH_ADDRESS = 0x10000, 0x20_0000_0000
+
+
+@dataclass
+class Case:
+    code: bytes
+    runs: int
+    float_pool: int
+    guard_is_readable: bool
+
+
+def each_row_alone(random: Random) -> Iterator[Case]:
+    for row in ROWS.values():
+        computes_floats = "S" in OPERANDS[row.base] or "m" in OPERANDS[row.base]
+        pool = operands.SINGLES if row.name.endswith(("_s", "_x_w")) else operands.DOUBLES
+        for _ in range(8 if computes_floats else 4):
+            generator = Generator(random, "d", faults=False, guard_is_readable=False)
+            code = generator.construct(row)
+            assert row.name in generator.used
+            yield Case(code, 12 if computes_floats else 6, pool, False)
+
+
+def sequences(random: Random, faults: bool) -> Iterator[Case]:
+    for _ in range(400):
+        precision, pool = random.choice([("s", operands.SINGLES), ("d", operands.DOUBLES)])
+        generator = Generator(random, precision, faults, guard_is_readable=random.random() < 0.5)
+        yield Case(generator.sequence(random.choice([3, 8, 20, 40])), 3, pool, generator.guard_is_readable)
+
+
+def build(cases: list[Case], address: int, random: Random) -> None:
+    code, table = bytearray(), bytearray()
+    for case in cases:
+        table += struct.pack("<4I", len(code), case.runs, case.float_pool, mmap.PROT_READ * case.guard_is_readable)
+        code += case.code + END
+    Path("code.bin").write_bytes(code)
+    Path("cases.bin").write_bytes(table + bytes(16))
+    Path("pools.bin").write_bytes(operands.pools(random))
+    subprocess.run(["riscv64-linux-gnu-gcc", "-O2", "-static", "-nostdlib", "-ffreestanding", "-fno-pie", "-mno-relax",
+                    "-mcmodel=medany", f"-Wl,-Ttext-segment={address:#x}", HARNESS, "-o", "program"], check=True)
+
+
+def run(*command: str | Path) -> tuple[int, bytes]:
+    with tempfile.TemporaryFile() as output:
+        status = subprocess.run(command, stdout=output, env={**os.environ, "TRANSOM_CACHE": "off"}, timeout=300)
+        output.seek(0)
+        return status.returncode, output.read()
+
+
+def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
+    """Makes sure that the comparison is worth something: every run got to its end, past no unknown instruction."""
+    records = list(RECORD.iter_unpack(output))
+    number, kind, pc, fcsr = (FIELDS.index(name) for name in ("case", "signal", "pc", "fcsr"))
+    ends = {record[number]: record[pc] for record in records}
+    assert sum(record[pc] == ends[record[number]] for record in records) == sum(case.runs for case in cases)
+    for record in records:
+        has_reserved_rounding = record[fcsr] >> 5 > 4
+        assert record[kind] != signal.SIGILL or record[pc] == ends[record[number]] or has_reserved_rounding
+    assert faults == any(record[kind] == signal.SIGSEGV for record in records)
+
+
+def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> str:
+    for wanted, found in zip(RECORD.iter_unpack(expected), RECORD.iter_unpack(actual + bytes(len(expected)))):
+        if wanted != found:
+            Path("case.bin").write_bytes(cases[wanted[0]].code)
+            listing = subprocess.check_output("riscv64-linux-gnu-objdump -D -b binary -m riscv:rv64 case.bin".split())
+            lines = [f"  {name}: {b:#x}, not {a:#x}" for name, a, b in zip(FIELDS, wanted, found) if a != b]
+            heading = f"case {wanted[0]}, at signal {wanted[1]} and PC {wanted[3]:#x}:"
+            return "\n".join([heading, *(lines if any(found) else ["  no record"]), listing.decode()])
+    return "no record differs"
+
+
+def compare(options: argparse.Namespace, name: str, cases: list[Case], address: int, random: Random) -> bool:
+    build(cases, address, random)
+    status, expected = run(options.qemu, "program")
+    assert status == 0
+    check_oracle(cases, expected, faults=name == "faults")
+    for mode in options.mode or MODES:
+        status, actual = run(options.transom, *mode.split(), "./program")
+        if status != 0 or actual != expected:
+            print(f"{name}, {mode}: exit status {status}; {describe_difference(cases, expected, actual)}")
+            return False
+    print(f"{name}: {len(expected) // RECORD.size} states agree", flush=True)
+    return True
+
+
+def test_seed(options: argparse.Namespace, seed: int) -> bool:
+    random = Random(seed)
+    print(f"seed {seed}")
+    suites = {"rows": each_row_alone(random), "sequences": sequences(random, False), "faults": sequences(random, True)}
+    return all(
+        compare(options, name, list(cases), [LOW_ADDRESS, HIGH_ADDRESS][(seed + position) % 2], random)
+        for position, (name, cases) in enumerate(suites.items())
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("transom", type=lambda text: Path(text).resolve())
+    parser.add_argument("--qemu", default=CACHE / "roots/qemu/usr/bin/qemu-riscv64", help="version 8 or later")
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
+    parser.add_argument("--seeds", type=int, default=1, help="how many seeds to try")
+    parser.add_argument("--mode", action="append", help="options for Transom, in place of the usual modes")
+    parser.add_argument("--keep", metavar="DIR", help="work in this folder, which keeps the last program")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(options.keep or folder)
+        return 0 if all(test_seed(options, options.seed + n) for n in range(options.seeds)) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
