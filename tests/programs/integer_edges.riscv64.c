@@ -10,7 +10,7 @@
 #define JUNK 0x5a5a5a5a00000000UL
 
 /* Runs the operation into a third register and into each of its sources. */
-#define EXPECT(op, a, b, want)                                                                        \
+#define EXPECT_RESULT(op, a, b, want)                                                                        \
     do {                                                                                              \
         uint64_t fresh = 77, left = (a), right = (b);                                                 \
         __asm__ volatile(op " %0, %3, %4\n" op " %1, %1, %4\n" op " %2, %3, %2"                       \
@@ -22,33 +22,33 @@
 
 int main(void) {
     for (int round = 0; round < 20000 && !failures; round++) {
-        EXPECT("div", 42, 0, -1);
-        EXPECT("divu", 42, 0, -1);
-        EXPECT("rem", -42, 0, -42);
-        EXPECT("remu", 42, 0, 42);
-        EXPECT("div", MIN64, -1, MIN64);
-        EXPECT("rem", MIN64, -1, 0);
-        EXPECT("div", -7, 2, -3);
-        EXPECT("rem", -7, 2, -1);
-        EXPECT("divw", 42, JUNK, -1);
-        EXPECT("divuw", 42, JUNK, -1);
-        EXPECT("remw", JUNK | 0x80000000, JUNK, MIN32);
-        EXPECT("remuw", JUNK | 0x80000000, JUNK, MIN32);
-        EXPECT("divw", JUNK | 0x80000000, 0xffffffff, MIN32);
-        EXPECT("remw", JUNK | 0x80000000, 0xffffffff, 0);
-        EXPECT("divuw", 0xfffffffe, JUNK | 1, -2);
-        EXPECT("mulh", MIN64, MIN64, 1UL << 62);
-        EXPECT("mulhu", -1, -1, -2);
-        EXPECT("mulhsu", -1, -1, -1);
-        EXPECT("mulhsu", 2, -1, 1);
-        EXPECT("mulhsu", MIN64, -1, MIN64);
-        EXPECT("mulw", JUNK | 0x10000, 0x8000, MIN32);
-        EXPECT("addw", 0x7fffffff, JUNK | 1, MIN32);
-        EXPECT("sll", 1, 65, 2);
-        EXPECT("sllw", 1, 63, MIN32);
-        EXPECT("srlw", JUNK | 0x80000000, 32, MIN32);
-        EXPECT("srlw", -1, 33, 0x7fffffff);
-        EXPECT("sraw", JUNK | 0x80000000, 31, -1);
+        EXPECT_RESULT("div", 42, 0, -1);
+        EXPECT_RESULT("divu", 42, 0, -1);
+        EXPECT_RESULT("rem", -42, 0, -42);
+        EXPECT_RESULT("remu", 42, 0, 42);
+        EXPECT_RESULT("div", MIN64, -1, MIN64);
+        EXPECT_RESULT("rem", MIN64, -1, 0);
+        EXPECT_RESULT("div", -7, 2, -3);
+        EXPECT_RESULT("rem", -7, 2, -1);
+        EXPECT_RESULT("divw", 42, JUNK, -1);
+        EXPECT_RESULT("divuw", 42, JUNK, -1);
+        EXPECT_RESULT("remw", JUNK | 0x80000000, JUNK, MIN32);
+        EXPECT_RESULT("remuw", JUNK | 0x80000000, JUNK, MIN32);
+        EXPECT_RESULT("divw", JUNK | 0x80000000, 0xffffffff, MIN32);
+        EXPECT_RESULT("remw", JUNK | 0x80000000, 0xffffffff, 0);
+        EXPECT_RESULT("divuw", 0xfffffffe, JUNK | 1, -2);
+        EXPECT_RESULT("mulh", MIN64, MIN64, 1UL << 62);
+        EXPECT_RESULT("mulhu", -1, -1, -2);
+        EXPECT_RESULT("mulhsu", -1, -1, -1);
+        EXPECT_RESULT("mulhsu", 2, -1, 1);
+        EXPECT_RESULT("mulhsu", MIN64, -1, MIN64);
+        EXPECT_RESULT("mulw", JUNK | 0x10000, 0x8000, MIN32);
+        EXPECT_RESULT("addw", 0x7fffffff, JUNK | 1, MIN32);
+        EXPECT_RESULT("sll", 1, 65, 2);
+        EXPECT_RESULT("sllw", 1, 63, MIN32);
+        EXPECT_RESULT("srlw", JUNK | 0x80000000, 32, MIN32);
+        EXPECT_RESULT("srlw", -1, 33, 0x7fffffff);
+        EXPECT_RESULT("sraw", JUNK | 0x80000000, 31, -1);
     }
     return verdict();
 }
