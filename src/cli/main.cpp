@@ -53,11 +53,14 @@ const os::Abi& choose_abi(const CommandLine& line, u16 machine) {
     if (!abi) cannot_run(line, ExitCode::CannotRun, "unsupported architecture: " + os::machine_name(machine));
     if (line.newlib && machine != EM_RISCV)
         cannot_run(line, ExitCode::CannotRun, "--abi newlib is for RISC-V programs");
+    if (line.newlib) abi = &os::riscv64::newlib_abi();
+    const os::Abi* chosen = line.cpu.empty() ? abi : abi->with_cpu(line.cpu);
     // A guest may execute a program of the other architecture, for which the model means nothing.
-    if (const auto models = line.cpu.empty() ? std::nullopt : abi->choose_cpu(line.cpu); models && !line.is_resumed) {
-        fail(ExitCode::BadUsage, "-cpu: expected one of " + *models + ", not " + quoted(line.cpu));
+    if (!chosen && !line.is_resumed) {
+        fail(ExitCode::BadUsage,
+             "-cpu: expected one of " + std::string(abi->traits.cpu_models) + ", not " + quoted(line.cpu));
     }
-    return line.newlib ? os::riscv64::newlib_abi() : *abi;
+    return chosen ? *chosen : *abi;
 }
 
 void set_stack_limit(u64 size) {

@@ -108,7 +108,9 @@ std::optional<siginfo_t> HostSignals::take_held(SignalSet wanted) {
 }
 
 void HostSignals::note_fault(const siginfo_t& info, const void* context) {
-    fault_ = {info.si_signo, info.si_code, reinterpret_cast<u64>(info.si_addr), host::context_trap(context)};
+    // For an address beyond its address space, an x86 host picks the signal by the register that held the address.
+    const int signal = info.si_code == SI_KERNEL ? SIGSEGV : info.si_signo;
+    fault_ = {signal, info.si_code, reinterpret_cast<u64>(info.si_addr), host::context_trap(context)};
 }
 
 void HostSignals::note_signal(const siginfo_t& info, void* context) {

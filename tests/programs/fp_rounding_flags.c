@@ -13,7 +13,7 @@ static volatile double one = 1, three = 3, zero = 0, huge = DBL_MAX, tiny = DBL_
 static volatile double half_way = 2.5, above_one = 1 + DBL_EPSILON, not_a_number = NAN;
 static volatile long wide = (1L << 53) + 1;
 
-#define EXPECT_RESULT(expression, value, flags)                                                               \
+#define EXPECT_RESULT(expression, value, flags)                                                        \
     do {                                                                                               \
         feclearexcept(FE_ALL_EXCEPT);                                                                  \
         out = (expression);                                                                            \

@@ -10,7 +10,7 @@
 #define JUNK 0x5a5a5a5a00000000UL
 
 /* Runs the operation into a third register and into each of its sources. */
-#define EXPECT_RESULT(op, a, b, want)                                                                        \
+#define EXPECT_RESULT(op, a, b, want)                                                                 \
     do {                                                                                              \
         uint64_t fresh = 77, left = (a), right = (b);                                                 \
         __asm__ volatile(op " %0, %3, %4\n" op " %1, %1, %4\n" op " %2, %3, %2"                       \

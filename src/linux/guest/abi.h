@@ -20,8 +20,9 @@ class Guest;
 namespace transom::os {
 
 struct AbiTraits {
-    std::string_view machine;   // As uname gives it.
-    std::string_view platform;  // AT_PLATFORM, if there is one.
+    std::string_view machine;     // As uname gives it.
+    std::string_view platform;    // AT_PLATFORM, if there is one.
+    std::string_view cpu_models;  // For messages.
     u16 elf_machine;
     memory::CodeModel code_model;
     std::string (*describe_processor)(unsigned number);  // For /proc/cpuinfo.
@@ -38,8 +39,8 @@ public:
     const AbiTraits traits;
 
     virtual const guest::Guest& guest() const = 0;
-    // Applies -cpu before the guest starts. Gives the accepted names if `name` is none of them.
-    virtual std::optional<std::string> choose_cpu(std::string_view name) const = 0;
+    // This ABI on the processor that -cpu names; null if there is no such model.
+    virtual const Abi* with_cpu(std::string_view model) const = 0;
     virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
 
     virtual std::span<const CallId> vdso_calls() const = 0;

@@ -12,6 +12,7 @@ class LinuxAbi : public Abi {
 public:
     constexpr LinuxAbi()
         : Abi({.machine = "riscv64",
+               .cpu_models = "rv64, max, any",
                .elf_machine = EM_RISCV,
                .code_model = memory::CodeModel::Fenced,
                .describe_processor = describe_processor,
@@ -23,7 +24,7 @@ public:
                .largest_signal_frame = signal_frame_size}) {}
 
     const guest::Guest& guest() const override;
-    std::optional<std::string> choose_cpu(std::string_view name) const override;
+    const Abi* with_cpu(std::string_view model) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "guest/riscv64/guest.h"
-#include "guest/riscv64/guest.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/guest_access.h"
 #include "linux/process.h"
@@ -106,9 +105,8 @@ i64 probe_hardware(const Call& call) {
 }  // namespace
 
 // QEMU's generic models all mean this one processor.
-std::optional<std::string> LinuxAbi::choose_cpu(std::string_view name) const {
-    if (name == "rv64" || name == "max" || name == "any") return std::nullopt;
-    return "rv64, max, any";
+const Abi* LinuxAbi::with_cpu(std::string_view model) const {
+    return model == "rv64" || model == "max" || model == "any" ? this : nullptr;
 }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {

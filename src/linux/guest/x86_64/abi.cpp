@@ -1,0 +1,128 @@
+#include "linux/guest/x86_64/abi.h"
+
+#include "guest/x86_64/guest.h"
+#include "linux/guest_access.h"
+#include "linux/task.h"
+#include "support/bits.h"
+
+namespace transom::os::x86_64 {
+namespace {
+
+using namespace guest::x86_64;
+
+constexpr std::array abis{LinuxAbi::at_level<Level::Baseline>(), LinuxAbi::at_level<Level::V2>(),
+                          LinuxAbi::at_level<Level::V3>(), LinuxAbi::at_level<Level::Max>()};
+
+constexpr u64 end_of_user_space = (u64{1} << 47) - memory::guest_page_size;
+
+enum ArchOperation { SetGs = 0x1001, SetFs, GetFs, GetGs, GetCpuid = 0x1011, SetCpuid };
+
+// The x87's status word and MXCSR list their exceptions in the same order.
+int float_fault_code(u32 unmasked) {
+    if (unmasked & 0x01) return FPE_FLTINV;
+    if (unmasked & 0x04) return FPE_FLTDIV;
+    if (unmasked & 0x08) return FPE_FLTOVF;
+    return unmasked & 0x12 ? FPE_FLTUND : FPE_FLTRES;
+}
+
+Fault exception(const State& state, Vector vector, u32 error_code = 0) {
+    const Trap trap{static_cast<u64>(vector), error_code};
+    switch (vector) {
+        case Vector::DivideError: return {SIGFPE, FPE_INTDIV, state.pc, trap};
+        case Vector::Debug:
+            return {SIGTRAP, state.control_flags & rflag::trap ? TRAP_TRACE : TRAP_BRKPT, state.pc, trap};
+        case Vector::Breakpoint: return {SIGTRAP, SI_KERNEL, 0, trap};
+        case Vector::InvalidOpcode: return {SIGILL, ILL_ILLOPN, state.pc, trap};
+        case Vector::SegmentNotPresent:
+        case Vector::StackFault: return {SIGBUS, SI_KERNEL, 0, trap};
+        case Vector::X87Error: return {SIGFPE, float_fault_code(state.x87.status & ~state.x87.control), state.pc, trap};
+        case Vector::SimdError: return {SIGFPE, float_fault_code(state.mxcsr & ~(state.mxcsr >> 7)), state.pc, trap};
+        default: return {SIGSEGV, SI_KERNEL, 0, trap};
+    }
+}
+
+Fault page_fault(const State& state, const Fault& access, u64 error_code) {
+    const bool is_canonical = fits_signed(access.address, 48) && access.code != SI_KERNEL;
+    if (!is_canonical) return exception(state, Vector::GeneralProtection);
+    return {
+        access.signal, access.code, access.address, {static_cast<u64>(Vector::PageFault), error_code, access.address}};
+}
+
+}  // namespace
+
+const Abi& linux_abi() { return abis.back(); }
+
+const guest::Guest& LinuxAbi::guest() const { return guest::x86_64::guest(level_); }
+
+const Abi* LinuxAbi::with_cpu(std::string_view model) const {
+    const std::optional<Level> level = find_level(model);
+    return level ? &abis[static_cast<size_t>(*level)] : nullptr;
+}
+
+std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
+    const u64 has_base_instructions = cpuid(level_, 7, 0).ebx & 1;
+    return {
+        {AT_HWCAP, cpuid(level_, 1, 0).edx}, {AT_HWCAP2, has_base_instructions << 1}, {AT_MINSIGSTKSZ, largest_frame}};
+}
+
+std::span<const CallId> LinuxAbi::vdso_calls() const {
+    static constexpr std::array calls{CallId::vdso_clock_gettime, CallId::vdso_gettimeofday, CallId::vdso_time,
+                                      CallId::vdso_clock_getres, CallId::vdso_getcpu};
+    return calls;
+}
+
+VdsoFunction LinuxAbi::vdso_function(u32 call_number) const {
+    VdsoFunction code{0xb8, 0, 0, 0, 0, 0x0f, 0x05, 0xc3};  // mov eax, number; syscall; ret
+    write_unaligned(&code[1], call_number);
+    return code;
+}
+
+void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
+    reset(of(state));
+    of(state).pc = entry;
+    of(state).gpr[rsp] = stack_pointer;
+}
+
+Request LinuxAbi::read_call(const void* state) const {
+    const auto& gpr = of(state).gpr;
+    const u32 number = gpr[rax];
+    return {find_call(Dialect::X86, number), number, {gpr[rdi], gpr[rsi], gpr[rdx], gpr[r10], gpr[r8], gpr[r9]}};
+}
+
+// arch_prctl.
+i64 LinuxAbi::own_call(const Call& call) const {
+    State& state = of(call.task.state());
+    const int operation = call.integer(0);
+    const bool is_fs = operation == SetFs || operation == GetFs;
+    u64& base = is_fs ? state.fs_base : state.gs_base;
+    switch (operation) {
+        case SetFs:
+        case SetGs:
+            if (call[1] >= end_of_user_space) return -EPERM;
+            state.selectors[static_cast<size_t>(is_fs ? Segment::Fs : Segment::Gs)] = 0;
+            base = call[1];
+            return 0;
+        case GetFs:
+        case GetGs: return write_guest(call[1], base);
+        case GetCpuid: return 1;
+        case SetCpuid: return -ENODEV;
+        default: return -EINVAL;
+    }
+}
+
+Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access) const {
+    constexpr u64 present = 1, user_fetch = 0x14;
+    const State& cpu = of(state);
+    switch (stop.reason) {
+        case ir::StopReason::MemoryFault: return page_fault(cpu, access, access.trap.error);
+        case ir::StopReason::FetchFault:
+            return page_fault(cpu, access,
+                              user_fetch | (access.signal == SIGSEGV && access.code == SEGV_ACCERR ? present : 0));
+        case ir::StopReason::Breakpoint: return exception(cpu, Vector::Breakpoint);
+        case ir::StopReason::MisalignedAccess: return exception(cpu, Vector::GeneralProtection);
+        case ir::StopReason::Exception: return exception(cpu, vector_of(stop.detail), error_code_of(stop.detail));
+        default: return exception(cpu, Vector::InvalidOpcode);
+    }
+}
+
+}  // namespace transom::os::x86_64

@@ -1,0 +1,70 @@
+// The Linux ABI of x86-64.
+#pragma once
+
+#include "guest/x86_64/features.h"
+#include "guest/x86_64/state.h"
+#include "linux/guest/abi.h"
+
+namespace transom::os::x86_64 {
+
+using guest::x86_64::Level;
+using guest::x86_64::State;
+
+class LinuxAbi final : public Abi {
+public:
+    template <Level level>
+    static constexpr LinuxAbi at_level() {
+        return {level, [](unsigned number) { return guest::x86_64::describe_processor(level, number); }};
+    }
+
+    const guest::Guest& guest() const override;
+    const Abi* with_cpu(std::string_view model) const override;
+    std::vector<AuxiliaryEntry> auxiliary_entries() const override;
+    std::span<const CallId> vdso_calls() const override;
+    VdsoFunction vdso_function(u32 call_number) const override;
+
+    void start_program(void* state, u64 entry, u64 stack_pointer) const override;
+    void copy_state(void* to, const void* from) const override { of(to) = of(from); }
+    u64 pc(const void* state) const override { return of(state).pc; }
+    u64 stack_pointer(const void* state) const override { return of(state).gpr[guest::x86_64::rsp]; }
+    void set_stack_pointer(void* state, u64 value) const override { of(state).gpr[guest::x86_64::rsp] = value; }
+    void set_thread_pointer(void* state, u64 value) const override { of(state).fs_base = value; }
+
+    Request read_call(const void* state) const override;
+    void finish_call(void* state, i64 result) const override { of(state).gpr[guest::x86_64::rax] = result; }
+    void postpone_call(void* state) const override { of(state).pc -= 2; }
+    i64 own_call(const Call& call) const override;
+
+    Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const override;
+    u64 place_signal_frame(u64 top) const override;
+    bool push_signal_frame(void* state, const SignalFrame& frame) const override;
+    std::optional<SavedSignalState> pop_signal_frame(void* state) const override;
+
+private:
+    static constexpr u64 largest_frame = 1360;  // With the most that alignment can add.
+
+    constexpr LinuxAbi(Level level, std::string (*describe_processor)(unsigned))
+        : Abi({.machine = "x86_64",
+               .platform = "x86_64",
+               .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max",
+               .elf_machine = EM_X86_64,
+               .code_model = memory::CodeModel::Coherent,
+               .describe_processor = describe_processor,
+               .dialect = Dialect::X86,
+               .clone_takes_tls_first = false,
+               .actions_have_restorer = true,
+               .red_zone = 128,
+               .smallest_signal_stack = 2048,
+               .largest_signal_frame = largest_frame}),
+          level_(level) {}
+
+    static State& of(void* state) { return *static_cast<State*>(state); }
+    static const State& of(const void* state) { return *static_cast<const State*>(state); }
+
+    Level level_;
+};
+
+// With everything that is implemented.
+const Abi& linux_abi();
+
+}  // namespace transom::os::x86_64
