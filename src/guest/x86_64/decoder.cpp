@@ -3,6 +3,8 @@
 #include <Zydis/Decoder.h>
 #include <Zydis/Formatter.h>
 
+#include "guest/x86_64/quick_decoder.h"
+
 namespace transom::guest::x86_64 {
 namespace {
 
@@ -84,6 +86,10 @@ Instruction convert(const ZydisDecodedInstruction& from) {
 }  // namespace
 
 Decoding decode(std::span<const u8> bytes, Level level, Instruction& instruction) {
+    return decode_quickly(bytes, instruction) ? Decoding::Valid : decode_with_zydis(bytes, level, instruction);
+}
+
+Decoding decode_with_zydis(std::span<const u8> bytes, Level level, Instruction& instruction) {
     const ZydisDecoder decoder = decoder_for(level);
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;

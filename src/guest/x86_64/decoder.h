@@ -34,6 +34,8 @@ struct MemoryReference {
     u8 index = none;
     u8 scale = 0;              // As a shift.
     u8 vector_index_size = 0;  // For a gather, 16 or 32: the index is then a vector register.
+
+    bool operator==(const MemoryReference&) const = default;
 };
 
 struct Instruction {
@@ -56,11 +58,14 @@ struct Instruction {
     std::array<Operand, 5> operands{};  // Those that Intel syntax shows, in its order.
     MemoryReference memory;
     std::array<i64, 2> immediates{};  // Sign-extended where the instruction does so; a branch's is its displacement.
+
+    bool operator==(const Instruction&) const = default;
 };
 
 enum class Decoding : u8 { Valid, Illegal, TooLong, Truncated };
 
 Decoding decode(std::span<const u8> bytes, Level level, Instruction& instruction);
+Decoding decode_with_zydis(std::span<const u8> bytes, Level level, Instruction& instruction);
 std::string disassemble(u64 pc, std::span<const u8> bytes, Level level);
 
 }  // namespace transom::guest::x86_64
