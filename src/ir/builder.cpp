@@ -22,23 +22,14 @@ BlockId Builder::start_block(u64 pc) {
     return function_.blocks.size() - 1;
 }
 
-std::optional<i64> Builder::constant_of(Value value) const {
-    if (function_[value].op != Op::constant) return std::nullopt;
-    return function_[value].immediate;
-}
-
-Value Builder::append(Inst inst) {
-    inst.origin = origin_;
-    function_.insts.push_back(inst);
-    return static_cast<Value>(function_.insts.size() - 1);
-}
-
 Value Builder::emit(Op op, Type type, std::array<Operand, 4> operands, u16 options, i64 immediate) {
     Inst inst{.op = op, .type = type, .options = options, .immediate = immediate};
     for (size_t i = 0; i < operands.size(); ++i) inst.args[i] = value_of(operands[i]);
     const Value folded = is_pure(op) ? fold(inst) : no_value;
     return folded ? folded : append(inst);
 }
+
+Value Builder::constant(i64 number) { return append({.op = Op::constant, .immediate = number}); }
 
 Value Builder::address(u64 guest_address) {
     // Code at low addresses is linked to stay there, so its addresses may as well fold like any other number.
@@ -67,6 +58,10 @@ void Builder::set(Slot slot, Operand operand) {
     }
     slots_[slot] = value;
     append({.op = Op::set, .type = function_.layout->slots[slot].type, .options = slot, .args = {value}});
+}
+
+void Builder::discard(Slot slot) {
+    if (function_[slots_[slot]].op != Op::undefined) set(slot, append({.op = Op::undefined}));
 }
 
 u128 Builder::literal_of(const Inst& inst) const {

@@ -41,19 +41,21 @@ public:
 
     Function& function() { return function_; }
     const Inst& operator[](Value value) const { return function_[value]; }
-    std::optional<i64> constant_of(Value value) const;
+    std::optional<i64> constant_of(Value value) const {
+        return function_[value].op == Op::constant ? std::optional(function_[value].immediate) : std::nullopt;
+    }
 
     // Any operation. The named methods below are shorthands for it.
     Value emit(Op op, Type type, std::array<Operand, 4> operands = {}, u16 options = 0, i64 immediate = 0);
 
-    Value constant(i64 number) { return append({.op = Op::constant, .immediate = number}); }
+    Value constant(i64 number);
     Value address(u64 guest_address);
     Value float_constant(Type type, u128 bits);
 
     Value get(Slot slot);
     void set(Slot slot, Operand operand);
     // Says that nothing reads the slot before it is next set.
-    void discard(Slot slot) { set(slot, append({.op = Op::undefined})); }
+    void discard(Slot slot);
     // What this block has put in a slot or read from it, or no_value.
     Value peek(Slot slot) const { return slots_[slot]; }
     // Fields of the state that are not slots, at offset + (index << scale).
@@ -110,7 +112,17 @@ public:
     void end_block(Op op, Operand a, i64 immediate = 0);
 
 private:
-    Value append(Inst inst);
+    // Field by field: copying all of an instruction that was only just put together would stall the processor.
+    [[gnu::always_inline]] Value append(const Inst& inst) {
+        Inst& added = function_.insts.emplace_back();
+        added.op = inst.op;
+        added.type = inst.type;
+        added.options = inst.options;
+        added.origin = origin_;
+        added.args = {inst.args[0], inst.args[1], inst.args[2], inst.args[3]};
+        added.immediate = inst.immediate;
+        return static_cast<Value>(&added - function_.insts.data());
+    }
     Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }
     Inst test_of(Op op, Value condition);
     Value memory_access(Op op, Type type, Access access, Address address, Value value);

@@ -43,21 +43,17 @@ Value any_bits(ir::Builder& ir, Value word, u64 mask) {
 
 }  // namespace
 
-void Flags::discard(ir::Slot slot) {
-    if (ir_[ir_.peek(slot)].op != Op::undefined) ir_.discard(slot);
-}
-
 // Gives the recipe, with b in it if that fits.
 i64 Flags::store_operands(u32 word, Value a, Value b) {
     ir_.set(slot::flag_a, a);
-    discard(slot::flag_stepped);
+    ir_.discard(slot::flag_stepped);
     const auto number = ir_.constant_of(b);
     const i64 narrowed = sign_extend(number.value_or(0), 8 * recipe::size(word));
     const bool packs = number && fits_signed(narrowed, 32 - recipe::b_shift);
     if (b && !packs) {
         ir_.set(slot::flag_b, b);
     } else {
-        discard(slot::flag_b);
+        ir_.discard(slot::flag_b);
     }
     return packs ? word | recipe::holds_b | narrowed << recipe::b_shift : word;
 }
@@ -69,7 +65,7 @@ void Flags::set(FlagOperation operation, unsigned size, Value a, Value b) {
 void Flags::set_logic(unsigned size, Value result) {
     if (ir_.constant_of(result) != 0) return set(Logic, size, result);
     // Clearing a register is common, and a test against zero needs nothing but the recipe.
-    for (const ir::Slot operand : {slot::flag_a, slot::flag_b, slot::flag_stepped}) discard(operand);
+    for (const ir::Slot operand : {slot::flag_a, slot::flag_b, slot::flag_stepped}) ir_.discard(operand);
     ir_.set(slot::flag_recipe, recipe::of(Test, size) | recipe::holds_b);
 }
 

@@ -56,7 +56,6 @@ private:
 
     Known known() const;
     i64 store_operands(u32 word, ir::Value a, ir::Value b);
-    void discard(ir::Slot slot);
     void amend(u32 cleared, u32 added, ir::Value overrides);
     Slots read_slots();
     void restore_if_zero(ir::Value count, const Slots& before);
