@@ -1,7 +1,9 @@
 /* The selectors that Linux gives every process, the GS base, far control flow, and the stack instructions. */
+#include <asm/hwcap2.h>
 #include <asm/prctl.h>
 #include <signal.h>
 #include <stdint.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 
 #include "check.h"
@@ -42,6 +44,10 @@ static void gs_base(void) {
     EXPECT_EQUAL(RUN(".byte 0x65; lea 8(%%rcx), %%rax", 1), 9);
     EXPECT_EQUAL(RUN("mov %%rcx, %%rsi; gs lodsq", 16), 12);
     EXPECT_EQUAL(RUN("mov %%rcx, %%rbx; mov $8, %%al; gs xlat", 16), 13);
+    if (getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE) {
+        EXPECT_EQUAL(RUN("rdgsbase %%rax; add $8, %%rax; wrgsbase %%rax; mov %%gs:0, %%rax", 0), 11);
+        EXPECT_EQUAL(RUN("rdfsbase %%rax; sub %%fs:0, %%rax", 0), 0);
+    }
 }
 
 static void far_flow(void) {

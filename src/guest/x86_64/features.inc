@@ -34,5 +34,6 @@ FEATURE("bmi1", V3, StructuredEbx, 3, ISA(BMI1))
 FEATURE("avx2", V3, StructuredEbx, 5, ISA(AVX2), ISA(AVX2GATHER))
 FEATURE("bmi2", V3, StructuredEbx, 8, ISA(BMI2))
 
+FEATURE("fsgsbase", Max, StructuredEbx, 0, ISA(RDWRFSGS))
 FEATURE("pclmulqdq", Max, BasicEcx, 1, ISA(PCLMULQDQ))
 FEATURE("aes", Max, BasicEcx, 25, ISA(AES), ISA(AVXAES))

@@ -135,6 +135,7 @@ private:
     void refuse_selector_if(Value condition, Value selector);
     void require_selector(Value selector, u16 allowed);
     void write_selector(Segment segment, Value selector);
+    void write_segment_base(Segment segment);
     void move_special();
     void load_far_pointer(Segment segment);
     Value far_target();

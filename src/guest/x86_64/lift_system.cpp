@@ -134,8 +134,13 @@ void IntegerLifter::write_selector(Segment segment, Value selector) {
     const Value is_not_null = ir.compare(Condition::AnyBits, selector, 0xffff & ~privilege_bits);
     refuse_selector_if(ir.bit_and(is_unknown, is_not_null), selector);
     ir.store_state(Type::I64, 2, selector_offset(segment), selector);
-    if (segment == Segment::Fs) ir.store_state(Type::I64, 8, offsetof(State, fs_base), 0);
-    if (segment == Segment::Gs) ir.store_state(Type::I64, 8, offsetof(State, gs_base), 0);
+    if (segment >= Segment::Fs) ir.store_state(Type::I64, 8, base_offset(segment), 0);
+}
+
+void IntegerLifter::write_segment_base(Segment segment) {
+    const Value base = core.read_unsigned(first);
+    core.raise_if(ir.compare(Condition::NotEqual, ir.sar(ir.shl(base, 16), 16), base), Vector::GeneralProtection);
+    ir.store_state(Type::I64, 8, base_offset(segment), base);
 }
 
 // To or from a segment, control or debug register.

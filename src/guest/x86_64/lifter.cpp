@@ -88,8 +88,7 @@ Address Lifter::effective_address() {
 Address Lifter::in_segment(Address offset) {
     if (instruction.address_size == 4) offset = {ir.address_of(offset, Type::I32)};
     if (instruction.segment == Segment::Ds) return offset;
-    const Value base = ir.load_state(
-        Type::I64, 8, instruction.segment == Segment::Fs ? offsetof(State, fs_base) : offsetof(State, gs_base));
+    const Value base = segment_base(instruction.segment);
     if (!offset.base) return {base, offset.displacement, offset.index, offset.scale};
     if (!offset.index) return {base, offset.displacement, offset.base};
     return {ir.add(base, offset.base), offset.displacement, offset.index, offset.scale};

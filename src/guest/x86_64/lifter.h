@@ -45,6 +45,7 @@ public:
     ir::Address effective_address();
     // Adds the base of the instruction's segment to an offset, which it first cuts to the address size.
     ir::Address in_segment(ir::Address offset);
+    ir::Value segment_base(Segment segment) { return ir.load_state(ir::Type::I64, 8, base_offset(segment)); }
 
     // Ordered accesses to guest memory. An integer load is zero-extended.
     ir::Value load(unsigned size, const ir::Address& from);

@@ -75,6 +75,11 @@ enum class Segment : u8 { Es, Cs, Ss, Ds, Fs, Gs };
 constexpr u16 user_code_selector = 0x33;
 constexpr u16 user_data_selector = 0x2b;
 
+// For FS and GS.
+constexpr unsigned base_offset(Segment segment) {
+    return segment == Segment::Fs ? offsetof(State, fs_base) : offsetof(State, gs_base);
+}
+
 namespace slot {
 constexpr ir::Slot flag_recipe = 16;
 constexpr ir::Slot flag_a = 17;

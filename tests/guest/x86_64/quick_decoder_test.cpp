@@ -22,8 +22,8 @@ unsigned compare_with_zydis(const std::vector<u8>& prefixes, std::mt19937_64& ra
         Instruction quick;
         if (!decode_quickly(bytes, quick)) continue;
         Instruction reference;
-        if (decode_with_zydis(bytes, Level::V1, reference) != Decoding::Valid || quick != reference) {
-            ADD_FAILURE() << disassemble(0, bytes, Level::V1) << ": " << testing::PrintToString(bytes) << "\n"
+        if (decode_with_zydis(bytes, Level::Baseline, reference) != Decoding::Valid || quick != reference) {
+            ADD_FAILURE() << disassemble(0, bytes, Level::Baseline) << ": " << testing::PrintToString(bytes) << "\n"
                           << testing::PrintToString(quick) << "\n"
                           << testing::PrintToString(reference);
             return 0;
