@@ -30,12 +30,14 @@ HostPath path_argument(const Call& call, size_t index) {
     return {call.task.process, folder, call[index], follows ? LastLink::Follow : LastLink::Keep};
 }
 
-ProcSubject describe_for_proc(Task& task) {
+ProcSubject describe_for_proc(Task& task, ProcFile file) {
     Process& process = task.process;
     const std::lock_guard lock(process.task_lock);
     ProcSubject subject{process.memory, process.program, task.group.limits.address_space, task.group.limits.data};
     subject.blocked_signals = task.signals.mask();
     subject.describe_processor = task.abi.traits.describe_processor;
+    // Each inherited action costs a system call.
+    if (file != ProcFile::Stat && file != ProcFile::Status) return subject;
     for (int signal = 1; signal <= signal_count; ++signal) {
         const SignalAction action = task.handlers.action(signal);
         if (action.has_handler()) subject.caught_signals |= signal_bit(signal);
@@ -52,7 +54,7 @@ LastLink last_link_of_open(u64 flags) {
 i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     if (descriptor < 0 || (flags & O_PATH)) return descriptor;
     if (proc_file != ProcFile::None && proc_file != ProcFile::Exe) {
-        return substitute_proc_file(proc_file, descriptor, flags, describe_for_proc(task));
+        return substitute_proc_file(proc_file, descriptor, flags, describe_for_proc(task, proc_file));
     }
     if ((flags & O_ACCMODE) != O_RDONLY) task.process.memory.file_became_writable(descriptor);
     return descriptor;
@@ -60,7 +62,8 @@ i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
 
 i64 forward_after_rewind(const Call& call, bool rewinds) {
     const std::string path = rewinds ? path_behind_view(call.integer(0)) : std::string();
-    if (!path.empty()) refresh_view(call.integer(0), path, describe_for_proc(call.task));
+    if (!path.empty())
+        refresh_view(call.integer(0), path, describe_for_proc(call.task, identify_proc_file(AT_FDCWD, path)));
     return forward(call);
 }
 
