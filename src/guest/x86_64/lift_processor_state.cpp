@@ -19,6 +19,8 @@ constexpr u64 has_wide_pointers = 16;
 
 // A helper's result, if the instruction must raise a general protection fault.
 constexpr u64 failed = 0x100;
+// Beside the float control word, if MXCSR now unmasks an exception.
+constexpr u64 unmasks = 0x200;
 
 void cut_pointers(XsaveImage& image, u64 options) {
     if (options & has_wide_pointers) return;
@@ -72,7 +74,8 @@ u64 restore_components(void* opaque, u64 address, u64 options, u64 float_flags, 
     if (!copy_components(options, load)) return failed;
     cut_pointers(image, options);
     state.mxcsr |= mxcsr_flags_of(float_flags);
-    return restore_image(state, image, options) ? float_control_of(state.mxcsr) : failed;
+    if (!restore_image(state, image, options)) return failed;
+    return float_control_of(state.mxcsr) | (~state.mxcsr & mxcsr::masks ? unmasks : 0);
 }
 
 u64 save_x87(void* state, u64 address, u64 size, u64 initializes, u64) {
@@ -132,7 +135,10 @@ void transfer(Lifter& lifter, Direction direction, u64 alignment, Value options,
     lifter.raise_if(ir.bit_and(result, failed), Vector::GeneralProtection);
     if (direction == Direction::Save) return;
     ir.emit(ir::Op::keep_float_flags, Type::I64, {0});
-    ir.emit(ir::Op::set_float_control, Type::I64, {result});
+    // If the mode has changed, the instruction runs again in the new one, which does no harm.
+    const auto changes = lifter.mode & mode_bit::simd_exceptions ? ir::Condition::NoBits : ir::Condition::AnyBits;
+    ir.stop_if(ir.compare(changes, result, unmasks), ir::StopReason::Redispatch);
+    ir.emit(ir::Op::set_float_control, Type::I64, {ir.zero_extend(result, 8)});
 }
 
 void transfer_legacy(Lifter& lifter, Direction direction) {

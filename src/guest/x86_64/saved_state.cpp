@@ -1,12 +1,12 @@
 #include "guest/x86_64/saved_state.h"
 
+#include "guest/x86_64/mxcsr.h"
 #include "guest/x86_64/x87_words.h"
 #include "support/bits.h"
 
 namespace transom::guest::x86_64 {
 namespace {
 
-constexpr u32 mxcsr_mask = 0xffff;
 constexpr u16 opcode_mask = 0x7ff;
 constexpr size_t register_size = 10;
 
@@ -57,7 +57,7 @@ XsaveImage save_image(const State& state) {
                      .last_instruction = unit.last_instruction,
                      .last_operand = unit.last_operand,
                      .mxcsr = state.mxcsr,
-                     .mxcsr_mask = mxcsr_mask,
+                     .mxcsr_mask = mxcsr::writable,
                      .xmm = state.xmm,
                      .components = component::all,
                      .ymm_high = state.ymm_high};
@@ -68,7 +68,7 @@ XsaveImage save_image(const State& state) {
 bool restore_image(State& state, const XsaveImage& image, u32 requested) {
     const bool loads_mxcsr = (requested & (component::sse | component::avx)) != 0;
     if (image.components > component::all || (image.must_be_zero[0] | image.must_be_zero[1]) != 0) return false;
-    if (loads_mxcsr && image.mxcsr > mxcsr_mask) return false;
+    if (loads_mxcsr && image.mxcsr > mxcsr::writable) return false;
 
     if (loads_mxcsr) state.mxcsr = image.mxcsr;
     if (requested & component::x87) state.x87 = {.control = x87::initial_control};

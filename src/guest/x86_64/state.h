@@ -52,6 +52,8 @@ struct X87State {
     u16 last_opcode;
     u64 last_instruction;
     u64 last_operand;
+    X87Register outgoing;  // A value on its way to memory,
+    u16 outgoing_status;   // and the status word once it has arrived.
 };
 
 struct State {
