@@ -38,3 +38,5 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
     endif()
   endforeach()
 endforeach()
+
+add_subdirectory(x86_64)

@@ -1,0 +1,22 @@
+# The x86-64 guest against Zydis's tables and, where the host is one, against a real CPU.
+add_library(x86_64_forms STATIC forms.cpp values.cpp)
+target_include_directories(x86_64_forms PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(x86_64_forms PUBLIC zydis)
+target_link_libraries(unit_tests PRIVATE x86_64_forms)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" OR CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  return()
+endif()
+
+add_executable(x86_64_runner runner.cpp)
+target_include_directories(x86_64_runner PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(x86_64_runner PRIVATE -fno-pie -ffreestanding -fno-exceptions -fno-stack-protector
+                       -mgeneral-regs-only -minline-all-stringops)
+target_link_options(x86_64_runner PRIVATE -static -nostdlib)
+
+add_executable(x86_64_differential case_builder.cpp comparison.cpp differential.cpp generator.cpp)
+target_compile_options(x86_64_differential PRIVATE -O1)
+target_compile_definitions(x86_64_differential PRIVATE TRANSOM_PATH="$<TARGET_FILE:transom>"
+                           RUNNER_PATH="$<TARGET_FILE:x86_64_runner>")
+target_link_libraries(x86_64_differential PRIVATE x86_64_forms transom_core)
+add_dependencies(x86_64_differential x86_64_runner)

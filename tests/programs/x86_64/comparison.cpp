@@ -1,0 +1,160 @@
+#include "comparison.h"
+
+#include <cstdio>
+#include <cstring>
+
+#include "support/bits.h"
+
+namespace transom::differential {
+namespace {
+
+constexpr u64 page_fault_trap = 14;
+constexpr u16 x87_c1 = 0x200;
+
+struct Field {
+    std::string name;
+    size_t offset;
+    size_t size;
+
+    u128 read(const Snapshot& snapshot) const {
+        u128 value = 0;
+        std::memcpy(&value, reinterpret_cast<const u8*>(&snapshot) + offset, size);
+        return value;
+    }
+
+    std::string show(const Snapshot& snapshot) const {
+        std::string text;
+        for (size_t i = size; i-- > 0;) {
+            char digits[3];
+            std::snprintf(digits, sizeof digits, "%02x", static_cast<u8>(read(snapshot) >> 8 * i));
+            text += digits;
+            if (i % 4 == 0 && i != 0) text += '_';
+        }
+        return text;
+    }
+};
+
+std::string hex(u64 value) {
+    char text[20];
+    std::snprintf(text, sizeof text, "%lx", value);
+    return text;
+}
+
+std::vector<Field> list_fields() {
+#define FIELD(name, member) \
+    Field { name, offsetof(Snapshot, member), sizeof(Snapshot::member) }
+    std::vector<Field> fields{
+        FIELD("signal", signal),     FIELD("si_code", signal_code),   FIELD("trapno", trap_number),
+        FIELD("err", error_code),    FIELD("si_addr", fault_address), FIELD("rip", pc),
+        FIELD("rflags", flags),      FIELD("mxcsr", floats.mxcsr),    FIELD("fcw", floats.control),
+        FIELD("fsw", floats.status), FIELD("ftw", floats.tags)};
+#undef FIELD
+    for (unsigned i = 0; i < 16; ++i) {
+        const std::string number = std::to_string(i);
+        fields.push_back({ZydisRegisterGetString(ZydisRegisterEncode(ZYDIS_REGCLASS_GPR64, i)),
+                          offsetof(Snapshot, registers) + 8 * i, 8});
+        fields.push_back({"xmm" + number, offsetof(Snapshot, floats.xmm) + 16 * i, 16});
+        fields.push_back({"ymm" + number + ".high", offsetof(Snapshot, floats.ymm_high) + 16 * i, 16});
+        if (i < 8) fields.push_back({"st" + number, offsetof(Snapshot, floats.stack) + 16 * i, 10});
+    }
+    for (size_t at = 0; at < sizeof Snapshot::memory; at += 16)
+        fields.push_back({"[" + hex(memory_address + at) + "]", offsetof(Snapshot, memory) + at, 16});
+    return fields;
+}
+
+const std::vector<Field> fields = list_fields();
+
+// Each side may be 1.5 * 2^-12 from the truth, and so on either side of the smallest normal number.
+bool is_close_reciprocal(u32 a, u32 b) {
+    constexpr u32 tolerance = 3 << 12, sign = 1U << 31, smallest = 1 << 23, infinity = 0xff << 23;
+    const u32 low = std::min(a & ~sign, b & ~sign), high = std::max(a & ~sign, b & ~sign);
+    return ((a ^ b) & sign) == 0 && high < infinity && high - (low == 0 ? smallest : low) <= tolerance;
+}
+
+bool is_within_an_ulp(X87Register a, X87Register b) {
+    const auto rank = [](X87Register value) {
+        return i128{value.sign_exponent} << 63 | (value.significand & low_mask(63));
+    };
+    const i128 distance = rank(a) - rank(b);
+    return distance == 1 || distance == -1;
+}
+
+void forgive_approximation(Precision precision, const FloatImage& expected, FloatImage& actual) {
+    if (precision == Precision::Transcendental) {
+        // C1 tells which way the result was rounded.
+        actual.status ^= (actual.status ^ expected.status) & x87_c1;
+        for (unsigned i = 0; i < 8; ++i)
+            if (is_within_an_ulp(expected.stack[i].value, actual.stack[i].value)) actual.stack[i] = expected.stack[i];
+    } else if (precision == Precision::Reciprocal) {
+        for (const size_t half : {offsetof(FloatImage, xmm), offsetof(FloatImage, ymm_high)}) {
+            for (size_t at = half; at < half + sizeof expected.xmm; at += 4) {
+                u8* lane = reinterpret_cast<u8*>(&actual) + at;
+                const auto wanted = read_unaligned<u32>(reinterpret_cast<const u8*>(&expected) + at);
+                if (is_close_reciprocal(wanted, read_unaligned<u32>(lane))) write_unaligned(lane, wanted);
+            }
+        }
+    }
+}
+
+// The actual result, with all that may differ taken from the expected one.
+Snapshot forgive(const Case& tested, const Snapshot& expected, Snapshot actual) {
+    const auto ignore = [](auto& value, u64 wanted, u64 bits) { value ^= (value ^ wanted) & bits; };
+    const auto found = expected.signal != 0 ? tested.points.find(expected.pc) : tested.points.end();
+    const Case::Point& point = found != tested.points.end() ? found->second : tested.points.rbegin()->second;
+    ignore(actual.flags, expected.flags, (point.undefined & status_flags) | ZYDIS_CPUFLAG_RF);
+    ignore(actual.floats.status, expected.floats.status, point.undefined >> x87_flags_shift);
+    // Whether the page was present is the kernel's business.
+    if (expected.trap_number == page_fault_trap)
+        ignore(actual.error_code, expected.error_code, point.reads_and_writes ? 3 : 1);
+    for (const auto& [address, bits] : tested.unspecified_bits)
+        ignore(actual.memory[address - memory_address], expected.memory[address - memory_address], bits);
+    forgive_approximation(tested.precision, expected.floats, actual.floats);
+    return actual;
+}
+
+}  // namespace
+
+std::string differences(const Case& tested, const Snapshot& start, const Snapshot& expected, const Snapshot& actual) {
+    const Snapshot forgiven = forgive(tested, expected, actual);
+    std::string text;
+    for (const Field& field : fields) {
+        const auto bytes = [&](const Snapshot& snapshot) {
+            return reinterpret_cast<const u8*>(&snapshot) + field.offset;
+        };
+        if (std::memcmp(bytes(expected), bytes(forgiven), field.size) == 0) continue;
+        text += "    " + field.name + ": CPU " + field.show(expected) + ", Transom " + field.show(forgiven) +
+                ", at first " + field.show(start) + "\n";
+        // After another signal, everything else differs too.
+        if (field.name == "signal") break;
+    }
+    return text;
+}
+
+std::string describe(const Case& tested, const Snapshot& start) {
+    std::string listing;
+    for (std::span<const u8> code = tested.code; code.size() > Case::exit_size;) {
+        const u64 address = tested.address + tested.code.size() - code.size();
+        listing += "    " + hex(address) + " " + disassemble(code, address) + "\n";
+    }
+    const auto names = [&](const std::string& word) { return listing.find(word) != std::string::npos; };
+    const bool uses_x87 = names(" f") || names(" mm");
+    std::string inputs;
+    for (const Field& field : fields) {
+        const std::string& name = field.name;
+        bool wanted = name == "rflags" || (name == "mxcsr" && names("mm"));
+        if (name[0] == 'r' && name != "rip")
+            wanted |=
+                name[1] <= '9' ? names(name) : names(name.substr(1)) || names(name.substr(1, 1) + "l") || name == "rax";
+        if (name[0] == 'x') wanted |= names(name.substr(1) + ",") || names(name.substr(1) + "\n");
+        if (name[0] == 'y') wanted |= names(name.substr(0, name.find('.')));
+        if (name[0] == 'f' || name.starts_with("st"))
+            wanted |= uses_x87 && (name < "st2" || names(name) || names(" mm"));
+        if (name[0] == '[')
+            for (const auto& [first, end] : tested.operands)
+                wanted |= first < snapshot_address + field.offset + field.size && snapshot_address + field.offset < end;
+        if (wanted) inputs += " " + name + "=" + field.show(start);
+    }
+    return listing + "    from" + inputs + "\n";
+}
+
+}  // namespace transom::differential

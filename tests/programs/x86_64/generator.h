@@ -1,0 +1,65 @@
+// Makes the cases of the differential test: short pieces of code, and the states to start them in.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "forms.h"
+#include "values.h"
+
+namespace transom::differential {
+
+// The flags that the manuals leave undefined at some point: RFLAGS, and above it the x87 status word.
+using FlagSet = u64;
+constexpr unsigned x87_flags_shift = 32;
+
+enum class Precision : u8 { Exact, Reciprocal, Transcendental };
+
+struct Case {
+    Snapshot starting_state(Random& random) const;
+
+    static constexpr size_t exit_size = 9;  // The code ends in two jumps.
+
+    u64 address = 0;
+    std::vector<u8> code;
+    std::string title;
+    Element element = Element::I64;
+    // Each puts something that the code relies on in a random state.
+    std::vector<std::function<void(Snapshot&, Random&)>> preparations;
+
+    std::vector<std::pair<u64, u64>> operands;  // The ranges of memory that it reads.
+
+    struct Point {
+        FlagSet undefined = 0;
+        bool reads_and_writes = false;  // Either access may be the one that faults.
+    };
+    std::map<u64, Point> points;  // Before each instruction, and at the end.
+    Precision precision = Precision::Exact;
+    // The bits of memory that depend on the processor's model.
+    std::map<u64, u8> unspecified_bits;
+};
+
+// False if the result depends on the machine or the moment, or is undefined.
+bool is_comparable(const Instruction& instruction);
+
+// The forms that sequences are drawn from.
+class Repertoire {
+public:
+    Repertoire(std::span<const Form* const> chosen, std::span<const Form> all);
+
+    bool empty() const { return families_.empty(); }
+    Family pick_family(Random& random) const { return random.pick(families_); }
+    const Form& pick(Random& random, Family family) const;
+    const Form& pick_branch(Random& random) const { return *random.pick(branches_); }
+
+private:
+    std::map<Family, std::vector<std::vector<const Form*>>> by_mnemonic_;
+    std::vector<Family> families_;
+    std::vector<const Form*> branches_;
+};
+
+// With `faulting`, some memory operand points where it must not.
+Case single_case(Random& random, u64 address, const Form& form, bool faulting);
+Case sequence_case(Random& random, u64 address, const Repertoire& repertoire, bool faulting);
+
+}  // namespace transom::differential
