@@ -52,6 +52,7 @@ struct Block {
     u32 end = 0;
     u64 pc = 0;
     float frequency = 1;
+    bool is_hot_loop = false;
     bool is_entry = false;  // Other functions may jump here.
 };
 
@@ -73,6 +74,10 @@ struct Function {
     Inst& operator[](u32 index) { return insts[index]; }
     const Inst& operator[](u32 index) const { return insts[index]; }
     const Edge& edge_of(const Inst& inst) const { return edges[inst.immediate]; }
+    // Whether the value is a known guest address that moves with this function.
+    bool is_code_address(Value value) const {
+        return insts[value].op == (pc < fixed_address_limit ? Op::constant : Op::address);
+    }
     u64 origin_of(const Inst& inst) const { return pc + inst.origin; }
 };
 

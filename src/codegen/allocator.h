@@ -1,0 +1,127 @@
+// Allocates registers in one forward walk over a block, while the host emits its code.
+//
+// The allocator knows which value each slot holds, and where each value is: in registers, in a slot's home or in a
+// spill cell. A slot is written back only if an exit needs it there or its register is wanted, so a slot's home
+// doubles as its spill cell. From this knowledge it writes the side table at each possible stop, and the moves on
+// each edge.
+#pragma once
+
+#include "codegen/emitter.h"
+#include "codegen/side_table.h"
+#include "ir/passes/liveness.h"
+
+namespace transom::codegen {
+
+class Allocator {
+public:
+    // All that is needed to take the walk up again at some point.
+    struct State {
+        std::array<ir::Value, 64> registers;
+        std::array<ir::Value, ir::max_slots> slots;  // no_value: whatever is in its home.
+        std::array<ir::Value, cell_count> cells;
+        ir::SlotSet unsettled;  // Every slot that may not be where the block's assignment has it.
+        const Assignment* assignment;
+        ir::BlockId block;
+        u32 position;
+    };
+
+    Allocator(Emitter& emitter, const RegisterFile& file, const Assignment& convention)
+        : emitter_(emitter), file_(file), convention_(convention) {}
+
+    // For a host's instruction selection. These may emit moves, and the registers that they give stay reserved until
+    // the instruction is done.
+    Register use(ir::Value value);
+    // For an operand that may stay in memory or be an immediate: location() tells, after all other calls.
+    void use_anywhere(ir::Value value);
+    // May be the register of an operand that is not needed afterwards, and must not be written before a fault.
+    Register result();
+    Register temporary(bool is_float);
+    // Empties a register that the instruction overwrites. Must come first.
+    void clobber(Register reg);
+
+    Location location(ir::Value value) const;
+    // Whether this instruction is the last to need the value.
+    bool dies_here(ir::Value value) const { return !is_leaving_ && places_[value].end <= state_.position; }
+    ir::Value current() const { return current_; }
+    // Describes the guest's state at the next host instruction, for when the operation stops there.
+    void record_stop(ir::StopReason reason, ir::Value detail = ir::no_value);
+
+    // For the compiler.
+    void start_function(const ir::Function& function, const ir::Liveness& liveness, SideTableWriter& side_table);
+    void start_block(ir::BlockId block, const Assignment& assignment);
+    // Pretends that all slots are live, and where the assignment has them.
+    void start_between_blocks(const Assignment& assignment);
+    void visit(u32 position);
+    // Brackets an instruction that the compiler emits itself.
+    void begin(u32 position);
+    void finish();
+    void poll_at(u64 pc);
+
+    // In allocator_edges.cpp.
+    bool conforms(const Assignment& target, ir::SlotSet observed) const;
+    const State& state() const { return state_; }
+    void resume(const State& state);
+    // Moves the slots to where `target` has them, and gives the register in which `carried` then is.
+    Register leave(const Assignment& target, ir::SlotSet observed, ir::Value carried = ir::no_value);
+
+private:
+    struct Place {
+        RegisterSet registers;
+        u32 end = 0;
+        u32 last_operand_use = 0;
+        u32 next_use = ir::never;
+        Cell cell = no_cell;
+        ir::Type type = ir::Type::I64;
+        bool is_literal = false;
+    };
+    struct Move {
+        Location to;
+        Location from;
+        ir::Type type;
+    };
+
+    // Stands for what a slot held on entry, until a get names it.
+    ir::Value entry_value(ir::Slot slot) const { return static_cast<ir::Value>(function_->insts.size() + slot); }
+    void reset_places(ir::BlockId block);
+    void visit_get(ir::Value value, ir::Slot slot);
+    void visit_set(ir::Value value, ir::Slot slot, bool persists);
+    void select(ir::Value value);
+    void forget_slots();
+
+    bool is_needed(ir::Value value, u32 from) const { return places_[value].end >= from; }
+    bool is_owed(Register reg) const;
+    bool is_settled(ir::Slot slot, const Assignment& assignment) const;
+    u32 eviction_score(Register reg, u32 from) const;
+    Register free_register(RegisterSet candidates, u32 from) const;
+    Register take_register(bool is_float, u32 from);
+    Register destination_register(ir::Value value) const;
+    void vacate(Register reg, u32 from);
+    void evict(Register reg, u32 from);
+    void bind(Register reg, ir::Value value);
+    void load(Register reg, ir::Value value);
+    void store(Cell cell, ir::Value value);
+    void rescue(Cell cell);
+    Cell free_spill() const;
+
+    void compute(ir::Value value);
+    void describe(ir::Value value);
+    void perform(std::vector<Move>& moves);
+
+    Emitter& emitter_;
+    const RegisterFile& file_;
+    const Assignment& convention_;
+    const ir::Function* function_ = nullptr;
+    const ir::Liveness* liveness_ = nullptr;
+    SideTableWriter* side_table_ = nullptr;
+
+    State state_{};
+    std::vector<Place> places_;
+    std::vector<Move> moves_;
+    ir::Value current_ = ir::no_value;
+    i32 origin_ = 0;
+    Register result_ = no_register;
+    RegisterSet reserved_;
+    bool is_leaving_ = false;  // Deferred values are being computed out of turn, so nothing dies.
+};
+
+}  // namespace transom::codegen

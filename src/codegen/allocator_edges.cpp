@@ -1,0 +1,138 @@
+// The allocator at the places where control leaves a block: edges, and stops.
+#include <algorithm>
+
+#include "codegen/allocator.h"
+#include "support/check.h"
+
+namespace transom::codegen {
+
+using ir::no_value;
+using ir::Slot;
+using ir::Value;
+
+bool Allocator::is_settled(Slot slot, const Assignment& assignment) const {
+    const Value value = state_.slots[slot];
+    if (value < function_->insts.size() && (*function_)[value].op == ir::Op::undefined) return true;
+    const Register reg = assignment.register_of(slot);
+    return reg == no_register ? !value || state_.cells[slot] == value : value && state_.registers[reg] == value;
+}
+
+bool Allocator::conforms(const Assignment& target, ir::SlotSet observed) const {
+    for (const Slot slot : (state_.unsettled | state_.assignment->differences(target)) & observed) {
+        if (!is_settled(slot, target)) return false;
+    }
+    return true;
+}
+
+void Allocator::record_stop(ir::StopReason reason, Value detail) {
+    side_table_->begin(emitter_.offset(), origin_, reason);
+    for (const Slot slot : state_.unsettled) {
+        if (is_settled(slot, *state_.assignment)) state_.unsettled.remove(slot);
+    }
+    for (const Slot slot : state_.unsettled | state_.assignment->differences(convention_)) {
+        if (is_settled(slot, convention_)) continue;
+        side_table_->add_slot(slot);
+        if (state_.slots[slot]) {
+            describe(state_.slots[slot]);
+        } else {
+            side_table_->add_location(Location::in_cell(slot));
+        }
+    }
+    if (detail) {
+        side_table_->add_detail();
+        describe(detail);
+    }
+    side_table_->end();
+}
+
+void Allocator::describe(Value value) {
+    if (const Location where = location(value); where.is_register() || where.is_cell()) {
+        return side_table_->add_location(where);
+    }
+    check(value < function_->insts.size() && (places_[value].is_literal || liveness_->values[value].deferred),
+          "a slot's value was lost");
+    side_table_->add_operation(*function_, (*function_)[value]);
+    for (const Value arg : (*function_)[value].args) {
+        if (arg) describe(arg);
+    }
+}
+
+void Allocator::resume(const State& state) {
+    start_between_blocks(*state.assignment);
+    for (const Slot slot : state.assignment->residents()) {
+        Place& place = places_[entry_value(slot)];
+        place.registers = {};
+        if (state.slots[slot] != entry_value(slot)) place.end = 0;
+    }
+    reset_places(state.block);
+    state_ = state;
+    for (const Register reg : file_.general.all() | file_.vector.all()) {
+        if (state.registers[reg]) places_[state.registers[reg]].registers.add(reg);
+    }
+    for (unsigned cell = 0; cell < cell_count; ++cell) {
+        Place& place = places_[state.cells[cell]];
+        const bool is_whole = state.cells[cell] && (cell >= ir::max_slots ||
+                                                    size_of(function_->layout->slots[cell].type) >= size_of(place.type));
+        if (is_whole) place.cell = cell;
+    }
+}
+
+void Allocator::compute(Value value) {
+    if (!value || location(value).kind != Location::Kind::Nowhere) return;
+    check(value < function_->insts.size() && liveness_->values[value].deferred, "a slot's value was lost");
+    for (const Value arg : (*function_)[value].args) compute(arg);
+    select(value);
+}
+
+Register Allocator::leave(const Assignment& target, ir::SlotSet observed, Value carried) {
+    is_leaving_ = true;
+    for (const Slot slot : state_.unsettled & observed) {
+        const Value value = state_.slots[slot];
+        if (!value || location(value).kind != Location::Kind::Nowhere) continue;
+        compute(value);
+        if (target.register_of(slot) == no_register) {
+            store(slot, value);
+            places_[value].next_use = ir::never;
+        }
+    }
+
+    moves_.clear();
+    for (const Slot slot : (state_.unsettled | state_.assignment->differences(target)) & observed) {
+        if (is_settled(slot, target)) continue;
+        const Register reg = target.register_of(slot);
+        moves_.push_back({reg == no_register ? Location::in_cell(slot) : Location::in_register(reg),
+                          state_.slots[slot] ? location(state_.slots[slot]) : Location::in_cell(slot),
+                          function_->layout->slots[slot].type});
+    }
+    Register carrier = file_.jump_target;
+    if (carried) {
+        for (const Slot slot : target.residents()) {
+            if (state_.slots[slot] == carried) carrier = target.register_of(slot);
+        }
+        if (carrier == file_.jump_target && state_.registers[carrier] != carried) {
+            moves_.push_back({Location::in_register(carrier), location(carried), ir::Type::I64});
+        }
+    }
+    perform(moves_);
+    return carrier;
+}
+
+// As if all at once.
+void Allocator::perform(std::vector<Move>& moves) {
+    while (!moves.empty()) {
+        const auto ready = std::find_if(moves.begin(), moves.end(), [&](const Move& move) {
+            return std::none_of(moves.begin(), moves.end(), [&](const Move& other) { return other.from == move.to; });
+        });
+        if (ready != moves.end()) {
+            emitter_.move(ready->to, ready->from, ready->type);
+            moves.erase(ready);
+            continue;
+        }
+        // Only cycles are left, so each source has one reader.
+        const Location parking = Location::in_cell(cell_count - 1);
+        emitter_.move(parking, moves.front().from, moves.front().type);
+        moves.front().from = parking;
+    }
+}
+
+}  // namespace transom::codegen

@@ -1,0 +1,68 @@
+// Which slots live in which host registers where control flow meets. Between regions that is always the same
+// assignment, the convention; a hot loop may have one of its own.
+#pragma once
+
+#include <vector>
+
+#include "ir/function.h"
+
+namespace transom::codegen {
+
+// 0 to 31 are general registers, 32 to 63 vector registers.
+using Register = u8;
+using RegisterSet = ir::SlotSet;
+constexpr Register first_vector_register = 32;
+constexpr Register no_register = 0xff;
+constexpr ir::Slot no_slot = 0xff;
+
+struct RegisterClass {
+    RegisterSet pinnable;
+    RegisterSet temporary;
+    RegisterSet all() const { return pinnable | temporary; }
+};
+
+// A host's registers, apart from those that it keeps for itself.
+struct RegisterFile {
+    RegisterClass general;
+    RegisterClass vector;
+    Register jump_target;  // A temporary one, which carries the guest address to an indirect entry.
+
+    const RegisterClass& of(bool is_float) const { return is_float ? vector : general; }
+};
+
+class Assignment {
+public:
+    Assignment() {
+        registers_.fill(no_register);
+        slots_.fill(no_slot);
+    }
+
+    Register register_of(ir::Slot slot) const { return registers_[slot]; }
+    ir::Slot slot_in(Register reg) const { return slots_[reg]; }
+    ir::SlotSet residents() const { return residents_; }
+    ir::SlotSet differences(const Assignment& other) const;
+
+    // Puts out the slot that was there.
+    void assign(ir::Slot slot, Register reg);
+
+private:
+    std::array<Register, ir::max_slots> registers_;
+    std::array<ir::Slot, 64> slots_;
+    ir::SlotSet residents_;
+};
+
+Assignment make_convention(const ir::StateLayout& layout, const RegisterFile& registers);
+
+// The assignment on entry to each block of a function.
+class BlockAssignments {
+public:
+    void choose(const ir::Function& function, const Assignment& convention);
+    const Assignment& of(ir::BlockId block) const { return choices_[block] ? loops_[choices_[block] - 1] : *convention_; }
+
+private:
+    const Assignment* convention_ = nullptr;
+    std::vector<Assignment> loops_;
+    std::vector<u32> choices_;
+};
+
+}  // namespace transom::codegen

@@ -1,0 +1,67 @@
+// All that the engine knows about a host architecture.
+#pragma once
+
+#include <string>
+
+#include "codegen/code.h"
+#include "codegen/control_block.h"
+#include "codegen/emitter.h"
+#include "ir/passes/liveness.h"
+
+namespace transom::codegen {
+
+struct CompileOptions {
+    bool guest_is_near = false;  // The code will land within Geometry::guest_reach of the function's address.
+    bool counts_returns = false;
+};
+
+class Backend {
+public:
+    struct Geometry {
+        u32 runtime_size;
+        u32 exit_stub_size;
+        u32 indirect_entry_size;
+        u32 jump_size;
+        u32 code_alignment;
+        u64 guest_reach;
+    };
+
+    virtual ~Backend() = default;
+
+    // Names the architecture and the optional features in use; part of the disk cache's key.
+    virtual std::string name() const = 0;
+    virtual Geometry geometry() const = 0;
+
+    // Writes the routines that all code shares. Comes before anything below.
+    virtual void start(const ir::StateLayout& layout, u8* runtime) = 0;
+    virtual const Assignment& convention() const = 0;
+
+    // The result lasts until the next call.
+    virtual const Code& compile(const ir::Function& function, const ir::Liveness& liveness, CompileOptions options) = 0;
+    // Fits a copy of compiled code to its address. Fails if something is out of reach.
+    virtual bool relocate(u8* code, std::span<const Relocation> relocations, RelocationBases bases) const = 0;
+    virtual std::string disassemble(std::span<const u8> code) const = 0;
+
+    // Safe while other threads run the jump.
+    virtual void patch_jump(u8* site, const u8* destination) const = 0;
+    virtual void write_jump(u8* at, const u8* destination) const = 0;
+    // Stops with UnlinkedExit and the index as the detail.
+    virtual void write_exit_stub(u8* at, u32 index) const = 0;
+    // Stops with LookupMiss and the guest address as the detail.
+    virtual void write_lookup_miss(u8* at) const = 0;
+    // Runs on past its end if an indirect jump was to `pc`. Its other way out is set by chain_indirect_entry.
+    virtual void write_indirect_entry(u8* at, u64 pc) const = 0;
+    virtual void chain_indirect_entry(u8* entry, const u8* otherwise) const = 0;
+
+    // Runs `code`, or if that is null jumps to `pc` indirectly, until it stops. A stop with the reason MemoryFault stands
+    // for any that a side table describes; after the others, the slots are in their homes.
+    virtual void run(ControlBlock& control, const u8* code, u64 pc) const = 0;
+    // Gives ControlBlock::return_stack for an empty stack that grows down from `top`.
+    virtual u64 empty_return_stack(u8* top) const = 0;
+    // Each edits the registers at a fault so that resuming with them, in the one case, stops, and in the other repeats
+    // the instruction on another return stack.
+    virtual void stop_at_fault(HostRegisters& registers, ControlBlock& control) const = 0;
+    virtual void switch_return_stack(HostRegisters& registers, u64 return_stack) const = 0;
+};
+
+}  // namespace transom::codegen

@@ -1,0 +1,11 @@
+#include "codegen/control_block.h"
+
+namespace transom::codegen {
+
+u64 evaluate_pending(void* state, u64, u64, u64, u64) {
+    ControlBlock& control = ControlBlock::of(state);
+    control.operands[0] = ir::evaluate(control.evaluated, control.operands, control.soft_floats);
+    return 0;
+}
+
+}  // namespace transom::codegen

@@ -1,0 +1,54 @@
+// The per-task data that generated code shares with the engine. It lies directly below the guest's state, so one host
+// register reaches both.
+#pragma once
+
+#include <atomic>
+
+#include "codegen/host_registers.h"
+#include "ir/evaluate.h"
+
+namespace transom::codegen {
+
+constexpr unsigned spill_count = 128;
+
+struct alignas(16) ControlBlock {
+    HostRegisters captured;  // The registers at a stop that a side table describes; `pc` is its key.
+    std::array<u128, spill_count> spills;
+    ir::Operands operands;  // Of a helper.
+    ir::Inst evaluated;     // The operation that the back end has no code for.
+    ir::Stop stop;
+    u64 translator_stack;
+    u64 return_stack;
+    u64 returns;  // Counted only for statistics.
+    u64 return_misses;
+    u32 host_float_state;  // For the back end's own use.
+    FloatEnvironment soft_floats;  // The current control word, and the flags that soft float has raised.
+    // Last, to be in reach of the shortest displacements.
+    std::atomic<u8> poll_requested;
+    std::atomic<const void*> lookup_table;
+
+    void* state() { return this + 1; }
+    static ControlBlock& of(void* state) { return static_cast<ControlBlock*>(state)[-1]; }
+};
+
+// An indirect jump goes to table + entries[lookup_index(target)]. That is an indirect entry, which checks that it is
+// the right one, or for an empty bucket the table's own start, which holds a jump to the engine.
+struct LookupTable {
+    static constexpr unsigned index_bits = 15;
+    static constexpr u32 multiplier = 0x61c8'8647;
+    static constexpr u32 index(u64 pc) { return static_cast<u32>(pc) * multiplier >> (32 - index_bits); }
+
+    // A page apart, or writing an entry would look like self-modifying code to the host.
+    std::array<u8, 4096> miss_code;
+    std::array<std::atomic<u32>, 1 << index_bits> entries;
+};
+
+// A Helper function that gives ControlBlock::evaluated its meaning, and leaves the result in the first operand.
+u64 evaluate_pending(void* state, u64, u64, u64, u64);
+
+// Generated code names a helper by its distance from this one, which every run of a build agrees on.
+inline i64 helper_offset(decltype(ir::Helper::function) function) {
+    return reinterpret_cast<i64>(function) - reinterpret_cast<i64>(&evaluate_pending);
+}
+
+}  // namespace transom::codegen

@@ -1,0 +1,124 @@
+#include "host/x86_64/assembler.h"
+
+#include "support/bits.h"
+
+namespace transom::host::x86_64 {
+
+using codegen::LookupTable;
+using codegen::Relocation;
+
+void Assembler::restart() {
+    if (literals_.empty()) {
+        setSize(0);
+    } else {
+        literals_.clear();
+        reset();
+    }
+    relocations.clear();
+}
+
+Xbyak::RegRip Assembler::at_distance(i64 distance) const {
+    return rip + reinterpret_cast<const void*>(reinterpret_cast<u64>(buffer_.data()) + distance);
+}
+
+void Assembler::relocate_last(Relocation::Kind kind, unsigned immediate_size) {
+    const unsigned field_size = kind == Relocation::Kind::GuestFar ? 8 : 4;
+    relocations.push_back({offset() - immediate_size - field_size, kind});
+}
+
+void Assembler::jump_to_runtime(u32 routine) {
+    bind(jump_later({}), routine);
+    relocate_last(Relocation::Kind::Runtime);
+}
+
+void Assembler::call_runtime(u32 routine) {
+    db(0xe8);
+    dd(routine - (offset() + 4));
+    relocate_last(Relocation::Kind::Runtime);
+}
+
+// A processor fetches aligned blocks of 16 bytes whole, so it sees a displacement within one either old or new.
+void Assembler::keep_in_fetch_block(unsigned opcode_size) {
+    constexpr u8 ignored_prefix = 0x2e;
+    while ((offset() + opcode_size) % 16 > 12) db(ignored_prefix);
+}
+
+u32 Assembler::jump_later(std::optional<Flag> flag, bool is_patchable) {
+    if (is_patchable) keep_in_fetch_block(flag ? 2 : 1);
+    if (flag) db(0x0f);
+    db(flag ? 0x80 + static_cast<u8>(*flag) : 0xe9);
+    dd(0);
+    return offset() - 4;
+}
+
+u32 Assembler::call_later() {
+    keep_in_fetch_block(1);
+    db(0xe8);
+    dd(0);
+    return offset() - 4;
+}
+
+void Assembler::jump_back(std::optional<Flag> flag, u32 destination) {
+    const i64 distance = i64{destination} - (offset() + 2);
+    if (!fits_signed(distance, 8)) return bind(jump_later(flag), destination);
+    db(flag ? 0x70 + static_cast<u8>(*flag) : 0xeb);
+    db(static_cast<u8>(distance));
+}
+
+void Assembler::bind(u32 site, u32 destination) { write_unaligned<u32>(&buffer_[site], destination - (site + 4)); }
+
+// Xbyak has a method for each condition but none that takes one, so these two edit the opcode of the first.
+void Assembler::set_if(Flag flag, const Xbyak::Reg& to) {
+    seto(to.cvt8());
+    buffer_[offset() - 2] += static_cast<u8>(flag);
+}
+
+void Assembler::move_if(Flag flag, const Xbyak::Reg& to, const Xbyak::Reg& from) {
+    cmovo(to, from);
+    buffer_[offset() - 2] += static_cast<u8>(flag);
+}
+
+void Assembler::jump_through_table(bool is_call) {
+    imul(ecx, edx, LookupTable::multiplier);
+    mov(rax, qword[CONTROL(*this, lookup_table)]);
+    shr(ecx, 32 - LookupTable::index_bits);
+    mov(ecx, dword[rax + rcx * 4 + offsetof(LookupTable, entries)]);
+    add(rax, rcx);
+    is_call ? call(rax) : jmp(rax);
+}
+
+Xbyak::Address Assembler::literal(u128 bits) {
+    for (const Literal& known : literals_) {
+        if (known.bits == bits) return ptr[rip + known.label];
+    }
+    literals_.emplace_back().bits = bits;
+    return ptr[rip + literals_.back().label];
+}
+
+void Assembler::place_literals() {
+    for (Literal& literal : literals_) {
+        while (offset() % sizeof(u128) != 0) int3();
+        L(literal.label);
+        dq(static_cast<u64>(literal.bits));
+        dq(static_cast<u64>(literal.bits >> 64));
+    }
+}
+
+void Assembler::copy(const Xbyak::Xmm& to, const Source& from) {
+    if (from.is(to)) return;
+    if ((*from).isMEM()) {
+        SSE_OR_AVX(*this, movups, to, *from);
+    } else {
+        SSE_OR_AVX(*this, movaps, to, *from);
+    }
+}
+
+void Assembler::vector(VectorForm form, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b) {
+    if (features.avx) return form.avx(*this, to, a, b);
+    const bool would_lose_b = b.is(to) && to != a;
+    if (would_lose_b) copy(xmm15, b);
+    copy(to, a);
+    form.sse(*this, to, would_lose_b ? Source(xmm15) : b);
+}
+
+}  // namespace transom::host::x86_64

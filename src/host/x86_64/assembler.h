@@ -1,0 +1,139 @@
+// Xbyak, with what translated code adds to it: the use of registers, relocations, and the choice between SSE and AVX.
+//
+// rbp points into the guest's state and rsp into the return stack. rax and xmm15 are scratch for a single operation;
+// the allocator's moves use them too, so an operation makes all its calls to the allocator first.
+#pragma once
+
+#include <xbyak/xbyak.h>
+
+#include <deque>
+
+#include "host/x86_64/backend.h"
+
+namespace transom::host::x86_64 {
+
+// As the instructions encode it; neighbours are each other's negation.
+enum class Flag : u8 {
+    Overflow,
+    NoOverflow,
+    Below,
+    AboveEqual,
+    Equal,
+    NotEqual,
+    BelowEqual,
+    Above,
+    Sign,
+    NoSign,
+    Parity,
+    NoParity,
+    Less,
+    GreaterEqual,
+    LessEqual,
+    Greater,
+};
+
+constexpr Flag negate(Flag flag) { return static_cast<Flag>(static_cast<u8>(flag) ^ 1); }
+
+// A register or memory operand.
+class Source {
+public:
+    Source(const Xbyak::Reg& reg) : register_(reg), memory_(0, false, Xbyak::RegExp()) {}
+    Source(const Xbyak::Address& memory) : memory_(memory), in_memory_(true) {}
+    operator const Xbyak::Operand&() const { return **this; }
+    const Xbyak::Operand& operator*() const {
+        return in_memory_ ? static_cast<const Xbyak::Operand&>(memory_) : register_;
+    }
+    bool is(const Xbyak::Reg& reg) const { return !in_memory_ && register_.getIdx() == reg.getIdx(); }
+
+private:
+    Xbyak::Reg register_;
+    Xbyak::Address memory_;
+    bool in_memory_ = false;
+};
+
+class Assembler;
+
+// One vector instruction as SSE's `to op= b` and as AVX's `to = a op b`.
+struct VectorForm {
+    void (*sse)(Assembler&, const Xbyak::Xmm& to, const Xbyak::Operand& b);
+    void (*avx)(Assembler&, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Xbyak::Operand& b);
+};
+
+#define VECTOR_FORM(name)                                                                      \
+    VectorForm {                                                                               \
+        [](Assembler& as, const Xbyak::Xmm& to, const Xbyak::Operand& b) { as.name(to, b); },  \
+            [](Assembler& as, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Xbyak::Operand& b) { \
+                as.v##name(to, a, b);                                                          \
+            }                                                                                  \
+    }
+
+// For an instruction whose two forms take the same operands.
+#define SSE_OR_AVX(as, name, ...) ((as).features.avx ? (as).v##name(__VA_ARGS__) : (as).name(__VA_ARGS__))
+
+// Offsets of the shared routines, and of three tables that translate floating-point flags and modes.
+struct Runtime {
+    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, call_helper, return_from_nothing;
+    u32 flags_from_host, flags_to_host, control_to_host;
+};
+
+class Assembler : public Xbyak::CodeGenerator {
+public:
+    // Puts the control block's last fields and thirty registers within a one-byte displacement of rbp.
+    static constexpr i32 state_bias = 112;
+
+    Assembler(Features available, std::span<u8> buffer)
+        : CodeGenerator(buffer.size(), buffer.data()), features(available), buffer_(buffer) {}
+
+    void restart();
+    u32 offset() const { return getSize(); }
+
+    Xbyak::RegExp state(i32 offset) const { return rbp + static_cast<size_t>(offset - state_bias); }
+    Xbyak::RegExp control(size_t offset) const { return state(static_cast<i32>(offset - sizeof(codegen::ControlBlock))); }
+
+    // An operand at a distance from a base that is not known yet. After the instruction, relocate_last names the base.
+    Xbyak::RegRip at_distance(i64 distance) const;
+    void relocate_last(codegen::Relocation::Kind kind, unsigned immediate_size = 0);
+    void jump_to_runtime(u32 routine);
+    void call_runtime(u32 routine);
+
+    // Each gives the offset of its 32-bit displacement. A patchable one does not straddle a fetch block.
+    u32 jump_later(std::optional<Flag> flag, bool is_patchable = false);
+    u32 call_later();
+    void jump_back(std::optional<Flag> flag, u32 destination);
+    void bind(u32 site, u32 destination);
+
+    void set_if(Flag flag, const Xbyak::Reg& to);
+    void move_if(Flag flag, const Xbyak::Reg& to, const Xbyak::Reg& from);
+    // Goes to the guest address in rdx.
+    void jump_through_table(bool is_call);
+
+    Xbyak::Address literal(u128 bits);
+    void place_literals();
+    void copy(const Xbyak::Xmm& to, const Source& from);
+    // Overwrites xmm15 if SSE needs that.
+    void vector(VectorForm form, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b);
+
+    const Features features;
+    std::vector<codegen::Relocation> relocations;
+
+private:
+    struct Literal {
+        u128 bits;
+        Xbyak::Label label;
+    };
+    void keep_in_fetch_block(unsigned opcode_size);
+
+    std::span<u8> buffer_;
+    std::deque<Literal> literals_;
+};
+
+#define CONTROL(as, field) (as).control(offsetof(codegen::ControlBlock, field))
+
+// Writes the routines that all translated code shares.
+Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
+
+// Between the IR's floating-point flags and control word, and MXCSR.
+u8 flags_from_mxcsr(u32 mxcsr);
+u32 mxcsr_for_control(u8 control);
+
+}  // namespace transom::host::x86_64

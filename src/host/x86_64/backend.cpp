@@ -1,0 +1,176 @@
+#include <Zydis/Zydis.h>
+#include <fmt/format.h>
+#include <xmmintrin.h>
+
+#include "codegen/compiler.h"
+#include "host/x86_64/selector.h"
+#include "support/bits.h"
+#include "support/check.h"
+#include "support/pages.h"
+
+// This header is C only in how it spells bool.
+#define _Bool bool
+#include <sys/platform/x86.h>
+
+namespace transom::host::x86_64 {
+namespace {
+
+using codegen::ControlBlock;
+using codegen::Relocation;
+
+constexpr u64 largest_function = u64{16} << 20;
+constexpr u32 jump_size = 5;
+constexpr std::array<u8, 2> load_rax{0x48, 0xb8};
+constexpr std::array<u8, 5> compare_rdx_and_jump_if_different{0x48, 0x39, 0xd0, 0x0f, 0x85};
+constexpr u32 indirect_entry_size = load_rax.size() + sizeof(u64) + compare_rdx_and_jump_if_different.size() + 4;
+
+class Backend final : public codegen::Backend {
+public:
+    explicit Backend(Features features) : as_(features, {buffer_.data(), buffer_.size()}) {}
+
+    std::string name() const override {
+        std::string name = "x86_64/";
+        for (const u8 present : std::bit_cast<std::array<u8, sizeof(Features)>>(as_.features)) name += present ? '1' : '0';
+        return name;
+    }
+
+    Geometry geometry() const override {
+        return {.runtime_size = 4096,
+                .exit_stub_size = 5 + jump_size,
+                .indirect_entry_size = indirect_entry_size,
+                .jump_size = jump_size,
+                .code_alignment = 16,
+                .guest_reach = u64{3} << 29};
+    }
+
+    void start(const ir::StateLayout& layout, u8* runtime) override {
+        convention_ = make_convention(layout, register_file);
+        as_.restart();
+        routines_ = write_runtime(as_, layout, convention_);
+        runtime_ = runtime;
+        std::memcpy(runtime, as_.getCode(), as_.getSize());
+    }
+
+    const codegen::Assignment& convention() const override { return convention_; }
+
+    const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
+                                 codegen::CompileOptions options) override {
+        selector_.start_function(function, options);
+        compiler_.compile(function, liveness, code_);
+        selector_.finish_function();
+        if (const int error = Xbyak::GetError()) internal_error(Xbyak::ConvertErrorToString(error));
+        code_.bytes = {as_.getCode(), as_.getSize()};
+        code_.relocations.swap(as_.relocations);
+        return code_;
+    }
+
+    bool relocate(u8* code, std::span<const Relocation> relocations, codegen::RelocationBases bases) const override {
+        const std::array<u64, 4> base_of{bases.guest, bases.guest, bases.counters, reinterpret_cast<u64>(runtime_)};
+        for (const Relocation relocation : relocations) {
+            u8* const field = code + relocation.offset;
+            const u64 base = base_of[static_cast<u8>(relocation.kind)];
+            if (relocation.kind == Relocation::Kind::GuestFar) {
+                write_unaligned(field, read_unaligned<u64>(field) + base);
+                continue;
+            }
+            const i64 distance = read_unaligned<i32>(field) + static_cast<i64>(base - reinterpret_cast<u64>(code));
+            if (!fits_signed(distance, 32)) return false;
+            write_unaligned(field, static_cast<i32>(distance));
+        }
+        return true;
+    }
+
+    std::string disassemble(std::span<const u8> code) const override {
+        std::string text;
+        for (size_t at = 0; at < code.size();) {
+            ZydisDisassembledInstruction decoded;
+            const bool is_valid = ZYAN_SUCCESS(
+                ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, at, &code[at], code.size() - at, &decoded));
+            text += fmt::format("  {:4x}  {}\n", at, is_valid ? decoded.text : "(data)");
+            at += is_valid ? decoded.info.length : 1;
+            const bool is_stop_stub = is_valid && decoded.info.mnemonic == ZYDIS_MNEMONIC_CALL &&
+                                      at + decoded.info.raw.imm[0].value.s == routines_.stop_from_stub;
+            if (is_stop_stub) at += sizeof(u32);
+        }
+        return text;
+    }
+
+    void patch_jump(u8* site, const u8* destination) const override {
+        // One store, whatever the alignment.
+        asm volatile("movl %1, (%0)" : : "r"(site), "r"(static_cast<i32>(destination - (site + 4))) : "memory");
+    }
+
+    void write_jump(u8* at, const u8* destination) const override {
+        at[0] = 0xe9;
+        patch_jump(at + 1, destination);
+    }
+
+    void write_exit_stub(u8* at, u32 index) const override {
+        at[0] = 0xba;  // mov edx
+        write_unaligned(at + 1, index);
+        write_jump(at + 5, runtime_ + routines_.unlinked_exit);
+    }
+
+    void write_lookup_miss(u8* at) const override { write_jump(at, runtime_ + routines_.lookup_miss); }
+
+    void write_indirect_entry(u8* at, u64 pc) const override {
+        write_unaligned(at, load_rax);
+        write_unaligned(at + load_rax.size(), pc);
+        write_unaligned(at + load_rax.size() + sizeof pc, compare_rdx_and_jump_if_different);
+    }
+
+    void chain_indirect_entry(u8* entry, const u8* otherwise) const override {
+        patch_jump(entry + indirect_entry_size - 4, otherwise);
+    }
+
+    void run(ControlBlock& control, const u8* code, u64 pc) const override {
+        const u32 outside = _mm_getcsr();
+        _mm_setcsr(mxcsr_for_control(control.soft_floats.control));
+        reinterpret_cast<void (*)(void*, const u8*, u64)>(runtime_ + routines_.enter)(control.state(), code, pc);
+        const u32 inside = _mm_getcsr();
+        control.soft_floats.flags |= runtime_[routines_.flags_from_host + (inside & 0x3f)];
+        _mm_setcsr(outside);
+    }
+
+    u64 empty_return_stack(u8* top) const override {
+        const std::array<u64, 2> frame{reinterpret_cast<u64>(runtime_ + routines_.return_from_nothing), ~u64{0}};
+        write_unaligned(top - sizeof frame, frame);
+        return reinterpret_cast<u64>(top - sizeof frame);
+    }
+
+    void stop_at_fault(codegen::HostRegisters& registers, ControlBlock& control) const override {
+        control.captured.pc = registers.pc;
+        registers.pc = reinterpret_cast<u64>(runtime_ + routines_.capture);
+    }
+
+    void switch_return_stack(codegen::HostRegisters& registers, u64 return_stack) const override {
+        registers.general[Xbyak::Operand::RSP] = return_stack;
+    }
+
+private:
+    Pages buffer_{largest_function};
+    Assembler as_;
+    Runtime routines_{};
+    u8* runtime_ = nullptr;
+    codegen::Assignment convention_;
+    Selector selector_{as_, routines_, convention_};
+    codegen::Compiler compiler_{selector_, selector_.allocator(), convention_};
+    codegen::Code code_;
+};
+
+}  // namespace
+
+// The C library has asked the processor already, and in a virtual machine each question is slow.
+Features Features::detect() {
+    return {.avx = CPU_FEATURE_ACTIVE(AVX),
+            .avx2 = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(AVX2),
+            .fma = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(FMA),
+            .f16c = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(F16C),
+            .bmi = CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) && CPU_FEATURE_ACTIVE(LZCNT),
+            .movbe = CPU_FEATURE_ACTIVE(MOVBE),
+            .aes = CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ)};
+}
+
+std::unique_ptr<codegen::Backend> make_backend(Features features) { return std::make_unique<Backend>(features); }
+
+}  // namespace transom::host::x86_64

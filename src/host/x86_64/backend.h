@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "codegen/backend.h"
+
+namespace transom::host::x86_64 {
+
+// What the back end may use beyond x86-64-v2.
+struct Features {
+    bool avx = false;
+    bool avx2 = false;
+    bool fma = false;
+    bool f16c = false;
+    bool bmi = false;  // BMI1, BMI2 and LZCNT.
+    bool movbe = false;
+    bool aes = false;  // With PCLMULQDQ.
+
+    static Features detect();
+};
+
+std::unique_ptr<codegen::Backend> make_backend(Features features = Features::detect());
+
+}  // namespace transom::host::x86_64

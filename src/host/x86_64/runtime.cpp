@@ -1,0 +1,171 @@
+// The routines that all translated code shares: entering, leaving, and calling C++.
+#include "codegen/location.h"
+#include "host/x86_64/assembler.h"
+
+namespace transom::host::x86_64 {
+namespace {
+
+using namespace Xbyak::util;
+using codegen::ControlBlock;
+using codegen::HostRegisters;
+
+constexpr int register_count = 16;
+constexpr std::array callee_saved{rbx, rbp, r12, r13, r14, r15};
+constexpr std::array caller_saved{rcx, rdx, rsi, rdi, r8, r9, r10, r11};
+
+// By their bit in MXCSR.
+constexpr std::array host_flags{float_flag::invalid,  float_flag::denormal_operand, float_flag::divide_by_zero,
+                                float_flag::overflow, float_flag::underflow,        float_flag::inexact};
+
+class RuntimeWriter {
+public:
+    RuntimeWriter(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention)
+        : as_(as), layout_(layout), convention_(convention) {}
+
+    Runtime write() {
+        write_enter();
+        write_stops();
+        write_call_helper();
+        write_tables();
+        return runtime_;
+    }
+
+private:
+    void transfer_pinned(bool to_registers) {
+        for (const ir::Slot slot : convention_.residents()) {
+            const codegen::Register reg = convention_.register_of(slot);
+            const Xbyak::Address home = ptr[as_.state(layout_.slots[slot].offset)];
+            const Xbyak::Xmm vector(reg % codegen::first_vector_register);
+            if (reg < codegen::first_vector_register) {
+                to_registers ? as_.mov(Xbyak::Reg64(reg), home) : as_.mov(home, Xbyak::Reg64(reg));
+            } else if (layout_.slots[slot].type == ir::Type::V128) {
+                to_registers ? SSE_OR_AVX(as_, movups, vector, home) : SSE_OR_AVX(as_, movups, home, vector);
+            } else {
+                to_registers ? SSE_OR_AVX(as_, movsd, vector, home) : SSE_OR_AVX(as_, movsd, home, vector);
+            }
+        }
+    }
+
+    // void enter(void* state, const u8* code, u64 pc)
+    void write_enter() {
+        runtime_.enter = as_.offset();
+        for (const Xbyak::Reg64& reg : callee_saved) as_.push(reg);
+        as_.push(rax);  // Aligns the stack for helpers.
+        as_.lea(rbp, ptr[rdi + Assembler::state_bias]);
+        as_.mov(qword[CONTROL(as_, translator_stack)], rsp);
+        as_.mov(rsp, qword[CONTROL(as_, return_stack)]);
+        as_.mov(rax, rsi);
+        transfer_pinned(true);
+        as_.test(rax, rax);
+        const u32 no_code = as_.jump_later(Flag::Equal);
+        as_.jmp(rax);
+        as_.bind(no_code, as_.offset());
+        as_.jump_through_table(false);
+    }
+
+    void write_stops() {
+        // The reason is in al and the detail in rdx.
+        runtime_.stop = as_.offset();
+        transfer_pinned(false);
+        const u32 leave = as_.offset();
+        as_.mov(byte[CONTROL(as_, stop.reason)], al);
+        as_.mov(qword[CONTROL(as_, stop.detail)], rdx);
+        as_.mov(qword[CONTROL(as_, return_stack)], rsp);
+        as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
+        as_.pop(rax);
+        for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);
+        as_.ret();
+
+        runtime_.unlinked_exit = as_.offset();
+        stop_for(ir::StopReason::UnlinkedExit, runtime_.stop);
+
+        // The frame at the bottom of the return stack matched by chance: put it back.
+        runtime_.return_from_nothing = as_.offset();
+        as_.sub(rsp, 16);
+        as_.mov(rdx, qword[rsp + 8]);
+        runtime_.lookup_miss = as_.offset();
+        stop_for(ir::StopReason::LookupMiss, runtime_.stop);
+
+        // Called by a stub, which goes on with its distance from the instruction that the side table describes.
+        runtime_.stop_from_stub = as_.offset();
+        as_.pop(rax);
+        as_.mov(qword[CONTROL(as_, captured.pc)], rax);
+        as_.mov(eax, dword[rax]);
+        as_.sub(qword[CONTROL(as_, captured.pc)], rax);
+        runtime_.capture = as_.offset();
+        for (int i = 0; i < register_count; ++i) {
+            as_.mov(qword[CONTROL(as_, captured.general) + i * sizeof(u64)], Xbyak::Reg64(i));
+            SSE_OR_AVX(as_, movups, ptr[CONTROL(as_, captured.vector) + i * sizeof(u128)], Xbyak::Xmm(i));
+        }
+        stop_for(ir::StopReason::MemoryFault, leave);
+    }
+
+    void stop_for(ir::StopReason reason, u32 routine) {
+        as_.mov(eax, static_cast<u8>(reason));
+        as_.jump_back({}, routine);
+    }
+
+    // Takes a helper's offset in rax and its arguments in the control block. Changes only rax, xmm15 and the flags.
+    void write_call_helper() {
+        constexpr int kept_vectors = register_count - 1;
+        runtime_.call_helper = as_.offset();
+        as_.mov(qword[CONTROL(as_, return_stack)], rsp);
+        as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
+        for (const Xbyak::Reg64& reg : caller_saved) as_.push(reg);
+        as_.sub(rsp, kept_vectors * sizeof(u128));
+        for (int i = 0; i < kept_vectors; ++i) SSE_OR_AVX(as_, movaps, ptr[rsp + i * sizeof(u128)], Xbyak::Xmm(i));
+        as_.mov(rdi, reinterpret_cast<u64>(&codegen::evaluate_pending));
+        as_.add(rax, rdi);
+        as_.lea(rdi, ptr[as_.state(0)]);
+        for (size_t i = 0; const Xbyak::Reg64& reg : {rsi, rdx, rcx, r8}) {
+            as_.mov(reg, qword[CONTROL(as_, operands) + i++ * sizeof(u128)]);
+        }
+        as_.call(rax);
+        for (int i = 0; i < kept_vectors; ++i) SSE_OR_AVX(as_, movaps, Xbyak::Xmm(i), ptr[rsp + i * sizeof(u128)]);
+        as_.add(rsp, kept_vectors * sizeof(u128));
+        for (auto reg = caller_saved.rbegin(); reg != caller_saved.rend(); ++reg) as_.pop(*reg);
+        as_.mov(rsp, qword[CONTROL(as_, return_stack)]);
+        as_.ret();
+    }
+
+    void write_tables() {
+        constexpr unsigned flag_sets = 1 << host_flags.size();
+        std::array<u8, flag_sets> to_host{};
+        runtime_.flags_from_host = as_.offset();
+        for (unsigned bits = 0; bits < flag_sets; ++bits) {
+            as_.db(flags_from_mxcsr(bits));
+            to_host[flags_from_mxcsr(bits)] = bits;
+        }
+        runtime_.flags_to_host = as_.offset();
+        as_.db(to_host.data(), to_host.size());
+        runtime_.control_to_host = as_.offset();
+        for (u8 control = 0; control < 16; ++control) as_.dd(mxcsr_for_control(control));
+    }
+
+    Assembler& as_;
+    const ir::StateLayout& layout_;
+    const codegen::Assignment& convention_;
+    Runtime runtime_{};
+};
+
+}  // namespace
+
+Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
+    return RuntimeWriter(as, layout, convention).write();
+}
+
+u8 flags_from_mxcsr(u32 mxcsr) {
+    u8 flags = 0;
+    for (size_t bit = 0; bit < host_flags.size(); ++bit) flags |= (mxcsr >> bit & 1) * host_flags[bit];
+    return flags;
+}
+
+u32 mxcsr_for_control(u8 control) {
+    constexpr u32 all_masked = 0x1f80;
+    constexpr std::array<u32, 4> roundings{0, 3 << 13, 1 << 13, 2 << 13};
+    return all_masked | roundings[control & float_control::rounding_mask] |
+           (control & float_control::flush_to_zero ? 1 << 15 : 0) |
+           (control & float_control::denormals_are_zero ? 1 << 6 : 0);
+}
+
+}  // namespace transom::host::x86_64

@@ -1,0 +1,144 @@
+// Jumps, calls, stops and helpers.
+//
+// A frame of the return stack is the guest's return address with the host's below it. A return that does not match the
+// top frame leaves the stack alone and jumps indirectly: every frame is a true pair, so a stale one does no harm.
+#include "host/x86_64/selector.h"
+#include "support/bits.h"
+
+namespace transom::host::x86_64 {
+
+using namespace Xbyak::util;
+using codegen::Relocation;
+using codegen::Site;
+using ir::Op;
+using ir::StopReason;
+using ir::Type;
+
+void Selector::start_block(bool is_hot_loop) {
+    constexpr u32 loop_alignment = 32;
+    constexpr u32 most_padding = 20;
+    const u32 padding = -as_.offset() % loop_alignment;
+    if (is_hot_loop && padding <= most_padding) as_.nop(padding);
+    flags_ = {};
+}
+
+void Selector::test(const ir::Inst& branch) {
+    flags_before_ = flags_;
+    use_anywhere(branch);
+    tested_ = compare(branch);
+}
+
+Site Selector::jump_if(bool outcome, codegen::Destination destination) {
+    return jump(outcome ? tested_ : negate(tested_), destination);
+}
+
+Site Selector::jump(std::optional<Flag> flag, codegen::Destination destination) {
+    if (!destination.offset) return as_.jump_later(flag, destination.is_exit);
+    as_.jump_back(flag, *destination.offset);
+    return 0;
+}
+
+void Selector::push_return(Location guest_address) {
+    if (guest_address.is_cell()) return as_.push(qword[home_of(guest_address)]);
+    if (guest_address.is_register()) return as_.push(Reg64(static_cast<int>(guest_address.index)));
+    const auto value = static_cast<ir::Value>(guest_address.index);
+    const auto immediate = immediate_of(value, Type::I64);
+    immediate ? as_.push(dword, *immediate) : as_.push(in_register(value));
+}
+
+void Selector::jump_indirect(codegen::Register target, bool is_call) {
+    move(Location::in_register(register_file.jump_target), Location::in_register(target), Type::I64);
+    as_.jump_through_table(is_call);
+    flags_ = {};
+}
+
+void Selector::return_to(codegen::Register target) {
+    if (options_.counts_returns) as_.inc(qword[CONTROL(as_, returns)]);
+    as_.cmp(qword[rsp + 8], Reg64(target));
+    on_rare(Flag::NotEqual, [this, target] {
+        if (options_.counts_returns) as_.inc(qword[CONTROL(as_, return_misses)]);
+        jump_indirect(target, false);
+    });
+    as_.ret(8);
+}
+
+void Selector::stop(u64 pc, StopReason reason, Location detail) {
+    detail.is_register() ? move(Location::in_register(rdx.getIdx()), detail, Type::I64) : as_.xor_(edx, edx);
+    load_literal(rax, {.op = Op::address, .immediate = static_cast<i64>(pc)});
+    as_.mov(qword[as_.state(function_->layout->pc_offset)], rax);
+    as_.mov(eax, static_cast<u8>(reason));
+    as_.jump_to_runtime(runtime_.stop);
+}
+
+void Selector::stop_if(Flag flag, StopReason reason, ir::Value detail) {
+    const u32 key = as_.offset();
+    allocator_.record_stop(reason, detail);
+    stop_stubs_.push_back({as_.jump_later(flag), key});
+}
+
+bool Selector::select_control(const ir::Inst& inst) {
+    const auto counter = [&] { return dword[as_.at_distance(inst.immediate * sizeof(i32))]; };
+    switch (inst.op) {
+        case Op::call_helper:
+        case Op::call_helper_if: select_helper(inst); break;
+        case Op::stop_if:
+            allocator_.use_anywhere(inst.args[0]);
+            allocator_.use_anywhere(inst.args[1]);
+            stop_if(compare(inst), static_cast<StopReason>(inst.immediate), inst.args[2]);
+            break;
+        case Op::poll:
+            as_.cmp(byte[CONTROL(as_, poll_requested)], 0);
+            stop_if(Flag::NotEqual, StopReason::Interrupt);
+            break;
+        case Op::count_entry:
+            as_.dec(counter());
+            as_.relocate_last(Relocation::Kind::Counter);
+            stop_if(Flag::Sign, StopReason::BecameHot);
+            break;
+        case Op::count:
+            as_.inc(counter());
+            as_.relocate_last(Relocation::Kind::Counter);
+            break;
+        case Op::verify_code: select_verify_code(inst); break;
+        default: return false;
+    }
+    return true;
+}
+
+void Selector::select_helper(const ir::Inst& inst) {
+    const bool is_conditional = inst.op == Op::call_helper_if;
+    use_anywhere(inst);
+    const Reg64 to = result();
+    std::array<std::pair<Location, Type>, 4> arguments{};
+    for (size_t i = is_conditional ? 1 : 0; i < inst.args.size(); ++i) {
+        arguments[i - (is_conditional ? 1 : 0)] = {where(inst.args[i]), Type::I64};
+    }
+    const auto call = [this, arguments, to, function = inst.helper().function] {
+        call_with(function, arguments);
+        as_.mov(to, rax);
+    };
+    if (!is_conditional) return call();
+    as_.cmp(source(inst.args[0], 64), 0);
+    on_rare(Flag::NotEqual, call);
+    copy(to, inst.args[1]);
+}
+
+// Code that has become unreadable counts as changed.
+void Selector::select_verify_code(const ir::Inst& inst) {
+    const ir::CheckedCode& code = function_->checked_code[inst.immediate];
+    const Reg64 base(allocator_.temporary(false));
+    load_literal(base, {.op = Op::address, .immediate = static_cast<i64>(code.address)});
+    const size_t size = code.bytes.size();
+    const size_t piece = std::min<size_t>(std::bit_floor(size), 8);
+    for (size_t next = 0; next < size; next += piece) {
+        const size_t at = std::min(next, size - piece);
+        u64 expected = 0;
+        std::memcpy(&expected, &code.bytes[at], piece);
+        as_.mov(rax, expected);
+        allocator_.record_stop(StopReason::StaleCode);
+        as_.cmp(ptr[base + at], rax.changeBit(static_cast<int>(8 * piece)));
+        stop_if(Flag::NotEqual, StopReason::StaleCode);
+    }
+}
+
+}  // namespace transom::host::x86_64

@@ -1,0 +1,195 @@
+#include "host/x86_64/selector.h"
+
+#include "support/bits.h"
+
+namespace transom::host::x86_64 {
+
+using namespace Xbyak::util;
+using codegen::Relocation;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+namespace {
+
+constexpr codegen::RegisterSet registers(u64 mask, codegen::Register first = 0) { return codegen::RegisterSet(mask << first); }
+
+}  // namespace
+
+// rcx and rdx are temporaries because shifts, division and indirect jumps want them.
+constinit const codegen::RegisterFile register_file{
+    .general = {.pinnable = registers(0xffc8), .temporary = registers(0x0006)},
+    .vector = {.pinnable = registers(0x0fff, codegen::first_vector_register),
+               .temporary = registers(0x7000, codegen::first_vector_register)},
+    .jump_target = Xbyak::Operand::RDX,
+};
+
+void Selector::start_function(const ir::Function& function, codegen::CompileOptions options) {
+    function_ = &function;
+    options_ = options;
+    flags_ = {};
+    as_.restart();
+}
+
+void Selector::finish_function() {
+    flags_ = {};
+    // A slow path may add others.
+    for (size_t i = 0; i < slow_paths_.size(); ++i) {
+        const SlowPath path = std::move(slow_paths_[i]);
+        as_.bind(path.site, as_.offset());
+        path.emit();
+        if (path.resume) as_.jump_back({}, *path.resume);
+    }
+    for (const StopStub& stub : stop_stubs_) {
+        as_.bind(stub.site, as_.offset());
+        as_.call_runtime(runtime_.stop_from_stub);
+        as_.dd(as_.offset() - stub.key);
+    }
+    as_.place_literals();
+    slow_paths_.clear();
+    stop_stubs_.clear();
+}
+
+void Selector::select(const ir::Inst& inst) {
+    const size_t first_slow_path = slow_paths_.size();
+    flags_before_ = std::exchange(flags_, {});
+    const bool is_vector = inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
+    const bool is_done = inst.op >= Op::load     ? select_memory(inst) || select_control(inst)
+                         : inst.op <= Op::select ? select_integer(inst)
+                         : is_vector             ? select_vector(inst)
+                                                 : select_float(inst);
+    if (!is_done) {
+        use_anywhere(inst);
+        evaluation(inst, allocator_.result())();
+    }
+    for (size_t i = first_slow_path; i < slow_paths_.size(); ++i) slow_paths_[i].resume = as_.offset();
+}
+
+std::optional<i64> Selector::constant_of(Value value) const {
+    if (definition(value).op != Op::constant) return std::nullopt;
+    return definition(value).immediate;
+}
+
+std::optional<i32> Selector::immediate_of(Value value, Type type) const {
+    const auto number = constant_of(value);
+    if (!number || (type == Type::I64 && !fits_signed(*number, 32))) return std::nullopt;
+    return static_cast<i32>(*number);
+}
+
+void Selector::use_anywhere(const ir::Inst& inst) {
+    for (const Value arg : inst.args) {
+        if (arg) allocator_.use_anywhere(arg);
+    }
+}
+
+Source Selector::source(Value value, unsigned bits) {
+    const Location from = where(value);
+    if (from.is_cell()) return Xbyak::AddressFrame(bits)[home_of(from)];
+    return in_register(value).changeBit(static_cast<int>(bits));
+}
+
+Xbyak::Reg64 Selector::in_register(Value value) {
+    if (const Location from = where(value); from.is_register()) return Reg64(static_cast<int>(from.index));
+    copy(rax, value);
+    return rax;
+}
+
+Source Selector::vector_source(Value value) {
+    const Location from = where(value);
+    if (from.is_register()) return vector_register(from.index);
+    return from.is_cell() ? ptr[home_of(from)] : as_.literal(function_->literals[definition(value).immediate]);
+}
+
+bool Selector::is_near(u64 guest_address) const {
+    return options_.guest_is_near && fits_signed(static_cast<i64>(guest_address - function_->pc), 29);
+}
+
+void Selector::load_literal(const Reg64& to, const ir::Inst& literal) {
+    const auto distance = static_cast<i64>(literal.immediate - function_->pc);
+    if (literal.op == Op::state_address) {
+        as_.lea(to, ptr[as_.state(0)]);
+    } else if (literal.op != Op::address) {
+        as_.mov(to, literal.immediate);  // Not xor, as moves leave the flags alone.
+    } else if (is_near(literal.immediate)) {
+        as_.lea(to, ptr[as_.at_distance(distance)]);
+        as_.relocate_last(Relocation::Kind::GuestNear);
+    } else {
+        as_.db(0x48 | to.getIdx() >> 3);  // Xbyak would shorten the immediate.
+        as_.db(0xb8 | (to.getIdx() & 7));
+        as_.dq(distance);
+        as_.relocate_last(Relocation::Kind::GuestFar);
+    }
+}
+
+void Selector::load_vector(const Xmm& to, const Xbyak::Address& from, Type type) {
+    if (type == Type::F32) return SSE_OR_AVX(as_, movss, to, from);
+    if (type == Type::F64) return SSE_OR_AVX(as_, movsd, to, from);
+    SSE_OR_AVX(as_, movups, to, from);
+}
+
+void Selector::store_vector(const Xbyak::Address& to, const Xmm& from, Type type) {
+    if (type == Type::F32) return SSE_OR_AVX(as_, movss, to, from);
+    if (type == Type::F64) return SSE_OR_AVX(as_, movsd, to, from);
+    SSE_OR_AVX(as_, movups, to, from);
+}
+
+void Selector::store(const Xbyak::RegExp& to, Location from, Type type) {
+    const codegen::Register scratch = is_integer(type) ? 0 : codegen::first_vector_register + 15;
+    if (from.is_literal()) {
+        if (const auto number = immediate_of(static_cast<Value>(from.index), Type::I64)) return as_.mov(qword[to], *number);
+    }
+    if (!from.is_register()) move(Location::in_register(scratch), from, type);
+    const codegen::Register reg = from.is_register() ? from.index : scratch;
+    is_integer(type) ? as_.mov(qword[to], Reg64(reg)) : store_vector(ptr[to], vector_register(reg), type);
+}
+
+void Selector::move(Location to, Location from, Type type) {
+    if (to == from) return;
+    if (to.is_cell()) return store(home_of(to), from, type);
+    if (is_integer(type)) {
+        const Reg64 reg(static_cast<int>(to.index));
+        if (from.is_literal()) return load_literal(reg, (*function_)[from.index]);
+        return from.is_cell() ? as_.mov(reg, qword[home_of(from)]) : as_.mov(reg, Reg64(static_cast<int>(from.index)));
+    }
+    const Xmm reg = vector_register(to.index);
+    if (from.is_register()) return as_.copy(reg, vector_register(from.index));
+    if (from.is_cell()) return load_vector(reg, ptr[home_of(from)], type);
+    const u128 bits = function_->literals[(*function_)[from.index].immediate];
+    bits == 0 ? as_.vector(VECTOR_FORM(xorps), reg, reg, reg) : as_.copy(reg, as_.literal(bits));
+}
+
+void Selector::on_rare(Flag flag, std::function<void()> emit) {
+    slow_paths_.push_back({as_.jump_later(flag), std::move(emit)});
+}
+
+void Selector::call_with(decltype(ir::Helper::function) function, std::span<const std::pair<Location, Type>> arguments) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+        const auto& [from, type] = arguments[i];
+        if (from != Location{}) store(CONTROL(as_, operands) + i * sizeof(u128), from, type);
+    }
+    as_.mov(rax, codegen::helper_offset(function));
+    as_.call_runtime(runtime_.call_helper);
+}
+
+std::function<void()> Selector::evaluation(const ir::Inst& inst, codegen::Register result) {
+    std::array<std::pair<Location, Type>, 4> operands;
+    for (size_t i = 0; i < operands.size(); ++i) {
+        const ir::Inst& operand = definition(inst.args[i]);
+        operands[i] = {where(inst.args[i]), operand.gives_float() ? operand.type : Type::I64};
+    }
+    return [this, inst, operands, result] {
+        static_assert(offsetof(ir::Inst, origin) == sizeof(u32));
+        as_.mov(dword[CONTROL(as_, evaluated)], read_unaligned<u32>(&inst));
+        as_.mov(rax, inst.immediate);
+        as_.mov(qword[CONTROL(as_, evaluated.immediate)], rax);
+        call_with(codegen::evaluate_pending, operands);
+        const Xbyak::Address value = ptr[CONTROL(as_, operands)];
+        inst.gives_float() ? as_.copy(vector_register(result), value) : as_.mov(Reg64(result), value);
+    };
+}
+
+void Selector::evaluate_if(Flag flag, const ir::Inst& inst, const Xbyak::Reg& result) {
+    on_rare(flag, evaluation(inst, result.getIdx() + (result.isXMM() ? codegen::first_vector_register : 0)));
+}
+
+}  // namespace transom::host::x86_64

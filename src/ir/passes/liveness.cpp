@@ -1,0 +1,140 @@
+#include "ir/passes/liveness.h"
+
+#include <algorithm>
+
+namespace transom::ir {
+namespace {
+
+constexpr u8 max_recipe_depth = 4;
+
+SlotSet overwritten_on_entry(const Function& function, const Block& block) {
+    SlotSet overwritten;
+    SlotSet read;
+    for (u32 i = block.begin; i < block.end; ++i) {
+        const Inst& inst = function[i];
+        if (inst.may_stop() || inst.reaches_slots() || has(inst.op, HasEdge)) break;
+        if (inst.op == Op::get) read.add(inst.slot());
+        if (inst.op == Op::set && !read.contains(inst.slot())) overwritten.add(inst.slot());
+    }
+    return overwritten;
+}
+
+// Walks one block backwards.
+class BlockScan {
+public:
+    BlockScan(Function& function, Liveness& liveness, BlockId id)
+        : function_(function), liveness_(liveness), block_(function.blocks[id]), result_(liveness.blocks[id]) {}
+
+    void run() {
+        result_.end.fill(0);
+        result_.first_use.fill(never);
+        for (u32 i = block_.end; i-- > block_.begin;) {
+            if (function_[i].op == Op::set) {
+                visit_set(i);
+            } else {
+                visit(i);
+            }
+            liveness_.values[i].next_exit = next_exit_;
+        }
+    }
+
+private:
+    void observe(u32 position, SlotSet slots, bool likely) {
+        for (const Slot slot : slots - observed_) result_.end[slot] = position;
+        observed_ = observed_ | slots;
+        if (likely) {
+            persistent_ = persistent_ | slots;
+            next_exit_ = position;
+        }
+    }
+
+    void visit_set(u32 position) {
+        Inst& set = function_[position];
+        const Slot slot = set.slot();
+        if (!observed_.contains(slot)) {
+            set = {};
+            return;
+        }
+        Usage& usage = liveness_.values[set.args[0]];
+        usage.end = std::max(usage.end, result_.end[slot]);
+        const bool persists = persistent_.contains(slot);
+        const bool is_ephemeral = function_.layout->ephemeral.contains(slot);
+        if (!is_ephemeral && (persists || !usage.persists)) usage.destination = position;
+        usage.persists |= persists;
+        liveness_.values[position].persists = persists;
+        observed_.remove(slot);
+        persistent_.remove(slot);
+        result_.end[slot] = 0;
+    }
+
+    void visit(u32 position) {
+        Inst& inst = function_[position];
+        Usage& usage = liveness_.values[position];
+        if (!has(inst.op, Effect) && usage.end == 0) {
+            inst = {};
+            return;
+        }
+        if (inst.op == Op::get) {
+            usage.end = std::max(usage.end, result_.end[inst.slot()]);
+            result_.first_use[inst.slot()] = usage.first_use;
+            observe(position, SlotSet(u64{1} << inst.slot()), false);
+            return;
+        }
+        usage.deferred = is_pure(inst.op) && inst.op > Op::state_address && usage.first_use == never &&
+                         !usage.persists && usage.recipe_depth < max_recipe_depth;
+        use_operands(position, inst, usage);
+
+        if (inst.reaches_slots()) observed_ = persistent_ = {};
+        if (inst.op == Op::branch || inst.op == Op::jump) {
+            const Edge& edge = function_.edge_of(inst);
+            observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
+        } else if (has(inst.op, EndsBlock) || inst.reaches_slots()) {
+            observe(position, SlotSet::all(), true);
+        } else if (inst.may_stop()) {
+            observe(position, SlotSet::all(), false);
+        }
+    }
+
+    void use_operands(u32 position, const Inst& inst, Usage& usage) {
+        const u32 needed_until = usage.deferred ? usage.end : position;
+        for (size_t i = 0; i < inst.args.size(); ++i) usage.next_uses[i] = liveness_.values[inst.args[i]].first_use;
+        for (const Value& arg : inst.args) {
+            if (!arg) continue;
+            Usage& operand = liveness_.values[arg];
+            const bool is_last_use = operand.last_operand_use == 0;
+            if (is_last_use && &arg == inst.args.data() && !operand.destination &&
+                function_[arg].gives_float() == inst.gives_float()) {
+                operand.destination = usage.destination;
+            }
+            operand.end = std::max(operand.end, needed_until);
+            operand.last_operand_use = std::max(operand.last_operand_use, needed_until);
+            const bool is_stop_detail = inst.op == Op::stop_if && &arg == &inst.args[2];
+            if (usage.deferred || is_stop_detail) {
+                operand.recipe_depth = std::max<u8>(operand.recipe_depth, usage.recipe_depth + 1);
+            } else {
+                operand.first_use = position;
+            }
+        }
+    }
+
+    Function& function_;
+    Liveness& liveness_;
+    const Block& block_;
+    BlockUsage& result_;
+    SlotSet observed_;    // Before their next set.
+    SlotSet persistent_;  // Likewise, by a likely exit.
+    u32 next_exit_ = 0;
+};
+
+}  // namespace
+
+void analyze_liveness(Function& function, Liveness& liveness) {
+    liveness.values.assign(function.insts.size(), {});
+    liveness.blocks.resize(function.blocks.size());
+    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+        liveness.blocks[id].overwritten = overwritten_on_entry(function, function.blocks[id]);
+    }
+    for (BlockId id = 0; id < function.blocks.size(); ++id) BlockScan(function, liveness, id).run();
+}
+
+}  // namespace transom::ir

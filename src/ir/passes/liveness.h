@@ -1,0 +1,45 @@
+// Finds out how long each value is needed, and removes the code that is not.
+//
+// A slot's value is observed by every operation that may stop and by every edge. Most observers almost never look: a
+// fault, a poll, an unlikely branch. A pure value that only they want is deferred. It is never computed on the fast
+// path; its operands are kept instead, and it is worked out if the observer does look.
+#pragma once
+
+#include "ir/function.h"
+
+namespace transom::ir {
+
+constexpr u32 never = ~u32{0};
+constexpr float likely_threshold = 0.1F;
+
+struct Usage {
+    u32 end = 0;                     // The last instruction that needs the value, as an operand or to observe it.
+    u32 last_operand_use = 0;        // Counting the observers of deferred values that are made from it.
+    u32 first_use = never;           // The first instruction that reads it.
+    std::array<u32, 4> next_uses{};  // For each operand, the next instruction to read it.
+    u32 destination = 0;             // The set that it goes to, itself or as the first step of another value.
+    u32 next_exit = 0;               // The next likely exit, from this instruction on.
+    u8 recipe_depth = 0;
+    bool persists = false;  // Of a set, and its value: a likely exit observes it.
+    bool deferred = false;
+};
+
+struct BlockUsage {
+    SlotSet overwritten;  // Set before anything observes them, so edges need not bring them.
+    // For the value that each slot has on entry.
+    std::array<u32, max_slots> end;
+    std::array<u32, max_slots> first_use;
+};
+
+struct Liveness {
+    std::vector<Usage> values;
+    std::vector<BlockUsage> blocks;
+
+    SlotSet observed_by(const Edge& edge) const {
+        return edge.block == no_block || edge.polls ? SlotSet::all() : SlotSet::all() - blocks[edge.block].overwritten;
+    }
+};
+
+void analyze_liveness(Function& function, Liveness& liveness);
+
+}  // namespace transom::ir
