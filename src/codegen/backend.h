@@ -58,6 +58,7 @@ public:
     virtual void run(ControlBlock& control, const u8* code, u64 pc) const = 0;
     // Gives ControlBlock::return_stack for an empty stack that grows down from `top`.
     virtual u64 empty_return_stack(u8* top) const = 0;
+    virtual u64 return_stack_of(const HostRegisters& registers) const = 0;
     // Each edits the registers at a fault so that resuming with them, in the one case, stops, and in the other repeats
     // the instruction on another return stack.
     virtual void stop_at_fault(HostRegisters& registers, ControlBlock& control) const = 0;

@@ -30,7 +30,11 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
         emitter_.start_block(false);
         emitter_.bind(exit.site, emitter_.offset());
         allocator_.resume(exit.state);
-        take_edge(*exit.edge, no_block);
+        if (exit.indirect_target) {
+            emitter_.jump_indirect(allocator_.leave(convention_, ir::SlotSet::all(), exit.indirect_target), false);
+        } else {
+            take_edge(*exit.edge, no_block);
+        }
     }
     compile_entries();
 }
@@ -70,7 +74,7 @@ void Compiler::compile_block(BlockId id) {
 bool Compiler::compile_closing_branch(u32 position, BlockId next) {
     const ir::Inst& branch = (*function_)[position];
     const ir::Inst& jump = (*function_)[position + 1];
-    if (jump.op != Op::jump) return false;
+    if (jump.op != Op::jump || branch.args[2]) return false;
     const ir::Edge& taken = function_->edge_of(branch);
     const ir::Edge& other = function_->edge_of(jump);
     const bool is_better_turned = taken.block == next || taken.probability < 0.5F || !needs_no_code(taken);
@@ -94,10 +98,10 @@ void Compiler::compile_branch(u32 position) {
     allocator_.begin(position);
     emitter_.test(branch);
     allocator_.finish();
-    if (needs_no_code(edge)) {
+    if (needs_no_code(edge) && !branch.args[2]) {
         connect(emitter_.jump_if(true, destination_of(edge)), edge);
     } else {
-        side_exits_.push_back({emitter_.jump_if(true, {}), &edge, allocator_.state()});
+        side_exits_.push_back({emitter_.jump_if(true, {}), &edge, allocator_.state(), branch.args[2]});
     }
 }
 

@@ -23,6 +23,7 @@ private:
         Site site;
         const ir::Edge* edge;
         Allocator::State state;
+        ir::Value indirect_target = ir::no_value;
     };
 
     void compile_block(ir::BlockId id);

@@ -1,29 +1,41 @@
-// PROVISIONAL: the public members are final, the private ones are on their way.
+// The engine runs guest code for the Linux layer. It sees a guest, a host and memory only through their interfaces.
 #pragma once
 
+#include <atomic>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "codegen/host_registers.h"
 #include "engine/options.h"
 #include "ir/stop.h"
 #include "memory/code_source.h"
+#include "support/pages.h"
 
 namespace transom::guest {
 class Guest;
 }
 namespace transom::codegen {
 class Backend;
-}
+struct ControlBlock;
+}  // namespace transom::codegen
 
 namespace transom::engine {
 
+class CodeCache;
 class Cpu;
+class DiskCache;
+class Translator;
+struct Region;
+struct Translation;
+enum class Tier : u8;
 
 // All translated code of one address space.
-class Engine {
+class Engine final : memory::CodeObserver {
 public:
     // Without a back end, everything is interpreted.
-    Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, const Options& options);
+    Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options);
+    ~Engine();
 
     // Call in the child of a fork, which was made with the memory's lock held: forgets every other Cpu.
     void after_fork(Cpu& survivor);
@@ -31,6 +43,42 @@ public:
     void save_translations();
     // The text of --stats.
     std::string statistics() const;
+
+private:
+    friend class Cpu;
+
+    struct Statistics {
+        std::array<u64, 2> regions{};  // By tier, as are the next two.
+        std::array<u64, 2> instructions{};
+        std::array<u64, 2> nanoseconds{};
+        u64 loaded_regions = 0;
+        u64 code_bytes = 0;
+        u64 flushes = 0;
+        u64 returns = 0;  // Of the tasks that have ended.
+        u64 return_misses = 0;
+    };
+
+    // These need the memory's lock.
+    void code_changed(u64 start, u64 end) override;
+    // Null if the instruction there cannot be executed.
+    const u8* find_or_translate(u64 key);
+    const u8* translate(u64 key, Tier tier);
+    bool load(u64 key);
+    bool install(const Translation& translation, u64 pc, bool is_lasting);
+    // Makes every task leave translated code and forget the way back in. False if one did not answer.
+    bool recall_tasks();
+    void flush();
+
+    const guest::Guest& guest_;
+    codegen::Backend* const backend_;
+    memory::CodeSource& memory_;
+    const Options options_;
+    std::unique_ptr<CodeCache> cache_;
+    std::unique_ptr<Translator> translator_;
+    std::unique_ptr<DiskCache> disk_cache_;
+    std::vector<Cpu*> cpus_;
+    std::atomic<u64> epoch_ = 1;  // Advances whenever code is withdrawn.
+    Statistics statistics_;
 };
 
 // One guest task's processor. Constructing and destroying it take the memory's lock.
@@ -40,7 +88,7 @@ public:
     ~Cpu();
 
     // The guest's State structure, zeroed at first. It is exact whenever run() is not running.
-    void* state();
+    void* state() { return state_; }
 
     // Runs guest code on a stack of its own until something needs the operating system.
     ir::Stop run();
@@ -53,6 +101,34 @@ public:
     // For the SIGSEGV and SIGBUS handler. If translated code faulted, edits the PC and general registers, which the
     // handler must resume with; run() then carries on or returns MemoryFault.
     bool recover_from_fault(codegen::HostRegisters& registers, u64 address);
+
+private:
+    friend class Engine;
+    class Interpretation;
+
+    u64& pc();
+    codegen::ControlBlock& control() const;
+    void request_poll();
+    // Bracket the running of guest code, which the first refuses if an interrupt is waiting.
+    bool begin_running();
+    void end_running();
+    ir::Stop run_translated();
+    ir::Stop run_interpreted(bool is_step);
+    // Deals with a stop that is the engine's own business, and gives what is left of it.
+    ir::Stop find_code(ir::Stop stop);
+
+    Engine& engine_;
+    Pages memory_;  // A guard page, the return stack, the control block and the state.
+    u8* state_ = nullptr;
+    std::unique_ptr<Interpretation> interpretation_;
+    std::atomic<bool> is_interrupted_ = false;
+    std::atomic<bool> is_running_ = false;
+    std::atomic<u64> epoch_ = 0;  // The engine's, when it last began running.
+    u8 mode_ = 0xff;
+    const u8* next_code_ = nullptr;  // For the PC, as of `next_epoch_`.
+    u64 next_epoch_ = 0;
+    u64 flushes_ = 0;  // The engine's, when this task last held the lock.
+    Region* stopped_in_ = nullptr;
 };
 
 }  // namespace transom::engine

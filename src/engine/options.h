@@ -16,7 +16,7 @@ struct Options {
     bool dump_ir = false;
     bool dump_host = false;
     Tiering tiering = Tiering::Adaptive;
-    u64 code_cache_bytes = u64{512} << 20;
+    u64 code_cache_bytes = u64{256} << 20;
     std::string cache_folder;  // An absolute path; empty for no disk cache.
 };
 

@@ -176,9 +176,10 @@ i64 Builder::add_edge(const Edge& edge) {
     return std::ssize(function_.edges) - 1;
 }
 
-void Builder::branch(Value condition, const Edge& edge) {
+void Builder::branch(Value condition, const Edge& edge, Value indirect_target) {
     if (constant_of(condition) == 0) return;
     Inst inst = test_of(Op::branch, condition);
+    inst.args[2] = indirect_target;
     inst.immediate = add_edge(edge);
     append(inst);
 }

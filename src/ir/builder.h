@@ -106,7 +106,7 @@ public:
 
     // Must come before the instruction's first set.
     void stop_if(Value condition, StopReason reason, Operand detail = {});
-    void branch(Value condition, const Edge& edge);
+    void branch(Value condition, const Edge& edge, Value indirect_target = no_value);
     // Ends the block with one of the operations that take an edge.
     void end_block(Op op, const Edge& edge, Operand a = {}, Operand b = {});
     void end_block(Op op, Operand a, i64 immediate = 0);

@@ -110,7 +110,7 @@ OPERATION(verify_code, "", "", MayStop)  // Stops if the bytes of the Function::
 OPERATION(count, "", "", Effect)         // Bumps the profile counter whose key is the immediate.
 
 // Control flow. The immediate indexes Function::edges.
-OPERATION(branch, "", "ii", HasEdge)  // Leaves the block if its Condition holds.
+OPERATION(branch, "", "iiI", HasEdge)  // Leaves if its Condition holds: by the edge, or indirectly to c.
 OPERATION(jump, "", "", HasEdge | EndsBlock)
 OPERATION(call, "", "ii", HasEdge | EndsBlock)  // Calls a, and takes the edge when that returns to address b.
 OPERATION(jump_indirect, "", "i", EndsBlock)

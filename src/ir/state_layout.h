@@ -51,6 +51,7 @@ struct StateLayout {
     SlotSet ephemeral;
     u16 pc_offset;
     u16 size;
+    u8 ignored_pc_bits = 0;  // Cleared in the target of every jump, so a front end need not.
 };
 
 }  // namespace transom::ir

@@ -28,7 +28,7 @@ constexpr ir::Helper time_helper{"read_time", read_time, ir::Helper::Reach::Plai
 void Lifter::jal() { jump_and_link(ir_.address(pc_ + imm())); }
 
 void Lifter::jalr() {
-    jump_and_link(ir_.bit_and(ir_.add(rs1(), imm()), ~u64{1}));
+    jump_and_link(ir_.add(rs1(), imm()));
     if (instruction_.rd == 0 && is_link_register(instruction_.rs1)) flow_.kind = Flow::Kind::Return;
 }
 

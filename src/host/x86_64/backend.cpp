@@ -138,6 +138,10 @@ public:
         return reinterpret_cast<u64>(top - sizeof frame);
     }
 
+    u64 return_stack_of(const codegen::HostRegisters& registers) const override {
+        return registers.general[Xbyak::Operand::RSP];
+    }
+
     void stop_at_fault(codegen::HostRegisters& registers, ControlBlock& control) const override {
         control.captured.pc = registers.pc;
         registers.pc = reinterpret_cast<u64>(runtime_ + routines_.capture);

@@ -1,0 +1,118 @@
+#include "engine/code_reader.h"
+
+#include <algorithm>
+
+#include "support/bits.h"
+#include "support/guarded_access.h"
+#include "support/hash.h"
+#include "support/output.h"
+
+namespace transom::engine {
+
+using guest::Flow;
+using memory::CodePage;
+using memory::guest_page_size;
+
+namespace {
+
+constexpr u64 no_page = 1;
+
+// Whether the check that was opened last still vouches for the code after it.
+bool check_reaches(const ir::Function& function, u64 pc) {
+    if (function.checked_code.empty()) return false;
+    const ir::CheckedCode& code = function.checked_code.back();
+    if (code.address + code.bytes.size() != pc) return false;
+    for (u32 i = function.insts.size(); i-- > function.blocks.back().begin;) {
+        const ir::Inst& inst = function[i];
+        if (inst.op == ir::Op::verify_code) return true;
+        if (has(inst.op, ir::WritesMemory) || inst.op == ir::Op::call_helper) return false;
+    }
+    return false;
+}
+
+}  // namespace
+
+void CodeReader::start(u64 pc, guest::Mode mode) {
+    pc_ = pc;
+    mode_ = mode;
+    page_address_ = no_page;
+    spans_.clear();
+    bytes_.clear();
+    instruction_count_ = 0;
+    met_volatile_code_ = false;
+}
+
+const CodePage& CodeReader::page(u64 address) {
+    if (align_down(address, guest_page_size) != page_address_) {
+        page_address_ = align_down(address, guest_page_size);
+        page_ = memory_.watch_code(address);
+        met_volatile_code_ |= page_.kind == CodePage::Kind::Volatile;
+    }
+    return page_;
+}
+
+// Within one page.
+bool CodeReader::read(u64 address, std::span<u8> into) {
+    unreadable_ = address;
+    return page(address).kind != CodePage::Kind::NotExecutable &&
+           try_copy(into.data(), reinterpret_cast<const void*>(address), into.size());
+}
+
+Flow CodeReader::lift(ir::Builder& builder, u64 pc) {
+    std::array<u8, guest::max_instruction_length> buffer;
+    const std::span<u8> bytes(buffer);
+    const size_t in_page = std::min<size_t>(bytes.size(), guest_page_size - pc % guest_page_size);
+    Flow flow{.kind = Flow::Kind::Truncated};
+    builder.set_origin(pc);
+
+    // The next page is left alone unless the instruction reaches it.
+    bool is_checked = false;
+    for (size_t have = 0; flow.kind == Flow::Kind::Truncated && have < bytes.size();) {
+        const size_t wanted = have ? bytes.size() : in_page;
+        if (!read(pc + have, bytes.subspan(have, wanted - have))) return flow;
+        if (page_.kind == CodePage::Kind::Volatile && !std::exchange(is_checked, true)) open_check(builder, pc);
+        have = wanted;
+        flow = guest_.lift(builder, pc, bytes.first(have), mode_);
+    }
+    const auto instruction = bytes.first(std::max<size_t>(flow.length, 1));
+    if (is_checked) {
+        std::vector<u8>& checked = builder.function().checked_code.back().bytes;
+        checked.insert(checked.end(), instruction.begin(), instruction.end());
+    }
+    record(pc, instruction);
+    return flow;
+}
+
+void CodeReader::open_check(ir::Builder& builder, u64 pc) {
+    ir::Function& function = builder.function();
+    if (check_reaches(function, pc)) return;
+    builder.emit(ir::Op::verify_code, ir::Type::I64, {}, 0, std::ssize(function.checked_code));
+    function.checked_code.push_back({pc});
+}
+
+void CodeReader::record(u64 pc, std::span<const u8> bytes) {
+    const auto start = static_cast<i32>(pc - pc_);
+    if (spans_.empty() || spans_.back().start + i64{spans_.back().size} != start) spans_.push_back({start, 0});
+    spans_.back().size += bytes.size();
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    ++instruction_count_;
+    if (listing_) *listing_ += "  " + hexadecimal(pc) + "  " + guest_.disassemble(pc, bytes) + "\n";
+}
+
+bool CodeReader::finds(const Translation& translation, u64 pc) {
+    bytes_.clear();
+    for (const GuestSpan& span : translation.parts().spans) {
+        const u64 end = pc + span.start + span.size;
+        for (u64 next = pc + span.start; next != end;) {
+            const size_t size = std::min(end - next, guest_page_size - next % guest_page_size);
+            bytes_.resize(bytes_.size() + size);
+            if (!read(next, std::span(bytes_).last(size)) || page_.kind != CodePage::Kind::Watched) return false;
+            next += size;
+        }
+    }
+    return hash() == translation.guest_hash;
+}
+
+u64 CodeReader::hash() const { return hash_bytes(bytes_); }
+
+}  // namespace transom::engine

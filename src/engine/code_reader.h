@@ -1,0 +1,53 @@
+// Reads guest instructions for one region, and keeps the record of what was read.
+#pragma once
+
+#include <optional>
+
+#include "engine/translation.h"
+#include "memory/code_source.h"
+
+namespace transom::engine {
+
+class CodeReader {
+public:
+    CodeReader(const guest::Guest& guest, memory::CodeSource& memory) : guest_(guest), memory_(memory) {}
+
+    void start(u64 pc, guest::Mode mode);
+
+    // Builds the instruction at `pc`, or gives Flow::Kind::Truncated if not all of it can be executed. On a volatile
+    // page, it comes after a check of its bytes.
+    guest::Flow lift(ir::Builder& builder, u64 pc);
+    // After Truncated.
+    u64 unreadable_address() const { return unreadable_; }
+
+    // Whether a saved translation's guest bytes are here, and will be watched.
+    bool finds(const Translation& translation, u64 pc);
+
+    const memory::CodePage& page(u64 address);
+    std::span<const GuestSpan> spans() const { return spans_; }
+    u64 hash() const;
+    u32 instruction_count() const { return instruction_count_; }
+    bool met_volatile_code() const { return met_volatile_code_; }
+    // Disassembles each instruction into `listing` from now on.
+    void list_to(std::string* listing) { listing_ = listing; }
+
+private:
+    bool read(u64 address, std::span<u8> into);
+    void open_check(ir::Builder& builder, u64 pc);
+    void record(u64 pc, std::span<const u8> bytes);
+
+    const guest::Guest& guest_;
+    memory::CodeSource& memory_;
+    std::string* listing_ = nullptr;
+    u64 pc_ = 0;
+    guest::Mode mode_ = 0;
+    u64 page_address_ = 0;
+    memory::CodePage page_;
+    u64 unreadable_ = 0;
+    std::vector<GuestSpan> spans_;
+    std::vector<u8> bytes_;
+    u32 instruction_count_ = 0;
+    bool met_volatile_code_ = false;
+};
+
+}  // namespace transom::engine

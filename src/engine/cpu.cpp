@@ -1,0 +1,190 @@
+// The dispatch loop of one task.
+//
+// While a task is "running", the engine does not reuse code memory, so the task may read the records of the code that
+// it has just left without the lock. It never waits for the lock while running.
+#include <mutex>
+
+#include "codegen/side_table.h"
+#include "engine/engine.h"
+#include "engine/translator.h"
+#include "ir/interpreter.h"
+#include "support/bits.h"
+#include "support/check.h"
+
+namespace transom::engine {
+
+using codegen::ControlBlock;
+using ir::Stop;
+using ir::StopReason;
+
+namespace {
+
+constexpr u64 return_stack_size = 256 << 10;
+constexpr u32 max_interpreted_instructions = 32;
+constexpr size_t max_interpreted_functions = 1 << 16;
+constexpr u64 state_alignment = 64;
+
+}  // namespace
+
+// Each task keeps the IR that it interprets to itself.
+class Cpu::Interpretation {
+public:
+    ir::Interpreter interpreter;
+    FlatMap<std::unique_ptr<ir::Function>> functions;
+    u64 epoch = 0;
+};
+
+Cpu::Cpu(Engine& engine) : engine_(engine), interpretation_(std::make_unique<Interpretation>()) {
+    const u64 guard_size = host_page_size();
+    const u64 state_size = align_up(engine.guest_.layout().size, state_alignment);
+    memory_ = Pages(guard_size + return_stack_size);
+    check(memory_ && memory_.protect(0, guard_size, PROT_NONE), "there is no memory for another task");
+    state_ = memory_.data() + memory_.size() - state_size;
+    new (&control()) ControlBlock{};
+    const std::lock_guard lock(engine.memory_);
+    engine.cpus_.push_back(this);
+}
+
+Cpu::~Cpu() {
+    is_running_ = false;
+    const std::lock_guard lock(engine_.memory_);
+    engine_.statistics_.returns += control().returns;
+    engine_.statistics_.return_misses += control().return_misses;
+    std::erase(engine_.cpus_, this);
+}
+
+ControlBlock& Cpu::control() const { return ControlBlock::of(state_); }
+u64& Cpu::pc() { return *reinterpret_cast<u64*>(state_ + engine_.guest_.layout().pc_offset); }
+
+void Cpu::interrupt() {
+    is_interrupted_ = true;
+    request_poll();
+}
+
+void Cpu::request_poll() {
+    control().poll_requested = 1;
+    if (engine_.cache_) control().lookup_table = engine_.cache_->empty_table();
+}
+
+Stop Cpu::run() {
+    for (;;) {
+        const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(false);
+        if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
+        if (stop.reason < StopReason::InstructionFence) return stop;
+    }
+}
+
+Stop Cpu::step() {
+    const Stop stop = run_interpreted(true);
+    if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
+    return stop.reason < StopReason::InstructionFence ? stop : Stop{StopReason::Interrupt};
+}
+
+bool Cpu::begin_running() {
+    control().poll_requested.store(0, std::memory_order_relaxed);
+    is_running_ = true;
+    if (is_interrupted_) {
+        is_interrupted_ = false;
+        is_running_ = false;
+        return false;
+    }
+    control().soft_floats = {.control = engine_.guest_.float_control(state_)};
+    return true;
+}
+
+void Cpu::end_running() {
+    is_running_.store(false, std::memory_order_release);
+    if (const u8 flags = control().soft_floats.flags) engine_.guest_.accrue_float_flags(state_, flags);
+}
+
+Stop Cpu::run_translated() {
+    CodeCache& cache = *engine_.cache_;
+    const codegen::Backend& backend = *engine_.backend_;
+    const guest::Mode mode = engine_.guest_.mode(state_);
+    const bool mode_changed = std::exchange(mode_, mode) != mode;
+    if (mode_changed) {
+        const std::lock_guard lock(engine_.memory_);
+        cache.prepare_table(mode);
+    }
+    const u8* code = std::exchange(next_code_, nullptr);
+    control().lookup_table.store(cache.table(mode), std::memory_order_relaxed);
+    if (!begin_running()) return {StopReason::Interrupt};
+    const u64 epoch = engine_.epoch_;
+    if (epoch != epoch_ || mode_changed) {
+        control().return_stack = backend.empty_return_stack(reinterpret_cast<u8*>(&control()));
+        epoch_ = epoch;
+    }
+    backend.run(control(), next_epoch_ == epoch ? code : nullptr, pc());
+
+    Stop stop = control().stop;
+    if (stop.reason == StopReason::MemoryFault) {
+        stopped_in_ = cache.region_at(control().captured.pc);
+        stop = restore_state(stopped_in_->translation->parts().side_table,
+                             control().captured.pc - reinterpret_cast<u64>(stopped_in_->code), stopped_in_->pc,
+                             engine_.guest_.layout(), backend.convention(), control());
+    } else if (stop.reason == StopReason::UnlinkedExit) {
+        pc() = pc_of(cache.target_of_exit(stop.detail));
+    } else if (stop.reason == StopReason::LookupMiss) {
+        pc() = stop.detail & ~u64{engine_.guest_.layout().ignored_pc_bits};
+    }
+    end_running();
+    // The next round tells an interrupt from a recall.
+    if (stop.reason == StopReason::Interrupt) return {StopReason::Redispatch};
+    return stop.reason > StopReason::Redispatch ? find_code(stop) : stop;
+}
+
+Stop Cpu::find_code(Stop stop) {
+    if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
+    CodeCache& cache = *engine_.cache_;
+    const u64 key = key_of(pc(), mode_);
+    const std::lock_guard lock(engine_.memory_);
+    // Regions and exits are forgotten when the cache is flushed.
+    const auto remembers = [&] { return flushes_ == engine_.statistics_.flushes; };
+    if (stop.reason == StopReason::StaleCode && remembers()) cache.discard(*stopped_in_);
+
+    const bool promotes = stop.reason == StopReason::BecameHot && !cache.is_hot(key) && cache.cold_region(key);
+    next_code_ = promotes ? engine_.translate(key, Tier::Hot) : engine_.find_or_translate(key);
+    if (next_code_ && stop.reason == StopReason::UnlinkedExit && remembers()) cache.link(stop.detail);
+    if (next_code_ && stop.reason == StopReason::LookupMiss) cache.add_to_lookup(key);
+    next_epoch_ = engine_.epoch_;
+    flushes_ = engine_.statistics_.flushes;
+    if (!next_code_) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
+    return {StopReason::Redispatch};
+}
+
+Stop Cpu::run_interpreted(bool is_step) {
+    if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
+    auto& [interpreter, functions, epoch] = *interpretation_;
+    if (epoch != engine_.epoch_ || functions.size() > max_interpreted_functions || is_step) {
+        functions.clear();
+        epoch = engine_.epoch_;
+    }
+    const guest::Mode mode = engine_.guest_.mode(state_);
+    std::unique_ptr<ir::Function>& function = functions[key_of(pc(), mode)];
+    if (!function) {
+        const std::lock_guard lock(engine_.memory_);
+        const ir::Function* lifted = engine_.translator_->lift(pc(), mode, is_step ? 1 : max_interpreted_instructions);
+        if (!lifted) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
+        function = std::make_unique<ir::Function>(*lifted);
+    }
+    if (!begin_running()) return {StopReason::Interrupt};
+    Stop stop{StopReason::Redispatch};
+    if (epoch == engine_.epoch_) stop = interpreter.run(*function, state_, control().soft_floats);
+    end_running();
+    if (stop.reason == StopReason::StaleCode || is_step) function.reset();
+    return stop;
+}
+
+bool Cpu::recover_from_fault(codegen::HostRegisters& registers, u64 address) {
+    if (!engine_.cache_ || !engine_.cache_->contains(registers.pc)) return false;
+    const codegen::Backend& backend = *engine_.backend_;
+    // Only a push reaches the guard page with the stack pointer next to it.
+    if (address - memory_.start() < host_page_size() && backend.return_stack_of(registers) - address <= 16) {
+        backend.switch_return_stack(registers, backend.empty_return_stack(reinterpret_cast<u8*>(&control())));
+    } else {
+        backend.stop_at_fault(registers, control());
+    }
+    return true;
+}
+
+}  // namespace transom::engine

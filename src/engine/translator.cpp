@@ -1,0 +1,87 @@
+#include "engine/translator.h"
+
+#include "engine/hot_lifter.h"
+#include "ir/passes/fuse.h"
+#include "ir/printer.h"
+#include "ir/verifier.h"
+#include "support/check.h"
+#include "support/output.h"
+
+namespace transom::engine {
+namespace {
+
+// A longer cold region would mostly be code that never runs.
+constexpr u32 max_cold_instructions = 32;
+
+}  // namespace
+
+Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend,
+                       CodeCache* cache, const Options& options)
+    : guest_(guest), backend_(backend), cache_(cache), options_(options), reader_(guest, memory) {
+    if (cache) plan_.emplace(builder_, reader_, *cache, options.return_stack, options.tiering == Tiering::Adaptive);
+    if (options.dump_guest) reader_.list_to(&listing_);
+}
+
+void Translator::start(u64 pc, guest::Mode mode) {
+    reader_.start(pc, mode);
+    builder_.start_function(guest_.layout(), pc);
+    listing_.clear();
+}
+
+const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
+    start(pc, mode);
+    if (!RegionLifter(builder_, reader_, false).lift_cold({max_instructions, false}, branches_)) return nullptr;
+    if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
+    dump("interpreted", {});
+    return &function_;
+}
+
+const Translation* Translator::translate(u64 key, Tier tier) {
+    const u64 pc = pc_of(key);
+    branches_.clear();
+    if (tier == Tier::Hot) plan_->make(guest_.layout(), key);
+    start(pc, mode_of(key));
+    const RegionLifter::ColdLimits limits{max_cold_instructions, options_.tiering == Tiering::Adaptive};
+    const bool is_lifted = tier == Tier::Hot
+                               ? HotLifter(builder_, reader_, *plan_, options_.return_stack).lift_plan()
+                               : RegionLifter(builder_, reader_, options_.return_stack).lift_cold(limits, branches_);
+    if (!is_lifted) {
+        reader_.lift(builder_, pc);
+        return nullptr;
+    }
+    optimize(tier);
+    const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
+    dump(tier == Tier::Hot ? "hot" : "cold", code.bytes);
+
+    result_.clear();
+    const Translation header{.guest_hash = reader_.hash(),
+                             .pc = pc,
+                             .file_base = reader_.page(pc).file_base,
+                             .tier = tier,
+                             .mode = mode_of(key),
+                             .guest_instructions = static_cast<u16>(reader_.instruction_count())};
+    Translation::assemble(header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
+                          result_);
+    return reinterpret_cast<const Translation*>(result_.data());
+}
+
+void Translator::optimize(Tier tier) {
+    analyze_liveness(function_, liveness_);
+    if (tier == Tier::Cold) return;
+    fuse(function_, liveness_);
+    analyze_liveness(function_, liveness_);
+    // Forcing the tier is for testing it.
+    if (options_.tiering != Tiering::HotOnly) return;
+    if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
+}
+
+void Translator::dump(std::string_view kind, std::span<const u8> code) {
+    if (!options_.dump_guest && !options_.dump_ir && !options_.dump_host) return;
+    std::string text = "== " + std::string(kind) + " region " + hexadecimal(function_.pc) + "\n";
+    if (options_.dump_guest) text += "guest:\n" + listing_;
+    if (options_.dump_ir) text += "ir:\n" + to_string(function_);
+    if (options_.dump_host && !code.empty()) text += "host:\n" + backend_->disassemble(code);
+    write_all(standard_error, text);
+}
+
+}  // namespace transom::engine

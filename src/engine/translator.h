@@ -1,0 +1,40 @@
+// The pipeline from guest bytes to a translation: lift, optimise, compile.
+#pragma once
+
+#include "engine/hot_plan.h"
+#include "engine/options.h"
+
+namespace transom::engine {
+
+class Translator {
+public:
+    // Without a back end and its cache, it can only lift.
+    Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend, CodeCache* cache,
+               const Options& options);
+
+    // Both fail if the first instruction cannot be executed. A result lasts until the next call.
+    const ir::Function* lift(u64 pc, guest::Mode mode, u32 max_instructions);
+    const Translation* translate(u64 key, Tier tier);
+
+    CodeReader& reader() { return reader_; }
+
+private:
+    void start(u64 pc, guest::Mode mode);
+    void optimize(Tier tier);
+    void dump(std::string_view kind, std::span<const u8> code);
+
+    const guest::Guest& guest_;
+    codegen::Backend* backend_;
+    CodeCache* cache_;
+    const Options& options_;
+    CodeReader reader_;
+    ir::Function function_;
+    ir::Builder builder_{function_};
+    ir::Liveness liveness_;
+    std::optional<HotPlan> plan_;
+    std::vector<i32> branches_;
+    std::string listing_;
+    std::vector<u8> result_;
+};
+
+}  // namespace transom::engine

@@ -1,0 +1,155 @@
+#include "ir/interpreter.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "ir/evaluate.h"
+#include "support/bits.h"
+#include "support/guarded_access.h"
+
+namespace transom::ir {
+namespace {
+
+u64 combine(AtomicKind kind, unsigned bits, u64 old, u64 operand) {
+    const bool is_less = sign_extend(old, bits) < sign_extend(operand, bits);
+    const bool is_below = old < (operand & low_mask(bits));
+    switch (kind) {
+        case AtomicKind::Swap: return operand;
+        case AtomicKind::Add: return old + operand;
+        case AtomicKind::And: return old & operand;
+        case AtomicKind::Or: return old | operand;
+        case AtomicKind::Xor: return old ^ operand;
+        case AtomicKind::MinSigned: return is_less ? old : operand;
+        case AtomicKind::MaxSigned: return is_less ? operand : old;
+        case AtomicKind::MinUnsigned: return is_below ? old : operand;
+        default: return is_below ? operand : old;
+    }
+}
+
+class Run {
+public:
+    Run(const Function& function, std::span<u128> values, void* state, FloatEnvironment& environment)
+        : function_(function), values_(values), state_(static_cast<u8*>(state)), environment_(environment) {}
+
+    Stop to_end() {
+        for (position_ = function_.blocks[0].begin; !stop_;) {
+            const Inst& inst = function_[position_];
+            u128& result = values_[position_++];
+            for (size_t i = 0; i < operands_.size(); ++i) operands_[i] = values_[inst.args[i]];
+            result = execute(inst);
+        }
+        return *stop_;
+    }
+
+private:
+    u128 execute(const Inst& inst) {
+        const auto& [a, b, c, d] = operands_;
+        switch (inst.op) {
+            case Op::constant:
+            case Op::address:
+            case Op::undefined: return static_cast<u64>(inst.immediate);
+            case Op::float_constant: return function_.literals[inst.immediate];
+            case Op::get: return inst.type == Type::V128 ? read_unaligned<u128>(home(inst)) : read_unaligned<u64>(home(inst));
+            case Op::set: inst.type == Type::V128 ? write_unaligned(home(inst), a) : write_unaligned<u64>(home(inst), a); break;
+            case Op::state_address: return reinterpret_cast<u64>(state_);
+            case Op::float_flags: return environment_.flags;
+            case Op::keep_float_flags: environment_.flags &= a; break;
+            case Op::set_float_control: environment_.control = a; break;
+            case Op::load:
+            case Op::store: return transfer(inst);
+            case Op::atomic:
+            case Op::compare_exchange: return exchange(inst);
+            case Op::fence: __atomic_thread_fence(__ATOMIC_SEQ_CST); break;
+            case Op::call_helper: return inst.helper().function(state_, a, b, c, d);
+            case Op::call_helper_if: return a ? inst.helper().function(state_, b, c, d, 0) : b;
+            case Op::stop_if:
+                if (holds(inst.condition(), inst.type, a, b)) stop_at(inst, static_cast<StopReason>(inst.immediate), c);
+                break;
+            case Op::verify_code: verify_code(inst); break;
+            case Op::branch:
+                if (holds(inst.condition(), inst.type, a, b)) inst.args[2] ? leave(c) : follow(function_.edge_of(inst));
+                break;
+            case Op::jump: follow(function_.edge_of(inst)); break;
+            case Op::call:
+            case Op::jump_indirect:
+            case Op::return_to: leave(a); break;
+            case Op::stop: stop_at(inst, static_cast<StopReason>(inst.immediate), a); break;
+            case Op::nop:
+            case Op::poll:
+            case Op::count_entry:
+            case Op::count: break;
+            default: return evaluate(inst, operands_, environment_);
+        }
+        return 0;
+    }
+
+    u8* home(const Inst& inst) const { return state_ + function_.layout->slots[inst.slot()].offset; }
+
+    u128 transfer(const Inst& inst) {
+        const Access access = inst.access();
+        const u64 address = operands_[0] + (operands_[1] << access.scale) + inst.immediate;
+        auto* const memory = reinterpret_cast<void*>(address);
+        u128 loaded = 0;
+        if (access.aligned && address % access.size != 0) {
+            stop_at(inst, StopReason::MisalignedAccess, address);
+        } else if (!(inst.op == Op::load ? try_copy(&loaded, memory, access.size) : try_copy(memory, &operands_[2], access.size))) {
+            stop_at(inst, StopReason::MemoryFault, 0);
+        }
+        return access.is_signed ? sign_extend(loaded, 8 * access.size) & low_mask(bits_in(inst.type)) : loaded;
+    }
+
+    u128 exchange(const Inst& inst) {
+        const unsigned size = inst.access().size;
+        const u64 mask = low_mask(8 * size);
+        const bool is_given_both = inst.op == Op::compare_exchange;
+        auto* const memory = reinterpret_cast<void*>(static_cast<u64>(operands_[0]));
+        for (u128 found = is_given_both ? operands_[1] & mask : 0;;) {
+            const u128 expected = found;
+            const u64 desired = is_given_both ? static_cast<u64>(operands_[2])
+                                              : combine(static_cast<AtomicKind>(inst.immediate), 8 * size, found, operands_[1]);
+            if (!try_compare_exchange(memory, size, found, desired & mask)) stop_at(inst, StopReason::MemoryFault, 0);
+            found &= mask;
+            if (stop_ || is_given_both || found == expected) return found;
+        }
+    }
+
+    void verify_code(const Inst& inst) {
+        const CheckedCode& code = function_.checked_code[inst.immediate];
+        std::vector<u8> now(code.bytes.size());
+        if (!try_copy(now.data(), reinterpret_cast<const void*>(code.address), now.size()) || now != code.bytes) {
+            stop_at(inst, StopReason::StaleCode, 0);
+        }
+    }
+
+    void follow(const Edge& edge) {
+        if (edge.block == no_block) return leave(edge.pc);
+        position_ = function_.blocks[edge.block].begin;
+    }
+
+    void leave(u64 pc) {
+        write_unaligned(state_ + function_.layout->pc_offset, pc & ~u64{function_.layout->ignored_pc_bits});
+        stop_ = {StopReason::Redispatch};
+    }
+
+    void stop_at(const Inst& inst, StopReason reason, u64 detail) {
+        leave(function_.origin_of(inst));
+        stop_ = {reason, detail};
+    }
+
+    const Function& function_;
+    std::span<u128> values_;
+    u8* state_;
+    FloatEnvironment& environment_;
+    u32 position_ = 0;
+    Operands operands_{};
+    std::optional<Stop> stop_;
+};
+
+}  // namespace
+
+Stop Interpreter::run(const Function& function, void* state, FloatEnvironment& environment) {
+    values_.resize(std::max(values_.size(), function.insts.size()));
+    return Run(function, values_, state, environment).to_end();
+}
+
+}  // namespace transom::ir

@@ -1,0 +1,187 @@
+#include "ir/passes/fuse.h"
+
+#include <optional>
+
+#include "ir/folding.h"
+#include "support/bits.h"
+
+namespace transom::ir {
+namespace {
+
+constexpr i64 largest_scale = 3;
+
+// base + (index << scale) + displacement
+struct Sum {
+    Value base = no_value;
+    Value index = no_value;
+    unsigned scale = 0;
+    i64 displacement = 0;
+};
+
+class Fuser {
+public:
+    Fuser(Function& function, const Liveness& liveness) : function_(function), liveness_(liveness) {}
+
+    void visit(Inst& inst) {
+        if (inst.op == Op::set || inst.op == Op::nop) return;
+        narrow_comparison(inst);
+        for (size_t i = 0; i < inst.args.size(); ++i) {
+            while (inst.args[i] && can_look_through(inst, i)) inst.args[i] = function_[inst.args[i]].args[0];
+        }
+        if (inst.op == Op::load || inst.op == Op::store) fuse_address(inst);
+        if (inst.op == Op::add || inst.op == Op::add_scaled) fuse_sum(inst);
+        if (inst.op == Op::branch || inst.op == Op::select || inst.op == Op::compare || inst.op == Op::stop_if) {
+            fuse_test(inst);
+        }
+    }
+
+private:
+    // A value that must be computed anyway is best used as it is, so that its operands can die.
+    bool is_fleeting(Value value) const { return !liveness_.values[value].persists; }
+
+    std::optional<i64> constant_of(Value value) const {
+        return function_[value].op == Op::constant ? std::optional(function_[value].immediate) : std::nullopt;
+    }
+
+    // How many low bits of an integer operand matter.
+    unsigned bits_read(const Inst& inst, size_t position) const {
+        switch (inst.op) {
+            case Op::store: return position == 2 ? 8 * inst.access().size : 64;
+            case Op::sign_extend:
+            case Op::zero_extend: return inst.options;
+            case Op::insert_low: return position == 1 ? inst.options : 64;
+            case Op::shl:
+            case Op::shr:
+            case Op::sar: return position == 1 ? 8 : bits_in(inst.type);
+            case Op::bit_and:
+                if (const auto mask = constant_of(inst.args[1])) {
+                    return std::min<unsigned>(std::bit_width(static_cast<u64>(*mask)), bits_in(inst.type));
+                }
+                return bits_in(inst.type);
+            case Op::select:
+            case Op::branch: return position < 2 ? bits_in(inst.type) : 64;
+            case Op::crc32c: return 64;
+            default: return inst.op < Op::select ? bits_in(inst.type) : 64;
+        }
+    }
+
+    bool can_look_through(const Inst& user, size_t position) const {
+        const Inst& operand = function_[user.args[position]];
+        if (!is_fleeting(user.args[position])) return false;
+        switch (operand.op) {
+            case Op::sign_extend:
+            case Op::zero_extend: return bits_read(user, position) <= operand.options;
+            case Op::nan_box: return reads_single(user);
+            case Op::canonicalize:
+                return has(user.op, RaisesFlags) && user.type != Type::V128 && user.float_options().nans != NanRule::Propagate &&
+                       reads_single(user) == (operand.type == Type::F32);
+            default: return false;
+        }
+    }
+
+    static bool reads_single(const Inst& user) {
+        if (user.op == Op::fconvert) return user.type == Type::F64;
+        return user.op == Op::nan_box || (user.type == Type::F32 && user.op != Op::nan_unbox);
+    }
+
+    // Comparing two values that are extended alike needs only their low halves.
+    void narrow_comparison(Inst& inst) const {
+        const bool compares = inst.op == Op::branch || inst.op == Op::compare || inst.op == Op::select;
+        if (!compares || inst.type != Type::I64) return;
+        const auto is_spare_extension = [&](Value value) {
+            return function_[value].op == Op::sign_extend && function_[value].options == 32 && is_fleeting(value);
+        };
+        if ((is_spare_extension(inst.args[0]) || is_spare_extension(inst.args[1])) &&
+            signed_width(function_, inst.args[0]) <= 32 && signed_width(function_, inst.args[1]) <= 32) {
+            inst.type = Type::I32;
+        }
+    }
+
+    // `(a & b) == 0` and `(a ^ b) == 0` each take one comparison.
+    void fuse_test(Inst& inst) const {
+        const Inst& first = function_[inst.args[0]];
+        if (inst.condition() > Condition::NotEqual || constant_of(inst.args[1]) != 0 || !is_fleeting(inst.args[0])) return;
+        if (first.op != Op::bit_and && first.op != Op::bit_xor && first.op != Op::sub) return;
+        if (first.op == Op::bit_and) {
+            inst.options = static_cast<u16>(inst.condition() == Condition::Equal ? Condition::NoBits : Condition::AnyBits);
+        }
+        if (first.type == Type::I32) inst.type = Type::I32;
+        inst.args[0] = first.args[0];
+        inst.args[1] = first.args[1];
+    }
+
+    std::optional<Sum> as_sum(Value value, Type type) const {
+        const Inst& inst = function_[value];
+        if (!value || !is_fleeting(value) || (inst.type != type && inst.type != Type::I64)) return std::nullopt;
+        return as_sum(inst);
+    }
+
+    std::optional<Sum> as_sum(const Inst& inst) const {
+        const auto number = constant_of(inst.args[1]);
+        if (inst.op == Op::add && number) {
+            return fits_signed(*number, 32) ? std::optional(Sum{inst.args[0], no_value, 0, *number}) : std::nullopt;
+        }
+        if (inst.op == Op::add) return Sum{inst.args[0], inst.args[1]};
+        if (inst.op == Op::add_scaled && !inst.args[0] && inst.options == 0) {
+            return Sum{inst.args[1], no_value, 0, inst.immediate};
+        }
+        if (inst.op == Op::add_scaled) return Sum{inst.args[0], inst.args[1], inst.options, inst.immediate};
+        if (inst.op == Op::shl && number && *number >= 0 && *number <= largest_scale) {
+            return Sum{no_value, inst.args[0], static_cast<unsigned>(*number)};
+        }
+        return std::nullopt;
+    }
+
+    // Replaces one term by its own terms, if the whole still fits an address.
+    bool expand(Sum& sum, Type type) const {
+        if (const auto inner = as_sum(sum.base, type); inner && fits_signed(sum.displacement + inner->displacement, 32)) {
+            const i64 displacement = sum.displacement + inner->displacement;
+            if (!inner->index) return sum = {inner->base, sum.index, sum.scale, displacement}, true;
+            if (!sum.index) return sum = {inner->base, inner->index, inner->scale, displacement}, true;
+            if (!inner->base && sum.scale == 0) return sum = {sum.index, inner->index, inner->scale, displacement}, true;
+        }
+        const auto inner = as_sum(sum.index, type);
+        if (!inner) return false;
+        const i64 displacement = sum.displacement + inner->displacement * (1 << sum.scale);
+        if (!fits_signed(displacement, 32)) return false;
+        if (!inner->index) return sum = {sum.base, inner->base, sum.scale, displacement}, true;
+        if (inner->base || sum.scale + inner->scale > largest_scale) return false;
+        return sum = {sum.base, inner->index, sum.scale + inner->scale, displacement}, true;
+    }
+
+    void fuse_address(Inst& inst) const {
+        Access access = inst.access();
+        Sum sum{inst.args[0], inst.args[1], access.scale, inst.immediate};
+        while (expand(sum, Type::I64)) {
+        }
+        access.scale = sum.scale;
+        inst.args[0] = sum.base;
+        inst.args[1] = sum.index;
+        inst.options = std::bit_cast<u16>(access);
+        inst.immediate = sum.displacement;
+    }
+
+    void fuse_sum(Inst& inst) const {
+        auto sum = as_sum(inst);
+        if (!sum || !expand(*sum, inst.type)) return;
+        while (expand(*sum, inst.type)) {
+        }
+        if (!sum->index) std::swap(sum->base, sum->index);
+        inst.op = Op::add_scaled;
+        inst.args = {sum->base, sum->index};
+        inst.options = sum->scale;
+        inst.immediate = sum->displacement;
+    }
+
+    Function& function_;
+    const Liveness& liveness_;
+};
+
+}  // namespace
+
+void fuse(Function& function, const Liveness& liveness) {
+    Fuser fuser(function, liveness);
+    for (Inst& inst : function.insts) fuser.visit(inst);
+}
+
+}  // namespace transom::ir
