@@ -15,4 +15,3 @@ target_compile_options(transom PRIVATE -fno-exceptions -ffunction-sections -fdat
 target_link_libraries(transom PRIVATE transom_core)
 # Static, to work in an empty root; position-independent, to leave the low addresses to the guest.
 target_link_options(transom PRIVATE -static-pie -Wl,--gc-sections)
-set_target_properties(transom PROPERTIES EXCLUDE_FROM_ALL TRUE)

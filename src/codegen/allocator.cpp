@@ -23,7 +23,8 @@ RegisterSet only(Register reg) { return RegisterSet(u64{1} << reg); }
 
 }  // namespace
 
-void Allocator::start_function(const ir::Function& function, const ir::Liveness& liveness, SideTableWriter& side_table) {
+void Allocator::start_function(const ir::Function& function, const ir::Liveness& liveness,
+                               SideTableWriter& side_table) {
     function_ = &function;
     liveness_ = &liveness;
     side_table_ = &side_table;
@@ -166,7 +167,8 @@ Register Allocator::use(Value value) {
         const bool is_float = !is_integer(places_[value].type);
         // Best is the register of the slot that holds it, or else the one that the result will want.
         Register reg = no_register;
-        if (const ir::Inst& source = (*function_)[value]; source.op == Op::get && state_.slots[source.slot()] == value) {
+        if (const ir::Inst& source = (*function_)[value];
+            source.op == Op::get && state_.slots[source.slot()] == value) {
             reg = state_.assignment->register_of(source.slot());
         }
         if (reg == no_register && dies_here(value)) reg = destination_register(value);
@@ -186,8 +188,9 @@ void Allocator::use_anywhere(Value value) {
     if (!is_worth_a_register && !place.is_literal) {
         const auto& args = (*function_)[current_].args;
         const auto index = std::find(args.begin(), args.end(), value) - args.begin();
-        is_worth_a_register = liveness_->values[current_].next_uses[index] != ir::never &&
-                              free_register(file_.of(!is_integer(place.type)).temporary, state_.position) != no_register;
+        is_worth_a_register =
+            liveness_->values[current_].next_uses[index] != ir::never &&
+            free_register(file_.of(!is_integer(place.type)).temporary, state_.position) != no_register;
     }
     if (is_worth_a_register) use(value);
 }

@@ -71,8 +71,9 @@ void Allocator::resume(const State& state) {
     }
     for (unsigned cell = 0; cell < cell_count; ++cell) {
         Place& place = places_[state.cells[cell]];
-        const bool is_whole = state.cells[cell] && (cell >= ir::max_slots ||
-                                                    size_of(function_->layout->slots[cell].type) >= size_of(place.type));
+        const bool is_whole =
+            state.cells[cell] &&
+            (cell >= ir::max_slots || size_of(function_->layout->slots[cell].type) >= size_of(place.type));
         if (is_whole) place.cell = cell;
     }
 }
@@ -86,7 +87,7 @@ void Allocator::compute(Value value) {
 
 Register Allocator::leave(const Assignment& target, ir::SlotSet observed, Value carried) {
     is_leaving_ = true;
-    for (const Slot slot : state_.unsettled & observed) {
+    for (const Slot slot : state_.unsettled& observed) {
         const Value value = state_.slots[slot];
         if (!value || location(value).kind != Location::Kind::Nowhere) continue;
         compute(value);

@@ -57,7 +57,9 @@ Assignment make_convention(const ir::StateLayout& layout, const RegisterFile& re
 class BlockAssignments {
 public:
     void choose(const ir::Function& function, const Assignment& convention);
-    const Assignment& of(ir::BlockId block) const { return choices_[block] ? loops_[choices_[block] - 1] : *convention_; }
+    const Assignment& of(ir::BlockId block) const {
+        return choices_[block] ? loops_[choices_[block] - 1] : *convention_;
+    }
 
 private:
     const Assignment* convention_ = nullptr;

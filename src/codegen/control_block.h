@@ -21,7 +21,7 @@ struct alignas(16) ControlBlock {
     u64 return_stack;
     u64 returns;  // Counted only for statistics.
     u64 return_misses;
-    u32 host_float_state;  // For the back end's own use.
+    u32 host_float_state;          // For the back end's own use.
     FloatEnvironment soft_floats;  // The current control word, and the flags that soft float has raised.
     // Last, to be in reach of the shortest displacements.
     std::atomic<u8> poll_requested;

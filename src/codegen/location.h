@@ -13,7 +13,8 @@ constexpr Cell no_cell = 0xff;
 // From the start of the guest's state.
 inline i32 offset_of(Cell cell, const ir::StateLayout& layout) {
     if (cell < ir::max_slots) return layout.slots[cell].offset;
-    return static_cast<i32>(offsetof(ControlBlock, spills) + sizeof(u128) * (cell - ir::max_slots) - sizeof(ControlBlock));
+    return static_cast<i32>(offsetof(ControlBlock, spills) + sizeof(u128) * (cell - ir::max_slots) -
+                            sizeof(ControlBlock));
 }
 
 struct Location {

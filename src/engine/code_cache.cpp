@@ -93,8 +93,8 @@ bool CodeCache::has_room_for(const Translation& translation) const {
     const TierArea& tier = tiers_[static_cast<u8>(translation.tier)];
     return tier.code.room() >= parts.code.size() + geometry_.indirect_entry_size + hot_alignment &&
            tier.region_count < tier.regions.size() && exit_count_ + parts.exits.size() <= exits_.size() &&
-           counters_.room() >= (parts.branches.size() + 1) * sizeof(i32) && translations_.room() >= translation.size() &&
-           indirect_entries_.room() >= 2 * smallest_region;
+           counters_.room() >= (parts.branches.size() + 1) * sizeof(i32) &&
+           translations_.room() >= translation.size() && indirect_entries_.room() >= 2 * smallest_region;
 }
 
 const Region* CodeCache::install(const Translation& translation, u64 pc, bool is_lasting) {
@@ -264,7 +264,9 @@ bool CodeCache::discard(u64 start, u64 end) {
     return found;
 }
 
-bool CodeCache::is_mostly_garbage() const { return discarded_bytes_ > tolerated_garbage + 2 * (installed_bytes_ - discarded_bytes_); }
+bool CodeCache::is_mostly_garbage() const {
+    return discarded_bytes_ > tolerated_garbage + 2 * (installed_bytes_ - discarded_bytes_);
+}
 
 void CodeCache::close() {
     for (auto& [key, entry] : entries_.buckets()) remove_from_lookup(key, entry);

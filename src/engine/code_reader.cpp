@@ -1,6 +1,7 @@
 #include "engine/code_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/bits.h"
 #include "support/guarded_access.h"

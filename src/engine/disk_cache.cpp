@@ -5,4 +5,4 @@ const Translation* DiskCache::find(u64, u64) { return nullptr; }
 void DiskCache::add(u64, const Translation&) {}
 void DiskCache::forget_new() {}
 void DiskCache::save() {}
-}
+}  // namespace transom::engine

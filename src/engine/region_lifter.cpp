@@ -1,6 +1,7 @@
 #include "engine/region_lifter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/bits.h"
 
@@ -78,7 +79,8 @@ bool RegionLifter::lift_cold(ColdLimits limits, std::vector<i32>& counted_branch
     if (limits.counts) ir_.emit(Op::count_entry, ir::Type::I64);
 
     for (u64 pc = start;;) {
-        const Step step = reader_.instruction_count() < limits.instructions ? lift(pc) : Step{{.kind = Kind::Truncated}};
+        const Step step =
+            reader_.instruction_count() < limits.instructions ? lift(pc) : Step{{.kind = Kind::Truncated}};
         if (step.kind == Kind::Truncated) {
             ir_.end_block(Op::jump, {.pc = pc});
             return pc != start;
@@ -86,7 +88,8 @@ bool RegionLifter::lift_cold(ColdLimits limits, std::vector<i32>& counted_branch
         pc = step.next();
         if (step.kind == Kind::Branch) {
             const bool polls = step.is_direct && poll_before_branch(step, step.pc, true);
-            ir_.branch(step.value, {.pc = step.target, .polls = polls}, step.is_direct ? ir::no_value : ir_.address(step.target));
+            ir_.branch(step.value, {.pc = step.target, .polls = polls},
+                       step.is_direct ? ir::no_value : ir_.address(step.target));
             if (limits.counts) {
                 counted_branches.push_back(static_cast<i32>(step.pc - start));
                 ir_.emit(Op::count, ir::Type::I64, {}, 0, std::ssize(counted_branches));

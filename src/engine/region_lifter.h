@@ -1,4 +1,5 @@
-// What the cold and the hot tier share in turning guest instructions into a function: direct targets, polls and endings.
+// What the cold and the hot tier share in turning guest instructions into a function: direct targets, polls and
+// endings.
 //
 // Every cycle in guest code has an indirect jump, which polls by itself, or a direct one to a lower or equal address.
 // So those poll, unless their block has already.

@@ -60,8 +60,9 @@ const Translation* Translator::translate(u64 key, Tier tier) {
                              .tier = tier,
                              .mode = mode_of(key),
                              .guest_instructions = static_cast<u16>(reader_.instruction_count())};
-    Translation::assemble(header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
-                          result_);
+    Translation::assemble(
+        header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
+        result_);
     return reinterpret_cast<const Translation*>(result_.data());
 }
 

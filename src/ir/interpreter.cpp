@@ -49,8 +49,11 @@ private:
             case Op::address:
             case Op::undefined: return static_cast<u64>(inst.immediate);
             case Op::float_constant: return function_.literals[inst.immediate];
-            case Op::get: return inst.type == Type::V128 ? read_unaligned<u128>(home(inst)) : read_unaligned<u64>(home(inst));
-            case Op::set: inst.type == Type::V128 ? write_unaligned(home(inst), a) : write_unaligned<u64>(home(inst), a); break;
+            case Op::get:
+                return inst.type == Type::V128 ? read_unaligned<u128>(home(inst)) : read_unaligned<u64>(home(inst));
+            case Op::set:
+                inst.type == Type::V128 ? write_unaligned(home(inst), a) : write_unaligned<u64>(home(inst), a);
+                break;
             case Op::state_address: return reinterpret_cast<u64>(state_);
             case Op::float_flags: return environment_.flags;
             case Op::keep_float_flags: environment_.flags &= a; break;
@@ -92,7 +95,8 @@ private:
         u128 loaded = 0;
         if (access.aligned && address % access.size != 0) {
             stop_at(inst, StopReason::MisalignedAccess, address);
-        } else if (!(inst.op == Op::load ? try_copy(&loaded, memory, access.size) : try_copy(memory, &operands_[2], access.size))) {
+        } else if (!(inst.op == Op::load ? try_copy(&loaded, memory, access.size)
+                                         : try_copy(memory, &operands_[2], access.size))) {
             stop_at(inst, StopReason::MemoryFault, 0);
         }
         return access.is_signed ? sign_extend(loaded, 8 * access.size) & low_mask(bits_in(inst.type)) : loaded;
@@ -105,8 +109,9 @@ private:
         auto* const memory = reinterpret_cast<void*>(static_cast<u64>(operands_[0]));
         for (u128 found = is_given_both ? operands_[1] & mask : 0;;) {
             const u128 expected = found;
-            const u64 desired = is_given_both ? static_cast<u64>(operands_[2])
-                                              : combine(static_cast<AtomicKind>(inst.immediate), 8 * size, found, operands_[1]);
+            const u64 desired = is_given_both
+                                    ? static_cast<u64>(operands_[2])
+                                    : combine(static_cast<AtomicKind>(inst.immediate), 8 * size, found, operands_[1]);
             if (!try_compare_exchange(memory, size, found, desired & mask)) stop_at(inst, StopReason::MemoryFault, 0);
             found &= mask;
             if (stop_ || is_given_both || found == expected) return found;

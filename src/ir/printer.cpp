@@ -6,7 +6,8 @@ namespace transom::ir {
 namespace {
 
 constexpr char type_names[][6] = {"", ".i32", ".f32", ".f64", ".v128"};
-constexpr char condition_names[][8] = {"==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u", "no-bits", "any-bit"};
+constexpr char condition_names[][8] = {
+    "==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u", "no-bits", "any-bit"};
 
 std::string operand_text(const Function& function, Value value) {
     const Inst& inst = function[value];
@@ -20,7 +21,8 @@ std::string operand_text(const Function& function, Value value) {
 }
 
 std::string edge_text(const Edge& edge) {
-    return fmt::format(" -> {}{}", edge.block == no_block ? fmt::format("@{:x}", edge.pc) : fmt::format("block {}", edge.block),
+    return fmt::format(" -> {}{}",
+                       edge.block == no_block ? fmt::format("@{:x}", edge.pc) : fmt::format("block {}", edge.block),
                        edge.polls ? ", polling" : "");
 }
 
@@ -32,7 +34,8 @@ std::string details_text(const Function& function, const Inst& inst) {
         case Op::select:
         case Op::stop_if: return fmt::format(" {}", condition_names[inst.options]);
         case Op::branch:
-            return fmt::format(" {} ({:.0f}%)", condition_names[inst.options], 100 * function.edge_of(inst).probability);
+            return fmt::format(" {} ({:.0f}%)", condition_names[inst.options],
+                               100 * function.edge_of(inst).probability);
         case Op::load:
         case Op::store: {
             const Access access = inst.access();
@@ -47,7 +50,8 @@ std::string details_text(const Function& function, const Inst& inst) {
 std::string inst_text(const Function& function, u32 index) {
     const Inst& inst = function[index];
     std::string text = inst.gives_value() ? fmt::format("v{} = ", index) : "";
-    text += fmt::format("{}{}{}", info(inst.op).name, type_names[static_cast<u8>(inst.type)], details_text(function, inst));
+    text +=
+        fmt::format("{}{}{}", info(inst.op).name, type_names[static_cast<u8>(inst.type)], details_text(function, inst));
     size_t count = inst.args.size();
     while (count > 0 && !inst.args[count - 1]) --count;
     for (size_t i = 0; i < count; ++i) text += (i ? ", " : " ") + operand_text(function, inst.args[i]);

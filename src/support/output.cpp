@@ -1,6 +1,8 @@
 #include "support/output.h"
 
+#include <array>
 #include <bit>
+#include <charconv>
 #include <cstring>
 
 #include "support/bits.h"
@@ -61,6 +63,11 @@ std::string escaped(std::string_view text) {
 std::string_view error_text(int error) {
     const char* text = strerrordesc_np(error);
     return text != nullptr ? text : "Unknown error";
+}
+
+std::string hexadecimal(unsigned long number) {
+    std::array<char, 16> digits;
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr};
 }
 
 }  // namespace transom

@@ -15,6 +15,8 @@ bool write_all(int descriptor, std::string_view text);
 // `text` with C escapes for backslashes, double quotes, control characters and bytes that are not UTF-8.
 std::string escaped(std::string_view text);
 
+std::string hexadecimal(unsigned long number);
+
 // The usual English text for a positive error number.
 std::string_view error_text(int error);
 

@@ -34,7 +34,7 @@ constexpr auto ranking = [] {
     return result;
 }();
 
-constexpr ir::StateLayout state_layout{slots, ranking, {}, offsetof(State, pc), sizeof(State)};
+constexpr ir::StateLayout state_layout{slots, ranking, {}, offsetof(State, pc), sizeof(State), 1};
 
 class Riscv64 final : public Guest {
 public:

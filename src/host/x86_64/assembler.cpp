@@ -23,7 +23,7 @@ Xbyak::RegRip Assembler::at_distance(i64 distance) const {
 
 void Assembler::relocate_last(Relocation::Kind kind, unsigned immediate_size) {
     const unsigned field_size = kind == Relocation::Kind::GuestFar ? 8 : 4;
-    relocations.push_back({offset() - immediate_size - field_size, kind});
+    relocations.push_back(Relocation{offset() - immediate_size - field_size, kind});
 }
 
 void Assembler::jump_to_runtime(u32 routine) {

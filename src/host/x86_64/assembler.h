@@ -7,6 +7,7 @@
 #include <xbyak/xbyak.h>
 
 #include <deque>
+#include <utility>
 
 #include "host/x86_64/backend.h"
 
@@ -59,12 +60,12 @@ struct VectorForm {
     void (*avx)(Assembler&, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Xbyak::Operand& b);
 };
 
-#define VECTOR_FORM(name)                                                                      \
-    VectorForm {                                                                               \
-        [](Assembler& as, const Xbyak::Xmm& to, const Xbyak::Operand& b) { as.name(to, b); },  \
+#define VECTOR_FORM(name)                                                                           \
+    VectorForm {                                                                                    \
+        [](Assembler& as, const Xbyak::Xmm& to, const Xbyak::Operand& b) { as.name(to, b); },       \
             [](Assembler& as, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Xbyak::Operand& b) { \
-                as.v##name(to, a, b);                                                          \
-            }                                                                                  \
+                as.v##name(to, a, b);                                                               \
+            }                                                                                       \
     }
 
 // For an instruction whose two forms take the same operands.
@@ -88,7 +89,9 @@ public:
     u32 offset() const { return getSize(); }
 
     Xbyak::RegExp state(i32 offset) const { return rbp + static_cast<size_t>(offset - state_bias); }
-    Xbyak::RegExp control(size_t offset) const { return state(static_cast<i32>(offset - sizeof(codegen::ControlBlock))); }
+    Xbyak::RegExp control(size_t offset) const {
+        return state(static_cast<i32>(offset - sizeof(codegen::ControlBlock)));
+    }
 
     // An operand at a distance from a base that is not known yet. After the instruction, relocate_last names the base.
     Xbyak::RegRip at_distance(i64 distance) const;

@@ -30,7 +30,8 @@ public:
 
     std::string name() const override {
         std::string name = "x86_64/";
-        for (const u8 present : std::bit_cast<std::array<u8, sizeof(Features)>>(as_.features)) name += present ? '1' : '0';
+        for (const u8 present : std::bit_cast<std::array<u8, sizeof(Features)>>(as_.features))
+            name += present ? '1' : '0';
         return name;
     }
 

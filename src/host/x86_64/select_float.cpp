@@ -23,11 +23,13 @@ bool host_can_round(const ir::Inst& inst) {
     const ir::FloatOptions options = inst.float_options();
     if (!has(inst.op, ir::RaisesFlags) || options.rounding == Rounding::Current) return true;
     if (inst.op == Op::fround || inst.op == Op::float_to_int) return options.rounding != Rounding::NearestAway;
-    return inst.type == Type::F64 && (inst.op == Op::fconvert || (inst.op == Op::int_to_float && !is_wide(options.integer)));
+    return inst.type == Type::F64 &&
+           (inst.op == Op::fconvert || (inst.op == Op::int_to_float && !is_wide(options.integer)));
 }
 
 // to = a * b + to
-void multiply_add(Assembler& as, const ir::Inst& inst, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Xbyak::Operand& b) {
+void multiply_add(Assembler& as, const ir::Inst& inst, const Xbyak::Xmm& to, const Xbyak::Xmm& a,
+                  const Xbyak::Operand& b) {
     const bool is_single = inst.type == Type::F32;
     switch (inst.immediate) {
         case 0: return is_single ? as.vfmadd231ss(to, a, b) : as.vfmadd231sd(to, a, b);
@@ -143,10 +145,11 @@ void Selector::select_fma(const ir::Inst& inst) {
         compare_floats(inst.type, false, sum, sum);
         ir::Inst product = inst;
         product.args[2] = ir::no_value;
-        on_rare(Flag::Parity, [this, sum, evaluate = evaluation(product, codegen::first_vector_register + to.getIdx())] {
-            store_vector(ptr[CONTROL(as_, operands) + 2 * sizeof(u128)], sum, Type::V128);
-            evaluate();
-        });
+        on_rare(Flag::Parity,
+                [this, sum, evaluate = evaluation(product, codegen::first_vector_register + to.getIdx())] {
+                    store_vector(ptr[CONTROL(as_, operands) + 2 * sizeof(u128)], sum, Type::V128);
+                    evaluate();
+                });
     }
     as_.copy(to, sum);
 }
@@ -202,7 +205,8 @@ void Selector::select_float_compare(const ir::Inst& inst) {
 void Selector::round_float(Type type, const Xmm& to, const Xmm& from, Rounding rounding, bool raises_inexact) {
     constexpr std::array<u8, 8> modes{0, 3, 1, 2, 0, 0, 0, 4};
     const u8 control = modes[static_cast<u8>(rounding)] | (raises_inexact ? 0 : 8);
-    if (as_.features.avx) return type == Type::F32 ? as_.vroundss(to, from, from, control) : as_.vroundsd(to, from, from, control);
+    if (as_.features.avx)
+        return type == Type::F32 ? as_.vroundss(to, from, from, control) : as_.vroundsd(to, from, from, control);
     type == Type::F32 ? as_.roundss(to, from, control) : as_.roundsd(to, from, control);
 }
 
@@ -216,9 +220,10 @@ void Selector::select_float_to_int(const ir::Inst& inst) {
 
     if (is_unsigned(options.integer)) {
         // As integers, the floats from +0 up to a limit are those that a signed conversion gets right.
-        const u64 limit = is_wide(options.integer) ? (is_single ? std::bit_cast<u32>(0x1p63F) : std::bit_cast<u64>(0x1p63))
-                          : is_single              ? std::bit_cast<u32>(0x1p32F)
-                                                   : std::bit_cast<u64>(0x1p32 - 1);
+        const u64 limit = is_wide(options.integer)
+                              ? (is_single ? std::bit_cast<u32>(0x1p63F) : std::bit_cast<u64>(0x1p63))
+                          : is_single ? std::bit_cast<u32>(0x1p32F)
+                                      : std::bit_cast<u64>(0x1p32 - 1);
         is_single ? SSE_OR_AVX(as_, movd, eax, value) : SSE_OR_AVX(as_, movq, rax, value);
         as_.cmp(rax, as_.literal(limit));
         evaluate_if(Flag::AboveEqual, inst, whole);
@@ -226,11 +231,13 @@ void Selector::select_float_to_int(const ir::Inst& inst) {
     const bool rounds_first = options.rounding != Rounding::Current && options.rounding != Rounding::TowardZero;
     if (rounds_first) round_float(inst.type, xmm15, value, options.rounding, false);
     const Xmm from = rounds_first ? xmm15 : value;
-    if (options.rounding == Rounding::Current) {
-        is_single ? SSE_OR_AVX(as_, cvtss2si, to, from) : SSE_OR_AVX(as_, cvtsd2si, to, from);
-    } else {
-        is_single ? SSE_OR_AVX(as_, cvttss2si, to, from) : SSE_OR_AVX(as_, cvttsd2si, to, from);
-    }
+    const auto convert = [&](const auto& into) {
+        if (options.rounding == Rounding::Current) {
+            return is_single ? SSE_OR_AVX(as_, cvtss2si, into, from) : SSE_OR_AVX(as_, cvtsd2si, into, from);
+        }
+        is_single ? SSE_OR_AVX(as_, cvttss2si, into, from) : SSE_OR_AVX(as_, cvttsd2si, into, from);
+    };
+    as_wide ? convert(whole) : convert(whole.cvt32());
     if (!is_unsigned(options.integer) && (options.nans != NanRule::Propagate || rounds_first)) {
         as_.cmp(to, 1);  // Overflows for the lowest integer, which is also the host's answer when there is none.
         evaluate_if(Flag::Overflow, inst, whole);
@@ -248,7 +255,8 @@ void Selector::select_int_to_float(const ir::Inst& inst) {
         as_.test(integer, integer);
         evaluate_if(Flag::Sign, inst, to);
     }
-    const auto from = sized(kind == IntegerKind::Unsigned32 ? rax : integer, kind == IntegerKind::Signed32 ? Type::I32 : Type::I64);
+    const auto from =
+        sized(kind == IntegerKind::Unsigned32 ? rax : integer, kind == IntegerKind::Signed32 ? Type::I32 : Type::I64);
     as_.vector(VECTOR_FORM(xorps), to, to, to);  // The conversion would wait for the old contents.
     if (as_.features.avx) return inst.type == Type::F32 ? as_.vcvtsi2ss(to, to, from) : as_.vcvtsi2sd(to, to, from);
     inst.type == Type::F32 ? as_.cvtsi2ss(to, from) : as_.cvtsi2sd(to, from);
@@ -263,7 +271,8 @@ void Selector::select_nan_repair(const ir::Inst& inst) {
     } else {
         SSE_OR_AVX(as_, ptest, value, as_.literal(ir::nan_box_bits));
     }
-    on_rare(inst.op == Op::canonicalize ? Flag::Parity : Flag::AboveEqual, [=, this] { as_.copy(to, as_.literal(nan)); });
+    on_rare(inst.op == Op::canonicalize ? Flag::Parity : Flag::AboveEqual,
+            [=, this] { as_.copy(to, as_.literal(nan)); });
     as_.copy(to, value);
 }
 

@@ -97,7 +97,8 @@ void Selector::select_arithmetic(const ir::Inst& inst) {
     const auto immediate = immediate_of(b, inst.type);
     const Location first = where(a);
 
-    if (inst.op == Op::add && first.is_register() && first != location_of(to) && (immediate || where(b).is_register())) {
+    if (inst.op == Op::add && first.is_register() && first != location_of(to) &&
+        (immediate || where(b).is_register())) {
         as_.lea(to, immediate ? ptr[in_register(a) + *immediate] : ptr[in_register(a) + in_register(b)]);
         flags_ = flags_before_;
         return;
@@ -202,14 +203,15 @@ void Selector::select_shift(const ir::Inst& inst) {
     if (!constant) {
         const auto count = sized(in_register(b), inst.type);
         const Source value = source(a, width);
-        inst.op == Op::shl ? as_.shlx(to, value, count)
+        inst.op == Op::shl   ? as_.shlx(to, value, count)
         : inst.op == Op::shr ? as_.shrx(to, value, count)
                              : as_.sarx(to, value, count);
         flags_ = flags_before_;
         return;
     }
     const int count = static_cast<int>(*constant & (width - 1));
-    if (rotates && as_.features.bmi) return as_.rorx(to, source(a, width), inst.op == Op::ror ? count : -count & (width - 1));
+    if (rotates && as_.features.bmi)
+        return as_.rorx(to, source(a, width), inst.op == Op::ror ? count : -count & (width - 1));
     if (inst.op == Op::shl && count <= 3 && where(a).is_register() && where(a) != location_of(to)) {
         return as_.lea(to, ptr[in_register(a) * (1 << count)]);
     }

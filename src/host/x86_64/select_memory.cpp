@@ -20,7 +20,8 @@ void combine(Assembler& as, AtomicKind kind, const Xbyak::Reg& into, const Xbyak
     }
     constexpr std::array replace_if{Flag::Greater, Flag::Less, Flag::Above, Flag::Below};
     as.cmp(into, operand);
-    as.move_if(replace_if[static_cast<int>(kind) - static_cast<int>(AtomicKind::MinSigned)], into.cvt64(), operand.cvt64());
+    as.move_if(replace_if[static_cast<int>(kind) - static_cast<int>(AtomicKind::MinSigned)], into.cvt64(),
+               operand.cvt64());
 }
 
 }  // namespace
@@ -60,7 +61,8 @@ Xbyak::Address Selector::address_of(const ir::Inst& inst, unsigned bits) {
     if (index) sum = sum + in_register(index) * (1 << inst.access().scale);
     if (inst.may_stop()) allocator_.record_stop(ir::StopReason::MemoryFault);
     const Xbyak::AddressFrame frame(bits);
-    return is_relative ? frame[as_.at_distance(static_cast<i64>(origin.immediate + inst.immediate - function_->pc))] : frame[sum];
+    return is_relative ? frame[as_.at_distance(static_cast<i64>(origin.immediate + inst.immediate - function_->pc))]
+                       : frame[sum];
 }
 
 void Selector::select_load(const ir::Inst& inst) {

@@ -12,7 +12,9 @@ using ir::Value;
 
 namespace {
 
-constexpr codegen::RegisterSet registers(u64 mask, codegen::Register first = 0) { return codegen::RegisterSet(mask << first); }
+constexpr codegen::RegisterSet registers(u64 mask, codegen::Register first = 0) {
+    return codegen::RegisterSet(mask << first);
+}
 
 }  // namespace
 
@@ -53,7 +55,8 @@ void Selector::finish_function() {
 void Selector::select(const ir::Inst& inst) {
     const size_t first_slow_path = slow_paths_.size();
     flags_before_ = std::exchange(flags_, {});
-    const bool is_vector = inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
+    const bool is_vector =
+        inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
     const bool is_done = inst.op >= Op::load     ? select_memory(inst) || select_control(inst)
                          : inst.op <= Op::select ? select_integer(inst)
                          : is_vector             ? select_vector(inst)
@@ -136,7 +139,8 @@ void Selector::store_vector(const Xbyak::Address& to, const Xmm& from, Type type
 void Selector::store(const Xbyak::RegExp& to, Location from, Type type) {
     const codegen::Register scratch = is_integer(type) ? 0 : codegen::first_vector_register + 15;
     if (from.is_literal()) {
-        if (const auto number = immediate_of(static_cast<Value>(from.index), Type::I64)) return as_.mov(qword[to], *number);
+        if (const auto number = immediate_of(static_cast<Value>(from.index), Type::I64))
+            return as_.mov(qword[to], *number);
     }
     if (!from.is_register()) move(Location::in_register(scratch), from, type);
     const codegen::Register reg = from.is_register() ? from.index : scratch;
@@ -162,7 +166,8 @@ void Selector::on_rare(Flag flag, std::function<void()> emit) {
     slow_paths_.push_back({as_.jump_later(flag), std::move(emit)});
 }
 
-void Selector::call_with(decltype(ir::Helper::function) function, std::span<const std::pair<Location, Type>> arguments) {
+void Selector::call_with(decltype(ir::Helper::function) function,
+                         std::span<const std::pair<Location, Type>> arguments) {
     for (size_t i = 0; i < arguments.size(); ++i) {
         const auto& [from, type] = arguments[i];
         if (from != Location{}) store(CONTROL(as_, operands) + i * sizeof(u128), from, type);

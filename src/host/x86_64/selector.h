@@ -70,12 +70,16 @@ private:
     Reg64 result() { return Reg64(allocator_.result()); }
     Xmm vector_result() { return vector_register(allocator_.result()); }
     static Xmm vector_register(codegen::Register reg) { return Xmm(reg - codegen::first_vector_register); }
-    static Xbyak::Reg32e sized(const Xbyak::Reg& reg, ir::Type type) { return {reg.getIdx(), static_cast<int>(bits_in(type))}; }
+    static Xbyak::Reg32e sized(const Xbyak::Reg& reg, ir::Type type) {
+        return Xbyak::Reg32e(reg.getIdx(), static_cast<int>(bits_in(type)));
+    }
     Xbyak::RegExp home_of(Location cell) const { return as_.state(codegen::offset_of(cell.index, *function_->layout)); }
     // These follow use_anywhere. A literal goes to rax, and for in_register so does a value in memory.
     Source source(ir::Value value, unsigned bits);
     Reg64 in_register(ir::Value value);
-    void copy(const Reg64& to, ir::Value value) { move(Location::in_register(to.getIdx()), where(value), ir::Type::I64); }
+    void copy(const Reg64& to, ir::Value value) {
+        move(Location::in_register(to.getIdx()), where(value), ir::Type::I64);
+    }
     // In memory it has only its own type's bytes.
     Source vector_source(ir::Value value);
     bool is_near(u64 guest_address) const;

@@ -73,7 +73,8 @@ private:
             case Op::zero_extend: return bits_read(user, position) <= operand.options;
             case Op::nan_box: return reads_single(user);
             case Op::canonicalize:
-                return has(user.op, RaisesFlags) && user.type != Type::V128 && user.float_options().nans != NanRule::Propagate &&
+                return has(user.op, RaisesFlags) && user.type != Type::V128 &&
+                       user.float_options().nans != NanRule::Propagate &&
                        reads_single(user) == (operand.type == Type::F32);
             default: return false;
         }
@@ -100,10 +101,12 @@ private:
     // `(a & b) == 0` and `(a ^ b) == 0` each take one comparison.
     void fuse_test(Inst& inst) const {
         const Inst& first = function_[inst.args[0]];
-        if (inst.condition() > Condition::NotEqual || constant_of(inst.args[1]) != 0 || !is_fleeting(inst.args[0])) return;
+        if (inst.condition() > Condition::NotEqual || constant_of(inst.args[1]) != 0 || !is_fleeting(inst.args[0]))
+            return;
         if (first.op != Op::bit_and && first.op != Op::bit_xor && first.op != Op::sub) return;
         if (first.op == Op::bit_and) {
-            inst.options = static_cast<u16>(inst.condition() == Condition::Equal ? Condition::NoBits : Condition::AnyBits);
+            inst.options =
+                static_cast<u16>(inst.condition() == Condition::Equal ? Condition::NoBits : Condition::AnyBits);
         }
         if (first.type == Type::I32) inst.type = Type::I32;
         inst.args[0] = first.args[0];
@@ -134,11 +137,13 @@ private:
 
     // Replaces one term by its own terms, if the whole still fits an address.
     bool expand(Sum& sum, Type type) const {
-        if (const auto inner = as_sum(sum.base, type); inner && fits_signed(sum.displacement + inner->displacement, 32)) {
+        if (const auto inner = as_sum(sum.base, type);
+            inner && fits_signed(sum.displacement + inner->displacement, 32)) {
             const i64 displacement = sum.displacement + inner->displacement;
             if (!inner->index) return sum = {inner->base, sum.index, sum.scale, displacement}, true;
             if (!sum.index) return sum = {inner->base, inner->index, inner->scale, displacement}, true;
-            if (!inner->base && sum.scale == 0) return sum = {sum.index, inner->index, inner->scale, displacement}, true;
+            if (!inner->base && sum.scale == 0)
+                return sum = {sum.index, inner->index, inner->scale, displacement}, true;
         }
         const auto inner = as_sum(sum.index, type);
         if (!inner) return false;
