@@ -100,7 +100,8 @@ def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> st
 
 def compare(options: argparse.Namespace, name: str, cases: list[Case], address: int, random: Random) -> bool:
     build(cases, address, random)
-    status, expected = run(options.qemu, "program")
+    # Zama16b would let some misaligned atomics through.
+    status, expected = run(options.qemu, "-cpu", "max,zama16b=false", "program")
     assert status == 0
     check_oracle(cases, expected, faults=name == "faults")
     for mode in options.mode or MODES:
@@ -125,7 +126,7 @@ def test_seed(options: argparse.Namespace, seed: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("transom", type=lambda text: Path(text).resolve())
-    parser.add_argument("--qemu", default=CACHE / "roots/qemu/usr/bin/qemu-riscv64", help="version 8 or later")
+    parser.add_argument("--qemu", default=CACHE / "roots/qemu/usr/bin/qemu-riscv64", help="version 10 or later")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--seeds", type=int, default=1, help="how many seeds to try")
     parser.add_argument("--mode", action="append", help="options for Transom, in place of the usual modes")
