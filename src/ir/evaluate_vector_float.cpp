@@ -73,7 +73,10 @@ private:
 }  // namespace
 
 u128 evaluate_vector_float(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {
-    return LaneEvaluator(inst, operands, environment).result();
+    if (inst.op != Op::vscalar) return LaneEvaluator(inst, operands, environment).result();
+    const auto& [upper, a, b, c] = operands;
+    const u128 low_lane = low_mask(bits_in(lane_of(inst)));
+    return (upper & ~low_lane) | (evaluate(scalar_part(inst), {a, b, c}, environment) & low_lane);
 }
 
 }  // namespace transom::ir

@@ -48,6 +48,17 @@ constexpr u64 shuffle_pattern(Lane lane, Pick pick) {
 
 constexpr unsigned picked_lane(u64 pattern, unsigned n) { return pattern >> (4 * n) & 15; }
 
+constexpr i64 scalar_detail(Op op, i64 immediate) { return static_cast<u8>(op) | immediate << 8; }
+
+// The operation inside a vscalar.
+inline Inst scalar_part(const Inst& inst) {
+    return {.op = static_cast<Op>(inst.immediate & 0xff),
+            .type = scalar_type(lane_of(inst)),
+            .options = inst.options,
+            .args = {inst.args[1], inst.args[2], inst.args[3]},
+            .immediate = inst.immediate >> 8};
+}
+
 namespace float_order {
 constexpr unsigned less = 1;
 constexpr unsigned equal = 2;

@@ -65,8 +65,11 @@ OPERATION(vtest, "i", "ff", Pure | Commutes)  // 1 if a & b is not zero, else 0.
 OPERATION(vfcompare, "f", "ff", RaisesFlags)  // The immediate holds the float_order bits for which it holds.
 OPERATION(vreciprocal_estimate, "f", "f", Reads)
 OPERATION(vreciprocal_root_estimate, "f", "f", Reads)
+// vinsert_low of a and a scalar operation on b, c and d, as one step; scalar_detail() makes the immediate.
+OPERATION(vscalar, "f", "ffFF", RaisesFlags)
 OPERATION(vfsub_add, "f", "ff", RaisesFlags)  // Subtracts in even lanes and adds in odd ones.
-OPERATION(vfma_alternating, "f", "fff", RaisesFlags)  // As fma, with the addend of even lanes negated once more.
+// As fma, with the addend of even lanes negated once more. It cannot negate the product.
+OPERATION(vfma_alternating, "f", "fff", RaisesFlags)
 // The lane is the float's, and the other side is signed 32-bit integers or binary16. The narrower side of each is in
 // the low half, and zeros fill a result.
 OPERATION(vfloat_to_int, "f", "f", RaisesFlags)

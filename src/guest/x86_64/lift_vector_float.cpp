@@ -22,20 +22,24 @@ ir::Value VectorLifter::floating(Op op, Lane lane, Shape shape, std::array<ir::O
     return ir_.floating(op, shape == Shape::Packed ? ir::Type::V128 : scalar_type(lane), options, operands, detail);
 }
 
-ir::Value VectorLifter::merge(Lane lane, Shape shape, Value upper, Value result) {
-    return shape == Shape::Packed ? result : ir_.vector(Op::vinsert_low, lane, {upper, result});
+// The scalar form keeps the other lanes of `upper`.
+ir::Value VectorLifter::in_shape(Op op, Lane lane, Shape shape, Value upper, std::array<Value, 3> operands,
+                                 FloatOptions options, i64 detail) {
+    const auto [a, b, c] = operands;
+    if (shape == Shape::Packed) return floating(op, lane, shape, {a, b, c}, options, detail);
+    return floating(Op::vscalar, lane, Shape::Packed, {upper, a, b, c}, options, ir::scalar_detail(op, detail));
 }
 
 void VectorLifter::arithmetic(Op op, Lane lane, Shape shape, FloatOptions options, i64 detail) {
-    map_sources([&](Value a, Value b, unsigned) {
-        return merge(lane, shape, a, floating(op, lane, shape, {a, b}, options, detail));
-    });
+    map_sources([&](Value a, Value b, unsigned) { return in_shape(op, lane, shape, a, {a, b}, options, detail); });
 }
 
 void VectorLifter::function(Op op, Lane lane, Shape shape, FloatOptions options) {
-    const auto apply = [&](Value a, unsigned) { return floating(op, lane, shape, {a}, options); };
-    if (shape == Shape::Packed) return map_source(apply);
-    map_sources([&](Value a, Value b, unsigned) { return merge(lane, shape, a, apply(b, 0)); });
+    const auto apply = [&](Value upper, Value a, unsigned) {
+        return in_shape(op, lane, shape, upper, {a}, options, 0);
+    };
+    if (shape == Shape::Scalar) return map_sources(apply);
+    map_source([&](Value a, unsigned half) { return apply(a, a, half); });
 }
 
 // Bit 2 of a predicate negates it, bit 3 only its answer for NaNs, and bit 4 whether it signals.
@@ -89,8 +93,8 @@ void VectorLifter::fused(Op op, Lane lane, Shape shape, unsigned order, unsigned
     const std::array sources{read(operand(0)), read(operand(1)), read(operand(2))};
     finish(each_half([&](unsigned half) {
         const auto source = [&](unsigned place) { return sources[order / place % 10 - 1][half]; };
-        const Value result = floating(op, lane, shape, {source(100), source(10), source(1)}, FloatOptions{}, negations);
-        return merge(lane, shape, sources[0][half], result);
+        return in_shape(op, lane, shape, sources[0][half], {source(100), source(10), source(1)}, FloatOptions{},
+                        negations);
     }));
 }
 
@@ -129,7 +133,7 @@ void VectorLifter::convert_from_integer(Lane lane) {
     const Value integer = lifter_.read(second());
     const Value result = floating(Op::int_to_float, lane, Shape::Scalar, {integer},
                                   FloatOptions{.integer = signed_integer(second().size)});
-    finish({merge(lane, Shape::Scalar, read_low(first()), result)});
+    finish({ir_.vector(Op::vinsert_low, lane, {read_low(first()), result})});
 }
 
 void VectorLifter::convert_to_integer(Lane lane, Rounding rounding) {

@@ -147,7 +147,8 @@ private:
     Rounding immediate_rounding() const;
     Value floating(Op op, Lane lane, Shape shape, std::array<ir::Operand, 4> operands,
                    ir::FloatOptions options = ir::FloatOptions{}, i64 detail = 0);
-    Value merge(Lane lane, Shape shape, Value upper, Value result);
+    Value in_shape(Op op, Lane lane, Shape shape, Value upper, std::array<Value, 3> operands, ir::FloatOptions options,
+                   i64 detail);
 
     // In lift_mxcsr.cpp.
     void load_mxcsr();

@@ -113,12 +113,15 @@ void Assembler::copy(const Xbyak::Xmm& to, const Source& from) {
     }
 }
 
-void Assembler::vector(VectorForm form, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b) {
-    if (features.avx) return form.avx(*this, to, a, b);
+Source Assembler::make_two_address(const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b) {
     const bool would_lose_b = b.is(to) && to != a;
     if (would_lose_b) copy(xmm15, b);
     copy(to, a);
-    form.sse(*this, to, would_lose_b ? Source(xmm15) : b);
+    return would_lose_b ? Source(xmm15) : b;
+}
+
+void Assembler::vector(VectorForm form, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b) {
+    features.avx ? form.avx(*this, to, a, b) : form.sse(*this, to, make_two_address(to, a, b));
 }
 
 }  // namespace transom::host::x86_64

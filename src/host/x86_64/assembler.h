@@ -35,6 +35,12 @@ enum class Flag : u8 {
 
 constexpr Flag negate(Flag flag) { return static_cast<Flag>(static_cast<u8>(flag) ^ 1); }
 
+// For the instructions that round as their immediate says. They have no NearestAway.
+constexpr u8 rounding_field(Rounding rounding) {
+    constexpr std::array<u8, 8> fields{0, 3, 1, 2, 0, 0, 0, 4};
+    return fields[static_cast<u8>(rounding)];
+}
+
 // A register or memory operand.
 class Source {
 public:
@@ -113,7 +119,8 @@ public:
     Xbyak::Address literal(u128 bits);
     void place_literals();
     void copy(const Xbyak::Xmm& to, const Source& from);
-    // Overwrites xmm15 if SSE needs that.
+    // These two overwrite xmm15 if SSE needs that. The first copies a to `to`, and tells where b then is.
+    Source make_two_address(const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b);
     void vector(VectorForm form, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b);
 
     const Features features;

@@ -203,8 +203,7 @@ void Selector::select_float_compare(const ir::Inst& inst) {
 }
 
 void Selector::round_float(Type type, const Xmm& to, const Xmm& from, Rounding rounding, bool raises_inexact) {
-    constexpr std::array<u8, 8> modes{0, 3, 1, 2, 0, 0, 0, 4};
-    const u8 control = modes[static_cast<u8>(rounding)] | (raises_inexact ? 0 : 8);
+    const u8 control = rounding_field(rounding) | (raises_inexact ? 0 : 8);
     if (as_.features.avx)
         return type == Type::F32 ? as_.vroundss(to, from, from, control) : as_.vroundsd(to, from, from, control);
     type == Type::F32 ? as_.roundss(to, from, control) : as_.roundsd(to, from, control);

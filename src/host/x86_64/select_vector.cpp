@@ -1,7 +1,297 @@
-#include "host/x86_64/selector.h"
+// Vector operations on integers, and all those that are a single instruction.
+#include "host/x86_64/vector_selector.h"
 
 namespace transom::host::x86_64 {
 
-bool Selector::select_vector(const ir::Inst&) { return false; }
+using namespace Xbyak::util;
+using ir::Op;
+using ir::Type;
+
+namespace {
+
+constexpr unsigned key(Op op, ir::Lane lane) { return static_cast<u8>(op) << 3 | static_cast<u8>(lane); }
+
+// A unary form ignores `a`, and an AVX2 one has no SSE.
+std::optional<VectorForm> form_of(Op op, ir::Lane lane, const Features& features) {
+    using Xbyak::Operand;
+    using Xbyak::Xmm;
+    switch (key(op, lane)) {
+#define BINARY(op, lane, name) \
+    case key(Op::op, ir::Lane::lane): return VECTOR_FORM(name);
+#define UNARY(op, lane, name)                                                                     \
+    case key(Op::op, ir::Lane::lane):                                                             \
+        return VectorForm{[](Assembler& as, const Xmm& to, const Operand& b) { as.name(to, b); }, \
+                          [](Assembler& as, const Xmm& to, const Xmm&, const Operand& b) { as.v##name(to, b); }};
+#define AVX2(op, lane, name)                     \
+    case key(Op::op, ir::Lane::lane):            \
+        if (!features.avx2) return std::nullopt; \
+        return VectorForm{nullptr,               \
+                          [](Assembler& as, const Xmm& to, const Xmm& a, const Operand& b) { as.name(to, a, b); }};
+#include "host/x86_64/vector_forms.inc"
+#undef AVX2
+#undef UNARY
+#undef BINARY
+        default: return is_float(lane) ? form_of(op, as_integer(lane), features) : std::nullopt;
+    }
+}
+
+}  // namespace
+
+bool Selector::select_vector(const ir::Inst& inst) {
+    // Few vector instructions change the flags.
+    flags_ = flags_before_;
+    if (VectorSelector(*this, inst).select()) return true;
+    flags_ = {};
+    return false;
+}
+
+bool VectorSelector::select() {
+    if (has(inst_.op, ir::RaisesFlags)) return floating();
+    const auto [first, second, third, fourth] = inst_.args;
+    switch (inst_.op) {
+        case Op::vshl:
+        case Op::vshr:
+        case Op::vsar: return shift();
+        case Op::vextend_signed:
+        case Op::vextend_unsigned: return extend();
+        case Op::vselect: choose(); break;
+        case Op::vshuffle: shuffle(); break;
+        case Op::vslide: slide(); break;
+        case Op::vpermute: return single_instruction() || permute_quadwords();
+        case Op::vinsert_low: {
+            if (size_of(lane_) < 4) return false;
+            const auto [to, a, b] = binary(first, second);
+            WITH_IMMEDIATE(as_, blendps, to, a, b, size_of(lane_) == 4 ? 1 : 3);
+            break;
+        }
+        case Op::vkeep_low:
+            if (size_of(lane_) < 4) return false;
+            keep_low();
+            break;
+        case Op::vinsert: insert(); break;
+        case Op::vextract: extract(); break;
+        case Op::vsigns: return signs();
+        case Op::vtest: test(); break;
+        case Op::vsum_sliding_differences: {
+            const auto [to, a, b] = binary(first, second);
+            WITH_IMMEDIATE(as_, mpsadbw, to, a, b, inst_.immediate);
+            break;
+        }
+        case Op::vmul_carryless: {
+            if (!as_.features.aes) return false;
+            const auto [to, a, b] = binary(first, second);
+            WITH_IMMEDIATE(as_, pclmulqdq, to, a, b, inst_.immediate);
+            break;
+        }
+        case Op::vaes: return aes();
+        case Op::vmatch_strings: match_strings(); break;
+        default: return single_instruction();
+    }
+    return true;
+}
+
+// An instruction reads 16 bytes, which a scalar does not have in memory.
+void VectorSelector::use_anywhere(Value value) {
+    const ir::Inst& definition = selector_.definition(value);
+    if (definition.type == Type::V128 || definition.op == Op::float_constant) {
+        selector_.allocator_.use_anywhere(value);
+    } else {
+        selector_.use_vector(value);
+    }
+}
+
+VectorSelector::Unary VectorSelector::unary(Value a) {
+    const Xmm operand = selector_.use_vector(a);
+    return {selector_.vector_result(), operand};
+}
+
+VectorSelector::Binary VectorSelector::binary(Value a, Value b) {
+    if (has(inst_.op, ir::Commutes) && !selector_.where(a).is_register()) std::swap(a, b);
+    const Xmm first = selector_.use_vector(a);
+    use_anywhere(b);
+    const Xmm to = selector_.vector_result();
+    return {to, first, selector_.vector_source(b)};
+}
+
+bool VectorSelector::is_zero(Value value) const {
+    const ir::Inst& definition = selector_.definition(value);
+    return definition.op == Op::float_constant && selector_.function_->literals[definition.immediate] == 0;
+}
+
+bool VectorSelector::single_instruction() {
+    const auto form = inst_.type == Type::V128 ? form_of(inst_.op, lane_, as_.features) : std::nullopt;
+    if (!form) return false;
+    if (inst_.args[1]) {
+        const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
+        as_.vector(*form, to, a, b);
+    } else {
+        const auto [to, a] = unary(inst_.args[0]);
+        as_.vector(*form, to, to, a);
+    }
+    return true;
+}
+
+bool VectorSelector::shift() {
+    const auto form = form_of(inst_.op, lane_, as_.features);
+    if (!form) return false;
+    const auto number = selector_.constant_of(inst_.args[1]);
+    if (!number) {
+        const Xbyak::Reg64 count = selector_.use(inst_.args[1]);
+        const auto [to, a] = unary(inst_.args[0]);
+        SSE_OR_AVX(as_, movq, xmm15, count);
+        as_.vector(*form, to, a, xmm15);
+        return true;
+    }
+    const auto [to, a] = unary(inst_.args[0]);
+    const u8 count = std::min<u64>(*number, bits_in(lane_));
+    if (!as_.features.avx) as_.copy(to, a);
+#define SHIFT(op, lane, name) \
+    case key(Op::op, Lane::lane): as_.features.avx ? as_.v##name(to, a, count) : as_.name(to, count); break;
+    switch (key(inst_.op, as_integer(lane_))) {
+        // clang-format off
+        SHIFT(vshl, I16, psllw) SHIFT(vshl, I32, pslld) SHIFT(vshl, I64, psllq)
+        SHIFT(vshr, I16, psrlw) SHIFT(vshr, I32, psrld) SHIFT(vshr, I64, psrlq)
+        SHIFT(vsar, I16, psraw) SHIFT(vsar, I32, psrad)
+        default: break;
+        // clang-format on
+    }
+#undef SHIFT
+    return true;
+}
+
+bool VectorSelector::extend() {
+    const auto [to, a] = unary(inst_.args[0]);
+    const bool is_signed = inst_.op == Op::vextend_signed;
+#define EXTEND(sizes) is_signed ? SSE_OR_AVX(as_, pmovsx##sizes, to, a) : SSE_OR_AVX(as_, pmovzx##sizes, to, a)
+    switch (10 * size_of(lane_) + size_of(static_cast<Lane>(inst_.immediate))) {
+        case 12: EXTEND(bw); break;
+        case 14: EXTEND(bd); break;
+        case 18: EXTEND(bq); break;
+        case 24: EXTEND(wd); break;
+        case 28: EXTEND(wq); break;
+        default: EXTEND(dq); break;
+    }
+#undef EXTEND
+    return true;
+}
+
+void VectorSelector::choose() {
+    const Xmm signs = selector_.use_vector(inst_.args[2]);
+    const unsigned size = size_of(lane_);
+    if (as_.features.avx && size != 2) {
+        const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
+        if (size == 1) return as_.vpblendvb(to, a, b, signs);
+        return size == 4 ? as_.vblendvps(to, a, b, signs) : as_.vblendvpd(to, a, b, signs);
+    }
+    // SSE's own blends want their mask in xmm0.
+    const Xmm a = selector_.use_vector(inst_.args[0]);
+    const Xmm b = selector_.use_vector(inst_.args[1]);
+    const Xmm change = Selector::vector_register(selector_.allocator_.temporary(true));
+    const Xmm to = selector_.vector_result();
+    as_.vector(VECTOR_FORM(pxor), change, change, change);
+    as_.vector(*form_of(Op::vgreater, lane_, as_.features), change, change, signs);
+    as_.vector(VECTOR_FORM(pxor), xmm15, a, b);
+    as_.vector(VECTOR_FORM(pand), change, change, xmm15);
+    as_.vector(VECTOR_FORM(pxor), to, a, change);
+}
+
+void VectorSelector::keep_low() {
+    const ir::Inst& source = selector_.definition(inst_.args[0]);
+    const auto [to, a] = unary(inst_.args[0]);
+    // These leave zeros above their result, and so does reloading it.
+    const bool clears = source.op == Op::load || source.op == Op::from_bits || source.op == Op::int_to_float;
+    if (clears && size_of(source.type) == size_of(lane_)) return as_.copy(to, a);
+    if (size_of(lane_) == 8) return SSE_OR_AVX(as_, movq, to, a);
+    WITH_IMMEDIATE(as_, insertps, to, a, a, 0b1110);
+}
+
+void VectorSelector::insert() {
+    const Xbyak::Reg64 value = selector_.use(inst_.args[1]);
+    const auto [to, a] = unary(inst_.args[0]);
+    const u8 position = inst_.immediate;
+    if (!as_.features.avx) as_.copy(to, a);
+#define INSERT(name, from) as_.features.avx ? as_.v##name(to, a, from, position) : as_.name(to, from, position)
+    switch (size_of(lane_)) {
+        case 1: return INSERT(pinsrb, value.cvt32());
+        case 2: return INSERT(pinsrw, value.cvt32());
+        case 4: return INSERT(pinsrd, value.cvt32());
+        default: return INSERT(pinsrq, value);
+    }
+#undef INSERT
+}
+
+void VectorSelector::extract() {
+    const Xmm a = selector_.use_vector(inst_.args[0]);
+    const Xbyak::Reg64 to = selector_.result();
+    const u8 position = inst_.immediate;
+    switch (size_of(lane_)) {
+        case 1: return SSE_OR_AVX(as_, pextrb, to.cvt32(), a, position);
+        case 2: return SSE_OR_AVX(as_, pextrw, to.cvt32(), a, position);
+        case 4:
+            return position ? SSE_OR_AVX(as_, pextrd, to.cvt32(), a, position) : SSE_OR_AVX(as_, movd, to.cvt32(), a);
+        default: return position ? SSE_OR_AVX(as_, pextrq, to, a, position) : SSE_OR_AVX(as_, movq, to, a);
+    }
+}
+
+bool VectorSelector::signs() {
+    if (size_of(lane_) == 2) return false;
+    const Xmm a = selector_.use_vector(inst_.args[0]);
+    const Xbyak::Reg32 to = selector_.result().cvt32();
+    switch (size_of(lane_)) {
+        case 1: SSE_OR_AVX(as_, pmovmskb, to, a); break;
+        case 4: SSE_OR_AVX(as_, movmskps, to, a); break;
+        default: SSE_OR_AVX(as_, movmskpd, to, a); break;
+    }
+    return true;
+}
+
+void VectorSelector::test() {
+    const Xmm a = selector_.use_vector(inst_.args[0]);
+    use_anywhere(inst_.args[1]);
+    const Xbyak::Reg32 to = selector_.result().cvt32();
+    SSE_OR_AVX(as_, ptest, a, selector_.vector_source(inst_.args[1]));
+    as_.set_if(Flag::NotEqual, al);
+    as_.movzx(to, al);
+    selector_.flags_ = {selector_.allocator_.current(), Type::I64, Selector::KnownFlags::Kind::Boolean, Flag::NotEqual};
+}
+
+bool VectorSelector::aes() {
+    using enum ir::AesStep;
+    if (!as_.features.aes) return false;
+    const auto step = static_cast<ir::AesStep>(inst_.immediate);
+    if (step == UnmixColumns) {
+        const auto [to, a] = unary(inst_.args[0]);
+        SSE_OR_AVX(as_, aesimc, to, a);
+        return true;
+    }
+    const auto [to, a, round_key] = binary(inst_.args[0], inst_.args[1]);
+    const VectorForm form = step == Encrypt       ? VECTOR_FORM(aesenc)
+                            : step == EncryptLast ? VECTOR_FORM(aesenclast)
+                            : step == Decrypt     ? VECTOR_FORM(aesdec)
+                                                  : VECTOR_FORM(aesdeclast);
+    as_.vector(form, to, a, round_key);
+    return true;
+}
+
+// The instructions take the lengths in eax and edx, and give their result in xmm0.
+void VectorSelector::match_strings() {
+    const auto [first, second, first_length, second_length] = inst_.args;
+    if (first_length) selector_.allocator_.clobber(rdx.getIdx());
+    const Xmm a = selector_.use_vector(first);
+    const Xmm b = selector_.use_vector(second);
+    selector_.use_anywhere(inst_);
+    const Xbyak::Reg32 to = selector_.result().cvt32();
+    as_.copy(xmm15, xmm0);
+    if (first_length) {
+        selector_.copy(rdx, second_length);
+        selector_.copy(rax, first_length);
+        SSE_OR_AVX(as_, pcmpestrm, a, b, inst_.immediate);
+    } else {
+        SSE_OR_AVX(as_, pcmpistrm, a, b, inst_.immediate);
+    }
+    SSE_OR_AVX(as_, movd, to, xmm0);
+    as_.copy(xmm0, xmm15);
+    selector_.flags_ = {};
+}
 
 }  // namespace transom::host::x86_64

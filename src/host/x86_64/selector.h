@@ -35,6 +35,8 @@ public:
     void stop(u64 pc, ir::StopReason reason, codegen::Location detail) override;
 
 private:
+    friend class VectorSelector;
+
     using Location = codegen::Location;
     using Reg64 = Xbyak::Reg64;
     using Xmm = Xbyak::Xmm;

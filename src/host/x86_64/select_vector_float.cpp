@@ -1,0 +1,143 @@
+// Floating point on vectors, and on the low lane of one. The host's instructions follow NanRule::Propagate.
+#include "host/x86_64/vector_selector.h"
+
+namespace transom::host::x86_64 {
+
+using namespace Xbyak::util;
+using ir::Op;
+
+namespace {
+
+// The immediate of roundps and its kin.
+u8 rounding_control(ir::FloatOptions options) { return rounding_field(options.rounding) | (options.signaling ? 0 : 8); }
+
+// Among the first four predicates, less and less-or-equal signal. Bit 2 negates a predicate, bit 3 only its answer for
+// NaNs, and bit 4 whether it signals.
+u8 predicate_for(unsigned orders, bool signaling) {
+    using namespace ir::float_order;
+    const bool is_negated = orders & greater;
+    if (is_negated) orders ^= all;
+    const u8 basic = orders & less ? (orders & equal ? 2 : 1) : orders & equal ? 0 : 3;
+    const bool differs_for_nans = ((orders & unordered) != 0) != (basic == 3);
+    return basic | is_negated << 2 | differs_for_nans << 3 | (signaling != ((orders & less) != 0)) << 4;
+}
+
+std::optional<VectorForm> scalar_form(Op op, bool is_single) {
+#define EITHER(single, twice) (is_single ? VECTOR_FORM(single) : VECTOR_FORM(twice))
+    switch (op) {
+        case Op::fadd: return EITHER(addss, addsd);
+        case Op::fsub: return EITHER(subss, subsd);
+        case Op::fmul: return EITHER(mulss, mulsd);
+        case Op::fdiv: return EITHER(divss, divsd);
+        case Op::fmin: return EITHER(minss, minsd);
+        case Op::fmax: return EITHER(maxss, maxsd);
+        case Op::fsqrt: return EITHER(sqrtss, sqrtsd);
+        case Op::fconvert: return EITHER(cvtsd2ss, cvtss2sd);
+        case Op::vreciprocal_estimate: return VECTOR_FORM(rcpss);
+        case Op::vreciprocal_root_estimate: return VECTOR_FORM(rsqrtss);
+        default: return std::nullopt;
+    }
+#undef EITHER
+}
+
+}  // namespace
+
+bool VectorSelector::floating() {
+    const ir::FloatOptions options = inst_.float_options();
+    if (inst_.type != ir::Type::V128 || options.nans != ir::NanRule::Propagate) return false;
+    const ir::Inst part = inst_.op == Op::vscalar ? scalar_part(inst_) : inst_;
+    const bool truncates = part.op == Op::vfloat_to_int && options.rounding == Rounding::TowardZero;
+    const bool names_rounding = part.op == Op::fround || part.op == Op::vfloat_to_half || truncates;
+    if (options.rounding == Rounding::NearestAway || (options.rounding != Rounding::Current && !names_rounding)) {
+        return false;
+    }
+    switch (part.op) {
+        case Op::vfcompare: return compare(part);
+        case Op::fma:
+        case Op::vfma_alternating: return fused(part);
+        case Op::fround: round(); return true;
+        case Op::vfloat_to_half:
+        case Op::vhalf_to_float: {
+            if (!as_.features.f16c) return false;
+            const auto [to, a] = unary(inst_.args[0]);
+            part.op == Op::vhalf_to_float ? as_.vcvtph2ps(to, a)
+                                          : as_.vcvtps2ph(to, a, rounding_field(options.rounding));
+            return true;
+        }
+        default: break;
+    }
+    if (!truncates) return inst_.op == Op::vscalar ? scalar(part) : single_instruction();
+    const auto [to, a] = unary(inst_.args[0]);
+    lane_ == Lane::F32 ? SSE_OR_AVX(as_, cvttps2dq, to, a) : SSE_OR_AVX(as_, cvttpd2dq, to, a);
+    return true;
+}
+
+// The instructions take the upper lanes from their first operand.
+bool VectorSelector::scalar(const ir::Inst& part) {
+    const auto form = scalar_form(part.op, lane_ == Lane::F32);
+    const Value upper = inst_.args[0];
+    if (!form || (part.args[1] && part.args[0] != upper)) return false;
+    const auto [to, a, b] = binary(upper, part.args[1] ? part.args[1] : part.args[0]);
+    as_.vector(*form, to, a, b);
+    return true;
+}
+
+bool VectorSelector::compare(const ir::Inst& part) {
+    const u8 predicate = predicate_for(part.immediate, part.float_options().signaling);
+    if ((predicate >= 8 && !as_.features.avx) || part.args[0] != inst_.args[0]) return false;
+    const auto [to, a, b] = binary(part.args[0], part.args[1]);
+    if (inst_.op == Op::vscalar) {
+        lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, cmpss, to, a, b, predicate)
+                           : WITH_IMMEDIATE(as_, cmpsd, to, a, b, predicate);
+    } else {
+        lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, cmpps, to, a, b, predicate)
+                           : WITH_IMMEDIATE(as_, cmppd, to, a, b, predicate);
+    }
+    return true;
+}
+
+void VectorSelector::round() {
+    const u8 control = rounding_control(inst_.float_options());
+    if (inst_.op == Op::vscalar) {
+        const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
+        return lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, roundss, to, a, b, control)
+                                  : WITH_IMMEDIATE(as_, roundsd, to, a, b, control);
+    }
+    const auto [to, a] = unary(inst_.args[0]);
+    lane_ == Lane::F32 ? SSE_OR_AVX(as_, roundps, to, a, control) : SSE_OR_AVX(as_, roundpd, to, a, control);
+}
+
+// There is an instruction for overwriting each of the three operands. The scalar ones keep that operand's upper lanes.
+bool VectorSelector::fused(const ir::Inst& part) {
+    const auto [factor, multiplier, addend, unused] = part.args;
+    const bool is_scalar = inst_.op == Op::vscalar;
+    const auto is_spent = [&](Value value) {
+        return is_scalar ? value == inst_.args[0] : selector_.allocator_.dies_here(value);
+    };
+    struct Order {
+        Value overwritten, second, third;
+        u8 opcode;
+    };
+    const Order order = is_spent(addend)       ? Order{addend, factor, multiplier, 0xb0}
+                        : is_spent(multiplier) ? Order{multiplier, factor, addend, 0xa0}
+                                               : Order{factor, addend, multiplier, 0x90};
+    if (!as_.features.fma || (is_scalar && !is_spent(order.overwritten))) return false;
+
+    use_anywhere(order.overwritten);
+    const auto [to, second, third] = binary(order.second, order.third);
+    const Source start = selector_.vector_source(order.overwritten);
+    const Xmm work = !start.is(to) && (to == second || third.is(to)) ? xmm15 : to;
+    as_.copy(work, start);
+
+    // The opcodes count up through the negations, where Xbyak has 72 methods.
+    const bool subtracts = part.immediate & ir::fma_negate::addend;
+    const bool negates = part.immediate & ir::fma_negate::product;
+    const u8 kind = part.op == Op::vfma_alternating ? 6 + subtracts : 8 + 4 * negates + 2 * subtracts + is_scalar;
+    const u32 opcode_at = as_.offset() + 3;
+    lane_ == Lane::F32 ? as_.vfmadd132ps(work, second, third) : as_.vfmadd132pd(work, second, third);
+    as_.rewrite(opcode_at, order.opcode | kind, 1);
+    as_.copy(to, work);
+    return true;
+}
+
+}  // namespace transom::host::x86_64

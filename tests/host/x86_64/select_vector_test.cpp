@@ -1,0 +1,247 @@
+// Every vector operation, compiled for this host, gives what ir::evaluate() gives: on every lane type, wherever its
+// operands are and however they overlap, and with or without the host's optional features.
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "host/x86_64/backend.h"
+#include "ir/builder.h"
+#include "ir/vector.h"
+#include "support/edge_floats.h"
+#include "support/pages.h"
+
+namespace transom::host::x86_64 {
+namespace {
+
+using ir::Lane;
+using ir::Op;
+using ir::Type;
+
+// The first three slots of each kind are pinned to registers.
+constexpr unsigned slots_per_kind = 4;
+struct State {
+    std::array<u128, slots_per_kind> vectors;
+    std::array<u64, slots_per_kind> integers;
+    u64 pc;
+};
+constexpr std::array<ir::SlotInfo, 8> slots{{{"v0", 0, Type::V128},
+                                             {"v1", 16, Type::V128},
+                                             {"v2", 32, Type::V128},
+                                             {"v3", 48, Type::V128},
+                                             {"i0", 64, Type::I64},
+                                             {"i1", 72, Type::I64},
+                                             {"i2", 80, Type::I64},
+                                             {"i3", 88, Type::I64}}};
+constexpr std::array<ir::Slot, 6> ranking{0, 1, 2, 4, 5, 6};
+constexpr ir::StateLayout layout{slots, ranking, {}, offsetof(State, pc), sizeof(State)};
+
+bool is_estimate(Op op) { return op == Op::vreciprocal_estimate || op == Op::vreciprocal_root_estimate; }
+
+std::vector<Lane> lanes_for(Op op) {
+    using enum Lane;
+    if (is_estimate(op) || op == Op::vfloat_to_half || op == Op::vhalf_to_float) return {F32};
+    if (has(op, ir::RaisesFlags)) return {F32, F64};
+    if (op >= Op::vmul_even_signed && op <= Op::vextend_unsigned) return {I8, I16, I32};
+    switch (op) {
+        case Op::vnarrow_signed:
+        case Op::vnarrow_unsigned: return {I16, I32, I64};
+        case Op::vlookup:
+        case Op::vsum_differences:
+        case Op::vsum_sliding_differences: return {I8};
+        case Op::vfind_minimum: return {I16};
+        case Op::vmul_carryless: return {I64};
+        default: return {I8, I16, I32, I64, F32, F64};
+    }
+}
+
+class VectorOperations : public testing::TestWithParam<bool> {
+protected:
+    VectorOperations() { backend_->start(layout, memory_.data()); }
+
+    void check(Op op, Lane lane) {
+        const ir::Inst inst = make_instruction(op, lane);
+        compile(inst);
+        for (int round = 0; round < 8 && !HasFailure(); ++round) run(inst);
+    }
+
+private:
+    static constexpr unsigned literal = ~0U;  // In place of a slot.
+    static constexpr u64 code_offset = 4096;
+
+    unsigned below(unsigned limit) { return random_.bits() % limit; }
+
+    // Mostly near a blend or a shuffle of whole words, as those have instructions of their own.
+    u64 make_pattern(Lane lane) {
+        const unsigned count = count_of(lane);
+        const unsigned sources = count == 16 ? 1 : 1 + below(2);
+        const unsigned free_lanes = below(2) ? ~0U : below(2) ? 1 << below(count) : 15 << 4 * below(2);
+        const bool blends = below(2);
+        return below(16) == 0 ? 0 : ir::shuffle_pattern(lane, [&](unsigned n) {
+            if (free_lanes >> n & 1) return below(4) ? (n & ~3U) + below(std::min(4U, count)) : below(sources * count);
+            return blends ? n + count * below(sources) : n;
+        });
+    }
+
+    i64 make_immediate(Op op, Lane lane) {
+        switch (op) {
+            case Op::fma: return below(4);
+            case Op::vfma_alternating: return below(2) * ir::fma_negate::addend;
+            case Op::vextend_signed:
+            case Op::vextend_unsigned: return static_cast<u8>(lane) + 1 + below(3 - static_cast<u8>(lane));
+            case Op::vshuffle: return static_cast<i64>(make_pattern(lane));
+            case Op::vslide: return 1 + below(15);
+            case Op::vinsert:
+            case Op::vextract: return below(count_of(lane));
+            case Op::vfcompare: return below(16);
+            case Op::vsum_sliding_differences: return below(8);
+            case Op::vmul_carryless: return below(32) & 0x11;
+            case Op::vaes: return below(5);
+            case Op::vmatch_strings: return below(64);
+            case Op::vscalar: {
+                constexpr std::array parts{Op::fadd, Op::fsub, Op::fmul,   Op::fdiv,     Op::fsqrt,    Op::fma,
+                                           Op::fmin, Op::fmax, Op::fround, Op::fconvert, Op::vfcompare};
+                const Op part = parts[below(parts.size())];
+                return ir::scalar_detail(part, make_immediate(part, lane));
+            }
+            default: return 0;
+        }
+    }
+
+    // Also chooses where its operands are. Its args only tell which it has.
+    ir::Inst make_instruction(Op op, Lane lane) {
+        ir::FloatOptions options{.nans = ir::NanRule::Propagate, .signaling = below(2) == 0, .lane = lane};
+        if (below(4) == 0 && !is_estimate(op)) options.rounding = static_cast<Rounding>(below(5));
+        ir::Inst inst{op, Type::V128, std::bit_cast<u16>(options), 0, {}, make_immediate(op, lane)};
+        size_t count = std::strlen(info(op).operands);
+        if (op == Op::vscalar) count = 1 + std::strlen(info(scalar_part(inst).op).operands);
+        if (op == Op::vmatch_strings && below(2)) count = 2;
+        for (size_t i = 0; i < count; ++i) {
+            const bool is_integer = std::tolower(info(op).operands[i]) == 'i';
+            inst.args[i] = static_cast<ir::Value>(1);
+            places_[i] = below(8) == 0 ? literal : below(slots_per_kind) + (is_integer ? slots_per_kind : 0);
+            literals_[i] = is_integer ? make_integer(inst) : below(2) ? 0 : make_vector(inst);
+        }
+        if (op == Op::vscalar && below(4) != 0) {
+            const unsigned same = count == 4 ? 1 + below(3) : 1;
+            if (places_[same] != literal) places_[0] = places_[same];
+        }
+        destination_ = below(slots_per_kind) + (inst.gives_float() ? 0 : slots_per_kind);
+        return inst;
+    }
+
+    u64 make_integer(const ir::Inst& inst) {
+        if (inst.op == Op::vmatch_strings) return below(inst.immediate & ir::string_match::wide ? 9 : 17);
+        return below(2) ? below(66) : random_.integer();
+    }
+
+    u128 make_vector(const ir::Inst& inst) {
+        const Op op = inst.op == Op::vscalar ? scalar_part(inst).op : inst.op;
+        Lane lane = lane_of(inst);
+        if (op == Op::fconvert) lane = lane == Lane::F32 ? Lane::F64 : Lane::F32;
+        if (op == Op::vhalf_to_float) lane = Lane::I16;
+        const unsigned few = below(3) == 0 ? 4 : 0;
+        return ir::vector_of(lane, [&](unsigned) -> u64 {
+            if (is_float(lane)) return random_.next(lane == Lane::F32 ? soft_float::binary32 : soft_float::binary64);
+            return few ? below(few) : below(4) == 0 ? (u64{1} << (bits_in(lane) - 1)) - below(2) : random_.integer();
+        });
+    }
+
+    void compile(const ir::Inst& inst) {
+        ir::Builder builder(function_);
+        builder.start_function(layout, 0);
+        builder.start_block(0);
+        std::array<ir::Operand, 4> operands;
+        for (size_t i = 0; i < operands.size() && inst.args[i]; ++i) {
+            const bool is_integer = std::tolower(info(inst.op).operands[i]) == 'i';
+            operands[i] = places_[i] != literal ? builder.get(places_[i])
+                          : is_integer          ? builder.constant(static_cast<i64>(literals_[i]))
+                                                : builder.float_constant(Type::V128, literals_[i]);
+        }
+        builder.set(destination_, builder.emit(inst.op, inst.type, operands, inst.options, inst.immediate));
+        builder.end_block(Op::stop, {}, static_cast<i64>(ir::StopReason::Breakpoint));
+        analyze_liveness(function_, liveness_);
+        const codegen::Code& code = backend_->compile(function_, liveness_, {});
+        std::memcpy(memory_.data() + code_offset, code.bytes.data(), code.bytes.size());
+        ASSERT_TRUE(backend_->relocate(memory_.data() + code_offset, code.relocations, {}));
+        bytes_ = code.bytes;
+    }
+
+    void run(const ir::Inst& inst) {
+        State& state = task_.state;
+        for (u128& vector : state.vectors) vector = make_vector(inst);
+        for (u64& integer : state.integers) integer = make_integer(inst);
+        ir::Operands operands{};
+        for (size_t i = 0; i < operands.size() && inst.args[i]; ++i) {
+            operands[i] = places_[i] == literal ? literals_[i] : slot_value(state, places_[i]);
+        }
+        const State before = state;
+        FloatEnvironment expected{.control = static_cast<u8>(below(16))};
+        task_.control.soft_floats = expected;
+        const u128 result = evaluate(inst, operands, expected);
+
+        task_.control.return_stack = backend_->empty_return_stack(memory_.data() + memory_.size());
+        backend_->run(task_.control, memory_.data() + code_offset, 0);
+
+        const auto context = [&] {
+            return testing::Message() << info(inst.op).name << " options " << std::hex << inst.options << " immediate "
+                                      << inst.immediate << " control " << +expected.control << ' '
+                                      << testing::PrintToString(operands) << '\n'
+                                      << backend_->disassemble(bytes_);
+        };
+        EXPECT_EQ(task_.control.soft_floats.flags, expected.flags) << context();
+        for (unsigned slot = 0; slot < slots.size(); ++slot) {
+            const u128 found = slot_value(state, slot);
+            if (slot == destination_ && is_estimate(inst.op)) {
+                EXPECT_TRUE(is_close(found, result)) << context();
+            } else {
+                EXPECT_EQ(found, slot == destination_ ? result : slot_value(before, slot)) << context();
+            }
+        }
+    }
+
+    static u128 slot_value(const State& state, unsigned slot) {
+        return slot < slots_per_kind ? state.vectors[slot] : state.integers[slot - slots_per_kind];
+    }
+
+    // Next to the smallest normal number, an estimate may fall on either side of being flushed.
+    static bool is_close(u128 found, u128 exact) {
+        const auto a = std::bit_cast<std::array<float, 4>>(found);
+        const auto b = std::bit_cast<std::array<float, 4>>(exact);
+        return std::equal(a.begin(), a.end(), b.begin(), [](float x, float y) {
+            return std::bit_cast<u32>(x) == std::bit_cast<u32>(y) ||
+                   std::abs(x - y) <= std::abs(y) * 0x1.9p-12 + 0x1p-126;
+        });
+    }
+
+    struct Task {
+        codegen::ControlBlock control;
+        State state;
+    };
+
+    std::unique_ptr<codegen::Backend> backend_ = make_backend(GetParam() ? Features::detect() : Features{});
+    Pages memory_{4 * code_offset, PROT_READ | PROT_WRITE | PROT_EXEC};
+    Task task_{};
+    EdgeFloats random_;
+    ir::Function function_;
+    ir::Liveness liveness_;
+    std::span<const u8> bytes_;
+    std::array<unsigned, 4> places_{};
+    ir::Operands literals_{};
+    unsigned destination_ = 0;
+};
+
+TEST_P(VectorOperations, AgreeWithTheirMeaning) {
+    for (auto op = Op::fadd; op < Op::load; op = static_cast<Op>(static_cast<u8>(op) + 1)) {
+        const bool is_bitwise = op >= Op::fand && op <= Op::fand_not;
+        if (op > Op::fconvert && op < Op::vadd && !is_bitwise) continue;
+        const bool has_many_forms = op == Op::vshuffle || op == Op::vscalar || op == Op::vfcompare;
+        for (const Lane lane : lanes_for(op)) {
+            for (int form = 0; form < (has_many_forms ? 600 : 40) && !HasFailure(); ++form) check(op, lane);
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(WithAndWithoutFeatures, VectorOperations, testing::Bool());
+
+}  // namespace
+}  // namespace transom::host::x86_64
