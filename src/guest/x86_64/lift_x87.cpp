@@ -65,11 +65,11 @@ void note_operand(Lifter& lifter) {
 
 void store(Lifter& lifter, Command command) {
     ir::Builder& ir = lifter.ir;
-    const Value to = ir.call_helper(prepare_store_helper, {std::bit_cast<u64>(command), lifter.address_value()});
-    lifter.store(std::min<u8>(command.size, 8), {to},
+    ir.call_helper(prepare_store_helper, {std::bit_cast<u64>(command), lifter.address_value()});
+    lifter.store(std::min<u8>(command.size, 8), lifter.address(),
                  ir.load_state(Type::I64, 8, offsetof(State, x87.outgoing.significand)));
     if (command.size > 8)
-        lifter.store(2, {to, 8}, ir.load_state(Type::I64, 2, offsetof(State, x87.outgoing.sign_exponent)));
+        lifter.store(2, lifter.address(8), ir.load_state(Type::I64, 2, offsetof(State, x87.outgoing.sign_exponent)));
     note_operand(lifter);
     ir.call_helper(finish_store_helper, {std::bit_cast<u64>(command), ir.address(lifter.pc)});
 }

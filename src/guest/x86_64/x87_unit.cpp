@@ -9,6 +9,7 @@
 #include "guest/x86_64/x87_math.h"
 #include "guest/x86_64/x87_words.h"
 #include "support/bits.h"
+#include "support/guarded_access.h"
 
 namespace transom::guest::x86_64::x87 {
 namespace {
@@ -66,7 +67,7 @@ public:
     }
 
     u64 run(u128 memory);
-    u64 prepare_store(u64 address);
+    void prepare_store(u64 address);
     void finish_store() {
         status_ = unit_.outgoing_status;
         is_abandoned_ = forbids_store();
@@ -201,6 +202,7 @@ private:
     // A transcendental result counts as inexact even if it is not.
     X87Register approximated(const Number& number) {
         if (number.kind == Kind::Finite) context_.flags |= float_flag::inexact;
+        if (number.is_subnormal(extended80)) context_.flags |= float_flag::underflow;
         return rounded(number);
     }
 
@@ -365,6 +367,9 @@ u64 Execution::run(u128 memory) {
         case LoadConstant: load_constant(); break;
         case Store:
         case StoreTruncated: write(command_.destination, read_bits(0)); break;
+        case StoreUnchecked:
+            if (!is_empty(0)) write(command_.source, read_bits(0));
+            break;
         case Exchange: exchange(); break;
         case MoveIf: move_if(memory != 0); break;
         case Add: arithmetic(add, destination(), source(memory)); break;
@@ -397,7 +402,9 @@ u64 Execution::run(u128 memory) {
         case CompareQuietly: set_conditions(compare(source(memory), operation == CompareQuietly)); break;
         case CompareWithZero: set_conditions(compare({}, false)); break;
         case Relate:
-        case RelateQuietly: return compare(source(memory), operation == RelateQuietly) >> 8;
+        case RelateQuietly:
+            if (!is_empty(0) && !is_empty(command_.source)) status_ = unit_.status;
+            return compare(source(memory), operation == RelateQuietly) >> 8;
         case Examine: examine(); break;
         case Free: free(command_.source); break;
         case IncrementTop: unit_.top = physical(1); break;
@@ -439,14 +446,15 @@ u128 Execution::convert_to_integer(const Input& value) {
     return is_decimal ? bits_of(indefinite) : u128{1} << (width - 1);
 }
 
-u64 Execution::prepare_store(u64 address) {
+void Execution::prepare_store(u64 address) {
     if (command_.data != Data::Float) {
         unit_.outgoing = register_of(convert_to_integer(read(0)));
     } else {
         unit_.outgoing = command_.size == 10 ? read_bits(0) : register_of(convert_to_float(read(0)));
     }
     unit_.outgoing_status = status_;
-    return forbids_store() ? reinterpret_cast<u64>(&unit_.outgoing) : address;
+    // If this fails, the store will fault as it should.
+    if (forbids_store()) std::ignore = try_copy(&unit_.outgoing, reinterpret_cast<void*>(address), command_.size);
 }
 
 }  // namespace
@@ -459,7 +467,8 @@ u64 execute(void* state, u64 command, u64 pc, u64 low, u64 high) {
 }
 
 u64 prepare_store(void* state, u64 command, u64 address, u64, u64) {
-    return Execution(state, command).prepare_store(address);
+    Execution(state, command).prepare_store(address);
+    return 0;
 }
 
 u64 finish_store(void* state, u64 command, u64 pc, u64, u64) {

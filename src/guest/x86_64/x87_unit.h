@@ -8,7 +8,7 @@ namespace transom::guest::x86_64::x87 {
 
 // clang-format off
 enum class Operation : u8 {
-    Load, LoadConstant, Store, StoreTruncated, Exchange, MoveIf,
+    Load, LoadConstant, Store, StoreTruncated, StoreUnchecked, Exchange, MoveIf,
     Add, Subtract, SubtractFrom, Multiply, Divide, DivideInto,
     Negate, Absolute, SquareRoot, RoundToIntegral, Scale, Extract, Remainder, NearestRemainder,
     Sine, Cosine, SineAndCosine, Tangent, Arctangent, PowerOfTwo, Logarithm, LogarithmNearOne,
@@ -32,8 +32,8 @@ struct Command {
 // `low` and `high` are the memory operand's bits, or `low` is MoveIf's condition. Relate gives ZF, PF and CF.
 u64 execute(void* state, u64 command, u64 pc, u64 low, u64 high);
 
-// A store to memory may fault, and must then have changed nothing. The first step only fills X87State::outgoing, and
-// gives the address to store it at, which is a harmless one if an unmasked exception forbids the store.
+// A store to memory may fault, and must then have changed nothing. The first step only fills X87State::outgoing, with
+// what the memory already holds if an unmasked exception forbids the store.
 u64 prepare_store(void* state, u64 command, u64 address, u64, u64);
 u64 finish_store(void* state, u64 command, u64 pc, u64, u64);
 

@@ -19,4 +19,4 @@ target_compile_options(x86_64_differential PRIVATE -O1)
 target_compile_definitions(x86_64_differential PRIVATE TRANSOM_PATH="$<TARGET_FILE:transom>"
                            RUNNER_PATH="$<TARGET_FILE:x86_64_runner>")
 target_link_libraries(x86_64_differential PRIVATE x86_64_forms transom_core)
-add_dependencies(x86_64_differential x86_64_runner)
+add_dependencies(x86_64_differential x86_64_runner transom)

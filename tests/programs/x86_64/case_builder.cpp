@@ -199,6 +199,8 @@ bool CaseBuilder::arrange_registers(Instruction& instruction) {
     if (instruction.repeats() && !require(gpr::rcx, random_.below(most_repeats + 1))) return false;
     if (instruction.meta.category == ZYDIS_CATEGORY_XSAVE)
         return require(gpr::rax, random_.pick({7, 7, 7, 6, 5, 4, 3, 2, 1, 0})) && require(gpr::rdx, 0);
+    // With REX.B, some processors take it for xchg.
+    if (instruction.mnemonic == M(PAUSE)) return instruction.raw.rex.B == 0;
     if (instruction.mnemonic == M(INT)) return instruction.bytes[instruction.length - 1] != 0x80;
     if (instruction.mnemonic == M(ENTER)) return require(gpr::rsp, first_target) && require(gpr::rbp, last_target);
 
@@ -222,7 +224,7 @@ u64 CaseBuilder::choose_target(const Instruction& instruction, const ZydisDecode
     const u64 size = std::max(operand.size / 8, 1);
     if (saves_state(instruction) || restores_state(instruction))
         return memory_address + 64 + (random_.one_in(8) ? random_.pick({1, 8, 16, 32}) : 0);
-    const u64 alignment = random_.one_in(alone_ ? 4 : size < 16 ? 8 : 64) ? 1 : std::bit_floor(size);
+    const u64 alignment = size == 10 || random_.one_in(alone_ ? 4 : size < 16 ? 8 : 64) ? 1 : std::bit_floor(size);
     if (!faulting || !faults_predictably(instruction))
         return align_down(random_.between(first_target, last_target), alignment);
 
@@ -232,7 +234,9 @@ u64 CaseBuilder::choose_target(const Instruction& instruction, const ZydisDecode
     if (random_.one_in(4)) return forbidden_page + 256;
     const u64 boundary = is_written(operand) ? read_only_page : forbidden_page;
     const u64 reach = instruction.repeats() ? size * most_repeats / 2 : size;
-    return align_down(boundary - random_.below(reach), random_.one_in(2) ? alignment : 1);
+    // Ten bytes are stored as eight and two, and the first part stays if the second faults.
+    return align_down(boundary - random_.below(size == 10 && is_written(operand) ? 8 : reach),
+                      random_.one_in(2) ? alignment : 1);
 }
 
 u64 CaseBuilder::arrange_index(const Instruction& instruction, const ZydisDecodedOperand& operand) {
@@ -270,7 +274,8 @@ bool CaseBuilder::aim(Instruction& instruction, const ZydisDecodedOperand& opera
     u64 rest = target - arrange_index(instruction, operand);
     rest -= memory.segment == ZYDIS_REGISTER_FS ? fs_base : memory.segment == ZYDIS_REGISTER_GS ? gs_base : 0;
     if (base) {
-        const u64 ignored = is_narrow ? random_.next() << 32 : 0;
+        // Processors differ in whether a string instruction that does nothing clears these bits.
+        const u64 ignored = is_narrow && !instruction.repeats() ? random_.next() << 32 : 0;
         rest -= hold(*base, (rest - memory.disp.value) ^ ignored);
     } else if (memory.base != ZYDIS_REGISTER_NONE) {
         rest -= here() + instruction.length;

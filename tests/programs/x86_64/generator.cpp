@@ -141,7 +141,8 @@ Snapshot Case::starting_state(Random& random) const {
 bool is_comparable(const Instruction& instruction) {
     const bool is_narrow = (instruction.attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE) != 0;
     if (instruction.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || writes_segment(instruction)) return false;
-    // Intel and AMD disagree about these at 16 bits.
+    // Intel and AMD disagree about a prefetch of a register, and about these at 16 bits.
+    if (instruction.mnemonic == M(NOP) && instruction.opcode == 0x0d && instruction.raw.modrm.mod == 3) return false;
     if (is_narrow && (instruction.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE || instruction.mnemonic == M(BSWAP)))
         return false;
     return !instruction.is_any_of({M(CPUID), M(XGETBV),  M(RDTSC),    M(RDTSCP),  M(WRFSBASE), M(WRGSBASE),
