@@ -348,6 +348,13 @@ void Allocator::rescue(Cell cell) {
     if (!value || place.cell != cell) return;
     place.cell = no_cell;
     if (!is_needed(value, state_.position) || place.is_literal) return;
+    // Several slots may hold one value.
+    for (Cell other = 0; other < function_->layout->slots.size(); ++other) {
+        if (state_.cells[other] == value && size_of(function_->layout->slots[other].type) >= size_of(place.type)) {
+            place.cell = other;
+            return;
+        }
+    }
     // A register that is reserved may be about to be overwritten.
     if (!(place.registers - reserved_).empty()) return;
     const Cell spill = free_spill();
