@@ -81,6 +81,7 @@ bool Selector::select_integer(const ir::Inst& inst) {
         case Op::sign_extend:
         case Op::zero_extend: select_extension(inst); break;
         case Op::insert_low: select_insert(inst); break;
+        case Op::crc32c: select_crc(inst); break;
         case Op::compare:
         case Op::select: select_choice(inst); break;
         default: return false;
@@ -281,6 +282,17 @@ void Selector::select_insert(const ir::Inst& inst) {
     if (would_lose_b) copy(rax, b);
     copy(to, a);
     as_.mov(to.changeBit(inst.options), would_lose_b ? Source(rax.changeBit(inst.options)) : source(b, inst.options));
+    flags_ = flags_before_;
+}
+
+void Selector::select_crc(const ir::Inst& inst) {
+    const Reg64 data = use(inst.args[1]);
+    use_anywhere(inst);
+    const Reg64 to = result();
+    const Reg64 sum = to == data ? rax : to;
+    copy(sum, inst.args[0]);
+    as_.crc32(sized(sum, inst.options == 64 ? Type::I64 : Type::I32), data.changeBit(inst.options));
+    if (sum != to) as_.mov(to, sum);
     flags_ = flags_before_;
 }
 

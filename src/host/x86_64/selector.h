@@ -108,6 +108,7 @@ private:
     void select_three_operand(const ir::Inst& inst);
     void select_extension(const ir::Inst& inst);
     void select_insert(const ir::Inst& inst);
+    void select_crc(const ir::Inst& inst);
     void select_choice(const ir::Inst& inst);
     void extend(const Reg64& to, const Source& from, unsigned bits, bool is_signed, ir::Type type);
     Flag compare(const ir::Inst& inst);
