@@ -15,16 +15,24 @@ namespace {
 constexpr u32 symbol_limit = 8;
 constexpr u16 text_section = 1;
 
-// The symbols have no versions, which satisfies a request for any version.
+constexpr u16 symbol_version = 2;
+
+struct Version {
+    Elf64_Verdef definition;
+    Elf64_Verdaux name;
+};
+
 struct Image {
     Elf64_Ehdr header;
     std::array<Elf64_Phdr, 2> segments;
-    std::array<Elf64_Dyn, 7> dynamic;
+    std::array<Elf64_Dyn, 10> dynamic;
     struct {
         u32 bucket_count, chain_count, bucket;
         std::array<u32, symbol_limit> chains;
     } hash;
     std::array<Elf64_Sym, symbol_limit> symbols;
+    std::array<Elf64_Versym, symbol_limit> symbol_versions;
+    std::array<Version, symbol_version> versions;  // Go's runtime insists on these.
     std::array<char, 256> strings;
     alignas(16) std::array<VdsoFunction, symbol_limit> functions;
 };
@@ -46,8 +54,24 @@ void write_headers(Image& image, u16 machine) {
                       {DT_HASH, {offsetof(Image, hash)}},
                       {DT_SYMTAB, {offsetof(Image, symbols)}},
                       {DT_SYMENT, {sizeof(Elf64_Sym)}},
+                      {DT_VERSYM, {offsetof(Image, symbol_versions)}},
+                      {DT_VERDEF, {offsetof(Image, versions)}},
+                      {DT_VERDEFNUM, {symbol_version}},
                       {DT_STRTAB, {offsetof(Image, strings)}},
                       {DT_STRSZ, {sizeof image.strings}}}};
+}
+
+// The first version stands for the file itself.
+Version version(u16 index, std::string_view name, u32 name_offset) {
+    u32 hash = 0;
+    for (const char letter : name) {
+        hash = (hash << 4) + letter;
+        hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
+    }
+    const bool is_file = index != symbol_version;
+    return {{VER_DEF_CURRENT, static_cast<u16>(is_file ? VER_FLG_BASE : 0), index, 1, hash, offsetof(Version, name),
+             is_file ? u32{sizeof(Version)} : 0},
+            {name_offset, 0}};
 }
 
 // Returns the offset of the restorer.
@@ -56,7 +80,11 @@ u64 write_functions(Image& image, const Abi& abi) {
     const auto add_text = [&](std::string_view text) {
         strings_size += text.copy(&image.strings[strings_size], text.size());
     };
-    add_text("linux-vdso.so.1");
+    constexpr std::string_view file_name = "linux-vdso.so.1";
+    image.versions[0] = version(1, file_name, strings_size);
+    add_text(file_name);
+    image.versions[1] = version(symbol_version, abi.traits.vdso_version, ++strings_size);
+    add_text(abi.traits.vdso_version);
     u64 restorer = 0;
     u32 index = 0;
     for (const CallId id : abi.vdso_calls()) {
@@ -67,6 +95,7 @@ u64 write_functions(Image& image, const Abi& abi) {
                                 sizeof(VdsoFunction)};
         add_text(name.starts_with("vdso_") ? "__" : "__vdso_");
         add_text(name);
+        image.symbol_versions[index] = symbol_version;
         image.hash.chains[index] = index - 1;
         if (id == CallId::rt_sigreturn) restorer = offset;
     }

@@ -23,6 +23,7 @@ struct AbiTraits {
     std::string_view machine;     // As uname gives it.
     std::string_view platform;    // AT_PLATFORM, if there is one.
     std::string_view cpu_models;  // For messages.
+    std::string_view vdso_version;
     u16 elf_machine;
     memory::CodeModel code_model;
     std::string (*describe_processor)(unsigned number);  // For /proc/cpuinfo.

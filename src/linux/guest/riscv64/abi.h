@@ -13,6 +13,7 @@ public:
     constexpr LinuxAbi()
         : Abi({.machine = "riscv64",
                .cpu_models = "rv64, max, any",
+               .vdso_version = "LINUX_4.15",
                .elf_machine = EM_RISCV,
                .code_model = memory::CodeModel::Fenced,
                .describe_processor = describe_processor,

@@ -47,6 +47,7 @@ private:
         : Abi({.machine = "x86_64",
                .platform = "x86_64",
                .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max",
+               .vdso_version = "LINUX_2.6",
                .elf_machine = EM_X86_64,
                .code_model = memory::CodeModel::Coherent,
                .describe_processor = describe_processor,
