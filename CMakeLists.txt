@@ -16,6 +16,7 @@ endif()
 
 include(cmake/Zydis.cmake)
 add_subdirectory(src)
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

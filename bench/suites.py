@@ -122,7 +122,7 @@ def scaling(workloads: list[Workload], settings: Settings) -> str:
     for workload in workloads:
         run = fastest(workload, runners, settings.runs)["Transom"]
         figures[workload.name] = [*(figure(pattern, run.errors) for pattern in STATISTICS.values()), run.peak_mib]
-    rows = [[name, *(f"{value:,.1f}".removesuffix(".0") for value in row)] for name, row in figures.items()]
+    rows = [[name, *(f"{value:,.0f}" for value in row)] for name, row in figures.items()]
     if len(figures) == 2:
         rows.append(["**growth**", *(f"**{large / small:.1f}×**" for small, large in zip(*figures.values()))])
     return report.table(["Program", *STATISTICS, "Peak memory in MiB"], rows)
@@ -141,9 +141,9 @@ def ranges(workloads: list[Workload], settings: Settings) -> str:
 
 # Columns of the scaling table, and where --stats prints them.
 STATISTICS = {
-    "Guest instructions": r"guest instructions\D*(\d+)",
-    "Translating in ms": r"time translating\D*([\d.]+) ms",
-    "Code bytes": r"code bytes\D*(\d+)",
+    "Guest instructions": r"^guest instructions translated: (\d+)",
+    "Translating in µs": r"^microseconds translating: (\d+)",
+    "Code bytes": r"^code bytes: (\d+)",
 }
 
 SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {

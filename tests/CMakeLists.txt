@@ -36,3 +36,6 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
     set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 7200)
   endforeach()
 endforeach()
+
+add_test(NAME system/install COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/install_test.py)
+set_tests_properties(system/install PROPERTIES LABELS long TIMEOUT 1800)

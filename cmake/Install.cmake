@@ -1,0 +1,63 @@
+# What `cmake --install` installs, and the Debian package that CPack makes of it.
+include(GNUInstallDirs)
+set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+
+install(TARGETS transom)
+install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME transom)
+
+set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
+install(FILES README.md DESTINATION ${doc_folder})
+install(DIRECTORY docs DESTINATION ${doc_folder})
+install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
+install(FILES ${TRANSOM_ZYDIS_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zydis)
+install(FILES ${TRANSOM_ZYCORE_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zycore)
+
+# The manual takes its options from --help, so it cannot fall behind.
+add_custom_command(
+  OUTPUT transom.1
+  COMMAND help2man --no-info --version-string=${PROJECT_VERSION} --include=${packaging}/manual.h2m --output=transom.1
+          $<TARGET_FILE:transom>
+  DEPENDS transom ${packaging}/manual.h2m
+  VERBATIM)
+add_custom_target(manual ALL DEPENDS transom.1)
+install(FILES ${PROJECT_BINARY_DIR}/transom.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+# QEMU's names get a folder of their own, for users to put on PATH: Debian's qemu-user owns them in /usr/bin.
+function(install_qemu_name name)
+  file(RELATIVE_PATH target ${CMAKE_INSTALL_FULL_LIBEXECDIR}/transom ${CMAKE_INSTALL_FULL_BINDIR}/transom)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+  file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/links/${name} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/links/${name} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/transom)
+endfunction()
+
+# A rule holds the translator's absolute path, and the prefix is known only while installing.
+function(install_binfmt_rule guest)
+  set(rule ${PROJECT_BINARY_DIR}/transom-${guest}.conf)
+  install(CODE "
+    cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX NORMALIZE OUTPUT_VARIABLE interpreter)
+    cmake_path(APPEND interpreter [[${CMAKE_INSTALL_BINDIR}]] transom)
+    configure_file([[${packaging}/${guest}.binfmt.in]] [[${rule}]] @ONLY)")
+  install(FILES ${rule} DESTINATION lib/binfmt.d)
+endfunction()
+
+foreach(guest riscv64 x86_64)
+  install_qemu_name(qemu-${guest})
+  install_qemu_name(qemu-${guest}-static)
+  # A rule for the host's own programs would catch the translator too, and then nothing could start.
+  if(NOT guest STREQUAL CMAKE_SYSTEM_PROCESSOR)
+    install_binfmt_rule(${guest})
+  endif()
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME transom)
+set(CPACK_PACKAGE_CONTACT "The Transom authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast translator for RISC-V and x86-64 Linux programs")
+set(CPACK_PACKAGE_DESCRIPTION "Transom runs unmodified Linux programs of another architecture, in place of\nqemu-user.")
+set(CPACK_DEBIAN_PACKAGE_SECTION otherosfs)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+# With DESTDIR, the rules see /usr as the prefix instead of CPack's staging folder.
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+include(CPack)
