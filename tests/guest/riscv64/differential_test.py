@@ -23,8 +23,9 @@ FIELDS = ["case", "signal", "address", "pc", *(f"x{n}" for n in range(1, 32)), *
           *(f"{8 * n}(gp)" for n in range(32))]
 RECORD = struct.Struct(f"<{len(FIELDS)}Q")
 END = bytes(2)
+PRECISIONS = [("s", operands.SINGLES), ("d", operands.DOUBLES)]
 # The second run of a pair finds the translations of the first.
-MODES = ["--interpret", "--tier cold", "--tier hot", "--cache adaptive", "--cache adaptive",
+MODES = ["--interpret", "--tier cold", "--tier hot --no-return-stack", "--cache adaptive", "--cache adaptive",
          "--tier hot --cache hot", "--tier hot --cache hot"]
 # Translations of code at low addresses may hold them as constants; other translations are relocatable.
 LOW_ADDRESS, HIGH_ADDRESS = 0x10000, 0x20_0000_0000
@@ -35,7 +36,8 @@ class Case:
     code: bytes
     runs: int
     float_pool: int
-    guard_is_readable: bool
+    guard_is_readable: bool = False
+    is_interrupted: bool = False
 
 
 def each_row_alone(random: Random) -> Iterator[Case]:
@@ -46,20 +48,28 @@ def each_row_alone(random: Random) -> Iterator[Case]:
             generator = Generator(random, "d", faults=False, guard_is_readable=False)
             code = generator.construct(row)
             assert row.name in generator.used
-            yield Case(code, 12 if computes_floats else 6, pool, False)
+            yield Case(code, 12 if computes_floats else 6, pool)
 
 
 def sequences(random: Random, faults: bool) -> Iterator[Case]:
     for _ in range(400):
-        precision, pool = random.choice([("s", operands.SINGLES), ("d", operands.DOUBLES)])
+        precision, pool = random.choice(PRECISIONS)
         generator = Generator(random, precision, faults, guard_is_readable=random.random() < 0.5)
         yield Case(generator.sequence(random.choice([3, 8, 20, 40])), 3, pool, generator.guard_is_readable)
+
+
+def hot_loops(random: Random) -> Iterator[Case]:
+    for _ in range(80):
+        precision, pool = random.choice(PRECISIONS)
+        generator = Generator(random, precision, faults=False, guard_is_readable=False)
+        yield Case(generator.hot_loop(random.choice([3, 8, 20])), 2, pool, is_interrupted=True)
 
 
 def build(cases: list[Case], address: int, random: Random) -> None:
     code, table = bytearray(), bytearray()
     for case in cases:
-        table += struct.pack("<4I", len(code), case.runs, case.float_pool, mmap.PROT_READ * case.guard_is_readable)
+        protection = mmap.PROT_READ * case.guard_is_readable
+        table += struct.pack("<2I2HI", len(code), case.runs, case.float_pool, case.is_interrupted, protection)
         code += case.code + END
     Path("code.bin").write_bytes(code)
     Path("cases.bin").write_bytes(table + bytes(16))
@@ -116,7 +126,8 @@ def compare(options: argparse.Namespace, name: str, cases: list[Case], address: 
 def test_seed(options: argparse.Namespace, seed: int) -> bool:
     random = Random(seed)
     print(f"seed {seed}")
-    suites = {"rows": each_row_alone(random), "sequences": sequences(random, False), "faults": sequences(random, True)}
+    suites = {"rows": each_row_alone(random), "sequences": sequences(random, faults=False),
+              "faults": sequences(random, faults=True), "loops": hot_loops(random)}
     return all(
         compare(options, name, list(cases), [LOW_ADDRESS, HIGH_ADDRESS][(seed + position) % 2], random)
         for position, (name, cases) in enumerate(suites.items())

@@ -12,6 +12,7 @@ from table import OPERANDS, ROWS, Row, assemble
 RA, SP, GP, T0, A0, A7 = 1, 2, 3, 5, 10, 17
 GUARD = 256
 SCHED_YIELD = 124
+HOT_ITERATIONS = 1000
 Kept = frozenset[int]
 
 
@@ -42,6 +43,7 @@ class Generator:
         self.faults = faults
         self.guard_is_readable = guard_is_readable
         self.used: set[str] = set()
+        self.weights = [60, 20, 12, 4, 1, 3]
         # Few registers make instructions depend on each other, and many make the allocator spill.
         self.registers = random.sample(range(32), random.choice([4, 6, 12, 32]))
         floats = [row for row in rows_like("f.*", COMPUTING) if precision in row.name.split("_")[1:]]
@@ -173,12 +175,12 @@ class Generator:
             return skipped + otherwise
         return test + self.emit(row, kept, imm=row.size + len(skipped), **fields) + skipped + otherwise
 
-    def loop(self, kept: Kept, body: Callable[[Kept], bytes]) -> bytes:
+    def loop(self, kept: Kept, body: Callable[[Kept], bytes], count: int) -> bytes:
         counter = self.register(kept=kept)
         code = body(kept | {counter}) + self.add(counter, -1)
         if len(code) > 4096:
             return code
-        start = assemble("addi", rd=counter, rs1=0, imm=self.random.randint(1, 5))
+        start = assemble("addi", rd=counter, rs1=0, imm=count)
         return start + code + assemble(self.random.choice(["bne", "blt", "bltu"]), rs1=0, rs2=counter, imm=-len(code))
 
     def jump(self, row: Row, kept: Kept, distance: int, link: int) -> bytes:
@@ -226,12 +228,18 @@ class Generator:
 
     def item(self, kept: Kept, depth: int) -> bytes:
         if depth and self.chance(0.06):
-            return self.loop(kept, lambda inner: self.sequence(self.random.randint(1, 6), inner, depth - 1))
+            length, count = self.random.randint(1, 6), self.random.randint(1, 5)
+            return self.loop(kept, lambda inner: self.sequence(length, inner, depth - 1), count)
         if self.chance(0.15):
             return self.quiet_comparison(kept) if self.chance(0.05) else self.idiom(kept)[0]
         families = [self.computing, ACCESSES, BRANCHES, JUMPS, RESERVATIONS, SYSTEM]
-        (rows,) = self.random.choices(families, [60, 20, 12, 4, 1, 3])
+        (rows,) = self.random.choices(families, self.weights)
         return self.construct(self.any_of(rows, kept), kept, depth)
 
     def sequence(self, length: int, kept: Kept = frozenset({GP}), depth: int = 3) -> bytes:
         return b"".join(self.item(kept, depth) for _ in range(length))
+
+    def hot_loop(self, length: int) -> bytes:
+        """Holds no reservation, which an interruption would end, and raises no signal."""
+        self.weights[-2:] = 0, 0
+        return self.loop(frozenset({GP}), lambda inner: self.sequence(length, inner, 2), HOT_ITERATIONS)

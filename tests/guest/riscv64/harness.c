@@ -5,13 +5,16 @@
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <ucontext.h>
 
 enum { page = 4096, scratch_words = 32, pool_size = 512, gp = 3 };
 enum Pool { Integers, Singles, Doubles, PoolCount };
 
 struct Case {
-    uint32_t offset, runs, float_pool, guard_protection;
+    uint32_t offset, runs;
+    uint16_t float_pool, is_interrupted;
+    uint32_t guard_protection;
 };
 
 struct Record {
@@ -24,14 +27,14 @@ extern const char code[];
 
 static _Alignas(page) uint64_t pages[2][page / 8];
 static uint64_t* const scratch = pages[1] - scratch_words;
-static char signal_stack[16 * page];
 static int64_t case_number = -1, runs_left;
 static uint64_t random_state;
+static struct itimerval timer;
 
 static void system_call(long number, long a, long b, long c, long d) {
     register long a0 __asm__("a0") = a, a1 __asm__("a1") = b, a2 __asm__("a2") = c, a3 __asm__("a3") = d;
-    register long a7 __asm__("a7") = number;
-    __asm__ volatile("ecall" : "+r"(a0) : "r"(a1), "r"(a2), "r"(a3), "r"(a7) : "memory");
+    register long a5 __asm__("a5") = 0, a7 __asm__("a7") = number;
+    __asm__ volatile("ecall" : "+r"(a0) : "r"(a1), "r"(a2), "r"(a3), "r"(a5), "r"(a7) : "memory");
 }
 
 static uint32_t random_below(uint32_t limit) {
@@ -41,6 +44,12 @@ static uint32_t random_below(uint32_t limit) {
 
 static uint64_t draw(enum Pool pool) { return pools[pool][random_below(pool_size)]; }
 
+// An interruption must leave no trace. Each comes later than the last, so that the slowest machine makes progress.
+static void interrupt_soon(void) {
+    timer.it_value.tv_usec += 5;
+    if (cases[case_number].is_interrupted) system_call(SYS_setitimer, ITIMER_REAL, (long)&timer, 0, 0);
+}
+
 static void start_run(mcontext_t* machine) {
     if (runs_left == 0) {
         runs_left = cases[++case_number].runs;
@@ -48,6 +57,8 @@ static void start_run(mcontext_t* machine) {
         system_call(SYS_mprotect, (long)pages[1], page, cases[case_number].guard_protection, 0);
     }
     --runs_left;
+    timer.it_value.tv_usec = 0;
+    interrupt_soon();
     for (int i = 0; i < 32; ++i) {
         machine->__gregs[i] = draw(Integers);
         machine->__fpregs.__d.__f[i] = draw(cases[case_number].float_pool);
@@ -73,6 +84,7 @@ static void record(int signal, const siginfo_t* info, const mcontext_t* machine)
 }
 
 static void on_signal(int signal, siginfo_t* info, void* context) {
+    if (signal == SIGALRM) return interrupt_soon();
     mcontext_t* machine = &((ucontext_t*)context)->uc_mcontext;
     const uint16_t first_half = *(const uint16_t*)machine->__gregs[REG_PC];
     if (case_number >= 0) record(signal, info, machine);
@@ -81,11 +93,14 @@ static void on_signal(int signal, siginfo_t* info, void* context) {
 }
 
 void set_up(void) {
-    static const stack_t stack = {.ss_sp = signal_stack, .ss_size = sizeof signal_stack};
-    static const uint64_t action[] = {(uint64_t)on_signal, SA_SIGINFO | SA_ONSTACK, 0};
-    static const int signals[] = {SIGILL, SIGTRAP, SIGBUS, SIGSEGV};
+    // Far from any value that sp is likely to take, which would count as being on this stack already.
+    static const stack_t stack = {.ss_sp = (void*)0x35a5c39000, .ss_size = 16 * page};
+    static const uint64_t action[] = {(uint64_t)on_signal, SA_SIGINFO | SA_ONSTACK, 1 << (SIGALRM - 1)};
+    static const int signals[] = {SIGILL, SIGTRAP, SIGBUS, SIGSEGV, SIGALRM};
+    system_call(SYS_mmap, (long)stack.ss_sp, stack.ss_size, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED);
     system_call(SYS_sigaltstack, (long)&stack, 0, 0, 0);
-    for (int i = 0; i < 4; ++i) system_call(SYS_rt_sigaction, signals[i], (long)action, 0, 8);
+    for (int i = 0; i < 5; ++i) system_call(SYS_rt_sigaction, signals[i], (long)action, 0, 8);
 }
 
 __asm__(
