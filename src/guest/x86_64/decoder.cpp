@@ -106,6 +106,11 @@ Decoding decode_with_zydis(std::span<const u8> bytes, Level level, Instruction& 
         }
         convert_operands({operands.data(), count}, instruction);
     }
+    // This means no base whatever REX.B says, which Zydis overlooks in a 32-bit address.
+    if (decoded.raw.modrm.mod == 0 && decoded.raw.sib.base == rbp) {
+        instruction.memory.base = MemoryReference::none;
+        instruction.memory.displacement = decoded.raw.disp.value;
+    }
     return Decoding::Valid;
 }
 

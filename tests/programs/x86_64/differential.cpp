@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 #include <stdexcept>
 
 #include "comparison.h"
@@ -26,7 +27,7 @@ constexpr const char* usage = R"(Usage: x86_64_differential [OPTION...]
   --skip A,B      all but these
   --modes A,B     of interpret, cold, hot and warm (all)
   --case N        just this case, whose files are kept for running it by hand
-  --report N      failures to show in full, one for each mnemonic, shortest first (10)
+  --report N      failures to show in full, one of each kind, shortest first (10)
 )";
 
 constexpr size_t cases_per_batch = 2000;
@@ -97,6 +98,7 @@ struct Batch {
     std::vector<std::pair<u64, Case>> cases;  // With their numbers.
     std::vector<u8> code;
     std::vector<Snapshot> starts;
+    std::set<u64> failed;
 };
 
 class Session {
@@ -178,7 +180,10 @@ private:
 
     void fail(size_t run, const std::string& mode, const std::string& difference) {
         const auto& [number, tested] = batch_.cases[run / settings_.states];
-        Failure& failure = failures_[tested.title];
+        // One mistake tends to show in the same mode and kind of field.
+        if (!batch_.failed.insert(number).second) return;
+        const std::string field = difference.substr(4, difference.find_first_of(": 0123456789", 4) - 4);
+        Failure& failure = failures_[tested.title + "/" + mode + "/" + field];
         ++failure.count;
         if (tested.code.size() >= failure.size) return;
         failure.size = tested.code.size();

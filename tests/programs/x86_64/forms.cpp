@@ -110,6 +110,12 @@ std::vector<Encoding> all_prefixes() {
 Instruction::Instruction(const Encoding& encoding) : bytes(assemble(encoding)) {
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(), this, operand_array.data())))
         throw std::logic_error("the generator made an invalid instruction");
+    // Zydis gives such an address a base if it has 32 bits and REX.B is set.
+    for (auto& operand : std::span(operand_array).first(operand_count_visible)) {
+        if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY || raw.modrm.mod != 0 || raw.sib.base != 5) continue;
+        operand.mem.base = ZYDIS_REGISTER_NONE;
+        operand.mem.disp = {ZYAN_TRUE, raw.disp.value};
+    }
 }
 
 void Instruction::patch(unsigned offset, unsigned bits, u64 value) { std::memcpy(&bytes[offset], &value, bits / 8); }
