@@ -58,7 +58,9 @@ constexpr ir::Helper store_helper{"rep_stos", store_elements, ir::Helper::Reach:
 }  // namespace
 
 void IntegerLifter::advance(Gpr number, Value amount) {
-    ir.set(number, ir.add(ir.get(number), amount, integer_type(core.instruction.address_size)));
+    const Value sum = ir.add(ir.get(number), amount, integer_type(core.instruction.address_size));
+    // A string instruction with a count of zero leaves even the upper halves alone.
+    ir.set(number, core.instruction.address_size == 8 ? sum : ir.select(amount, sum, ir.get(number)));
 }
 
 void IntegerLifter::string(StringOperation operation) {
@@ -74,7 +76,7 @@ void IntegerLifter::string(StringOperation operation) {
         string_element(operation, count);
         advance(rcx, ir.neg(count));
     }
-    Value goes_on = ir.compare(Condition::NotEqual, ir.get(rcx), 0);
+    Value goes_on = ir.compare(Condition::NotEqual, string_register(rcx), 0);
     if (operation == Compare || operation == Scan) {
         const auto code = repeat == Instruction::Repeat::WhileEqual ? ConditionCode::E : ConditionCode::Ne;
         goes_on = ir.bit_and(goes_on, flags.condition(code));
