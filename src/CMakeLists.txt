@@ -14,4 +14,4 @@ target_compile_definitions(transom PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")
 target_compile_options(transom PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
 target_link_libraries(transom PRIVATE transom_core)
 # Static, to work in an empty root; position-independent, to leave the low addresses to the guest.
-target_link_options(transom PRIVATE -static-pie -Wl,--gc-sections)
+target_link_options(transom PRIVATE -static-pie -Wl,--gc-sections,--build-id)

@@ -28,7 +28,7 @@ Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::Cod
     if (backend_ && !options_.cache_folder.empty() && !dumps) {
         const std::string variant = fmt::format("{} {} {} {} {}", guest.name(), backend_->name(), options_.return_stack,
                                                 options_.statistics, static_cast<int>(options_.tiering));
-        disk_cache_ = std::make_unique<DiskCache>(options_.cache_folder, variant);
+        disk_cache_ = std::make_unique<DiskCache>(options_.cache_folder, options_.cache_size_limit, variant);
     }
     memory.set_observer(this);
 }
@@ -87,7 +87,12 @@ bool Engine::load(u64 key) {
     if (!saved) return false;
     const u64 pc = saved->pc - saved->file_base + page.file_base;
     const bool is_in_place = pc == saved->pc || saved->pc >= ir::fixed_address_limit;
-    if (!is_in_place || !reader.finds(*saved, pc) || !install(*saved, pc, true)) return false;
+    if (!is_in_place) return false;
+    if (!reader.finds(*saved, pc)) {
+        disk_cache_->mark_outdated(page.file);
+        return false;
+    }
+    if (!install(*saved, pc, true)) return false;
     ++statistics_.loaded_regions;
     return cache_->find(key) != nullptr;
 }

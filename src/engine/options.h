@@ -18,6 +18,7 @@ struct Options {
     Tiering tiering = Tiering::Adaptive;
     u64 code_cache_bytes = u64{256} << 20;
     std::string cache_folder;  // An absolute path; empty for no disk cache.
+    u64 cache_size_limit = u64{2} << 30;
 };
 
 }  // namespace transom::engine
