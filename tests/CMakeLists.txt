@@ -15,7 +15,7 @@ endforeach()
 
 add_test(NAME layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/layers_test.py)
 
-set(TRANSOM_GUESTS riscv64)
+set(TRANSOM_GUESTS riscv64 x86_64)
 add_subdirectory(programs)
 
 set(riscv_differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/guest/riscv64/differential_test.py $<TARGET_FILE:transom>)

@@ -3,10 +3,11 @@
 # the command line tests instead.
 file(GLOB sources CONFIGURE_DEPENDS *.c tools/*.c)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
+set(flags -O2 -D_GNU_SOURCE -fasynchronous-unwind-tables -pthread)
 
 function(add_guest_program guest source program)
   add_custom_command(OUTPUT ${program} DEPENDS ${source} ${headers}
-                     COMMAND ${guest}-linux-gnu-gcc -O2 -D_GNU_SOURCE ${ARGN} -pthread ${source} -lm -o ${program})
+                     COMMAND ${guest}-linux-gnu-gcc ${flags} ${ARGN} ${source} -lm -o ${program})
   target_sources(${guest}_programs PRIVATE ${program})
 endfunction()
 

@@ -103,12 +103,15 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context* frame, void* wanted) {
 }
 
 static void* volatile return_address;
-static void walk(int signal, siginfo_t* info, void* context) { _Unwind_Backtrace(visit, return_address); }
+static void walk(int signal, siginfo_t* info, void* context) {
+    _Unwind_Backtrace(visit, return_address);
+    siglongjmp(recover, 1);
+}
 
 __attribute__((noipa)) static void unwinding(void) {
     return_address = __builtin_return_address(0);
-    handle(SIGUSR1, walk, 0);
-    kill(getpid(), SIGUSR1);
+    handle(SIGSEGV, walk, 0);
+    if (!sigsetjmp(recover, 1)) *(volatile char*)unwinding = 0;
     EXPECT(found_caller);
 }
 

@@ -20,8 +20,10 @@ __attribute__((noipa)) void run_illegal_instruction(void) {
 
 static void print_file(const char* path) {
     char text[256];
-    ssize_t size = read(open(path, O_RDONLY), text, sizeof text);
+    int file = open(path, O_RDONLY);
+    ssize_t size = read(file, text, sizeof text);
     if (size < 0) perror(path);
+    close(file);
     if (size > 0) fwrite(text, 1, size, stdout);
 }
 
