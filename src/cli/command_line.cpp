@@ -154,6 +154,9 @@ constexpr Option options[] = {
     {"--stats", "", nullptr, Inherited, "print translation statistics at the end",
      APPLY(line.settings.engine.statistics = true)},
     {"--dump", "guest,ir,host", nullptr, Inherited, "print each region in these forms", choose_dumps},
+    {"-perfmap", "", "QEMU_PERFMAP", Inherited, "name translated code for perf", APPLY(line.perf.map = true)},
+    {"-jitdump", "", "QEMU_JITDUMP", FirstProgram, "dump translated code for perf inject",
+     APPLY(line.perf.dump_folder = ".")},
     {"--trace-ranges", "FILE", nullptr, FirstProgram, "record the range map's operations",
      APPLY(line.settings.range_trace = value.path())},
     {"--version", "", "QEMU_VERSION", FirstProgram, "print the version",
@@ -167,6 +170,7 @@ constexpr Option options[] = {
     {"--resume-image", "FD", nullptr, FirstProgram, "",
      APPLY(line.translator_image = static_cast<int>(value.number()))},
     {"--resume-limits", "LIMITS", nullptr, FirstProgram, "", resume_limits},
+    {"--resume-jitdump", "DIR", nullptr, FirstProgram, "", APPLY(line.perf.dump_folder = value.text)},
     {"--resume-binfmt", "", nullptr, FirstProgram, "", APPLY(line.settings.started_by_binfmt = true)},
 };
 
@@ -323,6 +327,8 @@ void settle_paths(CommandLine& line) {
     }
     settings.library_root = absolute_path(settings.library_root);
     settings.range_trace = absolute_path(settings.range_trace);
+    line.perf.dump_folder = absolute_path(line.perf.dump_folder);
+    if (!line.perf.dump_folder.empty()) pass_on(line, "--resume-jitdump", line.perf.dump_folder);
     if (!settings.library_root.empty()) pass_on(line, "-L", settings.library_root);
     if (!settings.range_trace.empty()) pass_on(line, "--trace-ranges", settings.range_trace);
     if (!settings.engine.cache_folder.empty()) pass_on(line, "--cache", settings.engine.cache_folder);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "debug/perf_output.h"
 #include "linux/process.h"
 
 namespace transom::cli {
@@ -17,6 +18,7 @@ struct CommandLine {
     std::string root;
     std::string cpu;
     bool newlib = false;
+    debug::PerfOutput::Formats perf;
     std::optional<u64> stack_size;
     std::optional<std::string> cache;  // As given: a folder or "off".
 

@@ -99,6 +99,8 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     const os::Abi& abi = choose_abi(line, executable.elf.machine());
     const auto backend = line.settings.engine.interpret ? nullptr : host::x86_64::make_backend();
     os::TranslatorFile translator = find_translator(line, words[0]);
+    debug::PerfOutput perf(line.perf, line.is_resumed);
+    if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;
     os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
     const os::LoadError error =
         process.load(std::move(executable.elf), {.name = name,

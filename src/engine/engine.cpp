@@ -5,6 +5,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "engine/code_listener.h"
 #include "engine/disk_cache.h"
 #include "engine/translator.h"
 #include "support/check.h"
@@ -118,7 +119,14 @@ bool Engine::install(const Translation& translation, u64 pc, bool is_lasting) {
     if (!cache_->has_room_for(translation) || cache_->is_mostly_garbage()) flush();
     check(cache_->has_room_for(translation), "the code cache is too small for one region");
     statistics_.code_bytes += translation.parts().code.size();
-    return cache_->install(translation, pc, is_lasting) != nullptr;
+    const Region* const region = cache_->install(translation, pc, is_lasting);
+    if (region && options_.listener) {
+        options_.listener->code_added({{region->code, translation.parts().code.size()},
+                                       pc,
+                                       translator_->reader().page(pc),
+                                       translation.tier == Tier::Hot});
+    }
+    return region != nullptr;
 }
 
 std::string Engine::statistics() const {

@@ -6,6 +6,8 @@
 
 namespace transom::engine {
 
+class CodeListener;
+
 enum class Tiering : u8 { Adaptive, ColdOnly, HotOnly };
 
 struct Options {
@@ -19,6 +21,7 @@ struct Options {
     u64 code_cache_bytes = u64{256} << 20;
     std::string cache_folder;  // An absolute path; empty for no disk cache.
     u64 cache_size_limit = u64{2} << 30;
+    CodeListener* listener = nullptr;
 };
 
 }  // namespace transom::engine

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <optional>
+#include <algorithm>
 
 #include "linux/elf_file.h"
 #include "linux/proc_text.h"
@@ -19,66 +19,84 @@ std::vector<T> read_table(const ElfFile& file, u64 offset, u64 size) {
     return table;
 }
 
-std::optional<u64> linked_address(const ElfFile& file, u64 offset) {
-    for (const Elf64_Phdr& segment : file.segments()) {
-        if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz) {
-            return segment.p_vaddr + (offset - segment.p_offset);
-        }
-    }
-    return std::nullopt;
+bool names_a_place(const Elf64_Sym& symbol, const std::vector<char>& names) {
+    const unsigned type = ELF64_ST_TYPE(symbol.st_info);
+    const bool has_place = type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT || type == STT_NOTYPE;
+    if (!has_place || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_ABS) return false;
+    // Names that start with a dollar only tell code from data.
+    return symbol.st_name < names.size() && names[symbol.st_name] != '\0' && names[symbol.st_name] != '$';
 }
 
-// The symbol that covers `address`. Failing that, a label without a size, as assembly has, if nothing lies between.
-const Elf64_Sym* best_symbol(const std::vector<Elf64_Sym>& symbols, const std::vector<char>& names, u64 address) {
-    const Elf64_Sym* nearest = nullptr;
-    for (const Elf64_Sym& symbol : symbols) {
-        const unsigned type = ELF64_ST_TYPE(symbol.st_info);
-        const bool has_place = type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT || type == STT_NOTYPE;
-        if (!has_place || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_ABS) continue;
-        // Names that start with a dollar only tell code from data.
-        if (symbol.st_name >= names.size() || names[symbol.st_name] == '\0' || names[symbol.st_name] == '$') continue;
-        if (symbol.st_value > address) continue;
-        if (address - symbol.st_value < symbol.st_size) return &symbol;
-        if (nearest == nullptr || symbol.st_value > nearest->st_value) nearest = &symbol;
-    }
-    return nearest != nullptr && nearest->st_size == 0 ? nearest : nullptr;
-}
+}  // namespace
 
-std::string symbol_at(const ElfFile& file, u64 address) {
+FileSymbols::FileSymbols(const std::string& path) : path_(escaped(path)) {
+    const ElfFile file = ElfFile::open(path);
+    if (file.error()) return;
+    segments_ = file.segments();
     const auto sections =
         read_table<Elf64_Shdr>(file, file.header().e_shoff, file.header().e_shnum * sizeof(Elf64_Shdr));
     for (const u32 type : {SHT_SYMTAB, SHT_DYNSYM}) {
         const auto table = std::find_if(sections.begin(), sections.end(),
                                         [&](const Elf64_Shdr& section) { return section.sh_type == type; });
-        if (table == sections.end() || table->sh_link >= sections.size()) continue;
-        const auto symbols = read_table<Elf64_Sym>(file, table->sh_offset, table->sh_size);
-        auto names = read_table<char>(file, sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
-        names.push_back('\0');
-        if (const Elf64_Sym* symbol = best_symbol(symbols, names, address)) {
-            return fmt::format("{}+{:#x}", escaped(&names[symbol->st_name]), address - symbol->st_value);
+        if (!symbols_.empty() || table == sections.end() || table->sh_link >= sections.size()) continue;
+        symbols_ = read_table<Elf64_Sym>(file, table->sh_offset, table->sh_size);
+        names_ = read_table<char>(file, sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
+        names_.push_back('\0');
+        std::erase_if(symbols_, [&](const Elf64_Sym& symbol) { return !names_a_place(symbol, names_); });
+    }
+    std::sort(symbols_.begin(), symbols_.end(), [](const Elf64_Sym& a, const Elf64_Sym& b) {
+        return std::tie(a.st_value, a.st_size, a.st_name) < std::tie(b.st_value, b.st_size, b.st_name);
+    });
+}
+
+u64 FileSymbols::linked_address(u64 offset) const {
+    for (const Elf64_Phdr& segment : segments_) {
+        if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz) {
+            return segment.p_vaddr + (offset - segment.p_offset);
         }
     }
-    return {};
+    return offset;
 }
 
-}  // namespace
-
-std::string describe_file_offset(const std::string& path, u64 offset) {
-    const ElfFile file = ElfFile::open(path);
-    const std::optional<u64> address = file.error() ? std::nullopt : linked_address(file, offset);
-    const std::string symbol = address ? symbol_at(file, *address) : std::string();
-    if (symbol.empty()) return fmt::format("{}+{:#x}", escaped(path), address.value_or(offset));
-    return symbol + " in " + escaped(path);
+// The symbol that covers `address`. Failing that, a label without a size, as assembly has, if nothing lies between.
+std::string FileSymbols::symbol_at(u64 address) const {
+    const auto nearest = std::make_reverse_iterator(std::partition_point(
+        symbols_.begin(), symbols_.end(), [&](const Elf64_Sym& symbol) { return symbol.st_value <= address; }));
+    auto found = std::find_if(nearest, symbols_.rend(), [](const Elf64_Sym& symbol) { return symbol.st_size != 0; });
+    if (found == symbols_.rend() || address - found->st_value >= found->st_size) {
+        if (found == nearest) return {};
+        found = nearest;
+    }
+    return fmt::format("{}+{:#x}", escaped(&names_[found->st_name]), address - found->st_value);
 }
 
-std::string describe_address(u64 address) {
+std::string FileSymbols::name_at(u64 offset) const {
+    const u64 address = linked_address(offset);
+    const std::string symbol = symbol_at(address);
+    return symbol.empty() ? fmt::format("{}+{:#x}", path_.substr(path_.rfind('/') + 1), address) : symbol;
+}
+
+std::string FileSymbols::describe(u64 offset) const {
+    const u64 address = linked_address(offset);
+    const std::string symbol = symbol_at(address);
+    return symbol.empty() ? fmt::format("{}+{:#x}", path_, address) : symbol + " in " + path_;
+}
+
+FilePlace mapped_place(u64 address) {
     const std::string maps = File::open("/proc/thread-self/maps").read_all();
     for (const HostMapping& mapping : parse_host_mappings(maps)) {
         if (address >= mapping.start && address < mapping.end && mapping.name.starts_with('/')) {
-            return describe_file_offset(std::string(mapping.name), mapping.offset + (address - mapping.start));
+            return {std::string(mapping.name), mapping.offset + (address - mapping.start)};
         }
     }
     return {};
+}
+
+std::string describe_file_offset(const std::string& path, u64 offset) { return FileSymbols(path).describe(offset); }
+
+std::string describe_address(u64 address) {
+    const FilePlace place = mapped_place(address);
+    return place.path.empty() ? "" : describe_file_offset(place.path, place.offset);
 }
 
 }  // namespace transom::os

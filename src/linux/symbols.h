@@ -1,14 +1,43 @@
-// Names for guest code addresses, from the symbol tables of the files mapped there.
+// Names for guest code addresses, from the symbol tables of the files mapped there. All of them are escaped.
 #pragma once
 
+#include <elf.h>
+
 #include <string>
+#include <vector>
 
 #include "support/types.h"
 
 namespace transom::os {
 
-// Such as "main+0x1c in /usr/bin/true", or "/usr/bin/true+0x2f1c" without a symbol; escaped. Empty if no file is mapped
-// there. Reads the file each time.
+// The symbols of one file, read once.
+class FileSymbols {
+public:
+    explicit FileSymbols(const std::string& path);
+
+    // Such as "main+0x1c", or "true+0x2f1c" without a symbol.
+    std::string name_at(u64 offset) const;
+    // Such as "main+0x1c in /usr/bin/true", or "/usr/bin/true+0x2f1c".
+    std::string describe(u64 offset) const;
+
+private:
+    u64 linked_address(u64 offset) const;
+    // Empty without one.
+    std::string symbol_at(u64 address) const;
+
+    std::string path_;
+    std::vector<Elf64_Phdr> segments_;
+    std::vector<Elf64_Sym> symbols_;  // By address.
+    std::vector<char> names_;
+};
+
+struct FilePlace {
+    std::string path;  // Empty if no file is mapped there.
+    u64 offset = 0;
+};
+FilePlace mapped_place(u64 address);
+
+// Both read the file each time. The first is empty if no file is mapped there.
 std::string describe_address(u64 address);
 std::string describe_file_offset(const std::string& path, u64 offset);
 
