@@ -69,7 +69,7 @@ void Allocator::start_block(ir::BlockId block, const Assignment& assignment) {
 void Allocator::visit(u32 position) {
     const ir::Inst& inst = (*function_)[position];
     const auto value = static_cast<Value>(position);
-    state_.position = position;
+    begin(position);
     if (inst.op == Op::get) return visit_get(value, inst.slot());
     if (inst.op == Op::set) return visit_set(inst.args[0], inst.slot(), liveness_->values[position].persists);
     if (inst.op <= Op::state_address || liveness_->values[position].deferred) return;
@@ -144,7 +144,8 @@ void Allocator::forget_slots() {
     }
     for (const Slot slot : slots) {
         Place& place = places_[state_.slots[slot]];
-        place.end = place.last_operand_use;
+        // A later set may still want it.
+        if (place.end <= state_.position) place.end = place.last_operand_use;
         state_.slots[slot] = no_value;
     }
     for (const Slot slot : slots) rescue(slot);
