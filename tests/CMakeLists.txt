@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
-list(FILTER unit_sources EXCLUDE REGEX "/tests/(programs|system)/")
+list(FILTER unit_sources EXCLUDE REGEX "/tests/(programs|system|codegen/random_ir)/")
 add_executable(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE .)
 # Compiling the tests takes longer than running them.
@@ -12,6 +12,20 @@ foreach(shard RANGE 3)
   add_test(NAME unit_${shard} COMMAND unit_tests --gtest_brief)
   set_tests_properties(unit_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
 endforeach()
+
+# A program of its own, to be quick to rebuild while working on the compiler.
+file(GLOB random_ir_sources CONFIGURE_DEPENDS codegen/random_ir/*.cpp)
+add_executable(random_ir_test ${random_ir_sources})
+target_include_directories(random_ir_test PRIVATE .)
+target_compile_options(random_ir_test PRIVATE -O0)
+target_link_libraries(random_ir_test PRIVATE transom_core GTest::gtest_main)
+add_dependencies(unit_tests random_ir_test)
+add_test(NAME unit_random_ir COMMAND random_ir_test)
+add_test(NAME random_ir/more_seeds COMMAND random_ir_test)
+set_tests_properties(random_ir/more_seeds PROPERTIES LABELS long ENVIRONMENT TRANSOM_SEEDS=2000,50000)
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  set_tests_properties(unit_random_ir PROPERTIES ENVIRONMENT TRANSOM_SEEDS=0,200)
+endif()
 
 add_test(NAME layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/layers_test.py)
 

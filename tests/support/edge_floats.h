@@ -11,6 +11,8 @@ namespace transom {
 // Seeded floats that crowd around the places where rounding, underflow, overflow and conversion go wrong.
 class EdgeFloats {
 public:
+    explicit EdgeFloats(u64 seed = 1) : random_(seed) {}
+
     u64 bits() { return random_(); }
 
     u64 integer() { return one_of<u64>({bits(), bit(), bit() - 1, -bit(), bit() + bit() + 1, bits() >> bits() % 64}); }
@@ -37,7 +39,7 @@ private:
         return choices.begin()[bits() % choices.size()];
     }
 
-    std::mt19937_64 random_{1};
+    std::mt19937_64 random_;
 };
 
 }  // namespace transom
