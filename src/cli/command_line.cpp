@@ -11,7 +11,9 @@
 #include <algorithm>
 #include <charconv>
 #include <climits>
+#include <cstring>
 
+#include "cli/cpu_option.h"
 #include "cli/failure.h"
 #include "support/output.h"
 #include "support/system_call.h"
@@ -136,7 +138,8 @@ constexpr Option options[] = {
      APPLY(line.stack_size = value.size_between(1, ~u64{0}, "a size above 0"))},
     {"-r", "RELEASE", "QEMU_UNAME", Inherited, "report this kernel release",
      APPLY(line.settings.kernel_release = value.text)},
-    {"-cpu", "MODEL", "QEMU_CPU", Inherited, "choose the guest's processor", APPLY(line.cpu = value.text)},
+    {"-cpu", "MODEL", "QEMU_CPU", Inherited, "choose the guest's processor; help lists them",
+     APPLY(if (value.text == "help") print_and_exit(list_cpu_models()); line.cpu = value.text)},
     {"--abi", "linux|newlib", nullptr, FirstProgram, "choose the system call interface",
      APPLY(line.newlib = value.choice({"linux", "newlib"}) == 1)},
     {"--cache", "DIR|off", "TRANSOM_CACHE", FirstProgram, "keep translations in DIR",
@@ -234,11 +237,16 @@ std::vector<Given> read_options(std::span<char*>& words) {
     std::vector<Given> given;
     for (;;) {
         const size_t position = optind;
+        int index = 0;
         const int code =
-            getopt_long_only(int(words.size()), words.data(), letters.c_str(), long_options.data(), nullptr);
+            getopt_long_only(int(words.size()), words.data(), letters.c_str(), long_options.data(), &index);
         if (code == -1) break;
         if (code == ':') fail(ExitCode::BadUsage, "option " + quoted(words[position]) + " needs a value");
-        if (code == '?') fail(ExitCode::BadUsage, "unknown option " + quoted(words[position]) + "; see transom --help");
+        // An abbreviation is more likely one of QEMU's other options, such as -d.
+        const bool is_abbreviated = code >= first_long && !strstr(words[position], long_options[index].name);
+        if (code == '?' || is_abbreviated) {
+            fail(ExitCode::BadUsage, "unknown option " + quoted(words[position]) + "; see transom --help");
+        }
         const auto has_letter = [&](const Option& entry) { return entry.is_letter() && entry.word()[0] == code; };
         const Option* found = code >= first_long ? &options[code - first_long]
                                                  : std::find_if(std::begin(options), std::end(options), has_letter);
@@ -265,6 +273,11 @@ void read_binfmt_operands(CommandLine& line, std::span<char*> words) {
 }
 
 void read_operands(CommandLine& line, std::span<char*> operands) {
+    if (operands.empty() && !line.root.empty()) {
+        line.program = "/bin/sh";
+        line.arguments = {line.program, "-i"};
+        return;
+    }
     if (operands.size() < (line.is_resumed ? 2 : 1)) fail(ExitCode::BadUsage, "no program given; see transom --help");
     line.program_path = line.is_resumed ? operands[0] : "";
     line.program = operands[line.is_resumed];

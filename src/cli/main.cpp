@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cli/command_line.h"
+#include "cli/cpu_option.h"
 #include "cli/failure.h"
 #include "cli/root.h"
 #include "host/x86_64/backend.h"
@@ -54,13 +55,10 @@ const os::Abi& choose_abi(const CommandLine& line, u16 machine) {
     if (line.newlib && machine != EM_RISCV)
         cannot_run(line, ExitCode::CannotRun, "--abi newlib is for RISC-V programs");
     if (line.newlib) abi = &os::riscv64::newlib_abi();
-    const os::Abi* chosen = line.cpu.empty() ? abi : abi->with_cpu(line.cpu);
+    const CpuChoice choice = choose_cpu(*abi, line.cpu);
     // A guest may execute a program of the other architecture, for which the model means nothing.
-    if (!chosen && !line.is_resumed) {
-        fail(ExitCode::BadUsage,
-             "-cpu: expected one of " + std::string(abi->traits.cpu_models) + ", not " + quoted(line.cpu));
-    }
-    return chosen ? *chosen : *abi;
+    if (!choice.problem.empty() && !line.is_resumed) fail(ExitCode::BadUsage, "-cpu: " + choice.problem);
+    return *choice.abi;
 }
 
 void set_stack_limit(u64 size) {

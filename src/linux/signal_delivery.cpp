@@ -54,6 +54,7 @@ bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action
 
 [[noreturn]] void die_of_fault(Task& task, const Fault& fault) {
     report_crash(task, fault);
+    if (!task.group.borrows_memory) task.process.wind_up();
     die_by_signal(fault.signal);
 }
 

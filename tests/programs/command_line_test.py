@@ -80,6 +80,7 @@ class BadInput(Case):
     def test_wrong_options(self):
         self.assert_fails(125, "no program")
         self.assert_fails(125, "'--fast'", "--fast", ACT)
+        self.assert_fails(125, "unknown option '-d'", "-d", "guest", ACT)
         self.assert_fails(125, "'-L' needs a value", "-L")
         self.assert_fails(125, "QEMU_STACK_SIZE.*'big'", ACT, QEMU_STACK_SIZE="big")
         for option, value in [("--tier", "warm"), ("--dump", "all"), ("--abi", "dos"), ("-cpu", "z80"), ("-s", "8X"),
@@ -92,6 +93,7 @@ class BadInput(Case):
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         self.assert_fails(-signal.SIGSEGV, r"SIGSEGV at guest PC 0x\w+ \(store_to.*address 0x40", ACT, "store")
         self.assert_fails(-signal.SIGILL, r"SIGILL at guest PC 0x\w+ \(run_illegal_instruction", ACT, "illegal")
+        self.assertIn("regions", self.run_command(TRANSOM, "--stats", ACT, "store").stderr)
 
 
 class Options(Case):
@@ -139,6 +141,15 @@ class Options(Case):
             (self.folder / name).symlink_to(TRANSOM)
             self.assertEqual(self.lines_of(f"./{name}", "-cpu", "max", ACT, "machine"), [GUEST])
 
+    def test_cpu_properties(self):
+        model, present, absent = {"riscv64": ("rv64", "zba", "zk"), "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
+        self.assertRegex("\n".join(self.lines("-cpu", "help")), f"{GUEST}: .*{model}")
+        agreeing = f"{model},{present}=true,+{present},{absent}=off,-{absent}"
+        self.assertEqual(self.lines("-cpu", agreeing, ACT, "machine"), [GUEST])
+        self.assert_fails(125, f"lacks '{absent}'", "-cpu", f"{model},{absent}=on", ACT)
+        self.assert_fails(125, f"'{present}' cannot be turned off", "-cpu", f"{model},-{present}", ACT)
+        self.assert_fails(125, f"not '{present}=7'", "-cpu", f"{model},{present}=7", ACT)
+
     def test_strace(self):
         trace = self.run_command(TRANSOM, "-strace", ACT, "cat", "a\n\x1bb", "exit", "3").stderr
         self.assertRegex(trace, r'\d+ openat\(AT_FDCWD, "a\\n\\\w+b", O_RDONLY, \w+\) = -1 ENOENT')
@@ -168,6 +179,11 @@ class Roots(Case):
         self.assertEqual(self.lines("--root", "root", "act", *actions, HOME=self.folder), ["0", "act", "3"])
         self.assertEqual(sorted(path.name for path in (self.folder / "root").rglob("*")), ["act", "bin", "dev", "proc"])
         self.assert_fails(127, "missing", "--root", "root", "missing")
+
+    def test_root_without_a_command_starts_its_shell(self):
+        self.put("root/bin/act", ACT)
+        self.put("root/bin/sh", b"#!/bin/act echo\n")
+        self.assertEqual(self.lines("--root", "root"), ["/bin/sh"])
 
     def test_root_without_privileges(self):
         self.put("root/bin/act", ACT)

@@ -161,6 +161,9 @@ int main(int count, char** given) {
     setrlimit(RLIMIT_AS, &(struct rlimit){1UL << 33, 1UL << 34});
     CHECK(number_after("/proc/self/limits", "Max address space", 10) == 1UL << 33, "limits:\n%s", text);
     read_file(AT_FDCWD, "/proc/cpuinfo");
+    int processors = 0;
+    for (const char* line = text; (line = strstr(line, "processor\t:")); line++) processors++;
+    EXPECT_EQUAL(processors, sysconf(_SC_NPROCESSORS_ONLN));
 #ifdef __riscv
     CHECK(strstr(text, "\nisa\t\t: rv64imafdc") && !strstr(text, "vendor_id"), "cpuinfo:\n%s", text);
 #else

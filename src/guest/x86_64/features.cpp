@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "guest/x86_64/saved_state.h"
 #include "support/bits.h"
 
@@ -91,6 +93,11 @@ std::optional<Level> find_level(std::string_view name) {
 
 bool is_available(ZydisISASet set, Level level) { return first_levels[set] <= level; }
 
+bool has_feature(Level level, std::string_view name) {
+    return std::any_of(std::begin(features), std::end(features),
+                       [&](const Feature& feature) { return feature.level <= level && name == feature.name; });
+}
+
 CpuidResult cpuid(Level level, u32 leaf, u32 subleaf) {
     using enum Word;
     const u32 model = models[static_cast<u8>(level)];
@@ -124,10 +131,10 @@ std::string describe_processor(Level level, unsigned number) {
         if (feature.level <= level && feature.name[0] != 0) flags.append(" ").append(feature.name);
     }
     return fmt::format(
-        "processor\t: {0}\nvendor_id\t: {1}\ncpu family\t: {2}\nmodel\t\t: {3}\nmodel name\t: {4}\nstepping\t: 0\n"
+        "vendor_id\t: {1}\ncpu family\t: {2}\nmodel\t\t: {3}\nmodel name\t: {4}\nstepping\t: 0\n"
         "cache size\t: {5} KB\nphysical id\t: 0\ncore id\t\t: {0}\nfpu\t\t: yes\nfpu_exception\t: yes\n"
         "cpuid level\t: {6}\nflags\t\t:{7}\nclflush size\t: {8}\ncache_alignment\t: {8}\n"
-        "address sizes\t: {9} bits physical, {10} bits virtual\n\n",
+        "address sizes\t: {9} bits physical, {10} bits virtual\n",
         number, vendor, family, models[static_cast<u8>(level)], +brand, caches.back().kibibytes, last_basic_leaf, flags,
         line_size, physical_address_bits, virtual_address_bits);
 }

@@ -21,6 +21,8 @@ constexpr std::array<char[10], 4> level_names{"x86-64", "x86-64-v2", "x86-64-v3"
 std::optional<Level> find_level(std::string_view name);
 
 bool is_available(ZydisISASet set, Level level);
+// Takes the names that /proc/cpuinfo uses.
+bool has_feature(Level level, std::string_view name);
 
 struct CpuidResult {
     u32 eax = 0;
@@ -31,7 +33,7 @@ struct CpuidResult {
 
 CpuidResult cpuid(Level level, u32 leaf, u32 subleaf);
 
-// One processor's entry in /proc/cpuinfo.
+// One processor's lines in /proc/cpuinfo, after that with its number.
 std::string describe_processor(Level level, unsigned number);
 
 }  // namespace transom::guest::x86_64

@@ -5,12 +5,13 @@
 
 namespace transom::os {
 
+std::vector<const Abi*> all_abis() { return {&riscv64::linux_abi(), &x86_64::linux_abi()}; }
+
 const Abi* find_abi(u16 elf_machine) {
-    switch (elf_machine) {
-        case EM_RISCV: return &riscv64::linux_abi();
-        case EM_X86_64: return &x86_64::linux_abi();
-        default: return nullptr;
+    for (const Abi* abi : all_abis()) {
+        if (abi->traits.elf_machine == elf_machine) return abi;
     }
+    return nullptr;
 }
 
 }  // namespace transom::os

@@ -42,6 +42,8 @@ public:
     virtual const guest::Guest& guest() const = 0;
     // This ABI on the processor that -cpu names; null if there is no such model.
     virtual const Abi* with_cpu(std::string_view model) const = 0;
+    // Takes the names that /proc/cpuinfo uses.
+    virtual bool has_feature(std::string_view name) const = 0;
     virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
 
     virtual std::span<const CallId> vdso_calls() const = 0;
@@ -77,6 +79,8 @@ protected:
     ~Abi() = default;
 };
 
+// One for each guest, with all that is implemented.
+std::vector<const Abi*> all_abis();
 // Null if no guest has that ELF machine number.
 const Abi* find_abi(u16 elf_machine);
 

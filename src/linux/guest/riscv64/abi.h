@@ -26,6 +26,7 @@ public:
 
     const guest::Guest& guest() const override;
     const Abi* with_cpu(std::string_view model) const override;
+    bool has_feature(std::string_view name) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;

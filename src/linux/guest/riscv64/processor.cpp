@@ -1,6 +1,8 @@
 // What the guest is told about its processor, by AT_HWCAP, riscv_hwprobe and /proc/cpuinfo, from one list.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "guest/riscv64/guest.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/guest_access.h"
@@ -107,6 +109,12 @@ i64 probe_hardware(const Call& call) {
 // QEMU's generic models all mean this one processor.
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
     return model == "rv64" || model == "max" || model == "any" ? this : nullptr;
+}
+
+bool LinuxAbi::has_feature(std::string_view name) const {
+    if (name.size() == 1) return name == "g" || base_letters.find(name) != std::string_view::npos;
+    return std::any_of(extensions.begin(), extensions.end(),
+                       [&](const Extension& extension) { return name == extension.name.data(); });
 }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {

@@ -55,9 +55,15 @@ const Abi& linux_abi() { return abis.back(); }
 const guest::Guest& LinuxAbi::guest() const { return guest::x86_64::guest(level_); }
 
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
-    const std::optional<Level> level = find_level(model);
+    // QEMU's usual models stand for the nearest level.
+    const std::optional<Level> level = model == "qemu64"    ? Level::Baseline
+                                       : model == "Nehalem" ? Level::V2
+                                       : model == "Haswell" ? Level::Max
+                                                            : find_level(model);
     return level ? &abis[static_cast<size_t>(*level)] : nullptr;
 }
+
+bool LinuxAbi::has_feature(std::string_view name) const { return guest::x86_64::has_feature(level_, name); }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
     const u64 has_base_instructions = cpuid(level_, 7, 0).ebx & 1;

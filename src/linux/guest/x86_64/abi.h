@@ -19,6 +19,7 @@ public:
 
     const guest::Guest& guest() const override;
     const Abi* with_cpu(std::string_view model) const override;
+    bool has_feature(std::string_view name) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
@@ -46,7 +47,7 @@ private:
     constexpr LinuxAbi(Level level, std::string (*describe_processor)(unsigned))
         : Abi({.machine = "x86_64",
                .platform = "x86_64",
-               .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max",
+               .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max, qemu64, Nehalem, Haswell",
                .vdso_version = "LINUX_2.6",
                .elf_machine = EM_X86_64,
                .code_model = memory::CodeModel::Coherent,
