@@ -102,7 +102,6 @@ Plan plan_translation(Task& task, const Target& target, const std::string& name,
 Plan plan_for_file(Task& task, const Target& target, const std::string& path, const std::string& host_path) {
     const Process& process = task.process;
     const Settings& settings = process.settings;
-    if (settings.started_by_binfmt && settings.inherited_options.empty() && task.group.limits.is_unlimited()) return {};
     File file = open_to_execute(target.folder, host_path, target.flags);
     // The host may still be able to run a file that cannot be read.
     if (!file) return {file.error() == EACCES ? 0 : -file.error()};
@@ -121,13 +120,19 @@ Plan plan_for_file(Task& task, const Target& target, const std::string& path, co
     return script_will_vanish ? Plan{-ENOENT} : plan_translation(task, target, name, executable);
 }
 
+bool binfmt_can_start_the_like(const Task& task) {
+    const Settings& settings = task.process.settings;
+    return settings.started_by_binfmt && settings.inherited_options.empty() && task.group.limits.is_unlimited();
+}
+
 Plan make_plan(Task& task, const Target& target) {
     if (target.flags & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW)) return {-EINVAL};
     const LastLink last_link = target.flags & AT_SYMLINK_NOFOLLOW ? LastLink::Keep : LastLink::Follow;
     const HostPath host_path(task.process, target.folder, target.path, last_link);
     const std::optional<std::string> path = read_guest_string(target.path, PATH_MAX);
     if (!path || !host_path.text()) return {path ? -ENAMETOOLONG : -EFAULT};
-    Plan plan = plan_for_file(task, target, *path, *host_path.text());
+    const bool is_for_kernel = binfmt_can_start_the_like(task) && !host_path.is_copy();
+    Plan plan = is_for_kernel ? Plan{} : plan_for_file(task, target, *path, *host_path.text());
     if (!plan.translator) task.exec_words.assign(1, *host_path.text());
     return plan;
 }

@@ -53,7 +53,7 @@ LastLink last_link_of_open(u64 flags) {
 
 i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     if (descriptor < 0 || (flags & O_PATH)) return descriptor;
-    if (proc_file != ProcFile::None && proc_file != ProcFile::Exe) {
+    if (proc_file != ProcFile::None && !is_link(proc_file)) {
         return substitute_proc_file(proc_file, descriptor, flags, describe_for_proc(task, proc_file));
     }
     if ((flags & O_ACCMODE) != O_RDONLY) task.process.memory.file_became_writable(descriptor);
@@ -142,9 +142,9 @@ i64 sys_newfstatat(const Call& call) {
 
 i64 sys_readlinkat(const Call& call) {
     const HostPath path = path_argument(call, 1);
-    if (path.proc_file() != ProcFile::Exe) return call.to_host({call[0], path.address(), call[2], call[3]});
+    const std::string& target = path.link_target();
+    if (target.empty()) return call.to_host({call[0], path.address(), call[2], call[3]});
     if (call.integer(3) <= 0) return -EINVAL;
-    const std::string& target = call.task.process.program.executable_path;
     const size_t size = std::min<size_t>(target.size(), call.integer(3));
     return copy_to_guest(call[2], target.data(), size) ? -EFAULT : static_cast<i64>(size);
 }

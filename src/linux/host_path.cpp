@@ -4,6 +4,7 @@
 
 #include "linux/guest_access.h"
 #include "linux/process.h"
+#include "support/system_call.h"
 
 namespace transom::os {
 
@@ -12,13 +13,24 @@ HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLi
     std::optional<std::string> path = guest_address ? read_guest_string(guest_address, PATH_MAX) : std::nullopt;
     if (!path || path->size() == PATH_MAX) return;
     proc_file_ = identify_proc_file(folder, *path);
+    if (proc_file_ == ProcFile::Exe) link_target_ = program_name(process.program);
+    if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);
+
     if (proc_file_ == ProcFile::None) {
         text_ = process.paths.resolve(std::move(*path), last_link);
-    } else if (proc_file_ == ProcFile::Exe && last_link == LastLink::Follow) {
-        text_ = process.program.executable_path;
-    } else {
+    } else if (link_target_.empty() || last_link == LastLink::Keep) {
         text_ = std::move(path);
+    } else {
+        text_ = link_target_;
+        if (proc_file_ == ProcFile::Exe && !process.program.file.is_at(link_target_)) lead_to_copy(process.program);
     }
+}
+
+void HostPath::lead_to_copy(const Program& program) {
+    // The second descriptor leaves the lowest one free for the guest's call.
+    const File first = program.file.copy("program");
+    copy_ = File(system_call(SYS_fcntl, first.descriptor(), F_DUPFD_CLOEXEC, 0));
+    if (copy_) text_ = "/proc/thread-self/fd/" + std::to_string(copy_.descriptor());
 }
 
 }  // namespace transom::os

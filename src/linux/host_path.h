@@ -1,4 +1,4 @@
-// A path argument on its way to the host: inside the -L root where that has the file, and with /proc/self/exe
+// A path argument on its way to the host: inside the -L root where that has the file, and with /proc/PID/exe
 // standing for the guest's program.
 #pragma once
 
@@ -20,11 +20,19 @@ public:
     u64 address() const { return text_ ? reinterpret_cast<u64>(text_->c_str()) : guest_address_; }
     const std::optional<std::string>& text() const { return text_; }
     ProcFile proc_file() const { return proc_file_; }
+    // What readlink must say in place of the kernel; empty for nothing.
+    const std::string& link_target() const { return link_target_; }
+    // The path leads to a copy of a program that no name reaches any more, and lasts as long as this object.
+    bool is_copy() const { return static_cast<bool>(copy_); }
 
 private:
+    void lead_to_copy(const Program& program);
+
     u64 guest_address_;
     std::optional<std::string> text_;
     ProcFile proc_file_ = ProcFile::None;
+    std::string link_target_;
+    File copy_;
 };
 
 }  // namespace transom::os

@@ -213,6 +213,7 @@ Program load_program(memory::AddressSpace& memory, const ElfFile& program, const
     loaded.error = load(memory, program, paths, invocation, loaded);
     loaded.executable_path = path_of_descriptor(program.file().descriptor());
     if (loaded.executable_path.empty()) loaded.executable_path = invocation.executable_path;
+    loaded.file = FileImage(program.file());
     return loaded;
 }
 

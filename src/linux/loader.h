@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "linux/elf_file.h"
+#include "linux/file_image.h"
 #include "linux/paths.h"
 #include "memory/address_space.h"
 
@@ -37,7 +38,8 @@ struct Program {
     LoadError error;
     u64 entry = 0;  // The dynamic loader's, if there is one.
     u64 stack_pointer = 0;
-    std::string executable_path;  // Absolute, on the host.
+    std::string executable_path;  // Absolute, on the host, as it was at the start.
+    FileImage file;
     Extent code;
     Extent data;
     Extent arguments;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "linux/proc_text.h"
+#include "linux/symbols.h"
 #include "support/bits.h"
 #include "support/guarded_access.h"
 #include "support/output.h"
@@ -17,6 +18,8 @@ namespace transom::os {
 namespace {
 
 using memory::guest_page_size;
+
+constexpr unsigned start_of_code_field = 26;
 
 ProcFile file_named(std::string_view name) {
     // In the order of ProcFile.
@@ -36,6 +39,12 @@ bool is_own_task_folder(const File& folder) {
     };
     const bool is_thread_folder = system_call(SYS_faccessat, folder.descriptor(), "task", F_OK) != 0;
     return leads_to_task(is_thread_folder ? "../../../" : "../");
+}
+
+std::pair<u64, u64> identity_of(int folder, const std::string& path) {
+    struct stat status{};
+    system_call(SYS_newfstatat, folder, path.c_str(), &status, 0);
+    return {status.st_dev, status.st_ino};
 }
 
 // Replaces each line for which `edit` returns some text.
@@ -152,7 +161,7 @@ private:
         constexpr u64 old_signals = 0x7fffffff;
         std::vector<Field> fields{
             {23, layout_.usage.total},
-            {26, program_.code.start},
+            {start_of_code_field, program_.code.start},
             {27, program_.code.end},
             {28, program_.stack_pointer},
             {33, subject_.ignored_signals & old_signals},
@@ -290,7 +299,29 @@ ProcFile identify_proc_file(int folder, const std::string& path) {
     if (system_call(SYS_fstatfs, parent.descriptor(), &status) != 0 || status.f_type != PROC_SUPER_MAGIC) {
         return ProcFile::None;
     }
-    return file == ProcFile::Cpuinfo || is_own_task_folder(parent) ? file : ProcFile::None;
+    if (file == ProcFile::Cpuinfo || is_own_task_folder(parent)) return file;
+    return file == ProcFile::Exe ? ProcFile::OthersExe : ProcFile::None;
+}
+
+std::string program_name(const Program& program) {
+    const bool has_moved = !program.file.is_at(program.executable_path);
+    const std::string name = has_moved ? mapped_place(program.file.address()).path : "";
+    return name.empty() ? program.executable_path : name;
+}
+
+// Each translator has told the kernel where its guest's code starts.
+std::string others_program_name(int folder, const std::string& path) {
+    if (identity_of(folder, path) != identity_of(AT_FDCWD, "/proc/thread-self/exe")) return {};
+    const std::string process = path.substr(0, path.rfind('/') + 1);
+    const std::string stat = File::open(process + "stat", O_RDONLY, folder).read_all();
+    std::string_view fields = std::string_view(stat).substr(stat.rfind(')') + 1);
+    for (unsigned number = 2; number < start_of_code_field; number++) take_until(fields, ' ');
+    const u64 code = leading_number(fields);
+    const std::string maps = File::open(process + "maps", O_RDONLY, folder).read_all();
+    for (const HostMapping& mapping : parse_host_mappings(maps)) {
+        if (code >= mapping.start && code < mapping.end) return std::string(mapping.name);
+    }
+    return {};
 }
 
 i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject) {
@@ -315,7 +346,7 @@ std::string path_behind_view(int descriptor) {
 
 void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject) {
     const ProcFile file = identify_proc_file(AT_FDCWD, path);
-    if (file == ProcFile::None || file == ProcFile::Exe || file == ProcFile::Mem) return;
+    if (file == ProcFile::None || is_link(file) || file == ProcFile::Mem) return;
     const std::string text = GuestView(subject).text_of(file, File::open(path));
     const int flags = system_call(SYS_fcntl, descriptor, F_GETFD) == FD_CLOEXEC ? O_CLOEXEC : 0;
     replace_by_view(descriptor, flags, path, text);

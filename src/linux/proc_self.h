@@ -12,7 +12,7 @@ namespace transom::os {
 
 enum class ProcFile : u8 {
     None,
-    Exe,  // A link to Program::executable_path: readlink gives that, and calls that follow the link use it instead.
+    Exe,  // A link, which HostPath deals with.
     Auxv,
     Cmdline,
     Cpuinfo,
@@ -24,10 +24,18 @@ enum class ProcFile : u8 {
     Stat,
     Statm,
     Status,
+    OthersExe,  // The link of another process.
 };
+
+constexpr bool is_link(ProcFile file) { return file == ProcFile::Exe || file == ProcFile::OthersExe; }
 
 // Which of them `path` names, by any spelling. Costs no system call unless the last component is one of their names.
 ProcFile identify_proc_file(int folder, const std::string& path);
+
+// What the link `exe` says. The file may have been renamed or deleted since it started, or left behind in another root.
+std::string program_name(const Program& program);
+// The same for another process, given the path of its link. Empty unless this translator runs that process.
+std::string others_program_name(int folder, const std::string& path);
 
 // What the files are made from.
 struct ProcSubject {
@@ -43,7 +51,7 @@ struct ProcSubject {
     std::string (*describe_processor)(unsigned number) = nullptr;
 };
 
-// Takes a descriptor that the host opened with `flags` for a file other than None or Exe, and puts the guest's view
+// Takes a descriptor that the host opened with `flags` for one of the files but the links, and puts the guest's view
 // of that file in its place. Returns the descriptor or a negated error number.
 i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject);
 

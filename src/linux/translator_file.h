@@ -5,8 +5,7 @@
 
 #include <string>
 
-#include "support/file.h"
-#include "support/pages.h"
+#include "linux/file_image.h"
 
 namespace transom::os {
 
@@ -24,12 +23,11 @@ public:
     // Fails if the translator is out of reach.
     File open_in_file_system() const;
     // A descriptor that survives exec. Fails if no image was kept.
-    File copy_of_image() const;
+    File copy_of_image() const { return image_.copy("transom"); }
 
 private:
     std::string path_;
-    Pages image_;
-    u64 image_size_ = 0;
+    FileImage image_;
 };
 
 }  // namespace transom::os
