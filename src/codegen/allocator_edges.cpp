@@ -6,7 +6,6 @@
 
 namespace transom::codegen {
 
-using ir::no_value;
 using ir::Slot;
 using ir::Value;
 

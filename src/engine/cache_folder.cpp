@@ -24,9 +24,10 @@ std::vector<CachedFile> list_cached_files(const File& folder) {
         for (i64 at = 0; at < size;) {
             const auto* entry = reinterpret_cast<const dirent64*>(&buffer[at]);
             at += entry->d_reclen;
-            struct stat status {};
+            struct stat status{};
             if (std::string_view(entry->d_name).ends_with(suffix) &&
-                system_call(SYS_newfstatat, folder.descriptor(), &entry->d_name[0], &status, AT_SYMLINK_NOFOLLOW) == 0) {
+                system_call(SYS_newfstatat, folder.descriptor(), &entry->d_name[0], &status, AT_SYMLINK_NOFOLLOW) ==
+                    0) {
                 const i64 last_use = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
                 files.push_back({entry->d_name, static_cast<u64>(status.st_size), last_use});
             }

@@ -24,7 +24,8 @@ constexpr i64 seconds_between_touches = 60;
 u64 build_identity() {
     const auto* const base = reinterpret_cast<const u8*>(&__ehdr_start);
     u64 identity = 0;
-    for (const Elf64_Phdr& segment : std::span(reinterpret_cast<const Elf64_Phdr*>(base + __ehdr_start.e_phoff), __ehdr_start.e_phnum)) {
+    for (const Elf64_Phdr& segment :
+         std::span(reinterpret_cast<const Elf64_Phdr*>(base + __ehdr_start.e_phoff), __ehdr_start.e_phnum)) {
         if (segment.p_type == PT_NOTE) identity = hash_bytes({base + segment.p_offset, segment.p_filesz}, identity);
     }
     return identity;
@@ -45,8 +46,9 @@ DiskCache::DiskCache(std::string folder, u64 size_limit, std::string_view varian
       identity_(hash_bytes({reinterpret_cast<const u8*>(variant.data()), variant.size()}, build_identity())) {}
 
 Pages DiskCache::map_image(u64 file) const {
-    const File image = File::open(folder_ + "/" + cached_file_name(file ^ identity_), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-    struct stat status {};
+    const File image =
+        File::open(folder_ + "/" + cached_file_name(file ^ identity_), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    struct stat status{};
     if (!image || system_call(SYS_fstat, image.descriptor(), &status) != 0 || !is_trusted(status)) return {};
     if (std::time(nullptr) - status.st_mtime > seconds_between_touches) {
         system_call(SYS_utimensat, image.descriptor(), nullptr, nullptr, 0);
@@ -90,8 +92,9 @@ void DiskCache::save() {
         if (contents.added_size * rewrite_advantage <= old_size) continue;
         if (!folder) folder = File::open(folder_, O_RDONLY | O_DIRECTORY);
         // A guest that has changed its user leaves the folder alone.
-        struct stat status {};
-        if (system_call(SYS_fstat, folder.descriptor(), &status) != 0 || status.st_uid != system_call(SYS_geteuid)) return;
+        struct stat status{};
+        if (system_call(SYS_fstat, folder.descriptor(), &status) != 0 || status.st_uid != system_call(SYS_geteuid))
+            return;
         if (publish(folder, file, contents)) contents.is_outdated = false;
         contents.added.clear();
         contents.added_size = 0;

@@ -9,7 +9,9 @@ namespace {
 
 constexpr u64 unit = alignof(Translation);
 
-u64 checksum_of(std::span<const u8> translation) { return hash_bytes(translation.subspan(sizeof Translation::checksum)); }
+u64 checksum_of(std::span<const u8> translation) {
+    return hash_bytes(translation.subspan(sizeof Translation::checksum));
+}
 
 u64 position_of(const Translation& translation, i32 distance = 0) {
     return key_of(translation.pc + distance - translation.file_base, translation.mode);
@@ -33,7 +35,8 @@ DiskImage::DiskImage(std::span<const u8> bytes, u64 identity) {
 const Translation* DiskImage::intact_at(u64 offset) const {
     if (offset + sizeof(Translation) > bytes_.size()) return nullptr;
     const auto* translation = reinterpret_cast<const Translation*>(bytes_.data() + offset);
-    const bool is_intact = translation->size() <= bytes_.size() - offset && translation->checksum == checksum_of(translation->bytes());
+    const bool is_intact =
+        translation->size() <= bytes_.size() - offset && translation->checksum == checksum_of(translation->bytes());
     return is_intact ? translation : nullptr;
 }
 
