@@ -148,6 +148,8 @@ constexpr Option options[] = {
      APPLY(line.settings.engine.code_cache_bytes = value.size_between(1 << 20, 1 << 30, "a size from 1M to 1G"))},
     {"--tier", "adaptive|cold|hot", nullptr, Inherited, "translate with both tiers, or with one",
      APPLY(line.settings.engine.tiering = engine::Tiering(value.choice({"adaptive", "cold", "hot"})))},
+    {"--host-level", "v2|v3", nullptr, Inherited, "use no host features beyond this x86-64 level",
+     APPLY(line.host_level = 2 + value.choice({"v2", "v3"}))},
     {"--interpret", "", nullptr, Inherited, "interpret instead of generating code",
      APPLY(line.settings.engine.interpret = true)},
     {"--no-return-stack", "", nullptr, Inherited, "look up every return address",

@@ -18,6 +18,7 @@ struct CommandLine {
     std::string root;
     std::string cpu;
     bool newlib = false;
+    std::optional<unsigned> host_level;
     debug::PerfOutput::Formats perf;
     std::optional<u64> stack_size;
     std::optional<std::string> cache;  // As given: a folder or "off".

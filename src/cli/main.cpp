@@ -61,6 +61,12 @@ const os::Abi& choose_abi(const CommandLine& line, u16 machine) {
     return *choice.abi;
 }
 
+std::unique_ptr<codegen::Backend> choose_backend(const CommandLine& line) {
+    if (line.settings.engine.interpret) return nullptr;
+    const auto features = host::x86_64::Features::detect();
+    return host::x86_64::make_backend(line.host_level ? features.up_to(*line.host_level) : features);
+}
+
 void set_stack_limit(u64 size) {
     rlimit limit{};
     getrlimit(RLIMIT_STACK, &limit);
@@ -95,7 +101,7 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     }
 
     const os::Abi& abi = choose_abi(line, executable.elf.machine());
-    const auto backend = line.settings.engine.interpret ? nullptr : host::x86_64::make_backend();
+    const auto backend = choose_backend(line);
     os::TranslatorFile translator = find_translator(line, words[0]);
     debug::PerfOutput perf(line.perf, line.is_resumed);
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;

@@ -40,7 +40,7 @@ public:
     virtual const Code& compile(const ir::Function& function, const ir::Liveness& liveness, CompileOptions options) = 0;
     // Fits a copy of compiled code to its address. Fails if something is out of reach.
     virtual bool relocate(u8* code, std::span<const Relocation> relocations, RelocationBases bases) const = 0;
-    virtual std::string disassemble(std::span<const u8> code) const = 0;
+    virtual std::string disassemble(const Code& code) const = 0;
 
     // Safe while other threads run the jump.
     virtual void patch_jump(u8* site, const u8* destination) const = 0;

@@ -51,7 +51,7 @@ const Translation* Translator::translate(u64 key, Tier tier) {
     }
     optimize(tier);
     const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
-    dump(tier == Tier::Hot ? "hot" : "cold", code.bytes);
+    dump(tier == Tier::Hot ? "hot" : "cold", code);
 
     result_.clear();
     const Translation header{.guest_hash = reader_.hash(),
@@ -76,12 +76,12 @@ void Translator::optimize(Tier tier) {
     if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
 }
 
-void Translator::dump(std::string_view kind, std::span<const u8> code) {
+void Translator::dump(std::string_view kind, const codegen::Code& code) {
     if (!options_.dump_guest && !options_.dump_ir && !options_.dump_host) return;
     std::string text = "== " + std::string(kind) + " region " + hexadecimal(function_.pc) + "\n";
     if (options_.dump_guest) text += "guest:\n" + listing_;
     if (options_.dump_ir) text += "ir:\n" + to_string(function_);
-    if (options_.dump_host && !code.empty()) text += "host:\n" + backend_->disassemble(code);
+    if (options_.dump_host && !code.bytes.empty()) text += "host:\n" + backend_->disassemble(code);
     write_all(standard_error, text);
 }
 

@@ -21,7 +21,7 @@ public:
 private:
     void start(u64 pc, guest::Mode mode);
     void optimize(Tier tier);
-    void dump(std::string_view kind, std::span<const u8> code);
+    void dump(std::string_view kind, const codegen::Code& code);
 
     const guest::Guest& guest_;
     codegen::Backend* backend_;

@@ -1,8 +1,7 @@
-#include <Zydis/Zydis.h>
-#include <fmt/format.h>
 #include <xmmintrin.h>
 
 #include "codegen/compiler.h"
+#include "host/x86_64/disassembler.h"
 #include "host/x86_64/selector.h"
 #include "support/bits.h"
 #include "support/check.h"
@@ -81,19 +80,8 @@ public:
         return true;
     }
 
-    std::string disassemble(std::span<const u8> code) const override {
-        std::string text;
-        for (size_t at = 0; at < code.size();) {
-            ZydisDisassembledInstruction decoded;
-            const bool is_valid = ZYAN_SUCCESS(
-                ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, at, &code[at], code.size() - at, &decoded));
-            text += fmt::format("  {:4x}  {}\n", at, is_valid ? decoded.text : "(data)");
-            at += is_valid ? decoded.info.length : 1;
-            const bool is_stop_stub = is_valid && decoded.info.mnemonic == ZYDIS_MNEMONIC_CALL &&
-                                      at + decoded.info.raw.imm[0].value.s == routines_.stop_from_stub;
-            if (is_stop_stub) at += sizeof(u32);
-        }
-        return text;
+    std::string disassemble(const codegen::Code& code) const override {
+        return x86_64::disassemble(code, routines_.stop_from_stub);
     }
 
     void patch_jump(u8* site, const u8* destination) const override {
@@ -174,6 +162,11 @@ Features Features::detect() {
             .bmi = CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) && CPU_FEATURE_ACTIVE(LZCNT),
             .movbe = CPU_FEATURE_ACTIVE(MOVBE),
             .aes = CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ)};
+}
+
+Features Features::up_to(unsigned level) const {
+    if (level < 3) return {};
+    return {.avx = avx, .avx2 = avx2, .fma = fma, .f16c = f16c, .bmi = bmi, .movbe = movbe};
 }
 
 std::unique_ptr<codegen::Backend> make_backend(Features features) { return std::make_unique<Backend>(features); }

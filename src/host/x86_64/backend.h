@@ -17,6 +17,8 @@ struct Features {
     bool aes = false;  // With PCLMULQDQ.
 
     static Features detect();
+    // Those that belong to x86-64-v2 or x86-64-v3.
+    Features up_to(unsigned level) const;
 };
 
 std::unique_ptr<codegen::Backend> make_backend(Features features = Features::detect());

@@ -163,7 +163,7 @@ private:
         const codegen::Code& code = backend_->compile(function_, liveness_, {});
         std::memcpy(memory_.data() + code_offset, code.bytes.data(), code.bytes.size());
         ASSERT_TRUE(backend_->relocate(memory_.data() + code_offset, code.relocations, {}));
-        bytes_ = code.bytes;
+        code_ = &code;
     }
 
     void run(const ir::Inst& inst) {
@@ -186,7 +186,7 @@ private:
             return testing::Message() << info(inst.op).name << " options " << std::hex << inst.options << " immediate "
                                       << inst.immediate << " control " << +expected.control << ' '
                                       << testing::PrintToString(operands) << '\n'
-                                      << backend_->disassemble(bytes_);
+                                      << backend_->disassemble(*code_);
         };
         EXPECT_EQ(task_.control.soft_floats.flags, expected.flags) << context();
         for (unsigned slot = 0; slot < slots.size(); ++slot) {
@@ -224,7 +224,7 @@ private:
     EdgeFloats random_;
     ir::Function function_;
     ir::Liveness liveness_;
-    std::span<const u8> bytes_;
+    const codegen::Code* code_ = nullptr;
     std::array<unsigned, 4> places_{};
     ir::Operands literals_{};
     unsigned destination_ = 0;

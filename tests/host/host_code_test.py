@@ -1,0 +1,91 @@
+"""Compares the host code for guest snippets with what is checked in, so that a change in its quality shows in a diff.
+
+A file in x86_64/code/ is assembly for the guest that it is named after: a start-up routine, then snippets that each
+begin with "#= title". Each snippet is run as a program of its own, so the hot tier has a real profile. The lines that
+begin with "#>" are its hot regions, or its cold ones if none became hot, with whatever depends on addresses or on the
+build taken out. `cmake --build build/release --target host_code` writes them anew.
+"""
+
+import argparse
+import difflib
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent / "x86_64/code"
+V3_FLAGS = {"avx2", "bmi2", "f16c", "fma", "movbe"}
+SKIPPED = 77
+ADDRESS = re.compile(r"0x[0-9A-F]{16}")
+
+
+def normalize(listing):
+    """Labels take the place of offsets, so that one more instruction is one more line in the diff."""
+    rows = [(int(offset, 16), text) for offset, text in re.findall(r"^ +([0-9a-f]+)  (.*)", listing, re.MULTILINE)]
+    targets = {int(found, 16) for _, text in rows if ";" not in text for found in ADDRESS.findall(text)}
+    labels = {offset: f"L{n}" for n, offset in enumerate(offset for offset, _ in rows if offset in targets)}
+    lines = []
+    for offset, text in rows:
+        text, _, base = text.partition("  ; ")
+        if base:
+            text = ADDRESS.sub(base, text, 1) if ADDRESS.search(text) else re.sub(r"\S+$", base, text)
+        else:
+            text = ADDRESS.sub(lambda found: labels.get(int(found[0], 16), found[0]), text)
+        if text == "call runtime" and lines:
+            lines[-1] = re.sub(r"mov [er]ax, -?0x\w+$", "mov rax, helper", lines[-1])
+        label = f"{labels[offset]}:" if offset in labels else ""
+        if label or not text.startswith(("nop", "int3")):
+            lines.append(f"{label:5}{text}")
+    return lines
+
+
+def host_code(transom, guest, source, folder):
+    program = folder / "program"
+    subprocess.run([f"{guest}-linux-gnu-gcc", "-nostdlib", "-static-pie", "-Wl,-pie,--no-dynamic-linker,--no-relax",
+                    "-x", "assembler", "-", "-o", program], input=source, text=True, check=True)
+    done = subprocess.run([transom, "--cache", "off", "--host-level", "v3", "--dump", "host", program],
+                          stderr=subprocess.PIPE, text=True, timeout=60)
+    assert done.returncode == 0, source + done.stderr[-2000:]
+    symbols = subprocess.check_output(["nm", program], text=True)
+    start, snippet = (int(re.search(rf"(\w+) . {name}$", symbols, re.MULTILINE)[1], 16)
+                      for name in ("_start", "snippet"))
+    regions = re.findall(r"^== (\w+) region (\w+)\n([^=]*)", done.stderr, re.MULTILINE)
+    snippet += int(regions[0][1], 16) - start
+    wanted = "hot" if any(tier == "hot" for tier, _, _ in regions) else "cold"
+    lines = []
+    for tier, address, listing in regions:
+        if tier == wanted and int(address, 16) >= snippet:
+            lines += [f"{tier} region at snippet + {int(address, 16) - snippet:#x}", *normalize(listing)]
+    assert lines, source
+    return "".join(f"#> {line}\n" for line in lines)
+
+
+def regenerate(transom, path):
+    start, *snippets = re.split(r"^(?=#= )", re.sub(r"(?m)^#>.*\n", "", path.read_text()), flags=re.MULTILINE)
+    with tempfile.TemporaryDirectory() as folder:
+        return start + "\n".join(f"{snippet.rstrip()}\n{host_code(transom, path.stem, start + snippet, Path(folder))}"
+                                 for snippet in snippets)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("transom")
+    parser.add_argument("--update", action="store_true", help="rewrite the files")
+    options = parser.parse_args()
+    if not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
+        print("The snippets need an x86-64-v3 host.")
+        return SKIPPED
+    differences = []
+    for path in sorted(FOLDER.glob("*.s")):
+        text = regenerate(options.transom, path)
+        if options.update:
+            path.write_text(text)
+        differences += difflib.unified_diff(path.read_text().splitlines(True), text.splitlines(True), path.name, "now")
+    if differences:
+        sys.exit("".join(differences) + "If that is intended: cmake --build build/release --target host_code")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,621 @@
+# What RISC-V code becomes on an x86-64-v3 host. tests/host/host_code_test.py explains this file.
+    .macro again target
+    addi s0, s0, -1
+    bnez s0, \target
+    .endm
+    .option arch, +zba, +zbb
+    .global _start
+_start:
+    li s0, 4000
+    lla a0, memory
+    li a1, 1
+    li a2, 3
+    fcvt.d.w fa0, a2
+    fcvt.d.w fa1, a1
+    call snippet
+    li a0, 0
+    li a7, 93
+    ecall
+    .bss
+    .balign 64
+memory:
+    .zero 65536
+    .text
+
+#= cold code
+snippet:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    lw a5, 4(a0)
+    addiw a5, a5, 1
+    beqz a5, 1f
+    sw a5, 4(a0)
+1:  ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+#> cold region at snippet + 0x0
+#>      dec [counter]
+#>      js L1
+#>      add r11, 0xFFFFFFFFFFFFFFF0
+#>      mov [r11+0x08], r14
+#>      movsxd rbx, dword ptr [rdi+0x04]
+#>      add ebx, 0x01
+#>      movsxd rbx, ebx
+#>      jz exit to guest +0xc
+#>      inc [counter]
+#>      mov [rdi+0x04], ebx
+#>      mov r14, [r11+0x08]
+#>      add r11, 0x10
+#>      cmp [rsp+0x08], r14
+#>      jnz L0
+#>      ret 0x08
+#> L0:  mov rdx, r14
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L1:  call runtime
+
+#= sum of an array of ints
+snippet:
+1:  lw a5, 0(a0)
+    addi a0, a0, 4
+    addw a1, a1, a5
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  movsxd rbx, dword ptr [rdi]
+#>      add rdi, 0x04
+#>      add r10d, ebx
+#>      movsxd r10, r10d
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0xa
+#> L1:  call runtime
+
+#= indexing by an unsigned int
+snippet:
+1:  slli a5, a1, 32
+    srli a5, a5, 30
+    add a5, a5, a0
+    lw a4, 0(a5)
+    addiw a4, a4, 1
+    sw a4, 0(a5)
+    addiw a1, a1, 1
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov ecx, r10d
+#>      movsxd rsi, dword ptr [rdi+rcx*4]
+#>      add esi, 0x01
+#>      movsxd rsi, esi
+#>      mov [rdi+rcx*4], esi
+#>      add r10d, 0x01
+#>      movsxd r10, r10d
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      lea rdx, [rdi+rcx*4]
+#>      mov rbx, rdx
+#>      jmp exit to guest +0x14
+#> L1:  call runtime
+
+#= 32-bit hashing with a rotation
+snippet:
+1:  lbu a5, 0(a0)
+    addi a0, a0, 1
+    xor a1, a1, a5
+    mulw a1, a1, a2
+    slliw a5, a1, 13
+    srliw a1, a1, 19
+    or a1, a1, a5
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  movzx ecx, byte ptr [rdi]
+#>      add rdi, 0x01
+#>      xor r10, rcx
+#>      imul r10d, r9d
+#>      mov rbx, r10
+#>      shl ebx, 0x0D
+#>      movsxd rbx, ebx
+#>      shr r10d, 0x13
+#>      or r10, rbx
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0x1a
+#> L1:  call runtime
+
+#= bit manipulation
+snippet:
+1:  andi a5, s0, 255
+    sh3add a5, a5, a0
+    ld a4, 0(a5)
+    rori a4, a4, 7
+    andn a4, a4, a2
+    maxu a1, a1, a4
+    ctz a3, a1
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  movzx ecx, r12b
+#>      mov rsi, [rdi+rcx*8]
+#>      rorx rsi, rsi, 0x07
+#>      andn rsi, r9, rsi
+#>      cmp r10, rsi
+#>      cmovbe r10, rsi
+#>      tzcnt r8, r10
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      lea rdx, [rdi+rcx*8]
+#>      mov rbx, rdx
+#>      jmp exit to guest +0x1e
+#> L1:  call runtime
+
+#= a short branch that goes both ways
+snippet:
+1:  andi a5, s0, 1
+    beqz a5, 2f
+    addi a1, a1, 5
+2:  again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov rbx, r12
+#>      and ebx, 0x01
+#>      jz L1
+#>      add r10, 0x05
+#> L1:  add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0xc
+#> L2:  call runtime
+
+#= constants and a global variable
+snippet:
+1:  lui a5, 0x12345
+    addiw a5, a5, 0x678
+    ld a4, memory
+    add a4, a4, a5
+    sd a4, memory, a3
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov rsi, [guest]
+#>      add rsi, 0x12345678
+#>      lea r8, [guest]
+#>      mov [guest], rsi
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      mov ebx, 0x12345678
+#>      jmp exit to guest +0x1e
+#> L1:  call runtime
+
+#= division
+snippet:
+1:  divw a4, s0, a2
+    li a5, 10
+    remu a3, s0, a5
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov rcx, r12
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L3
+#>      test r12, r12
+#>      jnz L0
+#>      mov ebx, 0x0A
+#>      mov rax, rcx
+#>      xor edx, edx
+#>      div rbx
+#>      mov rsi, rdx
+#>      lea eax, [r9+0x01]
+#>      cmp eax, 0x01
+#>      jbe L2
+#>      mov rax, rcx
+#>      cdq
+#>      idiv r9d
+#>      mov r8, rax
+#> L1:  movsxd rdx, r8d
+#>      mov r8, rsi
+#>      mov rsi, rdx
+#>      jmp exit to guest +0xe
+#> L2:  mov dword ptr [rbp-0xD0], 0x10F
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      mov [rbp-0x110], rcx
+#>      mov [rbp-0x100], r9
+#>      mov rax, helper
+#>      call runtime
+#>      mov r8, [rbp-0x110]
+#>      jmp L1
+#> L3:  call runtime
+
+#= registers that are not pinned
+snippet:
+1:  add s7, s7, s8
+    xor s8, s8, s9
+    sub s9, s9, t5
+    add t5, t5, s7
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov rcx, [rbp+0x50]
+#>      mov rdx, [rbp+0x48]
+#>      add rdx, rcx
+#>      mov [rbp+0x48], rdx
+#>      xor rcx, [rbp+0x58]
+#>      mov [rbp+0x50], rcx
+#>      mov rcx, [rbp+0x80]
+#>      mov rdx, [rbp+0x58]
+#>      sub rdx, rcx
+#>      mov [rbp+0x58], rdx
+#>      add rcx, [rbp+0x48]
+#>      mov [rbp+0x80], rcx
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0x10
+#> L1:  call runtime
+
+#= a call of a leaf
+snippet:
+    mv s1, ra
+1:  call 2f
+    again 1b
+    mv ra, s1
+    ret
+2:  addi a1, a1, 7
+    ret
+#> hot region at snippet + 0x12
+#>      add r10, 0x07
+#>      cmp [rsp+0x08], r14
+#>      jnz L0
+#>      ret 0x08
+#> L0:  mov rdx, r14
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0x2
+#> L0:  add r10, 0x07
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      lea r14, [guest]
+#>      jmp exit to guest +0xc
+#> L1:  call runtime
+
+#= a call through the PLT
+snippet:
+    mv s1, ra
+    lla a5, 3f
+    sd a5, memory, a4
+1:  call 2f
+    again 1b
+    mv ra, s1
+    ret
+2:  ld t3, memory
+    jalr t1, t3
+3:  addi a1, a1, 7
+    ret
+#> hot region at snippet + 0x22
+#>      mov rcx, [guest]
+#>      mov [rbp+0x70], rcx
+#>      lea rax, [guest]
+#>      mov [rbp-0x40], rax
+#>      mov rdx, rcx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0x2e
+#>      add r10, 0x07
+#>      cmp [rsp+0x08], r14
+#>      jnz L0
+#>      ret 0x08
+#> L0:  mov rdx, r14
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0x12
+#> L0:  lea r14, [guest]
+#>      mov rcx, [guest]
+#>      mov [rbp+0x70], rcx
+#>      lea rax, [guest]
+#>      mov [rbp-0x40], rax
+#>      lea rax, [guest]
+#>      push rax
+#>      mov rdx, rcx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      call rax
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0xc
+#> L1:  call runtime
+
+#= recursion
+snippet:
+    li a1, 17
+1:  addi sp, sp, -32
+    sd ra, 24(sp)
+    sd s0, 16(sp)
+    mv s0, a1
+    blt a1, a2, 2f
+    addiw a1, s0, -1
+    call 1b
+    addiw a1, s0, -2
+    call 1b
+2:  ld ra, 24(sp)
+    ld s0, 16(sp)
+    addi sp, sp, 32
+    ret
+#> hot region at snippet + 0x2
+#>      add r11, 0xFFFFFFFFFFFFFFE0
+#>      mov [r11+0x18], r14
+#>      mov [r11+0x10], r12
+#>      mov r12, r10
+#>      cmp r10, r9
+#>      jl L0
+#>      add r10d, 0xFFFFFFFF
+#>      movsxd r10, r10d
+#>      lea r14, [guest]
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      lea rax, [guest]
+#>      push rax
+#>      call exit to guest +0x0
+#>      lea r10d, [r12-0x02]
+#>      movsxd r10, r10d
+#>      lea r14, [guest]
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L3
+#>      lea rax, [guest]
+#>      push rax
+#>      call exit to guest +0x0
+#> L0:  mov r14, [r11+0x18]
+#>      mov r12, [r11+0x10]
+#>      add r11, 0x20
+#>      cmp [rsp+0x08], r14
+#>      jnz L1
+#>      ret 0x08
+#> L1:  mov rdx, r14
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L2:  call runtime
+#> L3:  call runtime
+
+#= an interpreter's dispatch
+snippet:
+    lla a3, 4f
+1:  andi a5, s0, 1
+    slli a5, a5, 2
+    add a5, a5, a3
+    lw a5, 0(a5)
+    add a5, a5, a3
+    jr a5
+2:  addi a1, a1, 1
+    again 1b
+    ret
+3:  slli a1, a1, 1
+    again 1b
+    ret
+    .section .rodata
+    .balign 4
+4:  .word 2b - 4b, 3b - 4b
+#> hot region at snippet + 0x8
+#>      mov rcx, r12
+#>      and ecx, 0x01
+#>      movsxd rbx, dword ptr [r8+rcx*4]
+#>      add rbx, r8
+#>      mov rdx, rbx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0x16
+#>      add r10, 0x01
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L0
+#>      test r12, r12
+#>      jnz exit to guest -0xe
+#>      jmp exit to guest +0x6
+#> L0:  call runtime
+#> hot region at snippet + 0x1e
+#>      shl r10, 0x01
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L0
+#>      test r12, r12
+#>      jnz exit to guest -0x16
+#>      jmp exit to guest +0x6
+#> L0:  call runtime
+
+#= double-precision arithmetic
+snippet:
+1:  fld fa5, 0(a0)
+    fmul.d fa5, fa5, fa0
+    fadd.d fa5, fa5, fa1
+    fmadd.d fa4, fa5, fa1, fa4
+    fsd fa5, 0(a0)
+    addi a0, a0, 8
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  vmovsd xmm0, qword ptr [rdi]
+#>      vmulsd xmm0, xmm0, xmm3
+#>      vaddsd xmm0, xmm0, xmm5
+#>      vucomisd xmm0, xmm0
+#>      jp L3
+#> L1:  vfmadd231sd xmm1, xmm0, xmm5
+#>      vucomisd xmm1, xmm1
+#>      jp L4
+#> L2:  vmovsd [rdi], xmm0
+#>      add rdi, 0x08
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L5
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0x16
+#> L3:  vmovups xmm0, [L6]
+#>      jmp L1
+#> L4:  vmovups [rbp-0xF0], xmm1
+#>      mov dword ptr [rbp-0xD0], 0x407032F
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      vmovsd [rbp-0x110], xmm0
+#>      vmovsd [rbp-0x100], xmm5
+#>      mov rax, helper
+#>      call runtime
+#>      vmovups xmm1, [rbp-0x110]
+#>      jmp L2
+#> L5:  call runtime
+#> L6:  literal 0x7ff8000000000000
+
+#= single precision, a comparison and a conversion
+snippet:
+    fcvt.s.w fa0, a2
+1:  flw fa5, 0(a0)
+    fadd.s fa5, fa5, fa0
+    flt.s a5, fa5, fa0
+    bnez a5, 2f
+    fcvt.w.s a4, fa5, rtz
+    fsw fa5, 0(a0)
+    again 1b
+2:  ret
+#> hot region at snippet + 0x4
+#> L0:  vmovss xmm0, dword ptr [rdi]
+#>      vptest xmm3, [L10]
+#>      jnb L5
+#>      vmovaps xmm12, xmm3
+#> L1:  vaddss xmm0, xmm0, xmm12
+#>      vucomiss xmm0, xmm0
+#>      jp L6
+#> L2:  vorps xmm0, xmm0, [L10]
+#>      vptest xmm3, [L10]
+#>      jnb L7
+#>      vmovaps xmm12, xmm3
+#> L3:  vcomiss xmm12, xmm0
+#>      setnbe al
+#>      movzx ebx, al
+#>      jnbe exit to guest +0x1a
+#>      vcvttss2si esi, xmm0
+#>      cmp esi, 0x01
+#>      jo L8
+#> L4:  movsxd rsi, esi
+#>      vmovss [rdi], xmm0
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L9
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0x1a
+#> L5:  vmovups xmm12, [L11]
+#>      jmp L1
+#> L6:  vmovups xmm0, [L11]
+#>      jmp L2
+#> L7:  vmovups xmm12, [L11]
+#>      jmp L3
+#> L8:  mov dword ptr [rbp-0xD0], 0x4010236
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      vmovsd [rbp-0x110], xmm0
+#>      mov rax, helper
+#>      call runtime
+#>      mov rsi, [rbp-0x110]
+#>      jmp L4
+#> L9:  call runtime
+#> L10: literal 0xffffffff00000000
+#> L11: literal 0x7fc00000
+
+#= compare and swap
+snippet:
+1:  lr.w.aq a5, (a0)
+    addiw a4, a5, 1
+    sc.w.rl a3, a4, (a0)
+    bnez a3, 1b
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  test dil, 0x03
+#>      jnz L3
+#>      mov ebx, [rdi]
+#>      mov [rbp+0x1A8], rdi
+#>      mov [rbp+0x1B0], rbx
+#>      movsxd rbx, ebx
+#>      lea esi, [rbx+0x01]
+#>      movsxd rsi, esi
+#>      test dil, 0x03
+#>      jnz L4
+#>      mov rcx, [rbp+0x1A8]
+#>      mov qword ptr [rbp+0x1A8], 0x00
+#>      cmp rdi, rcx
+#>      jnz L1
+#>      mov ecx, [rbp+0x1B0]
+#>      mov rax, rcx
+#>      lock cmpxchg [rdi], esi
+#>      mov edx, eax
+#>      cmp rdx, rcx
+#>      setnz al
+#>      movzx r8d, al
+#>      cmp rdx, rcx
+#>      jnz L2
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L5
+#>      test r12, r12
+#>      jnz L0
+#>      jmp exit to guest +0x12
+#> L1:  mov r8d, 0x01
+#>      jmp exit to guest +0xc
+#> L2:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L6
+#>      jmp L0
+#> L3:  call runtime
+#> L4:  call runtime
+#> L5:  call runtime
+#> L6:  call runtime

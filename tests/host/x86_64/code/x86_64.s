@@ -1,0 +1,571 @@
+# What x86-64 code becomes on an x86-64-v3 host. tests/host/host_code_test.py explains this file.
+    .intel_syntax noprefix
+    .macro again target
+    sub ebx, 1
+    jne \target
+    .endm
+    .global _start
+_start:
+    mov ebx, 4000
+    lea rdi, [rip + memory]
+    mov esi, 1
+    mov ecx, 3
+    cvtsi2sd xmm0, ecx
+    call snippet
+    xor edi, edi
+    mov eax, 60
+    syscall
+    .bss
+    .balign 64
+memory:
+    .zero 262144
+    .text
+
+#= cold code
+snippet:
+    push rbp
+    mov eax, [rdi + 4]
+    add eax, 1
+    je 1f
+    mov [rdi + 4], eax
+1:  pop rbp
+    ret
+#> cold region at snippet + 0x0
+#>      dec [counter]
+#>      js L1
+#>      mov [rsi-0x08], r12
+#>      mov rcx, rsi
+#>      add rsi, 0xFFFFFFFFFFFFFFF8
+#>      mov ebx, [r9+0x04]
+#>      add ebx, 0x01
+#>      mov [rbp+0x18], rbx
+#>      mov qword ptr [rbp+0x10], 0x1AC00
+#>      jz exit to guest +0xc
+#>      inc [counter]
+#>      mov [r9+0x04], ebx
+#>      mov r12, [rcx-0x08]
+#>      mov rdx, [rcx]
+#>      lea rsi, [rcx+0x08]
+#>      cmp [rsp+0x08], rdx
+#>      jnz L0
+#>      ret 0x08
+#> L0:  imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L1:  call runtime
+
+#= sum of an array of ints
+snippet:
+1:  add eax, [rdi + rbx * 4]
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov ecx, [r9+r8*4]
+#>      add ebx, ecx
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0x8
+#> L1:  call runtime
+
+#= counting bytes
+snippet:
+1:  movzx eax, byte ptr [rdi + rbx]
+    add dword ptr [rdi + rax * 4 + 8192], 1
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  movzx ebx, byte ptr [r9+r8*1]
+#>      mov ecx, [r9+rbx*4+0x2000]
+#>      add ecx, 0x01
+#>      mov [r9+rbx*4+0x2000], ecx
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0x11
+#> L1:  call runtime
+
+#= conditional move and set
+snippet:
+1:  mov eax, [rdi + rbx * 4]
+    cmp eax, esi
+    cmovg esi, eax
+    sete dl
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov ebx, [r9+r8*4]
+#>      mov rcx, r10
+#>      cmp ebx, r10d
+#>      cmovnle r10, rbx
+#>      mov r10d, r10d
+#>      cmp ebx, ecx
+#>      setz al
+#>      movzx ecx, al
+#>      mov dil, cl
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0x10
+#> L1:  call runtime
+
+#= a chain of carries
+snippet:
+1:  add rax, [rdi]
+    adc rdx, [rdi + 8]
+    adc r8, 0
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov rcx, [r9]
+#>      add rbx, rcx
+#>      cmp rbx, rcx
+#>      setb al
+#>      movzx edx, al
+#>      mov [rbp+0x20], rcx
+#>      mov rcx, [r9+0x08]
+#>      mov [rbp-0x70], rbx
+#>      lea rbx, [rcx+rdx*1]
+#>      add rdi, rbx
+#>      mov rbx, rdi
+#>      sub rbx, rdx
+#>      cmp rbx, rcx
+#>      setb al
+#>      movzx ecx, al
+#>      cmp rdi, rdx
+#>      setb al
+#>      movzx edx, al
+#>      or rcx, rdx
+#>      add r14, rcx
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      test r8d, r8d
+#>      jz L1
+#>      mov rbx, [rbp-0x70]
+#>      jmp L0
+#> L1:  mov rbx, [rbp-0x70]
+#>      jmp exit to guest +0x10
+#> L2:  call runtime
+
+#= shifts and a rotation
+snippet:
+1:  mov eax, ebx
+    shl eax, cl
+    rol esi, 13
+    xor esi, eax
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  shlx ebx, r8d, r11d
+#>      rorx r10d, r10d, 0x13
+#>      xor r10d, ebx
+#>      add r8d, 0xFFFFFFFF
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      jmp exit to guest +0xe
+#> L1:  call runtime
+
+#= division
+snippet:
+1:  mov eax, ebx
+    cdq
+    idiv ecx
+    mov rax, rbx
+    xor edx, edx
+    div rcx
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  test r11d, r11d
+#>      jz L5
+#>      lea eax, [r11+0x01]
+#>      cmp eax, 0x01
+#>      jbe L3
+#>      mov rax, r8
+#>      cdq
+#>      idiv r11d
+#>      mov rcx, rax
+#> L1:  mov rdx, r8
+#>      and edx, r11d
+#>      and edx, ecx
+#>      jl L6
+#>      test r11, r11
+#>      jz L7
+#>      mov rcx, r8
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L8
+#>      test r8d, r8d
+#>      jnz L0
+#>      lea rax, [r11+0x01]
+#>      cmp rax, 0x01
+#>      jz L4
+#>      mov rax, rcx
+#>      xor edx, edx
+#>      div r11
+#>      mov rbx, rax
+#> L2:  mov rdx, rbx
+#>      imul rdx, r11
+#>      mov rdi, rcx
+#>      sub rdi, rdx
+#>      jmp exit to guest +0x12
+#> L3:  mov dword ptr [rbp-0xD0], 0x10F
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      mov [rbp-0x110], r8
+#>      mov [rbp-0x100], r11
+#>      mov rax, helper
+#>      call runtime
+#>      mov rcx, [rbp-0x110]
+#>      jmp L1
+#> L4:  mov dword ptr [rbp-0xD0], 0x10
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      mov [rbp-0x110], rcx
+#>      mov [rbp-0x100], r11
+#>      mov rax, helper
+#>      call runtime
+#>      mov rbx, [rbp-0x110]
+#>      jmp L2
+#> L5:  call runtime
+#> L6:  call runtime
+#> L7:  call runtime
+#> L8:  call runtime
+
+#= a call of a leaf
+snippet:
+1:  call 2f
+    again 1b
+    ret
+2:  lea esi, [rsi + 7]
+    ret
+#> hot region at snippet + 0x0
+#> L0:  lea rcx, [guest]
+#>      mov [rsi-0x08], rcx
+#>      add r10d, 0x07
+#>      mov rcx, [rsi-0x08]
+#>      lea rax, [guest]
+#>      cmp rax, rcx
+#>      jnz L1
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0xa
+#> L1:  mov rdx, rcx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L2:  call runtime
+
+#= a call through the PLT
+snippet:
+    lea rax, [rip + 3f]
+    mov [rip + memory], rax
+1:  call 2f
+    again 1b
+    ret
+2:  jmp [rip + memory]
+3:  lea esi, [rsi + 7]
+    ret
+#> hot region at snippet + 0x19
+#>      mov rcx, [guest]
+#>      mov rdx, rcx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0x1f
+#>      add r10d, 0x07
+#>      mov rcx, [rsi]
+#>      add rsi, 0x08
+#>      mov rdx, rcx
+#>      cmp [rsp+0x08], rdx
+#>      jnz L0
+#>      ret 0x08
+#> L0:  imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0xe
+#> L0:  lea rcx, [guest]
+#>      mov [rsi-0x08], rcx
+#>      add rsi, 0xFFFFFFFFFFFFFFF8
+#>      mov rcx, [guest]
+#>      lea rax, [guest]
+#>      push rax
+#>      mov rdx, rcx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      call rax
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0xa
+#> L1:  call runtime
+
+#= recursion
+snippet:
+    mov esi, 17
+1:  push rbx
+    mov ebx, esi
+    cmp esi, 2
+    jle 2f
+    lea esi, [rbx - 1]
+    call 1b
+    lea esi, [rbx - 2]
+    call 1b
+2:  pop rbx
+    ret
+#> hot region at snippet + 0x5
+#>      mov [rsi-0x08], r8
+#>      mov rcx, rsi
+#>      add rsi, 0xFFFFFFFFFFFFFFF8
+#>      mov r8d, r10d
+#>      mov [rbp+0x18], r10
+#>      mov qword ptr [rbp+0x10], 0x29C00
+#>      cmp r10d, 0x02
+#>      jle L0
+#>      lea r10d, [r8-0x01]
+#>      lea rdx, [guest]
+#>      mov [rcx-0x10], rdx
+#>      lea rsi, [rcx-0x10]
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      lea rax, [guest]
+#>      push rax
+#>      call exit to guest +0x0
+#>      lea r10d, [r8-0x02]
+#>      lea rcx, [guest]
+#>      mov [rsi-0x08], rcx
+#>      add rsi, 0xFFFFFFFFFFFFFFF8
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L3
+#>      lea rax, [guest]
+#>      push rax
+#>      call exit to guest +0x0
+#> L0:  mov r8, [rsi]
+#>      mov rcx, [rsi+0x08]
+#>      add rsi, 0x10
+#>      mov rdx, rcx
+#>      cmp [rsp+0x08], rdx
+#>      jnz L1
+#>      ret 0x08
+#> L1:  imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L2:  call runtime
+#> L3:  call runtime
+
+#= an interpreter's dispatch
+snippet:
+    lea rdx, [rip + 4f]
+1:  mov eax, ebx
+    and eax, 1
+    movsxd rax, dword ptr [rdx + rax * 4]
+    add rax, rdx
+    jmp rax
+2:  add esi, 1
+    again 1b
+    ret
+3:  add esi, esi
+    again 1b
+    ret
+4:  .long 2b - 4b, 3b - 4b
+#> hot region at snippet + 0x7
+#>      mov rbx, r8
+#>      and ebx, 0x01
+#>      movsxd rbx, dword ptr [rdi+rbx*4]
+#>      add rbx, rdi
+#>      mov [rbp+0x18], rbx
+#>      mov [rbp+0x20], rdi
+#>      mov qword ptr [rbp+0x10], 0x2E00
+#>      mov rdx, rbx
+#>      imul ecx, edx, 0x61C88647
+#>      mov rax, [rbp-0x78]
+#>      shr ecx, 0x11
+#>      mov ecx, [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> hot region at snippet + 0x15
+#>      add r10d, 0x01
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L0
+#>      test r8d, r8d
+#>      jnz exit to guest -0xe
+#>      jmp exit to guest +0x8
+#> L0:  call runtime
+#> hot region at snippet + 0x1e
+#>      add r10d, r10d
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L0
+#>      test r8d, r8d
+#>      jnz exit to guest -0x17
+#>      jmp exit to guest +0x7
+#> L0:  call runtime
+
+#= double-precision arithmetic and a comparison
+snippet:
+1:  movsd xmm1, [rdi + rbx * 8]
+    mulsd xmm1, xmm0
+    addsd xmm2, xmm1
+    comisd xmm1, xmm0
+    ja 2f
+    again 1b
+2:  ret
+#> hot region at snippet + 0x0
+#> L0:  vmovsd xmm1, qword ptr [r9+r8*8]
+#>      vmulsd xmm1, xmm1, xmm0
+#>      vaddsd xmm2, xmm2, xmm1
+#>      vcomisd xmm1, xmm0
+#>      lahf
+#>      movzx eax, ah
+#>      and eax, 0x45
+#>      mov ecx, eax
+#>      test cl, 0x41
+#>      jz L1
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0x18
+#> L1:  mov qword ptr [rbp+0x10], 0x00
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0x18
+#> L2:  call runtime
+
+#= searching with SSE2
+snippet:
+1:  movdqa xmm1, [rdi]
+    pcmpeqb xmm1, xmm0
+    pmovmskb eax, xmm1
+    add rdi, 16
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  vmovaps xmm1, [r9]
+#>      vpcmpeqb xmm1, xmm1, xmm0
+#>      vpmovmskb ebx, xmm1
+#>      add r9, 0x10
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0x15
+#> L1:  call runtime
+
+#= AVX2 and fused multiplication
+snippet:
+1:  vmovups ymm1, [rdi]
+    vfmadd231ps ymm2, ymm1, ymm3
+    vpaddd ymm4, ymm4, ymm1
+    add rdi, 32
+    again 1b
+    vzeroupper
+    ret
+#> hot region at snippet + 0x0
+#> L0:  vmovups xmm12, [r9]
+#>      vmovups xmm13, [r9+0x10]
+#>      vmovaps xmm1, xmm12
+#>      vmovups [rbp+0x160], xmm13
+#>      vfmadd231ps xmm2, xmm1, xmm3
+#>      vmovups xmm12, [rbp+0x170]
+#>      vfmadd231ps xmm12, xmm13, [rbp+0x180]
+#>      vmovups [rbp+0x170], xmm12
+#>      vpaddd xmm4, xmm4, xmm1
+#>      vpaddd xmm12, xmm13, [rbp+0x190]
+#>      vmovups [rbp+0x190], xmm12
+#>      add r9, 0x20
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0x16
+#> L1:  call runtime
+
+#= locked instructions
+snippet:
+1:  lock xadd [rdi], esi
+    lock cmpxchg [rdi + 8], rcx
+    again 1b
+    ret
+#> hot region at snippet + 0x0
+#> L0:  mov rcx, r10
+#>      mov rax, r10
+#>      lock xadd [r9], eax
+#>      mov r10d, eax
+#>      mov rdx, r10
+#>      mov r10d, r10d
+#>      mov [rbp-0x910], rcx
+#>      lea rcx, [r9+0x08]
+#>      mov rax, rbx
+#>      lock cmpxchg [rcx], r11
+#>      mov rbx, rax
+#>      add r8d, 0xFFFFFFFF
+#>      mov [rbp+0x18], r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      test r8d, r8d
+#>      jnz L0
+#>      jmp exit to guest +0xf
+#> L1:  call runtime
