@@ -142,6 +142,14 @@ void Builder::store(Type type, Access access, const Address& address, Operand va
     memory_access(Op::store, type, access, address, value_of(value));
 }
 
+void Builder::store_pair(Access access, const Address& address, Value low, Value high) {
+    Inst& inst = function_[memory_access(Op::store, Type::V128, access, address, low)];
+    access = inst.access();
+    access.size *= 2;
+    inst.options = std::bit_cast<u16>(access);
+    inst.args[3] = high;
+}
+
 Value Builder::atomic(AtomicKind kind, u8 size, Value address, Operand value) {
     const auto options = std::bit_cast<u16>(Access{.size = size});
     return emit(Op::atomic, Type::I64, {address, value}, options, static_cast<i64>(kind));

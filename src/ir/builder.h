@@ -97,6 +97,7 @@ public:
 
     Value load(Type type, Access access, const Address& address);
     void store(Type type, Access access, const Address& address, Operand value);
+    void store_pair(Access access, const Address& address, Value low, Value high);
     Value atomic(AtomicKind kind, u8 size, Value address, Operand value);
     Value compare_exchange(u8 size, Value address, Operand expected, Operand desired);
     void fence(unsigned order) { emit(Op::fence, Type::I64, {}, order); }

@@ -96,10 +96,20 @@ private:
         if (access.aligned && address % access.size != 0) {
             stop_at(inst, StopReason::MisalignedAccess, address);
         } else if (!(inst.op == Op::load ? try_copy(&loaded, memory, access.size)
-                                         : try_copy(memory, &operands_[2], access.size))) {
+                                         : try_store(address, &operands_[2], access.size))) {
             stop_at(inst, StopReason::MemoryFault, 0);
         }
         return access.is_signed ? sign_extend(loaded, 8 * access.size) & low_mask(bits_in(inst.type)) : loaded;
+    }
+
+    static bool try_store(u64 address, const u128* value, unsigned size) {
+        const auto is_writable = [](u64 byte) {
+            u128 expected = 0;
+            return try_compare_exchange(reinterpret_cast<void*>(byte), 1, expected, 0);
+        };
+        // A pair takes several accesses, so the pages that it may touch are tried first.
+        if (size > sizeof(u128) && !(is_writable(address) && is_writable(align_up(address, size)))) return false;
+        return try_copy(reinterpret_cast<void*>(address), value, size);
     }
 
     u128 exchange(const Inst& inst) {

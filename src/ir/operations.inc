@@ -92,7 +92,8 @@ OPERATION(set_float_control, "", "i", Effect)
 
 // Memory, with an Access. The address is a + (b << scale) + immediate.
 OPERATION(load, "*", "II", MayStop)
-OPERATION(store, "", "II*", MayStop | WritesMemory)
+// At type V128, d makes it 32 bytes, of which a fault leaves none written.
+OPERATION(store, "", "II*F", MayStop | WritesMemory)
 // These two are sequentially consistent and give the old value, zero-extended.
 OPERATION(atomic, "i", "ii", MayStop | WritesMemory)             // The immediate is an AtomicKind.
 OPERATION(compare_exchange, "i", "iii", MayStop | WritesMemory)  // Address, expected, desired.

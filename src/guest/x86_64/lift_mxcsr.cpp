@@ -66,6 +66,8 @@ void VectorLifter::watch_for_exceptions() {
 
 void VectorLifter::raise_unmasked_exceptions() {
     if (!is_watching_) return;
+    is_watching_ = false;
+    if (is_mmx_) enter_mmx_state(0xff);
     const Value unmasked = ir_.and_not(raised_flags(), ir_.shr(saved_mxcsr(), mxcsr::masks_shift));
     // An exception that is seen in the operands stops the instruction before any that only a result can raise.
     constexpr u8 of_operands = float_flag::invalid | float_flag::denormal_operand | float_flag::divide_by_zero;

@@ -86,27 +86,26 @@ void VectorLifter::write(const Operand& destination, Halves value) {
     }
 }
 
-// How to reach a memory operand, or each half of one whose alignment has been checked here.
-ir::Access VectorLifter::access(unsigned size) {
-    const bool is_aligned = alignment_ == Alignment::Natural;
-    if (is_aligned && size == 32) {
-        const Value address = lifter_.address_value();
-        ir_.stop_if(ir_.compare(ir::Condition::AnyBits, address, 31), ir::StopReason::MisalignedAccess, address);
-    }
-    return {.aligned = is_aligned && size == 16, .ordered = true};
+ir::Access VectorLifter::access(unsigned size) const {
+    return {.aligned = alignment_ == Alignment::Natural && size >= 16, .ordered = true};
 }
 
 VectorLifter::Halves VectorLifter::load(unsigned size) {
-    const ir::Access how = access(size);
-    const Value low = ir_.load(type_of_size(size), how, lifter_.address());
-    return {low, size == 32 ? ir_.load(Type::V128, how, lifter_.address(16)) : ir::no_value};
+    if (size < 32) return {ir_.load(type_of_size(size), access(size), lifter_.address())};
+    if (alignment_ == Alignment::Natural) {
+        const Value address = lifter_.address_value();
+        ir_.stop_if(ir_.compare(ir::Condition::AnyBits, address, 31), ir::StopReason::MisalignedAccess, address);
+    }
+    return each_half([&](int half) { return ir_.load(Type::V128, access(size), lifter_.address(16 * half)); });
 }
 
 void VectorLifter::store(unsigned size, Halves value) {
-    const ir::Access how = access(size);
-    ir_.store(type_of_size(size), how, lifter_.address(), value[0]);
-    if (size == 32) ir_.store(Type::V128, how, lifter_.address(16), value[1]);
+    if (size == 32) return ir_.store_pair(access(size), lifter_.address(), value[0], value[1]);
+    ir_.store(type_of_size(size), access(size), lifter_.address(), value[0]);
 }
+
+// Faults as a store to the byte would, for an instruction that must know before it changes anything.
+void VectorLifter::try_store(const ir::Address& byte) { ir_.atomic(ir::AtomicKind::Add, 1, ir_.address_of(byte), 0); }
 
 ir::Value VectorLifter::keep_lanes(Lane lane, Value a, unsigned kept) {
     const u128 mask = ir::vector_of(lane, [&](unsigned n) { return -u64{kept >> n & 1}; });

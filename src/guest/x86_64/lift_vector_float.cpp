@@ -81,6 +81,7 @@ void VectorLifter::dot_product(Lane lane) {
         const unsigned used = immediate() >> 4;
         Value sums = floating(Op::fmul, lane, Shape::Packed, {keep_lanes(lane, a, used), keep_lanes(lane, b, used)});
         for (unsigned terms = count_of(lane); terms > 1; terms /= 2) {
+            raise_unmasked_exceptions();  // Each step is an operation of its own.
             sums = floating(Op::fadd, lane, Shape::Packed,
                             {alternate_lanes(lane, sums, sums, 0), alternate_lanes(lane, sums, sums, 1)});
         }
@@ -113,6 +114,15 @@ void VectorLifter::convert_narrowing(Op op, Lane lane, Rounding rounding) {
         return floating(op, lane, Shape::Packed, {a[half]}, FloatOptions{.rounding = rounding});
     });
     finish({high ? join_low_halves(low, high) : low});
+}
+
+// A store that faults leaves the flags as they were.
+void VectorLifter::convert_to_halves() {
+    if (operand(0).is_memory()) {
+        try_store(lifter_.address());
+        try_store({ir_.bit_and(ir_.address_of(lifter_.address(operand(0).size - 1)), -operand(0).size)});
+    }
+    convert_narrowing(Op::vfloat_to_half, Lane::F32, immediate_rounding());
 }
 
 // In these two, lanes beyond the MMX register's are cleared so that they raise nothing.

@@ -65,9 +65,9 @@ void VectorLifter::clear_registers(bool low_halves_too) {
 }
 
 // A lane that is masked off must not fault, so its access goes to a spare word of the state instead.
-Address VectorLifter::address_if(Value signs, unsigned n, const Address& address) {
+Address VectorLifter::address_if(Value signs, u64 lanes, const Address& address) {
     const Value spare = ir_.add(ir_.emit(Op::state_address, ir::Type::I64), offsetof(State, masked_lane));
-    return {ir_.select(ir_.compare(ir::Condition::AnyBits, signs, u64{1} << n), ir_.address_of(address), spare)};
+    return {ir_.select(ir_.compare(ir::Condition::AnyBits, signs, lanes), ir_.address_of(address), spare)};
 }
 
 template <typename AddressOf>
@@ -76,7 +76,7 @@ VectorLifter::Halves VectorLifter::load_lanes(Lane lane, unsigned count, Halves 
     const Value signs = signs_of(lane, mask);
     Halves loaded{zero(), zero()};
     for (unsigned n = 0; n < count; ++n) {
-        const Value element = lifter_.load(size_of(lane), address_if(signs, n, address_of(n)));
+        const Value element = lifter_.load(size_of(lane), address_if(signs, 1 << n, address_of(n)));
         Value& half = loaded[n / count_of(lane)];
         half = ir_.vector(Op::vinsert, lane, {half, element}, n % count_of(lane));
     }
@@ -91,14 +91,29 @@ void VectorLifter::store_lanes(Lane lane, unsigned count, Halves mask, Halves va
     const Value base = ir_.address_of(start);
     for (unsigned n = 0; n < count; ++n) {
         const Value element = ir_.vector(Op::vextract, lane, {value[n / count_of(lane)]}, n % count_of(lane));
-        lifter_.store(size_of(lane), address_if(signs, n, {base, n * size_of(lane)}), element);
+        lifter_.store(size_of(lane), address_if(signs, 1 << n, {base, n * size_of(lane)}), element);
+    }
+}
+
+// Tries the first byte to be stored, and the first from the one place on where another page may start.
+void VectorLifter::try_lanes(Lane lane, Value signs) {
+    const u8 scale = std::countr_zero(size_of(lane));
+    const Value start = lifter_.address_value();
+    for (const Value offset : {ir_.constant(0), ir_.bit_and(ir_.neg(start), 31)}) {
+        const Value remaining = ir_.bit_and(signs, ir_.shl(-1, ir_.shr(offset, scale)));
+        const Value next_lane = ir_.shl(ir_.trailing_zeros(remaining), scale);
+        const Value byte = ir_.select(ir_.compare(ir::Condition::Below, next_lane, offset), offset, next_lane);
+        try_store(address_if(remaining, 0xff, {start, 0, byte}));
     }
 }
 
 void VectorLifter::masked_move(Lane lane) {
     const unsigned count = (is_wide_ ? 2 : 1) * count_of(lane);
     const Halves mask = read(operand(1));
-    if (operand(0).is_memory()) return store_lanes(lane, count, mask, read(operand(2)), lifter_.address());
+    if (operand(0).is_memory()) {
+        try_lanes(lane, signs_of(lane, mask));
+        return store_lanes(lane, count, mask, read(operand(2)), lifter_.address());
+    }
     const auto address_of = [&](unsigned n) { return lifter_.address(static_cast<i32>(n * size_of(lane))); };
     finish(load_lanes(lane, count, mask, {zero(), zero()}, address_of));
 }

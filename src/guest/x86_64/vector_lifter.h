@@ -31,9 +31,10 @@ private:
     Value read_low(const Operand& source) { return read(source)[0]; }
     void write(const Operand& destination, Halves value);
     void finish(Halves result) { write(operand(0), result); }
-    ir::Access access(unsigned size);
+    ir::Access access(unsigned size) const;
     Halves load(unsigned size);
     void store(unsigned size, Halves value);
+    void try_store(const ir::Address& byte);
     void enter_mmx_state(u8 valid);
 
     template <typename Make>
@@ -84,7 +85,8 @@ private:
     void masked_move(Lane lane);
     void masked_store_bytes();
     void gather(Lane lane, Lane index_lane);
-    ir::Address address_if(Value signs, unsigned n, const ir::Address& address);
+    ir::Address address_if(Value signs, u64 lanes, const ir::Address& address);
+    void try_lanes(Lane lane, Value signs);
     template <typename AddressOf>
     Halves load_lanes(Lane lane, unsigned count, Halves mask, Halves others, AddressOf address_of);
     void store_lanes(Lane lane, unsigned count, Halves mask, Halves value, const ir::Address& start);
@@ -140,6 +142,7 @@ private:
     void convert(Op op, Rounding rounding = Rounding::Current);
     void convert_widening(Op op, Lane lane);
     void convert_narrowing(Op op, Lane lane, Rounding rounding = Rounding::Current);
+    void convert_to_halves();
     void convert_from_mmx();
     void convert_to_mmx(Rounding rounding);
     void convert_from_integer(Lane lane);

@@ -68,6 +68,7 @@ private:
         runtime_.stop = as_.offset();
         transfer_pinned(false);
         const u32 leave = as_.offset();
+        end_wide_vectors();
         as_.mov(byte[CONTROL(as_, stop.reason)], al);
         as_.mov(qword[CONTROL(as_, stop.detail)], rdx);
         as_.mov(qword[CONTROL(as_, return_stack)], rsp);
@@ -100,6 +101,11 @@ private:
         stop_for(ir::StopReason::MemoryFault, leave);
     }
 
+    // Storing a pair uses ymm15, after which the SSE code of C++ would be slow.
+    void end_wide_vectors() {
+        if (as_.features.avx) as_.vzeroupper();
+    }
+
     void stop_for(ir::StopReason reason, u32 routine) {
         as_.mov(eax, static_cast<u8>(reason));
         as_.jump_back({}, routine);
@@ -109,6 +115,7 @@ private:
     void write_call_helper() {
         constexpr int kept_vectors = register_count - 1;
         runtime_.call_helper = as_.offset();
+        end_wide_vectors();
         as_.mov(qword[CONTROL(as_, return_stack)], rsp);
         as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
         for (const Xbyak::Reg64& reg : caller_saved) as_.push(reg);

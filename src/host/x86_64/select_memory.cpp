@@ -29,7 +29,7 @@ void combine(Assembler& as, AtomicKind kind, const Xbyak::Reg& into, const Xbyak
 bool Selector::select_memory(const ir::Inst& inst) {
     switch (inst.op) {
         case Op::load: select_load(inst); break;
-        case Op::store: select_store(inst); break;
+        case Op::store: inst.args[3] ? select_store_pair(inst) : select_store(inst); break;
         case Op::atomic:
         case Op::compare_exchange: select_atomic(inst); break;
         case Op::fence:
@@ -101,6 +101,49 @@ void Selector::select_store(const ir::Inst& inst) {
         as_.relocate_last(codegen::Relocation::Kind::GuestNear, immediate ? std::min<unsigned>(access.size, 4) : 0);
     }
     flags_ = flags_before_;
+}
+
+void Selector::select_store_pair(const ir::Inst& inst) {
+    const auto relocate = [this](const Xbyak::Address& used) {
+        if (used.getMode() == Xbyak::Address::M_ripAddr) as_.relocate_last(codegen::Relocation::Kind::GuestNear);
+    };
+    use_address(inst);
+    const Xmm low = use_vector(inst.args[2]);
+    if (as_.features.avx) {
+        allocator_.use_anywhere(inst.args[3]);
+        as_.vinsertf128(ymm15, Xbyak::Ymm(low.getIdx()), vector_source(inst.args[3]), 1);
+        const Xbyak::Address to = address_of(inst, 0);
+        inst.access().aligned ? as_.vmovaps(to, ymm15) : as_.vmovups(to, ymm15);
+        flags_ = flags_before_;
+        return relocate(to);
+    }
+    const Xmm high = use_vector(inst.args[3]);
+    const Reg64 start(allocator_.temporary(false));
+    const Xbyak::Address to = address_of(inst, 0);
+    as_.lea(start, to);
+    relocate(to);
+    const auto at = [this](const Xbyak::RegExp& address) {
+        allocator_.record_stop(ir::StopReason::MemoryFault);
+        return address;
+    };
+    if (inst.access().aligned) {
+        as_.test(start.cvt8(), 31);
+        stop_if(Flag::NotEqual, ir::StopReason::MisalignedAccess);
+    } else {
+        // Across two pages, both are tried before either is changed.
+        as_.lea(rax, ptr[start + 31]);
+        as_.and_(rax, -4096);
+        as_.cmp(rax, start);
+        const u32 within_page = as_.jump_later(Flag::BelowEqual);
+        for (const Reg64& page : {start, rax}) {
+            const Xbyak::Address tried = byte[at(page)];
+            as_.lock();
+            as_.or_(tried, 0);
+        }
+        as_.bind(within_page, as_.offset());
+    }
+    as_.movups(ptr[at(start)], low);
+    as_.movups(ptr[at(start + 16)], high);
 }
 
 void Selector::select_atomic(const ir::Inst& inst) {

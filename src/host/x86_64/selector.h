@@ -133,6 +133,7 @@ private:
     Xbyak::Address address_of(const ir::Inst& inst, unsigned bits);
     void select_load(const ir::Inst& inst);
     void select_store(const ir::Inst& inst);
+    void select_store_pair(const ir::Inst& inst);
     void select_atomic(const ir::Inst& inst);
 
     bool select_control(const ir::Inst& inst);

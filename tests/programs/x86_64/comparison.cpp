@@ -9,6 +9,9 @@ namespace transom::differential {
 namespace {
 
 constexpr u64 page_fault_trap = 14;
+constexpr u64 simd_trap = 19;
+constexpr u32 mxcsr_out_of_range = 0x18;
+constexpr u32 mxcsr_inexact = 0x20;
 constexpr u16 x87_c1 = 0x200;
 
 struct Field {
@@ -106,6 +109,10 @@ Snapshot forgive(const Case& tested, const Snapshot& expected, Snapshot actual) 
     // Whether the page was present is the kernel's business.
     if (expected.trap_number == page_fault_trap)
         ignore(actual.error_code, expected.error_code, point.reads_and_writes ? 3 : 1);
+    // A known difference, listed in the docs: the inexact flag that comes with an unmasked overflow or underflow.
+    const u32 unmasked = expected.floats.mxcsr & ~(expected.floats.mxcsr >> 7);
+    if (expected.trap_number == simd_trap && (unmasked & mxcsr_out_of_range))
+        ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_inexact);
     for (const auto& [address, bits] : tested.unspecified_bits)
         ignore(actual.memory[address - memory_address], expected.memory[address - memory_address], bits);
     forgive_approximation(tested.precision, expected.floats, actual.floats);
