@@ -35,7 +35,7 @@ bool VectorLifter::lift() {
     using enum ir::Op;
     using enum Rounding;
     if (is_mmx_ || lifter_.instruction.mnemonic == ZYDIS_MNEMONIC_EMMS) {
-        const Value status = ir_.load_state(Type::I64, 2, offsetof(State, x87.status));
+        const Value status = ir_.load_state(Type::I64, 2, offsetof(State, x87.words.status));
         lifter_.raise_if(ir_.compare(ir::Condition::AnyBits, status, x87_error_summary), Vector::X87Error);
     }
     switch (lifter_.instruction.mnemonic) {
@@ -53,8 +53,8 @@ bool VectorLifter::lift() {
 }
 
 void VectorLifter::enter_mmx_state(u8 valid) {
-    static_assert(offsetof(X87State, valid) == offsetof(X87State, top) + 1);
-    ir_.store_state(Type::I64, 2, offsetof(State, x87.top), valid << 8);
+    static_assert(offsetof(X87Words, valid) == offsetof(X87Words, top) + 1);
+    ir_.store_state(Type::I64, 2, offsetof(State, x87.words.top), valid << 8);
 }
 
 VectorLifter::Halves VectorLifter::read(const Operand& source) {

@@ -1,4 +1,4 @@
-// x87 instructions become their memory accesses and a call to the unit in x87_unit.cpp.
+// x87 instructions become their memory accesses and a call to the helpers of x87_unit.h.
 #include "guest/x86_64/lifter.h"
 #include "guest/x86_64/x87_unit.h"
 #include "guest/x86_64/x87_words.h"
@@ -26,7 +26,6 @@ u64 initialize(void* state, u64, u64, u64, u64) {
 
 constexpr Helper execute_helper{"x87", x87::execute, Helper::Reach::PlainState};
 constexpr Helper prepare_store_helper{"x87_prepare_store", x87::prepare_store, Helper::Reach::PlainState};
-constexpr Helper finish_store_helper{"x87_finish_store", x87::finish_store, Helper::Reach::PlainState};
 constexpr Helper load_control_helper{"fldcw", load_control, Helper::Reach::PlainState};
 constexpr Helper initialize_helper{"fninit", initialize, Helper::Reach::PlainState};
 
@@ -42,14 +41,13 @@ std::optional<Command> find_command(ZydisMnemonic mnemonic) {
 
 // Zydis shows the top of the stack for some instructions and not for others, so the encoding is the better guide.
 void add_operands(Command& command, const Instruction& instruction) {
-    command.opcode = (instruction.opcode & 7) << 8 | instruction.modrm;
     if (instruction.operands[0].is_memory()) {
         command.size = instruction.operands[0].size;
         return;
     }
     command.data = Data::None;
-    const bool is_arithmetic = command.operation >= Operation::Add && command.operation <= Operation::DivideInto;
-    const bool into_other = command.operation == Operation::Store || (is_arithmetic && instruction.opcode != 0xd8);
+    const bool into_other =
+        command.operation == Operation::Store || (is_arithmetic(command.operation) && instruction.opcode != 0xd8);
     (into_other ? command.destination : command.source) = instruction.modrm & 7;
 }
 
@@ -71,7 +69,8 @@ void store(Lifter& lifter, Command command) {
     if (command.size > 8)
         lifter.store(2, lifter.address(8), ir.load_state(Type::I64, 2, offsetof(State, x87.outgoing.sign_exponent)));
     note_operand(lifter);
-    ir.call_helper(finish_store_helper, {std::bit_cast<u64>(command), ir.address(lifter.pc)});
+    const Value words = ir.load_state(Type::I64, sizeof(X87Words), offsetof(State, x87.outgoing_words));
+    ir.store_state(Type::I64, sizeof(X87Words), offsetof(State, x87.words), words);
 }
 
 void execute(Lifter& lifter, Command command) {
@@ -84,8 +83,7 @@ void execute(Lifter& lifter, Command command) {
         note_operand(lifter);
     }
     if (operation == Operation::MoveIf) low = move_condition(lifter);
-    const Value result =
-        lifter.ir.call_helper(execute_helper, {std::bit_cast<u64>(command), lifter.ir.address(lifter.pc), low, high});
+    const Value result = lifter.ir.call_helper(execute_helper, {std::bit_cast<u64>(command), low, high});
     if (operation == Operation::Relate || operation == Operation::RelateQuietly) lifter.flags.set_raw(result);
 }
 
@@ -101,14 +99,15 @@ bool lift_control(Lifter& lifter) {
             break;
         case ZYDIS_MNEMONIC_FNSTCW: lifter.write(lifter.operand(0), word(offsetof(State, x87.control))); break;
         case ZYDIS_MNEMONIC_FNSTSW: {
-            const Value top = ir.shl(ir.load_state(Type::I64, 1, offsetof(State, x87.top)), x87::status::top_shift);
-            lifter.write(lifter.operand(0), ir.bit_or(word(offsetof(State, x87.status)), top));
+            const Value top =
+                ir.shl(ir.load_state(Type::I64, 1, offsetof(State, x87.words.top)), x87::status::top_shift);
+            lifter.write(lifter.operand(0), ir.bit_or(word(offsetof(State, x87.words.status)), top));
             break;
         }
         case ZYDIS_MNEMONIC_FNCLEX: {
             using namespace x87::status;
-            ir.store_state(Type::I64, 2, offsetof(State, x87.status),
-                           ir.bit_and(word(offsetof(State, x87.status)), c0 | c1 | c2 | c3));
+            ir.store_state(Type::I64, 2, offsetof(State, x87.words.status),
+                           ir.bit_and(word(offsetof(State, x87.words.status)), c0 | c1 | c2 | c3));
             break;
         }
         case ZYDIS_MNEMONIC_FENI8087_NOP:
@@ -122,7 +121,7 @@ bool lift_control(Lifter& lifter) {
 }  // namespace
 
 void raise_pending_x87_error(Lifter& lifter) {
-    const Value word = lifter.ir.load_state(Type::I64, 2, offsetof(State, x87.status));
+    const Value word = lifter.ir.load_state(Type::I64, 2, offsetof(State, x87.words.status));
     lifter.raise_if(lifter.ir.bit_and(word, x87::status::pending), Vector::X87Error);
 }
 
@@ -132,6 +131,10 @@ bool lift_x87(Lifter& lifter) {
     add_operands(*command, lifter.instruction);
     raise_pending_x87_error(lifter);
     execute(lifter, *command);
+    const Instruction& instruction = lifter.instruction;
+    lifter.ir.store_state(Type::I64, 2, offsetof(State, x87.last_opcode),
+                          (instruction.opcode & 7) << 8 | instruction.modrm);
+    lifter.ir.store_state(Type::I64, 8, offsetof(State, x87.last_instruction), lifter.ir.address(lifter.pc));
     return true;
 }
 

@@ -15,7 +15,7 @@ enum Tag : u16 { Valid, Zero, Special, Empty };
 Tag tag_of(const X87State& unit, unsigned number) {
     const auto [significand, sign_exponent] = unit.registers[number];
     const u16 exponent = sign_exponent & 0x7fff;
-    if ((unit.valid >> number & 1) == 0) return Empty;
+    if ((unit.words.valid >> number & 1) == 0) return Empty;
     if (exponent == 0) return significand == 0 ? Zero : Special;
     return exponent == 0x7fff || significand >> 63 == 0 ? Special : Valid;
 }
@@ -23,19 +23,20 @@ Tag tag_of(const X87State& unit, unsigned number) {
 // Images hold the registers in stack order.
 void save_registers(const X87State& unit, void* to, size_t stride) {
     for (unsigned i = 0; i < 8; ++i) {
-        std::memcpy(static_cast<u8*>(to) + i * stride, &unit.registers[(unit.top + i) & 7], register_size);
+        std::memcpy(static_cast<u8*>(to) + i * stride, &unit.registers[(unit.words.top + i) & 7], register_size);
     }
 }
 
 void restore_registers(X87State& unit, const void* from, size_t stride) {
     for (unsigned i = 0; i < 8; ++i) {
-        std::memcpy(&unit.registers[(unit.top + i) & 7], static_cast<const u8*>(from) + i * stride, register_size);
+        std::memcpy(&unit.registers[(unit.words.top + i) & 7], static_cast<const u8*>(from) + i * stride,
+                    register_size);
     }
 }
 
 void restore_x87(X87State& unit, const XsaveImage& image) {
     x87::load_words(unit, image.control, image.status);
-    unit.valid = image.valid;
+    unit.words.valid = image.valid;
     unit.last_opcode = image.last_opcode & opcode_mask;
     unit.last_instruction = image.last_instruction;
     unit.last_operand = image.last_operand;
@@ -52,7 +53,7 @@ XsaveImage save_image(const State& state) {
     const X87State& unit = state.x87;
     XsaveImage image{.control = unit.control,
                      .status = x87::status_word(unit),
-                     .valid = unit.valid,
+                     .valid = unit.words.valid,
                      .last_opcode = unit.last_opcode,
                      .last_instruction = unit.last_instruction,
                      .last_operand = unit.last_operand,
@@ -102,8 +103,8 @@ void restore_x87_image(X87State& unit, std::span<const u8> image) {
     const size_t size = field_size(image.size());
     for (size_t i = 0; i < fields.size(); ++i) std::memcpy(&fields[i], &image[i * size], size);
     x87::load_words(unit, fields[0], fields[1]);
-    unit.valid = 0;
-    for (unsigned i = 0; i < 8; ++i) unit.valid |= ((fields[2] >> 2 * i & 3) != Empty) << i;
+    unit.words.valid = 0;
+    for (unsigned i = 0; i < 8; ++i) unit.words.valid |= ((fields[2] >> 2 * i & 3) != Empty) << i;
     unit.last_instruction = fields[3];
     unit.last_opcode = fields[4] >> 16 & opcode_mask;
     unit.last_operand = fields[5];

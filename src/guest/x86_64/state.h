@@ -43,17 +43,32 @@ struct X87Register {
     u16 sign_exponent;
 };
 
-struct X87State {
-    std::array<X87Register, 8> registers;  // By physical number.
-    u16 control;
+// What nearly every x87 instruction changes, small enough to be copied at once.
+struct alignas(4) X87Words {
     u16 status;  // Without the top of the stack.
     u8 top;
     u8 valid;  // One bit for each physical register that is not empty.
+
+    // A place is counted from the top of the stack.
+    constexpr unsigned physical(unsigned place) const { return (top + place) & 7; }
+    constexpr bool is_empty(unsigned place) const { return (valid >> physical(place) & 1) == 0; }
+    constexpr void fill(unsigned place) { valid |= 1 << physical(place); }
+    constexpr void free(unsigned place) { valid &= ~(1 << physical(place)); }
+    constexpr void pop() {
+        free(0);
+        top = physical(1);
+    }
+};
+
+struct X87State {
+    std::array<X87Register, 8> registers;  // By physical number.
+    X87Words words;
+    u16 control;
     u16 last_opcode;
     u64 last_instruction;
     u64 last_operand;
-    X87Register outgoing;  // A value on its way to memory,
-    u16 outgoing_status;   // and the status word once it has arrived.
+    X87Register outgoing;     // A value on its way to memory,
+    X87Words outgoing_words;  // and the words once it has arrived.
 };
 
 struct State {

@@ -58,72 +58,59 @@ std::optional<u128> to_decimal(i128 integer, bool negative) {
 // One instruction's work.
 class Execution {
 public:
-    Execution(void* state, u64 command)
-        : unit_(static_cast<State*>(state)->x87),
-          command_(std::bit_cast<Command>(command)),
-          status_(unit_.status & ~status::c1) {
+    Execution(X87State& unit, Command command) : unit_(unit), command_(command), words_(unit.words) {
+        words_.status &= ~status::c1;
         constexpr std::array roundings{Rounding::NearestEven, Rounding::Down, Rounding::Up, Rounding::TowardZero};
         context_.rounding = roundings[unit_.control >> 10 & 3];
     }
 
     u64 run(u128 memory);
     void prepare_store(u64 address);
-    void finish_store() {
-        status_ = unit_.outgoing_status;
-        is_abandoned_ = forbids_store();
-    }
 
-    void retire(u64 pc) {
-        for (unsigned i = 0; i < command_.pops && !is_abandoned_; ++i) {
-            free(0);
-            unit_.top = physical(1);
-        }
-        unit_.status = status_ | (is_unmasked(status_) ? status::pending : 0);
-        unit_.last_opcode = command_.opcode;
-        unit_.last_instruction = pc;
+    X87Words retire() {
+        for (unsigned i = 0; i < command_.pops && !is_abandoned_; ++i) words_.pop();
+        if (is_unmasked(words_.status)) words_.status |= status::pending;
+        return words_;
     }
 
 private:
-    unsigned physical(unsigned place) const { return (unit_.top + place) & 7; }
-    bool is_empty(unsigned place) const { return (unit_.valid >> physical(place) & 1) == 0; }
-    void free(unsigned place) { unit_.valid &= ~(1 << physical(place)); }
     bool is_unmasked(u16 flags) const { return (flags & ~unit_.control & status::exceptions) != 0; }
-    // No unmasked flag was set when the instruction began, or it would not have.
-    bool forbids_store() const { return is_unmasked(status_ & ~status::inexact); }
-    void set_conditions(u16 bits) { status_ = (status_ & ~conditions) | bits; }
+    void keep_c1() { words_.status |= unit_.words.status & status::c1; }
+    void set_conditions(u16 bits) { words_.status = (words_.status & ~conditions) | bits; }
 
     void raise(u16 flags) {
-        status_ |= flags;
+        words_.status |= flags;
         is_abandoned_ |= is_unmasked(flags & early_exceptions);
     }
 
     void write(unsigned place, X87Register value) {
         if (is_abandoned_) return;
-        unit_.registers[physical(place)] = value;
-        unit_.valid |= 1 << physical(place);
+        unit_.registers[words_.physical(place)] = value;
+        words_.fill(place);
     }
 
     void push(X87Register value) {
         if (is_abandoned_) return;
-        unit_.top = physical(7);
+        words_.top = words_.physical(7);
         write(0, value);
     }
 
     // Pushing onto a full stack is an invalid operation, which C1 tells from using an empty register.
     bool overflows() {
-        if (is_empty(7)) return false;
+        if (words_.is_empty(7)) return false;
         raise(status::invalid | status::stack_fault | status::c1);
         return true;
     }
 
     X87Register read_bits(unsigned place) {
-        if (!is_empty(place)) return unit_.registers[physical(place)];
+        if (!words_.is_empty(place)) return unit_.registers[words_.physical(place)];
         raise(status::invalid | status::stack_fault);
         return indefinite;
     }
 
     Input read(unsigned place) const {
-        return is_empty(place) ? Input{default_nan, Input::Flaw::Missing} : input_of(unit_.registers[physical(place)]);
+        return words_.is_empty(place) ? Input{default_nan, Input::Flaw::Missing}
+                                      : input_of(unit_.registers[words_.physical(place)]);
     }
 
     Input source(u128 memory) const {
@@ -239,19 +226,19 @@ private:
 
     X87State& unit_;
     const Command command_;
-    u16 status_;
+    X87Words words_;
     bool is_abandoned_ = false;
     Context context_;
 };
 
 void Execution::load(u128 memory) {
-    if (command_.data == Data::None && is_empty(command_.source)) return push(read_bits(command_.source));
+    if (command_.data == Data::None && words_.is_empty(command_.source)) return push(read_bits(command_.source));
     if (overflows()) return push(indefinite);
     if (command_.data == Data::None) return push(read_bits(command_.source));
     if (command_.data == Data::Float && command_.size == 10) return push(register_of(memory));
     const Input value = source(memory);
     // A denormal is loaded even if the exception is unmasked.
-    if (value.flaw == Input::Flaw::Denormal) status_ |= status::denormal;
+    if (value.flaw == Input::Flaw::Denormal) words_.status |= status::denormal;
     push(register_of(value.is_nan() ? choose_nan(value, value) : Number(value)));
 }
 
@@ -267,14 +254,15 @@ void Execution::exchange() {
 }
 
 void Execution::move_if(bool condition) {
-    if (is_empty(0) || is_empty(command_.source)) return write(0, read_bits(is_empty(0) ? 0 : command_.source));
-    status_ = unit_.status;
+    if (words_.is_empty(0) || words_.is_empty(command_.source))
+        return write(0, read_bits(words_.is_empty(0) ? 0 : command_.source));
+    keep_c1();
     if (condition) write(0, read_bits(command_.source));
 }
 
 void Execution::change_sign(u16 kept, u16 flipped) {
     X87Register value = read_bits(0);
-    if (!is_empty(0)) value.sign_exponent = (value.sign_exponent & kept) ^ flipped;
+    if (!words_.is_empty(0)) value.sign_exponent = (value.sign_exponent & kept) ^ flipped;
     write(0, value);
 }
 
@@ -291,7 +279,7 @@ void Execution::scale() {
 
 // After a stack fault, both results are indefinite.
 bool Execution::pushes_second_result() {
-    if (!is_empty(0) && !overflows()) return true;
+    if (!words_.is_empty(0) && !overflows()) return true;
     read_bits(0);
     write(0, indefinite);
     push(indefinite);
@@ -317,7 +305,7 @@ void Execution::remainder(bool to_nearest) {
         partial = partial_remainder(dividend, divisor, to_nearest, context_);
         return partial.value;
     });
-    status_ &= ~status::c2;
+    words_.status &= ~status::c2;
     write(0, rounded(value));
     if (is_abandoned_ || value.is_nan()) return;
     const u64 quotient = partial.quotient;
@@ -328,7 +316,7 @@ void Execution::remainder(bool to_nearest) {
 void Execution::trigonometry() {
     using enum Operation;
     const Operation operation = command_.operation;
-    status_ &= ~status::c2;
+    words_.status &= ~status::c2;
     if ((operation == SineAndCosine || operation == Tangent) && !pushes_second_result()) return;
     const Input angle = read(0);
     if (angle.kind == Kind::Finite && angle.exponent > largest_angle_exponent) return raise(status::c2);
@@ -356,7 +344,7 @@ void Execution::examine() {
     const Input value = read(0);
     const std::array<u16, 4> by_flaw{by_kind[static_cast<u8>(value.kind)], c3 | c2, 0, c3 | c0};
     set_conditions(by_flaw[static_cast<u8>(value.flaw)] |
-                   (unit_.registers[unit_.top].sign_exponent & sign_bit ? c1 : 0));
+                   (unit_.registers[words_.top].sign_exponent & sign_bit ? c1 : 0));
 }
 
 u64 Execution::run(u128 memory) {
@@ -368,7 +356,7 @@ u64 Execution::run(u128 memory) {
         case Store:
         case StoreTruncated: write(command_.destination, read_bits(0)); break;
         case StoreUnchecked:
-            if (!is_empty(0)) write(command_.source, read_bits(0));
+            if (!words_.is_empty(0)) write(command_.source, read_bits(0));
             break;
         case Exchange: exchange(); break;
         case MoveIf: move_if(memory != 0); break;
@@ -403,13 +391,13 @@ u64 Execution::run(u128 memory) {
         case CompareWithZero: set_conditions(compare({}, false)); break;
         case Relate:
         case RelateQuietly:
-            if (!is_empty(0) && !is_empty(command_.source)) status_ = unit_.status;
+            if (!words_.is_empty(0) && !words_.is_empty(command_.source)) keep_c1();
             return compare(source(memory), operation == RelateQuietly) >> 8;
         case Examine: examine(); break;
-        case Free: free(command_.source); break;
-        case IncrementTop: unit_.top = physical(1); break;
-        case DecrementTop: unit_.top = physical(7); break;
-        case Nothing: status_ = unit_.status; break;
+        case Free: words_.free(command_.source); break;
+        case IncrementTop: words_.top = words_.physical(1); break;
+        case DecrementTop: words_.top = words_.physical(7); break;
+        case Nothing: keep_c1(); break;
     }
     return 0;
 }
@@ -452,30 +440,26 @@ void Execution::prepare_store(u64 address) {
     } else {
         unit_.outgoing = command_.size == 10 ? read_bits(0) : register_of(convert_to_float(read(0)));
     }
-    unit_.outgoing_status = status_;
+
+    // No unmasked flag was set when the instruction began, or it would not have.
+    is_abandoned_ = is_unmasked(words_.status & ~status::inexact);
     // If this fails, the store will fault as it should.
-    if (forbids_store()) std::ignore = try_copy(&unit_.outgoing, reinterpret_cast<void*>(address), command_.size);
+    if (is_abandoned_) std::ignore = try_copy(&unit_.outgoing, reinterpret_cast<void*>(address), command_.size);
 }
 
 }  // namespace
 
-u64 execute(void* state, u64 command, u64 pc, u64 low, u64 high) {
-    Execution execution(state, command);
-    const u64 result = execution.run(u128{high} << 64 | low);
-    execution.retire(pc);
+u64 execute_fully(X87State& unit, Command command, u128 memory) {
+    Execution execution(unit, command);
+    const u64 result = execution.run(memory);
+    unit.words = execution.retire();
     return result;
 }
 
-u64 prepare_store(void* state, u64 command, u64 address, u64, u64) {
-    Execution(state, command).prepare_store(address);
-    return 0;
-}
-
-u64 finish_store(void* state, u64 command, u64 pc, u64, u64) {
-    Execution execution(state, command);
-    execution.finish_store();
-    execution.retire(pc);
-    return 0;
+void prepare_store_fully(X87State& unit, Command command, u64 address) {
+    Execution execution(unit, command);
+    execution.prepare_store(address);
+    unit.outgoing_words = execution.retire();
 }
 
 }  // namespace transom::guest::x86_64::x87

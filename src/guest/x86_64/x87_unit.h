@@ -19,22 +19,29 @@ enum class Operation : u8 {
 
 enum class Data : u8 { None, Float, Integer, Decimal };
 
-struct Command {
+constexpr bool is_arithmetic(Operation operation) {
+    return operation >= Operation::Add && operation <= Operation::DivideInto;
+}
+
+struct alignas(8) Command {
     Operation operation;
     Data data;  // None unless the source, or a store's destination, is in memory.
     u8 size;    // Of that, in bytes.
     u8 destination;
     u8 source;  // Like the destination, a place on the stack; or the number of a constant.
     u8 pops;
-    u16 opcode;
+    u16 unused = 0;
 };
 
 // `low` and `high` are the memory operand's bits, or `low` is MoveIf's condition. Relate gives ZF, PF and CF.
-u64 execute(void* state, u64 command, u64 pc, u64 low, u64 high);
+u64 execute(void* state, u64 command, u64 low, u64 high, u64);
 
-// A store to memory may fault, and must then have changed nothing. The first step only fills X87State::outgoing, with
-// what the memory already holds if an unmasked exception forbids the store.
+// A store to memory may fault, and must then have changed nothing. So this only fills X87State::outgoing and
+// outgoing_words. If an unmasked exception forbids the store, the value is what the memory already holds.
 u64 prepare_store(void* state, u64 command, u64 address, u64, u64);
-u64 finish_store(void* state, u64 command, u64 pc, u64, u64);
+
+// The same two without short cuts.
+u64 execute_fully(X87State& unit, Command command, u128 memory);
+void prepare_store_fully(X87State& unit, Command command, u64 address);
 
 }  // namespace transom::guest::x86_64::x87

@@ -25,14 +25,14 @@ constexpr unsigned top_shift = 11;
 
 constexpr u16 initial_control = 0x37f;
 
-constexpr u16 status_word(const X87State& unit) { return unit.status | unit.top << status::top_shift; }
+constexpr u16 status_word(const X87State& unit) { return unit.words.status | unit.words.top << status::top_shift; }
 
 constexpr void load_words(X87State& unit, u16 control, u16 word) {
     constexpr u16 writable = 0x1f3f, always_set = 0x40;
     unit.control = (control & writable) | always_set;
-    unit.top = word >> status::top_shift & 7;
-    unit.status = word & ~(status::pending | 7 << status::top_shift);
-    if (word & ~control & status::exceptions) unit.status |= status::pending;
+    unit.words.top = word >> status::top_shift & 7;
+    unit.words.status = word & ~(status::pending | 7 << status::top_shift);
+    if (word & ~control & status::exceptions) unit.words.status |= status::pending;
 }
 
 // As fninit does: the registers keep their bits.
