@@ -20,3 +20,10 @@ target_compile_definitions(x86_64_differential PRIVATE TRANSOM_PATH="$<TARGET_FI
                            RUNNER_PATH="$<TARGET_FILE:x86_64_runner>")
 target_link_libraries(x86_64_differential PRIVATE x86_64_forms transom_core)
 add_dependencies(x86_64_differential x86_64_runner transom)
+
+add_test(NAME differential/x86_64 COMMAND x86_64_differential)
+add_test(NAME differential/x86_64/more_cases COMMAND x86_64_differential --seed 2 --variants 20 --sequences 20000)
+set_tests_properties(differential/x86_64 differential/x86_64/more_cases PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME system/x86_64/vector_software
+         COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/system/vector_software_test.py $<TARGET_FILE:transom>)
+set_tests_properties(differential/x86_64/more_cases system/x86_64/vector_software PROPERTIES LABELS long TIMEOUT 3600)

@@ -144,8 +144,9 @@ bool must_stand_alone(const Instruction& instruction) {
            instruction.is_any_of({M(ENTER), M(LEAVE), M(POPF), M(POPFQ), M(UD0), M(UD1), M(UD2), M(CLI), M(STI)});
 }
 
-CaseBuilder::CaseBuilder(Random& random, u64 address, bool alone) : random_(random), alone_(alone) {
-    case_.address = address;
+CaseBuilder::CaseBuilder(Random& random, Placement placement, bool alone)
+    : random_(random), alone_(alone), faulting_access_(placement.faulting_access) {
+    case_.address = placement.address;
     if (!alone) hold(gpr::rsp, stack_top);
 }
 
@@ -225,8 +226,7 @@ u64 CaseBuilder::choose_target(const Instruction& instruction, const ZydisDecode
     if (saves_state(instruction) || restores_state(instruction))
         return memory_address + 64 + (random_.one_in(8) ? random_.pick({1, 8, 16, 32}) : 0);
     const u64 alignment = size == 10 || random_.one_in(alone_ ? 4 : size < 16 ? 8 : 64) ? 1 : std::bit_floor(size);
-    if (!faulting || !faults_predictably(instruction))
-        return align_down(random_.between(first_target, last_target), alignment);
+    if (!faulting) return align_down(random_.between(first_target, last_target), alignment);
 
     // Through these two, a non-canonical address is a stack fault.
     const bool is_plain = number_of(operand.mem.base) != gpr::rsp && number_of(operand.mem.base) != gpr::rbp;
@@ -383,17 +383,17 @@ void CaseBuilder::account_for(const Instruction& instruction) {
     undefined = (undefined & ~flags_defined(instruction)) | flags_left_undefined(instruction);
 }
 
-bool CaseBuilder::add(Instruction instruction, bool faulting) {
+bool CaseBuilder::add(Instruction instruction) {
     if (!alone_ && !fits(instruction)) return false;
     written_ |= registers_written(instruction);
     if (!arrange_registers(instruction)) return false;
 
     std::optional<u64> first_access;
+    unsigned accesses = case_.accesses;
     for (const auto& operand : instruction.operands()) {
         if (!is_access(operand) || instruction.mnemonic == M(ENTER) || (is_stack_access(operand) && pinned_[gpr::rsp]))
             continue;
-        const bool faults = faulting && (first_access || !random_.one_in(8));
-        faulting &= !faults;
+        const bool faults = faults_predictably(instruction) && ++accesses == faulting_access_;
         u64 target = choose_target(instruction, operand, faults);
         // A push writes below the stack pointer.
         if (is_stack_access(operand) && is_written(operand)) target += operand.size / 8;
@@ -406,6 +406,7 @@ bool CaseBuilder::add(Instruction instruction, bool faulting) {
         arrange_memory(instruction, operand, target);
         if (!first_access) first_access = target;
     }
+    case_.accesses = accesses;
     arrange_approximation(instruction);
     if (alone_ && is_jump(instruction)) return arrange_jump(instruction, first_access);
     account_for(instruction);

@@ -22,10 +22,10 @@ bool must_stand_alone(const Instruction& instruction);
 
 class CaseBuilder {
 public:
-    CaseBuilder(Random& random, u64 address, bool alone);
+    CaseBuilder(Random& random, Placement placement, bool alone);
 
     // Fails if the instruction does not fit here, or its operands cannot be arranged.
-    bool add(Instruction instruction, bool faulting = false);
+    bool add(Instruction instruction);
     Case finish();
 
     u64 here() const { return case_.address + case_.code.size(); }
@@ -59,6 +59,7 @@ private:
 
     Random& random_;
     const bool alone_;
+    const unsigned faulting_access_;
     Case case_;
     std::array<std::optional<u64>, 16> pinned_;
     RegisterSet written_;

@@ -19,9 +19,10 @@ namespace transom::differential {
 namespace {
 
 constexpr const char* usage = R"(Usage: x86_64_differential [OPTION...]
+Each case is also made once more for each of its memory accesses, with that one faulting.
   --seed N        which cases to make (1)
-  --variants N    instances of each instruction form; every third one faults (3)
-  --sequences N   random sequences; every third one faults (2000)
+  --variants N    instances of each instruction form (2)
+  --sequences N   random sequences (1000)
   --states N      starting states for each case (4)
   --only A,B      just these mnemonics, families (integer, vector, x87), Zydis ISA sets or categories
   --skip A,B      all but these
@@ -38,8 +39,8 @@ using Words = std::vector<std::string>;
 
 struct Settings {
     u64 seed = 1;
-    u64 variants = 3;
-    u64 sequences = 2000;
+    u64 variants = 2;
+    u64 sequences = 1000;
     u64 states = 4;
     u64 report = 10;
     u64 only_case = 0;
@@ -107,15 +108,18 @@ public:
         if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
     }
 
-    void add(const std::function<Case(Random&, u64 address)>& make) {
+    void add(const std::function<Case(Random&, Placement)>& make) {
         ++number_;
         if (settings_.only_case != 0 && settings_.only_case != number_) return;
-        Random random(Random(settings_.seed).next() ^ Random(~number_).next());
-        Case made = make(random, code_address + batch_.code.size());
-        batch_.code.insert(batch_.code.end(), made.code.begin(), made.code.end());
-        for (u64 i = 0; i < settings_.states; ++i) batch_.starts.push_back(made.starting_state(random));
-        batch_.cases.emplace_back(number_, std::move(made));
-        if (batch_.cases.size() == cases_per_batch) run_batch();
+        for (unsigned faulting = 0, accesses = 0; faulting <= accesses; ++faulting) {
+            Random random(Random(settings_.seed).next() ^ Random(~number_).next());
+            Case made = make(random, {code_address + batch_.code.size(), faulting});
+            if (faulting == 0) accesses = made.accesses;
+            batch_.code.insert(batch_.code.end(), made.code.begin(), made.code.end());
+            for (u64 i = 0; i < settings_.states; ++i) batch_.starts.push_back(made.starting_state(random));
+            batch_.cases.emplace_back(number_, std::move(made));
+        }
+        if (batch_.cases.size() >= cases_per_batch) run_batch();
     }
 
     bool finish() {
@@ -248,10 +252,9 @@ bool test(const Settings& settings) {
     Session session(settings);
     for (const Form* form : chosen)
         for (u64 i = 0; i < settings.variants; ++i)
-            session.add([&](Random& random, u64 address) { return single_case(random, address, *form, i % 3 == 2); });
+            session.add([&](Random& random, Placement placement) { return single_case(random, placement, *form); });
     for (u64 i = 0; i < settings.sequences && !repertoire.empty(); ++i)
-        session.add(
-            [&](Random& random, u64 address) { return sequence_case(random, address, repertoire, i % 3 == 2); });
+        session.add([&](Random& random, Placement placement) { return sequence_case(random, placement, repertoire); });
     return session.finish();
 }
 

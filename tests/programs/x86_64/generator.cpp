@@ -15,13 +15,12 @@ namespace {
 // edge.
 class SequenceWriter {
 public:
-    SequenceWriter(Random& random, u64 address, const Repertoire& repertoire, bool faulting)
+    SequenceWriter(Random& random, Placement placement, const Repertoire& repertoire)
         : random_(random),
           repertoire_(repertoire),
-          builder_(random, address, false),
+          builder_(random, placement, false),
           family_(repertoire.pick_family(random)),
-          remaining_(random.between(2, random.pick({4, 12, 40}))),
-          faulting_(faulting) {}
+          remaining_(random.between(2, random.pick({4, 12, 40}))) {}
 
     Case write() {
         while (remaining_ > 0) item();
@@ -47,11 +46,10 @@ private:
     }
 
     void instruction() {
-        const bool faults = faulting_ && random_.one_in(std::max(remaining_, 1));
         --remaining_;
         const Family family = random_.one_in(4) ? repertoire_.pick_family(random_) : family_;
         for (unsigned attempt = 0; attempt < 20; ++attempt)
-            if (builder_.add(repertoire_.pick(random_, family).vary(random_), faults)) return;
+            if (builder_.add(repertoire_.pick(random_, family).vary(random_))) return;
     }
 
     void forward_branch() {
@@ -117,7 +115,6 @@ private:
     CaseBuilder builder_;
     const Family family_;
     int remaining_;
-    const bool faulting_;
     unsigned depth_ = 0;
 };
 
@@ -171,10 +168,10 @@ const Form& Repertoire::pick(Random& random, Family family) const {
     return *random.pick(random.pick(by_mnemonic_.at(family)));
 }
 
-Case single_case(Random& random, u64 address, const Form& form, bool faulting) {
+Case single_case(Random& random, Placement placement, const Form& form) {
     for (unsigned attempt = 0; attempt < 1000; ++attempt) {
-        CaseBuilder builder(random, address, true);
-        if (!builder.add(form.vary(random), faulting)) continue;
+        CaseBuilder builder(random, placement, true);
+        if (!builder.add(form.vary(random))) continue;
         Case made = builder.finish();
         made.title = ZydisMnemonicGetString(form.example.mnemonic);
         return made;
@@ -183,8 +180,8 @@ Case single_case(Random& random, u64 address, const Form& form, bool faulting) {
                            ZydisMnemonicGetString(form.example.mnemonic));
 }
 
-Case sequence_case(Random& random, u64 address, const Repertoire& repertoire, bool faulting) {
-    Case made = SequenceWriter(random, address, repertoire, faulting).write();
+Case sequence_case(Random& random, Placement placement, const Repertoire& repertoire) {
+    Case made = SequenceWriter(random, placement, repertoire).write();
     made.title = "sequence";
     return made;
 }

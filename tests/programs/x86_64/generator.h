@@ -15,6 +15,11 @@ constexpr unsigned x87_flags_shift = 32;
 
 enum class Precision : u8 { Exact, Reciprocal, Transcendental };
 
+struct Placement {
+    u64 address;
+    unsigned faulting_access = 0;  // This one, counted from 1, points where it must not.
+};
+
 struct Case {
     Snapshot starting_state(Random& random) const;
 
@@ -23,6 +28,7 @@ struct Case {
     u64 address = 0;
     std::vector<u8> code;
     std::string title;
+    unsigned accesses = 0;  // Those that can be made to fault.
     Element element = Element::I64;
     // Each puts something that the code relies on in a random state.
     std::vector<std::function<void(Snapshot&, Random&)>> preparations;
@@ -58,8 +64,7 @@ private:
     std::vector<const Form*> branches_;
 };
 
-// With `faulting`, some memory operand points where it must not.
-Case single_case(Random& random, u64 address, const Form& form, bool faulting);
-Case sequence_case(Random& random, u64 address, const Repertoire& repertoire, bool faulting);
+Case single_case(Random& random, Placement placement, const Form& form);
+Case sequence_case(Random& random, Placement placement, const Repertoire& repertoire);
 
 }  // namespace transom::differential
