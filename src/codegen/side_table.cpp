@@ -68,8 +68,7 @@ private:
                             .immediate = number()};
         ir::Operands operands{};
         for (const u8 index : ir::SlotSet(byte())) operands[index] = expression(is_wanted);
-        FloatEnvironment unused;
-        return is_wanted ? evaluate(inst, operands, unused) : 0;
+        return is_wanted ? evaluate(inst, operands, control_.soft_floats) : 0;
     }
 
     const u8* next_;

@@ -40,6 +40,7 @@ public:
             case Op::fconvert:
                 return rounded(operand(0, inst_.type == Type::F32 ? soft_float::binary64 : soft_float::binary32));
             case Op::fcompare: return satisfies_condition();
+            case Op::fsignal:
             case Op::frelation: return relation();
             case Op::float_to_int: return to_integer();
             case Op::int_to_float: return rounded(integer_operand());

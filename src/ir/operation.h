@@ -52,6 +52,7 @@ inline constexpr OperationInfo operation_table[] = {
 constexpr const OperationInfo& info(Op op) { return operation_table[static_cast<u8>(op)]; }
 constexpr bool has(Op op, Effects effects) { return (info(op).effects & effects) == effects; }
 constexpr bool is_pure(Op op) { return (info(op).effects & (Reads | Effect)) == 0; }
+constexpr bool changes_float_environment(Op op) { return op == Op::keep_float_flags || op == Op::set_float_control; }
 constexpr bool is_literal(Op op) { return op >= Op::constant && op <= Op::undefined; }
 
 // Neighbours are each other's negation. Below and Above are unsigned; NoBits means that a & b is zero.

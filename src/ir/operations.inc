@@ -70,7 +70,10 @@ OPERATION(fmax, "f", "ff", RaisesFlags)
 OPERATION(fround, "f", "f", RaisesFlags)     // To an integral value; inexact only if signaling.
 OPERATION(fconvert, "f", "f", RaisesFlags)   // From the other precision.
 OPERATION(fcompare, "i", "ff", RaisesFlags)  // The immediate is a FloatCondition; gives 0 or 1.
-OPERATION(frelation, "i", "ff", RaisesFlags)  // Gives a float_relation.
+// A comparison in two parts, so that its result need not be computed: the flags that it raises, and a float_relation.
+// The second must follow the first, as it may raise the same flags again.
+OPERATION(fsignal, "", "ff", RaisesFlags)
+OPERATION(frelation, "i", "ff", Reads)
 OPERATION(float_to_int, "i", "f", RaisesFlags)  // A 32-bit result is zero-extended.
 OPERATION(int_to_float, "f", "i", RaisesFlags)
 OPERATION(canonicalize, "f", "f", Pure)  // Turns a quiet NaN into the positive one with no payload.
@@ -111,7 +114,9 @@ OPERATION(verify_code, "", "", MayStop)  // Stops if the bytes of the Function::
 OPERATION(count, "", "", Effect)         // Bumps the profile counter whose key is the immediate.
 
 // Control flow. The immediate indexes Function::edges.
-OPERATION(branch, "", "iiI", HasEdge)  // Leaves if its Condition holds: by the edge, or indirectly to c.
+// A branch leaves if its Condition holds: by the edge, or indirectly to c. The last passes may give it a float type, in
+// place of an frelation. Then AnyBits means unordered, for which Equal, Below and BelowEqual hold too.
+OPERATION(branch, "", "**I", HasEdge)
 OPERATION(jump, "", "", HasEdge | EndsBlock)
 OPERATION(call, "", "ii", HasEdge | EndsBlock)  // Calls a, and takes the edge when that returns to address b.
 OPERATION(jump_indirect, "", "i", EndsBlock)

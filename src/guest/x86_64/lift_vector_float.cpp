@@ -57,9 +57,10 @@ void VectorLifter::compare_to_flags(Lane lane, bool signaling) {
                   ir::float_relation::less == rflag::carry && ir::float_relation::equal == rflag::zero);
     const Value b = read_low(operand(1));
     const Value a = read_low(operand(0));
-    const Value relation = floating(Op::frelation, lane, Shape::Scalar, {a, b}, FloatOptions{.signaling = signaling});
+    floating(Op::fsignal, lane, Shape::Scalar, {a, b}, FloatOptions{.signaling = signaling});
     raise_unmasked_exceptions();
-    lifter_.flags.set_raw(relation);
+    lifter_.flags.set_raw(
+        ir_.floating(Op::frelation, scalar_type(lane), FloatOptions{.nans = ir::NanRule::Propagate}, {a, b}));
 }
 
 Rounding VectorLifter::immediate_rounding() const {

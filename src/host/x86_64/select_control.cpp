@@ -25,7 +25,7 @@ void Selector::start_block(bool is_hot_loop) {
 void Selector::test(const ir::Inst& branch) {
     flags_before_ = flags_;
     use_anywhere(branch);
-    tested_ = compare(branch);
+    tested_ = is_integer(branch.type) ? compare(branch) : test_floats(branch);
 }
 
 Site Selector::jump_if(bool outcome, codegen::Destination destination) {

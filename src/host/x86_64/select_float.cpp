@@ -64,8 +64,9 @@ bool Selector::select_float(const ir::Inst& inst) {
             round_float(inst.type, vector_result(), value, options.rounding, options.signaling);
             break;
         }
-        case Op::fcompare:
-        case Op::frelation: select_float_compare(inst); break;
+        case Op::fcompare: select_float_compare(inst); break;
+        case Op::fsignal: order_floats(inst); break;
+        case Op::frelation: select_relation(inst); break;
         case Op::float_to_int:
             if (options.nans == NanRule::Propagate && is_unsigned(options.integer)) return false;
             select_float_to_int(inst);
@@ -178,17 +179,12 @@ void Selector::compare_floats(Type type, bool signaling, const Xmm& a, const Sou
 void Selector::select_float_compare(const ir::Inst& inst) {
     const auto condition = static_cast<ir::FloatCondition>(inst.immediate);
     // With the operands exchanged, "above" is false for a NaN.
-    const bool exchanges = inst.op == Op::fcompare && condition != ir::FloatCondition::Equal;
+    const bool exchanges = condition != ir::FloatCondition::Equal;
     const Xmm first = use_vector(inst.args[exchanges ? 1 : 0]);
     use_anywhere(inst);
     const Xbyak::Reg32 to = result().cvt32();
     compare_floats(inst.type, inst.float_options().signaling, first, vector_source(inst.args[exchanges ? 0 : 1]));
-    if (inst.op == Op::frelation) {
-        as_.lahf();
-        as_.movzx(eax, ah);
-        as_.and_(eax, ir::float_relation::unordered);
-        as_.mov(to, eax);
-    } else if (exchanges) {
+    if (exchanges) {
         const Flag holds = condition == ir::FloatCondition::Less ? Flag::Above : Flag::AboveEqual;
         as_.set_if(holds, al);
         as_.movzx(to, al);
@@ -200,6 +196,40 @@ void Selector::select_float_compare(const ir::Inst& inst) {
         as_.movzx(to, al);
         flags_ = {allocator_.current(), Type::I64, KnownFlags::Kind::Boolean, Flag::NotEqual};
     }
+}
+
+// Leaves the order of the two operands in the host's flags.
+void Selector::order_floats(const ir::Inst& inst) {
+    const auto [a, b, c, d] = inst.args;
+    const bool is_signal = inst.op == Op::fsignal;
+    flags_ = {.value = a, .type = inst.type, .kind = KnownFlags::Kind::FloatOrder, .other = b};
+    if (!is_signal && flags_before_.value == a && flags_before_.other == b && flags_before_.type == inst.type) return;
+    const Xmm first = use_vector(a);
+    allocator_.use_anywhere(b);
+    compare_floats(inst.type, is_signal && inst.float_options().signaling, first, vector_source(b));
+}
+
+Flag Selector::test_floats(const ir::Inst& branch) {
+    order_floats(branch);
+    switch (branch.condition()) {
+        case ir::Condition::Equal: return Flag::Equal;
+        case ir::Condition::NotEqual: return Flag::NotEqual;
+        case ir::Condition::Below: return Flag::Below;
+        case ir::Condition::AboveEqual: return Flag::AboveEqual;
+        case ir::Condition::BelowEqual: return Flag::BelowEqual;
+        case ir::Condition::Above: return Flag::Above;
+        case ir::Condition::AnyBits: return Flag::Parity;
+        default: return Flag::NoParity;
+    }
+}
+
+void Selector::select_relation(const ir::Inst& inst) {
+    constexpr int always_set = 2;
+    order_floats(inst);
+    const Reg64 to = result();
+    as_.lahf();
+    as_.movzx(eax, ah);
+    as_.lea(to.cvt32(), ptr[rax - always_set]);
 }
 
 void Selector::round_float(Type type, const Xmm& to, const Xmm& from, Rounding rounding, bool raises_inexact) {

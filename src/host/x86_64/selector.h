@@ -43,11 +43,12 @@ private:
 
     // What the host's flags are known to say about a value.
     struct KnownFlags {
-        enum class Kind : u8 { ZeroAndSign, LikeTest, Boolean };
+        enum class Kind : u8 { ZeroAndSign, LikeTest, Boolean, FloatOrder };
         ir::Value value = ir::no_value;
         ir::Type type = ir::Type::I64;
         Kind kind = Kind::ZeroAndSign;
-        Flag if_true = Flag::NotEqual;  // For a boolean.
+        Flag if_true = Flag::NotEqual;   // For a boolean.
+        ir::Value other = ir::no_value;  // What a float was compared with.
     };
     // Code for a rare case, placed after the function. It returns to where the fast path ends.
     struct SlowPath {
@@ -119,6 +120,9 @@ private:
     void select_fma(const ir::Inst& inst);
     void select_minimum(const ir::Inst& inst);
     void select_float_compare(const ir::Inst& inst);
+    void order_floats(const ir::Inst& inst);
+    Flag test_floats(const ir::Inst& branch);
+    void select_relation(const ir::Inst& inst);
     void select_float_to_int(const ir::Inst& inst);
     void select_int_to_float(const ir::Inst& inst);
     void select_nan_repair(const ir::Inst& inst);

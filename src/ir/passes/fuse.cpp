@@ -33,6 +33,8 @@ public:
         if (inst.op == Op::branch || inst.op == Op::select || inst.op == Op::compare || inst.op == Op::stop_if) {
             fuse_test(inst);
         }
+        if (inst.op == Op::branch) fuse_float_test(inst);
+        if (changes_float_environment(inst.op)) last_float_change_ = &inst;
     }
 
 private:
@@ -113,6 +115,25 @@ private:
         inst.args[1] = first.args[1];
     }
 
+    void fuse_float_test(Inst& branch) const {
+        const Inst& relation = function_[branch.args[0]];
+        if (relation.op != Op::frelation || &relation < last_float_change_ || branch.condition() < Condition::NoBits)
+            return;
+        using namespace float_relation;
+        Condition holds{};
+        switch (constant_of(branch.args[1]).value_or(0)) {
+            case less: holds = Condition::Below; break;
+            case equal: holds = Condition::Equal; break;
+            case less | equal: holds = Condition::BelowEqual; break;
+            case unordered & ~(less | equal): holds = Condition::AnyBits; break;
+            default: return;
+        }
+        branch.options = static_cast<u16>(branch.condition() == Condition::AnyBits ? holds : negate(holds));
+        branch.type = relation.type;
+        branch.args[0] = relation.args[0];
+        branch.args[1] = relation.args[1];
+    }
+
     std::optional<Sum> as_sum(Value value, Type type) const {
         const Inst& inst = function_[value];
         if (!value || !is_fleeting(value) || (inst.type != type && inst.type != Type::I64)) return std::nullopt;
@@ -180,6 +201,7 @@ private:
 
     Function& function_;
     const Liveness& liveness_;
+    const Inst* last_float_change_ = function_.insts.data();
 };
 
 }  // namespace

@@ -80,8 +80,10 @@ private:
             observe(position, SlotSet(u64{1} << inst.slot()), false);
             return;
         }
-        usage.deferred = is_pure(inst.op) && inst.op > Op::state_address && usage.first_use == never &&
-                         !usage.persists && usage.recipe_depth < max_recipe_depth;
+        if (changes_float_environment(inst.op)) next_float_change_ = position;
+        const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
+        usage.deferred = can_wait && inst.op > Op::state_address && usage.first_use == never && !usage.persists &&
+                         usage.recipe_depth < max_recipe_depth;
         use_operands(position, inst, usage);
 
         if (inst.reaches_slots()) observed_ = persistent_ = {};
@@ -124,6 +126,7 @@ private:
     SlotSet observed_;    // Before their next set.
     SlotSet persistent_;  // Likewise, by a likely exit.
     u32 next_exit_ = 0;
+    u32 next_float_change_ = never;
 };
 
 }  // namespace

@@ -35,7 +35,8 @@ Fault exception(const State& state, Vector vector, u32 error_code = 0) {
         case Vector::InvalidOpcode: return {SIGILL, ILL_ILLOPN, state.pc, trap};
         case Vector::SegmentNotPresent:
         case Vector::StackFault: return {SIGBUS, SI_KERNEL, 0, trap};
-        case Vector::X87Error: return {SIGFPE, float_fault_code(state.x87.status & ~state.x87.control), state.pc, trap};
+        case Vector::X87Error:
+            return {SIGFPE, float_fault_code(state.x87.words.status & ~state.x87.control), state.pc, trap};
         case Vector::SimdError: return {SIGFPE, float_fault_code(state.mxcsr & ~(state.mxcsr >> 7)), state.pc, trap};
         default: return {SIGSEGV, SI_KERNEL, 0, trap};
     }
