@@ -78,16 +78,22 @@ void VectorLifter::horizontal_float(Op op, Lane lane) {
 }
 
 void VectorLifter::dot_product(Lane lane) {
-    map_sources([&](Value a, Value b, unsigned) {
-        const unsigned used = immediate() >> 4;
-        Value sums = floating(Op::fmul, lane, Shape::Packed, {keep_lanes(lane, a, used), keep_lanes(lane, b, used)});
-        for (unsigned terms = count_of(lane); terms > 1; terms /= 2) {
-            raise_unmasked_exceptions();  // Each step is an operation of its own.
-            sums = floating(Op::fadd, lane, Shape::Packed,
-                            {alternate_lanes(lane, sums, sums, 0), alternate_lanes(lane, sums, sums, 1)});
-        }
-        return keep_lanes(lane, sums, immediate());
+    const Halves b = read(second());
+    const Halves a = read(first());
+    const unsigned used = immediate() >> 4;
+    Halves sums = each_half([&](unsigned half) {
+        return floating(Op::fmul, lane, Shape::Packed,
+                        {keep_lanes(lane, a[half], used), keep_lanes(lane, b[half], used)});
     });
+    for (unsigned terms = count_of(lane); terms > 1; terms /= 2) {
+        raise_unmasked_exceptions();  // Each step is an operation of its own.
+        sums = each_half([&](unsigned half) {
+            return floating(
+                Op::fadd, lane, Shape::Packed,
+                {alternate_lanes(lane, sums[half], sums[half], 0), alternate_lanes(lane, sums[half], sums[half], 1)});
+        });
+    }
+    finish(each_half([&](unsigned half) { return keep_lanes(lane, sums[half], immediate()); }));
 }
 
 // The digits of `order` number the operands that are the two factors and the addend.

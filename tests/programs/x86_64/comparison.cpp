@@ -100,7 +100,8 @@ void forgive_approximation(Precision precision, const FloatImage& expected, Floa
 }
 
 // The actual result, with all that may differ taken from the expected one.
-Snapshot forgive(const Case& tested, const Snapshot& expected, Snapshot actual) {
+Snapshot forgive(const Case& tested, const Snapshot& expected, const Snapshot& result) {
+    Snapshot actual = result;
     const auto ignore = [](auto& value, u64 wanted, u64 bits) { value ^= (value ^ wanted) & bits; };
     const auto found = expected.signal != 0 ? tested.points.find(expected.pc) : tested.points.end();
     const Case::Point& point = found != tested.points.end() ? found->second : tested.points.rbegin()->second;
