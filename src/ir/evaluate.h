@@ -8,6 +8,7 @@ namespace transom::ir {
 
 using Operands = std::array<u128, 4>;
 
+// It never looks at the instruction's args, which a side table does not keep.
 u128 evaluate(const Inst& inst, const Operands& operands, FloatEnvironment& environment);
 
 bool holds(Condition condition, Type type, u64 a, u64 b);

@@ -151,7 +151,8 @@ u64 match_strings(const Inst& inst, const Operands& operands) {
     const unsigned mode = inst.immediate;
     const Lane lane = mode & string_match::wide ? Lane::I16 : Lane::I8;
     const auto string = [&](int n) {
-        return string_of({operands[n], lane}, mode & string_match::is_signed, inst.args[n + 2], operands[n + 2]);
+        return string_of({operands[n], lane}, mode & string_match::is_signed, mode & string_match::has_lengths,
+                         operands[n + 2]);
     };
     const String a = string(0);
     const String b = string(1);

@@ -81,6 +81,7 @@ constexpr unsigned substring = 12;  // a starts there, as far as the vector goes
 constexpr unsigned negate = 16;
 constexpr unsigned negate_only_valid = 32;
 constexpr unsigned all = 63;
+constexpr unsigned has_lengths = 64;
 }  // namespace string_match
 
 }  // namespace transom::ir

@@ -112,8 +112,8 @@ void VectorLifter::compare_strings(bool has_lengths, bool gives_index) {
     const Value a = read_low(operand(0));
     const Value a_length = has_lengths ? string_length(rax, count) : ir::no_value;
     const Value b_length = has_lengths ? string_length(rdx, count) : ir::no_value;
-    const Value matches =
-        ir_.vector(Op::vmatch_strings, lane, {a, b, a_length, b_length}, immediate() & ir::string_match::all);
+    const unsigned mode = (immediate() & ir::string_match::all) | (has_lengths ? ir::string_match::has_lengths : 0);
+    const Value matches = ir_.vector(Op::vmatch_strings, lane, {a, b, a_length, b_length}, mode);
 
     const auto ends = [&](Value string, Value length) {
         if (has_lengths) return ir_.compare(Condition::Below, length, count);

@@ -285,7 +285,7 @@ void VectorSelector::match_strings() {
     if (first_length) {
         selector_.copy(rdx, second_length);
         selector_.copy(rax, first_length);
-        SSE_OR_AVX(as_, pcmpestrm, a, b, inst_.immediate);
+        SSE_OR_AVX(as_, pcmpestrm, a, b, inst_.immediate & ir::string_match::all);
     } else {
         SSE_OR_AVX(as_, pcmpistrm, a, b, inst_.immediate);
     }

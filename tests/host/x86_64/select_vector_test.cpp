@@ -96,7 +96,7 @@ private:
             case Op::vsum_sliding_differences: return below(8);
             case Op::vmul_carryless: return below(32) & 0x11;
             case Op::vaes: return below(5);
-            case Op::vmatch_strings: return below(64);
+            case Op::vmatch_strings: return below(128);
             case Op::vscalar: {
                 constexpr std::array parts{Op::fadd, Op::fsub, Op::fmul,   Op::fdiv,     Op::fsqrt,    Op::fma,
                                            Op::fmin, Op::fmax, Op::fround, Op::fconvert, Op::vfcompare};
@@ -114,7 +114,7 @@ private:
         ir::Inst inst{op, Type::V128, std::bit_cast<u16>(options), 0, {}, make_immediate(op, lane)};
         size_t count = std::strlen(info(op).operands);
         if (op == Op::vscalar) count = 1 + std::strlen(info(scalar_part(inst).op).operands);
-        if (op == Op::vmatch_strings && below(2)) count = 2;
+        if (op == Op::vmatch_strings && !(inst.immediate & ir::string_match::has_lengths)) count = 2;
         for (size_t i = 0; i < count; ++i) {
             const bool is_integer = std::tolower(info(op).operands[i]) == 'i';
             inst.args[i] = static_cast<ir::Value>(1);

@@ -270,7 +270,8 @@ bool CaseBuilder::aim(Instruction& instruction, const ZydisDecodedOperand& opera
     const auto& memory = operand.mem;
     const auto base = number_of(memory.base);
     if (base && base == number_of(memory.index)) return false;
-    const bool is_narrow = instruction.address_width == 32 && !is_stack_access(operand);
+    const bool is_narrow =
+        instruction.address_width == 32 && !is_stack_access(operand) && instruction.mnemonic != M(LEAVE);
     u64 rest = target - arrange_index(instruction, operand);
     rest -= memory.segment == ZYDIS_REGISTER_FS ? fs_base : memory.segment == ZYDIS_REGISTER_GS ? gs_base : 0;
     if (base) {

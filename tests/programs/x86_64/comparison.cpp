@@ -135,7 +135,7 @@ std::string differences(const Case& tested, const Snapshot& start, const Snapsho
         // After another signal, everything else differs too.
         if (field.name == "signal") break;
     }
-    return text;
+    return text.empty() || expected.signal == 0 ? text : text + "    at a signal from " + hex(expected.pc) + "\n";
 }
 
 std::string describe(const Case& tested, const Snapshot& start) {

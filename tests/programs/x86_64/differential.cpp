@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <set>
 #include <stdexcept>
 
@@ -106,6 +108,7 @@ class Session {
 public:
     explicit Session(const Settings& settings) : settings_(settings) {
         if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
+        mkdir((folder_ + "/cache").c_str(), 0700);
     }
 
     void add(const std::function<Case(Random&, Placement)>& make) {
@@ -156,6 +159,7 @@ private:
         if (child == 0) {
             dup2(input, 0);
             dup2(output, 1);
+            if (std::ranges::count(command, "--stats")) dup2(creat((folder_ + "/statistics").c_str(), 0600), 2);
             const rlimit limit{time_limit_seconds, time_limit_seconds};
             setrlimit(RLIMIT_CPU, &limit);
             execvp(arguments[0], arguments.data());
@@ -212,9 +216,17 @@ private:
     }
 
     Words command_for(const std::string& mode) const {
-        if (mode == "warm") return {TRANSOM_PATH, "--cache", folder_ + "/cache"};
+        if (mode == "warm") return {TRANSOM_PATH, "--stats", "--cache", folder_ + "/cache"};
         if (mode == "interpret") return {TRANSOM_PATH, "--cache", "off", "--interpret"};
         return {TRANSOM_PATH, "--cache", "off", "--tier", mode};
+    }
+
+    void check_that_cache_was_used() {
+        const std::string label = "regions loaded from the disk cache: ";
+        std::ifstream statistics(folder_ + "/statistics");
+        for (std::string line; std::getline(statistics, line);)
+            if (line.starts_with(label) && std::stoull(line.substr(label.size())) >= batch_.cases.size()) return;
+        fail(0, "warm", "    cache: fewer regions came from it than there are cases\n");
     }
 
     void run_batch() {
@@ -231,6 +243,7 @@ private:
         for (const std::string& mode : settings_.modes) {
             if (mode == "warm") check("filling the cache", command_for(mode), expected);
             check(mode, command_for(mode), expected);
+            if (mode == "warm") check_that_cache_was_used();
         }
         batch_ = {};
     }
