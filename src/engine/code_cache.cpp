@@ -26,6 +26,13 @@ std::span<T> array_in(u8* start, u64 count) {
     return {reinterpret_cast<T*>(start), count};
 }
 
+bool was_made_from(const Region& region, u64 start, u64 end) {
+    const auto spans = region.translation->parts().spans;
+    return std::any_of(spans.begin(), spans.end(), [&](const GuestSpan& span) {
+        return region.pc + span.start < end && start < region.pc + span.start + span.size;
+    });
+}
+
 }  // namespace
 
 CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size)
@@ -97,7 +104,7 @@ bool CodeCache::has_room_for(const Translation& translation) const {
            translations_.room() >= translation.size() && indirect_entries_.room() >= 2 * smallest_region;
 }
 
-const Region* CodeCache::install(const Translation& translation, u64 pc, bool is_lasting) {
+Region* CodeCache::install(const Translation& translation, u64 pc, bool is_lasting) {
     const Translation::Parts parts = translation.parts();
     const bool is_hot = translation.tier == Tier::Hot;
     TierArea& tier = area_of(translation.tier);
@@ -111,7 +118,7 @@ const Region* CodeCache::install(const Translation& translation, u64 pc, bool is
     installed_bytes_ += translation.size();
 
     Region& region = tier.regions[tier.region_count];
-    region = {.translation = &translation, .pc = pc, .code = code, .is_alive = true};
+    region = {.translation = &translation, .pc = pc, .code = code, .is_alive = true, .can_revive = true};
     if (!is_lasting) {
         const u64 size = translation.size_once_installed();
         region.translation = static_cast<Translation*>(std::memcpy(translations_.take(size), &translation, size));
@@ -151,6 +158,7 @@ void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect)
     if (crossing.offset != 0 && is_hot(key)) return;
     Entry& entry = entries_[key];
     remove_from_lookup(key, entry);
+    if (entry.owner && !entry.code) this->region(entry.owner).can_revive = false;
     entry.code = offset_of(region.code) + crossing.offset;
     entry.indirect = indirect;
     entry.owner = number_of(region);
@@ -196,8 +204,8 @@ void CodeCache::add_to_lookup(u64 key) {
     bucket.store(at(entry.indirect) - table, std::memory_order_release);
 }
 
-void CodeCache::remove_from_lookup(u64 key, Entry& entry) {
-    if (std::exchange(entry.indirect, 0)) tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))] = 0;
+void CodeCache::remove_from_lookup(u64 key, const Entry& entry) {
+    if (entry.indirect) tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))] = 0;
 }
 
 void CodeCache::index_pages(const Region& region) {
@@ -220,7 +228,7 @@ void CodeCache::discard(Region& region) {
         Entry& entry = entries_[key];
         if (entry.owner != number_of(region)) continue;
         remove_from_lookup(key, entry);
-        entry.code = entry.owner = 0;
+        entry.code = 0;
         while (const u32 exit = entry.incoming) {
             entry.incoming = exits_[exit].next_incoming;
             unlink(exit);
@@ -232,14 +240,11 @@ bool CodeCache::discard_users(u32& first_user, u64 start, u64 end) {
     bool found = false;
     for (u32* link = &first_user; *link != 0;) {
         Region& user = region(page_users_[*link].region);
-        const auto spans = user.translation->parts().spans;
-        if (user.is_alive && std::any_of(spans.begin(), spans.end(), [&](const GuestSpan& span) {
-                return user.pc + span.start < end && start < user.pc + span.start + span.size;
-            })) {
+        if (user.is_alive && was_made_from(user, start, end)) {
             discard(user);
             found = true;
         }
-        if (user.is_alive) {
+        if (user.is_alive || user.can_revive) {
             link = &page_users_[*link].next;
         } else {
             *link = page_users_[*link].next;
@@ -266,6 +271,21 @@ bool CodeCache::discard(u64 start, u64 end) {
 
 bool CodeCache::is_mostly_garbage() const {
     return discarded_bytes_ > tolerated_garbage + 2 * (installed_bytes_ - discarded_bytes_);
+}
+
+Region* CodeCache::dormant_region(u64 key) {
+    const Entry* entry = entries_.find(key);
+    return entry && entry->owner && !entry->code && region(entry->owner).can_revive ? &region(entry->owner) : nullptr;
+}
+
+// Its exits have followed their targets all along.
+void CodeCache::revive(Region& region) {
+    region.is_alive = true;
+    discarded_bytes_ -= region.translation->size();
+    for (const Crossing& crossing : region.translation->parts().entries) {
+        Entry& entry = entries_[key_of(region.pc + crossing.pc, region.translation->mode)];
+        if (entry.owner == number_of(region)) entry.code = offset_of(region.code) + crossing.offset;
+    }
 }
 
 void CodeCache::close() {

@@ -19,6 +19,8 @@ struct Region {
     u8* code;
     i32* counters;
     bool is_alive;
+    bool checks_itself;
+    bool can_revive;  // Once discarded. Until this is false, the lists of its pages keep it.
 };
 
 class CodeCache {
@@ -45,7 +47,7 @@ public:
 
     bool has_room_for(const Translation& translation) const;
     // Copies the translation, unless `is_lasting`. Null if its guest code is out of reach.
-    const Region* install(const Translation& translation, u64 pc, bool is_lasting);
+    Region* install(const Translation& translation, u64 pc, bool is_lasting);
     // Both need a target that has been found.
     void link(u32 exit);
     void add_to_lookup(u64 key);
@@ -54,6 +56,9 @@ public:
     void discard(Region& region);
     bool discard(u64 start, u64 end);
     bool is_mostly_garbage() const;
+    // The discarded region that this key last led to, if any. It may be revived if its guest code is still the same.
+    Region* dormant_region(u64 key);
+    void revive(Region& region);
     // Makes every lookup miss.
     void close();
     // No task may be running.
@@ -78,7 +83,7 @@ private:
         u32 code = 0;      // From the start of the cache, like the next; 0 for none.
         u32 indirect = 0;  // Its indirect entry.
         u32 incoming = 0;  // The first of the exits that are linked to it.
-        u32 owner = 0;
+        u32 owner = 0;     // Stays when the region is discarded, as does `indirect`.
         u32 cold = 0;
     };
     struct Exit {
@@ -102,7 +107,7 @@ private:
     void add_entry(const Region& region, codegen::Crossing crossing, u32 indirect);
     void add_exit(const Region& region, codegen::Crossing crossing);
     void unlink(u32 exit);
-    void remove_from_lookup(u64 key, Entry& entry);
+    void remove_from_lookup(u64 key, const Entry& entry);
     void index_pages(const Region& region);
     bool discard_users(u32& first_user, u64 start, u64 end);
 

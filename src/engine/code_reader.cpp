@@ -40,7 +40,7 @@ void CodeReader::start(u64 pc, guest::Mode mode) {
     spans_.clear();
     bytes_.clear();
     instruction_count_ = 0;
-    met_volatile_code_ = false;
+    met_volatile_code_ = met_watched_code_ = false;
 }
 
 const CodePage& CodeReader::page(u64 address) {
@@ -48,6 +48,7 @@ const CodePage& CodeReader::page(u64 address) {
         page_address_ = align_down(address, guest_page_size);
         page_ = memory_.watch_code(address);
         met_volatile_code_ |= page_.kind == CodePage::Kind::Volatile;
+        met_watched_code_ |= page_.kind == CodePage::Kind::Watched;
     }
     return page_;
 }
@@ -100,14 +101,14 @@ void CodeReader::record(u64 pc, std::span<const u8> bytes) {
     if (listing_) *listing_ += "  " + hexadecimal(pc) + "  " + guest_.disassemble(pc, bytes) + "\n";
 }
 
-bool CodeReader::finds(const Translation& translation, u64 pc) {
+bool CodeReader::finds(const Translation& translation, u64 pc, CodePage::Kind kind) {
     bytes_.clear();
     for (const GuestSpan& span : translation.parts().spans) {
         const u64 end = pc + span.start + span.size;
         for (u64 next = pc + span.start; next != end;) {
             const size_t size = std::min(end - next, guest_page_size - next % guest_page_size);
             bytes_.resize(bytes_.size() + size);
-            if (!read(next, std::span(bytes_).last(size)) || page_.kind != CodePage::Kind::Watched) return false;
+            if (!read(next, std::span(bytes_).last(size)) || page_.kind != kind) return false;
             next += size;
         }
     }

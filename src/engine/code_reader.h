@@ -20,14 +20,15 @@ public:
     // After Truncated.
     u64 unreadable_address() const { return unreadable_; }
 
-    // Whether a saved translation's guest bytes are here, and will be watched.
-    bool finds(const Translation& translation, u64 pc);
+    // Whether an earlier translation's guest bytes are here, all on pages of one kind.
+    bool finds(const Translation& translation, u64 pc, memory::CodePage::Kind kind = memory::CodePage::Kind::Watched);
 
     const memory::CodePage& page(u64 address);
     std::span<const GuestSpan> spans() const { return spans_; }
     u64 hash() const;
     u32 instruction_count() const { return instruction_count_; }
     bool met_volatile_code() const { return met_volatile_code_; }
+    bool met_watched_code() const { return met_watched_code_; }
     // Disassembles each instruction into `listing` from now on.
     void list_to(std::string* listing) { listing_ = listing; }
 
@@ -48,6 +49,7 @@ private:
     std::vector<u8> bytes_;
     u32 instruction_count_ = 0;
     bool met_volatile_code_ = false;
+    bool met_watched_code_ = false;
 };
 
 }  // namespace transom::engine

@@ -76,8 +76,23 @@ void Engine::flush() {
 
 const u8* Engine::find_or_translate(u64 key) {
     if (const u8* code = cache_->find(key)) return code;
-    if (disk_cache_ && load(key)) return cache_->find(key);
+    if (revive(key) || (disk_cache_ && load(key))) return cache_->find(key);
     return translate(key, options_.tiering == Tiering::HotOnly ? Tier::Hot : Tier::Cold);
+}
+
+// A guest's own compiler withdraws a whole area, by mprotect or a store, to change a few bytes of it.
+bool Engine::revive(u64 key) {
+    Region* const region = cache_->dormant_region(key);
+    if (!region) return false;
+    CodeReader& reader = translator_->reader();
+    reader.start(region->pc, mode_of(key));
+    // On a page that has settled, a new translation does without the checks.
+    const auto kind = region->checks_itself ? memory::CodePage::Kind::Volatile : memory::CodePage::Kind::Watched;
+    region->can_revive = reader.finds(*region->translation, region->pc, kind);
+    if (!region->can_revive) return false;
+    cache_->revive(*region);
+    ++statistics_.revived_regions;
+    return true;
 }
 
 bool Engine::load(u64 key) {
@@ -102,8 +117,11 @@ const u8* Engine::translate(u64 key, Tier tier) {
     const auto start = options_.statistics ? Clock::now() : Clock::time_point();
     const Translation* const translation = translator_->translate(key, tier);
     if (!translation) return nullptr;
-    check(install(*translation, pc_of(key), false), "a new translation cannot reach its guest code");
+    Region* const region = install(*translation, pc_of(key), false);
+    check(region != nullptr, "a new translation cannot reach its guest code");
     CodeReader& reader = translator_->reader();
+    region->checks_itself = reader.met_volatile_code();
+    region->can_revive = !region->checks_itself || !reader.met_watched_code();
     if (const u64 file = reader.page(pc_of(key)).file; disk_cache_ && file && !reader.met_volatile_code()) {
         disk_cache_->add(file, *translation);
     }
@@ -115,18 +133,18 @@ const u8* Engine::translate(u64 key, Tier tier) {
     return cache_->find(key);
 }
 
-bool Engine::install(const Translation& translation, u64 pc, bool is_lasting) {
+Region* Engine::install(const Translation& translation, u64 pc, bool is_lasting) {
     if (!cache_->has_room_for(translation) || cache_->is_mostly_garbage()) flush();
     check(cache_->has_room_for(translation), "the code cache is too small for one region");
     statistics_.code_bytes += translation.parts().code.size();
-    const Region* const region = cache_->install(translation, pc, is_lasting);
+    Region* const region = cache_->install(translation, pc, is_lasting);
     if (region && options_.listener) {
         options_.listener->code_added({{region->code, translation.parts().code.size()},
                                        pc,
                                        translator_->reader().page(pc),
                                        translation.tier == Tier::Hot});
     }
-    return region != nullptr;
+    return region;
 }
 
 std::string Engine::statistics() const {
@@ -141,12 +159,13 @@ std::string Engine::statistics() const {
     return fmt::format(
         "regions translated: {}\n"
         "regions loaded from the disk cache: {}\n"
+        "regions revived: {}\n"
         "guest instructions translated: {}\n"
         "microseconds translating: {}\n"
         "code bytes: {}\n"
         "code cache flushes: {}\n"
         "return-stack hits: {} of {}\n",
-        by_tier(all.regions), all.loaded_regions, by_tier(all.instructions), by_tier(all.nanoseconds, 1000),
+        by_tier(all.regions), all.loaded_regions, all.revived_regions, by_tier(all.instructions), by_tier(all.nanoseconds, 1000),
         all.code_bytes, all.flushes, all.returns - all.return_misses, all.returns);
 }
 

@@ -52,6 +52,7 @@ private:
         std::array<u64, 2> instructions{};
         std::array<u64, 2> nanoseconds{};
         u64 loaded_regions = 0;
+        u64 revived_regions = 0;
         u64 code_bytes = 0;
         u64 flushes = 0;
         u64 returns = 0;  // Of the tasks that have ended.
@@ -63,8 +64,9 @@ private:
     // Null if the instruction there cannot be executed.
     const u8* find_or_translate(u64 key);
     const u8* translate(u64 key, Tier tier);
+    bool revive(u64 key);
     bool load(u64 key);
-    bool install(const Translation& translation, u64 pc, bool is_lasting);
+    Region* install(const Translation& translation, u64 pc, bool is_lasting);
     // Makes every task leave translated code and forget the way back in. False if one did not answer.
     bool recall_tasks();
     void flush();

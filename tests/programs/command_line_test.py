@@ -162,6 +162,11 @@ class Options(Case):
         self.lines("--trace-ranges", "trace", ACT)
         self.assertIn("set ", (self.folder / "trace").read_text())
 
+    def test_unchanged_code_is_not_translated_again(self):
+        done = self.run_command(TRANSOM, "--stats", ACT, "grow")
+        self.assertEqual(done.stdout, f"{sum(sum(range(count)) for count in range(101))}\n")
+        self.assertIn(f"regions revived: {sum(range(100))}\n", done.stderr)
+
     def test_engine_settings(self):
         for words in [["--tier", "cold"], ["--tier=hot"], ["--no-return-stack"], ["--code-cache", "1M"]]:
             self.assertEqual(self.lines(*words, ACT, "machine"), [GUEST])

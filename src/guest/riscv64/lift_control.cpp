@@ -12,8 +12,9 @@ namespace {
 constexpr unsigned frm_shift = 5;
 constexpr u8 frm_mask = 7;
 
-// By the ISA's hints for return address prediction: ra and t0.
-constexpr bool is_link_register(u8 number) { return number == 1 || number == 5; }
+// The ISA's hints for return address prediction name t0 too, but OpenJDK uses that for plain jumps, and each of those
+// would empty the return stack.
+constexpr bool is_link_register(u8 number) { return number == 1; }
 
 u64 read_time(void*, u64, u64, u64, u64) {
     static_assert(timer_frequency == 1'000'000'000);

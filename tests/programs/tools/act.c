@@ -8,6 +8,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "../generated_code.h"
+
 __attribute__((noipa)) void store_to(volatile int* address) { *address = 1; }
 
 __attribute__((noipa)) void run_illegal_instruction(void) {
@@ -25,6 +27,20 @@ static void print_file(const char* path) {
     if (size < 0) perror(path);
     close(file);
     if (size > 0) fwrite(text, 1, size, stdout);
+}
+
+/* Adds 100 functions to a page that is never writable and executable at once, and calls all of them after each. */
+static void grow_code(void) {
+    char* page = map_anonymous(PAGE, RW);
+    long sum = 0;
+    for (int last = 0; last < 100; last++) {
+        mprotect(page, PAGE, RW);
+        emit_function(page + 32 * last, last);
+        mprotect(page, PAGE, RX);
+        flush_function(page + 32 * last);
+        for (int i = 0; i <= last; i++) sum += call_function(page + 32 * i);
+    }
+    printf("%ld\n", sum);
 }
 
 int main(int argc, char** argv) {
@@ -49,6 +65,7 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "cat")) print_file(*++word);
         if (!strcmp(action, "chroot") && (chroot(*++word) || chdir("/"))) perror("chroot");
         if (!strcmp(action, "exit")) return atoi(*++word);
+        if (!strcmp(action, "grow")) grow_code();
         if (!strcmp(action, "store")) store_to((int*)64);
         if (!strcmp(action, "illegal")) run_illegal_instruction();
         if (!strcmp(action, "exec")) {
