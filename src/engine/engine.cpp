@@ -165,8 +165,8 @@ std::string Engine::statistics() const {
         "code bytes: {}\n"
         "code cache flushes: {}\n"
         "return-stack hits: {} of {}\n",
-        by_tier(all.regions), all.loaded_regions, all.revived_regions, by_tier(all.instructions), by_tier(all.nanoseconds, 1000),
-        all.code_bytes, all.flushes, all.returns - all.return_misses, all.returns);
+        by_tier(all.regions), all.loaded_regions, all.revived_regions, by_tier(all.instructions),
+        by_tier(all.nanoseconds, 1000), all.code_bytes, all.flushes, all.returns - all.return_misses, all.returns);
 }
 
 }  // namespace transom::engine
