@@ -560,7 +560,7 @@ snippet:
 #>      jmp L2
 #> L7:  vmovups xmm12, [L11]
 #>      jmp L3
-#> L8:  mov dword ptr [rbp-0xD0], 0x4010236
+#> L8:  mov dword ptr [rbp-0xD0], 0x4010237
 #>      mov eax, 0x00
 #>      mov [rbp-0xB8], rax
 #>      vmovsd [rbp-0x110], xmm0

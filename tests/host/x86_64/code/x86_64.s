@@ -468,12 +468,7 @@ snippet:
 #>      vmulsd xmm1, xmm1, xmm0
 #>      vaddsd xmm2, xmm2, xmm1
 #>      vcomisd xmm1, xmm0
-#>      lahf
-#>      movzx eax, ah
-#>      and eax, 0x45
-#>      mov ecx, eax
-#>      test cl, 0x41
-#>      jz L1
+#>      jnbe L1
 #>      add r8d, 0xFFFFFFFF
 #>      mov [rbp+0x18], r8
 #>      mov qword ptr [rbp+0x10], 0x1A400
@@ -482,8 +477,12 @@ snippet:
 #>      test r8d, r8d
 #>      jnz L0
 #>      jmp exit to guest +0x18
-#> L1:  mov qword ptr [rbp+0x10], 0x00
+#> L1:  vucomisd xmm1, xmm0
+#>      lahf
+#>      movzx eax, ah
+#>      lea ecx, [rax-0x02]
 #>      mov [rbp+0x18], rcx
+#>      mov qword ptr [rbp+0x10], 0x00
 #>      jmp exit to guest +0x18
 #> L2:  call runtime
 
