@@ -189,16 +189,17 @@ void Allocator::use_anywhere(Value value) {
     if (!is_worth_a_register && !place.is_literal) {
         const auto& args = (*function_)[current_].args;
         const auto index = std::find(args.begin(), args.end(), value) - args.begin();
-        is_worth_a_register =
-            liveness_->values[current_].next_uses[index] != ir::never &&
-            free_register(file_.of(!is_integer(place.type)).temporary, state_.position) != no_register;
+        is_worth_a_register = liveness_->values[current_].next_uses[index] != ir::never &&
+                              free_register(temporaries(!is_integer(place.type)), state_.position) != no_register;
     }
     if (is_worth_a_register) use(value);
 }
 
 Register Allocator::destination_register(Value value) const {
     const u32 set = liveness_->values[value].destination;
-    return set && !is_leaving_ ? state_.assignment->register_of((*function_)[set].slot()) : no_register;
+    if (!set || is_leaving_) return no_register;
+    const ir::Inst& user = (*function_)[set];
+    return user.op == Op::set ? state_.assignment->register_of(user.slot()) : file_.jump_target;
 }
 
 Register Allocator::result() {
@@ -226,7 +227,7 @@ Register Allocator::result() {
         if (reg != no_register || !arg) continue;
         const Place& place = places_[arg];
         const bool is_spent = !is_needed(arg, after) || (place.last_operand_use < after && place.cell != no_cell);
-        for (const Register candidate : place.registers & file_.of(is_float).temporary) {
+        for (const Register candidate : place.registers& temporaries(is_float)) {
             if (is_spent && eviction_score(candidate, after) == costs_nothing) reg = candidate;
         }
     }
@@ -279,7 +280,7 @@ Register Allocator::free_register(RegisterSet candidates, u32 from) const {
 
 Register Allocator::take_register(bool is_float, u32 from) {
     const RegisterClass& registers = file_.of(is_float);
-    Register best = free_register(registers.temporary, from);
+    Register best = free_register(temporaries(is_float), from);
     if (best == no_register) {
         u32 best_score = 0;
         for (const Register reg : registers.all() - reserved_) {
@@ -299,8 +300,8 @@ void Allocator::vacate(Register reg, u32 from) {
     const Place& place = places_[value];
     if (!value || place.end < from || place.registers != only(reg) || place.is_literal) return;
     if (place.next_use != ir::never || place.cell == no_cell) {
-        const RegisterSet temporaries = file_.of(reg >= first_vector_register).temporary - only(reg);
-        if (const Register other = free_register(temporaries, state_.position); other != no_register) {
+        const RegisterSet others = temporaries(reg >= first_vector_register) - only(reg);
+        if (const Register other = free_register(others, state_.position); other != no_register) {
             return load(other, value);
         }
     }

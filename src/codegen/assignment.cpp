@@ -1,5 +1,7 @@
 #include "codegen/assignment.h"
 
+#include <utility>
+
 namespace transom::codegen {
 
 ir::SlotSet Assignment::differences(const Assignment& other) const {
@@ -12,13 +14,18 @@ ir::SlotSet Assignment::differences(const Assignment& other) const {
 }
 
 void Assignment::assign(ir::Slot slot, Register reg) {
-    if (const ir::Slot previous = slots_[reg]; previous != no_slot) {
-        registers_[previous] = no_register;
-        residents_.remove(previous);
-    }
+    if (slots_[reg] != no_slot) release(slots_[reg]);
     registers_[slot] = reg;
     slots_[reg] = slot;
     residents_.add(slot);
+    occupied_.add(reg);
+}
+
+void Assignment::release(ir::Slot slot) {
+    const Register reg = std::exchange(registers_[slot], no_register);
+    slots_[reg] = no_slot;
+    residents_.remove(slot);
+    occupied_.remove(reg);
 }
 
 Assignment make_convention(const ir::StateLayout& layout, const RegisterFile& registers) {
@@ -31,12 +38,6 @@ Assignment make_convention(const ir::StateLayout& layout, const RegisterFile& re
         left.remove(*fitting);
     }
     return convention;
-}
-
-void BlockAssignments::choose(const ir::Function& function, const Assignment& convention) {
-    convention_ = &convention;
-    loops_.clear();
-    choices_.assign(function.blocks.size(), 0);
 }
 
 }  // namespace transom::codegen

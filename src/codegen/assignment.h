@@ -2,9 +2,7 @@
 // assignment, the convention; a hot loop may have one of its own.
 #pragma once
 
-#include <vector>
-
-#include "ir/function.h"
+#include "ir/state_layout.h"
 
 namespace transom::codegen {
 
@@ -40,31 +38,20 @@ public:
     Register register_of(ir::Slot slot) const { return registers_[slot]; }
     ir::Slot slot_in(Register reg) const { return slots_[reg]; }
     ir::SlotSet residents() const { return residents_; }
+    RegisterSet occupied() const { return occupied_; }
     ir::SlotSet differences(const Assignment& other) const;
 
     // Puts out the slot that was there.
     void assign(ir::Slot slot, Register reg);
+    void release(ir::Slot slot);
 
 private:
     std::array<Register, ir::max_slots> registers_;
     std::array<ir::Slot, 64> slots_;
     ir::SlotSet residents_;
+    RegisterSet occupied_;
 };
 
 Assignment make_convention(const ir::StateLayout& layout, const RegisterFile& registers);
-
-// The assignment on entry to each block of a function.
-class BlockAssignments {
-public:
-    void choose(const ir::Function& function, const Assignment& convention);
-    const Assignment& of(ir::BlockId block) const {
-        return choices_[block] ? loops_[choices_[block] - 1] : *convention_;
-    }
-
-private:
-    const Assignment* convention_ = nullptr;
-    std::vector<Assignment> loops_;
-    std::vector<u32> choices_;
-};
 
 }  // namespace transom::codegen

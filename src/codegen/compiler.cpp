@@ -19,7 +19,7 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
     side_exits_.clear();
     SideTableWriter side_table(code.side_table);
     allocator_.start_function(function, liveness, side_table);
-    assignments_.choose(function, convention_);
+    assignments_.choose(function, liveness, convention_);
 
     code.entries.push_back({0, 0});
     allocator_.start_between_blocks(convention_);
@@ -55,13 +55,13 @@ void Compiler::compile_entries() {
 
 void Compiler::compile_block(BlockId id) {
     const ir::Block& block = function_->blocks[id];
-    emitter_.start_block(block.is_hot_loop);
+    emitter_.start_block(function_->is_loop_header(id));
     block_offsets_.push_back(emitter_.offset());
     allocator_.start_block(id, assignments_.of(id));
     for (u32 position = block.begin; position + 1 < block.end; ++position) {
         if ((*function_)[position].op != Op::branch) {
             allocator_.visit(position);
-        } else if (position + 2 == block.end && compile_closing_branch(position, id + 1)) {
+        } else if (compile_closing_branch(position, id)) {
             return;
         } else {
             compile_branch(position);
@@ -71,9 +71,12 @@ void Compiler::compile_block(BlockId id) {
 }
 
 // A branch right before a jump is turned round if that saves the likelier way a jump.
-bool Compiler::compile_closing_branch(u32 position, BlockId next) {
+bool Compiler::compile_closing_branch(u32 position, BlockId id) {
+    const BlockId next = id + 1;
+    u32 after = position + 1;
+    while (does_nothing(after)) ++after;
     const ir::Inst& branch = (*function_)[position];
-    const ir::Inst& jump = (*function_)[position + 1];
+    const ir::Inst& jump = (*function_)[after];
     if (jump.op != Op::jump || branch.args[2]) return false;
     const ir::Edge& taken = function_->edge_of(branch);
     const ir::Edge& other = function_->edge_of(jump);
@@ -90,6 +93,12 @@ bool Compiler::compile_closing_branch(u32 position, BlockId next) {
     }
     take_edge(taken, next);
     return true;
+}
+
+bool Compiler::does_nothing(u32 position) const {
+    const ir::Inst& inst = (*function_)[position];
+    if (inst.op == Op::set) return allocator_.state().slots[inst.slot()] == inst.args[0];
+    return inst.op < Op::get;
 }
 
 void Compiler::compile_branch(u32 position) {

@@ -3,6 +3,7 @@
 
 #include "codegen/allocator.h"
 #include "codegen/code.h"
+#include "codegen/loop_assignments.h"
 
 namespace transom::codegen {
 
@@ -27,7 +28,8 @@ private:
     };
 
     void compile_block(ir::BlockId id);
-    bool compile_closing_branch(u32 position, ir::BlockId next);
+    bool compile_closing_branch(u32 position, ir::BlockId id);
+    bool does_nothing(u32 position) const;
     void compile_branch(u32 position);
     void compile_call(const ir::Inst& call, ir::BlockId next);
     void compile_ending(u32 position, ir::BlockId next);
@@ -46,7 +48,7 @@ private:
     const ir::Liveness* liveness_ = nullptr;
     Code* code_ = nullptr;
 
-    BlockAssignments assignments_;
+    LoopAssignments assignments_;
     std::vector<u32> block_offsets_;
     std::vector<ForwardJump> forward_jumps_;
     std::vector<SideExit> side_exits_;

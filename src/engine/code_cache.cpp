@@ -14,7 +14,7 @@ using memory::guest_page_size;
 
 namespace {
 
-constexpr u64 tables_size = (guest::mode_count + 1) * sizeof(LookupTable);
+constexpr u64 tables_size = (key_mode_count + 1) * sizeof(LookupTable);
 constexpr u64 area_alignment = 1 << 16;
 constexpr u64 hot_alignment = 32;
 constexpr u64 smallest_region = 64;
@@ -61,7 +61,7 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     exits_ = array_in<Exit>(rest.next, exit_count);
     area_of(Tier::Hot).regions = regions_.first(region_count / 3);
     area_of(Tier::Cold).regions = regions_.subspan(region_count / 3);
-    prepare_table(guest::mode_count);
+    prepare_table(key_mode_count);
 }
 
 Region* CodeCache::region_at(u64 host_address) {

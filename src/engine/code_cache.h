@@ -35,7 +35,7 @@ public:
     Region* region_at(u64 host_address);
     u64 target_of_exit(u32 exit) const { return exits_[exit].target; }
     const codegen::LookupTable* table(guest::Mode mode) const { return &tables_[mode]; }
-    const codegen::LookupTable* empty_table() const { return &tables_[guest::mode_count]; }
+    const codegen::LookupTable* empty_table() const { return &tables_[key_mode_count]; }
 
     // Comes before a task first runs in a mode.
     void prepare_table(guest::Mode mode) { backend_.write_lookup_miss(tables_[mode].miss_code.data()); }

@@ -35,7 +35,7 @@ bool check_reaches(const ir::Function& function, u64 pc) {
 
 void CodeReader::start(u64 pc, guest::Mode mode) {
     pc_ = pc;
-    mode_ = mode;
+    mode_ = mode % guest::mode_count;
     page_address_ = no_page;
     spans_.clear();
     bytes_.clear();
@@ -82,7 +82,15 @@ Flow CodeReader::lift(ir::Builder& builder, u64 pc) {
         checked.insert(checked.end(), instruction.begin(), instruction.end());
     }
     record(pc, instruction);
+    ++instruction_count_;
+    if (listing_) *listing_ += "  " + hexadecimal(pc) + "  " + guest_.disassemble(pc, instruction) + "\n";
     return flow;
+}
+
+void CodeReader::depend_on(u64 pc, unsigned length) {
+    std::array<u8, guest::max_instruction_length> buffer;
+    if (length > 0 && try_copy(buffer.data(), reinterpret_cast<const void*>(pc), length))
+        record(pc, {buffer.data(), length});
 }
 
 void CodeReader::open_check(ir::Builder& builder, u64 pc) {
@@ -97,8 +105,6 @@ void CodeReader::record(u64 pc, std::span<const u8> bytes) {
     if (spans_.empty() || spans_.back().start + i64{spans_.back().size} != start) spans_.push_back({start, 0});
     spans_.back().size += bytes.size();
     bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
-    ++instruction_count_;
-    if (listing_) *listing_ += "  " + hexadecimal(pc) + "  " + guest_.disassemble(pc, bytes) + "\n";
 }
 
 bool CodeReader::finds(const Translation& translation, u64 pc, CodePage::Kind kind) {

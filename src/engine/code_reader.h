@@ -17,6 +17,8 @@ public:
     // Builds the instruction at `pc`, or gives Flow::Kind::Truncated if not all of it can be executed. On a volatile
     // page, it comes after a check of its bytes.
     guest::Flow lift(ir::Builder& builder, u64 pc);
+    // Counts bytes that were only looked at as part of the region.
+    void depend_on(u64 pc, unsigned length);
     // After Truncated.
     u64 unreadable_address() const { return unreadable_; }
 

@@ -100,16 +100,21 @@ void Cpu::end_running() {
 Stop Cpu::run_translated() {
     CodeCache& cache = *engine_.cache_;
     const codegen::Backend& backend = *engine_.backend_;
-    const guest::Mode mode = engine_.guest_.mode(state_);
+    const guest::Mode mode = engine_.guest_.mode(state_) | engine_.exposure_;
     const bool mode_changed = std::exchange(mode_, mode) != mode;
     if (mode_changed) {
         const std::lock_guard lock(engine_.memory_);
         cache.prepare_table(mode);
     }
+    if (mode_changed) next_code_ = nullptr;
     const u8* code = std::exchange(next_code_, nullptr);
     control().lookup_table.store(cache.table(mode), std::memory_order_relaxed);
     if (!begin_running()) return {StopReason::Interrupt};
     const u64 epoch = engine_.epoch_;
+    if ((mode & exposed_mode) != engine_.exposure_) {
+        end_running();
+        return {StopReason::Redispatch};
+    }
     if (epoch != epoch_ || mode_changed) {
         control().return_stack = backend.empty_return_stack(reinterpret_cast<u8*>(&control()));
         epoch_ = epoch;

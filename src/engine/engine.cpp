@@ -46,6 +46,13 @@ void Engine::save_translations() {
     if (disk_cache_) disk_cache_->save();
 }
 
+void Engine::expose_state() {
+    if (exposure_ || guest_.layout().ephemeral.empty()) return;
+    const std::lock_guard lock(memory_);
+    exposure_ = exposed_mode;
+    recall_tasks();
+}
+
 void Engine::code_changed(u64 start, u64 end) {
     if (!cache_ || cache_->discard(start, end)) recall_tasks();
 }

@@ -41,6 +41,9 @@ public:
     void after_fork(Cpu& survivor);
     // Call before exit or exec: publishes new translations to the disk cache.
     void save_translations();
+    // Call before installing a signal handler that is given the guest's context. Until then, flags that no instruction
+    // will read may be stale at a stop.
+    void expose_state();
     // The text of --stats.
     std::string statistics() const;
 
@@ -79,7 +82,8 @@ private:
     std::unique_ptr<Translator> translator_;
     std::unique_ptr<DiskCache> disk_cache_;
     std::vector<Cpu*> cpus_;
-    std::atomic<u64> epoch_ = 1;  // Advances whenever code is withdrawn.
+    std::atomic<u64> epoch_ = 1;    // Advances whenever code is withdrawn.
+    std::atomic<u8> exposure_ = 0;  // Zero or exposed_mode.
     Statistics statistics_;
 };
 
@@ -89,7 +93,7 @@ public:
     explicit Cpu(Engine& engine);
     ~Cpu();
 
-    // The guest's State structure, zeroed at first. It is exact whenever run() is not running.
+    // The guest's State structure, zeroed at first. It is exact whenever run() is not running, as far as exposed.
     void* state() { return state_; }
 
     // Runs guest code on a stack of its own until something needs the operating system.

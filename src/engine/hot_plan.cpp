@@ -12,24 +12,24 @@ constexpr u32 max_nodes = 700;
 constexpr u32 max_inlined_nodes = 40;
 // A path that has run less often stays in cold code, until it is hot in its own right.
 constexpr u32 least_count = 12;
+// A branch that takes its rarer way less often than this is predicted well enough.
+constexpr float least_select_share = 0.05F;
+constexpr unsigned max_select_instructions = 5;
+constexpr unsigned max_selected_slots = 3;
 
-u64 node_key(u64 pc, u64 return_address, u64 origin) {
-    return static_cast<u32>(pc - origin) | (return_address ? (return_address - origin) << 33 | u64{1} << 32 : 0);
+u64 node_key(HotPlan::Point point, u64 origin) {
+    const u64 call = point.return_address ? (point.return_address - origin) << 33 | u64{1} << 32 : 0;
+    return static_cast<u32>(point.pc - origin) | call;
 }
 
 }  // namespace
 
-HotPlan::Node* HotPlan::find(u64 pc, u64 return_address) {
-    const u32* index = index_.find(node_key(pc, return_address, pc_));
+HotPlan::Node* HotPlan::find(Point point) {
+    const u32* index = index_.find(node_key(point, pc_));
     // The nodes of a callee that was not inlined after all are gone, though their keys stay.
     if (!index || *index >= nodes_.size()) return nullptr;
     Node& node = nodes_[*index];
-    return node.pc == pc && node.return_address == return_address ? &node : nullptr;
-}
-
-HotPlan::Node* HotPlan::add(u64 pc, u64 return_address, u32 count) {
-    index_[node_key(pc, return_address, pc_)] = nodes_.size();
-    return &nodes_.emplace_back(Node{.pc = pc, .return_address = return_address, .count = count, .predecessors = 1});
+    return Point{node.pc, node.return_address} == point ? &node : nullptr;
 }
 
 void HotPlan::make(const ir::StateLayout& layout, u64 key) {
@@ -41,16 +41,25 @@ void HotPlan::make(const ir::StateLayout& layout, u64 key) {
     branches_.clear();
     absorbed_.clear();
     node_limit_ = max_nodes;
-    reader_.start(pc_, mode_);
+    survey_.start(layout, pc_, mode_);
 
     std::vector<Path> paths{{CodeCache::hot_threshold, pc_}};
     while (!paths.empty()) {
         const auto hottest = std::max_element(paths.begin(), paths.end());
         const Path path = *hottest;
         paths.erase(hottest);
-        ir_.start_function(layout, pc_);
         explore(path, 0, paths);
     }
+
+    bool has_loop = false;
+    shaped_floats_ = {};
+    for (Node& node : nodes_) {
+        if (node.kind == Kind::Branch && layout.branches_to_select) try_selecting(node);
+        const bool jumps = node.kind == Kind::Branch || node.kind == Kind::Jump;
+        has_loop |= jumps && node.is_direct && node.target <= node.pc && find({node.target, node.return_address});
+        shaped_floats_ = shaped_floats_ | node.singles | node.shaped;
+    }
+    if (!has_loop) shaped_floats_ = {};
 }
 
 void HotPlan::absorb_profile(u64 pc) {
@@ -65,30 +74,32 @@ void HotPlan::absorb_profile(u64 pc) {
 }
 
 bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
-    start_block(path.pc);
+    survey_.start_path(path.pc);
     for (u64 pc = path.pc;;) {
-        if (Node* known = find(pc, return_address)) {
+        if (Node* known = find({pc, return_address})) {
             ++known->predecessors;
             return true;
         }
         if (nodes_.size() >= node_limit_) return false;
-        // Code that is hot already is joined, not copied.
-        if (!return_address && pc != pc_ && cache_.is_hot(key_of(pc, mode_))) return true;
-        const Step step = lift(pc);
-        if (step.kind == Kind::Truncated) return false;
+        const Survey::Summary summary = survey_.summarize(pc);
+        if (summary.kind == Kind::Truncated) return false;
+        // Code that is hot already is joined, not copied, unless it would have to work out the flags.
+        const bool can_join = !return_address && pc != pc_ && summary.flags != Survey::Fate::Read;
+        if (can_join && cache_.is_hot(key_of(pc, mode_))) return true;
         absorb_profile(pc);
-        Node& node = *add(pc, return_address, path.count);
-        pc = step.next();
-        switch (step.kind) {
+        index_[node_key({pc, return_address}, pc_)] = nodes_.size();
+        Node& node = nodes_.emplace_back(Node{summary, return_address, path.count});
+        pc = node.next();
+        switch (node.kind) {
             case Kind::Next: break;
-            case Kind::Branch: fork(node, step, forks); return true;
+            case Kind::Branch: fork(node, forks); return true;
             case Kind::Jump:
-                if (step.is_direct) forks.push_back({path.count, step.target});
-                if (!step.is_direct && return_address) ++inlined_returns_;
+                if (node.is_direct) forks.push_back({path.count, node.target});
+                if (!node.is_direct && return_address) ++inlined_returns_;
                 return true;
             case Kind::Call:
                 if (return_address) return false;
-                node.inlines = step.is_direct && has_return_stack_ && try_inlining(step, path.count);
+                node.inlines = node.is_direct && has_return_stack_ && try_inlining(node);
                 if (node.inlines && inlined_returns_ > 1) forks.push_back({0, pc});
                 if (has_return_stack_) forks.push_back({path.count, pc});
                 return true;
@@ -98,29 +109,29 @@ bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
     }
 }
 
-void HotPlan::fork(Node& node, const Step& step, std::vector<Path>& forks) {
+void HotPlan::fork(Node& node, std::vector<Path>& forks) {
     u32 reached = node.count;
     node.taken = 0.5F;
-    if (const BranchCounts* counts = branches_.find(step.pc); counts && counts->reached > 0) {
+    if (const BranchCounts* counts = branches_.find(node.pc); counts && counts->reached > 0) {
         reached = counts->reached;
         node.taken = 1 - std::min(1.0F, static_cast<float>(counts->fell_through) / static_cast<float>(reached));
     } else if (has_profile_) {
         reached = 0;
     }
-    for (const auto& [pc, share] : {std::pair(step.next(), 1 - node.taken), std::pair(step.target, node.taken)}) {
+    for (const auto& [pc, share] : {std::pair(node.next(), 1 - node.taken), std::pair(node.target, node.taken)}) {
         const auto count = has_profile_ ? static_cast<u32>(static_cast<float>(reached) * share) : reached - 1;
-        const bool is_wanted = count >= least_count || find(pc, node.return_address);
-        if (is_wanted && is_in_reach(pc)) forks.push_back({count, pc});
+        const bool is_wanted = count >= least_count || find({pc, node.return_address});
+        if (is_wanted && survey_.is_in_reach(pc)) forks.push_back({count, pc});
     }
 }
 
 // A callee is inlined if the paths that it usually takes are short and make no calls.
-bool HotPlan::try_inlining(const Step& call, u32 count) {
+bool HotPlan::try_inlining(const Node& call) {
     const u32 before = nodes_.size();
     node_limit_ = before + max_inlined_nodes;
     inlined_returns_ = 0;
     bool fits = true;
-    for (std::vector<Path> paths{{count, call.target}}; fits && !paths.empty();) {
+    for (std::vector<Path> paths{{call.count, call.target}}; fits && !paths.empty();) {
         const Path path = paths.back();
         paths.pop_back();
         fits = explore(path, call.next(), paths);
@@ -128,6 +139,26 @@ bool HotPlan::try_inlining(const Step& call, u32 count) {
     node_limit_ = max_nodes;
     if (!fits || inlined_returns_ == 0) nodes_.resize(before);
     return nodes_.size() > before;
+}
+
+HotPlan::Arm HotPlan::arm_from(Point start) {
+    Arm arm{start};
+    for (unsigned steps = 0; steps <= max_select_instructions; ++steps) {
+        const Node* node = find(arm.end);
+        if (!node || !node->is_cheap || node->predecessors > 1) break;
+        arm.length += node->kind == Kind::Next ? 1 : 0;
+        arm.written = arm.written | node->written;
+        arm.end.pc = node->kind == Kind::Next ? node->next() : node->target;
+    }
+    return arm;
+}
+
+void HotPlan::try_selecting(Node& branch) {
+    if (!branch.is_direct || std::min(branch.taken, 1 - branch.taken) < least_select_share) return;
+    const Arm taken = arm_from({branch.target, branch.return_address});
+    const Arm fallen = arm_from({branch.next(), branch.return_address});
+    branch.selects = taken.end == fallen.end && taken.length + fallen.length <= max_select_instructions &&
+                     (taken.written | fallen.written).size() <= max_selected_slots;
 }
 
 }  // namespace transom::engine

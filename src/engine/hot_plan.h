@@ -2,31 +2,46 @@
 #pragma once
 
 #include "engine/code_cache.h"
-#include "engine/region_lifter.h"
+#include "engine/survey.h"
 
 namespace transom::engine {
 
-class HotPlan : RegionLifter {
+class HotPlan {
 public:
-    // One guest instruction, either in the region's own function or in a callee that is inlined at one place.
-    struct Node {
+    // Where control goes: to an address, inside the inlined call that returns to `return_address`, if any.
+    struct Point {
         u64 pc = 0;
-        u64 return_address = 0;  // Of the inlined call, or 0.
-        u32 count = 0;           // Roughly how often it has run.
-        u32 predecessors = 0;
-        float taken = 0;  // For a branch, the probability.
-        bool inlines = false;
-        // For the lifter.
-        bool is_lifted = false;
-        std::optional<u32> target;
+        u64 return_address = 0;
+        bool operator==(const Point&) const = default;
+    };
+    // One guest instruction, either in the region's own function or in a callee that is inlined at one place.
+    struct Node : Survey::Summary {
+        u64 return_address = 0;
+        u32 count = 0;  // Roughly how often it has run.
+        u32 predecessors = 1;
+        float taken = 0;         // For a branch, the probability.
+        bool inlines = false;    // For a call.
+        bool selects = false;    // For a branch: both its arms are run, and one's results chosen.
+        bool is_lifted = false;  // This and the next are the lifter's.
+        std::optional<u32> version;
+    };
+    // A run of cheap instructions that nothing else leads into.
+    struct Arm {
+        Point end;
+        unsigned length = 0;
+        ir::SlotSet written;
     };
 
-    // The builder and the reader are scratch. With no profile, every path counts as hot.
-    HotPlan(ir::Builder& builder, CodeReader& reader, CodeCache& cache, bool has_return_stack, bool has_profile)
-        : RegionLifter(builder, reader, has_return_stack), cache_(cache), has_profile_(has_profile) {}
+    // With no profile, every path counts as hot.
+    HotPlan(Survey& survey, CodeCache& cache, bool has_return_stack, bool has_profile)
+        : survey_(survey), cache_(cache), has_return_stack_(has_return_stack), has_profile_(has_profile) {}
 
     void make(const ir::StateLayout& layout, u64 key);
-    Node* find(u64 pc, u64 return_address);
+    Node* find(Point point);
+    std::span<const Node> nodes() const { return nodes_; }
+    Arm arm_from(Point start);
+    // The float slots whose forms are worth handing from block to block.
+    ir::SlotSet shaped_floats() const { return shaped_floats_; }
 
 private:
     struct Path {
@@ -39,14 +54,16 @@ private:
         u32 fell_through = 0;
     };
 
-    Node* add(u64 pc, u64 return_address, u32 count);
     void absorb_profile(u64 pc);
-    // Lifts straight on until the path forks or ends; gives false if that is no code to inline.
+    // Goes straight on until the path forks or ends; gives false if that is no code to inline.
     bool explore(Path path, u64 return_address, std::vector<Path>& forks);
-    void fork(Node& node, const Step& step, std::vector<Path>& forks);
-    bool try_inlining(const Step& call, u32 count);
+    void fork(Node& node, std::vector<Path>& forks);
+    bool try_inlining(const Node& call);
+    void try_selecting(Node& branch);
 
+    Survey& survey_;
     CodeCache& cache_;
+    const bool has_return_stack_;
     const bool has_profile_;
     u64 pc_ = 0;
     guest::Mode mode_ = 0;
@@ -56,6 +73,7 @@ private:
     FlatMap<bool> absorbed_;
     u32 node_limit_ = 0;
     u32 inlined_returns_ = 0;
+    ir::SlotSet shaped_floats_;
 };
 
 }  // namespace transom::engine

@@ -11,6 +11,10 @@ namespace transom::engine {
 
 enum class Tier : u8 { Cold, Hot };
 
+// The engine adds one bit of its own to the guest's mode: signal handlers can see the whole state.
+constexpr guest::Mode exposed_mode = guest::mode_count;
+constexpr unsigned key_mode_count = 2 * guest::mode_count;
+
 // A guest address and the mode to run it in. No guest can execute at an address that has these top bits set.
 constexpr unsigned key_mode_shift = 56;
 constexpr u64 key_of(u64 pc, guest::Mode mode) { return pc | u64{mode} << key_mode_shift; }

@@ -1,5 +1,6 @@
 #include "engine/translator.h"
 
+#include "engine/cold_lifter.h"
 #include "engine/hot_lifter.h"
 #include "ir/passes/fuse.h"
 #include "ir/printer.h"
@@ -17,8 +18,13 @@ constexpr u32 max_cold_instructions = 32;
 
 Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend,
                        CodeCache* cache, const Options& options)
-    : guest_(guest), backend_(backend), cache_(cache), options_(options), reader_(guest, memory) {
-    if (cache) plan_.emplace(builder_, reader_, *cache, options.return_stack, options.tiering == Tiering::Adaptive);
+    : guest_(guest),
+      backend_(backend),
+      cache_(cache),
+      options_(options),
+      reader_(guest, memory),
+      survey_(guest, memory) {
+    if (cache) plan_.emplace(survey_, *cache, options.return_stack, options.tiering == Tiering::Adaptive);
     if (options.dump_guest) reader_.list_to(&listing_);
 }
 
@@ -30,7 +36,7 @@ void Translator::start(u64 pc, guest::Mode mode) {
 
 const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
     start(pc, mode);
-    if (!RegionLifter(builder_, reader_, false).lift_cold({max_instructions, false}, branches_)) return nullptr;
+    if (!ColdLifter(builder_, reader_, false).lift_region({max_instructions, false}, branches_)) return nullptr;
     if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
     dump("interpreted", {});
     return &function_;
@@ -39,12 +45,11 @@ const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructi
 const Translation* Translator::translate(u64 key, Tier tier) {
     const u64 pc = pc_of(key);
     branches_.clear();
-    if (tier == Tier::Hot) plan_->make(guest_.layout(), key);
     start(pc, mode_of(key));
-    const RegionLifter::ColdLimits limits{max_cold_instructions, options_.tiering == Tiering::Adaptive};
+    const ColdLifter::Limits limits{max_cold_instructions, options_.tiering == Tiering::Adaptive};
     const bool is_lifted = tier == Tier::Hot
-                               ? HotLifter(builder_, reader_, *plan_, options_.return_stack).lift_plan()
-                               : RegionLifter(builder_, reader_, options_.return_stack).lift_cold(limits, branches_);
+                               ? lift_hot(key)
+                               : ColdLifter(builder_, reader_, options_.return_stack).lift_region(limits, branches_);
     if (!is_lifted) {
         reader_.lift(builder_, pc);
         return nullptr;
@@ -66,7 +71,17 @@ const Translation* Translator::translate(u64 key, Tier tier) {
     return reinterpret_cast<const Translation*>(result_.data());
 }
 
+bool Translator::lift_hot(u64 key) {
+    plan_->make(guest_.layout(), key);
+    const bool drops_dead_flags = (mode_of(key) & exposed_mode) == 0;
+    return HotLifter(builder_, reader_, *plan_, survey_, options_.return_stack, drops_dead_flags).lift_plan();
+}
+
 void Translator::optimize(Tier tier) {
+    if (tier == Tier::Hot) {
+        control_flow_.analyze(function_);
+        control_flow_.place_polls(function_);
+    }
     analyze_liveness(function_, liveness_);
     if (tier == Tier::Cold) return;
     fuse(function_, liveness_);

@@ -3,6 +3,7 @@
 
 #include "engine/hot_plan.h"
 #include "engine/options.h"
+#include "ir/passes/control_flow.h"
 
 namespace transom::engine {
 
@@ -20,6 +21,7 @@ public:
 
 private:
     void start(u64 pc, guest::Mode mode);
+    bool lift_hot(u64 key);
     void optimize(Tier tier);
     void dump(std::string_view kind, const codegen::Code& code);
 
@@ -31,6 +33,8 @@ private:
     ir::Function function_;
     ir::Builder builder_{function_};
     ir::Liveness liveness_;
+    ir::ControlFlow control_flow_;
+    Survey survey_;
     std::optional<HotPlan> plan_;
     std::vector<i32> branches_;
     std::string listing_;

@@ -10,14 +10,16 @@ void Builder::start_function(const StateLayout& layout, u64 pc) {
     function_.insts.assign(1, Inst{});
     function_.blocks.clear();
     function_.edges.clear();
+    function_.loops.clear();
     function_.literals.clear();
     function_.checked_code.clear();
 }
 
 BlockId Builder::start_block(u64 pc) {
     const auto begin = static_cast<u32>(function_.insts.size());
-    function_.blocks.push_back({.begin = begin, .end = begin, .pc = pc});
-    slots_.fill(no_value);
+    function_.blocks.push_back(
+        {.begin = begin, .end = begin, .pc = pc, .first_edge = static_cast<u32>(function_.edges.size())});
+    forget_slots();
     set_origin(pc);
     return function_.blocks.size() - 1;
 }
@@ -43,13 +45,20 @@ Value Builder::float_constant(Type type, u128 bits) {
 }
 
 Value Builder::get(Slot slot) {
+    touch(slot);
     if (!slots_[slot]) {
         slots_[slot] = append({.op = Op::get, .type = function_.layout->slots[slot].type, .options = slot});
     }
     return slots_[slot];
 }
 
+Value Builder::get_single(Slot slot) {
+    touched_.singles.add(slot);
+    return holds_single(slot) ? get(slot) : emit(Op::nan_unbox, Type::F32, {get(slot)});
+}
+
 void Builder::set(Slot slot, Operand operand) {
+    touched_.written.add(slot);
     const Value value = value_of(operand);
     const Inst& held = function_[slots_[slot]];
     const Inst& next = function_[value];
@@ -57,10 +66,12 @@ void Builder::set(Slot slot, Operand operand) {
         return;
     }
     slots_[slot] = value;
+    singles_.remove(slot);
     append({.op = Op::set, .type = function_.layout->slots[slot].type, .options = slot, .args = {value}});
 }
 
 void Builder::discard(Slot slot) {
+    touched_.written.add(slot);
     if (function_[slots_[slot]].op != Op::undefined) set(slot, append({.op = Op::undefined}));
 }
 
@@ -162,7 +173,7 @@ Value Builder::compare_exchange(u8 size, Value address, Operand expected, Operan
 
 Value Builder::call_helper(const Helper& helper, std::array<Operand, 4> operands) {
     const Value result = emit(Op::call_helper, Type::I64, operands, 0, reinterpret_cast<i64>(&helper));
-    if (helper.reach == Helper::Reach::Slots) slots_.fill(no_value);
+    if (helper.reach == Helper::Reach::Slots) forget_slots();
     return result;
 }
 
@@ -194,6 +205,7 @@ void Builder::branch(Value condition, const Edge& edge, Value indirect_target) {
 
 void Builder::end_block(Op op, const Edge& edge, Operand a, Operand b) {
     function_.blocks.back().end = emit(op, Type::I64, {a, b}, 0, add_edge(edge)) + 1;
+    function_.edges.back().probability = 1;
 }
 
 void Builder::end_block(Op op, Operand a, i64 immediate) {

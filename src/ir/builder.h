@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <optional>
+#include <utility>
 
 #include "ir/function.h"
 
@@ -52,12 +53,29 @@ public:
     Value address(u64 guest_address);
     Value float_constant(Type type, u128 bits);
 
+    // The slots that were asked for since the last call, whether or not that built anything.
+    struct Touched {
+        SlotSet read;  // Before being written.
+        SlotSet written;
+        SlotSet singles;
+    };
+    Touched take_touched() { return std::exchange(touched_, {}); }
+
     Value get(Slot slot);
     void set(Slot slot, Operand operand);
     // Says that nothing reads the slot before it is next set.
     void discard(Slot slot);
     // What this block has put in a slot or read from it, or no_value.
-    Value peek(Slot slot) const { return slots_[slot]; }
+    Value held(Slot slot) const { return slots_[slot]; }
+    // The same, for a front end that acts on the answer: this counts as reading the slot.
+    Value peek(Slot slot) {
+        touch(slot);
+        return slots_[slot];
+    }
+    // The single that an F64 slot holds in a box, or the canonical NaN if the box is not right.
+    Value get_single(Slot slot);
+    bool holds_single(Slot slot) const { return singles_.contains(slot) || function_[slots_[slot]].op == Op::nan_box; }
+    void assume_single(Slot slot) { singles_.add(slot); }
     // Fields of the state that are not slots, at offset + (index << scale).
     Value load_state(Type type, unsigned size, unsigned offset, Value index = no_value, u8 scale = 0);
     void store_state(Type type, unsigned size, unsigned offset, Operand value, Value index = no_value, u8 scale = 0);
@@ -124,6 +142,11 @@ private:
         added.immediate = inst.immediate;
         return static_cast<Value>(&added - function_.insts.data());
     }
+    void touch(Slot slot) { touched_.read = touched_.read | (SlotSet(u64{1} << slot) - touched_.written); }
+    void forget_slots() {
+        slots_.fill(no_value);
+        singles_ = {};
+    }
     Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }
     Inst test_of(Op op, Value condition);
     Value memory_access(Op op, Type type, Access access, Address address, Value value);
@@ -141,6 +164,8 @@ private:
     Function& function_;
     i32 origin_ = 0;
     std::array<Value, max_slots> slots_{};
+    SlotSet singles_;
+    Touched touched_;
 };
 
 }  // namespace transom::ir

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "ir/operation.h"
@@ -19,6 +20,8 @@ constexpr u64 fixed_address_limit = u64{1} << 31;
 
 using BlockId = u32;
 constexpr BlockId no_block = ~BlockId{0};
+using LoopId = u32;
+constexpr LoopId no_loop = ~LoopId{0};
 
 struct Inst {
     Op op = Op::nop;
@@ -40,6 +43,8 @@ struct Inst {
     bool reaches_slots() const { return op == Op::call_helper && helper().reach == Helper::Reach::Slots; }
 };
 
+constexpr float likely_threshold = 0.1F;
+
 struct Edge {
     u64 pc = 0;                // The guest address that it leads to.
     BlockId block = no_block;  // Where that is in this function; no_block leaves the function.
@@ -51,9 +56,15 @@ struct Block {
     u32 begin = 0;
     u32 end = 0;
     u64 pc = 0;
+    u32 first_edge = 0;
+    LoopId loop = no_loop;  // The innermost, once ControlFlow has looked.
     float frequency = 1;
-    bool is_hot_loop = false;
     bool is_entry = false;  // Other functions may jump here.
+};
+
+struct Loop {
+    BlockId header = no_block;  // Every cycle passes through the header of some loop.
+    LoopId parent = no_loop;
 };
 
 // Guest bytes as they were when they were lifted.
@@ -67,13 +78,20 @@ struct Function {
     u64 pc = 0;
     std::vector<Inst> insts;
     std::vector<Block> blocks;  // In the order of their instructions; the first is the entry at `pc`.
-    std::vector<Edge> edges;
+    std::vector<Edge> edges;    // Likewise.
+    std::vector<Loop> loops;    // Inner ones first.
     std::vector<u128> literals;
     std::vector<CheckedCode> checked_code;
 
     Inst& operator[](u32 index) { return insts[index]; }
     const Inst& operator[](u32 index) const { return insts[index]; }
     const Edge& edge_of(const Inst& inst) const { return edges[inst.immediate]; }
+    std::span<Edge> edges_of(BlockId id) { return {edges.data() + blocks[id].first_edge, edge_count(id)}; }
+    std::span<const Edge> edges_of(BlockId id) const { return {edges.data() + blocks[id].first_edge, edge_count(id)}; }
+    size_t edge_count(BlockId id) const {
+        return (id + 1 < blocks.size() ? blocks[id + 1].first_edge : edges.size()) - blocks[id].first_edge;
+    }
+    bool is_loop_header(BlockId id) const { return blocks[id].loop != no_loop && loops[blocks[id].loop].header == id; }
     // Whether the value is a known guest address that moves with this function.
     bool is_code_address(Value value) const {
         return insts[value].op == (pc < fixed_address_limit ? Op::constant : Op::address);

@@ -26,6 +26,7 @@ public:
 
     constexpr bool contains(Slot slot) const { return (bits_ >> slot & 1) != 0; }
     constexpr bool empty() const { return bits_ == 0; }
+    constexpr unsigned size() const { return std::popcount(bits_); }
     constexpr void add(Slot slot) { bits_ |= u64{1} << slot; }
     constexpr void remove(Slot slot) { bits_ &= ~(u64{1} << slot); }
     constexpr SlotSet operator|(SlotSet other) const { return SlotSet(bits_ | other.bits_); }
@@ -47,11 +48,13 @@ struct StateLayout {
     std::span<const SlotInfo> slots;
     // Hottest first, integers and floats mixed. Only these are ever pinned to host registers across regions.
     std::span<const Slot> ranking;
-    // Slots that most instructions overwrite and few read, such as condition flags.
+    // Slots that most instructions overwrite and few read, such as condition flags. The first says what the
+    // others mean.
     SlotSet ephemeral;
     u16 pc_offset;
     u16 size;
-    u8 ignored_pc_bits = 0;  // Cleared in the target of every jump, so a front end need not.
+    u8 ignored_pc_bits = 0;           // Cleared in the target of every jump, so a front end need not.
+    bool branches_to_select = false;  // Its compilers have no conditional move, so short branches stand for one.
 };
 
 }  // namespace transom::ir

@@ -34,7 +34,12 @@ constexpr auto ranking = [] {
     return result;
 }();
 
-constexpr ir::StateLayout state_layout{slots, ranking, {}, offsetof(State, pc), sizeof(State), 1};
+constexpr ir::StateLayout state_layout{.slots = slots,
+                                       .ranking = ranking,
+                                       .pc_offset = offsetof(State, pc),
+                                       .size = sizeof(State),
+                                       .ignored_pc_bits = 1,
+                                       .branches_to_select = true};
 
 class Riscv64 final : public Guest {
 public:

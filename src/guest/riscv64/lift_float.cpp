@@ -8,8 +8,7 @@ namespace transom::guest::riscv64 {
 using ir::FloatOptions;
 
 ir::Value Lifter::float_register(u8 number, Type type) {
-    const Value held = ir_.get(float_slot(number));
-    return type == Type::F32 ? ir_.emit(Op::nan_unbox, type, {held}) : held;
+    return type == Type::F32 ? ir_.get_single(float_slot(number)) : ir_.get(float_slot(number));
 }
 
 void Lifter::set_fd(Value value, Type type) {

@@ -71,8 +71,10 @@ private:
         const Inst& operand = function_[user.args[position]];
         if (!is_fleeting(user.args[position])) return false;
         switch (operand.op) {
-            case Op::sign_extend:
-            case Op::zero_extend: return bits_read(user, position) <= operand.options;
+            case Op::zero_extend:
+                if (unsigned_width(function_, operand.args[0]) <= operand.options) return true;
+                [[fallthrough]];
+            case Op::sign_extend: return bits_read(user, position) <= operand.options;
             case Op::nan_box: return reads_single(user);
             case Op::canonicalize:
                 return has(user.op, RaisesFlags) && user.type != Type::V128 &&

@@ -84,6 +84,7 @@ private:
         const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
         usage.deferred = can_wait && inst.op > Op::state_address && usage.first_use == never && !usage.persists &&
                          usage.recipe_depth < max_recipe_depth;
+        if (has(inst.op, EndsBlock) && inst.op != Op::stop) usage.destination = position;
         use_operands(position, inst, usage);
 
         if (inst.reaches_slots()) observed_ = persistent_ = {};

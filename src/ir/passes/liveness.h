@@ -10,15 +10,14 @@
 namespace transom::ir {
 
 constexpr u32 never = ~u32{0};
-constexpr float likely_threshold = 0.1F;
 
 struct Usage {
     u32 end = 0;                     // The last instruction that needs the value, as an operand or to observe it.
     u32 last_operand_use = 0;        // Counting the observers of deferred values that are made from it.
     u32 first_use = never;           // The first instruction that reads it.
     std::array<u32, 4> next_uses{};  // For each operand, the next instruction to read it.
-    u32 destination = 0;             // The set that it goes to, itself or as the first step of another value.
-    u32 next_exit = 0;               // The next likely exit, from this instruction on.
+    u32 destination = 0;  // The set or indirect jump that it goes to, itself or as the first step of another value.
+    u32 next_exit = 0;    // The next likely exit, from this instruction on.
     u8 recipe_depth = 0;
     bool persists = false;  // Of a set, and its value: a likely exit observes it.
     bool deferred = false;

@@ -1,0 +1,119 @@
+#include "codegen/loop_assignments.h"
+
+namespace transom::codegen {
+
+using ir::LoopId;
+using ir::no_loop;
+using ir::Op;
+using ir::Slot;
+
+namespace {
+
+// In memory accesses. An exchange stores one slot and loads another, on the way in and on the way out.
+constexpr float exchange_cost = 4;
+constexpr float get_cost = 0.7F;
+constexpr float operand_cost = 0.3F;
+constexpr float lasting_set_cost = 1.5F;
+constexpr float passing_set_cost = 0.5F;
+// A loop that does this much between departures also frees some idle registers, for values that are in no slot.
+constexpr float work_for_spares = 60;
+constexpr unsigned spare_count = 2;
+
+}  // namespace
+
+void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& liveness, const Assignment& convention) {
+    function_ = &function;
+    convention_ = &convention;
+    loops_.clear();
+    if (function.loops.empty()) return;
+    loops_.resize(function.loops.size());
+    for (const ir::Block& block : function.blocks) {
+        if (block.loop != no_loop) measure(block, liveness);
+    }
+    for (LoopId id = 0; id < loops_.size(); ++id) {
+        const LoopId parent = function.loops[id].parent;
+        if (parent == no_loop) continue;
+        loops_[parent].work += loops_[id].work;
+        for (Slot slot = 0; slot < ir::max_slots; ++slot) loops_[parent].demand[slot] += loops_[id].demand[slot];
+    }
+    for (LoopId id = loops_.size(); id-- > 0;) {
+        Loop& loop = loops_[id];
+        const Assignment& around = of_loop(function.loops[id].parent);
+        loop.own = around;
+        const bool has_own_integers = improve(loop, false);
+        loop.chosen = improve(loop, true) || has_own_integers ? &loop.own : &around;
+    }
+}
+
+void LoopAssignments::measure(const ir::Block& block, const ir::Liveness& liveness) {
+    const ir::Function& function = *function_;
+    Loop& loop = loops_[block.loop];
+    float frequency = block.frequency;
+    for (u32 i = block.begin; i < block.end; ++i) {
+        const ir::Inst& inst = function[i];
+        const ir::Usage& usage = liveness.values[i];
+        if (inst.op == Op::get) {
+            if (usage.first_use != ir::never || usage.persists) loop.demand[inst.slot()] += frequency * get_cost;
+        } else if (inst.op == Op::set) {
+            const bool is_change =
+                function[inst.args[0]].op != Op::undefined && !liveness.values[inst.args[0]].deferred;
+            if (is_change)
+                loop.demand[inst.slot()] += frequency * (usage.persists ? lasting_set_cost : passing_set_cost);
+        } else if (inst.op > Op::state_address && !usage.deferred) {
+            loop.work += frequency;
+            for (const ir::Value arg : inst.args) {
+                if (function[arg].op == Op::get) loop.demand[function[arg].slot()] += frequency * operand_cost;
+            }
+        }
+        if (inst.op == Op::branch || inst.op == Op::jump) {
+            const ir::Edge& edge = function.edge_of(inst);
+            depart(block.loop, edge.block, frequency * edge.probability);
+            frequency *= 1 - edge.probability;
+        } else if (has(inst.op, ir::EndsBlock) || inst.reaches_slots()) {
+            depart(block.loop, ir::no_block, frequency);
+        }
+    }
+}
+
+void LoopAssignments::depart(LoopId from, ir::BlockId to, float frequency) {
+    LoopId reached = to == ir::no_block ? no_loop : function_->blocks[to].loop;
+    for (; from != no_loop; from = function_->loops[from].parent) {
+        while (reached < from) reached = function_->loops[reached].parent;
+        if (reached == from) return;
+        loops_[from].departures += frequency;
+    }
+}
+
+bool LoopAssignments::improve(Loop& loop, bool is_float) const {
+    ir::SlotSet slots;
+    for (Slot slot = 0; slot < function_->layout->slots.size(); ++slot) {
+        if (is_integer(function_->layout->slots[slot].type) != is_float) slots.add(slot);
+    }
+    const auto extreme = [&](ir::SlotSet among, float sign) {
+        Slot best = no_slot;
+        for (const Slot slot : among) {
+            if (best == no_slot || sign * loop.demand[slot] > sign * loop.demand[best]) best = slot;
+        }
+        return best;
+    };
+    const ir::SlotSet before = loop.own.residents();
+    for (;;) {
+        const Slot idlest = extreme(slots & loop.own.residents(), -1);
+        const Slot busiest = extreme(slots - loop.own.residents(), 1);
+        if (idlest == no_slot || busiest == no_slot) break;
+        if (loop.demand[busiest] - loop.demand[idlest] <= exchange_cost * loop.departures) break;
+        loop.own.assign(busiest, loop.own.register_of(idlest));
+    }
+
+    const bool is_used = !slots.empty() && loop.demand[extreme(slots, 1)] > 0;
+    const unsigned all = (slots & convention_->residents()).size();
+    while (is_used && loop.work > work_for_spares * loop.departures &&
+           (slots & loop.own.residents()).size() + spare_count > all) {
+        const Slot idlest = extreme(slots & loop.own.residents(), -1);
+        if (idlest == no_slot || loop.demand[idlest] > loop.departures) break;
+        loop.own.release(idlest);
+    }
+    return loop.own.residents() != before;
+}
+
+}  // namespace transom::codegen

@@ -1,0 +1,103 @@
+#include "ir/passes/control_flow.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace transom::ir {
+namespace {
+
+// Frequencies are only compared within a loop, so they need not converge.
+constexpr int estimation_rounds = 12;
+
+}  // namespace
+
+void ControlFlow::analyze(Function& function) {
+    vertices_.assign(function.blocks.size(), {});
+    arrivals_.resize(1);
+    postorder_.clear();
+    clock_ = 0;
+    for (BlockId block = 0; block < function.blocks.size(); ++block) {
+        if (!vertices_[block].entered) search(function, block);
+    }
+    for (const BlockId block : postorder_) collect_loop(function, block);
+    if (!function.loops.empty()) estimate_frequencies(function);
+}
+
+void ControlFlow::search(const Function& function, BlockId block) {
+    vertices_[block].entered = ++clock_;
+    float remaining = 1;
+    for (const Edge& edge : function.edges_of(block)) {
+        const float share = remaining * edge.probability;
+        remaining -= share;
+        if (edge.block == no_block) continue;
+        arrivals_.push_back({block, share, vertices_[edge.block].first_arrival});
+        vertices_[edge.block].first_arrival = arrivals_.size() - 1;
+        if (!vertices_[edge.block].entered) search(function, edge.block);
+    }
+    vertices_[block].left = ++clock_;
+    postorder_.push_back(block);
+}
+
+bool ControlFlow::descends_from(BlockId block, BlockId ancestor) const {
+    return vertices_[block].entered >= vertices_[ancestor].entered && vertices_[block].left <= vertices_[ancestor].left;
+}
+
+// A block's loop is made of its descendants that lead back to it. Inner loops have been collected already.
+void ControlFlow::collect_loop(Function& function, BlockId header) {
+    const auto loop = static_cast<LoopId>(function.loops.size());
+    for (pending_.assign(1, header); !pending_.empty();) {
+        u32 arrival = vertices_[pending_.back()].first_arrival;
+        pending_.pop_back();
+        for (; arrival != 0; arrival = arrivals_[arrival].next) {
+            const BlockId member = arrivals_[arrival].from;
+            if (!descends_from(member, header) || std::exchange(vertices_[member].last_seen_by, loop) == loop) continue;
+            if (function.loops.size() == loop) function.loops.push_back({.header = header});
+            LoopId* outermost = &function.blocks[member].loop;
+            while (*outermost != no_loop && *outermost != loop) outermost = &function.loops[*outermost].parent;
+            *outermost = loop;
+            pending_.push_back(member);
+        }
+    }
+}
+
+void ControlFlow::estimate_frequencies(Function& function) const {
+    for (Block& block : function.blocks) block.frequency = 0;
+    for (int round = 0; round < estimation_rounds; ++round) {
+        for (auto block = postorder_.rbegin(); block != postorder_.rend(); ++block) {
+            // A trickle into every block keeps the estimates meaningful in a loop that the profile never reached.
+            float frequency = *block == 0 ? 1 : 0x1p-20F;
+            for (u32 arrival = vertices_[*block].first_arrival; arrival != 0; arrival = arrivals_[arrival].next) {
+                frequency += function.blocks[arrivals_[arrival].from].frequency * arrivals_[arrival].share;
+            }
+            function.blocks[*block].frequency = frequency;
+        }
+    }
+}
+
+void ControlFlow::place_polls(Function& function) {
+    for (auto id = postorder_.rbegin(); id != postorder_.rend(); ++id) {
+        const Block& block = function.blocks[*id];
+        const u64 highest = std::max(vertices_[*id].highest_entry, block.is_entry || *id == 0 ? block.pc + 1 : 0);
+        const auto goes_back = [&](const Edge& edge) { return edge.block == no_block && edge.pc < highest; };
+        const std::span<Edge> edges = function.edges_of(*id);
+        const Inst& last = function[block.end - 1];
+        const bool calls_back = last.op == Op::call && function.is_code_address(last.args[0]) &&
+                                static_cast<u64>(function[last.args[0]].immediate) < highest;
+        const bool polls = function.is_loop_header(*id) || calls_back ||
+                           std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
+                               return goes_back(edge) && edge.probability >= likely_threshold;
+                           });
+        if (polls) continue;
+
+        for (u32 i = block.begin; i < block.end; ++i) {
+            if (function[i].op == Op::poll) function[i] = {};
+        }
+        for (Edge& edge : edges) {
+            edge.polls = goes_back(edge);
+            if (edge.block == no_block) continue;
+            vertices_[edge.block].highest_entry = std::max(vertices_[edge.block].highest_entry, highest);
+        }
+    }
+}
+
+}  // namespace transom::ir
