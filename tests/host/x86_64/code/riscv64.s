@@ -66,15 +66,18 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  movsxd rbx, dword ptr [rdi]
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      movsxd rbx, dword ptr [rdi]
 #>      add rdi, 0x04
 #>      add r10d, ebx
 #>      movsxd r10, r10d
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r12, r12
 #>      jnz L0
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xa
 #> L1:  call runtime
 
@@ -90,20 +93,22 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov ecx, r10d
-#>      movsxd rsi, dword ptr [rdi+rcx*4]
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      mov ecx, r10d
+#>      lea rbx, [rdi+rcx*4]
+#>      movsxd rsi, dword ptr [rbx]
 #>      add esi, 0x01
 #>      movsxd rsi, esi
-#>      mov [rdi+rcx*4], esi
+#>      mov [rbx], esi
 #>      add r10d, 0x01
 #>      movsxd r10, r10d
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r12, r12
 #>      jnz L0
-#>      lea rdx, [rdi+rcx*4]
-#>      mov rbx, rdx
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x14
 #> L1:  call runtime
 
@@ -119,7 +124,11 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  movzx ecx, byte ptr [rdi]
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      movzx ecx, byte ptr [rdi]
 #>      add rdi, 0x01
 #>      xor r10, rcx
 #>      imul r10d, r9d
@@ -129,10 +138,9 @@ snippet:
 #>      shr r10d, 0x13
 #>      or r10, rbx
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r12, r12
 #>      jnz L0
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x1a
 #> L1:  call runtime
 
@@ -148,20 +156,22 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  movzx ecx, r12b
-#>      mov rsi, [rdi+rcx*8]
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      movzx ecx, r12b
+#>      lea rbx, [rdi+rcx*8]
+#>      mov rsi, [rbx]
 #>      rorx rsi, rsi, 0x07
 #>      andn rsi, r9, rsi
 #>      cmp r10, rsi
 #>      cmovbe r10, rsi
 #>      tzcnt r8, r10
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r12, r12
 #>      jnz L0
-#>      lea rdx, [rdi+rcx*8]
-#>      mov rbx, rdx
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x1e
 #> L1:  call runtime
 
@@ -173,17 +183,20 @@ snippet:
 2:  again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov rbx, r12
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      mov rbx, r12
 #>      and ebx, 0x01
-#>      jz L1
-#>      add r10, 0x05
-#> L1:  add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L2
-#>      test r12, r12
+#>      lea rcx, [r10+0x05]
+#>      cmovnz r10, rcx
+#>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xc
-#> L2:  call runtime
+#> L1:  call runtime
 
 #= constants and a global variable
 snippet:
@@ -195,16 +208,19 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov rsi, [guest]
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      mov ebx, 0x12345678
+#>      mov rsi, [guest]
 #>      add rsi, 0x12345678
 #>      lea r8, [guest]
 #>      mov [guest], rsi
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r12, r12
 #>      jnz L0
-#>      mov ebx, 0x12345678
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x1e
 #> L1:  call runtime
 
@@ -216,36 +232,36 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov rcx, r12
-#>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
 #>      jnz L3
-#>      test r12, r12
-#>      jnz L0
-#>      mov ebx, 0x0A
-#>      mov rax, rcx
-#>      xor edx, edx
-#>      div rbx
-#>      mov rsi, rdx
 #>      lea eax, [r9+0x01]
 #>      cmp eax, 0x01
 #>      jbe L2
-#>      mov rax, rcx
+#>      mov rax, r12
 #>      cdq
 #>      idiv r9d
-#>      mov r8, rax
-#> L1:  movsxd rdx, r8d
-#>      mov r8, rsi
-#>      mov rsi, rdx
+#>      mov rsi, rax
+#> L1:  movsxd rsi, esi
+#>      mov ebx, 0x0A
+#>      mov rax, r12
+#>      xor edx, edx
+#>      div rbx
+#>      mov r8, rdx
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jnz L0
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xe
 #> L2:  mov dword ptr [rbp-0xD0], 0x10F
 #>      mov eax, 0x00
 #>      mov [rbp-0xB8], rax
-#>      mov [rbp-0x110], rcx
+#>      mov [rbp-0x110], r12
 #>      mov [rbp-0x100], r9
 #>      mov rax, helper
 #>      call runtime
-#>      mov r8, [rbp-0x110]
+#>      mov rsi, [rbp-0x110]
 #>      jmp L1
 #> L3:  call runtime
 
@@ -258,23 +274,34 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov rcx, [rbp+0x50]
-#>      mov rdx, [rbp+0x48]
-#>      add rdx, rcx
-#>      mov [rbp+0x48], rdx
-#>      xor rcx, [rbp+0x58]
-#>      mov [rbp+0x50], rcx
-#>      mov rcx, [rbp+0x80]
-#>      mov rdx, [rbp+0x58]
-#>      sub rdx, rcx
-#>      mov [rbp+0x58], rdx
-#>      add rcx, [rbp+0x48]
-#>      mov [rbp+0x80], rcx
-#>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#>      mov [rbp-0x28], r13
+#>      mov [rbp-0x20], rdi
+#>      mov [rbp-0x18], r10
+#>      mov [rbp-0x10], r9
+#>      mov rdi, [rbp+0x48]
+#>      mov r14, [rbp+0x50]
+#>      mov r11, [rbp+0x58]
+#>      mov r13, [rbp+0x80]
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
 #>      jnz L1
-#>      test r12, r12
+#>      add rdi, r14
+#>      xor r14, r11
+#>      sub r11, r13
+#>      add r13, rdi
+#>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
+#>      mov r10, [rbp-0x18]
+#>      mov r9, [rbp-0x10]
+#>      mov [rbp+0x48], rdi
+#>      mov rdi, [rbp-0x20]
+#>      mov [rbp+0x50], r14
+#>      mov r14, [rbp-0x68]
+#>      mov [rbp+0x58], r11
+#>      mov r11, [rbp-0x60]
+#>      mov [rbp+0x80], r13
+#>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0x10
 #> L1:  call runtime
 
@@ -300,13 +327,16 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x2
-#> L0:  add r10, 0x07
-#>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      mov [rbp-0x60], r11
+#>      mov [rbp-0x28], r13
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
 #>      jnz L1
-#>      test r12, r12
-#>      jnz L0
 #>      lea r14, [guest]
+#>      add r10, 0x07
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jnz L0
+#>      mov r11, [rbp-0x60]
+#>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0xc
 #> L1:  call runtime
 
@@ -348,7 +378,9 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x12
-#> L0:  lea r14, [guest]
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      lea r14, [guest]
 #>      mov rcx, [guest]
 #>      mov [rbp+0x70], rcx
 #>      lea rax, [guest]
@@ -363,9 +395,6 @@ snippet:
 #>      add rax, rcx
 #>      call rax
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r12, r12
 #>      jnz L0
 #>      jmp exit to guest +0xc
 #> L1:  call runtime
@@ -387,6 +416,8 @@ snippet:
     addi sp, sp, 32
     ret
 #> hot region at snippet + 0x2
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
 #>      add r11, 0xFFFFFFFFFFFFFFE0
 #>      mov [r11+0x18], r14
 #>      mov [r11+0x10], r12
@@ -396,16 +427,12 @@ snippet:
 #>      add r10d, 0xFFFFFFFF
 #>      movsxd r10, r10d
 #>      lea r14, [guest]
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L2
 #>      lea rax, [guest]
 #>      push rax
 #>      call exit to guest +0x0
 #>      lea r10d, [r12-0x02]
 #>      movsxd r10, r10d
 #>      lea r14, [guest]
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L3
 #>      lea rax, [guest]
 #>      push rax
 #>      call exit to guest +0x0
@@ -423,7 +450,6 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> L2:  call runtime
-#> L3:  call runtime
 
 #= an interpreter's dispatch
 snippet:
@@ -456,20 +482,18 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x16
-#>      add r10, 0x01
-#>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      cmp byte ptr [rbp-0x7A], 0x00
 #>      jnz L0
-#>      test r12, r12
+#>      add r10, 0x01
+#>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz exit to guest -0xe
 #>      jmp exit to guest +0x6
 #> L0:  call runtime
 #> hot region at snippet + 0x1e
-#>      shl r10, 0x01
-#>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      cmp byte ptr [rbp-0x7A], 0x00
 #>      jnz L0
-#>      test r12, r12
+#>      shl r10, 0x01
+#>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz exit to guest -0x16
 #>      jmp exit to guest +0x6
 #> L0:  call runtime
@@ -485,25 +509,50 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  vmovsd xmm0, qword ptr [rdi]
+#>      vmovsd xmm0, qword ptr [rdi]
 #>      vmulsd xmm0, xmm0, xmm3
 #>      vaddsd xmm0, xmm0, xmm5
 #>      vucomisd xmm0, xmm0
-#>      jp L3
-#> L1:  vfmadd231sd xmm1, xmm0, xmm5
+#>      jp L7
+#>      vmovaps xmm12, xmm0
+#> L0:  vfmadd231sd xmm1, xmm0, xmm5
 #>      vucomisd xmm1, xmm1
-#>      jp L4
-#> L2:  vmovsd [rdi], xmm0
+#>      jp L8
+#> L1:  vmovsd [rdi], xmm12
 #>      add rdi, 0x08
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L5
-#>      test r12, r12
-#>      jnz L0
+#>      jz L6
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#>      vmovsd [rbp+0x90], xmm7
+#>      vmovsd [rbp+0x98], xmm9
+#> L2:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L12
+#>      vmovsd xmm0, qword ptr [rdi]
+#>      vmulsd xmm0, xmm0, xmm3
+#>      vaddsd xmm0, xmm0, xmm5
+#>      vucomisd xmm0, xmm0
+#>      jp L9
+#>      vmovaps xmm7, xmm0
+#> L3:  vfmadd231sd xmm1, xmm0, xmm5
+#>      vucomisd xmm1, xmm1
+#>      jp L10
+#> L4:  vmovsd [rdi], xmm7
+#>      add rdi, 0x08
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jnz L2
+#>      vucomisd xmm0, xmm0
+#>      jp L11
+#> L5:  mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      vmovsd xmm7, qword ptr [rbp+0x90]
+#>      vmovsd xmm9, qword ptr [rbp+0x98]
 #>      jmp exit to guest +0x16
-#> L3:  vmovups xmm0, [L6]
-#>      jmp L1
-#> L4:  vmovups [rbp-0xF0], xmm1
+#> L6:  vmovaps xmm0, xmm12
+#>      jmp exit to guest +0x16
+#> L7:  vmovups xmm12, [L13]
+#>      jmp L0
+#> L8:  vmovups [rbp-0xF0], xmm1
 #>      mov dword ptr [rbp-0xD0], 0x407032F
 #>      mov eax, 0x00
 #>      mov [rbp-0xB8], rax
@@ -512,9 +561,23 @@ snippet:
 #>      mov rax, helper
 #>      call runtime
 #>      vmovups xmm1, [rbp-0x110]
-#>      jmp L2
-#> L5:  call runtime
-#> L6:  literal 0x7ff8000000000000
+#>      jmp L1
+#> L9:  vmovups xmm7, [L13]
+#>      jmp L3
+#> L10: vmovups [rbp-0xF0], xmm1
+#>      mov dword ptr [rbp-0xD0], 0x407032F
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      vmovsd [rbp-0x110], xmm0
+#>      vmovsd [rbp-0x100], xmm5
+#>      mov rax, helper
+#>      call runtime
+#>      vmovups xmm1, [rbp-0x110]
+#>      jmp L4
+#> L11: vmovups xmm0, [L13]
+#>      jmp L5
+#> L12: call runtime
+#> L13: literal 0x7ff8000000000000
 
 #= single precision, a comparison and a conversion
 snippet:
@@ -528,49 +591,113 @@ snippet:
     again 1b
 2:  ret
 #> hot region at snippet + 0x4
-#> L0:  vmovss xmm0, dword ptr [rdi]
-#>      vptest xmm3, [L10]
-#>      jnb L5
-#>      vmovaps xmm12, xmm3
-#> L1:  vaddss xmm0, xmm0, xmm12
+#>      vmovss xmm0, dword ptr [rdi]
+#>      vmovq rcx, xmm3
+#>      shr rcx, 0x20
+#>      cmp ecx, 0xFFFFFFFF
+#>      jnz L10
+#>      vaddss xmm0, xmm0, xmm3
 #>      vucomiss xmm0, xmm0
-#>      jp L6
-#> L2:  vorps xmm0, xmm0, [L10]
-#>      vptest xmm3, [L10]
-#>      jnb L7
-#>      vmovaps xmm12, xmm3
-#> L3:  vcomiss xmm12, xmm0
+#>      jp L14
+#>      vmovaps xmm12, xmm0
+#> L0:  vcomiss xmm3, xmm0
 #>      setnbe al
 #>      movzx ebx, al
-#>      jnbe exit to guest +0x1a
+#>      jnbe L11
 #>      vcvttss2si esi, xmm0
 #>      cmp esi, 0x01
-#>      jo L8
-#> L4:  movsxd rsi, esi
-#>      vmovss [rdi], xmm0
+#>      jo L15
+#> L1:  movsxd rsi, esi
+#>      vmovss [rdi], xmm12
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L9
-#>      test r12, r12
-#>      jnz L0
+#>      jz L12
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#>      vmovsd [rbp+0x90], xmm7
+#>      vmovsd [rbp+0x98], xmm9
+#> L2:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L22
+#>      vmovss xmm0, dword ptr [rdi]
+#>      vaddss xmm0, xmm0, xmm3
+#>      vucomiss xmm0, xmm0
+#>      jp L16
+#>      vmovaps xmm7, xmm0
+#> L3:  vcomiss xmm3, xmm0
+#>      setnbe al
+#>      movzx ebx, al
+#>      jnbe L13
+#>      vcvttss2si esi, xmm0
+#>      cmp esi, 0x01
+#>      jo L17
+#> L4:  movsxd rsi, esi
+#>      vmovss [rdi], xmm7
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jnz L2
+#>      vucomiss xmm0, xmm0
+#>      jp L18
+#> L5:  vorps xmm0, xmm0, [L23]
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      vmovsd xmm7, qword ptr [rbp+0x90]
+#>      vmovsd xmm9, qword ptr [rbp+0x98]
 #>      jmp exit to guest +0x1a
-#> L5:  vmovups xmm12, [L11]
-#>      jmp L1
-#> L6:  vmovups xmm0, [L11]
-#>      jmp L2
-#> L7:  vmovups xmm12, [L11]
-#>      jmp L3
-#> L8:  mov dword ptr [rbp-0xD0], 0x4010237
+#> L6:  vptest xmm0, [L23]
+#>      jnb L19
+#> L7:  vptest xmm3, [L23]
+#>      jnb L20
+#>      vmovaps xmm12, xmm3
+#> L8:  vaddss xmm0, xmm0, xmm12
+#>      vucomiss xmm0, xmm0
+#>      jp L21
+#> L9:  vorps xmm0, xmm0, [L23]
+#>      jmp exit to guest +0x8
+#> L10: vorps xmm12, xmm0, [L23]
+#>      vmovaps xmm0, xmm12
+#>      jmp L6
+#> L11: vorps xmm13, xmm12, [L23]
+#>      vmovaps xmm0, xmm13
+#>      jmp exit to guest +0x1a
+#> L12: vorps xmm13, xmm12, [L23]
+#>      vmovaps xmm0, xmm13
+#>      jmp exit to guest +0x1a
+#> L13: vorps xmm9, xmm7, [L23]
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      vmovsd xmm7, qword ptr [rbp+0x90]
+#>      vmovaps xmm0, xmm9
+#>      vmovsd xmm9, qword ptr [rbp+0x98]
+#>      jmp exit to guest +0x1a
+#> L14: vmovups xmm12, [L24]
+#>      jmp L0
+#> L15: mov dword ptr [rbp-0xD0], 0x4010237
 #>      mov eax, 0x00
 #>      mov [rbp-0xB8], rax
-#>      vmovsd [rbp-0x110], xmm0
+#>      vmovss [rbp-0x110], xmm0
+#>      mov rax, helper
+#>      call runtime
+#>      mov rsi, [rbp-0x110]
+#>      jmp L1
+#> L16: vmovups xmm7, [L24]
+#>      jmp L3
+#> L17: mov dword ptr [rbp-0xD0], 0x4010237
+#>      mov eax, 0x00
+#>      mov [rbp-0xB8], rax
+#>      vmovss [rbp-0x110], xmm0
 #>      mov rax, helper
 #>      call runtime
 #>      mov rsi, [rbp-0x110]
 #>      jmp L4
-#> L9:  call runtime
-#> L10: literal 0xffffffff00000000
-#> L11: literal 0x7fc00000
+#> L18: vmovups xmm0, [L24]
+#>      jmp L5
+#> L19: vmovups xmm0, [L24]
+#>      jmp L7
+#> L20: vmovups xmm12, [L24]
+#>      jmp L8
+#> L21: vmovups xmm0, [L24]
+#>      jmp L9
+#> L22: call runtime
+#> L23: literal 0xffffffff00000000
+#> L24: literal 0x7fc00000
 
 #= compare and swap
 snippet:
@@ -581,7 +708,11 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  test dil, 0x03
+#>      mov [rbp-0x68], r14
+#>      mov [rbp-0x60], r11
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      test dil, 0x03
 #>      jnz L3
 #>      mov ebx, [rdi]
 #>      mov [rbp+0x1A8], rdi
@@ -603,19 +734,16 @@ snippet:
 #>      setnz al
 #>      movzx r8d, al
 #>      cmp rdx, rcx
-#>      jnz L2
-#>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L5
-#>      test r12, r12
 #>      jnz L0
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jnz L0
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x12
-#> L1:  mov r8d, 0x01
+#> L1:  mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      mov r8d, 0x01
 #>      jmp exit to guest +0xc
-#> L2:  cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L6
-#>      jmp L0
+#> L2:  call runtime
 #> L3:  call runtime
 #> L4:  call runtime
-#> L5:  call runtime
-#> L6:  call runtime

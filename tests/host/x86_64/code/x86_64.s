@@ -63,15 +63,18 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov ecx, [r9+r8*4]
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      mov ecx, [r9+r8*4]
 #>      add ebx, ecx
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0x8
 #> L1:  call runtime
 
@@ -82,17 +85,20 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  movzx ebx, byte ptr [r9+r8*1]
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      movzx ebx, byte ptr [r9+r8*1]
 #>      mov ecx, [r9+rbx*4+0x2000]
 #>      add ecx, 0x01
 #>      mov [r9+rbx*4+0x2000], ecx
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0x11
 #> L1:  call runtime
 
@@ -105,7 +111,11 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov ebx, [r9+r8*4]
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x50], rsi
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      mov ebx, [r9+r8*4]
 #>      mov rcx, r10
 #>      cmp ebx, r10d
 #>      cmovnle r10, rbx
@@ -115,12 +125,11 @@ snippet:
 #>      movzx ecx, al
 #>      mov dil, cl
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov r11, [rbp-0x68]
+#>      mov rsi, [rbp-0x50]
 #>      jmp exit to guest +0x10
 #> L1:  call runtime
 
@@ -132,19 +141,27 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov rcx, [r9]
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x50], rsi
+#>      mov [rbp-0x48], r12
+#>      mov [rbp-0x40], r10
+#>      mov [rbp-0x10], r13
+#>      mov r11, [rbp+0x10]
+#>      mov rsi, [rbp+0x18]
+#>      mov r12, [rbp+0x20]
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      mov rcx, [r9]
 #>      add rbx, rcx
 #>      cmp rbx, rcx
 #>      setb al
 #>      movzx edx, al
-#>      mov [rbp+0x20], rcx
-#>      mov rcx, [r9+0x08]
-#>      mov [rbp-0x70], rbx
-#>      lea rbx, [rcx+rdx*1]
-#>      add rdi, rbx
-#>      mov rbx, rdi
-#>      sub rbx, rdx
-#>      cmp rbx, rcx
+#>      mov r10, [r9+0x08]
+#>      lea rcx, [r10+rdx*1]
+#>      add rdi, rcx
+#>      mov rcx, rdi
+#>      sub rcx, rdx
+#>      cmp rcx, r10
 #>      setb al
 #>      movzx ecx, al
 #>      cmp rdi, rdx
@@ -153,17 +170,18 @@ snippet:
 #>      or rcx, rdx
 #>      add r14, rcx
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L2
-#>      test r8d, r8d
-#>      jz L1
-#>      mov rbx, [rbp-0x70]
-#>      jmp L0
-#> L1:  mov rbx, [rbp-0x70]
+#>      jnz L0
+#>      mov r11d, 0x1A400
+#>      mov rsi, r8
+#>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov r13, [rbp-0x10]
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rsi
+#>      mov rsi, [rbp-0x50]
 #>      jmp exit to guest +0x10
-#> L2:  call runtime
+#> L1:  call runtime
 
 #= shifts and a rotation
 snippet:
@@ -174,18 +192,36 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  shlx ebx, r8d, r11d
+#>      shlx ebx, r8d, r11d
 #>      rorx r10d, r10d, 0x13
 #>      xor r10d, ebx
 #>      add r8d, 0xFFFFFFFF
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
-#>      jnz L0
-#>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
+#>      jz L1
+#>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x50], rsi
+#>      mov [rbp-0x48], r12
+#>      mov [rbp-0x38], r9
+#>      mov rsi, r8
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      shlx ebx, r8d, r11d
+#>      rorx r10d, r10d, 0x13
+#>      xor r10d, ebx
+#>      add r8d, 0xFFFFFFFF
+#>      mov rsi, r8
+#>      mov edi, 0x1A400
+#>      jnz L0
+#>      mov r12, [rbp-0x48]
+#>      mov r9, [rbp-0x38]
+#>      mov [rbp+0x10], rdi
+#>      mov rdi, [rbp-0x60]
+#>      mov [rbp+0x18], rsi
+#>      mov rsi, [rbp-0x50]
 #>      jmp exit to guest +0xe
-#> L1:  call runtime
+#> L1:  mov qword ptr [rbp+0x10], 0x1A400
+#>      jmp exit to guest +0xe
+#> L2:  call runtime
 
 #= division
 snippet:
@@ -198,8 +234,12 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  test r11d, r11d
-#>      jz L5
+#>      mov [rbp-0x50], rsi
+#>      mov [rbp-0x48], r12
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L5
+#>      test r11d, r11d
+#>      jz L6
 #>      lea eax, [r11+0x01]
 #>      cmp eax, 0x01
 #>      jbe L3
@@ -210,28 +250,26 @@ snippet:
 #> L1:  mov rdx, r8
 #>      and edx, r11d
 #>      and edx, ecx
-#>      jl L6
+#>      jl L7
 #>      test r11, r11
-#>      jz L7
-#>      mov rcx, r8
-#>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L8
-#>      test r8d, r8d
-#>      jnz L0
+#>      jz L8
 #>      lea rax, [r11+0x01]
 #>      cmp rax, 0x01
 #>      jz L4
-#>      mov rax, rcx
+#>      mov rax, r8
 #>      xor edx, edx
 #>      div r11
 #>      mov rbx, rax
-#> L2:  mov rdx, rbx
-#>      imul rdx, r11
-#>      mov rdi, rcx
-#>      sub rdi, rdx
+#> L2:  mov rcx, rbx
+#>      imul rcx, r11
+#>      mov rdi, r8
+#>      sub rdi, rcx
+#>      add r8d, 0xFFFFFFFF
+#>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
 #>      jmp exit to guest +0x12
 #> L3:  mov dword ptr [rbp-0xD0], 0x10F
 #>      mov eax, 0x00
@@ -245,7 +283,7 @@ snippet:
 #> L4:  mov dword ptr [rbp-0xD0], 0x10
 #>      mov eax, 0x00
 #>      mov [rbp-0xB8], rax
-#>      mov [rbp-0x110], rcx
+#>      mov [rbp-0x110], r8
 #>      mov [rbp-0x100], r11
 #>      mov rax, helper
 #>      call runtime
@@ -264,7 +302,15 @@ snippet:
 2:  lea esi, [rsi + 7]
     ret
 #> hot region at snippet + 0x0
-#> L0:  lea rcx, [guest]
+#>      mov [rbp-0x70], rbx
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x48], r12
+#>      mov rbx, [rbp+0x10]
+#>      mov r11, [rbp+0x18]
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
 #>      add r10d, 0x07
 #>      mov rcx, [rsi-0x08]
@@ -272,14 +318,23 @@ snippet:
 #>      cmp rax, rcx
 #>      jnz L1
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L2
-#>      test r8d, r8d
+#>      mov r11, r8
+#>      mov ebx, 0x1A400
 #>      jnz L0
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0xa
-#> L1:  mov rdx, rcx
+#> L1:  mov rdi, [rbp-0x60]
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r11
+#>      mov r11, [rbp-0x68]
+#>      mov rdx, rcx
 #>      imul ecx, edx, 0x61C88647
 #>      mov rax, [rbp-0x78]
 #>      shr ecx, 0x11
@@ -299,8 +354,7 @@ snippet:
 3:  lea esi, [rsi + 7]
     ret
 #> hot region at snippet + 0x19
-#>      mov rcx, [guest]
-#>      mov rdx, rcx
+#>      mov rdx, [guest]
 #>      imul ecx, edx, 0x61C88647
 #>      mov rax, [rbp-0x78]
 #>      shr ecx, 0x11
@@ -309,9 +363,8 @@ snippet:
 #>      jmp rax
 #> hot region at snippet + 0x1f
 #>      add r10d, 0x07
-#>      mov rcx, [rsi]
+#>      mov rdx, [rsi]
 #>      add rsi, 0x08
-#>      mov rdx, rcx
 #>      cmp [rsp+0x08], rdx
 #>      jnz L0
 #>      ret 0x08
@@ -322,13 +375,14 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0xe
-#> L0:  lea rcx, [guest]
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
 #>      add rsi, 0xFFFFFFFFFFFFFFF8
-#>      mov rcx, [guest]
+#>      mov rdx, [guest]
 #>      lea rax, [guest]
 #>      push rax
-#>      mov rdx, rcx
 #>      imul ecx, edx, 0x61C88647
 #>      mov rax, [rbp-0x78]
 #>      shr ecx, 0x11
@@ -338,9 +392,6 @@ snippet:
 #>      add r8d, 0xFFFFFFFF
 #>      mov [rbp+0x18], r8
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
 #>      jmp exit to guest +0xa
 #> L1:  call runtime
@@ -359,6 +410,8 @@ snippet:
 2:  pop rbx
     ret
 #> hot region at snippet + 0x5
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
 #>      mov [rsi-0x08], r8
 #>      mov rcx, rsi
 #>      add rsi, 0xFFFFFFFFFFFFFFF8
@@ -371,8 +424,6 @@ snippet:
 #>      lea rdx, [guest]
 #>      mov [rcx-0x10], rdx
 #>      lea rsi, [rcx-0x10]
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L2
 #>      lea rax, [guest]
 #>      push rax
 #>      call exit to guest +0x0
@@ -380,15 +431,12 @@ snippet:
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
 #>      add rsi, 0xFFFFFFFFFFFFFFF8
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L3
 #>      lea rax, [guest]
 #>      push rax
 #>      call exit to guest +0x0
 #> L0:  mov r8, [rsi]
-#>      mov rcx, [rsi+0x08]
+#>      mov rdx, [rsi+0x08]
 #>      add rsi, 0x10
-#>      mov rdx, rcx
 #>      cmp [rsp+0x08], rdx
 #>      jnz L1
 #>      ret 0x08
@@ -399,7 +447,6 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> L2:  call runtime
-#> L3:  call runtime
 
 #= an interpreter's dispatch
 snippet:
@@ -432,27 +479,27 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x15
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
 #>      add r10d, 0x01
 #>      add r8d, 0xFFFFFFFF
+#>      jz L0
+#>      jmp exit to guest -0xe
+#> L0:  mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L0
-#>      test r8d, r8d
-#>      jnz exit to guest -0xe
 #>      jmp exit to guest +0x8
-#> L0:  call runtime
+#> L1:  call runtime
 #> hot region at snippet + 0x1e
+#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
 #>      add r10d, r10d
 #>      add r8d, 0xFFFFFFFF
+#>      jz L0
+#>      jmp exit to guest -0x17
+#> L0:  mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L0
-#>      test r8d, r8d
-#>      jnz exit to guest -0x17
 #>      jmp exit to guest +0x7
-#> L0:  call runtime
+#> L1:  call runtime
 
 #= double-precision arithmetic and a comparison
 snippet:
@@ -464,25 +511,41 @@ snippet:
     again 1b
 2:  ret
 #> hot region at snippet + 0x0
-#> L0:  vmovsd xmm1, qword ptr [r9+r8*8]
+#>      mov [rbp-0x70], rbx
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      mov rbx, [rbp+0x10]
+#>      vmovups [rbp+0x80], xmm3
+#>      vmovups [rbp+0x90], xmm4
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L2
+#>      vmovsd xmm1, qword ptr [r9+r8*8]
 #>      vmulsd xmm1, xmm1, xmm0
 #>      vaddsd xmm2, xmm2, xmm1
 #>      vcomisd xmm1, xmm0
 #>      jnbe L1
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L2
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov ebx, 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      vmovups xmm3, [rbp+0x80]
+#>      vmovups xmm4, [rbp+0x90]
 #>      jmp exit to guest +0x18
 #> L1:  vucomisd xmm1, xmm0
 #>      lahf
 #>      movzx eax, ah
 #>      lea ecx, [rax-0x02]
 #>      mov [rbp+0x18], rcx
+#>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
 #>      mov qword ptr [rbp+0x10], 0x00
+#>      vmovups xmm3, [rbp+0x80]
+#>      vmovups xmm4, [rbp+0x90]
 #>      jmp exit to guest +0x18
 #> L2:  call runtime
 
@@ -495,17 +558,24 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  vmovaps xmm1, [r9]
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      vmovups [rbp+0x70], xmm2
+#>      vmovups [rbp+0x80], xmm3
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      vmovaps xmm1, [r9]
 #>      vpcmpeqb xmm1, xmm1, xmm0
 #>      vpmovmskb ebx, xmm1
 #>      add r9, 0x10
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      vmovups xmm2, [rbp+0x70]
+#>      vmovups xmm3, [rbp+0x80]
 #>      jmp exit to guest +0x15
 #> L1:  call runtime
 
@@ -519,25 +589,44 @@ snippet:
     vzeroupper
     ret
 #> hot region at snippet + 0x0
-#> L0:  vmovups xmm12, [r9]
-#>      vmovups xmm13, [r9+0x10]
-#>      vmovaps xmm1, xmm12
-#>      vmovups [rbp+0x160], xmm13
+#>      mov [rbp-0x70], rbx
+#>      mov [rbp-0x68], r11
+#>      vmovups [rbp+0x50], xmm0
+#>      vmovups [rbp+0xA0], xmm5
+#>      vmovups [rbp+0xB0], xmm6
+#>      vmovups [rbp+0xC0], xmm7
+#>      vmovups [rbp+0xD0], xmm8
+#>      vmovups [rbp+0xE0], xmm9
+#>      vmovups xmm6, [rbp+0x160]
+#>      vmovups xmm0, [rbp+0x170]
+#>      vmovups xmm7, [rbp+0x180]
+#>      vmovups xmm5, [rbp+0x190]
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
+#>      vmovups xmm8, [r9]
+#>      vmovups xmm6, [r9+0x10]
+#>      vmovaps xmm1, xmm8
 #>      vfmadd231ps xmm2, xmm1, xmm3
-#>      vmovups xmm12, [rbp+0x170]
-#>      vfmadd231ps xmm12, xmm13, [rbp+0x180]
-#>      vmovups [rbp+0x170], xmm12
+#>      vfmadd231ps xmm0, xmm6, xmm7
 #>      vpaddd xmm4, xmm4, xmm1
-#>      vpaddd xmm12, xmm13, [rbp+0x190]
-#>      vmovups [rbp+0x190], xmm12
+#>      vpaddd xmm5, xmm5, xmm6
 #>      add r9, 0x20
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      vmovups xmm8, [rbp+0xD0]
+#>      vmovups xmm9, [rbp+0xE0]
+#>      vmovups [rbp+0x160], xmm6
+#>      vmovups xmm6, [rbp+0xB0]
+#>      vmovups [rbp+0x170], xmm0
+#>      vmovups xmm0, [rbp+0x50]
+#>      vmovups [rbp+0x180], xmm7
+#>      vmovups xmm7, [rbp+0xC0]
+#>      vmovups [rbp+0x190], xmm5
+#>      vmovups xmm5, [rbp+0xA0]
 #>      jmp exit to guest +0x16
 #> L1:  call runtime
 
@@ -548,23 +637,23 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#> L0:  mov rcx, r10
+#>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x50], rsi
+#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#>      jnz L1
 #>      mov rax, r10
 #>      lock xadd [r9], eax
 #>      mov r10d, eax
-#>      mov rdx, r10
 #>      mov r10d, r10d
-#>      mov [rbp-0x910], rcx
 #>      lea rcx, [r9+0x08]
 #>      mov rax, rbx
 #>      lock cmpxchg [rcx], r11
 #>      mov rbx, rax
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
-#>      test r8d, r8d
 #>      jnz L0
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], r8
+#>      mov rdi, [rbp-0x60]
+#>      mov rsi, [rbp-0x50]
 #>      jmp exit to guest +0xf
 #> L1:  call runtime
