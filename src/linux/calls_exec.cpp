@@ -70,7 +70,7 @@ bool changes_identity(const File& file) {
 File open_translator(Task& task, std::vector<std::string>& words) {
     const std::lock_guard lock(task.process.task_lock);
     File file = task.process.translator.open_in_file_system();
-    if (file) return file;
+    if (file || file.error() == EMFILE) return file;
     file = task.process.translator.copy_of_image();
     if (file) words.push_back(fmt::format("--resume-image={}", file.descriptor()));
     return file;
@@ -82,9 +82,9 @@ Plan plan_translation(Task& task, const Target& target, const std::string& name,
     std::vector<std::string>& words = task.exec_words;
     words.assign(1, task.process.translator.path());
     words.insert(words.end(), settings.inherited_options.begin(), settings.inherited_options.end());
-    Plan plan{0, File(system_call(SYS_dup, executable.elf.file().descriptor())), open_translator(task, words)};
-    if (!plan.program) return {-plan.program.error()};
-    if (!plan.translator) return {};
+    Plan plan{0, executable.elf.take_file(), open_translator(task, words)};
+    if (!plan.translator) return {plan.translator.error() == ENOENT ? 0 : -plan.translator.error()};
+    system_call(SYS_fcntl, plan.program.descriptor(), F_SETFD, 0);
     if (settings.started_by_binfmt) words.emplace_back("--resume-binfmt");
     words.push_back(fmt::format("--resume-limits={},{},{},{}", limits.address_space.rlim_cur,
                                 limits.address_space.rlim_max, limits.data.rlim_cur, limits.data.rlim_max));

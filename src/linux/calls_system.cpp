@@ -25,7 +25,7 @@ constexpr int restore_timer_ids = 77;
 constexpr int futex_hash = 78;
 
 // The other options describe the host's CPU or memory layout, or would restrict the translator as well as the guest.
-constexpr std::array<int, 34> forwarded_options{PR_SET_PDEATHSIG,
+constexpr std::array<int, 37> forwarded_options{PR_SET_PDEATHSIG,
                                                 PR_GET_PDEATHSIG,
                                                 PR_GET_DUMPABLE,
                                                 PR_SET_DUMPABLE,
@@ -54,6 +54,9 @@ constexpr std::array<int, 34> forwarded_options{PR_SET_PDEATHSIG,
                                                 PR_SET_IO_FLUSHER,
                                                 PR_GET_IO_FLUSHER,
                                                 PR_SET_PTRACER,
+                                                PR_GET_SPECULATION_CTRL,
+                                                PR_SET_SPECULATION_CTRL,
+                                                PR_SCHED_CORE,
                                                 set_vma,
                                                 set_memory_merge,
                                                 get_memory_merge,

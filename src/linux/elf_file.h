@@ -31,6 +31,7 @@ public:
     const std::string& interpreter() const { return interpreter_; }
 
     const File& file() const { return file_; }
+    File take_file() { return std::move(file_); }
     u64 size() const { return size_; }
     const Elf64_Ehdr& header() const { return header_; }
     const std::vector<Elf64_Phdr>& segments() const { return segments_; }

@@ -22,6 +22,7 @@ bool FileImage::is_at(const std::string& path) const {
 
 File FileImage::copy(const char* name) const {
     if (!pages_) return File(-ENOENT);
+    if (!may_write_file_of(size_)) return File(-EFBIG);
     File copy(system_call(SYS_memfd_create, name, 0));
     const std::string_view bytes(reinterpret_cast<const char*>(pages_.data()), size_);
     return !copy || write_all(copy.descriptor(), bytes) ? std::move(copy) : File(-ENOMEM);

@@ -272,17 +272,30 @@ private:
 constexpr int all_seals = F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
 constinit std::atomic<bool> has_made_views = false;
 
+// It cannot seek, but no limit on the size of files applies to it.
+File pipe_holding(std::string_view text) {
+    std::array<int, 2> ends{};
+    if (const i64 error = system_call(SYS_pipe2, ends.data(), O_CLOEXEC | O_NONBLOCK)) return File(error);
+    File reader(ends[0]);
+    const File writer(ends[1]);
+    system_call(SYS_fcntl, writer.descriptor(), F_SETPIPE_SZ, text.size());
+    return write_all(writer.descriptor(), text) ? std::move(reader) : File(-ENOMEM);
+}
+
 // The memory file is named after the real one, which is all that refreshing it needs.
-i64 replace_by_view(int descriptor, int flags, const std::string& path, std::string_view text) {
+File make_view(const std::string& path, std::string_view text) {
+    if (!may_write_file_of(text.size())) return pipe_holding(text);
     File view(system_call(SYS_memfd_create, path.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    if (!view) return -view.error();
-    if (!write_all(view.descriptor(), text)) return -ENOMEM;
+    if (!view) return view;
+    if (!write_all(view.descriptor(), text)) return File(-ENOMEM);
     system_call(SYS_fcntl, view.descriptor(), F_ADD_SEALS, all_seals);
+    system_call(SYS_fchmod, view.descriptor(), 0444);
     system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
-    if (File read_only = File::open("/proc/thread-self/fd/" + std::to_string(view.descriptor())))
-        view = std::move(read_only);
+    if (const File read_only = File::open("/proc/thread-self/fd/" + std::to_string(view.descriptor()))) {
+        system_call(SYS_dup3, read_only.descriptor(), view.descriptor(), O_CLOEXEC);
+    }
     has_made_views = true;
-    return system_call(SYS_dup3, view.descriptor(), descriptor, flags & O_CLOEXEC);
+    return view;
 }
 
 }  // namespace
@@ -330,11 +343,12 @@ i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSub
     if (file == ProcFile::Mem && writes) subject.memory.all_became_writable();
     if (file == ProcFile::Mem || writes) return descriptor;
 
-    File host(descriptor);
-    const i64 result =
-        replace_by_view(descriptor, flags, path_of_descriptor(descriptor), GuestView(subject).text_of(file, host));
-    if (!is_error(result)) host.release();
-    return result;
+    // The real file is closed first, so that the view gets its descriptor, which may be the last.
+    const std::string path = path_of_descriptor(descriptor);
+    const std::string text = GuestView(subject).text_of(file, File(descriptor));
+    File view = make_view(path, text);
+    if (view && !(flags & O_CLOEXEC)) system_call(SYS_fcntl, view.descriptor(), F_SETFD, 0);
+    return view.release();
 }
 
 std::string path_behind_view(int descriptor) {
@@ -347,9 +361,10 @@ std::string path_behind_view(int descriptor) {
 void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject) {
     const ProcFile file = identify_proc_file(AT_FDCWD, path);
     if (file == ProcFile::None || is_link(file) || file == ProcFile::Mem) return;
-    const std::string text = GuestView(subject).text_of(file, File::open(path));
+    const File host = File::open(path);
+    const File view = host ? make_view(path, GuestView(subject).text_of(file, host)) : File();
     const int flags = system_call(SYS_fcntl, descriptor, F_GETFD) == FD_CLOEXEC ? O_CLOEXEC : 0;
-    replace_by_view(descriptor, flags, path, text);
+    if (view) system_call(SYS_dup3, view.descriptor(), descriptor, flags);
 }
 
 }  // namespace transom::os

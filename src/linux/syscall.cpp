@@ -97,6 +97,12 @@ i64 carry_out(const Call& call) {
     return in_vain ? call_postponed : result;
 }
 
+// The vDSO's own calls come last in the table. Anywhere else their numbers mean nothing.
+bool is_offered(Task& task, CallId id) {
+    return id < CallId::vdso_clock_gettime ||
+           task.abi.pc(task.state()) - task.process.vdso.base < memory::guest_page_size;
+}
+
 }  // namespace
 
 const CallInfo& call_info(CallId id) { return table[static_cast<size_t>(id)]; }
@@ -114,7 +120,7 @@ i64 Call::redirect(CallId other, const Arguments& others) const { return dispatc
 void perform_system_call(Task& task) {
     if (task.signals.attention()) return task.abi.postpone_call(task.state());
     const Request request = task.abi.read_call(task.state());
-    const Call call{task, request.id, request.arguments};
+    const Call call{task, is_offered(task, request.id) ? request.id : CallId::unknown, request.arguments};
     const i64 result =
         task.process.settings.trace_calls ? trace_call(call, request.number, carry_out) : carry_out(call);
     if (result == call_postponed) {

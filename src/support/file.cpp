@@ -1,5 +1,7 @@
 #include "support/file.h"
 
+#include <sys/resource.h>
+
 #include <climits>
 
 #include "support/system_call.h"
@@ -27,6 +29,12 @@ std::string File::read_all() const {
 
 bool File::read_at(u64 offset, void* buffer, u64 size) const {
     return system_call(SYS_pread64, descriptor_, buffer, size, offset) == static_cast<i64>(size);
+}
+
+bool may_write_file_of(u64 size) {
+    rlimit limit{};
+    system_call(SYS_prlimit64, 0, RLIMIT_FSIZE, nullptr, &limit);
+    return size <= limit.rlim_cur;
 }
 
 std::string read_link(const std::string& path, int directory) {

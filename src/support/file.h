@@ -39,6 +39,9 @@ private:
     int descriptor_;
 };
 
+// Whether RLIMIT_FSIZE allows a file of this size, even one in memory. Writing past it would raise SIGXFSZ.
+bool may_write_file_of(u64 size);
+
 // The target of a symbolic link; empty if `path` is none.
 std::string read_link(const std::string& path, int directory = AT_FDCWD);
 

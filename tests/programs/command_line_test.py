@@ -5,6 +5,7 @@ import platform
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
@@ -226,6 +227,19 @@ class Binfmt(Case):
         self.put("root/act", ACT)
         command = [UNSHARE[0], "--root=root", "/act", "exec", "/act", "act", "release"]
         self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7"), ["7.7"])
+
+    def test_a_privileged_program_ignores_the_variables(self):
+        program = self.put("act", ACT)
+        raw_sockets = struct.pack("<5I", 0x02000001, 1 << 13, 0, 0, 0)
+        grant = f"import os; os.setxattr('act', 'security.capability', {raw_sockets})"
+        command = [UNSHARE[0], "--map-user=4321", program, "secure", "release"]
+        self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7"), ["0", "7.7"])
+        refused = self.run_command(*UNSHARE, sys.executable, "-c", grant).returncode
+        if refused or os.statvfs(program).f_flag & os.ST_NOSUID:
+            self.skipTest("the temporary folder has no file capabilities")
+        self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7", TRANSOM_CACHE="cache"),
+                         ["1", platform.release()])
+        self.assertEqual(list(self.folder.iterdir()), [program])
 
     def test_leaves_no_cache_unasked(self):
         self.registered("POCF", ACT, HOME=self.folder)

@@ -132,6 +132,7 @@ static void own_settings(void) {
     struct rlimit before, after;
     EXPECT(prctl(PR_SET_NAME, "renamed") == 0 && prctl(PR_GET_NAME, name) == 0 && !strcmp(name, "renamed"));
     EXPECT_ERROR(prctl(100000, 0, 0, 0, 0), EINVAL);
+    for (int number = 500; number < 512; number++) EXPECT_ERROR(syscall(number, 0, 0), ENOSYS);
     EXPECT_ERROR(syscall(100000), ENOSYS);
     /* Only a process with no other thread may do this. */
     EXPECT_EQUAL(unshare(CLONE_VM), 0);

@@ -57,6 +57,7 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "release")) puts(system.release);
         if (!strcmp(action, "stack")) printf("%ld\n", stack.rlim_cur);
         if (!strcmp(action, "user")) printf("%d\n", geteuid());
+        if (!strcmp(action, "secure")) printf("%lu\n", getauxval(AT_SECURE));
         if (!strcmp(action, "descriptor")) printf("%d\n", dup(1));
         if (!strcmp(action, "environment")) {
             for (char** entry = environ; *entry; entry++) puts(*entry);
