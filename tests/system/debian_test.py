@@ -117,6 +117,7 @@ class CPython(Case):
             with self.subTest(module):
                 failed = self.failures("root", root, module)
                 excused = self.failures("native", native_root, module) if failed else {}
+                print(*(f"  also fails natively: {name}\n" for name in failed if name in excused), sep="", end="")
                 self.assertFalse(failed.keys() - excused.keys(), "".join(failed.values())[-6000:])
 
 

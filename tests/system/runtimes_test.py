@@ -1,6 +1,7 @@
 """Debian's language runtimes, which generate code as they go. Usage: runtimes_test.py TRANSOM GUEST [TEST...]"""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -9,46 +10,51 @@ import unittest
 from pathlib import Path
 
 TRANSOM, GUEST = Path(sys.argv[1]).resolve(), sys.argv[2]
-HERE = Path(__file__).resolve().parent
+PROJECT = Path(__file__).resolve().parents[2]
 ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "transom-dev/runtimes" / GUEST
 PACKAGES = ["golang-go", "luajit", "nodejs", "openjdk-21-jdk-headless"]
 JDK = f"/usr/lib/jvm/java-21-openjdk-{GUEST.replace('x86_64', 'amd64')}"
+ENTRANCES = {
+    "root": [TRANSOM, "--root", ROOT],
+    "binfmt": [PROJECT / "bench/enter-root", "--emulator", TRANSOM, ROOT],
+    "library": [TRANSOM, "-L", ROOT],
+}
+if GUEST == platform.machine():
+    del ENTRANCES["binfmt"]
 
 
 class Runtimes(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        subprocess.run([HERE.parents[1] / "scripts/sysroot", GUEST, ROOT, *PACKAGES], check=True)
+        subprocess.run([PROJECT / "scripts/sysroot", GUEST, ROOT, *PACKAGES], check=True)
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory(dir=ROOT / "tmp")))
+        shutil.copytree(PROJECT / "tests/system/runtimes", cls.folder, dirs_exist_ok=True)
 
-    def setUp(self):
-        self.folder = self.enterContext(tempfile.TemporaryDirectory())
-        shutil.copytree(HERE / "runtimes", self.folder, dirs_exist_ok=True)
-
-    def output_of(self, program, *words, text=""):
-        environment = {"HOME": self.folder, "PATH": "/usr/bin", "TRANSOM_CACHE": "off", "GOPROXY": "off"}
-        done = subprocess.run([TRANSOM, "-L", ROOT, f"{ROOT}{program}", *words], cwd=self.folder, env=environment,
-                              input=text, capture_output=True, text=True, timeout=1200)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done.stdout
+    def expect(self, script, output="ok\n", text=""):
+        folder = f"/tmp/{self.folder.name}"
+        environment = {"HOME": folder, "PATH": f"/usr/bin:{JDK}/bin", "TRANSOM_CACHE": "off", "GOPROXY": "off"}
+        for name, entrance in ENTRANCES.items():
+            with self.subTest(name):
+                done = subprocess.run([*entrance, "/bin/sh", "-ec", f"cd; uname -m; {script}"], env=environment,
+                                      input=text, capture_output=True, text=True, timeout=1800)
+                self.assertEqual((done.returncode, done.stdout), (0, f"{GUEST}\n{output}"), done.stderr)
 
     def test_node(self):
-        self.assertEqual(self.output_of("/usr/bin/node", "generate.js"), "ok\n")
+        self.expect("node generate.js")
 
     def test_java(self):
-        self.output_of(f"{JDK}/bin/javac", "Generate.java")
-        self.assertEqual(self.output_of(f"{JDK}/bin/java", "Generate"), "ok\n")
+        self.expect("javac Generate.java; java Generate; rm Generate.class")
 
     def test_luajit(self):
-        self.assertEqual(self.output_of("/usr/bin/luajit", "generate.lua"), "ok\n")
+        self.expect("luajit generate.lua")
 
     def test_pcre2(self):
-        numbers = [str(number) for number in range(1_000_000)]
-        palindromes = [number for number in numbers if number == number[::-1]]
-        found = self.output_of("/usr/bin/grep", "-P", r"^((\d)(?1)\2|\d?)$", text="\n".join(numbers))
-        self.assertEqual(found.split(), palindromes)
+        lines = [f"{number}\n" for number in range(1_000_000)]
+        palindromes = [line for line in lines if line[:-1] == line[-2::-1]]
+        self.expect(r"grep -P '^((\d)(?1)\2|\d?)$'", "".join(palindromes), text="".join(lines))
 
     def test_go(self):
-        self.assertEqual(self.output_of("/usr/bin/go", "run", "preempt.go"), "ok\n")
+        self.expect("go build preempt.go; ./preempt; rm preempt")
 
 
 if __name__ == "__main__":

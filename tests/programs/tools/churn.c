@@ -3,7 +3,6 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include "../check.h"
 
@@ -37,12 +36,22 @@ static void spawn(long round) {
     EXPECT_EQUAL(status_of(child), round % 256 << 8);
 }
 
+/* getrusage would count the peak of the program that ran before the exec. */
+static void print_peak_memory(void) {
+    FILE* status = fopen("/proc/self/status", "r");
+    char line[256];
+    long size;
+    while (fgets(line, sizeof line, status)) {
+        if (sscanf(line, "VmHWM: %ld", &size) == 1) printf("%ld\n", size);
+    }
+    fclose(status);
+}
+
 int main(int argc, char** argv) {
     void (*action)(long) = !strcmp(argv[1], "threads") ? start_thread : !strcmp(argv[1], "code") ? run_new_code : spawn;
     for (long round = 1; round <= 100000 && !failures; round++) {
-        struct rusage usage;
         action(round);
-        if ((round == 20000 || round == 100000) && !getrusage(RUSAGE_SELF, &usage)) printf("%ld\n", usage.ru_maxrss);
+        if (round == 20000 || round == 100000) print_peak_memory();
     }
     return failures != 0;
 }
