@@ -1,7 +1,6 @@
 #include "engine/disk_cache.h"
 
 #include <elf.h>
-#include <sys/resource.h>
 
 #include <ctime>
 
@@ -29,13 +28,6 @@ u64 build_identity() {
         if (segment.p_type == PT_NOTE) identity = hash_bytes({base + segment.p_offset, segment.p_filesz}, identity);
     }
     return identity;
-}
-
-// Writing past the guest's limit would send it a signal.
-bool may_write(u64 size) {
-    rlimit limit{};
-    system_call(SYS_prlimit64, 0, RLIMIT_FSIZE, nullptr, &limit);
-    return size <= limit.rlim_cur;
 }
 
 }  // namespace
@@ -112,7 +104,7 @@ bool DiskCache::publish(const File& folder, u64 file, const GuestFile& contents)
         }
     }
     const std::vector<u8> image = DiskImage::build(translations, identity_);
-    if (image.size() > size_limit_ || !may_write(image.size())) return false;
+    if (image.size() > size_limit_ || !may_write_file_of(image.size())) return false;
 
     // What a killed writer leaves behind is named like an image, so it is removed in its turn.
     u64 unique = 0;
