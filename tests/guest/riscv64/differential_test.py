@@ -3,6 +3,7 @@
 import argparse
 import mmap
 import os
+import re
 import signal
 import struct
 import subprocess
@@ -14,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 import operands
-from generator import Generator
+from generator import ACCESSES, Generator
 from table import OPERANDS, ROWS
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom-dev")
@@ -24,9 +25,9 @@ FIELDS = ["case", "signal", "address", "pc", *(f"x{n}" for n in range(1, 32)), *
 RECORD = struct.Struct(f"<{len(FIELDS)}Q")
 END = bytes(2)
 PRECISIONS = [("s", operands.SINGLES), ("d", operands.DOUBLES)]
-# The second run of a pair finds the translations of the first.
-MODES = ["--interpret", "--tier cold", "--tier hot --no-return-stack", "--cache adaptive", "--cache adaptive",
-         "--tier hot --cache hot", "--tier hot --cache hot"]
+# A mode with a cache runs twice, and the second run must find the translations of the first.
+MODES = ["--interpret", "--tier cold", "--tier hot --no-return-stack --host-level v2", "--cache adaptive",
+         "--tier hot --cache hot"]
 # Translations of code at low addresses may hold them as constants; other translations are relocatable.
 LOW_ADDRESS, HIGH_ADDRESS = 0x10000, 0x20_0000_0000
 
@@ -38,6 +39,7 @@ class Case:
     float_pool: int
     guard_is_readable: bool = False
     is_interrupted: bool = False
+    last_run_faults: bool = False
 
 
 def each_row_alone(random: Random) -> Iterator[Case]:
@@ -65,11 +67,23 @@ def hot_loops(random: Random) -> Iterator[Case]:
         yield Case(generator.hot_loop(random.choice([3, 8, 20])), 2, pool, is_interrupted=True)
 
 
+def every_access_faulting(random: Random) -> Iterator[Case]:
+    """Each case first runs undisturbed, so the loops have become hot by the time that their accesses fault."""
+    def fresh() -> Generator:
+        return Generator(random, "d", faults=False, guard_is_readable=False)
+
+    codes = [fresh().construct(row) for row in ACCESSES]
+    codes += [fresh().accesses(random.choice([3, 8, 20, 40])) for _ in range(200)]
+    codes += [fresh().hot_loop(8) for _ in range(6)]
+    return (Case(code, 2, operands.DOUBLES, last_run_faults=True) for code in codes)
+
+
 def build(cases: list[Case], address: int, random: Random) -> None:
     code, table = bytearray(), bytearray()
     for case in cases:
         protection = mmap.PROT_READ * case.guard_is_readable
-        table += struct.pack("<2I2HI", len(code), case.runs, case.float_pool, case.is_interrupted, protection)
+        table += struct.pack("<2I4H", len(code), case.runs, case.float_pool, case.is_interrupted, protection,
+                             case.last_run_faults)
         code += case.code + END
     Path("code.bin").write_bytes(code)
     Path("cases.bin").write_bytes(table + bytes(16))
@@ -78,11 +92,12 @@ def build(cases: list[Case], address: int, random: Random) -> None:
                     "-mcmodel=medany", f"-Wl,-Ttext-segment={address:#x}", HARNESS, "-o", "program"], check=True)
 
 
-def run(*command: str | Path) -> tuple[int, bytes]:
+def run(*command: str | Path) -> tuple[int, bytes, str]:
     with tempfile.TemporaryFile() as output:
-        status = subprocess.run(command, stdout=output, env={**os.environ, "TRANSOM_CACHE": "off"}, timeout=300)
+        done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, timeout=300,
+                              env={**os.environ, "TRANSOM_CACHE": "off"})
         output.seek(0)
-        return status.returncode, output.read()
+        return done.returncode, output.read(), done.stderr.decode(errors="replace")
 
 
 def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
@@ -94,7 +109,9 @@ def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
     for record in records:
         has_reserved_rounding = record[fcsr] >> 5 > 4
         assert record[kind] != signal.SIGILL or record[pc] == ends[record[number]] or has_reserved_rounding
-    assert faults == any(record[kind] == signal.SIGSEGV for record in records)
+    faulted = {record[number] for record in records if record[kind] == signal.SIGSEGV}
+    assert faults == bool(faulted)
+    assert not cases[0].last_run_faults or faulted >= set(range(len(ACCESSES)))
 
 
 def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> str:
@@ -111,14 +128,17 @@ def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> st
 def compare(options: argparse.Namespace, name: str, cases: list[Case], address: int, random: Random) -> bool:
     build(cases, address, random)
     # Zama16b would let some misaligned atomics through.
-    status, expected = run(options.qemu, "-cpu", "max,zama16b=false", "program")
-    assert status == 0
-    check_oracle(cases, expected, faults=name == "faults")
+    status, expected, errors = run(options.qemu, "-cpu", "max,zama16b=false", "program")
+    assert status == 0, errors
+    check_oracle(cases, expected, faults=name.endswith("faults"))
     for mode in options.mode or MODES:
-        status, actual = run(options.transom, *mode.split(), "./program")
-        if status != 0 or actual != expected:
-            print(f"{name}, {mode}: exit status {status}; {describe_difference(cases, expected, actual)}")
-            return False
+        has_cache = "--cache" in mode
+        for is_warm in [False, True][:1 + has_cache]:
+            status, actual, errors = run(options.transom, *mode.split(), *["--stats"] * has_cache, "./program")
+            if status != 0 or actual != expected:
+                print(f"{errors}{name}, {mode}: exit status {status}; {describe_difference(cases, expected, actual)}")
+                return False
+            assert not is_warm or re.search(r"loaded from the disk cache: [1-9]", errors), errors
     print(f"{name}: {len(expected) // RECORD.size} states agree", flush=True)
     return True
 
@@ -127,7 +147,8 @@ def test_seed(options: argparse.Namespace, seed: int) -> bool:
     random = Random(seed)
     print(f"seed {seed}")
     suites = {"rows": each_row_alone(random), "sequences": sequences(random, faults=False),
-              "faults": sequences(random, faults=True), "loops": hot_loops(random)}
+              "faults": sequences(random, faults=True), "loops": hot_loops(random),
+              "every access faults": every_access_faulting(random)}
     return all(
         compare(options, name, list(cases), [LOW_ADDRESS, HIGH_ADDRESS][(seed + position) % 2], random)
         for position, (name, cases) in enumerate(suites.items())
@@ -145,6 +166,8 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(options.keep or folder)
+        for cache in "adaptive", "hot":
+            Path(cache).mkdir(0o700, exist_ok=True)
         return 0 if all(test_seed(options, options.seed + n) for n in range(options.seeds)) else 1
 
 

@@ -239,6 +239,11 @@ class Generator:
     def sequence(self, length: int, kept: Kept = frozenset({GP}), depth: int = 3) -> bytes:
         return b"".join(self.item(kept, depth) for _ in range(length))
 
+    def accesses(self, length: int) -> bytes:
+        """Has no sc, which may or may not fault once its lr has."""
+        self.weights[1], self.weights[-2] = 40, 0
+        return self.sequence(length)
+
     def hot_loop(self, length: int) -> bytes:
         """Holds no reservation, which an interruption would end, and raises no signal."""
         self.weights[-2:] = 0, 0

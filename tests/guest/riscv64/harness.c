@@ -1,6 +1,7 @@
 // Runs generated code and writes a Record of the whole machine at every signal. A run starts when the signal handler
 // returns into a Case with random registers, and ends at an all-zero instruction. Other instructions that raise a
-// signal are skipped. gp always points to the scratch memory, which ends at a guard page.
+// signal are skipped. gp always points to the scratch memory, which ends at a guard page, except in a run that
+// makes every access fault: then it points to the guard page.
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -14,7 +15,7 @@ enum Pool { Integers, Singles, Doubles, PoolCount };
 struct Case {
     uint32_t offset, runs;
     uint16_t float_pool, is_interrupted;
-    uint32_t guard_protection;
+    uint16_t guard_protection, last_run_faults;
 };
 
 struct Record {
@@ -65,7 +66,7 @@ static void start_run(mcontext_t* machine) {
         scratch[i] = draw(random_below(PoolCount));
     }
     machine->__gregs[REG_PC] = (uint64_t)code + cases[case_number].offset;
-    machine->__gregs[gp] = (uint64_t)scratch;
+    machine->__gregs[gp] = (uint64_t)(runs_left == 0 && cases[case_number].last_run_faults ? pages[1] : scratch);
     machine->__fpregs.__d.__fcsr = random_below(5) << 5 | (random_below(4) ? 0 : random_below(32));
 }
 
