@@ -96,7 +96,7 @@ void Allocator::finish() {
     }
     if (result_ != no_register) bind(result_, current_);
     result_ = no_register;
-    reserved_ = {};
+    reserved_ = avoided_ = {};
 }
 
 void Allocator::poll_at(u64 pc) {
@@ -157,14 +157,15 @@ Location Allocator::location(Value value) const {
     if (!place.registers.empty()) {
         // The copy that result() has chosen, if any, saves a two-address host a move.
         const bool is_result = result_ != no_register && place.registers.contains(result_);
-        return Location::in_register(is_result ? result_ : *place.registers);
+        const RegisterSet usable = place.registers - avoided_;
+        return Location::in_register(is_result ? result_ : *(usable.empty() ? place.registers : usable));
     }
     if (place.is_literal) return {Location::Kind::Literal, value};
     return place.cell == no_cell ? Location{} : Location::in_cell(place.cell);
 }
 
 Register Allocator::use(Value value) {
-    if (places_[value].registers.empty()) {
+    if ((places_[value].registers - avoided_).empty()) {
         const bool is_float = !is_integer(places_[value].type);
         // Best is the register of the slot that holds it, or else the one that the result will want.
         Register reg = no_register;
@@ -173,10 +174,10 @@ Register Allocator::use(Value value) {
             reg = state_.assignment->register_of(source.slot());
         }
         if (reg == no_register && dies_here(value)) reg = destination_register(value);
-        if (reg != no_register) reg = free_register(only(reg), state_.position);
+        if (reg != no_register) reg = free_register(only(reg) - avoided_, state_.position);
         load(reg == no_register ? take_register(is_float, state_.position) : reg, value);
     }
-    const RegisterSet copies = places_[value].registers;
+    const RegisterSet copies = places_[value].registers - avoided_;
     const Register wanted = destination_register(current_);
     const Register reg = wanted != no_register && copies.contains(wanted) ? wanted : *copies;
     reserved_.add(reg);
@@ -189,8 +190,9 @@ void Allocator::use_anywhere(Value value) {
     if (!is_worth_a_register && !place.is_literal) {
         const auto& args = (*function_)[current_].args;
         const auto index = std::find(args.begin(), args.end(), value) - args.begin();
-        is_worth_a_register = liveness_->values[current_].next_uses[index] != ir::never &&
-                              free_register(temporaries(!is_integer(place.type)), state_.position) != no_register;
+        is_worth_a_register =
+            liveness_->values[current_].next_uses[index] != ir::never &&
+            free_register(temporaries(!is_integer(place.type)) - avoided_, state_.position) != no_register;
     }
     if (is_worth_a_register) use(value);
 }
@@ -209,7 +211,7 @@ Register Allocator::result() {
     // Operands that die here lend their registers, but temporaries do not.
     RegisterSet operands;
     for (const Value arg : inst.args) operands = operands | places_[arg].registers;
-    const RegisterSet unavailable = reserved_ - operands;
+    const RegisterSet unavailable = (reserved_ - operands) | avoided_;
 
     Register reg = destination_register(current_);
     if (reg != no_register && unavailable.contains(reg)) reg = no_register;
@@ -227,7 +229,7 @@ Register Allocator::result() {
         if (reg != no_register || !arg) continue;
         const Place& place = places_[arg];
         const bool is_spent = !is_needed(arg, after) || (place.last_operand_use < after && place.cell != no_cell);
-        for (const Register candidate : place.registers& temporaries(is_float)) {
+        for (const Register candidate : (place.registers & temporaries(is_float)) - avoided_) {
             if (is_spent && eviction_score(candidate, after) == costs_nothing) reg = candidate;
         }
     }
@@ -280,16 +282,16 @@ Register Allocator::free_register(RegisterSet candidates, u32 from) const {
 
 Register Allocator::take_register(bool is_float, u32 from) {
     const RegisterClass& registers = file_.of(is_float);
-    Register best = free_register(temporaries(is_float), from);
+    Register best = free_register(temporaries(is_float) - avoided_, from);
     if (best == no_register) {
         u32 best_score = 0;
-        for (const Register reg : registers.all() - reserved_) {
+        for (const Register reg : registers.all() - reserved_ - avoided_) {
             const u32 score = eviction_score(reg, from);
             if (best == no_register || score > best_score) best = reg, best_score = score;
         }
         check(best != no_register, "an instruction needs more registers than the host has");
     }
-    evict(best, from);
+    avoided_.empty() ? evict(best, from) : vacate(best, from);
     bind(best, no_value);
     return best;
 }

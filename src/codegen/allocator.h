@@ -38,6 +38,8 @@ public:
     Register temporary(bool is_float);
     // Empties a register that the instruction overwrites. Must come first.
     void clobber(Register reg);
+    // Keeps the instruction's operands and result out of these registers. Must come first.
+    void avoid(RegisterSet registers) { avoided_ = registers; }
 
     Location location(ir::Value value) const;
     // Whether this instruction is the last to need the value.
@@ -47,6 +49,7 @@ public:
     void record_stop(ir::StopReason reason, ir::Value detail = ir::no_value);
 
     // For the compiler.
+    const RegisterFile& file() const { return file_; }
     void start_function(const ir::Function& function, const ir::Liveness& liveness, SideTableWriter& side_table);
     void start_block(ir::BlockId block, const Assignment& assignment);
     // Pretends that all slots are live, and where the assignment has them.
@@ -122,6 +125,7 @@ private:
     i32 origin_ = 0;
     Register result_ = no_register;
     RegisterSet reserved_;
+    RegisterSet avoided_;
     bool is_leaving_ = false;  // Deferred values are being computed out of turn, so nothing dies.
 };
 

@@ -16,7 +16,8 @@ constexpr ir::Slot no_slot = 0xff;
 struct RegisterClass {
     RegisterSet pinnable;
     RegisterSet temporary;
-    RegisterSet all() const { return pinnable | temporary; }
+    RegisterSet extra;  // Out of some instructions' reach, so only loops give them to slots.
+    RegisterSet all() const { return pinnable | temporary | extra; }
 };
 
 // A host's registers, apart from those that it keeps for itself.

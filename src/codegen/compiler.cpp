@@ -19,7 +19,7 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
     side_exits_.clear();
     SideTableWriter side_table(code.side_table);
     allocator_.start_function(function, liveness, side_table);
-    assignments_.choose(function, liveness, convention_);
+    assignments_.choose(function, liveness, convention_, allocator_.file());
 
     code.entries.push_back({0, 0});
     allocator_.start_between_blocks(convention_);

@@ -21,9 +21,11 @@ constexpr unsigned spare_count = 2;
 
 }  // namespace
 
-void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& liveness, const Assignment& convention) {
+void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& liveness, const Assignment& convention,
+                             const RegisterFile& file) {
     function_ = &function;
     convention_ = &convention;
+    file_ = &file;
     loops_.clear();
     if (function.loops.empty()) return;
     loops_.resize(function.loops.size());
@@ -105,9 +107,15 @@ bool LoopAssignments::improve(Loop& loop, bool is_float) const {
         loop.own.assign(busiest, loop.own.register_of(idlest));
     }
 
+    for (RegisterSet left = file_->of(is_float).extra - loop.own.occupied(); left.size() > spare_count; ++left) {
+        const Slot busiest = extreme(slots - loop.own.residents(), 1);
+        if (busiest == no_slot || loop.demand[busiest] <= exchange_cost / 2 * loop.departures) break;
+        loop.own.assign(busiest, *left);
+    }
+
     const bool is_used = !slots.empty() && loop.demand[extreme(slots, 1)] > 0;
     const unsigned all = (slots & convention_->residents()).size();
-    while (is_used && loop.work > work_for_spares * loop.departures &&
+    while (is_used && file_->of(is_float).extra.empty() && loop.work > work_for_spares * loop.departures &&
            (slots & loop.own.residents()).size() + spare_count > all) {
         const Slot idlest = extreme(slots & loop.own.residents(), -1);
         if (idlest == no_slot || loop.demand[idlest] > loop.departures) break;

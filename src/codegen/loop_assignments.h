@@ -9,7 +9,8 @@ namespace transom::codegen {
 
 class LoopAssignments {
 public:
-    void choose(const ir::Function& function, const ir::Liveness& liveness, const Assignment& convention);
+    void choose(const ir::Function& function, const ir::Liveness& liveness, const Assignment& convention,
+                const RegisterFile& file);
     // On entry to the block.
     const Assignment& of(ir::BlockId block) const { return of_loop(function_->blocks[block].loop); }
 
@@ -32,6 +33,7 @@ private:
 
     const ir::Function* function_ = nullptr;
     const Assignment* convention_ = nullptr;
+    const RegisterFile* file_ = nullptr;
     std::vector<Loop> loops_;
 };
 

@@ -21,6 +21,7 @@ SEARCH_PATH = ":".join(str(LIBRARIES / folder) for folder in ("", "pulseaudio", 
 SSE2 = "mmx+mmxext+sse+sse2+cmov"
 SSE4 = f"{SSE2}+sse3+ssse3+sse4.1+sse4.2"
 FFMPEG_FLAGS = {"x86-64": SSE2, "x86-64-v2": SSE4, "max": f"{SSE4}+avx+avx2+fma3+bmi1+bmi2+aesni"}
+X264_FLAGS = {"x86-64": "SSE2", "x86-64-v2": "SSE4.2", "max": "AVX2"}
 LEVELS = ["x86-64", "x86-64-v2", "x86-64-v3", "max"]
 
 VIDEO = ["-f", "lavfi", "-i", "testsrc2=size=320x240:rate=25:duration=1,noise=alls=12:allf=t:all_seed=1"]
@@ -86,7 +87,8 @@ class SameAsNative(unittest.TestCase):
     def test_codecs(self):
         for source, codec in ENCODERS:
             for level in FFMPEG_FLAGS:
-                (self.folder / "clip").write_bytes(self.ffmpeg(level, *source, "-c", codec, "-f", "matroska"))
+                tuning = ["-x264-params", f"asm={X264_FLAGS[level]}"] if codec == "libx264" else []
+                (self.folder / "clip").write_bytes(self.ffmpeg(level, *source, "-c", codec, *tuning, "-f", "matroska"))
                 self.ffmpeg(level, "-i", "clip", "-f", "framemd5")
 
     def test_filters(self):

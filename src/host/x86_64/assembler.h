@@ -79,7 +79,8 @@ struct VectorForm {
 
 // Offsets of the shared routines, and of three tables that translate floating-point flags and modes.
 struct Runtime {
-    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, call_helper, return_from_nothing;
+    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, return_from_nothing;
+    u32 call_helper, call_helper_keeping_extras;
     u32 flags_from_host, flags_to_host, control_to_host;
 };
 
@@ -89,12 +90,16 @@ public:
     static constexpr i32 state_bias = 112;
 
     Assembler(Features available, std::span<u8> buffer)
-        : CodeGenerator(buffer.size(), buffer.data()), features(available), buffer_(buffer) {}
+        : CodeGenerator(buffer.size(), buffer.data()), features(available), buffer_(buffer) {
+        for (int i = 0; i < std::ssize(bases_); ++i) bases_[i] = Xbyak::Reg64(i);
+    }
 
     void restart();
     u32 offset() const { return getSize(); }
 
-    Xbyak::RegExp state(i32 offset) const { return rbp + static_cast<size_t>(offset - state_bias); }
+    // Several times quicker than Xbyak's own sum.
+    Xbyak::RegExp beyond(int base, i64 offset) const { return bases_[base] - static_cast<size_t>(-offset); }
+    Xbyak::RegExp state(i32 offset) const { return beyond(Xbyak::Operand::RBP, offset - state_bias); }
     Xbyak::RegExp control(size_t offset) const {
         return state(static_cast<i32>(offset - sizeof(codegen::ControlBlock)));
     }
@@ -134,6 +139,7 @@ private:
     void keep_in_fetch_block(unsigned opcode_size);
 
     std::span<u8> buffer_;
+    std::array<Xbyak::RegExp, 16> bases_;
     std::deque<Literal> literals_;
 };
 

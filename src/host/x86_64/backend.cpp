@@ -44,7 +44,7 @@ public:
     }
 
     void start(const ir::StateLayout& layout, u8* runtime) override {
-        convention_ = make_convention(layout, register_file);
+        convention_ = make_convention(layout, register_file(as_.features));
         as_.restart();
         routines_ = write_runtime(as_, layout, convention_);
         runtime_ = runtime;
@@ -157,6 +157,7 @@ private:
 Features Features::detect() {
     return {.avx = CPU_FEATURE_ACTIVE(AVX),
             .avx2 = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(AVX2),
+            .avx512 = CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ),
             .fma = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(FMA),
             .f16c = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(F16C),
             .bmi = CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) && CPU_FEATURE_ACTIVE(LZCNT),

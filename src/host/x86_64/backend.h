@@ -10,6 +10,7 @@ namespace transom::host::x86_64 {
 struct Features {
     bool avx = false;
     bool avx2 = false;
+    bool avx512 = false;  // F, VL, BW and DQ, for their sixteen more registers.
     bool fma = false;
     bool f16c = false;
     bool bmi = false;  // BMI1, BMI2 and LZCNT.

@@ -25,12 +25,15 @@ public:
     Runtime write() {
         write_enter();
         write_stops();
-        write_call_helper();
+        runtime_.call_helper = write_call_helper(register_count);
+        runtime_.call_helper_keeping_extras = write_call_helper(vector_count());
         write_tables();
         return runtime_;
     }
 
 private:
+    int vector_count() const { return as_.features.avx512 ? 32 : 16; }
+
     void transfer_pinned(bool to_registers) {
         for (const ir::Slot slot : convention_.residents()) {
             const codegen::Register reg = convention_.register_of(slot);
@@ -96,6 +99,8 @@ private:
         runtime_.capture = as_.offset();
         for (int i = 0; i < register_count; ++i) {
             as_.mov(qword[CONTROL(as_, captured.general) + i * sizeof(u64)], Xbyak::Reg64(i));
+        }
+        for (int i = 0; i < vector_count(); ++i) {
             SSE_OR_AVX(as_, movups, ptr[CONTROL(as_, captured.vector) + i * sizeof(u128)], Xbyak::Xmm(i));
         }
         stop_for(ir::StopReason::MemoryFault, leave);
@@ -111,10 +116,9 @@ private:
         as_.jump_back({}, routine);
     }
 
-    // Takes a helper's offset in rax and its arguments in the control block. Changes only rax, xmm15 and the flags.
-    void write_call_helper() {
-        constexpr int kept_vectors = register_count - 1;
-        runtime_.call_helper = as_.offset();
+    // Takes a helper's offset in rax and its arguments in the control block. Changes rax and the flags.
+    u32 write_call_helper(int kept_vectors) {
+        const u32 start = as_.offset();
         end_wide_vectors();
         as_.mov(qword[CONTROL(as_, return_stack)], rsp);
         as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
@@ -133,6 +137,7 @@ private:
         for (auto reg = caller_saved.rbegin(); reg != caller_saved.rend(); ++reg) as_.pop(*reg);
         as_.mov(rsp, qword[CONTROL(as_, return_stack)]);
         as_.ret();
+        return start;
     }
 
     void write_tables() {

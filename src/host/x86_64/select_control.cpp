@@ -18,6 +18,7 @@ void Selector::start_block(bool is_hot_loop) {
     constexpr u32 loop_alignment = 32;
     constexpr u32 most_padding = 20;
     const u32 padding = -as_.offset() % loop_alignment;
+    cleared_ = {};
     if (is_hot_loop && padding <= most_padding) as_.nop(padding);
     flags_ = {};
 }
@@ -47,7 +48,7 @@ void Selector::push_return(Location guest_address) {
 }
 
 void Selector::jump_indirect(codegen::Register target, bool is_call) {
-    move(Location::in_register(register_file.jump_target), Location::in_register(target), Type::I64);
+    move(Location::in_register(allocator_.file().jump_target), Location::in_register(target), Type::I64);
     as_.jump_through_table(is_call);
     flags_ = {};
 }

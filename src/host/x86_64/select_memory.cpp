@@ -56,7 +56,7 @@ Xbyak::Address Selector::address_of(const ir::Inst& inst, unsigned bits) {
     if (origin.op == Op::state_address) {
         sum = as_.state(static_cast<i32>(inst.immediate));
     } else if (base && !is_relative) {
-        sum = in_register(base) + sum;
+        sum = as_.beyond(in_register(base).getIdx(), inst.immediate);
     }
     if (index) sum = sum + in_register(index) * (1 << inst.access().scale);
     if (inst.may_stop()) allocator_.record_stop(ir::StopReason::MemoryFault);
@@ -111,7 +111,10 @@ void Selector::select_store_pair(const ir::Inst& inst) {
     const Xmm low = use_vector(inst.args[2]);
     if (as_.features.avx) {
         allocator_.use_anywhere(inst.args[3]);
-        as_.vinsertf128(ymm15, Xbyak::Ymm(low.getIdx()), vector_source(inst.args[3]), 1);
+        const Xbyak::Ymm wide(low.getIdx());
+        const Source high = vector_source(inst.args[3]);
+        wide.hasEvex() || (*high).hasEvex() ? as_.vinsertf32x4(ymm15, wide, high, 1)
+                                            : as_.vinsertf128(ymm15, wide, high, 1);
         const Xbyak::Address to = address_of(inst, 0);
         inst.access().aligned ? as_.vmovaps(to, ymm15) : as_.vmovups(to, ymm15);
         flags_ = flags_before_;

@@ -37,6 +37,23 @@ std::optional<VectorForm> form_of(Op op, ir::Lane lane, const Features& features
 
 }  // namespace
 
+// Whether all the instructions that may be chosen for it can name xmm16 to xmm31.
+bool Selector::reaches_extras(const ir::Inst& inst) {
+    const auto is_within = [op = inst.op](Op first, Op last) { return op >= first && op <= last; };
+    const Rounding rounding = inst.float_options().rounding;
+    switch (inst.op) {
+        case Op::vscalar: return reaches_extras(scalar_part(inst));
+        case Op::vshuffle: return !inst.args[1];
+        case Op::float_to_int: return rounding == Rounding::Current || rounding == Rounding::TowardZero;
+        case Op::vsum_differences: return true;
+        default:
+            return inst.op >= Op::load || is_within(Op::fadd, Op::fmax) || is_within(Op::fconvert, Op::nan_box) ||
+                   is_within(Op::bits_of, Op::vabs) || is_within(Op::vshl, Op::vsar_each) ||
+                   is_within(Op::vmul_even_signed, Op::vlookup) || is_within(Op::vkeep_low, Op::vextract) ||
+                   is_within(Op::vfma_alternating, Op::vhalf_to_float);
+    }
+}
+
 bool Selector::select_vector(const ir::Inst& inst) {
     // Few vector instructions change the flags.
     flags_ = flags_before_;

@@ -133,8 +133,12 @@ bool VectorSelector::fused(const ir::Inst& part) {
     const bool subtracts = part.immediate & ir::fma_negate::addend;
     const bool negates = part.immediate & ir::fma_negate::product;
     const u8 kind = part.op == Op::vfma_alternating ? 6 + subtracts : 8 + 4 * negates + 2 * subtracts + is_scalar;
-    const u32 opcode_at = as_.offset() + 3;
-    lane_ == Lane::F32 ? as_.vfmadd132ps(work, second, third) : as_.vfmadd132pd(work, second, third);
+    const u32 opcode_at = as_.offset() + (work.hasEvex() || second.hasEvex() || (*third).hasEvex() ? 4 : 3);
+    if (is_scalar) {
+        lane_ == Lane::F32 ? as_.vfmadd132ss(work, second, third) : as_.vfmadd132sd(work, second, third);
+    } else {
+        lane_ == Lane::F32 ? as_.vfmadd132ps(work, second, third) : as_.vfmadd132pd(work, second, third);
+    }
     as_.rewrite(opcode_at, order.opcode | kind, 1);
     as_.copy(to, work);
     return true;

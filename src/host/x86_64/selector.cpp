@@ -16,20 +16,27 @@ constexpr codegen::RegisterSet registers(u64 mask, codegen::Register first = 0) 
     return codegen::RegisterSet(mask << first);
 }
 
+// rcx and rdx are temporaries because shifts, division and indirect jumps want them.
+constexpr codegen::RegisterFile registers_with(u64 extra_vectors) {
+    return {.general = {.pinnable = registers(0xffc8), .temporary = registers(0x0006)},
+            .vector = {.pinnable = registers(0x0fff, codegen::first_vector_register),
+                       .temporary = registers(0x7000, codegen::first_vector_register),
+                       .extra = registers(extra_vectors, codegen::first_vector_register)},
+            .jump_target = Xbyak::Operand::RDX};
+}
+
 }  // namespace
 
-// rcx and rdx are temporaries because shifts, division and indirect jumps want them.
-constinit const codegen::RegisterFile register_file{
-    .general = {.pinnable = registers(0xffc8), .temporary = registers(0x0006)},
-    .vector = {.pinnable = registers(0x0fff, codegen::first_vector_register),
-               .temporary = registers(0x7000, codegen::first_vector_register)},
-    .jump_target = Xbyak::Operand::RDX,
-};
+const codegen::RegisterFile& register_file(const Features& features) {
+    static constexpr std::array files{registers_with(0), registers_with(0xffff'0000)};
+    return files[features.avx512];
+}
 
 void Selector::start_function(const ir::Function& function, codegen::CompileOptions options) {
     function_ = &function;
     options_ = options;
     flags_ = {};
+    cleared_ = {};
     as_.restart();
 }
 
@@ -39,7 +46,9 @@ void Selector::finish_function() {
     for (size_t i = 0; i < slow_paths_.size(); ++i) {
         const SlowPath path = std::move(slow_paths_[i]);
         as_.bind(path.site, as_.offset());
+        current_path_ = &path;
         path.emit();
+        current_path_ = nullptr;
         if (path.resume) as_.jump_back({}, *path.resume);
     }
     for (const StopStub& stub : stop_stubs_) {
@@ -55,6 +64,7 @@ void Selector::finish_function() {
 void Selector::select(const ir::Inst& inst) {
     const size_t first_slow_path = slow_paths_.size();
     flags_before_ = std::exchange(flags_, {});
+    if (inst.op > Op::select && !reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
     const bool is_vector =
         inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
     const bool is_done = inst.op >= Op::load     ? select_memory(inst) || select_control(inst)
@@ -147,9 +157,29 @@ void Selector::store(const Xbyak::RegExp& to, Location from, Type type) {
     is_integer(type) ? as_.mov(qword[to], Reg64(reg)) : store_vector(ptr[to], vector_register(reg), type);
 }
 
+// These come in runs, as when a guest clears the upper halves of all its registers.
+void Selector::clear_vector(i32 offset) {
+    if (cleared_.end != as_.offset()) {
+        as_.vector(VECTOR_FORM(xorps), xmm15, xmm15, xmm15);
+    } else if (as_.features.avx && cleared_.neighbour == offset) {
+        as_.setSize(cleared_.start);
+        as_.vmovups(ptr[as_.state(offset - i32{sizeof(u128)})], ymm15);
+        cleared_ = {.end = as_.offset()};
+        return;
+    }
+    const u32 start = as_.offset();
+    store_vector(ptr[as_.state(offset)], xmm15, Type::V128);
+    cleared_ = {start, as_.offset(), offset + i32{sizeof(u128)}};
+}
+
 void Selector::move(Location to, Location from, Type type) {
     if (to == from) return;
-    if (to.is_cell()) return store(home_of(to), from, type);
+    if (to.is_cell()) {
+        const bool clears = type == Type::V128 && from.is_literal() &&
+                            (*function_)[from.index].op == Op::float_constant &&
+                            function_->literals[(*function_)[from.index].immediate] == 0;
+        return clears ? clear_vector(codegen::offset_of(to.index, *function_->layout)) : store(home_of(to), from, type);
+    }
     if (is_integer(type)) {
         const Reg64 reg(static_cast<int>(to.index));
         if (from.is_literal()) return load_literal(reg, (*function_)[from.index]);
@@ -163,7 +193,16 @@ void Selector::move(Location to, Location from, Type type) {
 }
 
 void Selector::on_rare(Flag flag, std::function<void()> emit) {
-    slow_paths_.push_back({as_.jump_later(flag), std::move(emit)});
+    slow_paths_.push_back({as_.jump_later(flag), std::move(emit), keeps_extras()});
+}
+
+// Whether a helper must save the extra registers.
+bool Selector::keeps_extras() const {
+    if (current_path_) return current_path_->keeps_extras;
+    for (const codegen::Register reg : allocator_.file().vector.extra) {
+        if (allocator_.state().registers[reg]) return true;
+    }
+    return false;
 }
 
 void Selector::call_with(decltype(ir::Helper::function) function,
@@ -173,7 +212,7 @@ void Selector::call_with(decltype(ir::Helper::function) function,
         if (from != Location{}) store(CONTROL(as_, operands) + i * sizeof(u128), from, type);
     }
     as_.mov(rax, codegen::helper_offset(function));
-    as_.call_runtime(runtime_.call_helper);
+    as_.call_runtime(keeps_extras() ? runtime_.call_helper_keeping_extras : runtime_.call_helper);
 }
 
 std::function<void()> Selector::evaluation(const ir::Inst& inst, codegen::Register result) {

@@ -9,12 +9,12 @@
 
 namespace transom::host::x86_64 {
 
-extern const codegen::RegisterFile register_file;
+const codegen::RegisterFile& register_file(const Features& features);
 
 class Selector final : public codegen::Emitter {
 public:
     Selector(Assembler& as, const Runtime& runtime, const codegen::Assignment& convention)
-        : as_(as), runtime_(runtime), allocator_(*this, register_file, convention) {}
+        : as_(as), runtime_(runtime), allocator_(*this, register_file(as.features), convention) {}
 
     codegen::Allocator& allocator() { return allocator_; }
     void start_function(const ir::Function& function, codegen::CompileOptions options);
@@ -27,7 +27,10 @@ public:
     void test(const ir::Inst& branch) override;
     codegen::Site jump_if(bool outcome, codegen::Destination destination) override;
     codegen::Site jump(codegen::Destination destination) override { return jump({}, destination); }
-    void bind(codegen::Site site, u32 destination) override { as_.bind(site, destination); }
+    void bind(codegen::Site site, u32 destination) override {
+        cleared_ = {};
+        as_.bind(site, destination);
+    }
     void push_return(codegen::Location guest_address) override;
     codegen::Site call() override { return as_.call_later(); }
     void jump_indirect(codegen::Register target, bool is_call) override;
@@ -54,7 +57,14 @@ private:
     struct SlowPath {
         u32 site;
         std::function<void()> emit;
+        bool keeps_extras;
         std::optional<u32> resume;
+    };
+    // The last store of a zero vector to the state. If nothing has followed it, xmm15 is still zero.
+    struct Cleared {
+        u32 start = 0;
+        u32 end = ~u32{0};
+        std::optional<i32> neighbour;  // Where a store would have to go to be merged with it.
     };
     struct StopStub {
         u32 site;
@@ -89,8 +99,10 @@ private:
     void load_literal(const Reg64& to, const ir::Inst& literal);
     void load_vector(const Xmm& to, const Xbyak::Address& from, ir::Type type);
     void store(const Xbyak::RegExp& to, Location from, ir::Type type);
+    void clear_vector(i32 offset);
     void store_vector(const Xbyak::Address& to, const Xmm& from, ir::Type type);
     void on_rare(Flag flag, std::function<void()> emit);
+    bool keeps_extras() const;
     // Both need the operands intact at this point.
     std::function<void()> evaluation(const ir::Inst& inst, codegen::Register result);
     void evaluate_if(Flag flag, const ir::Inst& inst, const Xbyak::Reg& result);
@@ -131,6 +143,7 @@ private:
     void round_float(ir::Type type, const Xmm& to, const Xmm& from, Rounding rounding, bool raises_inexact);
 
     bool select_vector(const ir::Inst& inst);
+    static bool reaches_extras(const ir::Inst& inst);
 
     bool select_memory(const ir::Inst& inst);
     void use_address(const ir::Inst& inst);
@@ -155,6 +168,8 @@ private:
     KnownFlags flags_;
     KnownFlags flags_before_;  // As they were when the current operation began.
     Flag tested_ = Flag::Equal;
+    Cleared cleared_;
+    const SlowPath* current_path_ = nullptr;
     std::vector<SlowPath> slow_paths_;
     std::vector<StopStub> stop_stubs_;
 };

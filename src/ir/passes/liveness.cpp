@@ -133,7 +133,8 @@ private:
 }  // namespace
 
 void analyze_liveness(Function& function, Liveness& liveness) {
-    liveness.values.assign(function.insts.size(), {});
+    static constexpr Usage unused;  // Copying a temporary that was only just put together would stall the processor.
+    liveness.values.assign(function.insts.size(), unused);
     liveness.blocks.resize(function.blocks.size());
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
         liveness.blocks[id].overwritten = overwritten_on_entry(function, function.blocks[id]);
