@@ -3,6 +3,7 @@
 #include <sys/auxv.h>
 
 #include <atomic>
+#include <bit>
 
 #include "support/bits.h"
 #include "support/system_call.h"
@@ -14,13 +15,16 @@ constexpr int private_flags = MAP_PRIVATE | MAP_NORESERVE;
 
 constinit std::atomic<u64> zone_cursor = 0;
 
-// The kernel maps downwards from the stack, and the translator's image lies at the top. The zone is a sixteenth of the
-// address space further down, and is used round robin. Its addresses are only hints: the kernel skips what is taken.
+// The zone ends two thirds up the address space, where Linux would start a position-independent program. That is far
+// from the mappings below the stack, and runtimes that claim everything else, as ThreadSanitizer does, leave it alone.
+// It is used round robin from a random place on. Its addresses are only hints: the kernel skips what is taken.
 u64 next_zone_address(u64 size) {
-    const u64 image = reinterpret_cast<u64>(&zone_cursor);
+    const u64 stack = getauxval(AT_RANDOM);
+    const u64 top = std::bit_ceil(stack);
+    const u64 zone_size = top / 512;
     const u64 page = host_page_size();
-    const u64 offset = zone_cursor.fetch_add(align_up(size, page), std::memory_order_relaxed) % (image / 64);
-    return align_down(image - image / 16, page) + align_down(offset, page);
+    const u64 used = zone_cursor.fetch_add(align_up(size, page), std::memory_order_relaxed);
+    return align_down(top / 3 * 2 - zone_size + (stack % (zone_size / 2) + used) % zone_size, page);
 }
 
 Pages map(u64 hint, u64 size, int protection, int descriptor, int flags = private_flags, u64 file_offset = 0) {

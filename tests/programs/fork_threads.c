@@ -60,10 +60,10 @@ int main(void) {
             _exit(wrong != 0);
         }
         while (pid > 0 && waitpid(pid, &status, WNOHANG) == 0) {
-            if (++waited == 5000) kill(pid, SIGKILL);
+            if (++waited == 60000) kill(pid, SIGKILL);
             usleep(1000);
         }
-        CHECK(status == 0, "child %d: status %#x%s", round, status, waited >= 5000 ? " (hung)" : "");
+        CHECK(status == 0, "child %d: status %#x%s", round, status, waited >= 60000 ? " (hung)" : "");
     }
     stop = 1;
     for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);

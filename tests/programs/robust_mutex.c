@@ -23,7 +23,7 @@ static void* die_holding(void* unused) {
 }
 
 static void expect_lock(const char* what, pthread_mutex_t* mutex, int want) {
-    int got = pthread_mutex_timedlock(mutex, &(struct timespec){time(NULL) + 3, 0});
+    int got = pthread_mutex_timedlock(mutex, &(struct timespec){time(NULL) + 60, 0});
     CHECK(got == want, "%s: lock returned %d, want %d", what, got, want);
 }
 

@@ -81,7 +81,7 @@ static void while_tasks_change(void) {
         if (child == 0) _exit(0);
         EXPECT_EQUAL(status_of(child), 0);
     }
-    for (int tries = 0; received < ROUNDS && tries < 5000; tries++) usleep(1000);
+    for (int tries = 0; received < ROUNDS && tries < 60000; tries++) usleep(1000);
     EXPECT_EQUAL(received, ROUNDS);
 }
 

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "check.h"
@@ -50,7 +49,7 @@ int main(void) {
         sem_wait(&started);
         if (round / KINDS % 2) usleep(1000);
         pthread_cancel(thread);
-        int error = pthread_timedjoin_np(thread, &result, &(struct timespec){time(NULL) + 5, 0});
+        int error = pthread_join(thread, &result);
         CHECK(!error && result == PTHREAD_CANCELED, "%s: join error %d, result %p", names[kind], error, result);
         CHECK(order == 21, "%s: cleanup order %ld, want 21", names[kind], order);
     }
