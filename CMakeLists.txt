@@ -14,7 +14,7 @@ if(TRANSOM_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
-include(cmake/Zydis.cmake)
+include(cmake/Libraries.cmake)
 add_subdirectory(src)
 include(cmake/Install.cmake)
 

@@ -3,7 +3,7 @@
 #include "memory/range_map.h"
 
 #include <absl/container/btree_map.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <malloc.h>
 
 #include <algorithm>

@@ -10,6 +10,7 @@ set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
 install(FILES README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
+install(FILES ${TRANSOM_FMT_SOURCE}/LICENSE.rst DESTINATION ${doc_folder} RENAME copyright.fmt)
 install(FILES ${TRANSOM_ZYDIS_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zydis)
 install(FILES ${TRANSOM_ZYCORE_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zycore)
 

@@ -2,8 +2,8 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp *.S)
 list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
 add_library(transom_core STATIC ${core_sources})
 target_include_directories(transom_core PUBLIC .)
-target_link_libraries(transom_core PUBLIC zydis)
-target_compile_definitions(transom_core PUBLIC FMT_HEADER_ONLY XBYAK_NO_EXCEPTION)
+target_link_libraries(transom_core PUBLIC fmt zydis)
+target_compile_definitions(transom_core PUBLIC XBYAK_NO_EXCEPTION)
 # Guest threads are raw clones: nothing may lean on libc's thread-local state.
 target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
                        $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)

@@ -1,6 +1,6 @@
 #include "cli/root.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <pwd.h>
 #include <sched.h>
 #include <sys/mount.h>

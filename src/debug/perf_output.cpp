@@ -2,7 +2,7 @@
 #include "debug/perf_output.h"
 
 #include <elf.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <chrono>
 

@@ -1,6 +1,6 @@
 #include "ir/printer.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 namespace transom::ir {
 namespace {

@@ -1,6 +1,6 @@
 // execve and execveat. A guest program is run by a new translator, which inherits its open file and learns the rest
 // from private options; anything else goes to the host's kernel. Every error that Linux would return is found first.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <climits>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "linux/crash_report.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "linux/strace.h"
 #include "linux/symbols.h"

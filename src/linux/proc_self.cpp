@@ -2,7 +2,7 @@
 // translator, and the descriptor is replaced by a sealed memory file that holds the result.
 #include "linux/proc_self.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <linux/magic.h>
 #include <sys/statfs.h>
 #include <unistd.h>

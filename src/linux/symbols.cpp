@@ -1,6 +1,6 @@
 #include "linux/symbols.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 

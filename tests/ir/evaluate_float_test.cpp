@@ -1,6 +1,6 @@
 // NanRule::Propagate is what SSE does, so the processor is its oracle. QEMU is that of NanRule::Canonical, in
 // tests/guest/riscv64.
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "ir/evaluate.h"

@@ -1,7 +1,7 @@
 // Singles and doubles are tested through the IR, in ir/evaluate_float_test.cpp. These are the other formats.
 #include "support/soft_float.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "support/edge_floats.h"

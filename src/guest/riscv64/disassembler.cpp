@@ -1,5 +1,5 @@
 // Prints an instruction from the name and operand letters of its row in the table.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "guest/x86_64/features.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "host/x86_64/disassembler.h"
 
 #include <Zydis/Zydis.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "support/bits.h"
 

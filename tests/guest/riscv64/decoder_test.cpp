@@ -1,7 +1,7 @@
 // Holds the decoder and the disassembler to llvm-mc.
 #include "guest/riscv64/decoder.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <fstream>

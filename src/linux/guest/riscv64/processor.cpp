@@ -1,5 +1,5 @@
 // What the guest is told about its processor, by AT_HWCAP, riscv_hwprobe and /proc/cpuinfo, from one list.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 

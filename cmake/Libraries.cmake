@@ -1,4 +1,4 @@
-# Defines the static library `zydis`. Debian ships only a shared one, so it is compiled from Debian's source
+# Defines the static libraries `fmt` and `zydis`. Debian ships only shared ones, so they are compiled from its source
 # packages, which scripts/fetch-source keeps in the user's cache folder.
 
 # Sets the cache variable to the folder of a source package, unless it already names one.
@@ -10,8 +10,15 @@ function(find_source variable package)
   endif()
 endfunction()
 
+find_source(TRANSOM_FMT_SOURCE fmtlib)
 find_source(TRANSOM_ZYDIS_SOURCE zydis)
 find_source(TRANSOM_ZYCORE_SOURCE zycore-c)
+
+# Used header-only, fmt would add three seconds to every file that formats. The fixed separator keeps locales out.
+add_library(fmt STATIC ${TRANSOM_FMT_SOURCE}/src/format.cc)
+target_include_directories(fmt SYSTEM PUBLIC ${TRANSOM_FMT_SOURCE}/include)
+target_compile_definitions(fmt PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")
+target_compile_options(fmt PRIVATE -w -fno-exceptions -fno-stack-protector -ffunction-sections -fdata-sections)
 
 # Zydis's tables point at 2,200 names, and a static-pie would relocate each at every start. With the characters
 # inside the entries, the tables stay read-only and untouched.
