@@ -23,6 +23,7 @@ struct State {
     std::array<u128, slots_per_kind> vectors;
     std::array<u64, slots_per_kind> integers;
     u64 pc;
+    std::array<u128, 3> fillers;
 };
 constexpr std::array<ir::SlotInfo, 8> slots{{{"v0", 0, Type::V128},
                                              {"v1", 16, Type::V128},
@@ -150,14 +151,23 @@ private:
         ir::Builder builder(function_);
         builder.start_function(layout, 0);
         builder.start_block(0);
+        // With the first temporaries taken, the host's other registers come into use, if it has any.
+        const auto filler_offset = [](size_t n) { return offsetof(State, fillers) + n * sizeof(u128); };
+        std::vector<ir::Value> fillers(below(2) * task_.state.fillers.size());
+        for (size_t n = 0; n < fillers.size(); ++n) fillers[n] = builder.load_state(Type::V128, 16, filler_offset(n));
+        const auto read = [&](ir::Slot slot) {
+            const bool is_loaded = !fillers.empty() && slot < slots_per_kind - 1;
+            return is_loaded ? builder.load_state(Type::V128, 16, slots[slot].offset) : builder.get(slot);
+        };
         std::array<ir::Operand, 4> operands;
         for (size_t i = 0; i < operands.size() && inst.args[i]; ++i) {
             const bool is_integer = std::tolower(info(inst.op).operands[i]) == 'i';
-            operands[i] = places_[i] != literal ? builder.get(places_[i])
+            operands[i] = places_[i] != literal ? read(places_[i])
                           : is_integer          ? builder.constant(static_cast<i64>(literals_[i]))
                                                 : builder.float_constant(Type::V128, literals_[i]);
         }
         builder.set(destination_, builder.emit(inst.op, inst.type, operands, inst.options, inst.immediate));
+        for (size_t n = 0; n < fillers.size(); ++n) builder.store_state(Type::V128, 16, filler_offset(n), fillers[n]);
         builder.end_block(Op::stop, {}, static_cast<i64>(ir::StopReason::Breakpoint));
         analyze_liveness(function_, liveness_);
         const codegen::Code& code = backend_->compile(function_, liveness_, {});
