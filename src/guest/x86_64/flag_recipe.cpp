@@ -92,7 +92,8 @@ u64 amended_flags(u64 flags, u64 stepped, u64 word) {
 }
 
 u64 status_flags(const LazyFlags& flags) {
-    return amended_flags(operation_flags(flags.a, flags.b, flags.recipe), flags.stepped, flags.recipe);
+    // Where hot code has dropped dead flags, the recipe may be left with another's operands.
+    return amended_flags(operation_flags(flags.a, flags.b, flags.recipe), flags.stepped, flags.recipe) & rflag::status;
 }
 
 }  // namespace transom::guest::x86_64
