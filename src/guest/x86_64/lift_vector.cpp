@@ -6,7 +6,8 @@ namespace {
 using ir::Type;
 using Kind = Operand::Kind;
 
-constexpr u16 x87_error_summary = 0x80;
+constexpr unsigned top_and_tags = offsetof(State, x87.words.top);
+static_assert(offsetof(X87Words, valid) == offsetof(X87Words, top) + 1);
 
 constexpr unsigned mmx_offset(unsigned number) { return offsetof(State, x87.registers) + number * sizeof(X87Register); }
 
@@ -34,10 +35,9 @@ bool VectorLifter::lift() {
     using enum ir::Lane;
     using enum ir::Op;
     using enum Rounding;
-    if (is_mmx_ || lifter_.instruction.mnemonic == ZYDIS_MNEMONIC_EMMS) {
-        const Value status = ir_.load_state(Type::I64, 2, offsetof(State, x87.words.status));
-        lifter_.raise_if(ir_.compare(ir::Condition::AnyBits, status, x87_error_summary), Vector::X87Error);
-    }
+    const bool waits = is_mmx_ || lifter_.instruction.mnemonic == ZYDIS_MNEMONIC_EMMS;
+    // Only x87 instructions make an error pending, so one check serves a run of MMX.
+    if (waits && !recall_x87_field(top_and_tags, 2)) raise_pending_x87_error(lifter_);
     switch (lifter_.instruction.mnemonic) {
 #define ONLY(name, ...) \
     case ZYDIS_MNEMONIC_##name: __VA_ARGS__; break;
@@ -52,16 +52,38 @@ bool VectorLifter::lift() {
     return true;
 }
 
-void VectorLifter::enter_mmx_state(u8 valid) {
-    static_assert(offsetof(X87Words, valid) == offsetof(X87Words, top) + 1);
-    ir_.store_state(Type::I64, 2, offsetof(State, x87.words.top), valid << 8);
+void VectorLifter::enter_mmx_state(u8 valid) { set_x87_word(top_and_tags, valid << 8); }
+
+void VectorLifter::set_x87_word(unsigned offset, u16 word) {
+    if (ir_.constant_of(recall_x87_field(offset, 2)) != word) ir_.store_state(Type::I64, 2, offset, word);
+}
+
+// What this block has lately stored in a field or loaded from it, or no_value. The MMX registers are not slots, because
+// the x87's helpers would then have to store and reload all slots.
+ir::Value VectorLifter::recall_x87_field(unsigned offset, unsigned size) const {
+    constexpr u32 reach = 200;
+    const ir::Function& function = ir_.function();
+    const u32 end = function.insts.size();
+    for (u32 i = end; i-- > function.blocks.back().begin && end - i < reach;) {
+        const ir::Inst& inst = function[i];
+        if (inst.op == Op::call_helper) break;
+        if ((inst.op != Op::load && inst.op != Op::store) || !inst.access().trusted) continue;
+        if (inst.immediate == offset && inst.access().size == size)
+            return inst.op == Op::load ? Value{i} : inst.args[2];
+        if (inst.op == Op::store && inst.immediate < offset + size && offset < inst.immediate + inst.access().size)
+            break;
+    }
+    return ir::no_value;
 }
 
 VectorLifter::Halves VectorLifter::read(const Operand& source) {
     switch (source.kind) {
         case Kind::Xmm: return {ir_.get(slot::xmm(source.number))};
         case Kind::Ymm: return {ir_.get(slot::xmm(source.number)), ir_.get(slot::ymm_high(source.number))};
-        case Kind::Mmx: return {ir_.load_state(Type::F64, 8, mmx_offset(source.number))};
+        case Kind::Mmx: {
+            const Value known = recall_x87_field(mmx_offset(source.number), 8);
+            return {known ? known : ir_.load_state(Type::F64, 8, mmx_offset(source.number))};
+        }
         case Kind::Memory:
             if (source.size >= 4) return load(source.size);
             [[fallthrough]];
@@ -80,7 +102,7 @@ void VectorLifter::write(const Operand& destination, Halves value) {
             return;
         case Kind::Mmx:
             ir_.store_state(Type::F64, 8, mmx_offset(number), value[0]);
-            return ir_.store_state(Type::I64, 2, mmx_offset(number) + offsetof(X87Register, sign_exponent), -1);
+            return set_x87_word(mmx_offset(number) + offsetof(X87Register, sign_exponent), 0xffff);
         case Kind::Memory: return store(destination.size, value);
         default: return lifter_.write(destination, ir_.emit(Op::bits_of, type_of_size(destination.size), {value[0]}));
     }

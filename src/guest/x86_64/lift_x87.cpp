@@ -24,7 +24,6 @@ u64 initialize(void* state, u64, u64, u64, u64) {
     return 0;
 }
 
-constexpr Helper execute_helper{"x87", x87::execute, Helper::Reach::PlainState};
 constexpr Helper prepare_store_helper{"x87_prepare_store", x87::prepare_store, Helper::Reach::PlainState};
 constexpr Helper load_control_helper{"fldcw", load_control, Helper::Reach::PlainState};
 constexpr Helper initialize_helper{"fninit", initialize, Helper::Reach::PlainState};
@@ -83,7 +82,7 @@ void execute(Lifter& lifter, Command command) {
         note_operand(lifter);
     }
     if (operation == Operation::MoveIf) low = move_condition(lifter);
-    const Value result = lifter.ir.call_helper(execute_helper, {std::bit_cast<u64>(command), low, high});
+    const Value result = lifter.ir.call_helper(helper_for(command), {std::bit_cast<u64>(command), low, high});
     if (operation == Operation::Relate || operation == Operation::RelateQuietly) lifter.flags.set_raw(result);
 }
 

@@ -36,6 +36,8 @@ private:
     void store(unsigned size, Halves value);
     void try_store(const ir::Address& byte);
     void enter_mmx_state(u8 valid);
+    Value recall_x87_field(unsigned offset, unsigned size) const;
+    void set_x87_word(unsigned offset, u16 word);
 
     template <typename Make>
     Halves each_half(Make make) {

@@ -70,11 +70,30 @@ public:
         words_.status &= ~status::c1;
     }
 
-    bool load(u64 low, u64 high) {
-        const auto value = source(low, high);
-        if (!value || !words_.is_empty(7)) return false;
+    std::optional<Unpacked> source() {
+        return words_.is_empty(command_.source) ? std::nullopt : std::optional(unpack(at(command_.source)));
+    }
+
+    std::optional<Unpacked> convert(u64 low, u64 high) const {
+        if (command_.data == Data::Decimal) return std::nullopt;
+        if (command_.size == 10) return unpack({low, static_cast<u16>(high)});
+        if (low == 0) return Unpacked{};
+        const i64 extended = sign_extend(low, 8 * command_.size);
+        if (command_.data == Data::Integer) {
+            const u64 magnitude = extended < 0 ? -static_cast<u64>(extended) : extended;
+            const int shift = std::countl_zero(magnitude);
+            return Unpacked{magnitude << shift, bias + 63 - shift, extended < 0};
+        }
+        const auto [fraction_bits, narrow_bias] = narrow_format(command_.size);
+        const auto exponent = static_cast<i32>(low >> fraction_bits & (2 * narrow_bias + 1));
+        if (exponent == 0 || exponent > 2 * narrow_bias) return std::nullopt;
+        return Unpacked{integer_bit | low << (63 - fraction_bits), exponent - narrow_bias + bias, extended < 0};
+    }
+
+    bool load(Unpacked value) {
+        if (!words_.is_empty(7)) return false;
         words_.top = words_.physical(7);
-        return finish(0, value->packed());
+        return finish(0, value.packed());
     }
 
     bool copy() { return !words_.is_empty(0) && finish(command_.destination, at(0)); }
@@ -85,14 +104,12 @@ public:
         return finish(unit_.words);
     }
 
-    bool calculate(u64 low, u64 high) {
-        const auto other = source(low, high);
-        if (!other || words_.is_empty(command_.destination) || !rounds_by_default()) return false;
-        Unpacked a = unpack(at(command_.destination)), b = *other;
+    bool calculate(Operation operation, Unpacked b) {
+        if (words_.is_empty(command_.destination) || !rounds_by_default()) return false;
+        Unpacked a = unpack(at(command_.destination));
         if (!a.is_normal() || !b.is_normal()) return false;
 
         using enum Operation;
-        const Operation operation = command_.operation;
         if (operation == SubtractFrom || operation == DivideInto) std::swap(a, b);
         b.negative ^= operation == Subtract || operation == SubtractFrom;
         const auto exact = operation < Multiply ? sum(a, b) : operation == Multiply ? product(a, b) : quotient(a, b);
@@ -150,25 +167,6 @@ private:
         return kept + goes_up;
     }
 
-    std::optional<Unpacked> source(u64 low, u64 high) {
-        if (command_.data == Data::None) {
-            return words_.is_empty(command_.source) ? std::nullopt : std::optional(unpack(at(command_.source)));
-        }
-        if (command_.data == Data::Decimal) return std::nullopt;
-        if (command_.size == 10) return unpack({low, static_cast<u16>(high)});
-        if (low == 0) return Unpacked{};
-        const i64 extended = sign_extend(low, 8 * command_.size);
-        if (command_.data == Data::Integer) {
-            const u64 magnitude = extended < 0 ? -static_cast<u64>(extended) : extended;
-            const int shift = std::countl_zero(magnitude);
-            return Unpacked{magnitude << shift, bias + 63 - shift, extended < 0};
-        }
-        const auto [fraction_bits, narrow_bias] = narrow_format(command_.size);
-        const auto exponent = static_cast<i32>(low >> fraction_bits & (2 * narrow_bias + 1));
-        if (exponent == 0 || exponent > 2 * narrow_bias) return std::nullopt;
-        return Unpacked{integer_bit | low << (63 - fraction_bits), exponent - narrow_bias + bias, extended < 0};
-    }
-
     bool finish(unsigned place, X87Register result) {
         at(place) = result;
         words_.fill(place);
@@ -186,20 +184,52 @@ private:
     X87Words words_;
 };
 
-}  // namespace
+u64 execute(void* state, u64 command, u64 low, u64 high, u64) {
+    return execute_fully(static_cast<State*>(state)->x87, std::bit_cast<Command>(command), u128{high} << 64 | low);
+}
 
-[[gnu::flatten]] u64 execute(void* state, u64 command, u64 low, u64 high, u64) {
+// One function for each operation and kind of operand, so that it has little to decide.
+template <Operation operation, bool in_memory>
+[[gnu::flatten]] u64 execute_quickly(void* state, u64 command, u64 low, u64 high, u64) {
     using enum Operation;
     Shortcut shortcut(state, command);
-    const Operation operation = std::bit_cast<Command>(command).operation;
-    if (operation == Load && shortcut.load(low, high)) return 0;
-    if (is_arithmetic(operation) && shortcut.calculate(low, high)) return 0;
-    if (operation == Store && shortcut.copy()) return 0;
-    if (operation == Exchange && shortcut.exchange()) return 0;
-    if (operation == Relate || operation == RelateQuietly) {
+    if constexpr (operation == Relate) {
         if (const auto flags = shortcut.relate()) return *flags;
+    } else if constexpr (operation == Store || operation == Exchange) {
+        if (operation == Store ? shortcut.copy() : shortcut.exchange()) return 0;
+    } else if (const auto source = in_memory ? shortcut.convert(low, high) : shortcut.source()) {
+        if (operation == Load ? shortcut.load(*source) : shortcut.calculate(operation, *source)) return 0;
     }
-    return execute_fully(static_cast<State*>(state)->x87, std::bit_cast<Command>(command), u128{high} << 64 | low);
+    return execute(state, command, low, high, 0);
+}
+
+template <Operation operation, bool in_memory = false>
+constexpr ir::Helper quick_helper{"x87", execute_quickly<operation, in_memory>, ir::Helper::Reach::PlainState};
+constexpr ir::Helper full_helper{"x87", execute, ir::Helper::Reach::PlainState};
+
+template <Operation operation>
+const ir::Helper& helper_by_source(Command command) {
+    return command.data == Data::None ? quick_helper<operation> : quick_helper<operation, true>;
+}
+
+}  // namespace
+
+const ir::Helper& helper_for(Command command) {
+    using enum Operation;
+    switch (command.operation) {
+        case Load: return helper_by_source<Load>(command);
+        case Add: return helper_by_source<Add>(command);
+        case Subtract: return helper_by_source<Subtract>(command);
+        case SubtractFrom: return helper_by_source<SubtractFrom>(command);
+        case Multiply: return helper_by_source<Multiply>(command);
+        case Divide: return helper_by_source<Divide>(command);
+        case DivideInto: return helper_by_source<DivideInto>(command);
+        case Store: return quick_helper<Store>;
+        case Exchange: return quick_helper<Exchange>;
+        case Relate:
+        case RelateQuietly: return quick_helper<Relate>;
+        default: return full_helper;
+    }
 }
 
 [[gnu::flatten]] u64 prepare_store(void* state, u64 command, u64 address, u64, u64) {

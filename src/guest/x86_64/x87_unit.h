@@ -33,8 +33,9 @@ struct alignas(8) Command {
     u16 unused = 0;
 };
 
-// `low` and `high` are the memory operand's bits, or `low` is MoveIf's condition. Relate gives ZF, PF and CF.
-u64 execute(void* state, u64 command, u64 low, u64 high, u64);
+// It takes the command, and the memory operand's bits in two words or else MoveIf's condition. Relate gives ZF, PF and
+// CF.
+const ir::Helper& helper_for(Command command);
 
 // A store to memory may fault, and must then have changed nothing. So this only fills X87State::outgoing and
 // outgoing_words. If an unmasked exception forbids the store, the value is what the memory already holds.
