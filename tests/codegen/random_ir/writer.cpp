@@ -176,7 +176,12 @@ Value Writer::integer_from_float(unsigned depth) {
     const Op op = one_of({Op::fcompare, Op::frelation, Op::float_to_int, Op::bits_of});
     if (op == Op::bits_of || !may_raise_flags_) return emit(Op::bits_of, type, {a});
     const Value b = op == Op::float_to_int ? ir::no_value : floating(type, depth);
-    return emit(op, type, {a, b}, std::bit_cast<u16>(float_options()), op == Op::fcompare ? below(3) : 0);
+    ir::FloatOptions options = float_options();
+    if (op == Op::frelation) {
+        emit(Op::fsignal, type, {a, b}, std::bit_cast<u16>(options));
+        options.signaling = false;
+    }
+    return emit(op, type, {a, b}, std::bit_cast<u16>(options), op == Op::fcompare ? below(3) : 0);
 }
 
 Value Writer::floating(Type type, unsigned depth) {
