@@ -4,8 +4,19 @@ target_include_directories(x86_64_forms PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(x86_64_forms PUBLIC zydis)
 target_link_libraries(unit_tests PRIVATE x86_64_forms)
 
-if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" OR CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   return()
+endif()
+
+add_executable(x86_64_differential batch.cpp case_builder.cpp comparison.cpp differential.cpp generator.cpp)
+target_compile_options(x86_64_differential PRIVATE -O1)
+target_compile_definitions(x86_64_differential PRIVATE TRANSOM_PATH="$<TARGET_FILE:transom>"
+                           RUNNER_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/x86_64_runner")
+target_link_libraries(x86_64_differential PRIVATE x86_64_forms transom_core)
+add_dependencies(x86_64_differential transom)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  return()  # Such a host can only replay what an x86-64 one has recorded.
 endif()
 
 add_executable(x86_64_runner runner.cpp)
@@ -13,13 +24,7 @@ target_include_directories(x86_64_runner PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(x86_64_runner PRIVATE -fno-pie -ffreestanding -fno-exceptions -fno-stack-protector
                        -mgeneral-regs-only -minline-all-stringops)
 target_link_options(x86_64_runner PRIVATE -static -nostdlib)
-
-add_executable(x86_64_differential case_builder.cpp comparison.cpp differential.cpp generator.cpp)
-target_compile_options(x86_64_differential PRIVATE -O1)
-target_compile_definitions(x86_64_differential PRIVATE TRANSOM_PATH="$<TARGET_FILE:transom>"
-                           RUNNER_PATH="$<TARGET_FILE:x86_64_runner>")
-target_link_libraries(x86_64_differential PRIVATE x86_64_forms transom_core)
-add_dependencies(x86_64_differential x86_64_runner transom)
+add_dependencies(x86_64_differential x86_64_runner)
 
 add_test(NAME differential/x86_64 COMMAND x86_64_differential)
 add_test(NAME differential/x86_64/more_cases COMMAND x86_64_differential --seed 2 --variants 20 --sequences 20000)

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,10 +9,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <set>
 #include <stdexcept>
 
+#include "batch.h"
 #include "comparison.h"
 #include "guest/x86_64/features.h"
 
@@ -28,15 +29,19 @@ Each case is also made once more for each of its memory accesses, with that one 
   --states N      starting states for each case (4)
   --only A,B      just these mnemonics, families (integer, vector, x87), Zydis ISA sets or categories
   --skip A,B      all but these
-  --modes A,B     of interpret, cold, hot and warm (all)
+  --modes A,B     of interpret, cold, hot, warm, and plain: hot, with a handler that does not ask for the state (all)
   --case N        just this case, whose files are kept for running it by hand
   --report N      failures to show in full, one of each kind, shortest first (10)
+  --transom A,B   the command to test, such as qemu-aarch64,build/aarch64/bin/transom (the one in this build)
+  --seconds N     processor time after which one run of that command is given up (20)
+  --record DIR    only write the cases, the real CPU's results and the runner to this folder
+  --replay DIR    take them from there, on a machine of any kind
 )";
 
 constexpr size_t cases_per_batch = 2000;
-constexpr unsigned time_limit_seconds = 10;
 constexpr int skipped_status = 77;
 
+namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 struct Settings {
@@ -46,9 +51,13 @@ struct Settings {
     u64 states = 4;
     u64 report = 10;
     u64 only_case = 0;
+    u64 seconds = 20;
+    Words transom{TRANSOM_PATH};
+    fs::path record;
+    fs::path replay;
     Words only;
     Words skip;
-    Words modes{"interpret", "cold", "hot", "warm"};
+    Words modes{"interpret", "cold", "hot", "warm", "plain"};
 };
 
 Words split(char* list) {
@@ -61,17 +70,24 @@ Settings parse(int count, char** arguments) {
     Settings settings;
     const std::map<std::string, u64*> numbers{{"--seed", &settings.seed},           {"--variants", &settings.variants},
                                               {"--sequences", &settings.sequences}, {"--states", &settings.states},
-                                              {"--report", &settings.report},       {"--case", &settings.only_case}};
-    const std::map<std::string, Words*> lists{
-        {"--only", &settings.only}, {"--skip", &settings.skip}, {"--modes", &settings.modes}};
+                                              {"--report", &settings.report},       {"--case", &settings.only_case},
+                                              {"--seconds", &settings.seconds}};
+    const std::map<std::string, Words*> lists{{"--only", &settings.only},
+                                              {"--skip", &settings.skip},
+                                              {"--modes", &settings.modes},
+                                              {"--transom", &settings.transom}};
+    const std::map<std::string, fs::path*> folders{{"--record", &settings.record}, {"--replay", &settings.replay}};
     for (int i = 1; i < count; i += 2) {
         if (i + 1 < count && numbers.contains(arguments[i]))
             *numbers.at(arguments[i]) = std::stoull(arguments[i + 1]);
         else if (i + 1 < count && lists.contains(arguments[i]))
             *lists.at(arguments[i]) = split(arguments[i + 1]);
+        else if (i + 1 < count && folders.contains(arguments[i]))
+            *folders.at(arguments[i]) = arguments[i + 1];
         else
             throw std::invalid_argument(usage);
     }
+    if (settings.states == 0) throw std::invalid_argument(usage);
     return settings;
 }
 
@@ -97,18 +113,22 @@ void write_file(const std::string& path, const std::vector<T>& items) {
         throw std::runtime_error("cannot write " + path);
 }
 
-struct Batch {
-    std::vector<std::pair<u64, Case>> cases;  // With their numbers.
-    std::vector<u8> code;
-    std::vector<Snapshot> starts;
-    std::set<u64> failed;
-};
+// Without SA_SIGINFO, Linux fills in no siginfo, and Transom drops the flags that no instruction will read.
+void ignore_signal_details(const Snapshot& expected, Snapshot& actual) {
+    actual.signal_code = expected.signal_code;
+    actual.fault_address = expected.fault_address;
+    actual.flags ^= (actual.flags ^ expected.flags) & status_flags;
+}
 
 class Session {
 public:
     explicit Session(const Settings& settings) : settings_(settings) {
         if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
-        mkdir((folder_ + "/cache").c_str(), 0700);
+        fs::create_directory(folder_ + "/cache");
+        fs::permissions(folder_ + "/cache", fs::perms::owner_all);
+        if (settings.record.empty()) return;
+        if (!fs::create_directories(settings.record)) throw std::invalid_argument("the folder to record in exists");
+        fs::copy_file(runner_, settings.record / "runner");
     }
 
     void add(const std::function<Case(Random&, Placement)>& make) {
@@ -120,9 +140,17 @@ public:
             if (faulting == 0) accesses = made.accesses;
             batch_.code.insert(batch_.code.end(), made.code.begin(), made.code.end());
             for (u64 i = 0; i < settings_.states; ++i) batch_.starts.push_back(made.starting_state(random));
-            batch_.cases.emplace_back(number_, std::move(made));
+            made.number = number_;
+            batch_.cases.push_back(std::move(made));
         }
         if (batch_.cases.size() >= cases_per_batch) run_batch();
+    }
+
+    void replay() {
+        do {
+            batch_.load(settings_.replay / std::to_string(batches_));
+            run_batch();
+        } while (fs::exists(settings_.replay / std::to_string(batches_)));
     }
 
     bool finish() {
@@ -134,12 +162,14 @@ public:
             if (shown++ < settings_.report) std::puts(text.c_str());
         for (const auto& [title, failure] : failures_) std::printf("%s (%lu) ", title.c_str(), failure.count);
         std::printf("%s%lu runs, of which %lu raised a signal: %s\n", failures_.empty() ? "" : "\n", runs_, signals_,
-                    failures_.empty() ? "no difference" : "FAILED");
+                    !settings_.record.empty() ? "recorded"
+                    : failures_.empty()       ? "no difference"
+                                              : "FAILED");
         if (settings_.only_case != 0)
-            std::printf("%s %s %s/code <%s/starts >/dev/null\n", TRANSOM_PATH, RUNNER_PATH, folder_.c_str(),
+            std::printf("transom %s %s/code <%s/starts >/dev/null\n", runner_.c_str(), folder_.c_str(),
                         folder_.c_str());
         else
-            run({"rm", "-r", folder_});
+            fs::remove_all(folder_);
         return failures_.empty();
     }
 
@@ -150,8 +180,8 @@ private:
         std::string text;
     };
 
-    // Gives the wait status. Descriptors of -1 are left alone.
-    int run(Words command, int input = -1, int output = -1) {
+    // Gives the wait status.
+    int run(Words command, int input, int output) {
         std::vector<char*> arguments;
         for (std::string& word : command) arguments.push_back(word.data());
         arguments.push_back(nullptr);
@@ -160,7 +190,7 @@ private:
             dup2(input, 0);
             dup2(output, 1);
             if (std::ranges::count(command, "--stats")) dup2(creat((folder_ + "/statistics").c_str(), 0600), 2);
-            const rlimit limit{time_limit_seconds, time_limit_seconds};
+            const rlimit limit{settings_.seconds, settings_.seconds};
             setrlimit(RLIMIT_CPU, &limit);
             execvp(arguments[0], arguments.data());
             _exit(127);
@@ -171,8 +201,7 @@ private:
     }
 
     // Appends the results for the starts that have none yet, as far as the runner gets.
-    int run_runner(Words command, std::vector<Snapshot>& results) {
-        command.insert(command.end(), {RUNNER_PATH, folder_ + "/code"});
+    int run_runner(const Words& command, std::vector<Snapshot>& results) {
         const int input = open((folder_ + "/starts").c_str(), O_RDONLY | O_CLOEXEC);
         const int output = memfd_create("results", MFD_CLOEXEC);
         const size_t first = results.size();
@@ -187,38 +216,47 @@ private:
     }
 
     void fail(size_t run, const std::string& mode, const std::string& difference) {
-        const auto& [number, tested] = batch_.cases[run / settings_.states];
+        const Case& tested = batch_.case_of(run);
         // One mistake tends to show in the same mode and kind of field.
-        if (!batch_.failed.insert(number).second) return;
+        if (!failed_cases_.insert(tested.number).second) return;
         const std::string field = difference.substr(4, difference.find_first_of(": 0123456789", 4) - 4);
         Failure& failure = failures_[tested.title + "/" + mode + "/" + field];
         ++failure.count;
         if (tested.code.size() >= failure.size) return;
         failure.size = tested.code.size();
-        failure.text =
-            "case " + std::to_string(number) + ", " + mode + ":\n" + describe(tested, batch_.starts[run]) + difference;
+        failure.text = "case " + std::to_string(tested.number) + ", " + mode + ":\n" +
+                       describe(tested, batch_.starts[run]) + difference;
     }
 
-    void check(const std::string& mode, const Words& command, const std::vector<Snapshot>& expected) {
+    void check(const std::string& mode, const Words& command) {
+        const std::vector<Snapshot>& expected = batch_.expected;
         std::vector<Snapshot> actual;
         for (unsigned crashes = 0; actual.size() < expected.size() && crashes < 5; ++crashes) {
             const int status = run_runner(command, actual);
             if (actual.size() == expected.size()) break;
             fail(actual.size(), mode, "    Transom ended with wait status " + std::to_string(status) + "\n");
             do actual.push_back(expected[actual.size()]);
-            while (actual.size() % settings_.states != 0);
+            while (actual.size() % batch_.runs_per_case() != 0);
         }
         for (size_t i = 0; i < actual.size(); ++i) {
-            const std::string text =
-                differences(batch_.cases[i / settings_.states].second, batch_.starts[i], expected[i], actual[i]);
+            if (mode == "plain" && expected[i].signal != 0) ignore_signal_details(expected[i], actual[i]);
+            const std::string text = differences(batch_.case_of(i), batch_.starts[i], expected[i], actual[i]);
             if (!text.empty()) fail(i, mode, text);
         }
     }
 
     Words command_for(const std::string& mode) const {
-        if (mode == "warm") return {TRANSOM_PATH, "--stats", "--cache", folder_ + "/cache"};
-        if (mode == "interpret") return {TRANSOM_PATH, "--cache", "off", "--interpret"};
-        return {TRANSOM_PATH, "--cache", "off", "--tier", mode};
+        const std::string code = folder_ + "/code";
+        const std::map<std::string, Words> arguments{
+            {"interpret", {"--cache", "off", "--interpret", runner_, code}},
+            {"cold", {"--cache", "off", "--tier", "cold", runner_, code}},
+            {"hot", {"--cache", "off", "--tier", "hot", runner_, code}},
+            {"plain", {"--cache", "off", "--tier", "hot", runner_, code, "plain"}},
+            {"warm", {"--stats", "--cache", folder_ + "/cache", runner_, code}}};
+        if (!arguments.contains(mode)) throw std::invalid_argument(usage);
+        Words command = settings_.transom;
+        command.insert(command.end(), arguments.at(mode).begin(), arguments.at(mode).end());
+        return command;
     }
 
     void check_that_cache_was_used() {
@@ -229,57 +267,78 @@ private:
         fail(0, "warm", "    cache: fewer regions came from it than there are cases\n");
     }
 
+    void ask_cpu() {
+        run_runner({runner_, folder_ + "/code"}, batch_.expected);
+        if (const size_t run = batch_.expected.size(); run < batch_.starts.size())
+            throw std::logic_error("this case does not end:\n" + describe(batch_.case_of(run), batch_.starts[run]));
+    }
+
+    void check_each_mode() {
+        for (const std::string& mode : settings_.modes) {
+            if (mode == "warm") check("filling the cache", command_for(mode));
+            check(mode, command_for(mode));
+            if (mode == "warm") check_that_cache_was_used();
+        }
+    }
+
     void run_batch() {
         write_file(folder_ + "/code", batch_.code);
         write_file(folder_ + "/starts", batch_.starts);
-        std::vector<Snapshot> expected;
-        run_runner({}, expected);
-        if (const size_t run = expected.size(); run < batch_.starts.size()) {
-            throw std::logic_error("this case does not end:\n" +
-                                   describe(batch_.cases[run / settings_.states].second, batch_.starts[run]));
-        }
-        runs_ += expected.size();
-        signals_ += std::ranges::count_if(expected, [](const Snapshot& result) { return result.signal != 0; });
-        for (const std::string& mode : settings_.modes) {
-            if (mode == "warm") check("filling the cache", command_for(mode), expected);
-            check(mode, command_for(mode), expected);
-            if (mode == "warm") check_that_cache_was_used();
-        }
+        if (batch_.expected.empty()) ask_cpu();
+        runs_ += batch_.expected.size();
+        signals_ += std::ranges::count_if(batch_.expected, [](const Snapshot& result) { return result.signal != 0; });
+        settings_.record.empty() ? check_each_mode() : batch_.save(settings_.record / std::to_string(batches_));
         batch_ = {};
+        ++batches_;
     }
 
     const Settings& settings_;
     std::string folder_ = "/tmp/transom-differential-XXXXXX";
+    const std::string runner_ = settings_.replay.empty() ? RUNNER_PATH : settings_.replay / "runner";
     Batch batch_;
+    u64 batches_ = 0;
+    std::set<u64> failed_cases_;
     u64 number_ = 0;
     u64 runs_ = 0;
     u64 signals_ = 0;
     std::map<std::string, Failure> failures_;
 };
 
-bool test(const Settings& settings) {
+void generate(const Settings& settings, Session& session) {
     const std::vector<Form> all = all_forms();
     const std::vector<const Form*> chosen = choose_forms(settings, all);
     const Repertoire repertoire(chosen, all);
     std::printf("%zu instruction forms\n", chosen.size());
-    Session session(settings);
     for (const Form* form : chosen)
         for (u64 i = 0; i < settings.variants; ++i)
             session.add([&](Random& random, Placement placement) { return single_case(random, placement, *form); });
     for (u64 i = 0; i < settings.sequences && !repertoire.empty(); ++i)
         session.add([&](Random& random, Placement placement) { return sequence_case(random, placement, repertoire); });
-    return session.finish();
+}
+
+bool can_be_oracle() {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("x86-64-v3") && __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
+#else
+    return false;
+#endif
+}
+
+int test(const Settings& settings) {
+    if (settings.replay.empty() && !can_be_oracle()) {
+        std::puts("This CPU lacks instructions that the test compares with it: use --replay.");
+        return skipped_status;
+    }
+    Session session(settings);
+    settings.replay.empty() ? generate(settings, session) : session.replay();
+    return session.finish() ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace transom::differential
 
 int main(int count, char** arguments) try {
-    if (!__builtin_cpu_supports("x86-64-v3") || !__builtin_cpu_supports("aes") || !__builtin_cpu_supports("pclmul")) {
-        std::puts("This CPU lacks instructions that the test compares with it.");
-        return transom::differential::skipped_status;
-    }
-    return transom::differential::test(transom::differential::parse(count, arguments)) ? 0 : 1;
+    return transom::differential::test(transom::differential::parse(count, arguments));
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -25,6 +25,7 @@ struct Case {
 
     static constexpr size_t exit_size = 9;  // The code ends in two jumps.
 
+    u64 number = 0;
     u64 address = 0;
     std::vector<u8> code;
     std::string title;

@@ -1,5 +1,6 @@
-// The guest program of the differential test: `runner CODE < snapshots > snapshots`. It uses no C library, so the code
-// under test may do as it likes with every register.
+// The guest program of the differential test: `runner CODE [plain] < snapshots > snapshots`. It uses no C library, so
+// the code under test may do as it likes with every register. With `plain`, its signal handler does not ask for
+// SA_SIGINFO.
 #include <asm/prctl.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -119,12 +120,12 @@ void record_signal(int number, siginfo_t* info, ucontext_t* context) {
     saved[REG_RIP] = reinterpret_cast<greg_t>(leave_after_signal);
 }
 
-void catch_signals() {
+void catch_signals(u64 info_flag) {
     constexpr u64 has_restorer = 0x0400'0000;
     static u8 handler_stack[1 << 16];
     const stack_t stack{handler_stack, 0, sizeof handler_stack};
     call(SYS_sigaltstack, &stack, 0L);
-    const u64 action[] = {reinterpret_cast<u64>(record_signal), SA_SIGINFO | SA_ONSTACK | has_restorer,
+    const u64 action[] = {reinterpret_cast<u64>(record_signal), info_flag | SA_ONSTACK | has_restorer,
                           reinterpret_cast<u64>(return_from_handler), 0};
     for (const long number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) call(SYS_rt_sigaction, number, action, 0, 8);
 }
@@ -146,7 +147,7 @@ void map_memory(u64 code_path) {
 
 void run(const u64* initial_stack) {
     map_memory(initial_stack[2]);
-    catch_signals();
+    catch_signals(initial_stack[0] > 2 ? 0 : SA_SIGINFO);
     call(SYS_arch_prctl, ARCH_SET_FS, fs_base);
     call(SYS_arch_prctl, ARCH_SET_GS, gs_base);
     while (call(SYS_read, 0, snapshot_address, sizeof(Snapshot)) == sizeof(Snapshot)) {
