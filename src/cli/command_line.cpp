@@ -144,6 +144,8 @@ constexpr Option options[] = {
      APPLY(line.newlib = value.choice({"linux", "newlib"}) == 1)},
     {"--cache", "DIR|off", "TRANSOM_CACHE", FirstProgram, "keep translations in DIR",
      APPLY(if (!value.text.empty()) line.cache = value.text)},
+    {"--cache-size", "SIZE", "TRANSOM_CACHE_SIZE", FirstProgram, "bound the size of that folder",
+     APPLY(line.settings.engine.cache_size_limit = value.number())},
     {"--code-cache", "SIZE", nullptr, Inherited, "bound the memory for translated code",
      APPLY(line.settings.engine.code_cache_bytes = value.size_between(1 << 20, 1 << 30, "a size from 1M to 1G"))},
     {"--tier", "adaptive|cold|hot", nullptr, Inherited, "translate with both tiers, or with one",
@@ -346,7 +348,9 @@ void settle_paths(CommandLine& line) {
     if (!line.perf.dump_folder.empty()) pass_on(line, "--resume-jitdump", line.perf.dump_folder);
     if (!settings.library_root.empty()) pass_on(line, "-L", settings.library_root);
     if (!settings.range_trace.empty()) pass_on(line, "--trace-ranges", settings.range_trace);
-    if (!settings.engine.cache_folder.empty()) pass_on(line, "--cache", settings.engine.cache_folder);
+    if (settings.engine.cache_folder.empty()) return;
+    pass_on(line, "--cache", settings.engine.cache_folder);
+    pass_on(line, "--cache-size", std::to_string(settings.engine.cache_size_limit));
 }
 
 }  // namespace transom::cli

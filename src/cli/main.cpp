@@ -9,6 +9,7 @@
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
 #include "cli/root.h"
+#include "engine/cache_folder.h"
 #include "host/x86_64/backend.h"
 #include "linux/executable.h"
 #include "linux/guest/riscv64/abi.h"
@@ -89,6 +90,9 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     CommandLine line = parse_command_line(words, environment);
     const os::MemoryLimits limits = line.limits ? *line.limits : os::MemoryLimits::take_from_host();
     if (line.stack_size) set_stack_limit(*line.stack_size);
+    if (const std::string& folder = line.settings.engine.cache_folder; !folder.empty() && !line.is_resumed) {
+        engine::CacheFolder::create(folder);
+    }
     if (!line.root.empty()) enter_root(line.root, line.settings.engine.cache_folder);
     settle_paths(line);
 

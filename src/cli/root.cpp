@@ -101,14 +101,6 @@ bool bind(const std::string& from, const std::string& to) {
     return mount(from.c_str(), to.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0;
 }
 
-bool bind_cache(const std::string& folder) {
-    for (size_t end = 0; end != std::string::npos;) {
-        end = folder.find('/', end + 1);
-        mkdir(folder.substr(0, end).c_str(), 0700);
-    }
-    return bind(folder, std::string(".") + cache_mount_point);
-}
-
 }  // namespace
 
 void enter_root(const std::string& root, std::string& cache_folder) {
@@ -130,7 +122,8 @@ void enter_root(const std::string& root, std::string& cache_folder) {
         require(bind("/" + name, name), "mount /" + name + " in " + quoted(root));
     }
     bind("/sys", "sys");  // Few programs need it, so a root without the folder does without.
-    if (!cache_folder.empty()) cache_folder = bind_cache(cache_folder) ? cache_mount_point : "";
+    if (!cache_folder.empty())
+        cache_folder = bind(cache_folder, std::string(".") + cache_mount_point) ? cache_mount_point : "";
     require(syscall(SYS_pivot_root, ".", ".") == 0 && umount2(".", MNT_DETACH) == 0 && chdir("/") == 0,
             "change the root to " + quoted(root));
 }

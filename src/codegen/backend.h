@@ -32,25 +32,28 @@ public:
     virtual std::string name() const = 0;
     virtual Geometry geometry() const = 0;
 
-    // Writes the routines that all code shares. Comes before anything below.
+    // Writes the routines that all code shares, of which a copy works anywhere, in any process. Comes before anything
+    // below.
     virtual void start(const ir::StateLayout& layout, u8* runtime) = 0;
     virtual const Assignment& convention() const = 0;
 
     // The result lasts until the next call.
     virtual const Code& compile(const ir::Function& function, const ir::Liveness& liveness, CompileOptions options) = 0;
-    // Fits a copy of compiled code to its address. Fails if something is out of reach.
-    virtual bool relocate(u8* code, std::span<const Relocation> relocations, RelocationBases bases) const = 0;
+    // Fits a copy of compiled code to other addresses. Fails if something is out of reach.
+    virtual bool relocate(u8* code, std::span<const Relocation> relocations, const Placement& from,
+                          const Placement& to) const = 0;
     virtual std::string disassemble(const Code& code) const = 0;
 
     // Safe while other threads run the jump.
     virtual void patch_jump(u8* site, const u8* destination) const = 0;
     virtual void write_jump(u8* at, const u8* destination) const = 0;
-    // Stops with UnlinkedExit and the index as the detail.
-    virtual void write_exit_stub(u8* at, u32 index) const = 0;
+    // Stops with UnlinkedExit and its own address as the detail.
+    virtual void write_exit_stub(u8* at, const u8* runtime) const = 0;
     // Stops with LookupMiss and the guest address as the detail.
-    virtual void write_lookup_miss(u8* at) const = 0;
+    virtual void write_lookup_miss(u8* at, const u8* runtime) const = 0;
     // Runs on past its end if an indirect jump was to `pc`. Its other way out is set by chain_indirect_entry.
-    virtual void write_indirect_entry(u8* at, u64 pc) const = 0;
+    // A relative one keeps its distance from `pc` when it is moved.
+    virtual void write_indirect_entry(u8* at, u64 pc, bool is_relative) const = 0;
     virtual void chain_indirect_entry(u8* entry, const u8* otherwise) const = 0;
 
     // Runs `code`, or if that is null jumps to `pc` indirectly, until it stops. A stop with the reason MemoryFault

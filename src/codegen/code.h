@@ -19,9 +19,12 @@ struct Relocation {
     Kind kind : 4;
 };
 
-struct RelocationBases {
+// The addresses that code is fitted to. New code has them all at 0.
+struct Placement {
+    u64 code = 0;
     u64 guest = 0;
     u64 counters = 0;
+    u64 runtime = 0;
 };
 
 // A jump or call out of the code (an exit), or a way into it (an entry).

@@ -11,12 +11,16 @@ namespace transom::codegen {
 
 constexpr unsigned spill_count = 128;
 
+// A Helper function that gives ControlBlock::evaluated its meaning, and leaves the result in the first operand.
+u64 evaluate_pending(void* state, u64, u64, u64, u64);
+
 struct alignas(16) ControlBlock {
     HostRegisters captured;  // The registers at a stop that a side table describes; `pc` is its key.
     std::array<u128, spill_count> spills;
     ir::Operands operands;  // Of a helper.
     ir::Inst evaluated;     // The operation that the back end has no code for.
     ir::Stop stop;
+    decltype(&evaluate_pending) first_helper = evaluate_pending;  // See helper_offset.
     u64 translator_stack;
     u64 return_stack;
     u64 returns;  // Counted only for statistics.
@@ -40,13 +44,10 @@ struct LookupTable {
 
     // A page apart, or writing an entry would look like self-modifying code to the host.
     std::array<u8, 4096> miss_code;
-    std::array<std::atomic<u32>, 1 << index_bits> entries;
+    std::array<std::atomic<i32>, 1 << index_bits> entries;
 };
 
-// A Helper function that gives ControlBlock::evaluated its meaning, and leaves the result in the first operand.
-u64 evaluate_pending(void* state, u64, u64, u64, u64);
-
-// Generated code names a helper by its distance from this one, which every run of a build agrees on.
+// Generated code names a helper by its distance from evaluate_pending, which every run of a build agrees on.
 inline i64 helper_offset(decltype(ir::Helper::function) function) {
     return reinterpret_cast<i64>(function) - reinterpret_cast<i64>(&evaluate_pending);
 }

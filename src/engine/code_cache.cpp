@@ -16,8 +16,6 @@ namespace {
 
 constexpr u64 tables_size = (key_mode_count + 1) * sizeof(LookupTable);
 constexpr u64 area_alignment = 1 << 16;
-constexpr u64 hot_alignment = 32;
-constexpr u64 smallest_region = 64;
 // Emptying the cache costs translating the live code again, so there must be more garbage than that.
 constexpr u64 tolerated_garbage = 1 << 20;
 
@@ -42,7 +40,8 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     const u64 region_count = 12 * sixteenth / smallest_region;
     const u64 exit_count = 2 * sixteenth / geometry_.exit_stub_size;
     memory_ = Pages(fixed_size + 16 * sixteenth, PROT_READ | PROT_WRITE | PROT_EXEC, Pages::Placement::NearGuest);
-    records_ = Pages(16 * sixteenth + region_count * sizeof(Region) + exit_count * sizeof(Exit));
+    records_ = Pages(most_images * sizeof(ImageSlot) + 16 * sixteenth + region_count * sizeof(Region) +
+                     exit_count * sizeof(Exit));
     check(memory_ && records_, "there is no address space for the code cache; try a smaller --code-cache");
 
     Area rest{.next = memory_.data()};
@@ -56,6 +55,7 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     area_of(Tier::Cold).code = carve(8 * sixteenth);
 
     rest.next = records_.data();
+    images_ = reinterpret_cast<ImageSlot*>(rest.take(most_images * sizeof(ImageSlot)));
     translations_ = carve(16 * sixteenth);
     regions_ = array_in<Region>(rest.take(region_count * sizeof(Region)), region_count);
     exits_ = array_in<Exit>(rest.next, exit_count);
@@ -64,69 +64,99 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     prepare_table(key_mode_count);
 }
 
-Region* CodeCache::region_at(u64 host_address) {
-    const auto* const address = reinterpret_cast<const u8*>(host_address);
-    for (TierArea& tier : tiers_) {
-        if (address < tier.code.start || address >= tier.code.end) continue;
-        const auto regions = tier.regions.first(tier.region_count.load(std::memory_order_acquire));
-        const auto after = std::partition_point(regions.begin(), regions.end(),
-                                                [&](const Region& region) { return region.code <= address; });
-        return after == regions.begin() ? nullptr : &after[-1];
-    }
-    return nullptr;
+Region CodeCache::region_at(u64 host_address) {
+    const ImageSlot* const slot = image_at(host_address);
+    if (!slot) return own_region_at(host_address);
+    return slot->image.region(slot->image.record_at(host_address - slot->start), slot->guest_start);
 }
 
-bool CodeCache::is_near(u64 guest_address) const {
-    return std::max(guest_address, memory_.end()) - std::min(guest_address, memory_.start()) < geometry_.guest_reach;
+Region& CodeCache::own_region_at(u64 host_address) {
+    const auto* const address = reinterpret_cast<const u8*>(host_address);
+    TierArea& tier = area_of(area_of(Tier::Hot).code.contains(address) ? Tier::Hot : Tier::Cold);
+    check(tier.code.contains(address), "generated code stopped outside any region");
+    const auto regions = tier.regions.first(tier.region_count.load(std::memory_order_acquire));
+    return std::ranges::partition_point(regions, [&](const Region& region) { return region.code <= address; })[-1];
+}
+
+u64 CodeCache::target_of_exit(u64 stub) const {
+    const ImageSlot* const slot = image_at(stub);
+    return slot ? target_of_stub(*slot, stub) : exits_[exit_of_stub(stub)].target;
+}
+
+bool CodeCache::is_near(u64 address) const {
+    return std::max(address, memory_.end()) - std::min(address, memory_.start()) < geometry_.guest_reach;
+}
+
+CodeCache::Entry* CodeCache::find_entry(u64 key) {
+    Entry* const entry = entries_.find(key);
+    return entry && entry->code ? entry : adopt(key);
 }
 
 const u8* CodeCache::find(u64 key) {
-    const Entry* entry = entries_.find(key);
-    return entry && entry->code ? at(entry->code) : nullptr;
+    const Entry* const entry = find_entry(key);
+    return entry ? at(entry->code) : nullptr;
 }
 
 bool CodeCache::is_hot(u64 key) {
-    const u8* const code = find(key);
-    return code >= area_of(Tier::Hot).code.start && code < area_of(Tier::Hot).code.end;
+    const Entry* const entry = find_entry(key);
+    return entry && (entry->owner == Entry::hot_image || area_of(Tier::Hot).code.contains(at(entry->code)));
 }
 
-const Region* CodeCache::cold_region(u64 key) {
-    const Entry* entry = entries_.find(key);
-    return entry && entry->cold && region(entry->cold).is_alive ? &region(entry->cold) : nullptr;
+std::optional<Region> CodeCache::cold_region(u64 key) {
+    const Entry* const entry = entries_.find(key);
+    if (entry && entry->cold && region(entry->cold).is_alive) return region(entry->cold);
+    const auto [attached, saved] = saved_entry(key);
+    if (!saved || !saved->cold) return std::nullopt;
+    const ImageSlot& slot = *attached->slot;
+    return slot.image.region(slot.image.record(saved->cold), slot.guest_start);
 }
 
 bool CodeCache::has_room_for(const Translation& translation) const {
     const Translation::Parts parts = translation.parts();
     const TierArea& tier = tiers_[static_cast<u8>(translation.tier)];
-    return tier.code.room() >= parts.code.size() + geometry_.indirect_entry_size + hot_alignment &&
+    const u64 start = code_start(translation.tier, reinterpret_cast<u64>(tier.code.next), geometry_);
+    return start + parts.code.size() <= reinterpret_cast<u64>(tier.code.end) &&
            tier.region_count < tier.regions.size() && exit_count_ + parts.exits.size() <= exits_.size() &&
-           counters_.room() >= (parts.branches.size() + 1) * sizeof(i32) &&
+           counters_.room() >= translation.counter_count() * sizeof(i32) &&
            translations_.room() >= translation.size() && indirect_entries_.room() >= 2 * smallest_region;
 }
 
-Region* CodeCache::install(const Translation& translation, u64 pc, bool is_lasting) {
+SavedRegion CodeCache::saved_region(const Region& region, u64 guest_start) const {
+    SavedRegion saved{
+        region,
+        {reinterpret_cast<u64>(region.code), region.pc, reinterpret_cast<u64>(region.counters), memory_.start()}};
+    saved.region.pc -= guest_start;
+    return saved;
+}
+
+Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
+    const Translation& translation = *saved.region.translation;
     const Translation::Parts parts = translation.parts();
+    const u64 pc = guest_start + saved.region.pc;
     const bool is_hot = translation.tier == Tier::Hot;
     TierArea& tier = area_of(translation.tier);
-    // A hot region's indirect entry runs straight into it.
-    const auto free = reinterpret_cast<u64>(tier.code.next);
-    auto* const code = reinterpret_cast<u8*>(is_hot ? align_up(free + geometry_.indirect_entry_size, hot_alignment)
-                                                    : align_up(free, geometry_.code_alignment));
-    std::memcpy(code, parts.code.data(), parts.code.size());
-    if (!backend_.relocate(code, parts.relocations, {pc, reinterpret_cast<u64>(counters_.next)})) return nullptr;
+    const u64 start = code_start(translation.tier, reinterpret_cast<u64>(tier.code.next), geometry_);
+    auto* const code = reinterpret_cast<u8*>(start);
+    std::memcpy(code, saved.region.code, parts.code.size());
+    const codegen::Placement placement{start, pc, reinterpret_cast<u64>(counters_.next), memory_.start()};
+    if (!backend_.relocate(code, parts.relocations, saved.placement, placement)) return nullptr;
     tier.code.next = code + parts.code.size();
     installed_bytes_ += translation.size();
 
+    const std::span<const u8> record = translation.bytes_without_code();
     Region& region = tier.regions[tier.region_count];
-    region = {.translation = &translation, .pc = pc, .code = code, .is_alive = true, .can_revive = true};
-    if (!is_lasting) {
-        const u64 size = translation.size_once_installed();
-        region.translation = static_cast<Translation*>(std::memcpy(translations_.take(size), &translation, size));
-    }
+    region = {.translation = static_cast<Translation*>(
+                  std::memcpy(translations_.take(record.size()), record.data(), record.size())),
+              .pc = pc,
+              .code = code,
+              .earlier_entries = saved.region.earlier_entries,
+              .is_alive = true, .can_revive = true};
     if (is_hot) {
-        backend_.write_indirect_entry(code - geometry_.indirect_entry_size, pc);
+        backend_.write_indirect_entry(code - geometry_.indirect_entry_size, pc, false);
     } else {
-        region.counters = reinterpret_cast<i32*>(counters_.take((parts.branches.size() + 1) * sizeof(i32)));
+        const u64 size = translation.counter_count() * sizeof(i32);
+        region.counters = reinterpret_cast<i32*>(counters_.take(size));
+        if (saved.region.counters) std::memcpy(region.counters, saved.region.counters, size);
         region.counters[0] = hot_threshold;
     }
     tier.region_count.store(tier.region_count + 1, std::memory_order_release);
@@ -144,41 +174,54 @@ Region* CodeCache::install(const Translation& translation, u64 pc, bool is_lasti
     return &region;
 }
 
+u64 CodeCache::target_of(const Region& region, Crossing exit) {
+    // An address that does not fit a key is not executable, and so is the largest that does.
+    return key_of(std::min(region.pc + exit.pc, pc_of(~u64{0}) - 1), region.translation->mode);
+}
+
 void CodeCache::add_exit(const Region& region, Crossing crossing) {
     const u32 exit = exit_count_++;
-    const u64 pc = region.pc + crossing.pc;
-    // An address that does not fit a key is not executable, and so is the largest that does.
-    const u64 target = key_of(std::min(pc, pc_of(~u64{0}) - 1), region.translation->mode);
-    exits_[exit] = {target, offset_of(region.code) + crossing.offset, unlinked};
-    find(target) ? link(exit) : unlink(exit);
+    exits_[exit] = {target_of(region, crossing), offset_of(region.code) + crossing.offset, unlinked};
+    find(exits_[exit].target) ? link(exit) : unlink(exit);
 }
 
 void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect) {
     const u64 key = key_of(region.pc + crossing.pc, region.translation->mode);
     if (crossing.offset != 0 && is_hot(key)) return;
+    find_entry(key);
     Entry& entry = entries_[key];
+    if (entry.is_adopted()) adopt_incoming(key, entry);
     remove_from_lookup(key, entry);
     if (entry.owner && !entry.code) this->region(entry.owner).can_revive = false;
     entry.code = offset_of(region.code) + crossing.offset;
     entry.indirect = indirect;
     entry.owner = number_of(region);
     if (region.counters) entry.cold = entry.owner;
-    for (u32 exit = entry.incoming; exit != 0; exit = exits_[exit].next_incoming) {
-        backend_.patch_jump(at(exits_[exit].site), at(entry.code));
-    }
+    for (u32 exit = entry.incoming; exit != 0; exit = exits_[exit].next_incoming) patch(exit, at(entry.code));
+}
+
+void CodeCache::patch(u32 exit, const u8* destination) {
+    if (exits_[exit].site != 0) backend_.patch_jump(at(exits_[exit].site), destination);
+}
+
+void CodeCache::link_exit(u64 stub, u64 key) {
+    const ImageSlot* const slot = image_at(stub);
+    if (!slot) return link(exit_of_stub(stub));
+    Attached& attached = attached_.upper_bound(slot->guest_start)->second;
+    if (const u32 exit = adopt_exit(attached, site_of_stub(*slot, stub), key)) link(exit);
 }
 
 void CodeCache::link(u32 exit) {
     if (exits_[exit].next_incoming != unlinked) return;
     Entry& entry = *entries_.find(exits_[exit].target);
     exits_[exit].next_incoming = std::exchange(entry.incoming, exit);
-    backend_.patch_jump(at(exits_[exit].site), at(entry.code));
+    patch(exit, at(entry.code));
 }
 
 void CodeCache::unlink(u32 exit) {
     u8* const stub = exit_stubs_.start + u64{exit} * geometry_.exit_stub_size;
-    backend_.write_exit_stub(stub, exit);
-    backend_.patch_jump(at(exits_[exit].site), stub);
+    backend_.write_exit_stub(stub, runtime());
+    patch(exit, stub);
     exits_[exit].next_incoming = unlinked;
 }
 
@@ -191,17 +234,21 @@ void CodeCache::add_to_lookup(u64 key) {
         const u64 jump = align_up(geometry_.jump_size, geometry_.code_alignment);
         if (indirect_entries_.room() < padded + jump) return;
         u8* const check = indirect_entries_.take(padded + jump) + padded - geometry_.indirect_entry_size;
-        backend_.write_indirect_entry(check, pc_of(key));
+        backend_.write_indirect_entry(check, pc_of(key), false);
         backend_.write_jump(check + geometry_.indirect_entry_size, at(entry.code));
         entry.indirect = offset_of(check);
     }
     u8* const table = tables_[mode_of(key)].miss_code.data();
-    std::atomic<u32>& bucket = tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))];
+    std::atomic<i32>& bucket = tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))];
     u8* const previous = table + bucket.load(std::memory_order_relaxed);
     if (previous == at(entry.indirect)) return;
     if (previous != table) backend_.chain_indirect_entry(previous, table);
-    backend_.chain_indirect_entry(at(entry.indirect), previous);
-    bucket.store(at(entry.indirect) - table, std::memory_order_release);
+    // An image's entry leads to a miss from the start, and writing to it would cost a copy of its page.
+    const bool is_chained =
+        previous == table && !entry.was_looked_up && image_at(reinterpret_cast<u64>(at(entry.indirect)));
+    if (!is_chained) backend_.chain_indirect_entry(at(entry.indirect), previous);
+    entry.was_looked_up = true;
+    bucket.store(static_cast<i32>(at(entry.indirect) - table), std::memory_order_release);
 }
 
 void CodeCache::remove_from_lookup(u64 key, const Entry& entry) {
@@ -225,14 +272,17 @@ void CodeCache::discard(Region& region) {
     discarded_bytes_ += region.translation->size();
     for (const Crossing& crossing : region.translation->parts().entries) {
         const u64 key = key_of(region.pc + crossing.pc, region.translation->mode);
-        Entry& entry = entries_[key];
-        if (entry.owner != number_of(region)) continue;
-        remove_from_lookup(key, entry);
-        entry.code = 0;
-        while (const u32 exit = entry.incoming) {
-            entry.incoming = exits_[exit].next_incoming;
-            unlink(exit);
-        }
+        if (Entry& entry = entries_[key]; entry.owner == number_of(region)) withdraw(key, entry);
+    }
+}
+
+void CodeCache::withdraw(u64 key, Entry& entry) {
+    remove_from_lookup(key, entry);
+    entry.code = 0;
+    if (entry.is_adopted()) entry.owner = entry.indirect = 0;
+    while (const u32 exit = entry.incoming) {
+        entry.incoming = exits_[exit].next_incoming;
+        unlink(exit);
     }
 }
 
@@ -283,7 +333,9 @@ void CodeCache::revive(Region& region) {
     region.is_alive = true;
     discarded_bytes_ -= region.translation->size();
     for (const Crossing& crossing : region.translation->parts().entries) {
-        Entry& entry = entries_[key_of(region.pc + crossing.pc, region.translation->mode)];
+        const u64 key = key_of(region.pc + crossing.pc, region.translation->mode);
+        if (find_entry(key)) continue;
+        Entry& entry = entries_[key];
         if (entry.owner == number_of(region)) entry.code = offset_of(region.code) + crossing.offset;
     }
 }

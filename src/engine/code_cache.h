@@ -5,55 +5,52 @@
 #pragma once
 
 #include <atomic>
+#include <map>
+#include <optional>
 
 #include "codegen/backend.h"
-#include "engine/translation.h"
+#include "engine/disk_image.h"
 #include "support/flat_map.h"
 #include "support/pages.h"
 
 namespace transom::engine {
 
-struct Region {
-    const Translation* translation;  // Without its relocations and code, unless it is in the disk cache.
-    u64 pc;
-    u8* code;
-    i32* counters;
-    bool is_alive;
-    bool checks_itself;
-    bool can_revive;  // Once discarded. Until this is false, the lists of its pages keep it.
-};
-
 class CodeCache {
 public:
-    // How often a cold region is entered before it is hot.
-    static constexpr i32 hot_threshold = 600;
-
     CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size);
 
     // For running tasks.
-    bool contains(u64 host_address) const { return host_address - memory_.start() < memory_.size(); }
-    Region* region_at(u64 host_address);
-    u64 target_of_exit(u32 exit) const { return exits_[exit].target; }
+    bool contains(u64 host_address) const {
+        return host_address - memory_.start() < memory_.size() || image_at(host_address);
+    }
+    Region region_at(u64 host_address);
+    u64 target_of_exit(u64 stub) const;
     const codegen::LookupTable* table(guest::Mode mode) const { return &tables_[mode]; }
     const codegen::LookupTable* empty_table() const { return &tables_[key_mode_count]; }
 
     // Comes before a task first runs in a mode.
-    void prepare_table(guest::Mode mode) { backend_.write_lookup_miss(tables_[mode].miss_code.data()); }
-    bool is_near(u64 guest_address) const;
+    void prepare_table(guest::Mode mode) { backend_.write_lookup_miss(tables_[mode].miss_code.data(), runtime()); }
+    const u8* runtime() const { return memory_.data(); }
+    bool is_near(u64 address) const;
     const u8* find(u64 key);
     bool is_hot(u64 key);
     // The region that has counted what happens from this address on.
-    const Region* cold_region(u64 key);
+    std::optional<Region> cold_region(u64 key);
 
     bool has_room_for(const Translation& translation) const;
-    // Copies the translation, unless `is_lasting`. Null if its guest code is out of reach.
-    Region* install(const Translation& translation, u64 pc, bool is_lasting);
+    // Makes a copy, with the profile if there is one. Null if its guest code is out of reach.
+    Region* install(const SavedRegion& saved, u64 guest_start);
+    SavedRegion saved_region(const Region& region, u64 guest_start) const;
     // Both need a target that has been found.
-    void link(u32 exit);
+    void link_exit(u64 stub, u64 key);
     void add_to_lookup(u64 key);
 
+    // The image must be near, and stay mapped until it is forgotten. Fails if there are too many.
+    bool attach(const DiskImage& image, u64 guest_start, u64 guest_size);
+
     // After these, tasks may still be in the code, or return to it.
-    void discard(Region& region);
+    void detach(u64 guest_start);
+    void discard_region_at(u64 host_address) { discard(own_region_at(host_address)); }
     bool discard(u64 start, u64 end);
     bool is_mostly_garbage() const;
     // The discarded region that this key last led to, if any. It may be revived if its guest code is still the same.
@@ -61,7 +58,9 @@ public:
     void revive(Region& region);
     // Makes every lookup miss.
     void close();
-    // No task may be running.
+    // No task may be in a detached image.
+    void forget_detached();
+    // No task may be running, and no image attached.
     void clear();
 
 private:
@@ -72,6 +71,7 @@ private:
         u8* end = nullptr;
 
         u64 room() const { return end - next; }
+        bool contains(const u8* address) const { return address >= start && address < end; }
         u8* take(u64 size) { return std::exchange(next, next + size); }
     };
     struct TierArea {
@@ -80,36 +80,83 @@ private:
         std::atomic<u32> region_count = 0;
     };
     struct Entry {
-        u32 code = 0;      // From the start of the cache, like the next; 0 for none.
+        // Owners that are no region of the cache's own.
+        static constexpr u32 cold_image = ~u32{0};
+        static constexpr u32 hot_image = cold_image - 1;
+
+        u32 code = 0;      // An offset, like the next; 0 for none.
         u32 indirect = 0;  // Its indirect entry.
         u32 incoming = 0;  // The first of the exits that are linked to it.
-        u32 owner = 0;     // Stays when the region is discarded, as does `indirect`.
-        u32 cold = 0;
+        u32 owner = 0;  // Stays when the region is discarded, as does `indirect`.
+        u32 cold : 31 = 0;
+        u32 was_looked_up : 1 = false;
+
+        bool is_adopted() const { return owner >= hot_image; }
     };
     struct Exit {
         u64 target;
-        u32 site;
+        u32 site;           // 0 once its image is detached.
         u32 next_incoming;  // Or `unlinked`.
     };
     struct PageUser {
         u32 region;
         u32 next;
     };
+    // What running tasks need of an image. The slot is free while its size is 0.
+    struct ImageSlot {
+        std::atomic<u64> start;
+        std::atomic<u64> size;
+        DiskImage image;
+        u64 guest_start;
+    };
+    struct Attached {
+        ImageSlot* slot;
+        std::vector<u64> keys;  // Of the adopted entries.
+        std::vector<u32> exits;
+    };
+    struct SavedEntry {
+        Attached* attached;
+        const DiskImage::Entry* entry;
+    };
     static constexpr u32 unlinked = ~u32{0};
+    static constexpr u64 smallest_region = 64;
+    static constexpr size_t most_images = 1024;
+    // Images lie on either side of the cache.
+    static constexpr u64 offset_of_cache = u64{1} << 31;
 
-    u32 offset_of(const u8* code) const { return code - memory_.data(); }
-    u8* at(u32 offset) const { return memory_.data() + offset; }
+    static u64 target_of(const Region& region, codegen::Crossing exit);
+    u32 offset_of(const u8* code) const { return reinterpret_cast<u64>(code) - memory_.start() + offset_of_cache; }
+    u8* at(u32 offset) const { return reinterpret_cast<u8*>(memory_.start() - offset_of_cache + offset); }
+    u32 exit_of_stub(u64 stub) const {
+        return (stub - reinterpret_cast<u64>(exit_stubs_.start)) / geometry_.exit_stub_size;
+    }
     // Numbers start at 1.
     u32 number_of(const Region& region) const { return &region - regions_.data() + 1; }
     Region& region(u32 number) { return regions_[number - 1]; }
     TierArea& area_of(Tier tier) { return tiers_[static_cast<u8>(tier)]; }
 
+    Region& own_region_at(u64 host_address);
+    // Null unless it has code.
+    Entry* find_entry(u64 key);
     void add_entry(const Region& region, codegen::Crossing crossing, u32 indirect);
     void add_exit(const Region& region, codegen::Crossing crossing);
+    void discard(Region& region);
+    void link(u32 exit);
     void unlink(u32 exit);
-    void remove_from_lookup(u64 key, const Entry& entry);
+    void patch(u32 exit, const u8* destination);
+    void withdraw(u64 key, Entry& entry);
+    void remove_from_lookup(u64 key, Entry& entry);
     void index_pages(const Region& region);
     bool discard_users(u32& first_user, u64 start, u64 end);
+
+    std::span<ImageSlot> image_slots() const { return {images_, image_count_}; }
+    const ImageSlot* image_at(u64 host_address) const;
+    SavedEntry saved_entry(u64 key);
+    Entry* adopt(u64 key);
+    u32 adopt_exit(Attached& attached, u32 site, u64 target);
+    void adopt_incoming(u64 key, Entry& entry);
+    u32 site_of_stub(const ImageSlot& slot, u64 stub) const;
+    u64 target_of_stub(const ImageSlot& slot, u64 stub) const;
 
     codegen::Backend& backend_;
     const codegen::Backend::Geometry geometry_;
@@ -124,6 +171,10 @@ private:
     std::span<Region> regions_;
     std::span<Exit> exits_;
     u32 exit_count_ = 1;
+    ImageSlot* images_ = nullptr;
+    std::atomic<size_t> image_count_ = 0;
+    std::map<u64, Attached> attached_;  // By the end of their guest code.
+    std::vector<ImageSlot*> detached_;
 
     FlatMap<Entry> entries_;
     FlatMap<u32> pages_;  // The first of the users of each guest page.

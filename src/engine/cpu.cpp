@@ -123,9 +123,9 @@ Stop Cpu::run_translated() {
 
     Stop stop = control().stop;
     if (stop.reason == StopReason::MemoryFault) {
-        stopped_in_ = cache.region_at(control().captured.pc);
-        stop = restore_state(stopped_in_->translation->parts().side_table,
-                             control().captured.pc - reinterpret_cast<u64>(stopped_in_->code), stopped_in_->pc,
+        const Region region = cache.region_at(control().captured.pc);
+        stop = restore_state(region.translation->parts().side_table,
+                             control().captured.pc - reinterpret_cast<u64>(region.code), region.pc,
                              engine_.guest_.layout(), backend.convention(), control());
     } else if (stop.reason == StopReason::UnlinkedExit) {
         pc() = pc_of(cache.target_of_exit(stop.detail));
@@ -143,13 +143,15 @@ Stop Cpu::find_code(Stop stop) {
     CodeCache& cache = *engine_.cache_;
     const u64 key = key_of(pc(), mode_);
     const std::lock_guard lock(engine_.memory_);
-    // Regions and exits are forgotten when the cache is flushed.
-    const auto remembers = [&] { return flushes_ == engine_.statistics_.flushes; };
-    if (stop.reason == StopReason::StaleCode && remembers()) cache.discard(*stopped_in_);
+    // Regions are forgotten when the cache is flushed, and an image's exits as soon as any code is withdrawn.
+    if (stop.reason == StopReason::StaleCode && flushes_ == engine_.statistics_.flushes) {
+        cache.discard_region_at(control().captured.pc);
+    }
 
     const bool promotes = stop.reason == StopReason::BecameHot && !cache.is_hot(key) && cache.cold_region(key);
     next_code_ = promotes ? engine_.translate(key, Tier::Hot) : engine_.find_or_translate(key);
-    if (next_code_ && stop.reason == StopReason::UnlinkedExit && remembers()) cache.link(stop.detail);
+    if (next_code_ && stop.reason == StopReason::UnlinkedExit && epoch_ == engine_.epoch_)
+        cache.link_exit(stop.detail, key);
     if (next_code_ && stop.reason == StopReason::LookupMiss) cache.add_to_lookup(key);
     next_epoch_ = engine_.epoch_;
     flushes_ = engine_.statistics_.flushes;

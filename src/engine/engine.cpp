@@ -29,7 +29,7 @@ Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::Cod
     if (backend_ && !options_.cache_folder.empty() && !dumps) {
         const std::string variant = fmt::format("{} {} {} {} {}", guest.name(), backend_->name(), options_.return_stack,
                                                 options_.statistics, static_cast<int>(options_.tiering));
-        disk_cache_ = std::make_unique<DiskCache>(options_.cache_folder, options_.cache_size_limit, variant);
+        disk_cache_ = std::make_unique<DiskCache>(options_, variant, *backend_, *cache_);
     }
     memory.set_observer(this);
 }
@@ -41,9 +41,9 @@ void Engine::after_fork(Cpu& survivor) {
     if (disk_cache_) disk_cache_->forget_new();
 }
 
-void Engine::save_translations() {
+bool Engine::save_translations() {
     const std::lock_guard lock(memory_);
-    if (disk_cache_) disk_cache_->save();
+    return disk_cache_ && disk_cache_->save();
 }
 
 void Engine::expose_state() {
@@ -54,7 +54,9 @@ void Engine::expose_state() {
 }
 
 void Engine::code_changed(u64 start, u64 end) {
-    if (!cache_ || cache_->discard(start, end)) recall_tasks();
+    const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
+    const bool had_code = !cache_ || cache_->discard(start, end) || had_image;
+    if (had_code && recall_tasks() && disk_cache_) disk_cache_->unmap_discarded();
 }
 
 bool Engine::recall_tasks() {
@@ -74,16 +76,22 @@ bool Engine::recall_tasks() {
 }
 
 void Engine::flush() {
+    if (disk_cache_) {
+        disk_cache_->save();
+        disk_cache_->discard(0, ~u64{0});
+    }
     cache_->close();
     while (!recall_tasks()) {
     }
+    if (disk_cache_) disk_cache_->unmap_discarded();
     cache_->clear();
     ++statistics_.flushes;
 }
 
 const u8* Engine::find_or_translate(u64 key) {
     if (const u8* code = cache_->find(key)) return code;
-    if (revive(key) || (disk_cache_ && load(key))) return cache_->find(key);
+    if (const u8* code = disk_cache_ ? load(key) : nullptr) return code;
+    if (revive(key)) return cache_->find(key);
     return translate(key, options_.tiering == Tiering::HotOnly ? Tier::Hot : Tier::Cold);
 }
 
@@ -102,35 +110,50 @@ bool Engine::revive(u64 key) {
     return true;
 }
 
-bool Engine::load(u64 key) {
-    CodeReader& reader = translator_->reader();
-    reader.start(pc_of(key), mode_of(key));
-    const memory::CodePage page = reader.page(pc_of(key));
-    const Translation* const saved = page.file ? disk_cache_->find(page.file, key - page.file_base) : nullptr;
-    if (!saved) return false;
-    const u64 pc = saved->pc - saved->file_base + page.file_base;
-    const bool is_in_place = pc == saved->pc || saved->pc >= ir::fixed_address_limit;
-    if (!is_in_place) return false;
-    if (!reader.finds(*saved, pc)) {
-        disk_cache_->mark_outdated(page.file);
-        return false;
+const u8* Engine::load(u64 key) {
+    const memory::CodePage page = memory_.watch_code(pc_of(key));
+    if (!page.file) return nullptr;
+    DiskCache::Area* area = disk_cache_->find(pc_of(key), page);
+    if (!area) {
+        area = disk_cache_->open(page);
+        if (!area) return nullptr;
+        if (area->is_attached) {
+            const auto records = area->image.records().first(area->image.trailer().regions_with_code);
+            statistics_.loaded_regions += records.size();
+            for (const DiskImage::Record& record : options_.listener ? records : records.first(0)) {
+                announce(area->image.region(record, area->start()), page);
+            }
+            if (const u8* code = cache_->find(key)) return code;
+        }
     }
-    if (!install(*saved, pc, true)) return false;
-    ++statistics_.loaded_regions;
-    return cache_->find(key) != nullptr;
+    const DiskImage::Entry* entry = area->image ? area->image.find(pc_of(key) - area->start(), mode_of(key)) : nullptr;
+    if (!entry) return nullptr;
+    const SavedRegion saved = area->image.saved_region(area->image.record(entry->region));
+    if (needs_flush_for(*saved.region.translation)) {
+        flush();
+        return nullptr;
+    }
+    const Region* const region = install(saved, area->start());
+    if (!region) return nullptr;
+    disk_cache_->note_copied(*area, *region);
+    ++statistics_.copied_regions;
+    return cache_->find(key);
 }
 
 const u8* Engine::translate(u64 key, Tier tier) {
     const auto start = options_.statistics ? Clock::now() : Clock::time_point();
     const Translation* const translation = translator_->translate(key, tier);
     if (!translation) return nullptr;
-    Region* const region = install(*translation, pc_of(key), false);
+    if (needs_flush_for(*translation)) flush();
+    check(cache_->has_room_for(*translation), "the code cache is too small for one region");
+    Region* const region =
+        install({{translation, pc_of(key), const_cast<u8*>(translation->parts().code.data())}}, 0);
     check(region != nullptr, "a new translation cannot reach its guest code");
     CodeReader& reader = translator_->reader();
     region->checks_itself = reader.met_volatile_code();
     region->can_revive = !region->checks_itself || !reader.met_watched_code();
-    if (const u64 file = reader.page(pc_of(key)).file; disk_cache_ && file && !reader.met_volatile_code()) {
-        disk_cache_->add(file, *translation);
+    if (DiskCache::Area* area = disk_cache_ ? disk_cache_->find(region->pc, reader.page(region->pc)) : nullptr) {
+        disk_cache_->note_translated(*area, *region);
     }
 
     const auto index = static_cast<u8>(tier);
@@ -140,18 +163,34 @@ const u8* Engine::translate(u64 key, Tier tier) {
     return cache_->find(key);
 }
 
-Region* Engine::install(const Translation& translation, u64 pc, bool is_lasting) {
-    if (!cache_->has_room_for(translation) || cache_->is_mostly_garbage()) flush();
-    check(cache_->has_room_for(translation), "the code cache is too small for one region");
-    statistics_.code_bytes += translation.parts().code.size();
-    Region* const region = cache_->install(translation, pc, is_lasting);
-    if (region && options_.listener) {
-        options_.listener->code_added({{region->code, translation.parts().code.size()},
-                                       pc,
-                                       translator_->reader().page(pc),
-                                       translation.tier == Tier::Hot});
-    }
+std::vector<u64> Engine::translate_ahead(u64 pc, u8 mode) {
+    const std::lock_guard lock(memory_);
+    const u8* const code = find_or_translate(key_of(pc, mode));
+    if (!code) return {};
+    const Region region = cache_->region_at(reinterpret_cast<u64>(code));
+    const Translation::Parts parts = region.translation->parts();
+    std::vector<u64> successors;
+    for (const codegen::Crossing& exit : parts.exits) successors.push_back(region.pc + exit.pc);
+    successors.push_back(region.pc + parts.spans.back().start + parts.spans.back().size);
+    return successors;
+}
+
+bool Engine::needs_flush_for(const Translation& translation) const {
+    return !cache_->has_room_for(translation) || cache_->is_mostly_garbage();
+}
+
+Region* Engine::install(const SavedRegion& saved, u64 guest_start) {
+    Region* const region = cache_->install(saved, guest_start);
+    if (!region) return nullptr;
+    statistics_.code_bytes += region->translation->parts().code.size();
+    if (options_.listener) announce(*region, memory_.watch_code(region->pc));
     return region;
+}
+
+void Engine::announce(const Region& region, const memory::CodePage& page) const {
+    const Translation& translation = *region.translation;
+    options_.listener->code_added(
+        {{region.code, translation.parts().code.size()}, region.pc, page, translation.tier == Tier::Hot});
 }
 
 std::string Engine::statistics() const {
@@ -165,15 +204,16 @@ std::string Engine::statistics() const {
     };
     return fmt::format(
         "regions translated: {}\n"
-        "regions loaded from the disk cache: {}\n"
+        "regions loaded from the disk cache: {} (in place {}, copied {})\n"
         "regions revived: {}\n"
         "guest instructions translated: {}\n"
         "microseconds translating: {}\n"
         "code bytes: {}\n"
         "code cache flushes: {}\n"
         "return-stack hits: {} of {}\n",
-        by_tier(all.regions), all.loaded_regions, all.revived_regions, by_tier(all.instructions),
-        by_tier(all.nanoseconds, 1000), all.code_bytes, all.flushes, all.returns - all.return_misses, all.returns);
+        by_tier(all.regions), all.loaded_regions + all.copied_regions, all.loaded_regions, all.copied_regions, all.revived_regions,
+        by_tier(all.instructions), by_tier(all.nanoseconds, 1000), all.code_bytes, all.flushes,
+        all.returns - all.return_misses, all.returns);
 }
 
 }  // namespace transom::engine

@@ -27,6 +27,7 @@ class Cpu;
 class DiskCache;
 class Translator;
 struct Region;
+struct SavedRegion;
 struct Translation;
 enum class Tier : u8;
 
@@ -39,8 +40,10 @@ public:
 
     // Call in the child of a fork, which was made with the memory's lock held: forgets every other Cpu.
     void after_fork(Cpu& survivor);
-    // Call before exit or exec: publishes new translations to the disk cache.
-    void save_translations();
+    // Call before exit or exec: publishes new translations to the disk cache. False if that failed.
+    bool save_translations();
+    // Translates the code at `pc` unless that has been done, and gives the addresses that it leads to.
+    std::vector<u64> translate_ahead(u64 pc, u8 mode);
     // Call before installing a signal handler that is given the guest's context. Until then, flags that no instruction
     // will read may be stale at a stop.
     void expose_state();
@@ -55,6 +58,7 @@ private:
         std::array<u64, 2> instructions{};
         std::array<u64, 2> nanoseconds{};
         u64 loaded_regions = 0;
+        u64 copied_regions = 0;
         u64 revived_regions = 0;
         u64 code_bytes = 0;
         u64 flushes = 0;
@@ -68,8 +72,10 @@ private:
     const u8* find_or_translate(u64 key);
     const u8* translate(u64 key, Tier tier);
     bool revive(u64 key);
-    bool load(u64 key);
-    Region* install(const Translation& translation, u64 pc, bool is_lasting);
+    const u8* load(u64 key);
+    bool needs_flush_for(const Translation& translation) const;
+    Region* install(const SavedRegion& saved, u64 guest_start);
+    void announce(const Region& region, const memory::CodePage& page) const;
     // Makes every task leave translated code and forget the way back in. False if one did not answer.
     bool recall_tasks();
     void flush();
@@ -134,7 +140,6 @@ private:
     const u8* next_code_ = nullptr;  // For the PC, as of `next_epoch_`.
     u64 next_epoch_ = 0;
     u64 flushes_ = 0;  // The engine's, when this task last held the lock.
-    Region* stopped_in_ = nullptr;
 };
 
 }  // namespace transom::engine

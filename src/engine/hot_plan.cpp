@@ -43,7 +43,7 @@ void HotPlan::make(const ir::StateLayout& layout, u64 key) {
     node_limit_ = max_nodes;
     survey_.start(layout, pc_, mode_);
 
-    std::vector<Path> paths{{CodeCache::hot_threshold, pc_}};
+    std::vector<Path> paths{{hot_threshold, pc_}};
     while (!paths.empty()) {
         const auto hottest = std::max_element(paths.begin(), paths.end());
         const Path path = *hottest;
@@ -63,9 +63,9 @@ void HotPlan::make(const ir::StateLayout& layout, u64 key) {
 }
 
 void HotPlan::absorb_profile(u64 pc) {
-    const Region* region = cache_.cold_region(key_of(pc, mode_));
+    const std::optional<Region> region = cache_.cold_region(key_of(pc, mode_));
     if (!region || std::exchange(absorbed_[pc], true)) return;
-    u32 reached = CodeCache::hot_threshold - region->counters[0];
+    u32 reached = region->entry_count();
     for (const i32* counter = region->counters; const i32 branch : region->translation->parts().branches) {
         BranchCounts& counts = branches_[pc + branch];
         counts.reached += std::exchange(reached, *++counter);

@@ -21,6 +21,7 @@ struct Options {
     u64 code_cache_bytes = u64{256} << 20;
     std::string cache_folder;  // An absolute path; empty for no disk cache.
     u64 cache_size_limit = u64{2} << 30;
+    bool saves_everything = false;  // Even what is quicker to translate again.
     CodeListener* listener = nullptr;
 };
 

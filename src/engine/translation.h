@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "codegen/code.h"
+#include "codegen/backend.h"
 #include "guest/guest.h"
 
 namespace transom::engine {
@@ -34,16 +34,12 @@ struct Translation {
         std::span<const codegen::Crossing> exits;
         std::span<const i32> branches;  // The guest instruction of each profile counter but the first.
         std::span<const u8> side_table;
-        // Needed only to install it.
         std::span<const codegen::Relocation> relocations;
-        std::span<const u8> code;
+        std::span<const u8> code;  // Once it is installed or saved, only the size is left.
     };
     static constexpr size_t part_count = 7;
 
-    u64 checksum;    // Of all that follows; filled in when it is saved.
     u64 guest_hash;  // Of the bytes in its spans.
-    u64 pc;          // Where it was made...
-    u64 file_base;   // ...and where its file then began.
     std::array<u32, part_count> part_sizes;
     Tier tier;
     guest::Mode mode;
@@ -55,8 +51,34 @@ struct Translation {
     Parts parts() const;
     // Of the header and its first parts, padded so that another header can follow.
     u64 size(size_t parts = part_count) const;
-    u64 size_once_installed() const { return size(part_count - 2); }
-    std::span<const u8> bytes() const { return {reinterpret_cast<const u8*>(this), size()}; }
+    std::span<const u8> bytes_without_code() const { return {reinterpret_cast<const u8*>(this), size(part_count - 1)}; }
+    u64 counter_count() const { return tier == Tier::Cold ? parts().branches.size() + 1 : 0; }
 };
+
+// How often a cold region is entered before it is hot.
+constexpr i32 hot_threshold = 600;
+
+// A translation in its place.
+struct Region {
+    const Translation* translation;
+    u64 pc;
+    u8* code;
+    i32* counters;        // The first counts down from the threshold.
+    u32 earlier_entries;  // In the runs that the other counters cover too.
+    bool is_alive;
+    bool checks_itself;
+    bool can_revive;  // Once discarded. Until this is false, the lists of its pages keep it.
+
+    u32 entry_count() const { return earlier_entries + hot_threshold - counters[0]; }
+};
+
+// A region that can be copied to another place.
+struct SavedRegion {
+    Region region;  // Its address counts from the start of its guest mapping.
+    codegen::Placement placement;
+};
+
+// Where a region's code goes if memory is free from `free` on. A hot region's indirect entry runs straight into it.
+u64 code_start(Tier tier, u64 free, const codegen::Backend::Geometry& geometry);
 
 }  // namespace transom::engine

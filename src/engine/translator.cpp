@@ -60,8 +60,6 @@ const Translation* Translator::translate(u64 key, Tier tier) {
 
     result_.clear();
     const Translation header{.guest_hash = reader_.hash(),
-                             .pc = pc,
-                             .file_base = reader_.page(pc).file_base,
                              .tier = tier,
                              .mode = mode_of(key),
                              .guest_instructions = static_cast<u16>(reader_.instruction_count())};

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "support/bits.h"
+#include "support/file_version.h"
 #include "support/system_call.h"
 
 namespace transom::memory {
@@ -65,9 +66,10 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
     if (!S_ISCHR(status.st_mode) && (!read_only || status.st_nlink == 0)) area.mapping.aliased = true;
     if (!S_ISREG(status.st_mode)) return;
 
-    const Backing backing{identity_of(status), area.start - request.offset};
+    const Backing backing{identity_of(status), area.start - request.offset, 0, version_of(status)};
     const Mapping replaced = table_.find(area.start).mapping;
-    const bool same = table_.backing(replaced).file == backing.file && table_.backing(replaced).base == backing.base;
+    const Backing old = table_.backing(replaced);
+    const bool same = old.file == backing.file && old.base == backing.base && old.version == backing.version;
     area.mapping.backing = same ? replaced.backing : table_.add_backing(backing);
 }
 
@@ -128,11 +130,12 @@ Layout AddressSpace::layout() {
 CodePage AddressSpace::watch_code(u64 address) {
     const u64 page = align_down(address, guest_page_size);
     if (end_of_mapped(page, page + 1) == page) return {};
-    const Mapping mapping = table_.find(page).mapping;
+    const auto [start, end, mapping] = table_.find(page);
     if (!mapping.executable()) return {};
     const CodePage::Kind kind = watcher_.watch(page, mapping);
     if (mapping.once_writable || mapping.aliased) return {kind};
-    return {kind, table_.backing(mapping).file, table_.backing(mapping).base};
+    const Backing backing = table_.backing(mapping);
+    return {kind, backing.file, backing.base, backing.version, start, end};
 }
 
 void AddressSpace::synchronize_code() {

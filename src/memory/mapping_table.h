@@ -35,6 +35,7 @@ struct Backing {
     u64 file = 0;          // A hash of device and inode.
     u64 base = 0;          // The address that offset 0 would have.
     u64 segment_size = 0;  // For System V segments only.
+    u64 version = 0;       // For files only.
 };
 
 struct Area {

@@ -82,7 +82,7 @@ void Assembler::jump_through_table(bool is_call) {
     imul(ecx, edx, LookupTable::multiplier);
     mov(rax, qword[CONTROL(*this, lookup_table)]);
     shr(ecx, 32 - LookupTable::index_bits);
-    mov(ecx, dword[rax + rcx * 4 + offsetof(LookupTable, entries)]);
+    movsxd(rcx, dword[rax + rcx * 4 + offsetof(LookupTable, entries)]);
     add(rax, rcx);
     is_call ? call(rax) : jmp(rax);
 }

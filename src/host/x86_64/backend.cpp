@@ -20,6 +20,8 @@ using codegen::Relocation;
 constexpr u64 largest_function = u64{16} << 20;
 constexpr u32 jump_size = 5;
 constexpr std::array<u8, 2> load_rax{0x48, 0xb8};
+constexpr std::array<u8, 6> padded_address_to_rax{0x2e, 0x2e, 0x2e, 0x48, 0x8d, 0x05};
+constexpr std::array<u8, 7> own_address_to_rdx{0x48, 0x8d, 0x15, 0xf9, 0xff, 0xff, 0xff};
 constexpr std::array<u8, 5> compare_rdx_and_jump_if_different{0x48, 0x39, 0xd0, 0x0f, 0x85};
 constexpr u32 indirect_entry_size = load_rax.size() + sizeof(u64) + compare_rdx_and_jump_if_different.size() + 4;
 
@@ -36,7 +38,7 @@ public:
 
     Geometry geometry() const override {
         return {.runtime_size = 4096,
-                .exit_stub_size = 5 + jump_size,
+                .exit_stub_size = own_address_to_rdx.size() + jump_size,
                 .indirect_entry_size = indirect_entry_size,
                 .jump_size = jump_size,
                 .code_alignment = 16,
@@ -64,16 +66,18 @@ public:
         return code_;
     }
 
-    bool relocate(u8* code, std::span<const Relocation> relocations, codegen::RelocationBases bases) const override {
-        const std::array<u64, 4> base_of{bases.guest, bases.guest, bases.counters, reinterpret_cast<u64>(runtime_)};
+    bool relocate(u8* code, std::span<const Relocation> relocations, const codegen::Placement& from,
+                  const codegen::Placement& to) const override {
+        const std::array<u64, 4> shift_of{to.guest - from.guest, to.guest - from.guest, to.counters - from.counters,
+                                          to.runtime - from.runtime};
         for (const Relocation relocation : relocations) {
             u8* const field = code + relocation.offset;
-            const u64 base = base_of[static_cast<u8>(relocation.kind)];
+            const u64 shift = shift_of[static_cast<u8>(relocation.kind)];
             if (relocation.kind == Relocation::Kind::GuestFar) {
-                write_unaligned(field, read_unaligned<u64>(field) + base);
+                write_unaligned(field, read_unaligned<u64>(field) + shift);
                 continue;
             }
-            const i64 distance = read_unaligned<i32>(field) + static_cast<i64>(base - reinterpret_cast<u64>(code));
+            const i64 distance = read_unaligned<i32>(field) + static_cast<i64>(shift - (to.code - from.code));
             if (!fits_signed(distance, 32)) return false;
             write_unaligned(field, static_cast<i32>(distance));
         }
@@ -94,17 +98,23 @@ public:
         patch_jump(at + 1, destination);
     }
 
-    void write_exit_stub(u8* at, u32 index) const override {
-        at[0] = 0xba;  // mov edx
-        write_unaligned(at + 1, index);
-        write_jump(at + 5, runtime_ + routines_.unlinked_exit);
+    void write_exit_stub(u8* at, const u8* runtime) const override {
+        write_unaligned(at, own_address_to_rdx);
+        write_jump(at + own_address_to_rdx.size(), runtime + routines_.unlinked_exit);
     }
 
-    void write_lookup_miss(u8* at) const override { write_jump(at, runtime_ + routines_.lookup_miss); }
+    void write_lookup_miss(u8* at, const u8* runtime) const override {
+        write_jump(at, runtime + routines_.lookup_miss);
+    }
 
-    void write_indirect_entry(u8* at, u64 pc) const override {
-        write_unaligned(at, load_rax);
-        write_unaligned(at + load_rax.size(), pc);
+    void write_indirect_entry(u8* at, u64 pc, bool is_relative) const override {
+        if (is_relative) {
+            write_unaligned(at, padded_address_to_rax);
+            patch_jump(at + padded_address_to_rax.size(), reinterpret_cast<const u8*>(pc));
+        } else {
+            write_unaligned(at, load_rax);
+            write_unaligned(at + load_rax.size(), pc);
+        }
         write_unaligned(at + load_rax.size() + sizeof pc, compare_rdx_and_jump_if_different);
     }
 

@@ -125,8 +125,7 @@ private:
         for (const Xbyak::Reg64& reg : caller_saved) as_.push(reg);
         as_.sub(rsp, kept_vectors * sizeof(u128));
         for (int i = 0; i < kept_vectors; ++i) SSE_OR_AVX(as_, movaps, ptr[rsp + i * sizeof(u128)], Xbyak::Xmm(i));
-        as_.mov(rdi, reinterpret_cast<u64>(&codegen::evaluate_pending));
-        as_.add(rax, rdi);
+        as_.add(rax, qword[CONTROL(as_, first_helper)]);
         as_.lea(rdi, ptr[as_.state(0)]);
         for (size_t i = 0; const Xbyak::Reg64& reg : {rsi, rdx, rcx, r8}) {
             as_.mov(reg, qword[CONTROL(as_, operands) + i++ * sizeof(u128)]);
