@@ -3,6 +3,7 @@ include(GNUInstallDirs)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
 install(TARGETS transom)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache TYPE BIN)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME transom)
 

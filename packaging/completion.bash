@@ -36,4 +36,9 @@ _transom_value() {
     )
 }
 
+_transom_cache() {
+    ((COMP_CWORD > 1)) || mapfile -t COMPREPLY < <(compgen -W "show clear fill" -- "$2")
+}
+
 complete -o default -o filenames -F _transom transom
+complete -o default -o filenames -F _transom_cache transom-cache

@@ -15,3 +15,5 @@ target_compile_options(transom PRIVATE -fno-exceptions -ffunction-sections -fdat
 target_link_libraries(transom PRIVATE transom_core)
 # Static, to work in an empty root; position-independent, to leave the low addresses to the guest.
 target_link_options(transom PRIVATE -static-pie -Wl,--gc-sections,--build-id)
+add_custom_command(TARGET transom POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink transom ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache)

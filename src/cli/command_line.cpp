@@ -15,6 +15,7 @@
 
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
+#include "host/x86_64/backend.h"
 #include "support/output.h"
 #include "support/system_call.h"
 
@@ -332,6 +333,30 @@ CommandLine parse_command_line(std::span<char*> words, char** environment) {
     if (line.first_argument) line.arguments[0] = *line.first_argument;
     line.settings.engine.cache_folder = choose_cache_folder(line);
     return line;
+}
+
+std::unique_ptr<codegen::Backend> choose_backend(const CommandLine& line) {
+    if (line.settings.engine.interpret) return nullptr;
+    const auto features = host::x86_64::Features::detect();
+    return host::x86_64::make_backend(line.host_level ? features.up_to(*line.host_level) : features);
+}
+
+ToolCommandLine parse_tool_command_line(std::span<char*> words) {
+    ToolCommandLine parsed;
+    apply_variables(parsed.line);
+    const auto apply_options = [&] {
+        optind = 1;
+        for (const Given& entry : read_options(words))
+            apply(parsed.line, entry.option, {entry.option.name, entry.value});
+    };
+    apply_options();
+    if (!words.empty()) {
+        parsed.command = words[0];
+        apply_options();
+    }
+    parsed.operands = words;
+    parsed.line.settings.engine.cache_folder = choose_cache_folder(parsed.line);
+    return parsed;
 }
 
 void settle_paths(CommandLine& line) {

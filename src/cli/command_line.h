@@ -39,6 +39,17 @@ struct CommandLine {
 // Ends the process after --help, --version or a mistake. The result points into `words` and `environment`.
 CommandLine parse_command_line(std::span<char*> words, char** environment);
 
+// For a tool that takes the same options, before and after a command.
+struct ToolCommandLine {
+    CommandLine line;
+    std::string_view command;
+    std::span<char*> operands;  // A null pointer follows.
+};
+ToolCommandLine parse_tool_command_line(std::span<char*> words);
+
+// Null if the guest is to be interpreted.
+std::unique_ptr<codegen::Backend> choose_backend(const CommandLine& line);
+
 // Makes the paths in `line` absolute, and lists the options that a guest's exec passes on.
 void settle_paths(CommandLine& line);
 

@@ -4,8 +4,8 @@
 
 namespace transom::cli {
 
-// As `env` and `chroot` use them.
-enum class ExitCode { BadUsage = 125, CannotRun = 126, NotFound = 127 };
+// The last three as `env` and `chroot` use them.
+enum class ExitCode { Failed = 1, BadUsage = 125, CannotRun = 126, NotFound = 127 };
 
 // Prints "transom: MESSAGE" and ends the process.
 [[noreturn]] void fail(ExitCode code, const std::string& message);

@@ -5,12 +5,13 @@
 
 #include <memory>
 
+#include "cli/cache_tool.h"
 #include "cli/command_line.h"
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
 #include "cli/root.h"
+#include "codegen/backend.h"
 #include "engine/cache_folder.h"
-#include "host/x86_64/backend.h"
 #include "linux/executable.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/process.h"
@@ -62,12 +63,6 @@ const os::Abi& choose_abi(const CommandLine& line, u16 machine) {
     return *choice.abi;
 }
 
-std::unique_ptr<codegen::Backend> choose_backend(const CommandLine& line) {
-    if (line.settings.engine.interpret) return nullptr;
-    const auto features = host::x86_64::Features::detect();
-    return host::x86_64::make_backend(line.host_level ? features.up_to(*line.host_level) : features);
-}
-
 void set_stack_limit(u64 size) {
     rlimit limit{};
     getrlimit(RLIMIT_STACK, &limit);
@@ -87,6 +82,7 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
 }
 
 [[noreturn]] void run(std::span<char*> words, char** environment) {
+    if (is_cache_tool(words.data()[0])) run_cache_tool(words);
     CommandLine line = parse_command_line(words, environment);
     const os::MemoryLimits limits = line.limits ? *line.limits : os::MemoryLimits::take_from_host();
     if (line.stack_size) set_stack_limit(*line.stack_size);

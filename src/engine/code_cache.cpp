@@ -150,7 +150,8 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
               .pc = pc,
               .code = code,
               .earlier_entries = saved.region.earlier_entries,
-              .is_alive = true, .can_revive = true};
+              .is_alive = true,
+              .can_revive = true};
     if (is_hot) {
         backend_.write_indirect_entry(code - geometry_.indirect_entry_size, pc, false);
     } else {

@@ -87,7 +87,7 @@ private:
         u32 code = 0;      // An offset, like the next; 0 for none.
         u32 indirect = 0;  // Its indirect entry.
         u32 incoming = 0;  // The first of the exits that are linked to it.
-        u32 owner = 0;  // Stays when the region is discarded, as does `indirect`.
+        u32 owner = 0;     // Stays when the region is discarded, as does `indirect`.
         u32 cold : 31 = 0;
         u32 was_looked_up : 1 = false;
 
@@ -145,7 +145,7 @@ private:
     void unlink(u32 exit);
     void patch(u32 exit, const u8* destination);
     void withdraw(u64 key, Entry& entry);
-    void remove_from_lookup(u64 key, Entry& entry);
+    void remove_from_lookup(u64 key, const Entry& entry);
     void index_pages(const Region& region);
     bool discard_users(u32& first_user, u64 start, u64 end);
 

@@ -163,9 +163,9 @@ void DiskCache::open_image(const CacheFolder& folder, Area& area) {
 Pages DiskCache::map_in_place(const File& file, u64 size, const Trailer& trailer, Area& area) const {
     constexpr int attempts = 4;
     for (int attempt = 0; attempt < (area.is_fixed() ? attempts : 1); ++attempt) {
-        const u64 address = area.is_fixed()
-                                ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
-                                : area.start() - trailer.guest_start;
+        const u64 address =
+            area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
+                            : area.start() - trailer.guest_start;
         if (!cache_.is_near(address) || !cache_.is_near(address + size)) break;
         const i64 result = system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                                        MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, file.descriptor(), 0);

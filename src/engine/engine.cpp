@@ -146,8 +146,7 @@ const u8* Engine::translate(u64 key, Tier tier) {
     if (!translation) return nullptr;
     if (needs_flush_for(*translation)) flush();
     check(cache_->has_room_for(*translation), "the code cache is too small for one region");
-    Region* const region =
-        install({{translation, pc_of(key), const_cast<u8*>(translation->parts().code.data())}}, 0);
+    Region* const region = install({{translation, pc_of(key), const_cast<u8*>(translation->parts().code.data())}}, 0);
     check(region != nullptr, "a new translation cannot reach its guest code");
     CodeReader& reader = translator_->reader();
     region->checks_itself = reader.met_volatile_code();
@@ -211,8 +210,8 @@ std::string Engine::statistics() const {
         "code bytes: {}\n"
         "code cache flushes: {}\n"
         "return-stack hits: {} of {}\n",
-        by_tier(all.regions), all.loaded_regions + all.copied_regions, all.loaded_regions, all.copied_regions, all.revived_regions,
-        by_tier(all.instructions), by_tier(all.nanoseconds, 1000), all.code_bytes, all.flushes,
+        by_tier(all.regions), all.loaded_regions + all.copied_regions, all.loaded_regions, all.copied_regions,
+        all.revived_regions, by_tier(all.instructions), by_tier(all.nanoseconds, 1000), all.code_bytes, all.flushes,
         all.returns - all.return_misses, all.returns);
 }
 

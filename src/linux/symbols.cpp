@@ -29,12 +29,15 @@ bool names_a_place(const Elf64_Sym& symbol, const std::vector<char>& names) {
 
 }  // namespace
 
+std::vector<Elf64_Shdr> read_sections(const ElfFile& file) {
+    return read_table<Elf64_Shdr>(file, file.header().e_shoff, file.header().e_shnum * sizeof(Elf64_Shdr));
+}
+
 FileSymbols::FileSymbols(const std::string& path) : path_(escaped(path)) {
     const ElfFile file = ElfFile::open(path);
     if (file.error()) return;
     segments_ = file.segments();
-    const auto sections =
-        read_table<Elf64_Shdr>(file, file.header().e_shoff, file.header().e_shnum * sizeof(Elf64_Shdr));
+    const std::vector<Elf64_Shdr> sections = read_sections(file);
     for (const u32 type : {SHT_SYMTAB, SHT_DYNSYM}) {
         const auto table = std::find_if(sections.begin(), sections.end(),
                                         [&](const Elf64_Shdr& section) { return section.sh_type == type; });

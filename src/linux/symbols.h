@@ -10,6 +10,11 @@
 
 namespace transom::os {
 
+class ElfFile;
+
+// Empty if the file has none, or is cut short.
+std::vector<Elf64_Shdr> read_sections(const ElfFile& file);
+
 // The symbols of one file, read once.
 class FileSymbols {
 public:
@@ -19,6 +24,8 @@ public:
     std::string name_at(u64 offset) const;
     // Such as "main+0x1c in /usr/bin/true", or "/usr/bin/true+0x2f1c".
     std::string describe(u64 offset) const;
+
+    const std::vector<Elf64_Sym>& all() const { return symbols_; }
 
 private:
     u64 linked_address(u64 offset) const;

@@ -23,6 +23,10 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   add_guest_program(${guest} ${CMAKE_CURRENT_SOURCE_DIR}/tools/act.c ${folder}/act_dynamic)
   add_program_test(${guest}/command_line python3 ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py
                    $<TARGET_FILE:transom> ${folder})
+  set(cache_test python3 ${PROJECT_SOURCE_DIR}/tests/engine/disk_cache_test.py $<TARGET_FILE:transom> ${folder})
+  add_program_test(${guest}/disk_cache ${cache_test} Reuse Robustness Folder Tool Programs.test_some)
+  add_test(NAME program/${guest}/all_warm COMMAND ${cache_test} Programs.test_all)
+  set_tests_properties(program/${guest}/all_warm PROPERTIES LABELS long)
 
   foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)

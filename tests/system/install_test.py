@@ -44,6 +44,7 @@ class Installed(unittest.TestCase):
     def test_the_package_shares_no_file_with_qemu(self):
         ours = {f"/{path.relative_to(self.system)}" for path in self.system.rglob("*") if not path.is_dir()}
         self.assertIn("/usr/bin/transom", ours)
+        self.assertIn("/usr/bin/transom-cache", ours)
         self.assertEqual(ours & set(run("dpkg", "--listfiles", "qemu-user").splitlines()), set())
 
     def test_rules_are_for_foreign_programs_and_name_the_installed_path(self):

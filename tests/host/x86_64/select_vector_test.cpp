@@ -172,7 +172,8 @@ private:
         analyze_liveness(function_, liveness_);
         const codegen::Code& code = backend_->compile(function_, liveness_, {});
         std::memcpy(memory_.data() + code_offset, code.bytes.data(), code.bytes.size());
-        ASSERT_TRUE(backend_->relocate(memory_.data() + code_offset, code.relocations, {}, {.code = memory_.start() + code_offset, .runtime = memory_.start()}));
+        ASSERT_TRUE(backend_->relocate(memory_.data() + code_offset, code.relocations, {},
+                                       {.code = memory_.start() + code_offset, .runtime = memory_.start()}));
         code_ = &code;
     }
 

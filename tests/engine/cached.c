@@ -1,0 +1,46 @@
+// A guest for the disk cache's tests. It prints ANSWER and a checksum that takes hot loops, indirect calls and faults
+// to work out. Given libraries, it prints each one's answer instead, and unloads it before it loads the next.
+#include <dlfcn.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Large files are hashed less often than small ones.
+#ifdef LARGE
+__asm__(".pushsection .text\n.skip 2000000\n.popsection");
+#endif
+
+__attribute__((noipa)) int answer(void) { return ANSWER; }
+
+#ifndef LIBRARY
+static sigjmp_buf recovery;
+static void recover(int number) { siglongjmp(recovery, number); }
+static int compare(const void* a, const void* b) { return *(const int*)a - *(const int*)b; }
+
+static int print_answers(char** libraries) {
+    for (; *libraries; ++libraries) {
+        void* library = dlopen(*libraries, RTLD_NOW);
+        int (*function)(void) = dlsym(library, "answer");
+        int sum = 0;
+        for (int i = 0; i < 1000; ++i) sum += function();
+        printf("%d\n", sum / 1000);
+        dlclose(library);
+    }
+    return 0;
+}
+
+int main(int count, char** words) {
+    if (count > 1) return print_answers(words + 1);
+    static int numbers[5000];
+    static volatile unsigned checksum;
+    for (int i = 0; i < 5000; ++i) numbers[i] = i * 7919 % 10007;
+    qsort(numbers, 5000, sizeof *numbers, compare);
+    signal(SIGSEGV, recover);
+    if (!sigsetjmp(recovery, 1)) {
+        int* volatile from = numbers;
+        for (int i = 0;; from = ++i < 5000 ? numbers + i : NULL) checksum = checksum * 31 + *from;
+    }
+    printf("%d %u\n", answer(), checksum);
+}
+#endif

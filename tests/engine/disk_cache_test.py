@@ -1,0 +1,344 @@
+"""The disk cache and transom-cache. Usage: disk_cache_test.py TRANSOM FOLDER_OF_ONE_GUESTS_PROGRAMS [TEST...]"""
+
+import functools
+import os
+import platform
+import pty
+import random
+import re
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+TRANSOM, PROGRAMS = (Path(word).resolve() for word in sys.argv[1:3])
+TOOL = TRANSOM.with_name("transom-cache")
+GUEST = PROGRAMS.name
+LIBRARIES = [] if GUEST == platform.machine() else ["-L", f"/usr/{GUEST}-linux-gnu"]
+ACT = PROGRAMS / "act"
+UNSHARE = [shutil.which("unshare"), "--map-root-user", "--mount"]
+BUILT = tempfile.TemporaryDirectory()
+CHECKSUM = functools.reduce(lambda total, n: (total * 31 + n) % 2**32, sorted(i * 7919 % 10007 for i in range(5000)), 0)
+# Longer than a tick of the file system's clock, after which a file's times are taken to identify its content.
+SETTLING_SECONDS = 0.05
+
+needs_namespaces = unittest.skipIf(subprocess.run([*UNSHARE, "true"]).returncode, "user namespaces are not allowed")
+
+
+@functools.cache
+def built(answer, *flags):
+    program = Path(BUILT.name, f"cached{answer}{''.join(flags)}")
+    subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", f"-DANSWER={answer}", *flags, "-o", program,
+                    Path(__file__).with_name("cached.c")], check=True)
+    return program
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+        self.cache = self.folder / "cache"
+
+    def start(self, *command, environment=None, **options):
+        return subprocess.Popen(command, env={"TRANSOM_CACHE": self.cache} if environment is None else environment,
+                                cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+    def finish(self, process, status=0):
+        output, errors = process.communicate(timeout=100)
+        self.assertEqual(process.returncode, status, errors)
+        return output, errors
+
+    def run_command(self, *command, status=0, **options):
+        return self.finish(self.start(*command, **options), status)
+
+    def check(self, program, *words, answer=1, before=(), **options):
+        """Runs the program, and gives how many regions were translated, run in place and copied."""
+        output, errors = self.run_command(*before, TRANSOM, "--stats", *words, *LIBRARIES, program, **options)
+        self.assertEqual(output, f"{answer} {CHECKSUM}\n")
+        return [int(re.search(rf"{name} (\d+)", errors)[1]) for name in ("regions translated:", "in place", "copied")]
+
+    def assert_cold(self, *words, **options):
+        self.assertEqual(self.check(*words, **options)[1:], [0, 0])
+
+    def assert_warm(self, *words, **options):
+        translated, in_place, copied = self.check(*words, **options)
+        self.assertLess(10 * translated, in_place + copied)
+
+    def images(self):
+        return sorted(self.cache.glob("*.image"))
+
+    def size(self):
+        return sum(path.stat().st_size for path in self.cache.iterdir())
+
+
+class Reuse(Case):
+    def test_a_second_run_is_warm(self):
+        for flags in ["-static"], ["-no-pie"], ["-pie"]:
+            for tier in "adaptive", "hot":
+                with self.subTest(flags=flags, tier=tier):
+                    shutil.rmtree(self.cache, ignore_errors=True)
+                    self.assert_cold(built(1, *flags), "--tier", tier)
+                    self.assert_warm(built(1, *flags), "--tier", tier)
+
+    def test_hot_translations_are_kept(self):
+        def hot_regions():
+            errors = self.run_command(TRANSOM, "--stats", built(1, "-static"))[1]
+            return int(re.search(r"regions translated: .*hot (\d+)", errors)[1])
+        self.assertGreater(hot_regions(), 2 * hot_regions())
+
+    def test_a_copy_shares_the_image(self):
+        self.check(built(1, "-static"))
+        self.assert_warm(shutil.copy(built(1, "-static"), self.folder / "copy"))
+
+    def test_other_options_get_other_images(self):
+        self.check(built(1, "-static"))
+        for words in ["--no-return-stack"], ["--tier", "cold"]:
+            self.assert_cold(built(1, "-static"), *words)
+
+    def test_another_build_gets_other_images(self):
+        self.check(built(1, "-static"))
+        content = TRANSOM.read_bytes()
+        identity = content.index(b"\x03\0\0\0GNU\0") + 8
+        other = self.folder / "other"
+        other.write_bytes(content[:identity] + bytes(8) + content[identity + 8:])
+        other.chmod(0o755)
+        self.assertIn("in place 0, copied 0", self.run_command(other, "--stats", built(1, "-static"))[1])
+
+    def test_a_small_code_cache_is_flushed_around_images(self):
+        for _ in range(3):
+            errors = self.run_command(TRANSOM, "--stats", "--code-cache", "1M", *LIBRARIES, PROGRAMS / "act_dynamic",
+                                      "grow", "echo", "done")
+            self.assertEqual(errors[0].splitlines()[-1], "done")
+
+    def test_libraries_that_come_and_go(self):
+        libraries = [built(answer, "-shared", "-fPIC", "-DLIBRARY") for answer in (1, 2)]
+        for _ in range(3):
+            output = self.run_command(TRANSOM, *LIBRARIES, built(1, "-pie"), *libraries * 20)[0]
+            self.assertEqual(output, "1\n2\n" * 20)
+
+    @needs_namespaces
+    def test_regions_are_copied_from_a_folder_that_forbids_execution(self):
+        self.check(built(1, "-pie"))
+        script = 'mount --bind cache cache && mount -o remount,bind,noexec cache && exec "$@"'
+        translated, in_place, copied = self.check(built(1, "-pie"), before=[*UNSHARE, "/bin/sh", "-c", script, "sh"])
+        self.assertEqual(in_place, 0)
+        self.assertLess(10 * translated, copied)
+
+
+class Robustness(Case):
+    def test_a_rebuilt_program_of_the_same_size_and_time(self):
+        for flags in ["-static"], ["-static", "-DLARGE"], ["-pie", "-DLARGE"]:
+            program = Path(shutil.copy(built(1, *flags), self.folder / "program"))
+            first = program.stat()
+            for answer in 1, 2, 1:
+                with program.open("r+b") as file:
+                    file.write(built(answer, *flags).read_bytes())
+                os.utime(program, ns=(first.st_atime_ns, first.st_mtime_ns))
+                self.assertEqual(program.stat().st_size, first.st_size)
+                self.check(program, answer=answer)
+                time.sleep(SETTLING_SECONDS)
+                self.check(program, answer=answer)
+        self.assertTrue(list(self.cache.glob("*.receipt")))
+
+    def test_damaged_files(self):
+        program = built(1, "-pie", "-DLARGE")
+        rng = random.Random(1)
+
+        def flip(content):
+            at = rng.randrange(len(content))
+            return content[:at] + bytes([content[at] ^ 1 << rng.randrange(8)]) + content[at + 1:]
+
+        damages = [lambda content: b"", lambda content: content[:len(content) // 2], lambda content: content[:-1],
+                   lambda content: content + b"more", lambda content: bytes(len(content) - 8) + content[-8:],
+                   lambda content: rng.randbytes(len(content)), lambda content: ACT.read_bytes(), *[flip] * 5]
+        self.check(program)
+        for number, damage in enumerate(damages):
+            time.sleep(SETTLING_SECONDS)
+            self.assert_warm(program)
+            for path in self.images() if number % 2 else list(self.cache.iterdir()):
+                status = path.stat()
+                path.write_bytes(damage(path.read_bytes()))
+                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+            self.assert_cold(program)
+
+    def test_another_programs_image(self):
+        self.check(built(2, "-static"), answer=2)
+        (foreign,) = self.images()
+        self.check(built(1, "-static"))
+        (own,) = set(self.images()) - {foreign}
+        shutil.copy(foreign, own)
+        self.assert_cold(built(1, "-static"))
+
+    def test_entries_that_are_no_files(self):
+        self.check(built(1, "-static"))
+        (image,) = self.images()
+        elsewhere = shutil.copy(image, self.folder)
+        for make in os.mkfifo, lambda path: path.symlink_to(elsewhere), os.mkdir:
+            image.unlink()
+            make(image)
+            self.assert_cold(built(1, "-static"))
+
+    def test_files_that_others_can_write(self):
+        self.check(built(1, "-static"))
+        for mode in 0o620, 0o602:
+            self.images()[0].chmod(mode)
+            self.assert_cold(built(1, "-static"))
+        self.assert_warm(built(1, "-static"))
+        self.cache.chmod(0o777)
+        self.assert_cold(built(1, "-static"))
+
+    @unittest.skipIf(os.geteuid() != 0, "only root can give files away")
+    def test_another_users_files(self):
+        self.check(built(1, "-static"))
+        for path in self.images()[0], self.cache:
+            os.chown(path, 1, 1)
+            self.assert_cold(built(1, "-static"))
+
+    def test_unusable_folders(self):
+        for folder in "/dev/null/cache", "/proc/cache", ACT:
+            self.assert_cold(built(1, "-static"), "--cache", folder)
+
+    @needs_namespaces
+    def test_a_full_disk(self):
+        self.cache.mkdir()
+        script = 'mount -t tmpfs -o size=64k,mode=700 none cache && "$@" >&2 && "$@" && ls cache | grep -v receipt; :'
+        self.assert_cold(built(1, "-static"), before=[*UNSHARE, "/bin/sh", "-c", script.replace(">&2", ">/dev/null"), "sh"])
+
+    @needs_namespaces
+    def test_a_read_only_disk(self):
+        self.check(built(1, "-static"))
+        before = [*UNSHARE, "/bin/sh", "-c", 'mount --bind cache cache && mount -o remount,bind,ro cache && "$@"', "sh"]
+        self.assert_warm(built(1, "-static"), before=before)
+        self.assert_cold(built(2, "-static"), answer=2, before=before)
+
+    def test_the_guests_file_size_limit(self):
+        self.assert_cold(built(1, "-static"), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)))
+        self.assertEqual(list(self.cache.iterdir()), [])
+
+    def test_a_writer_that_is_killed(self):
+        self.cache.mkdir()
+        while not list(self.cache.glob("*.draft")):
+            for image in self.images():
+                image.unlink()
+            with self.start(TOOL, "--stats", "fill", built(1, "-static")) as writer:
+                while writer.poll() is None and not any(path.stat().st_size for path in self.drafts()):
+                    pass
+                writer.send_signal(signal.SIGKILL)
+        (draft,) = self.cache.glob("*.draft")
+        os.utime(draft, (0, 0))
+        self.assert_cold(built(1, "-static"))
+        self.assertFalse(draft.exists())
+
+    def drafts(self):
+        for path in self.cache.glob("*.draft"):
+            try:
+                yield os.link(path, self.folder / path.name) or self.folder / path.name
+            except (FileExistsError, FileNotFoundError):
+                yield from self.folder.glob(path.name)
+
+    def test_fifty_writers(self):
+        programs = {answer: built(answer, "-pie") for answer in (1, 2)}
+        writers = [(answer, self.start(TRANSOM, "--stats", *LIBRARIES, programs[answer])) for answer in (1, 2) * 25]
+        for answer, writer in writers:
+            self.assertEqual(self.finish(writer)[0], f"{answer} {CHECKSUM}\n")
+        self.assert_warm(programs[1])
+        self.assertEqual(list(self.cache.glob("*.draft")), [])
+
+
+class Folder(Case):
+    def test_default(self):
+        for name, path in ("HOME", "a/.cache/transom"), ("XDG_CACHE_HOME", "a/transom"):
+            self.check(built(1, "-static"), environment={name: self.folder / "a"}, umask=0)
+            self.assertEqual((self.folder / path).stat().st_mode & 0o777, 0o700)
+            self.assertEqual([file.stat().st_mode & 0o777 for file in (self.folder / path).glob("*.image")], [0o600])
+
+    def test_off(self):
+        self.check(built(1, "-static"), environment={"HOME": self.folder, "TRANSOM_CACHE": "off"})
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_the_least_recently_used_image_goes_first(self):
+        images = []
+        for answer in 1, 2:
+            self.check(built(answer, "-static"), answer=answer)
+            images += set(self.images()) - set(images)
+            os.utime(images[-1], (answer, answer))
+        self.assert_warm(built(1, "-static"))
+        limit = self.size() * 5 // 4
+        self.check(built(3, "-static"), answer=3, environment={"TRANSOM_CACHE": "cache", "TRANSOM_CACHE_SIZE": str(limit)})
+        self.assertEqual([image.exists() for image in images], [True, False])
+        self.assertLessEqual(self.size(), limit)
+
+    def test_the_limit_holds_after_exec(self):
+        self.run_command(TRANSOM, "--cache-size", "4K", ACT, "exec", built(1, "-static"), "name")
+        self.assertEqual(self.images(), [])
+
+    @needs_namespaces
+    def test_a_root_stays_clean(self):
+        (self.folder / "root").mkdir()
+        shutil.copy(built(1, "-static"), self.folder / "root/program")
+        self.assert_cold("/program", "--root", "root")
+        self.assert_warm("/program", "--root", "root")
+        self.assertEqual(sorted(path.name for path in (self.folder / "root").rglob("*")), ["dev", "proc", "program"])
+
+
+class Tool(Case):
+    def test_show_and_clear(self):
+        self.assertEqual(self.run_command(TOOL, "show", "--cache-size", "3M")[0],
+                         f"folder: {self.cache}\nimages: 0\nsize: 0.0 MiB\nlimit: 3.0 MiB\n")
+        self.check(built(1, "-static"))
+        self.assertIn(f"images: 1\nsize: {self.size() / 2**20:.1f} MiB\n", self.run_command(TOOL)[0])
+        (self.cache / "holiday.image").touch()
+        self.run_command(TOOL, "clear")
+        self.assertEqual([path.name for path in self.cache.iterdir()], ["holiday.image"])
+
+    def test_fill(self):
+        cold = self.check(built(1, "-static"), "--tier", "cold", "--cache", "off")[0]
+        (self.folder / "tree/bin").mkdir(parents=True)
+        (self.folder / "tree/text").write_text("no program")
+        shutil.copy(built(1, "-static"), self.folder / "tree/bin/program")
+        screen, terminal = pty.openpty()
+        done = subprocess.run([TOOL, "--stats", "--tier", "cold", "--cache", "cache", "fill", "tree"], cwd=self.folder,
+                              stdout=subprocess.PIPE, stderr=terminal, text=True, check=True)
+        os.close(terminal)
+        self.assertRegex(os.read(screen, 4096), rb"\[1/1\] \d+%\r")
+        os.close(screen)
+        self.assertRegex(done.stdout, r"\A\[1/1\] tree/bin/program: \d+ regions\n\Z")
+        self.assertLess(self.check(built(1, "-static"), "--tier", "cold")[0], cold / 5)
+
+    def test_mistakes(self):
+        for status, cause, *words in [(125, "unknown command 'wipe'", "wipe"), (125, "no file", "fill"),
+                                      (125, "unexpected word 'all'", "clear", "all"),
+                                      (125, "expected a size", "--cache-size", "much"),
+                                      (1, "missing: No such file", "fill", "missing"), (1, "ELF", "fill", __file__),
+                                      (1, "is off", "--cache", "off"), (1, "Not a directory", "--cache", ACT),
+                                      (1, "not saved", "--cache-size", "4K", "fill", built(1, "-pie"))]:
+            self.assertRegex(self.run_command(TOOL, *words, status=status)[1], rf"\Atransom: .*{cause}.*\n\Z")
+
+
+class Programs(Case):
+    """Self-checking programs, three times each: cold, from an image, and from an image that has been added to."""
+
+    def run_each(self, names, *words):
+        for name in names:
+            with self.subTest(name):
+                for _ in range(3):
+                    self.run_command(TRANSOM, *words, PROGRAMS / name)
+
+    def test_some(self):
+        self.run_each(["segv_precise_state", "timer_tight_loop", "code_reload", "fork_threads", "exec_self"])
+
+    def test_all(self):
+        sources = Path(__file__).parents[1] / "programs"
+        names = [path.name.split(".")[0] for path in sources.glob("*.c") if path.suffixes[:-1] in ([], [f".{GUEST}"])]
+        self.run_each(names)
+        self.run_each(names, "--tier", "hot")
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[3:]])
