@@ -13,11 +13,20 @@ __asm__(".pushsection .text\n.skip 2000000\n.popsection");
 
 __attribute__((noipa)) int answer(void) { return ANSWER; }
 
+// Its translation is larger than the smallest code cache.
+#if defined(LONG) && defined(__riscv)
+__asm__(".pushsection .text\nlong_function:\n.rept 12000\nj 1f\n1:\n.endr\nret\n.popsection");
+#elif defined(LONG)
+__asm__(".pushsection .text\nlong_function:\n.rept 12000\njmp 1f\n1:\n.endr\nret\n.popsection");
+#endif
+__attribute__((visibility("hidden"))) void long_function(void);
+
 #ifndef LIBRARY
 static sigjmp_buf recovery;
 static void recover(int number) { siglongjmp(recovery, number); }
 static int compare(const void* a, const void* b) { return *(const int*)a - *(const int*)b; }
 
+#ifdef LOADS
 static int print_answers(char** libraries) {
     for (; *libraries; ++libraries) {
         void* library = dlopen(*libraries, RTLD_NOW);
@@ -29,12 +38,18 @@ static int print_answers(char** libraries) {
     }
     return 0;
 }
+#endif
 
 int main(int count, char** words) {
+#ifdef LOADS
     if (count > 1) return print_answers(words + 1);
+#endif
     static int numbers[5000];
     static volatile unsigned checksum;
     for (int i = 0; i < 5000; ++i) numbers[i] = i * 7919 % 10007;
+#ifdef LONG
+    for (int i = 0; i < 2; ++i) long_function();
+#endif
     qsort(numbers, 5000, sizeof *numbers, compare);
     signal(SIGSEGV, recover);
     if (!sigsetjmp(recovery, 1)) {

@@ -33,7 +33,8 @@ needs_namespaces = unittest.skipIf(subprocess.run([*UNSHARE, "true"]).returncode
 @functools.cache
 def built(answer, *flags):
     program = Path(BUILT.name, f"cached{answer}{''.join(flags)}")
-    subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", f"-DANSWER={answer}", *flags, "-o", program,
+    loads = [] if "-static" in flags else ["-DLOADS"]
+    subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", f"-DANSWER={answer}", *flags, *loads, "-o", program,
                     Path(__file__).with_name("cached.c")], check=True)
     return program
 
@@ -59,7 +60,8 @@ class Case(unittest.TestCase):
 
     def check(self, program, *words, answer=1, before=(), **options):
         """Runs the program, and gives how many regions were translated, run in place and copied."""
-        output, errors = self.run_command(*before, TRANSOM, "--stats", *words, *LIBRARIES, program, **options)
+        libraries = LIBRARIES if "pie" in Path(program).name else []
+        output, errors = self.run_command(*before, TRANSOM, "--stats", *words, *libraries, program, **options)
         self.assertEqual(output, f"{answer} {CHECKSUM}\n")
         return [int(re.search(rf"{name} (\d+)", errors)[1]) for name in ("regions translated:", "in place", "copied")]
 
@@ -110,11 +112,14 @@ class Reuse(Case):
         other.chmod(0o755)
         self.assertIn("in place 0, copied 0", self.run_command(other, "--stats", built(1, "-static"))[1])
 
-    def test_a_small_code_cache_is_flushed_around_images(self):
+    def test_the_code_cache_is_flushed_around_images(self):
+        program = built(1, "-pie", "-DLONG")
+        flushes = []
         for _ in range(3):
-            errors = self.run_command(TRANSOM, "--stats", "--code-cache", "1M", *LIBRARIES, PROGRAMS / "act_dynamic",
-                                      "grow", "echo", "done")
-            self.assertEqual(errors[0].splitlines()[-1], "done")
+            output, errors = self.run_command(TRANSOM, "--stats", "--code-cache", "1M", *LIBRARIES, program)
+            self.assertEqual(output, f"1 {CHECKSUM}\n")
+            flushes.append(int(re.search(r"flushes: (\d+)", errors)[1]))
+        self.assertGreater(flushes[0], flushes[-1])
 
     def test_libraries_that_come_and_go(self):
         libraries = [built(answer, "-shared", "-fPIC", "-DLIBRARY") for answer in (1, 2)]
@@ -134,7 +139,7 @@ class Reuse(Case):
 class Robustness(Case):
     def test_a_rebuilt_program_of_the_same_size_and_time(self):
         for flags in ["-static"], ["-static", "-DLARGE"], ["-pie", "-DLARGE"]:
-            program = Path(shutil.copy(built(1, *flags), self.folder / "program"))
+            program = Path(shutil.copy(built(1, *flags), self.folder / "".join(flags)))
             first = program.stat()
             for answer in 1, 2, 1:
                 with program.open("r+b") as file:
@@ -155,7 +160,7 @@ class Robustness(Case):
             return content[:at] + bytes([content[at] ^ 1 << rng.randrange(8)]) + content[at + 1:]
 
         damages = [lambda content: b"", lambda content: content[:len(content) // 2], lambda content: content[:-1],
-                   lambda content: content + b"more", lambda content: bytes(len(content) - 8) + content[-8:],
+                   lambda content: content + b"more", lambda content: bytes(len(content[:-80])) + content[-80:],
                    lambda content: rng.randbytes(len(content)), lambda content: ACT.read_bytes(), *[flip] * 5]
         self.check(program)
         for number, damage in enumerate(damages):
@@ -207,8 +212,9 @@ class Robustness(Case):
     @needs_namespaces
     def test_a_full_disk(self):
         self.cache.mkdir()
-        script = 'mount -t tmpfs -o size=64k,mode=700 none cache && "$@" >&2 && "$@" && ls cache | grep -v receipt; :'
-        self.assert_cold(built(1, "-static"), before=[*UNSHARE, "/bin/sh", "-c", script.replace(">&2", ">/dev/null"), "sh"])
+        script = 'mount -t tmpfs -o size=64k,mode=700 none cache && "$@" && "$@" && ls cache'
+        output = self.run_command(*UNSHARE, "/bin/sh", "-c", script, "sh", TRANSOM, built(1, "-static"))[0]
+        self.assertEqual(output, f"1 {CHECKSUM}\n" * 2)
 
     @needs_namespaces
     def test_a_read_only_disk(self):
@@ -222,25 +228,24 @@ class Robustness(Case):
         self.assertEqual(list(self.cache.iterdir()), [])
 
     def test_a_writer_that_is_killed(self):
-        self.cache.mkdir()
-        while not list(self.cache.glob("*.draft")):
-            for image in self.images():
-                image.unlink()
+        self.addCleanup(signal.alarm, 0)
+        signal.alarm(100)
+        while not self.is_being_written():
+            shutil.rmtree(self.cache, ignore_errors=True)
             with self.start(TOOL, "--stats", "fill", built(1, "-static")) as writer:
-                while writer.poll() is None and not any(path.stat().st_size for path in self.drafts()):
+                while writer.poll() is None and not self.is_being_written():
                     pass
-                writer.send_signal(signal.SIGKILL)
+                writer.kill()
         (draft,) = self.cache.glob("*.draft")
         os.utime(draft, (0, 0))
         self.assert_cold(built(1, "-static"))
         self.assertFalse(draft.exists())
 
-    def drafts(self):
-        for path in self.cache.glob("*.draft"):
-            try:
-                yield os.link(path, self.folder / path.name) or self.folder / path.name
-            except (FileExistsError, FileNotFoundError):
-                yield from self.folder.glob(path.name)
+    def is_being_written(self):
+        try:
+            return any(path.stat().st_size > 1000 for path in self.cache.glob("*.draft"))
+        except FileNotFoundError:
+            return False
 
     def test_fifty_writers(self):
         programs = {answer: built(answer, "-pie") for answer in (1, 2)}
