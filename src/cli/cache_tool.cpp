@@ -1,6 +1,6 @@
 #include "cli/cache_tool.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <fts.h>
 #include <unistd.h>
 

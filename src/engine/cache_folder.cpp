@@ -1,7 +1,7 @@
 #include "engine/cache_folder.h"
 
 #include <dirent.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <linux/fs.h>
 #include <sys/resource.h>
 
