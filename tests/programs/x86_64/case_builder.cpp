@@ -121,11 +121,13 @@ Precision precision_of(const Instruction& instruction) {
         return Precision::Reciprocal;
     if (instruction.is_any_of({M(FSIN), M(FCOS), M(FSINCOS), M(FPTAN), M(FPATAN), M(F2XM1), M(FYL2X), M(FYL2XP1)}))
         return Precision::Transcendental;
-    return Precision::Exact;
+    if (instruction.is_any_of({M(DPPS), M(VDPPS)})) return Precision::DotOfSingles;
+    return instruction.is_any_of({M(DPPD), M(VDPPD)}) ? Precision::DotOfDoubles : Precision::Exact;
 }
 
 // How much of these is done before a fault, and whether masked-off bytes fault, is up to the processor.
 bool faults_predictably(const Instruction& instruction) {
+    if (instruction.mnemonic == M(MOVSXD) && instruction.operand_width == 16) return false;  // AMD reads four bytes.
     return !saves_state(instruction) && !restores_state(instruction) &&
            instruction.meta.category != ZYDIS_CATEGORY_AVX2GATHER &&
            !instruction.is_any_of({M(MASKMOVQ), M(MASKMOVDQU), M(VMASKMOVDQU), M(ENTER)});
@@ -374,10 +376,14 @@ void CaseBuilder::account_for(const Instruction& instruction) {
     Case::Point& point = case_.points[here()];
     for (const auto& operand : instruction.operands()) {
         point.reads_and_writes |= is_access(operand) && is_read(operand) && is_written(operand);
+        point.uses_mmx |= operand.type == ZYDIS_OPERAND_TYPE_REGISTER &&
+                          ZydisRegisterGetClass(operand.reg.value) == ZYDIS_REGCLASS_MMX;
         if (operand.visibility != ZYDIS_OPERAND_VISIBILITY_HIDDEN && operand.type == ZYDIS_OPERAND_TYPE_REGISTER &&
             is_read(operand) && !number_of(operand.reg.value))
             case_.element = element_of(instruction, operand).value_or(case_.element);
     }
+    point.is_masked = instruction.is_any_of({M(VMASKMOVPS), M(VMASKMOVPD), M(VPMASKMOVD), M(VPMASKMOVQ)});
+    point.rounds_to_memory = instruction.mnemonic == M(VCVTPS2PH) && is_access(instruction.operand_array[0]);
     // Some processors undo an interrupted comparison's flags.
     if (instruction.repeats()) point.undefined |= flags_of(instruction, &ZydisAccessedFlags::modified);
     emit(instruction.code());

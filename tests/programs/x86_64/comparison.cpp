@@ -1,5 +1,8 @@
 #include "comparison.h"
 
+#include <algorithm>
+#include <bit>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -9,10 +12,14 @@ namespace transom::differential {
 namespace {
 
 constexpr u64 page_fault_trap = 14;
+constexpr u64 x87_trap = 16;
 constexpr u64 simd_trap = 19;
+constexpr u32 mxcsr_flags = 0x3f;
 constexpr u32 mxcsr_out_of_range = 0x18;
 constexpr u32 mxcsr_inexact = 0x20;
 constexpr u16 x87_c1 = 0x200;
+constexpr u16 x87_top = 0x3800;
+constexpr u16 x87_rounding = 0xc00;
 
 struct Field {
     std::string name;
@@ -74,46 +81,90 @@ bool is_close_reciprocal(u32 a, u32 b) {
     return ((a ^ b) & sign) == 0 && high < infinity && high - (low == 0 ? smallest : low) <= tolerance;
 }
 
-bool is_within_an_ulp(X87Register a, X87Register b) {
+bool is_within(int ulps, X87Register a, X87Register b) {
     const auto rank = [](X87Register value) {
         return i128{value.sign_exponent} << 63 | (value.significand & low_mask(63));
     };
     const i128 distance = rank(a) - rank(b);
-    return distance == 1 || distance == -1;
+    return distance != 0 && distance >= -ulps && distance <= ulps;
+}
+
+template <typename Bits, Bits quiet_nan>
+bool are_quiet_nans(Bits a, Bits b) {
+    return (a & b & quiet_nan) == quiet_nan;
+}
+
+void ignore(auto& value, u64 wanted, u64 bits) { value ^= (value ^ wanted) & bits; }
+
+template <typename Bits>
+void forgive_lanes(bool (*are_alike)(Bits, Bits), const FloatImage& expected, FloatImage& actual) {
+    for (const size_t half : {offsetof(FloatImage, xmm), offsetof(FloatImage, ymm_high)}) {
+        for (size_t at = half; at < half + sizeof expected.xmm; at += sizeof(Bits)) {
+            u8* lane = reinterpret_cast<u8*>(&actual) + at;
+            const auto wanted = read_unaligned<Bits>(reinterpret_cast<const u8*>(&expected) + at);
+            if (are_alike(wanted, read_unaligned<Bits>(lane))) write_unaligned(lane, wanted);
+        }
+    }
+}
+
+// Intel promises an error below 1 ulp when rounding to nearest, and otherwise below 1.5.
+void forgive_transcendental(const FloatImage& expected, FloatImage& actual) {
+    // C1 tells which way the result was rounded.
+    ignore(actual.status, expected.status, x87_c1);
+    const int ulps = expected.control & x87_rounding ? 2 : 1;
+    for (unsigned i = 0; i < 8; ++i)
+        if (is_within(ulps, expected.stack[i].value, actual.stack[i].value)) actual.stack[i] = expected.stack[i];
 }
 
 void forgive_approximation(Precision precision, const FloatImage& expected, FloatImage& actual) {
-    if (precision == Precision::Transcendental) {
-        // C1 tells which way the result was rounded.
-        actual.status ^= (actual.status ^ expected.status) & x87_c1;
-        for (unsigned i = 0; i < 8; ++i)
-            if (is_within_an_ulp(expected.stack[i].value, actual.stack[i].value)) actual.stack[i] = expected.stack[i];
-    } else if (precision == Precision::Reciprocal) {
-        for (const size_t half : {offsetof(FloatImage, xmm), offsetof(FloatImage, ymm_high)}) {
-            for (size_t at = half; at < half + sizeof expected.xmm; at += 4) {
-                u8* lane = reinterpret_cast<u8*>(&actual) + at;
-                const auto wanted = read_unaligned<u32>(reinterpret_cast<const u8*>(&expected) + at);
-                if (is_close_reciprocal(wanted, read_unaligned<u32>(lane))) write_unaligned(lane, wanted);
-            }
+    switch (precision) {
+        case Precision::Exact: return;
+        case Precision::Reciprocal: return forgive_lanes(is_close_reciprocal, expected, actual);
+        case Precision::Transcendental: return forgive_transcendental(expected, actual);
+        case Precision::DotOfSingles: return forgive_lanes(are_quiet_nans<u32, 0x7fc0'0000>, expected, actual);
+        case Precision::DotOfDoubles: return forgive_lanes(are_quiet_nans<u64, u64{0x7ff8} << 48>, expected, actual);
+    }
+}
+
+// The registers must still agree by their physical numbers.
+void forgive_stack_reset(const FloatImage& expected, FloatImage& actual) {
+    const auto top = [](const FloatImage& image) { return (image.status & x87_top) >> std::countr_zero(x87_top); };
+    if (top(expected) != 0 && top(actual) != 0) return;
+    std::ranges::rotate(actual.stack, actual.stack + ((top(expected) - top(actual)) & 7));
+    ignore(actual.status, expected.status, x87_top);
+    if (expected.tags == 0xff || actual.tags == 0xff) actual.tags = expected.tags;
+}
+
+// The manuals leave the order of the exceptions that executing one instruction raises to the processor.
+void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot& actual) {
+    if (expected.trap_number == page_fault_trap) {
+        // Whether the page was present is the kernel's business.
+        ignore(actual.error_code, expected.error_code, point.reads_and_writes ? 3 : 1);
+        if (point.is_masked) ignore(actual.fault_address, expected.fault_address, 31);
+    }
+    if (point.uses_mmx && expected.trap_number != x87_trap) forgive_stack_reset(expected.floats, actual.floats);
+    if (point.rounds_to_memory && (expected.signal == SIGSEGV || actual.signal == SIGSEGV)) {
+        ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_flags);
+        if (expected.trap_number == simd_trap) {
+            for (const auto detail : {&Snapshot::signal, &Snapshot::signal_code, &Snapshot::trap_number,
+                                      &Snapshot::error_code, &Snapshot::fault_address})
+                actual.*detail = expected.*detail;
         }
     }
+    // A known difference, listed in the docs: the inexact flag that comes with an unmasked overflow or underflow.
+    const u32 unmasked = expected.floats.mxcsr & ~(expected.floats.mxcsr >> 7);
+    if (expected.trap_number == simd_trap && (unmasked & mxcsr_out_of_range))
+        ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_inexact);
 }
 
 // The actual result, with all that may differ taken from the expected one.
 Snapshot forgive(const Case& tested, const Snapshot& expected, const Snapshot& result) {
     Snapshot actual = result;
-    const auto ignore = [](auto& value, u64 wanted, u64 bits) { value ^= (value ^ wanted) & bits; };
     const auto found = expected.signal != 0 ? tested.points.find(expected.pc) : tested.points.end();
     const Case::Point& point = found != tested.points.end() ? found->second : tested.points.rbegin()->second;
     ignore(actual.flags, expected.flags, (point.undefined & status_flags) | ZYDIS_CPUFLAG_RF);
     ignore(actual.floats.status, expected.floats.status, point.undefined >> x87_flags_shift);
-    // Whether the page was present is the kernel's business.
-    if (expected.trap_number == page_fault_trap)
-        ignore(actual.error_code, expected.error_code, point.reads_and_writes ? 3 : 1);
-    // A known difference, listed in the docs: the inexact flag that comes with an unmasked overflow or underflow.
-    const u32 unmasked = expected.floats.mxcsr & ~(expected.floats.mxcsr >> 7);
-    if (expected.trap_number == simd_trap && (unmasked & mxcsr_out_of_range))
-        ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_inexact);
+    if (expected.signal != 0) forgive_signal(point, expected, actual);
     for (const auto& [address, bits] : tested.unspecified_bits)
         ignore(actual.memory[address - memory_address], expected.memory[address - memory_address], bits);
     forgive_approximation(tested.precision, expected.floats, actual.floats);

@@ -13,7 +13,8 @@ namespace transom::differential {
 using FlagSet = u64;
 constexpr unsigned x87_flags_shift = 32;
 
-enum class Precision : u8 { Exact, Reciprocal, Transcendental };
+// Which NaN a dot product gives is up to the processor.
+enum class Precision : u8 { Exact, Reciprocal, Transcendental, DotOfSingles, DotOfDoubles };
 
 struct Placement {
     u64 address;
@@ -39,6 +40,9 @@ struct Case {
     struct Point {
         FlagSet undefined = 0;
         bool reads_and_writes = false;  // Either access may be the one that faults.
+        bool uses_mmx = false;          // A signal may come before or after the x87's stack is reset.
+        bool is_masked = false;         // A fault may name any byte of the operand in its page.
+        bool rounds_to_memory = false;  // The store may fault before or after the rounding raises its exceptions.
     };
     std::map<u64, Point> points;  // Before each instruction, and at the end.
     Precision precision = Precision::Exact;
