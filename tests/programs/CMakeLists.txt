@@ -44,4 +44,6 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   endforeach()
 endforeach()
 
+add_program_test(x86_64/dead_flags/hot $<TARGET_FILE:transom> --tier hot ${CMAKE_CURRENT_BINARY_DIR}/x86_64/dead_flags)
+
 add_subdirectory(x86_64)
