@@ -1,5 +1,11 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp *.S)
 list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
+# An x86-64 build has every back end, for their tests. The executable links only its own.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(FILTER core_sources EXCLUDE REGEX "/src/host/[^/]+/")
+  file(GLOB own_backend CONFIGURE_DEPENDS host/${CMAKE_SYSTEM_PROCESSOR}/*.cpp host/${CMAKE_SYSTEM_PROCESSOR}/*.S)
+  list(APPEND core_sources ${own_backend})
+endif()
 add_library(transom_core STATIC ${core_sources})
 target_include_directories(transom_core PUBLIC .)
 target_link_libraries(transom_core PUBLIC fmt zydis)

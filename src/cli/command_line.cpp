@@ -15,7 +15,7 @@
 
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
-#include "host/x86_64/backend.h"
+#include "host/native.h"
 #include "support/output.h"
 #include "support/system_call.h"
 
@@ -151,8 +151,10 @@ constexpr Option options[] = {
      APPLY(line.settings.engine.code_cache_bytes = value.size_between(1 << 20, 1 << 30, "a size from 1M to 1G"))},
     {"--tier", "adaptive|cold|hot", nullptr, Inherited, "translate with both tiers, or with one",
      APPLY(line.settings.engine.tiering = engine::Tiering(value.choice({"adaptive", "cold", "hot"})))},
-    {"--host-level", "v2|v3", nullptr, Inherited, "use no host features beyond this x86-64 level",
+    {"--host-level", "v2|v3", nullptr, Inherited, "use no host features beyond this level",
      APPLY(line.host_level = 2 + value.choice({"v2", "v3"}))},
+    {"--memory-order", "strict|relaxed", nullptr, Inherited, "keep x86's memory order on other hosts, or drop it",
+     APPLY(line.settings.relaxes_memory_order = value.choice({"strict", "relaxed"}) == 1)},
     {"--interpret", "", nullptr, Inherited, "interpret instead of generating code",
      APPLY(line.settings.engine.interpret = true)},
     {"--no-return-stack", "", nullptr, Inherited, "look up every return address",
@@ -337,8 +339,7 @@ CommandLine parse_command_line(std::span<char*> words, char** environment) {
 
 std::unique_ptr<codegen::Backend> choose_backend(const CommandLine& line) {
     if (line.settings.engine.interpret) return nullptr;
-    const auto features = host::x86_64::Features::detect();
-    return host::x86_64::make_backend(line.host_level ? features.up_to(*line.host_level) : features);
+    return host::make_native_backend(line.host_level ? host::Level(*line.host_level) : host::Level::All);
 }
 
 ToolCommandLine parse_tool_command_line(std::span<char*> words) {

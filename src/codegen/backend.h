@@ -24,6 +24,7 @@ public:
         u32 jump_size;
         u32 code_alignment;
         u64 guest_reach;
+        bool has_store_order = false;  // Plain accesses keep total store order, so `ordered` ones need nothing more.
     };
 
     virtual ~Backend() = default;
@@ -44,7 +45,21 @@ public:
                           const Placement& to) const = 0;
     virtual std::string disassemble(const Code& code) const = 0;
 
-    // Safe while other threads run the jump.
+    // The engine calls this after it, or any function here, has written code, and before any jump can lead there.
+    virtual void publish_code(u8* start, u64 size) const {
+        std::atomic_thread_fence(std::memory_order_release);
+        __builtin___clear_cache(reinterpret_cast<char*>(start), reinterpret_cast<char*>(start + size));
+    }
+    // A task calls this before it enters code, which another may have written where it has run other code before.
+    static void forget_fetched_code() {
+#if defined(__aarch64__)
+        asm volatile("isb" : : : "memory");
+#elif defined(__loongarch64)
+        asm volatile("ibar 0" : : : "memory");
+#endif
+    }
+
+    // Safe while other threads run the jump, as is chain_indirect_entry. Changes at most jump_size bytes from `site`.
     virtual void patch_jump(u8* site, const u8* destination) const = 0;
     virtual void write_jump(u8* at, const u8* destination) const = 0;
     // Stops with UnlinkedExit and its own address as the detail.

@@ -47,6 +47,7 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     Area rest{.next = memory_.data()};
     const auto carve = [&rest](u64 bytes) { return Area{rest.next, rest.take(bytes), rest.next}; };
     backend.start(layout, rest.take(fixed_size));
+    backend.publish_code(memory_.data(), geometry_.runtime_size);
     tables_ = reinterpret_cast<LookupTable*>(memory_.data() + geometry_.runtime_size);
     counters_ = carve(sixteenth);
     exit_stubs_ = carve(2 * sixteenth);
@@ -62,6 +63,12 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     area_of(Tier::Hot).regions = regions_.first(region_count / 3);
     area_of(Tier::Cold).regions = regions_.subspan(region_count / 3);
     prepare_table(key_mode_count);
+}
+
+void CodeCache::prepare_table(guest::Mode mode) {
+    auto& miss_code = tables_[mode].miss_code;
+    backend_.write_lookup_miss(miss_code.data(), runtime());
+    backend_.publish_code(miss_code.data(), miss_code.size());
 }
 
 Region CodeCache::region_at(u64 host_address) {
@@ -165,6 +172,9 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
     // Other tasks can reach the code once it has an entry, so that comes last.
     const u32 first_exit = exit_count_;
     for (const Crossing& exit : parts.exits) add_exit(region, exit);
+    u8* const first_byte = is_hot ? code - geometry_.indirect_entry_size : code;
+    backend_.publish_code(first_byte, tier.code.next - first_byte);
+    backend_.publish_code(stub_of(first_exit), stub_of(exit_count_) - stub_of(first_exit));
     index_pages(region);
     for (const Crossing& entry : parts.entries) {
         add_entry(region, entry, is_hot && entry.offset == 0 ? offset_of(code) - geometry_.indirect_entry_size : 0);
@@ -183,7 +193,7 @@ u64 CodeCache::target_of(const Region& region, Crossing exit) {
 void CodeCache::add_exit(const Region& region, Crossing crossing) {
     const u32 exit = exit_count_++;
     exits_[exit] = {target_of(region, crossing), offset_of(region.code) + crossing.offset, unlinked};
-    find(exits_[exit].target) ? link(exit) : unlink(exit);
+    backend_.patch_jump(at(exits_[exit].site), find(exits_[exit].target) ? note_linked(exit) : note_unlinked(exit));
 }
 
 void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect) {
@@ -202,7 +212,9 @@ void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect)
 }
 
 void CodeCache::patch(u32 exit, const u8* destination) {
-    if (exits_[exit].site != 0) backend_.patch_jump(at(exits_[exit].site), destination);
+    if (exits_[exit].site == 0) return;
+    backend_.patch_jump(at(exits_[exit].site), destination);
+    backend_.publish_code(at(exits_[exit].site), geometry_.jump_size);
 }
 
 void CodeCache::link_exit(u64 stub, u64 key) {
@@ -212,18 +224,31 @@ void CodeCache::link_exit(u64 stub, u64 key) {
     if (const u32 exit = adopt_exit(attached, site_of_stub(*slot, stub), key)) link(exit);
 }
 
-void CodeCache::link(u32 exit) {
-    if (exits_[exit].next_incoming != unlinked) return;
+u8* CodeCache::note_linked(u32 exit) {
     Entry& entry = *entries_.find(exits_[exit].target);
     exits_[exit].next_incoming = std::exchange(entry.incoming, exit);
-    patch(exit, at(entry.code));
+    return at(entry.code);
+}
+
+u8* CodeCache::note_unlinked(u32 exit) {
+    exits_[exit].next_incoming = unlinked;
+    backend_.write_exit_stub(stub_of(exit), runtime());
+    return stub_of(exit);
+}
+
+void CodeCache::link(u32 exit) {
+    if (exits_[exit].next_incoming == unlinked) patch(exit, note_linked(exit));
 }
 
 void CodeCache::unlink(u32 exit) {
-    u8* const stub = exit_stubs_.start + u64{exit} * geometry_.exit_stub_size;
-    backend_.write_exit_stub(stub, runtime());
+    u8* const stub = note_unlinked(exit);
+    backend_.publish_code(stub, geometry_.exit_stub_size);
     patch(exit, stub);
-    exits_[exit].next_incoming = unlinked;
+}
+
+void CodeCache::chain(u8* indirect_entry, const u8* otherwise) {
+    backend_.chain_indirect_entry(indirect_entry, otherwise);
+    backend_.publish_code(indirect_entry, geometry_.indirect_entry_size);
 }
 
 // A bucket holds the two entries that were added last.
@@ -237,17 +262,18 @@ void CodeCache::add_to_lookup(u64 key) {
         u8* const check = indirect_entries_.take(padded + jump) + padded - geometry_.indirect_entry_size;
         backend_.write_indirect_entry(check, pc_of(key), false);
         backend_.write_jump(check + geometry_.indirect_entry_size, at(entry.code));
+        backend_.publish_code(check, geometry_.indirect_entry_size + geometry_.jump_size);
         entry.indirect = offset_of(check);
     }
     u8* const table = tables_[mode_of(key)].miss_code.data();
     std::atomic<i32>& bucket = tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))];
     u8* const previous = table + bucket.load(std::memory_order_relaxed);
     if (previous == at(entry.indirect)) return;
-    if (previous != table) backend_.chain_indirect_entry(previous, table);
+    if (previous != table) chain(previous, table);
     // An image's entry leads to a miss from the start, and writing to it would cost a copy of its page.
     const bool is_chained =
         previous == table && !entry.was_looked_up && image_at(reinterpret_cast<u64>(at(entry.indirect)));
-    if (!is_chained) backend_.chain_indirect_entry(at(entry.indirect), previous);
+    if (!is_chained) chain(at(entry.indirect), previous);
     entry.was_looked_up = true;
     bucket.store(static_cast<i32>(at(entry.indirect) - table), std::memory_order_release);
 }

@@ -29,7 +29,7 @@ public:
     const codegen::LookupTable* empty_table() const { return &tables_[key_mode_count]; }
 
     // Comes before a task first runs in a mode.
-    void prepare_table(guest::Mode mode) { backend_.write_lookup_miss(tables_[mode].miss_code.data(), runtime()); }
+    void prepare_table(guest::Mode mode);
     const u8* runtime() const { return memory_.data(); }
     bool is_near(u64 address) const;
     const u8* find(u64 key);
@@ -127,6 +127,7 @@ private:
     static u64 target_of(const Region& region, codegen::Crossing exit);
     u32 offset_of(const u8* code) const { return reinterpret_cast<u64>(code) - memory_.start() + offset_of_cache; }
     u8* at(u32 offset) const { return reinterpret_cast<u8*>(memory_.start() - offset_of_cache + offset); }
+    u8* stub_of(u32 exit) const { return exit_stubs_.start + u64{exit} * geometry_.exit_stub_size; }
     u32 exit_of_stub(u64 stub) const {
         return (stub - reinterpret_cast<u64>(exit_stubs_.start)) / geometry_.exit_stub_size;
     }
@@ -141,9 +142,13 @@ private:
     void add_entry(const Region& region, codegen::Crossing crossing, u32 indirect);
     void add_exit(const Region& region, codegen::Crossing crossing);
     void discard(Region& region);
+    // These two give the exit's new destination, to which it has yet to be pointed.
+    u8* note_linked(u32 exit);
+    u8* note_unlinked(u32 exit);
     void link(u32 exit);
     void unlink(u32 exit);
     void patch(u32 exit, const u8* destination);
+    void chain(u8* indirect_entry, const u8* otherwise);
     void withdraw(u64 key, Entry& entry);
     void remove_from_lookup(u64 key, const Entry& entry);
     void index_pages(const Region& region);

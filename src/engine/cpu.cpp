@@ -100,7 +100,7 @@ void Cpu::end_running() {
 Stop Cpu::run_translated() {
     CodeCache& cache = *engine_.cache_;
     const codegen::Backend& backend = *engine_.backend_;
-    const guest::Mode mode = engine_.guest_.mode(state_) | engine_.exposure_;
+    const guest::Mode mode = engine_.guest_.mode(state_) | engine_.own_mode_;
     const bool mode_changed = std::exchange(mode_, mode) != mode;
     if (mode_changed) {
         const std::lock_guard lock(engine_.memory_);
@@ -111,7 +111,7 @@ Stop Cpu::run_translated() {
     control().lookup_table.store(cache.table(mode), std::memory_order_relaxed);
     if (!begin_running()) return {StopReason::Interrupt};
     const u64 epoch = engine_.epoch_;
-    if ((mode & exposed_mode) != engine_.exposure_) {
+    if (engine_.own_mode_ & ~mode) {
         end_running();
         return {StopReason::Redispatch};
     }
@@ -119,6 +119,7 @@ Stop Cpu::run_translated() {
         control().return_stack = backend.empty_return_stack(reinterpret_cast<u8*>(&control()));
         epoch_ = epoch;
     }
+    codegen::Backend::forget_fetched_code();
     backend.run(control(), next_epoch_ == epoch ? code : nullptr, pc());
 
     Stop stop = control().stop;

@@ -47,9 +47,17 @@ bool Engine::save_translations() {
 }
 
 void Engine::expose_state() {
-    if (exposure_ || guest_.layout().ephemeral.empty()) return;
+    if (!guest_.layout().ephemeral.empty()) enter_mode(exposed_mode);
+}
+
+void Engine::keep_store_order() {
+    if (backend_ && !backend_->geometry().has_store_order) enter_mode(ordered_mode);
+}
+
+void Engine::enter_mode(guest::Mode bit) {
+    if (own_mode_ & bit) return;
     const std::lock_guard lock(memory_);
-    exposure_ = exposed_mode;
+    own_mode_ |= bit;
     recall_tasks();
 }
 

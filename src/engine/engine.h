@@ -47,6 +47,8 @@ public:
     // Call before installing a signal handler that is given the guest's context. Until then, flags that no instruction
     // will read may be stale at a stop.
     void expose_state();
+    // Call before another task or process can see the guest's memory. Until then, `ordered` accesses are plain ones.
+    void keep_store_order();
     // The text of --stats.
     std::string statistics() const;
 
@@ -65,6 +67,8 @@ private:
         u64 returns = 0;  // Of the tasks that have ended.
         u64 return_misses = 0;
     };
+
+    void enter_mode(u8 bit);
 
     // These need the memory's lock.
     void code_changed(u64 start, u64 end) override;
@@ -89,7 +93,7 @@ private:
     std::unique_ptr<DiskCache> disk_cache_;
     std::vector<Cpu*> cpus_;
     std::atomic<u64> epoch_ = 1;    // Advances whenever code is withdrawn.
-    std::atomic<u8> exposure_ = 0;  // Zero or exposed_mode.
+    std::atomic<u8> own_mode_ = 0;  // The engine's bits of the mode, which are never cleared.
     Statistics statistics_;
 };
 

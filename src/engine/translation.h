@@ -11,9 +11,10 @@ namespace transom::engine {
 
 enum class Tier : u8 { Cold, Hot };
 
-// The engine adds one bit of its own to the guest's mode: signal handlers can see the whole state.
-constexpr guest::Mode exposed_mode = guest::mode_count;
-constexpr unsigned key_mode_count = 2 * guest::mode_count;
+// The engine adds two bits of its own to the guest's mode.
+constexpr guest::Mode exposed_mode = guest::mode_count;      // Signal handlers can see the whole state.
+constexpr guest::Mode ordered_mode = 2 * guest::mode_count;  // Ordered accesses get their barriers.
+constexpr unsigned key_mode_count = 4 * guest::mode_count;
 
 // A guest address and the mode to run it in. No guest can execute at an address that has these top bits set.
 constexpr unsigned key_mode_shift = 56;

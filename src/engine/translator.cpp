@@ -14,6 +14,15 @@ namespace {
 // A longer cold region would mostly be code that never runs.
 constexpr u32 max_cold_instructions = 32;
 
+void relax_order(ir::Function& function) {
+    for (ir::Inst& inst : function.insts) {
+        if (inst.op != ir::Op::load && inst.op != ir::Op::store) continue;
+        ir::Access access = inst.access();
+        access.ordered = false;
+        inst.options = std::bit_cast<u16>(access);
+    }
+}
+
 }  // namespace
 
 Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend,
@@ -54,6 +63,7 @@ const Translation* Translator::translate(u64 key, Tier tier) {
         reader_.lift(builder_, pc);
         return nullptr;
     }
+    if (!backend_->geometry().has_store_order && !(mode_of(key) & ordered_mode)) relax_order(function_);
     optimize(tier);
     const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
     dump(tier == Tier::Hot ? "hot" : "cold", code);

@@ -107,8 +107,10 @@ private:
             u128 expected = 0;
             return try_compare_exchange(reinterpret_cast<void*>(byte), 1, expected, 0);
         };
-        // A pair takes several accesses, so the pages that it may touch are tried first.
-        if (size > sizeof(u128) && !(is_writable(address) && is_writable(align_up(address, size)))) return false;
+        // The host may store piece by piece, so both pages are tried first.
+        constexpr u64 smallest_page = 4096;
+        const u64 next_page = align_up(address + 1, smallest_page);
+        if (size > next_page - address && !(is_writable(address) && is_writable(next_page))) return false;
         return try_copy(reinterpret_cast<void*>(address), value, size);
     }
 

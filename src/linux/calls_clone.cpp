@@ -12,6 +12,7 @@
 #include "linux/strace.h"
 #include "linux/task.h"
 #include "support/bits.h"
+#include "support/granule_exchange.h"
 #include "support/heap.h"
 
 namespace transom::os {
@@ -51,7 +52,9 @@ i64 fork_process(const Call& call, const Clone& request) {
     process.memory.lock();
     process.task_lock.lock();
     process_heap.lock();
+    split_exchange_lock.lock();
     const i64 result = call.to_host(request.call, arguments);
+    split_exchange_lock.unlock();
     process_heap.unlock();
     process.task_lock.unlock();
     if (result == 0) process.after_fork(task);
@@ -91,6 +94,7 @@ i64 share_memory(const Call& call, const Clone& request) {
     Task& parent = call.task;
     Process& process = parent.process;
     process.free_retired_stacks();
+    if (!request.has(CLONE_VFORK)) process.share_memory();
     auto* child = new Task(process, share_or_copy(process, parent.group, request.has(CLONE_THREAD)),
                            share_or_copy(process, parent.handlers, request.has(CLONE_SIGHAND)));
     i64 result = -ENOMEM;

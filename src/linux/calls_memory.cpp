@@ -16,6 +16,7 @@ memory::Limits limits(const Call& call) { return call.task.group.limits.soft(); 
 i64 sys_mmap(const Call& call) {
     const bool has_low_mappings = call.task.abi.traits.dialect == Dialect::X86;
     const int flags = call.integer(3) & ~(has_low_mappings ? 0 : memory::map_32bit);
+    if (flags & MAP_SHARED) call.task.process.share_memory();
     return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
 }
 
@@ -24,10 +25,14 @@ i64 sys_munmap(const Call& call) { return space(call).munmap(call[0], call[1]); 
 i64 sys_mprotect(const Call& call) { return space(call).mprotect(call[0], call[1], call[2], limits(call)); }
 i64 sys_pkey_mprotect(const Call& call) { return call.integer(3) == -1 ? sys_mprotect(call) : -EINVAL; }
 i64 sys_madvise(const Call& call) { return space(call).madvise(call[0], call[1], call.integer(2)); }
-i64 sys_shmat(const Call& call) { return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call)); }
 i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
 i64 sys_mlockall(const Call& call) { return space(call).mlockall(call.integer(0)); }
 i64 sys_munlockall(const Call& call) { return space(call).munlockall(); }
+
+i64 sys_shmat(const Call& call) {
+    call.task.process.share_memory();
+    return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call));
+}
 
 i64 sys_mremap(const Call& call) {
     return space(call).mremap(call[0], call[1], call[2], call[3], call[4], limits(call));

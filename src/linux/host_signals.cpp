@@ -37,8 +37,12 @@ bool recover(Task& task, const siginfo_t& info, void* context) {
 void handle_host_signal(int /*signal*/, siginfo_t* info, void* context) {
     Task& task = HostStacks::owner_of(context);
     if (is_fault(*info) && !task.is_queueing_signal) {
+        // Noting the fault may read its instruction, which a wild jump does not have.
+        const u64 pc = host::context_pc(context);
+        if (info->si_signo == SIGSEGV && info->si_code == SEGV_MAPERR && info->si_addr == reinterpret_cast<void*>(pc))
+            report_own_fault(*info, pc);
         task.signals.note_fault(*info, context);
-        if (!recover(task, *info, context)) report_own_fault(*info, host::context_pc(context));
+        if (!recover(task, *info, context)) report_own_fault(*info, pc);
         return;
     }
     task.signals.note_signal(*info, context);
@@ -108,9 +112,7 @@ std::optional<siginfo_t> HostSignals::take_held(SignalSet wanted) {
 }
 
 void HostSignals::note_fault(const siginfo_t& info, const void* context) {
-    // For an address beyond its address space, an x86 host picks the signal by the register that held the address.
-    const int signal = info.si_code == SI_KERNEL ? SIGSEGV : info.si_signo;
-    fault_ = {signal, info.si_code, reinterpret_cast<u64>(info.si_addr), host::context_trap(context)};
+    fault_ = host::context_fault(info, context);
 }
 
 void HostSignals::note_signal(const siginfo_t& info, void* context) {

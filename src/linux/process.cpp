@@ -40,6 +40,10 @@ void Process::run(const MemoryLimits& limits) {
     task->run();
 }
 
+void Process::share_memory() {
+    if (abi.traits.dialect == Dialect::X86 && !settings.relaxes_memory_order) engine.keep_store_order();
+}
+
 void Process::wind_up() {
     engine.save_translations();
     if (!settings.range_trace.empty()) memory.flush_trace();

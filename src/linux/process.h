@@ -23,6 +23,7 @@ struct Settings {
     std::string library_root;    // Absolute, or empty.
     std::string kernel_release;  // For uname; empty for the host's.
     std::string range_trace;     // Absolute, or empty.
+    bool relaxes_memory_order = false;
     bool trace_calls = false;
     bool started_by_binfmt = false;
     // The options that make a new translator behave like this one.
@@ -37,6 +38,8 @@ public:
     LoadError load(ElfFile file, Invocation invocation);
     [[noreturn]] void run(const MemoryLimits& limits);
 
+    // Call before another task or process can see any of the memory.
+    void share_memory();
     // Call before the memory goes away, by exit or exec.
     void wind_up();
     // Call in the child, with the memory's lock still held.

@@ -42,14 +42,6 @@ struct SignalStack {
     bool holds(u64 stack_pointer) const { return stack_pointer > base && stack_pointer - base <= size; }
 };
 
-// A signal that an instruction raised.
-struct Fault {
-    int signal = 0;
-    int code = 0;
-    u64 address = 0;
-    Trap trap;
-};
-
 // What a signal frame keeps beside the registers.
 struct SavedSignalState {
     SignalSet mask = 0;

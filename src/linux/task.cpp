@@ -44,6 +44,10 @@ void Task::run() {
 }
 
 void Task::handle(ir::Stop stop) {
+    // The interpreter can make the misaligned accesses that the host cannot, such as atomic ones.
+    const Fault& fault = signals.fault();
+    if (stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGBUS && fault.code == BUS_ADRALN)
+        stop = cpu.step();
     while (is_store_to_watched_code(stop)) stop = cpu.step();
     if (stop.reason == ir::StopReason::SystemCall) return perform_system_call(*this);
     if (stop.reason == ir::StopReason::Interrupt) return;

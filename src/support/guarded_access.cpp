@@ -2,22 +2,56 @@
 // recovery routine can return false from any of their instructions.
 #include "support/guarded_access.h"
 
+#include <atomic>
+
+#include "support/granule_exchange.h"
+
 extern "C" {
 bool transom_guarded_copy(void* to, const void* from, size_t size);
 bool transom_guarded_fill(void* to, transom::u64 pattern, size_t size);
 bool transom_guarded_compare_exchange(void* address, size_t size, transom::u128* expected,
                                       const transom::u128* desired);
+bool transom_guarded_exchange_granule(void* address, void* expected, const void* desired);
 extern const char transom_guarded_begin[], transom_guarded_end[], transom_guarded_recovery[];
 }
 
 namespace transom {
+namespace {
 
-bool try_copy(void* to, const void* from, size_t size) { return transom_guarded_copy(to, from, size); }
+#if defined(__aarch64__)
+using Granule = u128;
+#else
+using Granule = u64;
+#endif
 
-bool try_fill(void* to, u64 pattern, size_t size) { return transom_guarded_fill(to, pattern, size); }
+template <std::memory_order order, typename Access>
+bool between_fences(Access access) {
+    std::atomic_thread_fence(order);
+    const bool succeeded = access();
+    std::atomic_thread_fence(order);
+    return succeeded;
+}
+
+}  // namespace
+
+bool try_copy(void* to, const void* from, size_t size) {
+    return between_fences<std::memory_order_acq_rel>([&] { return transom_guarded_copy(to, from, size); });
+}
+
+bool try_fill(void* to, u64 pattern, size_t size) {
+    return between_fences<std::memory_order_acq_rel>([&] { return transom_guarded_fill(to, pattern, size); });
+}
 
 bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
+#if defined(__x86_64__)
     return transom_guarded_compare_exchange(address, size, &expected, &desired);
+#else
+    return exchange_in_granules<Granule>(
+        reinterpret_cast<u64>(address), size, expected, desired, [](Granule* granule, Granule& found, Granule wanted) {
+            return between_fences<std::memory_order_seq_cst>(
+                [&] { return transom_guarded_exchange_granule(granule, &found, &wanted); });
+        });
+#endif
 }
 
 u64 guarded_access_recovery(u64 host_pc) {

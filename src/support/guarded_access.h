@@ -6,13 +6,16 @@
 
 namespace transom {
 
-// Each returns false on a fault. Sizes of 1, 2, 4, 8 and 16 bytes are copied by a single access.
+// Each returns false on a fault, and keeps total store order with the accesses around it.
+
+// Sizes of 1, 2, 4 and 8 bytes are copied by a single access, as is 16 on x86-64 and AArch64.
 [[nodiscard]] bool try_copy(void* to, const void* from, size_t size);
 
 // Stores the pattern's eight bytes over and over, the last time perhaps in part.
 [[nodiscard]] bool try_fill(void* to, u64 pattern, size_t size);
 
-// Atomic, for 1, 2, 4, 8 or 16 bytes. `expected` receives the value that was found.
+// Atomic, for 1, 2, 4, 8 or 16 bytes, within the limits that granule_exchange.h gives for hosts other than x86-64.
+// `expected` receives the value that was found.
 [[nodiscard]] bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired);
 
 // Where to resume after a fault at `host_pc`, or 0 if that is no guarded access.

@@ -66,11 +66,11 @@ Address IntegerLifter::stack_at(i64 offset) {
 }
 
 Value IntegerLifter::load_stack(i64 offset, unsigned bytes) {
-    return ir.load(Type::I64, {.size = static_cast<u8>(bytes)}, stack_at(offset));
+    return ir.load(Type::I64, {.size = static_cast<u8>(bytes), .ordered = true}, stack_at(offset));
 }
 
 void IntegerLifter::store_stack(i64 offset, unsigned bytes, Value value) {
-    ir.store(Type::I64, {.size = static_cast<u8>(bytes)}, stack_at(offset), value);
+    ir.store(Type::I64, {.size = static_cast<u8>(bytes), .ordered = true}, stack_at(offset), value);
 }
 
 void IntegerLifter::push(Value value, unsigned bytes) {
@@ -115,7 +115,7 @@ void IntegerLifter::enter() {
 
 void IntegerLifter::leave() {
     const Value frame = ir.get(rbp);
-    const Value outer_frame = ir.load(Type::I64, {.size = static_cast<u8>(size)}, {frame});
+    const Value outer_frame = load(size, {frame});
     ir.set(rsp, ir.add(frame, size));
     core.write_gpr(rbp, size, outer_frame);
 }

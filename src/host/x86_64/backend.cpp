@@ -42,7 +42,8 @@ public:
                 .indirect_entry_size = indirect_entry_size,
                 .jump_size = jump_size,
                 .code_alignment = 16,
-                .guest_reach = u64{3} << 29};
+                .guest_reach = u64{3} << 29,
+                .has_store_order = true};
     }
 
     void start(const ir::StateLayout& layout, u8* runtime) override {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <csignal>
 
 #include "codegen/host_registers.h"
 #include "support/types.h"
@@ -22,6 +23,14 @@ struct Trap {
     u64 number = 0;
     u64 error = 0;
     u64 address = 0;
+};
+
+// A signal that an instruction raised.
+struct Fault {
+    int signal = 0;
+    int code = 0;
+    u64 address = 0;
+    Trap trap;
 };
 
 }  // namespace transom::os
@@ -56,11 +65,21 @@ struct Action {
 };
 i64 change_action(int signal, const Action* action, Action* previous);
 
-// A signal handler's ucontext_t.
+// A signal handler's ucontext_t. Only the PC and the general registers count; AArch64's sp is number 31.
 u64 context_pc(const void* context);
 void set_context_pc(void* context, u64 pc);
 codegen::HostRegisters context_registers(const void* context);
 void set_context_registers(void* context, const codegen::HostRegisters& registers);
-Trap context_trap(const void* context);
+// An access that the host refuses for its alignment alone has the code BUS_ADRALN.
+Fault context_fault(const siginfo_t& info, const void* context);
+
+// For hosts that have no x86 error code. It takes a page that may not be written to be present.
+inline Fault page_fault(const siginfo_t& info, bool is_store) {
+    constexpr u64 vector = 14, present = 1, write = 2, user = 4;
+    const auto address = reinterpret_cast<u64>(info.si_addr);
+    const bool is_forbidden = info.si_signo == SIGSEGV && info.si_code == SEGV_ACCERR;
+    const u64 error = user | (is_store ? write : 0) | (is_store && is_forbidden ? present : 0);
+    return {info.si_signo, info.si_code, address, {vector, error, address}};
+}
 
 }  // namespace transom::os::host

@@ -138,6 +138,7 @@ public:
     std::string failure(codegen::Backend& backend, const engine::Options& options, CodePage::Kind kind) {
         PlainCode code(kind);
         engine::Engine engine(guest_, &backend, code, options);
+        if (current_seed % 4 != 0) engine.keep_store_order();
         engine::Cpu cpu(engine);
         running = &cpu;
         std::string text;

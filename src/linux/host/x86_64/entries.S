@@ -3,19 +3,7 @@
 
 #include <asm/unistd.h>
 
-.macro function name
-    .globl \name
-    .hidden \name
-    .type \name, @function
-    .p2align 4
-\name:
-.endm
-
-.macro label name
-    .globl \name
-    .hidden \name
-\name:
-.endm
+#include "linux/host/entries.inc"
 
 .macro load_arguments array
     mov (\array), %rdi

@@ -10,16 +10,7 @@
 #include "support/bits.h"
 #include "support/system_call.h"
 
-using transom::i64;
-using transom::u64;
-
-extern "C" {
-i64 transom_windowed_call(const void* attention, u64 number, const u64* arguments, i64 postponed);
-i64 transom_clone_and_call(u64 number, const u64* arguments, void (*entry)(void*), void* argument);
-[[noreturn]] void transom_leave_stack_and_exit(void* flag, u64 number, int status);
-void transom_signal_return();
-extern const char transom_window_start[], transom_window_end[], transom_window_closed[];
-}
+extern "C" void transom_signal_return();
 
 namespace transom::os::host {
 namespace {
@@ -39,28 +30,8 @@ const mcontext_t& machine(const void* context) { return static_cast<const uconte
 
 u16 elf_machine() { return EM_X86_64; }
 
-i64 windowed_call(const std::atomic<bool>& attention, u64 number, const Arguments& arguments) {
-    return transom_windowed_call(&attention, number, arguments.data(), call_postponed);
-}
-
-// To restart an interrupted call the kernel steps back onto the instruction, which is inside the window too.
-void close_window(void* context) {
-    const u64 pc = context_pc(context);
-    if (pc >= reinterpret_cast<u64>(transom_window_start) && pc < reinterpret_cast<u64>(transom_window_end)) {
-        set_context_pc(context, reinterpret_cast<u64>(transom_window_closed));
-    }
-}
-
-i64 clone_and_call(u64 number, const Arguments& arguments, void (*entry)(void*), void* argument) {
-    return transom_clone_and_call(number, arguments.data(), entry, argument);
-}
-
 Arguments clone_arguments(u64 flags, u64 stack, u64 parent_tid, u64 child_tid) {
     return {flags, stack, parent_tid, child_tid};
-}
-
-void leave_stack_and_exit(std::atomic<bool>& stack_is_free, u64 number, int status) {
-    transom_leave_stack_and_exit(&stack_is_free, number, status);
 }
 
 i64 change_action(int signal, const Action* action, Action* previous) {
@@ -93,9 +64,13 @@ void set_context_registers(void* context, const codegen::HostRegisters& register
     }
 }
 
-Trap context_trap(const void* context) {
+Fault context_fault(const siginfo_t& info, const void* context) {
     const greg_t* slots = machine(context).gregs;
-    return {static_cast<u64>(slots[REG_TRAPNO]), static_cast<u64>(slots[REG_ERR]), static_cast<u64>(slots[REG_CR2])};
+    // For an address beyond its address space, the processor picks the signal by the register that held the address.
+    return {info.si_code == SI_KERNEL ? SIGSEGV : info.si_signo,
+            info.si_code,
+            reinterpret_cast<u64>(info.si_addr),
+            {static_cast<u64>(slots[REG_TRAPNO]), static_cast<u64>(slots[REG_ERR]), static_cast<u64>(slots[REG_CR2])}};
 }
 
 }  // namespace transom::os::host

@@ -1,0 +1,19 @@
+#include "host/native.h"
+
+#if defined(__x86_64__)
+#include "host/x86_64/backend.h"
+#define NATIVE x86_64
+#endif
+
+namespace transom::host {
+
+std::unique_ptr<codegen::Backend> make_native_backend([[maybe_unused]] Level level) {
+#if defined(NATIVE)
+    const auto features = NATIVE::Features::detect();
+    return NATIVE::make_backend(level == Level::All ? features : features.up_to(static_cast<unsigned>(level)));
+#else
+    return nullptr;
+#endif
+}
+
+}  // namespace transom::host

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "support/bits.h"
+
+namespace transom::os::host::riscv64 {
+
+// Whether an instruction that accesses guest memory writes it.
+constexpr bool is_store(u32 instruction) {
+    if (instruction % 4 != 3) return bit_field(instruction, 15, 13) > 4;
+    constexpr u32 store = 0x23, store_float = 0x27, atomic = 0x2f, load_reserved = 2;
+    const u32 opcode = bit_field(instruction, 6, 0);
+    return opcode == store || opcode == store_float || (opcode == atomic && instruction >> 27 != load_reserved);
+}
+
+}  // namespace transom::os::host::riscv64
