@@ -115,7 +115,7 @@ void IntegerLifter::enter() {
 
 void IntegerLifter::leave() {
     const Value frame = ir.get(rbp);
-    const Value outer_frame = load(size, {frame});
+    const Value outer_frame = core.load(size, {frame});
     ir.set(rsp, ir.add(frame, size));
     core.write_gpr(rbp, size, outer_frame);
 }
