@@ -72,16 +72,18 @@ void Selector::stop(u64 pc, StopReason reason, Location detail) {
 }
 
 void Selector::stop_if(Flag flag, StopReason reason, ir::Value detail) {
-    const u32 key = as_.offset();
-    allocator_.record_stop(reason, detail);
-    stop_stubs_.push_back({as_.jump_later(flag), key});
+    const u32 key = describe_stop(reason, detail);
+    add_stop_stub(as_.jump_later(flag), key);
+}
+
+void Selector::write_stop_stub(u32 key) {
+    as_.call_runtime(runtime_.stop_from_stub);
+    as_.dd(as_.offset() - key);
 }
 
 bool Selector::select_control(const ir::Inst& inst) {
     const auto counter = [&] { return dword[as_.at_distance(inst.immediate * sizeof(i32))]; };
     switch (inst.op) {
-        case Op::call_helper:
-        case Op::call_helper_if: select_helper(inst); break;
         case Op::stop_if:
             allocator_.use_anywhere(inst.args[0]);
             allocator_.use_anywhere(inst.args[1]);
@@ -106,22 +108,15 @@ bool Selector::select_control(const ir::Inst& inst) {
     return true;
 }
 
-void Selector::select_helper(const ir::Inst& inst) {
-    const bool is_conditional = inst.op == Op::call_helper_if;
-    use_anywhere(inst);
-    const Reg64 to = result();
-    std::array<std::pair<Location, Type>, 4> arguments{};
-    for (size_t i = is_conditional ? 1 : 0; i < inst.args.size(); ++i) {
-        arguments[i - (is_conditional ? 1 : 0)] = {where(inst.args[i]), Type::I64};
-    }
-    const auto call = [this, arguments, to, function = inst.helper().function] {
-        call_with(function, arguments);
-        as_.mov(to, rax);
-    };
-    if (!is_conditional) return call();
-    as_.cmp(source(inst.args[0], 64), 0);
-    on_rare(Flag::NotEqual, call);
-    copy(to, inst.args[1]);
+Site Selector::jump_unless_zero(ir::Value value) {
+    as_.cmp(source(value, 64), 0);
+    return as_.jump_later(Flag::NotEqual);
+}
+
+void Selector::call_helper(i64 function, codegen::Register result) {
+    as_.mov(rax, function);
+    as_.call_runtime(keeps_extras() ? runtime_.call_helper_keeping_extras : runtime_.call_helper);
+    if (result != codegen::no_register) as_.mov(Reg64(result), rax);
 }
 
 // Code that has become unreadable counts as changed.

@@ -33,8 +33,7 @@ const codegen::RegisterFile& register_file(const Features& features) {
 }
 
 void Selector::start_function(const ir::Function& function, codegen::CompileOptions options) {
-    function_ = &function;
-    options_ = options;
+    codegen::Selector::start_function(function, options);
     flags_ = {};
     cleared_ = {};
     as_.restart();
@@ -42,57 +41,19 @@ void Selector::start_function(const ir::Function& function, codegen::CompileOpti
 
 void Selector::finish_function() {
     flags_ = {};
-    // A slow path may add others.
-    for (size_t i = 0; i < slow_paths_.size(); ++i) {
-        const SlowPath path = std::move(slow_paths_[i]);
-        as_.bind(path.site, as_.offset());
-        current_path_ = &path;
-        path.emit();
-        current_path_ = nullptr;
-        if (path.resume) as_.jump_back({}, *path.resume);
-    }
-    for (const StopStub& stub : stop_stubs_) {
-        as_.bind(stub.site, as_.offset());
-        as_.call_runtime(runtime_.stop_from_stub);
-        as_.dd(as_.offset() - stub.key);
-    }
+    write_rare_cases();
     as_.place_literals();
-    slow_paths_.clear();
-    stop_stubs_.clear();
 }
 
-void Selector::select(const ir::Inst& inst) {
-    const size_t first_slow_path = slow_paths_.size();
+void Selector::start_operation(const ir::Inst& inst) {
     flags_before_ = std::exchange(flags_, {});
     if (inst.op > Op::select && !reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
-    const bool is_vector =
-        inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
-    const bool is_done = inst.op >= Op::load     ? select_memory(inst) || select_control(inst)
-                         : inst.op <= Op::select ? select_integer(inst)
-                         : is_vector             ? select_vector(inst)
-                                                 : select_float(inst);
-    if (!is_done) {
-        use_anywhere(inst);
-        evaluation(inst, allocator_.result())();
-    }
-    for (size_t i = first_slow_path; i < slow_paths_.size(); ++i) slow_paths_[i].resume = as_.offset();
-}
-
-std::optional<i64> Selector::constant_of(Value value) const {
-    if (definition(value).op != Op::constant) return std::nullopt;
-    return definition(value).immediate;
 }
 
 std::optional<i32> Selector::immediate_of(Value value, Type type) const {
     const auto number = constant_of(value);
     if (!number || (type == Type::I64 && !fits_signed(*number, 32))) return std::nullopt;
     return static_cast<i32>(*number);
-}
-
-void Selector::use_anywhere(const ir::Inst& inst) {
-    for (const Value arg : inst.args) {
-        if (arg) allocator_.use_anywhere(arg);
-    }
 }
 
 Source Selector::source(Value value, unsigned bits) {
@@ -192,44 +153,17 @@ void Selector::move(Location to, Location from, Type type) {
     bits == 0 ? as_.vector(VECTOR_FORM(xorps), reg, reg, reg) : as_.copy(reg, as_.literal(bits));
 }
 
-void Selector::on_rare(Flag flag, std::function<void()> emit) {
-    slow_paths_.push_back({as_.jump_later(flag), std::move(emit), keeps_extras()});
+void Selector::on_rare(Flag flag, std::function<void()> emit) { add_slow_path(as_.jump_later(flag), std::move(emit)); }
+
+void Selector::load_from_state(codegen::Register to, i32 offset, Type type) {
+    const Xbyak::Address from = ptr[as_.state(offset)];
+    is_integer(type) ? as_.mov(Reg64(to), from) : load_vector(vector_register(to), from, type);
 }
 
-// Whether a helper must save the extra registers.
-bool Selector::keeps_extras() const {
-    if (current_path_) return current_path_->keeps_extras;
-    for (const codegen::Register reg : allocator_.file().vector.extra) {
-        if (allocator_.state().registers[reg]) return true;
-    }
-    return false;
-}
-
-void Selector::call_with(decltype(ir::Helper::function) function,
-                         std::span<const std::pair<Location, Type>> arguments) {
-    for (size_t i = 0; i < arguments.size(); ++i) {
-        const auto& [from, type] = arguments[i];
-        if (from != Location{}) store(CONTROL(as_, operands) + i * sizeof(u128), from, type);
-    }
-    as_.mov(rax, codegen::helper_offset(function));
-    as_.call_runtime(keeps_extras() ? runtime_.call_helper_keeping_extras : runtime_.call_helper);
-}
-
-std::function<void()> Selector::evaluation(const ir::Inst& inst, codegen::Register result) {
-    std::array<std::pair<Location, Type>, 4> operands;
-    for (size_t i = 0; i < operands.size(); ++i) {
-        const ir::Inst& operand = definition(inst.args[i]);
-        operands[i] = {where(inst.args[i]), operand.gives_float() ? operand.type : Type::I64};
-    }
-    return [this, inst, operands, result] {
-        static_assert(offsetof(ir::Inst, origin) == sizeof(u32));
-        as_.mov(dword[CONTROL(as_, evaluated)], read_unaligned<u32>(&inst));
-        as_.mov(rax, inst.immediate);
-        as_.mov(qword[CONTROL(as_, evaluated.immediate)], rax);
-        call_with(codegen::evaluate_pending, operands);
-        const Xbyak::Address value = ptr[CONTROL(as_, operands)];
-        inst.gives_float() ? as_.copy(vector_register(result), value) : as_.mov(Reg64(result), value);
-    };
+void Selector::store_number(i32 offset, u64 number) {
+    if (fits_signed(static_cast<i64>(number), 32)) return as_.mov(qword[as_.state(offset)], number);
+    as_.mov(rax, number);
+    as_.mov(qword[as_.state(offset)], rax);
 }
 
 void Selector::evaluate_if(Flag flag, const ir::Inst& inst, const Xbyak::Reg& result) {

@@ -254,9 +254,8 @@ snippet:
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xe
-#> L2:  mov dword ptr [rbp-0xD0], 0x10F
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#> L2:  mov qword ptr [rbp-0xD0], 0x10F
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      mov [rbp-0x110], r12
 #>      mov [rbp-0x100], r9
 #>      mov rax, helper
@@ -553,26 +552,24 @@ snippet:
 #> L7:  vmovups xmm12, [L13]
 #>      jmp L0
 #> L8:  vmovups [rbp-0xF0], xmm1
-#>      mov dword ptr [rbp-0xD0], 0x407032F
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#>      mov qword ptr [rbp-0xD0], 0x407032F
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      vmovsd [rbp-0x110], xmm0
 #>      vmovsd [rbp-0x100], xmm5
 #>      mov rax, helper
 #>      call runtime
-#>      vmovups xmm1, [rbp-0x110]
+#>      vmovsd xmm1, qword ptr [rbp-0x110]
 #>      jmp L1
 #> L9:  vmovups xmm7, [L13]
 #>      jmp L3
 #> L10: vmovups [rbp-0xF0], xmm1
-#>      mov dword ptr [rbp-0xD0], 0x407032F
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#>      mov qword ptr [rbp-0xD0], 0x407032F
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      vmovsd [rbp-0x110], xmm0
 #>      vmovsd [rbp-0x100], xmm5
 #>      mov rax, helper
 #>      call runtime
-#>      vmovups xmm1, [rbp-0x110]
+#>      vmovsd xmm1, qword ptr [rbp-0x110]
 #>      jmp L4
 #> L11: vmovups xmm0, [L13]
 #>      jmp L5
@@ -669,9 +666,8 @@ snippet:
 #>      jmp exit to guest +0x1a
 #> L14: vmovups xmm12, [L24]
 #>      jmp L0
-#> L15: mov dword ptr [rbp-0xD0], 0x4010237
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#> L15: mov qword ptr [rbp-0xD0], 0x4010237
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      vmovss [rbp-0x110], xmm0
 #>      mov rax, helper
 #>      call runtime
@@ -679,9 +675,8 @@ snippet:
 #>      jmp L1
 #> L16: vmovups xmm7, [L24]
 #>      jmp L3
-#> L17: mov dword ptr [rbp-0xD0], 0x4010237
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#> L17: mov qword ptr [rbp-0xD0], 0x4010237
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      vmovss [rbp-0x110], xmm0
 #>      mov rax, helper
 #>      call runtime

@@ -271,18 +271,16 @@ snippet:
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
 #>      jmp exit to guest +0x12
-#> L3:  mov dword ptr [rbp-0xD0], 0x10F
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#> L3:  mov qword ptr [rbp-0xD0], 0x10F
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      mov [rbp-0x110], r8
 #>      mov [rbp-0x100], r11
 #>      mov rax, helper
 #>      call runtime
 #>      mov rcx, [rbp-0x110]
 #>      jmp L1
-#> L4:  mov dword ptr [rbp-0xD0], 0x10
-#>      mov eax, 0x00
-#>      mov [rbp-0xB8], rax
+#> L4:  mov qword ptr [rbp-0xD0], 0x10
+#>      mov qword ptr [rbp-0xB8], 0x00
 #>      mov [rbp-0x110], r8
 #>      mov [rbp-0x100], r11
 #>      mov rax, helper

@@ -1,0 +1,114 @@
+#include "codegen/selector.h"
+
+#include "support/bits.h"
+
+namespace transom::codegen {
+
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+void Selector::start_function(const ir::Function& function, CompileOptions options) {
+    function_ = &function;
+    options_ = options;
+}
+
+void Selector::write_rare_cases() {
+    // A slow path may add others.
+    for (size_t i = 0; i < slow_paths_.size(); ++i) {
+        const SlowPath path = std::move(slow_paths_[i]);
+        bind(path.site, offset());
+        current_path_ = &path;
+        path.emit();
+        current_path_ = nullptr;
+        if (path.resume) jump({.offset = path.resume});
+    }
+    for (const StopStub& stub : stop_stubs_) {
+        bind(stub.site, offset());
+        write_stop_stub(stub.key);
+    }
+    slow_paths_.clear();
+    stop_stubs_.clear();
+}
+
+void Selector::select(const ir::Inst& inst) {
+    const size_t first_slow_path = slow_paths_.size();
+    start_operation(inst);
+    if (!select_in_family(inst)) {
+        use_anywhere(inst);
+        evaluation(inst, inst.gives_value() ? allocator_.result() : no_register)();
+    }
+    for (size_t i = first_slow_path; i < slow_paths_.size(); ++i) slow_paths_[i].resume = offset();
+}
+
+bool Selector::select_in_family(const ir::Inst& inst) {
+    if (inst.op <= Op::select) return select_integer(inst);
+    if (inst.op == Op::call_helper || inst.op == Op::call_helper_if) return select_helper(inst), true;
+    if (inst.op >= Op::load) return inst.op <= Op::fence ? select_memory(inst) : select_control(inst);
+    const bool is_vector =
+        inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
+    return is_vector ? select_vector(inst) : select_float(inst);
+}
+
+void Selector::use_anywhere(const ir::Inst& inst) {
+    for (const Value arg : inst.args) {
+        if (arg) allocator_.use_anywhere(arg);
+    }
+}
+
+bool Selector::keeps_extras() const {
+    if (current_path_) return current_path_->keeps_extras;
+    for (const Register reg : allocator_.file().vector.extra) {
+        if (allocator_.state().registers[reg]) return true;
+    }
+    return false;
+}
+
+u32 Selector::describe_stop(ir::StopReason reason, Value detail) {
+    allocator_.record_stop(reason, detail);
+    return offset();
+}
+
+Selector::Arguments Selector::locate(std::span<const Value> values) const {
+    Arguments arguments{};
+    for (size_t i = 0; i < values.size(); ++i) {
+        const ir::Inst& operand = definition(values[i]);
+        arguments[i] = {where(values[i]), operand.gives_float() ? operand.type : Type::I64};
+    }
+    return arguments;
+}
+
+void Selector::pass(const Arguments& arguments) {
+    for (i32 offset = CONTROL_OFFSET(operands); const auto& [from, type] : arguments) {
+        if (from != Location{}) store_in_state(offset, from, type);
+        offset += sizeof(u128);
+    }
+}
+
+void Selector::select_helper(const ir::Inst& inst) {
+    const bool is_conditional = inst.op == Op::call_helper_if;
+    use_anywhere(inst);
+    const Register result = allocator_.result();
+    const auto call = [this, result, arguments = locate(std::span(inst.args).subspan(is_conditional ? 1 : 0)),
+                       function = helper_offset(inst.helper().function)] {
+        pass(arguments);
+        call_helper(function, result);
+    };
+    if (!is_conditional) return call();
+    add_slow_path(jump_unless_zero(inst.args[0]), call);
+    move(Location::in_register(result), where(inst.args[1]), Type::I64);
+}
+
+std::function<void()> Selector::evaluation(const ir::Inst& inst, Register result) {
+    return [this, inst, result, operands = locate(inst.args)] {
+        static_assert(offsetof(ir::Inst, origin) == sizeof(u32));
+        store_number(CONTROL_OFFSET(evaluated), read_unaligned<u32>(&inst));
+        store_number(CONTROL_OFFSET(evaluated.immediate), inst.immediate);
+        pass(operands);
+        call_helper(helper_offset(evaluate_pending), no_register);
+        if (result == no_register) return;
+        load_from_state(result, CONTROL_OFFSET(operands), inst.gives_float() ? inst.type : Type::I64);
+    };
+}
+
+}  // namespace transom::codegen

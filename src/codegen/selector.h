@@ -1,0 +1,99 @@
+// The part of instruction selection that is the same for every host. It hands each operation to the host's code for
+// that family, and does whatever the host declines by calling the IR's own evaluate(). It also calls helpers, and
+// keeps rare cases and stops out of line until the function's end.
+#pragma once
+
+#include <functional>
+
+#include "codegen/allocator.h"
+#include "codegen/backend.h"
+
+// The distance of a field of the control block from the guest's state.
+#define CONTROL_OFFSET(field) \
+    (static_cast<i32>(offsetof(codegen::ControlBlock, field)) - static_cast<i32>(sizeof(codegen::ControlBlock)))
+
+namespace transom::codegen {
+
+class Selector : public Emitter {
+public:
+    Allocator& allocator() { return allocator_; }
+    void select(const ir::Inst& inst) final;
+
+protected:
+    Selector(const RegisterFile& registers, const Assignment& convention) : allocator_(*this, registers, convention) {}
+    ~Selector() = default;
+
+    // What a host supplies. A family declines an operation before it touches the allocator.
+    virtual void start_operation(const ir::Inst&) {}
+    virtual bool select_integer(const ir::Inst& inst) = 0;
+    virtual bool select_float(const ir::Inst& inst) = 0;
+    virtual bool select_vector(const ir::Inst& inst) = 0;
+    virtual bool select_memory(const ir::Inst& inst) = 0;
+    virtual bool select_control(const ir::Inst& inst) = 0;
+    // These do not touch the allocator. Offsets are from the guest's state.
+    virtual void load_from_state(Register to, i32 offset, ir::Type type) = 0;
+    virtual void store_in_state(i32 offset, Location from, ir::Type type) = 0;
+    virtual void store_number(i32 offset, u64 number) = 0;
+    virtual Site jump_unless_zero(ir::Value value) = 0;
+    // Calls the function with that helper_offset() on ControlBlock::operands. Of the allocator's registers it changes
+    // only `result`, which may be no_register.
+    virtual void call_helper(i64 function, Register result) = 0;
+    // Captures the registers, with `key` as the offset that the side table describes.
+    virtual void write_stop_stub(u32 key) = 0;
+
+    void start_function(const ir::Function& function, CompileOptions options);
+    void write_rare_cases();
+
+    const ir::Inst& definition(ir::Value value) const { return (*function_)[value]; }
+    std::optional<i64> constant_of(ir::Value value) const {
+        return definition(value).op == ir::Op::constant ? std::optional(definition(value).immediate) : std::nullopt;
+    }
+    u128 bits_of_literal(ir::Value value) const { return function_->literals[definition(value).immediate]; }
+    Location where(ir::Value value) const { return allocator_.location(value); }
+    i32 offset_of(Location cell) const { return codegen::offset_of(cell.index, *function_->layout); }
+    void use_anywhere(const ir::Inst& inst);
+
+    // The jump leads to what `emit` writes. Within select(), that returns to where the operation's own code ends.
+    void add_slow_path(Site jump, std::function<void()> emit) {
+        slow_paths_.push_back({jump, std::move(emit), keeps_extras()});
+    }
+    // Whether a helper that is called here must save the extra registers.
+    bool keeps_extras() const;
+    // Records a stop here. Its result goes to add_stop_stub, with the jump that is to lead there.
+    u32 describe_stop(ir::StopReason reason, ir::Value detail = ir::no_value);
+    void add_stop_stub(Site jump, u32 key) { stop_stubs_.push_back({jump, key}); }
+    // Writes a call of evaluate(), which needs the operands where they are now.
+    std::function<void()> evaluation(const ir::Inst& inst, Register result);
+
+    Allocator allocator_;
+    const ir::Function* function_ = nullptr;
+    CompileOptions options_;
+
+private:
+    struct Argument {
+        Location from;
+        ir::Type type = ir::Type::I64;
+    };
+    using Arguments = std::array<Argument, 4>;
+    struct SlowPath {
+        Site site;
+        std::function<void()> emit;
+        bool keeps_extras;
+        std::optional<u32> resume;
+    };
+    struct StopStub {
+        Site site;
+        u32 key;
+    };
+
+    bool select_in_family(const ir::Inst& inst);
+    void select_helper(const ir::Inst& inst);
+    Arguments locate(std::span<const ir::Value> values) const;
+    void pass(const Arguments& arguments);
+
+    const SlowPath* current_path_ = nullptr;
+    std::vector<SlowPath> slow_paths_;
+    std::vector<StopStub> stop_stubs_;
+};
+
+}  // namespace transom::codegen
