@@ -151,6 +151,9 @@ constexpr Option options[] = {
      APPLY(line.settings.engine.code_cache_bytes = value.size_between(1 << 20, 1 << 30, "a size from 1M to 1G"))},
     {"--tier", "adaptive|cold|hot", nullptr, Inherited, "translate with both tiers, or with one",
      APPLY(line.settings.engine.tiering = engine::Tiering(value.choice({"adaptive", "cold", "hot"})))},
+    {"--hot-threshold", "COUNT", nullptr, Inherited, "optimise code once it has run this often",
+     APPLY(line.settings.engine.hot_threshold =
+               static_cast<i32>(value.size_between(1, 1 << 30, "a count from 1 to 1G")))},
     {"--host-level", "v2|v3", nullptr, Inherited, "use no host features beyond this level",
      APPLY(line.host_level = 2 + value.choice({"v2", "v3"}))},
     {"--memory-order", "strict|relaxed", nullptr, Inherited, "keep x86's memory order on other hosts, or drop it",

@@ -22,8 +22,7 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
     assignments_.choose(function, liveness, convention_, allocator_.file());
 
     code.entries.push_back({0, 0});
-    allocator_.start_between_blocks(convention_);
-    take_edge({.pc = function.pc, .block = 0}, 0);
+    arrive({.pc = function.pc, .block = 0}, 0);
     for (BlockId id = 0; id < function.blocks.size(); ++id) compile_block(id);
     for (const ForwardJump& jump : forward_jumps_) emitter_.bind(jump.site, block_offsets_[jump.block]);
     for (const SideExit& exit : side_exits_) {
@@ -48,14 +47,13 @@ void Compiler::compile_entries() {
             {is_conventional ? block_offsets_[id] : emitter_.offset(), static_cast<i32>(block.pc - function_->pc)});
         if (is_conventional) continue;
         emitter_.start_block(false);
-        allocator_.start_between_blocks(convention_);
-        take_edge({.pc = block.pc, .block = id}, no_block);
+        arrive({.pc = block.pc, .block = id}, no_block);
     }
 }
 
 void Compiler::compile_block(BlockId id) {
     const ir::Block& block = function_->blocks[id];
-    emitter_.start_block(function_->is_loop_header(id));
+    emitter_.start_block(assignments_.spins(id));
     block_offsets_.push_back(emitter_.offset());
     allocator_.start_block(id, assignments_.of(id));
     for (u32 position = block.begin; position + 1 < block.end; ++position) {
@@ -142,8 +140,14 @@ void Compiler::compile_call(const ir::Inst& call, BlockId next) {
     } else {
         emitter_.jump_indirect(carrier, true);
     }
+    arrive(function_->edge_of(call), next);
+}
+
+// Takes an edge from outside the function, where the slots follow the convention.
+void Compiler::arrive(const ir::Edge& edge, BlockId next) {
+    if (&assignment_after(edge) == &convention_ && !edge.polls) return follow(edge, next);
     allocator_.start_between_blocks(convention_);
-    take_edge(function_->edge_of(call), next);
+    take_edge(edge, next);
 }
 
 const Assignment& Compiler::assignment_after(const ir::Edge& edge) const {
@@ -160,6 +164,10 @@ void Compiler::take_edge(const ir::Edge& edge, BlockId next) {
         allocator_.start_between_blocks(assignment_after(edge));
         allocator_.poll_at(edge.pc);
     }
+    follow(edge, next);
+}
+
+void Compiler::follow(const ir::Edge& edge, BlockId next) {
     if (edge.block == no_block || edge.block != next) connect(emitter_.jump(destination_of(edge)), edge);
 }
 

@@ -38,6 +38,8 @@ private:
     const Assignment& assignment_after(const ir::Edge& edge) const;
     bool needs_no_code(const ir::Edge& edge) const;
     void take_edge(const ir::Edge& edge, ir::BlockId next);
+    void arrive(const ir::Edge& edge, ir::BlockId next);
+    void follow(const ir::Edge& edge, ir::BlockId next);
     Destination destination_of(const ir::Edge& edge) const;
     void connect(Site site, const ir::Edge& edge);
 

@@ -38,9 +38,9 @@ struct alignas(16) ControlBlock {
 // An indirect jump goes to table + entries[lookup_index(target)]. That is an indirect entry, which checks that it is
 // the right one, or for an empty bucket the table's own start, which holds a jump to the engine.
 struct LookupTable {
-    static constexpr unsigned index_bits = 15;
-    static constexpr u32 multiplier = 0x61c8'8647;
-    static constexpr u32 index(u64 pc) { return static_cast<u32>(pc) * multiplier >> (32 - index_bits); }
+    // The hash is short, as it delays every mispredicted jump. It still spreads code that is aligned.
+    static constexpr unsigned index_bits = 16;
+    static constexpr u32 index(u64 pc) { return static_cast<u16>(pc ^ pc >> 16); }
 
     // A page apart, or writing an entry would look like self-modifying code to the host.
     std::array<u8, 4096> miss_code;

@@ -18,6 +18,7 @@ constexpr float passing_set_cost = 0.5F;
 // A loop that does this much between departures also frees some idle registers, for values that are in no slot.
 constexpr float work_for_spares = 60;
 constexpr unsigned spare_count = 2;
+constexpr float many_rounds = 10;
 
 }  // namespace
 
@@ -45,6 +46,11 @@ void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& l
         const bool has_own_integers = improve(loop, false);
         loop.chosen = improve(loop, true) || has_own_integers ? &loop.own : &around;
     }
+}
+
+bool LoopAssignments::spins(ir::BlockId id) const {
+    const ir::Block& block = function_->blocks[id];
+    return function_->is_loop_header(id) && block.frequency > many_rounds * loops_[block.loop].departures;
 }
 
 void LoopAssignments::measure(const ir::Block& block, const ir::Liveness& liveness) {

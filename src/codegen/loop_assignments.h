@@ -13,6 +13,8 @@ public:
                 const RegisterFile& file);
     // On entry to the block.
     const Assignment& of(ir::BlockId block) const { return of_loop(function_->blocks[block].loop); }
+    // Whether the block heads a loop that usually goes round many times.
+    bool spins(ir::BlockId block) const;
 
 private:
     // Each is weighted by frequency, and includes the inner loops.

@@ -33,8 +33,8 @@ bool was_made_from(const Region& region, u64 start, u64 end) {
 
 }  // namespace
 
-CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size)
-    : backend_(backend), geometry_(backend.geometry()) {
+CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size, i32 hot_threshold)
+    : backend_(backend), geometry_(backend.geometry()), hot_threshold_(hot_threshold) {
     const u64 sixteenth = align_up(size / 16, area_alignment);
     const u64 fixed_size = align_up(geometry_.runtime_size + tables_size, area_alignment);
     const u64 region_count = 12 * sixteenth / smallest_region;
@@ -156,7 +156,7 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
                   std::memcpy(translations_.take(record.size()), record.data(), record.size())),
               .pc = pc,
               .code = code,
-              .earlier_entries = saved.region.earlier_entries,
+              .entry_limit = hot_threshold_ + (saved.region.counters ? saved.region.entry_count() : 0),
               .is_alive = true,
               .can_revive = true};
     if (is_hot) {
@@ -165,7 +165,7 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
         const u64 size = translation.counter_count() * sizeof(i32);
         region.counters = reinterpret_cast<i32*>(counters_.take(size));
         if (saved.region.counters) std::memcpy(region.counters, saved.region.counters, size);
-        region.counters[0] = hot_threshold;
+        region.counters[0] = hot_threshold_;
     }
     tier.region_count.store(tier.region_count + 1, std::memory_order_release);
 

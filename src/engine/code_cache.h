@@ -17,7 +17,7 @@ namespace transom::engine {
 
 class CodeCache {
 public:
-    CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size);
+    CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size, i32 hot_threshold);
 
     // For running tasks.
     bool contains(u64 host_address) const {
@@ -165,6 +165,7 @@ private:
 
     codegen::Backend& backend_;
     const codegen::Backend::Geometry geometry_;
+    const i32 hot_threshold_;
     Pages memory_;
     Pages records_;
     codegen::LookupTable* tables_ = nullptr;

@@ -37,6 +37,7 @@ void CodeReader::start(u64 pc, guest::Mode mode) {
     pc_ = pc;
     mode_ = mode % guest::mode_count;
     page_address_ = no_page;
+    window_size_ = 0;
     spans_.clear();
     bytes_.clear();
     instruction_count_ = 0;
@@ -47,6 +48,7 @@ const CodePage& CodeReader::page(u64 address) {
     if (align_down(address, guest_page_size) != page_address_) {
         page_address_ = align_down(address, guest_page_size);
         page_ = memory_.watch_code(address);
+        window_size_ = 0;
         met_volatile_code_ |= page_.kind == CodePage::Kind::Volatile;
         met_watched_code_ |= page_.kind == CodePage::Kind::Watched;
     }
@@ -60,31 +62,58 @@ bool CodeReader::read(u64 address, std::span<u8> into) {
            try_copy(into.data(), reinterpret_cast<const void*>(address), into.size());
 }
 
+// As much of the longest instruction as its page holds, or nothing if that cannot be executed.
+std::span<const u8> CodeReader::fetch(u64 pc) {
+    const u64 rest_of_page = guest_page_size - pc % guest_page_size;
+    const u64 size = std::min<u64>(guest::max_instruction_length, rest_of_page);
+    if (pc < window_address_ || pc + size > window_address_ + window_size_) {
+        const auto wanted = std::span(window_).first(std::min(window_.size(), rest_of_page));
+        window_size_ = 0;
+        if (!read(pc, wanted)) return {};
+        window_address_ = pc;
+        window_size_ = wanted.size();
+    }
+    return {&window_[pc - window_address_], size};
+}
+
 Flow CodeReader::lift(ir::Builder& builder, u64 pc) {
+    builder.set_origin(pc);
+    const std::span<const u8> bytes = fetch(pc);
+    if (bytes.empty()) return {.kind = Flow::Kind::Truncated};
+    const bool is_checked = page_.kind == CodePage::Kind::Volatile;
+    if (is_checked) open_check(builder, pc);
+    const Flow flow = guest_.lift(builder, pc, bytes, mode_);
+    // The next page is left alone unless the instruction reaches it.
+    if (flow.kind == Flow::Kind::Truncated) return lift_across_pages(builder, pc, bytes);
+    finish_instruction(builder, pc, bytes.first(std::max<size_t>(flow.length, 1)), is_checked);
+    return flow;
+}
+
+Flow CodeReader::lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part) {
     std::array<u8, guest::max_instruction_length> buffer;
     const std::span<u8> bytes(buffer);
-    const size_t in_page = std::min<size_t>(bytes.size(), guest_page_size - pc % guest_page_size);
-    Flow flow{.kind = Flow::Kind::Truncated};
-    builder.set_origin(pc);
+    std::ranges::copy(first_part, bytes.begin());
+    const bool was_checked = page_.kind == CodePage::Kind::Volatile;
+    if (!read(pc + first_part.size(), bytes.subspan(first_part.size()))) return {.kind = Flow::Kind::Truncated};
+    const bool is_checked = was_checked || page_.kind == CodePage::Kind::Volatile;
+    if (is_checked && !was_checked) open_check(builder, pc);
+    const Flow flow = guest_.lift(builder, pc, bytes, mode_);
+    finish_instruction(builder, pc, bytes.first(std::max<size_t>(flow.length, 1)), is_checked);
+    return flow;
+}
 
-    // The next page is left alone unless the instruction reaches it.
-    bool is_checked = false;
-    for (size_t have = 0; flow.kind == Flow::Kind::Truncated && have < bytes.size();) {
-        const size_t wanted = have ? bytes.size() : in_page;
-        if (!read(pc + have, bytes.subspan(have, wanted - have))) return flow;
-        if (page_.kind == CodePage::Kind::Volatile && !std::exchange(is_checked, true)) open_check(builder, pc);
-        have = wanted;
-        flow = guest_.lift(builder, pc, bytes.first(have), mode_);
-    }
-    const auto instruction = bytes.first(std::max<size_t>(flow.length, 1));
+void CodeReader::finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, bool is_checked) {
     if (is_checked) {
         std::vector<u8>& checked = builder.function().checked_code.back().bytes;
-        checked.insert(checked.end(), instruction.begin(), instruction.end());
+        checked.insert(checked.end(), bytes.begin(), bytes.end());
     }
-    record(pc, instruction);
+    record(pc, bytes);
     ++instruction_count_;
-    if (listing_) *listing_ += "  " + hexadecimal(pc) + "  " + guest_.disassemble(pc, instruction) + "\n";
-    return flow;
+    if (listing_) list(pc, bytes);
+}
+
+void CodeReader::list(u64 pc, std::span<const u8> bytes) {
+    *listing_ += "  " + hexadecimal(pc) + "  " + guest_.disassemble(pc, bytes) + "\n";
 }
 
 void CodeReader::depend_on(u64 pc, unsigned length) {

@@ -36,6 +36,10 @@ public:
 
 private:
     bool read(u64 address, std::span<u8> into);
+    std::span<const u8> fetch(u64 pc);
+    guest::Flow lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part);
+    void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, bool is_checked);
+    [[gnu::cold]] void list(u64 pc, std::span<const u8> bytes);
     void open_check(ir::Builder& builder, u64 pc);
     void record(u64 pc, std::span<const u8> bytes);
 
@@ -47,6 +51,10 @@ private:
     u64 page_address_ = 0;
     memory::CodePage page_;
     u64 unreadable_ = 0;
+    // A copy of some code on the current page.
+    u64 window_address_ = 0;
+    u64 window_size_ = 0;
+    std::array<u8, 128> window_;
     std::vector<GuestSpan> spans_;
     std::vector<u8> bytes_;
     u32 instruction_count_ = 0;

@@ -7,6 +7,10 @@ namespace transom::engine {
 using Kind = guest::Flow::Kind;
 using ir::Op;
 
+// A region ends at the first branch or call after such a boundary. A longer one would mostly be code that never runs,
+// and regions that start a little apart end together, to share what follows.
+constexpr u64 seam_distance = 128;
+
 void ColdLifter::poll_if_backward(u64 from, u64 to) {
     if (to > from || std::exchange(has_polled_, true)) return;
     ir_.set_origin(to);
@@ -29,15 +33,17 @@ bool ColdLifter::lift_region(Limits limits, std::vector<i32>& counted_branches) 
     ir_.start_block(start);
     if (limits.counts) ir_.emit(Op::count_entry, ir::Type::I64);
 
+    bool has_room = true;
     for (u64 pc = start;;) {
         const size_t first = ir_.function().insts.size();
-        const Step step =
-            reader_.instruction_count() < limits.instructions ? lift(pc) : Step{{.kind = Kind::Truncated}};
+        const Step step = has_room ? lift(pc) : Step{{.kind = Kind::Truncated}};
         if (step.kind == Kind::Truncated) {
             ir_.end_block(Op::jump, {.pc = pc});
             return pc != start;
         }
         pc = step.next();
+        const bool is_at_seam = step.kind != Kind::Next && (pc ^ start) >= seam_distance;
+        has_room = !is_at_seam && reader_.instruction_count() < limits.instructions;
         if (step.kind == Kind::Branch) {
             const bool polls = step.is_direct && poll_before_branch(step, first);
             ir_.branch(step.value, {.pc = step.target, .polls = polls},
@@ -48,7 +54,7 @@ bool ColdLifter::lift_region(Limits limits, std::vector<i32>& counted_branches) 
             }
         } else if (step.kind == Kind::Call) {
             if (step.is_direct) poll_if_backward(step.pc, step.target);
-            const bool goes_on = has_return_stack_ && reader_.instruction_count() < limits.instructions;
+            const bool goes_on = has_return_stack_ && has_room;
             const ir::BlockId next = goes_on ? ir_.function().blocks.size() : ir::no_block;
             end_with_call(step.value, pc, {.pc = pc, .block = next});
             if (!goes_on) return true;

@@ -16,6 +16,9 @@ extern "C" const Elf64_Ehdr __ehdr_start;
 namespace transom::engine {
 namespace {
 
+// Code that has been saved once will run again, so optimising it pays off this much sooner.
+constexpr i32 expected_runs = 8;
+
 using Kind = CacheFolder::Kind;
 using Trailer = DiskImage::Trailer;
 
@@ -272,6 +275,7 @@ bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
                                  .guest_size = area.size(),
                                  .is_fixed = area.is_fixed(),
                                  .runtime = cache_.runtime(),
+                                 .hot_threshold = options_.hot_threshold / expected_runs,
                                  .region_count = old_count + area.added.size(),
                                  .region = region,
                                  .write = [&](std::span<const u8> piece) { return draft.write(piece); }}) &&

@@ -25,7 +25,7 @@ Region DiskImage::region(const Record& record, u64 guest_start) const {
             .pc = guest_start + record.guest_offset,
             .code = record.code ? at(record.code) : nullptr,
             .counters = record.counters ? reinterpret_cast<i32*>(at(record.counters)) : nullptr,
-            .earlier_entries = record.earlier_entries,
+            .entry_limit = record.entry_limit,
             .is_alive = true};
 }
 

@@ -20,7 +20,7 @@ public:
         u32 code;  // 0 for a cold region that a hot one has replaced, which is kept for its profile.
         u32 counters;
         u32 guest_offset;
-        u32 earlier_entries;
+        u32 entry_limit;
     };
     struct Entry {
         u32 position;

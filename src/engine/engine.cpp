@@ -23,7 +23,9 @@ constexpr std::chrono::seconds patience{5};
 
 Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options)
     : guest_(guest), backend_(options.interpret ? nullptr : backend), memory_(memory), options_(std::move(options)) {
-    if (backend_) cache_ = std::make_unique<CodeCache>(*backend_, guest.layout(), options_.code_cache_bytes);
+    if (backend_)
+        cache_ =
+            std::make_unique<CodeCache>(*backend_, guest.layout(), options_.code_cache_bytes, options_.hot_threshold);
     translator_ = std::make_unique<Translator>(guest, memory, backend_, cache_.get(), options_);
     const bool dumps = options_.dump_guest || options_.dump_ir || options_.dump_host;
     if (backend_ && !options_.cache_folder.empty() && !dumps) {

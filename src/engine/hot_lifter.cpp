@@ -116,8 +116,14 @@ std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
     const u64 inside = node.return_address;
     if (node.may_stop) drop_flags_if_dead({node.pc, inside});
     if (node.kind != Kind::Next) offer_poll(node.pc);
-    const Step step = lift(node.pc);
+    Step step = lift(node.pc);
     node.is_lifted = true;
+    if (node.is_predicted && !step.is_direct) {
+        guard_target(step.value, node.target);
+        step.value = ir_.address(node.target);
+        step.target = node.target;
+        step.is_direct = true;
+    }
     switch (step.kind) {
         case Kind::Next: return Point{step.next(), inside};
         case Kind::Branch: return node.selects ? lift_select(node, step) : lift_branch(node, step);
@@ -131,7 +137,10 @@ std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
             call_and_return_to(step.value, {step.next(), inside});
             break;
         case Kind::Return:
-            if (inside) return lift_inlined_return(node, step);
+            if (inside) {
+                guard_target(step.value, inside);
+                return Point{inside};
+            }
             end_with(step);
             break;
         case Kind::Truncated: ir_.end_block(Op::jump_indirect, ir_.address(node.pc)); break;
@@ -187,10 +196,9 @@ void HotLifter::lift_arm(Point start, Point end) {
     }
 }
 
-HotLifter::Point HotLifter::lift_inlined_return(const Node& node, const Step& step) {
-    const Value goes_elsewhere = ir_.compare(ir::Condition::NotEqual, step.value, ir_.address(node.return_address));
-    ir_.branch(goes_elsewhere, {.probability = 0}, step.value);
-    return Point{node.return_address};
+// Jumping elsewhere may leave the return stack a frame short, which only costs a lookup.
+void HotLifter::guard_target(Value target, u64 expected) {
+    ir_.branch(ir_.compare(ir::Condition::NotEqual, target, ir_.address(expected)), {.probability = 0}, target);
 }
 
 void HotLifter::branch_to(Point point, Value condition, float probability) {
@@ -209,6 +217,10 @@ void HotLifter::branch_to(Point point, Value condition, float probability) {
 
 void HotLifter::jump_to(Point point) {
     offer_poll(point.pc);
+    if (point.return_address && !plan_.find(point)) {
+        drop_flags_if_dead(point);
+        return call_and_return_to(ir_.address(point.pc), {point.return_address});
+    }
     const ir::Edge edge = edge_to(point, offer_for(point));
     strip_for(edge);
     drop_flags_if_dead(point);

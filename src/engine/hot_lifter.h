@@ -42,12 +42,12 @@ private:
     std::optional<u32> next_target() const;
     void lift_block(const Target& target);
     void guard_singles(Node& node);
+    void guard_target(ir::Value target, u64 expected);
     void offer_poll(u64 pc);
     // Each gives the point at which the block goes on, unless it has ended.
     std::optional<Point> lift_instruction(Node& node);
     Point lift_branch(const Node& node, const Step& step);
     Point lift_select(const Node& node, const Step& step);
-    Point lift_inlined_return(const Node& node, const Step& step);
     void lift_arm(Point start, Point end);
 
     void branch_to(Point point, ir::Value condition, float probability);

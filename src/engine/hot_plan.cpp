@@ -10,8 +10,11 @@ namespace {
 
 constexpr u32 max_nodes = 700;
 constexpr u32 max_inlined_nodes = 40;
-// A path that has run less often stays in cold code, until it is hot in its own right.
-constexpr u32 least_count = 12;
+constexpr u32 max_copied_tail = 24;
+// A path that has run much less often than the entry stays in cold code, until it is hot in its own right.
+constexpr u32 rarest_path = 128;
+constexpr u32 entries_without_profile = 1000;
+constexpr float share_of_newly_hot = 0.2F;
 // A branch that takes its rarer way less often than this is predicted well enough.
 constexpr float least_select_share = 0.05F;
 constexpr unsigned max_select_instructions = 5;
@@ -35,20 +38,20 @@ HotPlan::Node* HotPlan::find(Point point) {
 void HotPlan::make(const ir::StateLayout& layout, u64 key) {
     pc_ = pc_of(key);
     mode_ = mode_of(key);
-    nodes_.clear();
     nodes_.reserve(max_nodes + max_inlined_nodes);
-    index_.clear();
     branches_.clear();
     absorbed_.clear();
-    node_limit_ = max_nodes;
     survey_.start(layout, pc_, mode_);
+    const std::optional<Region> start = cache_.cold_region(key);
+    entries_ = has_profile_ && start ? start->entry_count() : entries_without_profile;
 
-    std::vector<Path> paths{{hot_threshold, pc_}};
-    while (!paths.empty()) {
-        const auto hottest = std::max_element(paths.begin(), paths.end());
-        const Path path = *hottest;
-        paths.erase(hottest);
-        explore(path, 0, paths);
+    // Code that is hot already is copied if that is cheap, or closes a loop. Otherwise it is joined.
+    copies_hot_code_ = true;
+    follow_paths();
+    const u32 copied = nodes_.size() - std::min<u32>(nodes_.size(), nodes_before_copying_.value_or(max_nodes));
+    if (copied > max_copied_tail && nodes_.front().predecessors == 1) {
+        copies_hot_code_ = false;
+        follow_paths();
     }
 
     bool has_loop = false;
@@ -60,6 +63,20 @@ void HotPlan::make(const ir::StateLayout& layout, u64 key) {
         shaped_floats_ = shaped_floats_ | node.singles | node.shaped;
     }
     if (!has_loop) shaped_floats_ = {};
+}
+
+void HotPlan::follow_paths() {
+    nodes_.clear();
+    index_.clear();
+    nodes_before_copying_.reset();
+    node_limit_ = max_nodes;
+    std::vector<Path> paths{{entries_, pc_}};
+    while (!paths.empty()) {
+        const auto hottest = std::max_element(paths.begin(), paths.end());
+        const Path path = *hottest;
+        paths.erase(hottest);
+        explore(path, 0, paths);
+    }
 }
 
 void HotPlan::absorb_profile(u64 pc) {
@@ -83,9 +100,12 @@ bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
         if (nodes_.size() >= node_limit_) return false;
         const Survey::Summary summary = survey_.summarize(pc);
         if (summary.kind == Kind::Truncated) return false;
-        // Code that is hot already is joined, not copied, unless it would have to work out the flags.
+        // A region that begins by reading the flags has to work them out the slow way.
         const bool can_join = !return_address && pc != pc_ && summary.flags != Survey::Fate::Read;
-        if (can_join && cache_.is_hot(key_of(pc, mode_))) return true;
+        if (can_join && !(copies_hot_code_ && nodes_before_copying_) && cache_.is_hot(key_of(pc, mode_))) {
+            if (!copies_hot_code_) return true;
+            nodes_before_copying_ = nodes_.size();
+        }
         absorb_profile(pc);
         index_[node_key({pc, return_address}, pc_)] = nodes_.size();
         Node& node = nodes_.emplace_back(Node{summary, return_address, path.count});
@@ -94,12 +114,15 @@ bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
             case Kind::Next: break;
             case Kind::Branch: fork(node, forks); return true;
             case Kind::Jump:
-                if (node.is_direct) forks.push_back({path.count, node.target});
-                if (!node.is_direct && return_address) ++inlined_returns_;
+                if (node.is_direct || (node.is_predicted && (follows_predictions_ || !return_address))) {
+                    forks.push_back({path.count, node.target});
+                } else if (return_address) {
+                    ++inlined_returns_;
+                }
                 return true;
             case Kind::Call:
                 if (return_address) return false;
-                node.inlines = node.is_direct && has_return_stack_ && try_inlining(node);
+                node.inlines = (node.is_direct || node.is_predicted) && has_return_stack_ && try_inlining(node, true);
                 if (node.inlines && inlined_returns_ > 1) forks.push_back({0, pc});
                 if (has_return_stack_) forks.push_back({path.count, pc});
                 return true;
@@ -118,15 +141,20 @@ void HotPlan::fork(Node& node, std::vector<Path>& forks) {
     } else if (has_profile_) {
         reached = 0;
     }
+    // The counts may be older than whatever has made this region hot.
+    if (node.target == pc_) node.taken = std::max(node.taken, share_of_newly_hot);
+    if (node.next() == pc_) node.taken = std::min(node.taken, 1 - share_of_newly_hot);
     for (const auto& [pc, share] : {std::pair(node.next(), 1 - node.taken), std::pair(node.target, node.taken)}) {
         const auto count = has_profile_ ? static_cast<u32>(static_cast<float>(reached) * share) : reached - 1;
-        const bool is_wanted = count >= least_count || find({pc, node.return_address});
+        const bool is_wanted = count > entries_ / rarest_path || find({pc, node.return_address});
         if (is_wanted && survey_.is_in_reach(pc)) forks.push_back({count, pc});
     }
 }
 
-// A callee is inlined if the paths that it usually takes are short and make no calls.
-bool HotPlan::try_inlining(const Node& call) {
+// A callee is inlined if the paths that it usually takes are short and make no calls. Failing that, a PLT stub that
+// leads to it still is.
+bool HotPlan::try_inlining(const Node& call, bool follows_predictions) {
+    follows_predictions_ = follows_predictions;
     const u32 before = nodes_.size();
     node_limit_ = before + max_inlined_nodes;
     inlined_returns_ = 0;
@@ -137,8 +165,11 @@ bool HotPlan::try_inlining(const Node& call) {
         fits = explore(path, call.next(), paths);
     }
     node_limit_ = max_nodes;
-    if (!fits || inlined_returns_ == 0) nodes_.resize(before);
-    return nodes_.size() > before;
+    if (fits && inlined_returns_ > 0) return true;
+    const bool met_prediction =
+        std::any_of(nodes_.begin() + before, nodes_.end(), [](const Node& node) { return node.is_predicted; });
+    nodes_.resize(before);
+    return follows_predictions && met_prediction && try_inlining(call, false);
 }
 
 HotPlan::Arm HotPlan::arm_from(Point start) {

@@ -54,11 +54,12 @@ private:
         u32 fell_through = 0;
     };
 
+    void follow_paths();
     void absorb_profile(u64 pc);
     // Goes straight on until the path forks or ends; gives false if that is no code to inline.
     bool explore(Path path, u64 return_address, std::vector<Path>& forks);
     void fork(Node& node, std::vector<Path>& forks);
-    bool try_inlining(const Node& call);
+    bool try_inlining(const Node& call, bool follows_predictions);
     void try_selecting(Node& branch);
 
     Survey& survey_;
@@ -67,12 +68,16 @@ private:
     const bool has_profile_;
     u64 pc_ = 0;
     guest::Mode mode_ = 0;
+    u32 entries_ = 0;
     std::vector<Node> nodes_;
     FlatMap<u32> index_;
     FlatMap<BranchCounts> branches_;
     FlatMap<bool> absorbed_;
     u32 node_limit_ = 0;
     u32 inlined_returns_ = 0;
+    bool follows_predictions_ = true;  // Inside an inlined callee.
+    bool copies_hot_code_ = true;
+    std::optional<u32> nodes_before_copying_;
     ir::SlotSet shaped_floats_;
 };
 

@@ -241,8 +241,8 @@ private:
         for (u32 i = 0; i < records_.size(); ++i) {
             const Region region = source(order_[i]);
             if (!region.counters) continue;
-            records_[i].earlier_entries = region.entry_count();
-            output_.append(std::span(&hot_threshold, 1));
+            records_[i].entry_limit = region.entry_count() + request_.hot_threshold;
+            output_.append(std::span(&request_.hot_threshold, 1));
             output_.append(std::span(region.counters, region.translation->counter_count()).subspan(1));
         }
         output_.pad_to(align_up(output_.size(), alignof(Translation)));

@@ -14,6 +14,7 @@ struct ImageRequest {
     u64 guest_size;
     bool is_fixed;  // The guest code keeps its address, instead of its distance from the image.
     const u8* runtime;
+    i32 hot_threshold;
     // Where several have an entry at one address, a hot one wins, and then the later.
     size_t region_count;
     std::function<SavedRegion(size_t index)> region;

@@ -18,6 +18,7 @@ struct Options {
     bool dump_ir = false;
     bool dump_host = false;
     Tiering tiering = Tiering::Adaptive;
+    i32 hot_threshold = 5000;  // Entries of a cold region. By then it has cost about as much as optimising it will.
     u64 code_cache_bytes = u64{256} << 20;
     std::string cache_folder;  // An absolute path; empty for no disk cache.
     u64 cache_size_limit = u64{2} << 30;

@@ -1,5 +1,7 @@
 #include "engine/region_lifter.h"
 
+#include <algorithm>
+
 #include "support/bits.h"
 
 namespace transom::engine {
@@ -26,10 +28,25 @@ RegionLifter::Step RegionLifter::lift(u64 pc) {
     return step;
 }
 
+// The call has just put its return address somewhere, so that is likely to be in a register.
+ir::Value RegionLifter::recent_address(u64 address) {
+    constexpr u32 reach = 24;
+    const ir::Function& function = ir_.function();
+    const u32 end = function.insts.size();
+    for (u32 i = end; i-- > std::max(function.blocks.back().begin, end - std::min(end, reach));) {
+        const ir::Value stored = function[i].args[function[i].op == Op::store ? 2 : 0];
+        const bool is_kept = function[i].op == Op::store || function[i].op == Op::set;
+        if (is_kept && function[stored].op == Op::address && static_cast<u64>(function[stored].immediate) == address) {
+            return stored;
+        }
+    }
+    return ir_.address(address);
+}
+
 void RegionLifter::end_with_call(ir::Value target, u64 return_address, const ir::Edge& afterwards) {
     const u64 pc = ir_[target].immediate;
     if (has_return_stack_) {
-        ir_.end_block(Op::call, afterwards, target, ir_.address(return_address));
+        ir_.end_block(Op::call, afterwards, target, recent_address(return_address));
     } else if (ir_.function().is_code_address(target) && is_in_reach(pc)) {
         ir_.end_block(Op::jump, {.pc = pc});
     } else {

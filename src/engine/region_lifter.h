@@ -26,6 +26,9 @@ protected:
     ir::Builder& ir_;
     CodeReader& reader_;
     const bool has_return_stack_;
+
+private:
+    ir::Value recent_address(u64 address);
 };
 
 }  // namespace transom::engine

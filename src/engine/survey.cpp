@@ -1,5 +1,7 @@
 #include "engine/survey.h"
 
+#include "support/guarded_access.h"
+
 namespace transom::engine {
 
 using Kind = guest::Flow::Kind;
@@ -42,6 +44,10 @@ Survey::Summary Survey::summarize(u64 pc) {
                     .is_direct = step.is_direct,
                     .is_cheap = step.kind == Kind::Next || (step.kind == Kind::Jump && step.is_direct),
                     .flags = fate_of_flags(step, touched)};
+    if (const auto target = predicted_target(step)) {
+        summary.target = *target;
+        summary.is_predicted = true;
+    }
     summary.is_cheap &= !reader_.met_volatile_code();
     for (const ir::Inst& inst : std::span(scratch_.insts).subspan(first)) {
         summary.is_cheap &= is_cheap(inst);
@@ -53,6 +59,20 @@ Survey::Summary Survey::summarize(u64 pc) {
         }
     }
     return summary;
+}
+
+// As in a PLT stub. Only a target in the same file keeps its distance from one run to the next.
+std::optional<u64> Survey::predicted_target(const Step& step) {
+    const ir::Inst& load = scratch_[step.value];
+    if ((step.kind != Kind::Jump && step.kind != Kind::Call) || load.op != Op::load || load.args[1])
+        return std::nullopt;
+    if (load.args[0] && !scratch_.is_code_address(load.args[0])) return std::nullopt;
+    u64 target = 0;
+    const u64 variable = scratch_[load.args[0]].immediate + load.immediate;
+    if (!try_copy(&target, reinterpret_cast<const void*>(variable), sizeof target)) return std::nullopt;
+    const memory::CodePage here = reader_.page(step.pc);
+    const bool is_plausible = here.file && is_in_reach(target) && !(target & scratch_.layout->ignored_pc_bits);
+    return is_plausible && reader_.page(target).file_base == here.file_base ? std::optional(target) : std::nullopt;
 }
 
 Survey::Fate Survey::fate_of_flags(const Step& step, const ir::Builder::Touched& touched) {

@@ -20,6 +20,7 @@ public:
         guest::Flow::Kind kind = guest::Flow::Kind::Truncated;
         u8 length = 0;
         bool is_direct = false;
+        bool is_predicted = false;  // Indirect, through a variable that now holds `target`.
         bool is_cheap = false;  // Quick integer arithmetic or a direct jump, which does no harm where it is not wanted.
         bool may_stop = false;
         Fate flags = Fate::Unknown;
@@ -41,6 +42,7 @@ public:
     std::span<const Summary> looked_at() const { return looked_at_; }
 
 private:
+    std::optional<u64> predicted_target(const Step& step);
     Fate fate_of_flags(const Step& step, const ir::Builder::Touched& touched);
 
     ir::Function scratch_;

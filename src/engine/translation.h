@@ -56,21 +56,18 @@ struct Translation {
     u64 counter_count() const { return tier == Tier::Cold ? parts().branches.size() + 1 : 0; }
 };
 
-// How often a cold region is entered before it is hot.
-constexpr i32 hot_threshold = 600;
-
 // A translation in its place.
 struct Region {
     const Translation* translation;
     u64 pc;
     u8* code;
-    i32* counters;        // The first counts down from the threshold.
-    u32 earlier_entries;  // In the runs that the other counters cover too.
+    i32* counters;    // The first counts its entries down to the limit.
+    u32 entry_limit;  // Makes it hot. Includes the entries of earlier runs, if the other counters do.
     bool is_alive;
     bool checks_itself;
     bool can_revive;  // Once discarded. Until this is false, the lists of its pages keep it.
 
-    u32 entry_count() const { return earlier_entries + hot_threshold - counters[0]; }
+    u32 entry_count() const { return entry_limit - counters[0]; }
 };
 
 // A region that can be copied to another place.

@@ -11,8 +11,7 @@
 namespace transom::engine {
 namespace {
 
-// A longer cold region would mostly be code that never runs.
-constexpr u32 max_cold_instructions = 32;
+constexpr u32 max_cold_instructions = 100;
 
 void relax_order(ir::Function& function) {
     for (ir::Inst& inst : function.insts) {

@@ -88,7 +88,8 @@ OPERATION(fxor, "f", "ff", Pure | Commutes)
 OPERATION(fand_not, "f", "ff", Pure)  // a & ~b
 // The sticky flags that operations have raised, which a guest ORs with a saved word of its own.
 OPERATION(float_flags, "i", "", Reads)
-OPERATION(keep_float_flags, "", "i", Effect)  // Clears those that are not in the mask.
+// Clears those that are not in the mask. If b and c are given and ordered, there are none, so a host may do nothing.
+OPERATION(keep_float_flags, "", "iFF", Effect)
 OPERATION(set_float_control, "", "i", Effect)
 
 #include "ir/vector_operations.inc"

@@ -92,7 +92,8 @@ class Reuse(Case):
         def hot_regions():
             errors = self.run_command(TRANSOM, "--stats", built(1, "-static"))[1]
             return int(re.search(r"regions translated: .*hot (\d+)", errors)[1])
-        self.assertGreater(hot_regions(), 2 * hot_regions())
+        # The second run also optimises what was only warm in the first.
+        self.assertGreater(hot_regions() + hot_regions(), 4 * hot_regions())
 
     def test_a_copy_shares_the_image(self):
         self.check(built(1, "-static"))

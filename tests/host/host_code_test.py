@@ -44,8 +44,8 @@ def host_code(transom, guest, source, folder):
     program = folder / "program"
     subprocess.run([f"{guest}-linux-gnu-gcc", "-nostdlib", "-static-pie", "-Wl,-pie,--no-dynamic-linker,--no-relax",
                     "-x", "assembler", "-", "-o", program], input=source, text=True, check=True)
-    done = subprocess.run([transom, "--cache", "off", "--host-level", "v3", "--dump", "host", program],
-                          stderr=subprocess.PIPE, text=True, timeout=60)
+    done = subprocess.run([transom, "--cache", "off", "--hot-threshold", "600", "--host-level", "v3",
+                           "--dump", "host", program], stderr=subprocess.PIPE, text=True, timeout=60)
     assert done.returncode == 0, source + done.stderr[-2000:]
     symbols = subprocess.check_output(["nm", program], text=True)
     start, snippet = (int(re.search(rf"(\w+) . {name}$", symbols, re.MULTILINE)[1], 16)

@@ -48,15 +48,16 @@ constexpr Index index = [] {
 }();
 
 Instruction extract_fields(const Encoding& encoding, u32 word, u8 length) {
-    std::array<u32, FieldCount> fields{encoding.preset[Rd], encoding.preset[Rs1], encoding.preset[Rs2]};
-    for (const Piece& piece : std::span(encoding.pieces.data(), encoding.piece_count)) {
-        fields[piece.field] |= (word >> piece.from & ((1U << piece.width) - 1)) << piece.to;
-    }
-    const bool has_reserved_rounding = fields[Rm] == 5 || fields[Rm] == 6;
+    const auto field = [&](Field name) -> u8 {
+        return encoding.fields[name].of(word) | (name < Rs3 ? encoding.preset[name] : 0);
+    };
+    const bool has_reserved_rounding = field(Rm) == 5 || field(Rm) == 6;
     if (has_reserved_rounding) return {.length = length};
-    const auto byte = [&](Field field) { return static_cast<u8>(fields[field]); };
-    const auto immediate = static_cast<i32>(sign_extend(fields[Immediate], encoding.immediate_width));
-    return {encoding.opcode, length, byte(Rd), byte(Rs1), byte(Rs2), byte(Rs3), byte(Rm), byte(Order), immediate};
+    u32 bits = 0;
+#pragma GCC unroll 8
+    for (const Piece& piece : encoding.immediate) bits |= piece.of(word);
+    const auto immediate = static_cast<i32>(sign_extend(bits, encoding.immediate_width));
+    return {encoding.opcode, length, field(Rd), field(Rs1), field(Rs2), field(Rs3), field(Rm), field(Order), immediate};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string_view>
 
 #include "guest/riscv64/decoder.h"
@@ -12,25 +13,25 @@ namespace transom::guest::riscv64 {
 
 constexpr bool is_compressed(u32 word) { return (word & 3) != 3; }
 
-enum Field : u8 { Rd, Rs1, Rs2, Rs3, Rm, Order, Immediate, FieldCount };
+enum Field : u8 { Rd, Rs1, Rs2, Rs3, Rm, Order, FieldCount };
 
-// Bits that go from the instruction word to a field.
+// Bits that go from the instruction word to a field. Absent ones have no mask, so that decoding need not branch.
 struct Piece {
-    Field field;
-    u8 from;
-    u8 to;
-    u8 width;
+    u32 mask = 0;  // In the field.
+    u8 rotation = 0;
+
+    constexpr u32 of(u32 word) const { return std::rotr(word, rotation) & mask; }
 };
 
 struct Encoding {
     u32 mask = 0;
     u32 match = 0;
-    u32 nonzero = ~u32{0};    // At least one of these bits is set.
-    Opcode opcode{};          // Of the base instruction.
-    u8 immediate_width = 32;  // Sign-extended from here.
-    u8 piece_count = 0;
+    u32 nonzero = ~u32{0};         // At least one of these bits is set.
+    Opcode opcode{};               // Of the base instruction.
+    u8 immediate_width = 32;       // Sign-extended from here.
     std::array<u8, Rs3> preset{};  // Register bits that are not in the word.
-    std::array<Piece, 8> pieces{};
+    std::array<Piece, FieldCount> fields{};
+    std::array<Piece, 8> immediate{};
 
     constexpr bool matches(u32 word) const { return (word & mask) == match && (word & nonzero) != 0; }
 };
@@ -65,9 +66,9 @@ private:
     }
 
     static constexpr Field field_named(std::string_view name) {
-        constexpr std::array<std::string_view, Immediate> names{"rd", "rs1", "rs2", "rs3", "rm", "order"};
+        constexpr std::array<std::string_view, FieldCount> names{"rd", "rs1", "rs2", "rs3", "rm", "order"};
         const auto field = static_cast<Field>(std::find(names.begin(), names.end(), name) - names.begin());
-        if (field == Immediate) malformed_encoding();
+        if (field == FieldCount) malformed_encoding();
         return field;
     }
 
@@ -100,10 +101,9 @@ private:
             const u8 high = number(take_until(range, ':'));
             const u8 low = range.empty() ? high : number(range);
             position_ -= high - low + 1;
-            add_piece(Immediate, low, high - low + 1);
+            encoding_.immediate[immediate_pieces_++] = piece(low, high - low + 1);
             // The sign always comes first.
-            if (is_signed && !has_sign_) encoding_.immediate_width = high + 1;
-            has_sign_ = true;
+            if (is_signed && immediate_pieces_ == 1) encoding_.immediate_width = high + 1;
         }
     }
 
@@ -117,18 +117,18 @@ private:
         while (!names.empty()) {
             const Field field = field_named(take_until(names, '/'));
             if (is_short || is_preset) encoding_.preset[field] = is_short ? 8 : number(token);
-            if (!is_preset) add_piece(field, 0, width);
+            if (!is_preset) encoding_.fields[field] = piece(0, width);
         }
     }
 
-    constexpr void add_piece(Field field, u8 to, u8 width) {
-        encoding_.pieces[encoding_.piece_count++] = {field, position_, to, width};
+    constexpr Piece piece(u8 to, u8 width) const {
+        return {static_cast<u32>(low_mask(width) << to), static_cast<u8>((position_ - to) & 31)};
     }
 
     Encoding encoding_;
     u8 position_;
     u32 nonzero_ = 0;
-    bool has_sign_ = false;
+    u8 immediate_pieces_ = 0;
 };
 
 // Indexed by Opcode.

@@ -1,6 +1,7 @@
 #include "host/x86_64/assembler.h"
 
 #include "support/bits.h"
+#include "support/check.h"
 
 namespace transom::host::x86_64 {
 
@@ -21,6 +22,54 @@ Xbyak::RegRip Assembler::at_distance(i64 distance) const {
     return rip + reinterpret_cast<const void*>(reinterpret_cast<u64>(buffer_.data()) + distance);
 }
 
+Xbyak::Address Assembler::operand(Memory memory, unsigned bits) const {
+    const Xbyak::AddressFrame frame(bits);
+    if (memory.base == Memory::code_start) return frame[at_distance(memory.displacement)];
+    const Xbyak::RegExp sum = memory.base == Memory::none ? Xbyak::RegExp(static_cast<size_t>(memory.displacement))
+                                                          : beyond(memory.base, memory.displacement);
+    return frame[memory.index == Memory::none ? sum : sum + Xbyak::Reg64(memory.index) * (1 << memory.scale)];
+}
+
+// Every optional byte is written, and then kept or not, as branches here would be unpredictable.
+void Assembler::encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory) {
+    constexpr size_t longest = 10;
+    check(offset() + longest <= buffer_.size(), "a region is too large");
+    u8* next = &buffer_[offset()];
+    const auto put = [&next](unsigned byte, bool is_kept = true) {
+        *next = byte;
+        next += is_kept ? 1 : 0;
+    };
+    const unsigned rex = (bits == 64 ? 8 : 0) | (reg & 8) >> 1 | (memory.index & 8) >> 2 | (memory.base & 8) >> 3;
+    put(0x66, bits == 16);
+    put(0x40 | rex, rex != 0 || (bits == 8 && reg >= Xbyak::Operand::SPL));
+    put(0x0f, static_cast<u16>(opcode) > 0xff);
+    put(static_cast<u8>(opcode));
+
+    const bool has_base = memory.base < Memory::none;
+    const unsigned base = has_base ? memory.base & 7 : rbp.getIdx();
+    const unsigned index = memory.index == Memory::none ? rsp.getIdx() : memory.index & 7;
+    const bool has_sib = memory.index != Memory::none || base == Xbyak::Operand::RSP || memory.base == Memory::none;
+    const unsigned displaced = fits_signed(memory.displacement, 8) ? 1 : 2;
+    const unsigned mode = has_base && (memory.displacement != 0 || base == Xbyak::Operand::RBP) ? displaced : 0;
+    put(mode << 6 | (reg & 7) << 3 | (has_sib ? unsigned{Xbyak::Operand::RSP} : base));
+    put(memory.scale << 6 | index << 3 | base, has_sib);
+    const u32 end = next - buffer_.data() + (has_base ? mode * mode : 4);
+    write_unaligned<u32>(next, memory.displacement - (memory.base == Memory::code_start ? end : 0));
+    setSize(end);
+}
+
+void Assembler::put_word(u32 word) {
+    check(offset() + sizeof word <= buffer_.size(), "a region is too large");
+    write_unaligned(&buffer_[offset()], word);
+    setSize(offset() + sizeof word);
+}
+
+void Assembler::copy_register(unsigned to, unsigned from) {
+    db(0x48 | (from & 8) >> 1 | to >> 3);
+    db(static_cast<u8>(Opcode::Store));
+    db(0xc0 | (from & 7) << 3 | (to & 7));
+}
+
 void Assembler::relocate_last(Relocation::Kind kind, unsigned immediate_size) {
     const unsigned field_size = kind == Relocation::Kind::GuestFar ? 8 : 4;
     relocations.push_back(Relocation{offset() - immediate_size - field_size, kind});
@@ -33,7 +82,7 @@ void Assembler::jump_to_runtime(u32 routine) {
 
 void Assembler::call_runtime(u32 routine) {
     db(0xe8);
-    dd(routine - (offset() + 4));
+    put_word(routine - (offset() + 4));
     relocate_last(Relocation::Kind::Runtime);
 }
 
@@ -47,15 +96,16 @@ u32 Assembler::jump_later(std::optional<Flag> flag, bool is_patchable) {
     if (is_patchable) keep_in_fetch_block(flag ? 2 : 1);
     if (flag) db(0x0f);
     db(flag ? 0x80 + static_cast<u8>(*flag) : 0xe9);
-    dd(0);
+    put_word(0);
     return offset() - 4;
 }
 
 u32 Assembler::call_later() {
     keep_in_fetch_block(1);
     db(0xe8);
-    dd(0);
-    return offset() - 4;
+    put_word(0);
+    pop(rax);
+    return offset() - 5;
 }
 
 void Assembler::jump_back(std::optional<Flag> flag, u32 destination) {
@@ -79,12 +129,16 @@ void Assembler::move_if(Flag flag, const Xbyak::Reg& to, const Xbyak::Reg& from)
 }
 
 void Assembler::jump_through_table(bool is_call) {
-    imul(ecx, edx, LookupTable::multiplier);
+    static_assert(LookupTable::index_bits == 16);
+    mov(ecx, edx);
+    shr(ecx, 16);
+    xor_(cx, dx);
     mov(rax, qword[CONTROL(*this, lookup_table)]);
-    shr(ecx, 32 - LookupTable::index_bits);
     movsxd(rcx, dword[rax + rcx * 4 + offsetof(LookupTable, entries)]);
     add(rax, rcx);
-    is_call ? call(rax) : jmp(rax);
+    if (!is_call) return jmp(rax);
+    call(rax);
+    pop(rax);
 }
 
 Xbyak::Address Assembler::literal(u128 bits) {

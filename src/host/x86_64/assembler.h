@@ -58,6 +58,32 @@ private:
     bool in_memory_ = false;
 };
 
+// base + (index << scale) + displacement
+struct Memory {
+    static constexpr u8 none = 16;
+    static constexpr u8 code_start = 17;  // As a base, for a relocation to replace.
+
+    i32 displacement = 0;
+    u8 base = none;
+    u8 index = none;
+    u8 scale = 0;
+};
+
+// Those that make up most code. A high byte is an escape.
+enum class Opcode : u16 {
+    StoreByte = 0x88,
+    Store = 0x89,
+    StoreNumber = 0xc7,
+    Load = 0x8b,
+    LoadAddress = 0x8d,
+    LoadSigned32 = 0x63,
+    LoadUnsigned8 = 0x0fb6,
+    LoadUnsigned16 = 0x0fb7,
+    LoadSigned8 = 0x0fbe,
+    LoadSigned16 = 0x0fbf,
+    Step = 0xff,  // By one: up for a register field of 0, and down for 1.
+};
+
 class Assembler;
 
 // One vector instruction as SSE's `to op= b` and as AVX's `to = a op b`.
@@ -104,6 +130,14 @@ public:
         return state(static_cast<i32>(offset - sizeof(codegen::ControlBlock)));
     }
 
+    static Memory in_state(i32 offset) { return {offset - state_bias, Xbyak::Operand::RBP}; }
+    Xbyak::Address operand(Memory memory, unsigned bits) const;
+
+    // Xbyak takes several times as long over the same instructions.
+    void encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory);
+    void copy_register(unsigned to, unsigned from);
+    void put_word(u32 word);
+
     // An operand at a distance from a base that is not known yet. After the instruction, relocate_last names the base.
     Xbyak::RegRip at_distance(i64 distance) const;
     void relocate_last(codegen::Relocation::Kind kind, unsigned immediate_size = 0);
@@ -112,7 +146,7 @@ public:
 
     // Each gives the offset of its 32-bit displacement. A patchable one does not straddle a fetch block.
     u32 jump_later(std::optional<Flag> flag, bool is_patchable = false);
-    u32 call_later();
+    u32 call_later();  // Like a call through the table, it pops the guest's return address afterwards.
     void jump_back(std::optional<Flag> flag, u32 destination);
     void bind(u32 site, u32 destination);
 

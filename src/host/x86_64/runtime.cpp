@@ -85,7 +85,7 @@ private:
 
         // The frame at the bottom of the return stack matched by chance: put it back.
         runtime_.return_from_nothing = as_.offset();
-        as_.sub(rsp, 16);
+        as_.sub(rsp, 8);
         as_.mov(rdx, qword[rsp + 8]);
         runtime_.lookup_miss = as_.offset();
         stop_for(ir::StopReason::LookupMiss, runtime_.stop);

@@ -60,7 +60,7 @@ void Selector::return_to(codegen::Register target) {
         if (options_.counts_returns) as_.inc(qword[CONTROL(as_, return_misses)]);
         jump_indirect(target, false);
     });
-    as_.ret(8);
+    as_.ret();
 }
 
 void Selector::stop(u64 pc, StopReason reason, Location detail) {
@@ -78,11 +78,15 @@ void Selector::stop_if(Flag flag, StopReason reason, ir::Value detail) {
 
 void Selector::write_stop_stub(u32 key) {
     as_.call_runtime(runtime_.stop_from_stub);
-    as_.dd(as_.offset() - key);
+    as_.put_word(as_.offset() - key);
 }
 
 bool Selector::select_control(const ir::Inst& inst) {
-    const auto counter = [&] { return dword[as_.at_distance(inst.immediate * sizeof(i32))]; };
+    const auto step_counter = [&](bool down) {
+        as_.encode(Opcode::Step, 32, down ? 1 : 0,
+                   {static_cast<i32>(inst.immediate * sizeof(i32)), Memory::code_start});
+        as_.relocate_last(Relocation::Kind::Counter);
+    };
     switch (inst.op) {
         case Op::stop_if:
             allocator_.use_anywhere(inst.args[0]);
@@ -94,14 +98,10 @@ bool Selector::select_control(const ir::Inst& inst) {
             stop_if(Flag::NotEqual, StopReason::Interrupt);
             break;
         case Op::count_entry:
-            as_.dec(counter());
-            as_.relocate_last(Relocation::Kind::Counter);
+            step_counter(true);
             stop_if(Flag::Sign, StopReason::BecameHot);
             break;
-        case Op::count:
-            as_.inc(counter());
-            as_.relocate_last(Relocation::Kind::Counter);
-            break;
+        case Op::count: step_counter(false); break;
         case Op::verify_code: select_verify_code(inst); break;
         default: return false;
     }

@@ -18,13 +18,12 @@ constexpr u32 mxcsr_flags = 0x3f;
 bool is_wide(IntegerKind kind) { return kind == IntegerKind::Signed64 || kind == IntegerKind::Unsigned64; }
 bool is_unsigned(IntegerKind kind) { return kind == IntegerKind::Unsigned32 || kind == IntegerKind::Unsigned64; }
 
-// Arithmetic follows the current mode alone; rounding to an integer can name any but one.
+// Arithmetic follows the current mode alone; rounding to an integer can name any but one. Conversions are mostly exact.
 bool host_can_round(const ir::Inst& inst) {
     const ir::FloatOptions options = inst.float_options();
     if (!has(inst.op, ir::RaisesFlags) || options.rounding == Rounding::Current) return true;
     if (inst.op == Op::fround || inst.op == Op::float_to_int) return options.rounding != Rounding::NearestAway;
-    return inst.type == Type::F64 &&
-           (inst.op == Op::fconvert || (inst.op == Op::int_to_float && !is_wide(options.integer)));
+    return inst.op == Op::int_to_float || (inst.op == Op::fconvert && inst.type == Type::F64);
 }
 
 // to = a * b + to
@@ -279,6 +278,14 @@ void Selector::select_int_to_float(const ir::Inst& inst) {
     const IntegerKind kind = inst.float_options().integer;
     const Reg64 integer = use(inst.args[0]);
     const Xmm to = vector_result();
+    if (inst.float_options().rounding != Rounding::Current && (inst.type == Type::F32 || is_wide(kind))) {
+        // Only a number with no more bits than the significand is sure to need no rounding.
+        extend(rax, integer.changeBit(is_wide(kind) ? 64 : 32), is_wide(kind) ? 64 : 32, !is_unsigned(kind), Type::I64);
+        as_.sar(rax, inst.type == Type::F32 ? 24 : 53);
+        as_.inc(rax);
+        as_.cmp(rax, 1);
+        evaluate_if(Flag::Above, inst, to);
+    }
     if (kind == IntegerKind::Unsigned32) as_.mov(eax, integer.cvt32());
     if (kind == IntegerKind::Unsigned64) {
         as_.test(integer, integer);
@@ -309,6 +316,7 @@ void Selector::select_float_state(const ir::Inst& inst) {
     const Xbyak::Address mxcsr = dword[CONTROL(as_, host_float_state)];
     const Xbyak::Address soft_flags = byte[CONTROL(as_, soft_floats.flags)];
     const bool reads = inst.op == Op::float_flags;
+    if (inst.args[1]) use_vector(inst.args[1]);
     use_anywhere(inst);
     const Reg64 work = reads ? result() : Reg64(allocator_.temporary(false));
     const auto table = [&](u32 offset) {
@@ -316,6 +324,11 @@ void Selector::select_float_state(const ir::Inst& inst) {
         as_.relocate_last(codegen::Relocation::Kind::Runtime);
         return rax;
     };
+    std::optional<u32> if_ordered;
+    if (inst.args[1]) {
+        compare_floats(inst.type, false, vector_register(where(inst.args[1]).index), vector_source(inst.args[2]));
+        if_ordered = as_.jump_later(Flag::NoParity);
+    }
     SSE_OR_AVX(as_, stmxcsr, mxcsr);
     if (reads) {
         as_.mov(work.cvt32(), mxcsr);
@@ -341,6 +354,7 @@ void Selector::select_float_state(const ir::Inst& inst) {
         as_.xor_(mxcsr, eax);
         SSE_OR_AVX(as_, ldmxcsr, mxcsr);
     });
+    if (if_ordered) as_.bind(*if_ordered, as_.offset());
 }
 
 }  // namespace transom::host::x86_64

@@ -48,36 +48,47 @@ void Selector::use_address(const ir::Inst& inst) {
 }
 
 // Also records the stop, so the access must be the very next instruction.
-Xbyak::Address Selector::address_of(const ir::Inst& inst, unsigned bits) {
+Memory Selector::memory_of(const ir::Inst& inst) {
     const auto [base, index, c, d] = inst.args;
     const ir::Inst& origin = definition(base);
-    const bool is_relative = origin.op == Op::address && !index && is_near(origin.immediate + inst.immediate);
-    Xbyak::RegExp sum(static_cast<size_t>(inst.immediate));
+    Memory memory{static_cast<i32>(inst.immediate)};
     if (origin.op == Op::state_address) {
-        sum = as_.state(static_cast<i32>(inst.immediate));
-    } else if (base && !is_relative) {
-        sum = as_.beyond(in_register(base).getIdx(), inst.immediate);
+        memory = Assembler::in_state(memory.displacement);
+    } else if (origin.op == Op::address && !index && is_near(origin.immediate + inst.immediate)) {
+        memory = {static_cast<i32>(origin.immediate + inst.immediate - function_->pc), Memory::code_start};
+    } else if (base) {
+        memory.base = in_register(base).getIdx();
     }
-    if (index) sum = sum + in_register(index) * (1 << inst.access().scale);
+    if (index) {
+        memory.index = in_register(index).getIdx();
+        memory.scale = inst.access().scale;
+    }
     if (inst.may_stop()) allocator_.record_stop(ir::StopReason::MemoryFault);
-    const Xbyak::AddressFrame frame(bits);
-    return is_relative ? frame[as_.at_distance(static_cast<i64>(origin.immediate + inst.immediate - function_->pc))]
-                       : frame[sum];
+    return memory;
+}
+
+void Selector::relocate_if_near(Memory used, unsigned immediate_size) {
+    if (used.base == Memory::code_start) as_.relocate_last(codegen::Relocation::Kind::GuestNear, immediate_size);
 }
 
 void Selector::select_load(const ir::Inst& inst) {
     const ir::Access access = inst.access();
     use_address(inst);
     const codegen::Register to = allocator_.result();
-    const Xbyak::Address from = address_of(inst, is_integer(inst.type) ? 8 * access.size : 0);
+    const Memory from = memory_of(inst);
     if (is_integer(inst.type)) {
-        extend(Reg64(to), from, 8 * access.size, access.is_signed, inst.type);
+        using enum Opcode;
+        static constexpr Opcode by_size[][2] = {
+            {LoadUnsigned8, LoadSigned8}, {LoadUnsigned16, LoadSigned16}, {Load, LoadSigned32}, {Load, Load}};
+        const bool is_wide = access.size == 8 || (access.is_signed && inst.type == Type::I64);
+        const bool extends_sign = access.is_signed && access.size < size_of(inst.type);
+        as_.encode(by_size[std::countr_zero(access.size)][extends_sign], is_wide ? 64 : 32, to, from);
     } else if (access.aligned) {
-        SSE_OR_AVX(as_, movaps, vector_register(to), from);
+        SSE_OR_AVX(as_, movaps, vector_register(to), as_.operand(from, 0));
     } else {
-        load_vector(vector_register(to), from, inst.type);
+        load_vector(vector_register(to), as_.operand(from, 0), inst.type);
     }
-    if (from.getMode() == Xbyak::Address::M_ripAddr) as_.relocate_last(codegen::Relocation::Kind::GuestNear);
+    relocate_if_near(from);
     flags_ = flags_before_;
 }
 
@@ -87,26 +98,21 @@ void Selector::select_store(const ir::Inst& inst) {
     const auto immediate = immediate_of(inst.args[2], access.size == 8 ? Type::I64 : Type::I32);
     use_address(inst);
     const codegen::Register value = immediate ? codegen::no_register : allocator_.use(inst.args[2]);
-    const Xbyak::Address to = address_of(inst, is_integer(inst.type) ? bits : 0);
+    const Memory to = memory_of(inst);
     if (immediate) {
-        as_.mov(to, sign_extend(*immediate, bits));
+        as_.mov(as_.operand(to, bits), sign_extend(*immediate, bits));
     } else if (is_integer(inst.type)) {
-        as_.mov(to, Reg64(value).changeBit(bits));
+        as_.encode(bits == 8 ? Opcode::StoreByte : Opcode::Store, bits, value, to);
     } else if (access.aligned) {
-        SSE_OR_AVX(as_, movaps, to, vector_register(value));
+        SSE_OR_AVX(as_, movaps, as_.operand(to, 0), vector_register(value));
     } else {
-        store_vector(to, vector_register(value), inst.type);
+        store_vector(as_.operand(to, 0), vector_register(value), inst.type);
     }
-    if (to.getMode() == Xbyak::Address::M_ripAddr) {
-        as_.relocate_last(codegen::Relocation::Kind::GuestNear, immediate ? std::min<unsigned>(access.size, 4) : 0);
-    }
+    relocate_if_near(to, immediate ? std::min<unsigned>(access.size, 4) : 0);
     flags_ = flags_before_;
 }
 
 void Selector::select_store_pair(const ir::Inst& inst) {
-    const auto relocate = [this](const Xbyak::Address& used) {
-        if (used.getMode() == Xbyak::Address::M_ripAddr) as_.relocate_last(codegen::Relocation::Kind::GuestNear);
-    };
     use_address(inst);
     const Xmm low = use_vector(inst.args[2]);
     if (as_.features.avx) {
@@ -115,16 +121,16 @@ void Selector::select_store_pair(const ir::Inst& inst) {
         const Source high = vector_source(inst.args[3]);
         wide.hasEvex() || (*high).hasEvex() ? as_.vinsertf32x4(ymm15, wide, high, 1)
                                             : as_.vinsertf128(ymm15, wide, high, 1);
-        const Xbyak::Address to = address_of(inst, 0);
-        inst.access().aligned ? as_.vmovaps(to, ymm15) : as_.vmovups(to, ymm15);
+        const Memory to = memory_of(inst);
+        inst.access().aligned ? as_.vmovaps(as_.operand(to, 0), ymm15) : as_.vmovups(as_.operand(to, 0), ymm15);
         flags_ = flags_before_;
-        return relocate(to);
+        return relocate_if_near(to);
     }
     const Xmm high = use_vector(inst.args[3]);
     const Reg64 start(allocator_.temporary(false));
-    const Xbyak::Address to = address_of(inst, 0);
-    as_.lea(start, to);
-    relocate(to);
+    const Memory to = memory_of(inst);
+    as_.encode(Opcode::LoadAddress, 64, start.getIdx(), to);
+    relocate_if_near(to);
     const auto at = [this](const Xbyak::RegExp& address) {
         allocator_.record_stop(ir::StopReason::MemoryFault);
         return address;

@@ -85,7 +85,7 @@ void Selector::load_literal(const Reg64& to, const ir::Inst& literal) {
     } else if (literal.op != Op::address) {
         as_.mov(to, literal.immediate);  // Not xor, as moves leave the flags alone.
     } else if (is_near(literal.immediate)) {
-        as_.lea(to, ptr[as_.at_distance(distance)]);
+        as_.encode(Opcode::LoadAddress, 64, to.getIdx(), {static_cast<i32>(distance), Memory::code_start});
         as_.relocate_last(Relocation::Kind::GuestNear);
     } else {
         as_.db(0x48 | to.getIdx() >> 3);  // Xbyak would shorten the immediate.
@@ -107,15 +107,18 @@ void Selector::store_vector(const Xbyak::Address& to, const Xmm& from, Type type
     SSE_OR_AVX(as_, movups, to, from);
 }
 
-void Selector::store(const Xbyak::RegExp& to, Location from, Type type) {
+void Selector::store(Memory to, Location from, Type type) {
     const codegen::Register scratch = is_integer(type) ? 0 : codegen::first_vector_register + 15;
     if (from.is_literal()) {
-        if (const auto number = immediate_of(static_cast<Value>(from.index), Type::I64))
-            return as_.mov(qword[to], *number);
+        if (const auto number = immediate_of(static_cast<Value>(from.index), Type::I64)) {
+            as_.encode(Opcode::StoreNumber, 64, 0, to);
+            return as_.put_word(*number);
+        }
     }
     if (!from.is_register()) move(Location::in_register(scratch), from, type);
     const codegen::Register reg = from.is_register() ? from.index : scratch;
-    is_integer(type) ? as_.mov(qword[to], Reg64(reg)) : store_vector(ptr[to], vector_register(reg), type);
+    is_integer(type) ? as_.encode(Opcode::Store, 64, reg, to)
+                     : store_vector(as_.operand(to, 0), vector_register(reg), type);
 }
 
 // These come in runs, as when a guest clears the upper halves of all its registers.
@@ -139,12 +142,14 @@ void Selector::move(Location to, Location from, Type type) {
         const bool clears = type == Type::V128 && from.is_literal() &&
                             (*function_)[from.index].op == Op::float_constant &&
                             function_->literals[(*function_)[from.index].immediate] == 0;
-        return clears ? clear_vector(codegen::offset_of(to.index, *function_->layout)) : store(home_of(to), from, type);
+        const i32 offset = codegen::offset_of(to.index, *function_->layout);
+        return clears ? clear_vector(offset) : store(Assembler::in_state(offset), from, type);
     }
     if (is_integer(type)) {
-        const Reg64 reg(static_cast<int>(to.index));
-        if (from.is_literal()) return load_literal(reg, (*function_)[from.index]);
-        return from.is_cell() ? as_.mov(reg, qword[home_of(from)]) : as_.mov(reg, Reg64(static_cast<int>(from.index)));
+        if (from.is_register()) return as_.copy_register(to.index, from.index);
+        if (from.is_literal()) return load_literal(Reg64(static_cast<int>(to.index)), (*function_)[from.index]);
+        return as_.encode(Opcode::Load, 64, to.index,
+                          Assembler::in_state(codegen::offset_of(from.index, *function_->layout)));
     }
     const Xmm reg = vector_register(to.index);
     if (from.is_register()) return as_.copy(reg, vector_register(from.index));

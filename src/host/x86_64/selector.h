@@ -58,7 +58,9 @@ private:
     // selector.cpp: operands, and ways out of line.
     void start_operation(const ir::Inst& inst) override;
     void load_from_state(codegen::Register to, i32 offset, ir::Type type) override;
-    void store_in_state(i32 offset, Location from, ir::Type type) override { store(as_.state(offset), from, type); }
+    void store_in_state(i32 offset, Location from, ir::Type type) override {
+        store(Assembler::in_state(offset), from, type);
+    }
     void store_number(i32 offset, u64 number) override;
     codegen::Site jump_unless_zero(ir::Value value) override;
     void call_helper(i64 function, codegen::Register result) override;
@@ -85,7 +87,7 @@ private:
     bool is_near(u64 guest_address) const;
     void load_literal(const Reg64& to, const ir::Inst& literal);
     void load_vector(const Xmm& to, const Xbyak::Address& from, ir::Type type);
-    void store(const Xbyak::RegExp& to, Location from, ir::Type type);
+    void store(Memory to, Location from, ir::Type type);
     void clear_vector(i32 offset);
     void store_vector(const Xbyak::Address& to, const Xmm& from, ir::Type type);
     void on_rare(Flag flag, std::function<void()> emit);
@@ -130,7 +132,8 @@ private:
 
     bool select_memory(const ir::Inst& inst) override;
     void use_address(const ir::Inst& inst);
-    Xbyak::Address address_of(const ir::Inst& inst, unsigned bits);
+    Memory memory_of(const ir::Inst& inst);
+    void relocate_if_near(Memory used, unsigned immediate_size = 0);
     void select_load(const ir::Inst& inst);
     void select_store(const ir::Inst& inst);
     void select_store_pair(const ir::Inst& inst);

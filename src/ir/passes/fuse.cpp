@@ -20,13 +20,25 @@ struct Sum {
 
 class Fuser {
 public:
-    Fuser(Function& function, const Liveness& liveness) : function_(function), liveness_(liveness) {}
+    Fuser(Function& function, const Liveness& liveness)
+        : function_(function), liveness_(liveness), wanted_bits_(function.insts.size()) {
+        for (u32 i = function.insts.size(); i-- > 0;) {
+            for (size_t position = 0; position < function[i].args.size(); ++position) {
+                const Value operand = function[i].args[position];
+                if (operand)
+                    wanted_bits_[operand] = std::max<u8>(wanted_bits_[operand], bits_wanted(function[i], position));
+            }
+        }
+    }
 
     void visit(Inst& inst) {
         if (inst.op == Op::set || inst.op == Op::nop) return;
         narrow_comparison(inst);
         for (size_t i = 0; i < inst.args.size(); ++i) {
-            while (inst.args[i] && can_look_through(inst, i)) inst.args[i] = function_[inst.args[i]].args[0];
+            while (inst.args[i] && can_look_through(inst, i)) {
+                const Inst& operand = function_[inst.args[i]];
+                inst.args[i] = operand.args[operand.op == Op::insert_low ? 1 : 0];
+            }
         }
         if (inst.op == Op::load || inst.op == Op::store) fuse_address(inst);
         if (inst.op == Op::add || inst.op == Op::add_scaled) fuse_sum(inst);
@@ -67,6 +79,17 @@ private:
         }
     }
 
+    // Where the low bits of a result depend on the operand's low bits alone, no more are wanted of it than of the
+    // result.
+    unsigned bits_wanted(const Inst& inst, size_t position) const {
+        const unsigned read = bits_read(inst, position);
+        const bool is_additive = inst.op >= Op::add && inst.op <= Op::mul;
+        const bool is_bitwise = inst.op >= Op::bit_and && inst.op <= Op::bit_not;
+        const bool passes_on = is_additive || is_bitwise || (inst.op == Op::shl && position == 0) ||
+                               (inst.op == Op::select && position >= 2) || inst.op == Op::insert_low;
+        return passes_on ? std::min<unsigned>(read, wanted_bits_[&inst - function_.insts.data()]) : read;
+    }
+
     bool can_look_through(const Inst& user, size_t position) const {
         const Inst& operand = function_[user.args[position]];
         if (!is_fleeting(user.args[position])) return false;
@@ -74,7 +97,8 @@ private:
             case Op::zero_extend:
                 if (unsigned_width(function_, operand.args[0]) <= operand.options) return true;
                 [[fallthrough]];
-            case Op::sign_extend: return bits_read(user, position) <= operand.options;
+            case Op::sign_extend:
+            case Op::insert_low: return bits_wanted(user, position) <= operand.options;
             case Op::nan_box: return reads_single(user);
             case Op::canonicalize:
                 return has(user.op, RaisesFlags) && user.type != Type::V128 &&
@@ -203,6 +227,7 @@ private:
 
     Function& function_;
     const Liveness& liveness_;
+    std::vector<u8> wanted_bits_;
     const Inst* last_float_change_ = function_.insts.data();
 };
 

@@ -26,15 +26,25 @@ public:
         : function_(function), liveness_(liveness), block_(function.blocks[id]), result_(liveness.blocks[id]) {}
 
     void run() {
-        result_.end.fill(0);
+        // The block's last instruction observes nearly every slot.
+        const Inst& last = function_[block_.end - 1];
+        observed_ = last.op == Op::jump ? liveness_.observed_by(function_.edge_of(last)) : SlotSet::all();
+        result_.end.fill(block_.end - 1);
+        for (const Slot slot : SlotSet::all() - observed_) result_.end[slot] = 0;
         result_.first_use.fill(never);
         for (u32 i = block_.end; i-- > block_.begin;) {
-            if (function_[i].op == Op::set) {
-                visit_set(i);
+            Inst& inst = function_[i];
+            Usage& usage = liveness_.values[i];
+            if (inst.op == Op::set) {
+                visit_set(i, inst);
+            } else if (inst.op > Op::get) {
+                visit_operation(i, inst, usage);
+            } else if (inst.op == Op::get && usage.end != 0) {
+                visit_get(i, inst.slot(), usage);
             } else {
-                visit(i);
+                inst.op = usage.end == 0 ? Op::nop : inst.op;
             }
-            liveness_.values[i].next_exit = next_exit_;
+            usage.next_exit = next_exit_;
         }
     }
 
@@ -48,8 +58,7 @@ private:
         }
     }
 
-    void visit_set(u32 position) {
-        Inst& set = function_[position];
+    void visit_set(u32 position, Inst& set) {
         const Slot slot = set.slot();
         if (!observed_.contains(slot)) {
             set = {};
@@ -67,17 +76,16 @@ private:
         result_.end[slot] = 0;
     }
 
-    void visit(u32 position) {
-        Inst& inst = function_[position];
-        Usage& usage = liveness_.values[position];
+    void visit_get(u32 position, Slot slot, Usage& usage) {
+        usage.end = std::max(usage.end, result_.end[slot]);
+        result_.first_use[slot] = usage.first_use;
+        result_.end[slot] = observed_.contains(slot) ? result_.end[slot] : position;
+        observed_.add(slot);
+    }
+
+    void visit_operation(u32 position, Inst& inst, Usage& usage) {
         if (!has(inst.op, Effect) && usage.end == 0) {
             inst = {};
-            return;
-        }
-        if (inst.op == Op::get) {
-            usage.end = std::max(usage.end, result_.end[inst.slot()]);
-            result_.first_use[inst.slot()] = usage.first_use;
-            observe(position, SlotSet(u64{1} << inst.slot()), false);
             return;
         }
         if (changes_float_environment(inst.op)) next_float_change_ = position;
@@ -100,24 +108,28 @@ private:
 
     void use_operands(u32 position, const Inst& inst, Usage& usage) {
         const u32 needed_until = usage.deferred ? usage.end : position;
-        for (size_t i = 0; i < inst.args.size(); ++i) usage.next_uses[i] = liveness_.values[inst.args[i]].first_use;
-        for (const Value& arg : inst.args) {
-            if (!arg) continue;
-            Usage& operand = liveness_.values[arg];
-            const bool is_last_use = operand.last_operand_use == 0;
-            if (is_last_use && &arg == inst.args.data() && !operand.destination &&
-                function_[arg].gives_float() == inst.gives_float()) {
-                operand.destination = usage.destination;
-            }
+        Usage* const values = liveness_.values.data();
+        const auto [a, b, c, d] = inst.args;
+        usage.next_uses = {values[a].first_use, values[b].first_use, values[c].first_use, values[d].first_use};
+        if (a && (values[a].last_operand_use | values[a].destination) == 0 && usage.destination &&
+            function_[a].gives_float() == inst.gives_float()) {
+            values[a].destination = usage.destination;
+        }
+        const auto use = [&](Value arg, bool only_in_recipe) {
+            if (!arg) return;
+            Usage& operand = values[arg];
             operand.end = std::max(operand.end, needed_until);
             operand.last_operand_use = std::max(operand.last_operand_use, needed_until);
-            const bool is_stop_detail = inst.op == Op::stop_if && &arg == &inst.args[2];
-            if (usage.deferred || is_stop_detail) {
+            if (only_in_recipe) {
                 operand.recipe_depth = std::max<u8>(operand.recipe_depth, usage.recipe_depth + 1);
             } else {
                 operand.first_use = position;
             }
-        }
+        };
+        use(a, usage.deferred);
+        use(b, usage.deferred);
+        use(c, usage.deferred || inst.op == Op::stop_if);
+        use(d, usage.deferred);
     }
 
     Function& function_;

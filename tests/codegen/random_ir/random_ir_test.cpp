@@ -223,8 +223,10 @@ void compare(std::initializer_list<Tiering> tierings, i64 fuel, u64 stride) {
         std::mt19937_64 random(seed);
         for (const Tiering tiering : tierings) {
             codegen::Backend& backend = *backends[random() % backends.size()];
-            engine::Options options{
-                .return_stack = random() % 4 != 0, .tiering = tiering, .code_cache_bytes = 16 << 20};
+            engine::Options options{.return_stack = random() % 4 != 0,
+                                    .tiering = tiering,
+                                    .hot_threshold = 60,
+                                    .code_cache_bytes = 16 << 20};
             const auto kind = random() % 16 == 0 ? CodePage::Kind::Volatile : CodePage::Kind::Watched;
             const auto fails = [&] { return !trial.failure(backend, options, kind).empty(); };
             if (getenv("TRANSOM_DUMP")) options.dump_ir = options.dump_host = true;
@@ -240,7 +242,7 @@ void compare(std::initializer_list<Tiering> tierings, i64 fuel, u64 stride) {
 
 TEST(RandomIr, AgreesInEachTier) { compare({Tiering::ColdOnly, Tiering::HotOnly}, 4, 1); }
 
-TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 500, 7); }
+TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 80, 3); }
 
 TEST(RandomIr, CoversEveryScalarOperationAndStop) {
     catch_signals();

@@ -48,12 +48,13 @@ snippet:
 #>      add r11, 0x10
 #>      cmp [rsp+0x08], r14
 #>      jnz L0
-#>      ret 0x08
+#>      ret
 #> L0:  mov rdx, r14
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> L1:  call runtime
@@ -68,7 +69,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      movsxd rbx, dword ptr [rdi]
 #>      add rdi, 0x04
@@ -95,7 +96,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov ecx, r10d
 #>      lea rbx, [rdi+rcx*4]
@@ -126,7 +127,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      movzx ecx, byte ptr [rdi]
 #>      add rdi, 0x01
@@ -158,7 +159,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      movzx ecx, r12b
 #>      lea rbx, [rdi+rcx*8]
@@ -185,7 +186,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov rbx, r12
 #>      and ebx, 0x01
@@ -210,7 +211,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov ebx, 0x12345678
 #>      mov rsi, [guest]
@@ -234,7 +235,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L3
 #>      lea eax, [r9+0x01]
 #>      cmp eax, 0x01
@@ -254,13 +255,13 @@ snippet:
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xe
-#> L2:  mov qword ptr [rbp-0xD0], 0x10F
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      mov [rbp-0x110], r12
-#>      mov [rbp-0x100], r9
+#> L2:  mov qword ptr [rbp-0xE0], 0x10F
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      mov [rbp-0x120], r12
+#>      mov [rbp-0x110], r9
 #>      mov rax, helper
 #>      call runtime
-#>      mov rsi, [rbp-0x110]
+#>      mov rsi, [rbp-0x120]
 #>      jmp L1
 #> L3:  call runtime
 
@@ -283,7 +284,7 @@ snippet:
 #>      mov r14, [rbp+0x50]
 #>      mov r11, [rbp+0x58]
 #>      mov r13, [rbp+0x80]
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      add rdi, r14
 #>      xor r14, r11
@@ -317,18 +318,19 @@ snippet:
 #>      add r10, 0x07
 #>      cmp [rsp+0x08], r14
 #>      jnz L0
-#>      ret 0x08
+#>      ret
 #> L0:  mov rdx, r14
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x2
 #>      mov [rbp-0x60], r11
 #>      mov [rbp-0x28], r13
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      lea r14, [guest]
 #>      add r10, 0x07
@@ -357,46 +359,69 @@ snippet:
 #>      mov [rbp+0x70], rcx
 #>      lea rax, [guest]
 #>      mov [rbp-0x40], rax
-#>      mov rdx, rcx
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
-#>      add rax, rcx
-#>      jmp rax
-#> hot region at snippet + 0x2e
+#>      lea rax, [guest]
+#>      cmp rax, rcx
+#>      jnz L0
 #>      add r10, 0x07
 #>      cmp [rsp+0x08], r14
-#>      jnz L0
-#>      ret 0x08
-#> L0:  mov rdx, r14
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      jnz L1
+#>      ret
+#> L0:  mov rdx, rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L1:  mov rdx, r14
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x12
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
+#>      mov [rbp-0x60], r11
+#>      mov [rbp-0x28], r13
+#>      mov r13, [rbp-0x40]
+#>      mov [rbp-0x20], rdi
+#>      mov [rbp-0x10], r9
+#>      mov r11, [rbp+0x70]
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#>      jnz L2
 #>      lea r14, [guest]
-#>      mov rcx, [guest]
-#>      mov [rbp+0x70], rcx
+#>      mov r11, [guest]
+#>      lea r13, [guest]
 #>      lea rax, [guest]
-#>      mov [rbp-0x40], rax
-#>      lea rax, [guest]
-#>      push rax
-#>      mov rdx, rcx
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
-#>      add rax, rcx
-#>      call rax
+#>      cmp rax, r11
+#>      jnz L1
+#>      add r10, 0x07
 #>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
+#>      mov [rbp-0x40], r13
+#>      mov r13, [rbp-0x28]
+#>      mov rdi, [rbp-0x20]
+#>      mov r9, [rbp-0x10]
+#>      mov [rbp+0x70], r11
+#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xc
-#> L1:  call runtime
+#> L1:  mov [rbp-0x40], r13
+#>      mov r13, [rbp-0x28]
+#>      mov rdi, [rbp-0x20]
+#>      mov r9, [rbp-0x10]
+#>      mov [rbp+0x70], r11
+#>      mov rdx, r11
+#>      mov r11, [rbp-0x60]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L2:  call runtime
 
 #= recursion
 snippet:
@@ -415,7 +440,7 @@ snippet:
     addi sp, sp, 32
     ret
 #> hot region at snippet + 0x2
-#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      add r11, 0xFFFFFFFFFFFFFFE0
 #>      mov [r11+0x18], r14
@@ -426,26 +451,27 @@ snippet:
 #>      add r10d, 0xFFFFFFFF
 #>      movsxd r10, r10d
 #>      lea r14, [guest]
-#>      lea rax, [guest]
-#>      push rax
+#>      push r14
 #>      call exit to guest +0x0
+#>      pop rax
 #>      lea r10d, [r12-0x02]
 #>      movsxd r10, r10d
 #>      lea r14, [guest]
-#>      lea rax, [guest]
-#>      push rax
+#>      push r14
 #>      call exit to guest +0x0
+#>      pop rax
 #> L0:  mov r14, [r11+0x18]
 #>      mov r12, [r11+0x10]
 #>      add r11, 0x20
 #>      cmp [rsp+0x08], r14
 #>      jnz L1
-#>      ret 0x08
+#>      ret
 #> L1:  mov rdx, r14
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> L2:  call runtime
@@ -474,28 +500,45 @@ snippet:
 #>      movsxd rbx, dword ptr [r8+rcx*4]
 #>      add rbx, r8
 #>      mov rdx, rbx
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x16
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L0
 #>      add r10, 0x01
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      jnz exit to guest -0xe
-#>      jmp exit to guest +0x6
-#> L0:  call runtime
+#>      jz exit to guest +0x6
+#>      mov rcx, r12
+#>      and ecx, 0x01
+#>      movsxd rbx, dword ptr [r8+rcx*4]
+#>      add rbx, r8
+#>      mov rdx, rbx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
 #> hot region at snippet + 0x1e
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L0
 #>      shl r10, 0x01
 #>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      jnz exit to guest -0x16
-#>      jmp exit to guest +0x6
-#> L0:  call runtime
+#>      jz exit to guest +0x6
+#>      mov rcx, r12
+#>      and ecx, 0x01
+#>      movsxd rbx, dword ptr [r8+rcx*4]
+#>      add rbx, r8
+#>      mov rdx, rbx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
 
 #= double-precision arithmetic
 snippet:
@@ -525,7 +568,7 @@ snippet:
 #>      mov [rbp-0x60], r11
 #>      vmovsd [rbp+0x90], xmm7
 #>      vmovsd [rbp+0x98], xmm9
-#> L2:  cmp byte ptr [rbp-0x7A], 0x00
+#> L2:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L12
 #>      vmovsd xmm0, qword ptr [rdi]
 #>      vmulsd xmm0, xmm0, xmm3
@@ -551,25 +594,25 @@ snippet:
 #>      jmp exit to guest +0x16
 #> L7:  vmovups xmm12, [L13]
 #>      jmp L0
-#> L8:  vmovups [rbp-0xF0], xmm1
-#>      mov qword ptr [rbp-0xD0], 0x407032F
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      vmovsd [rbp-0x110], xmm0
-#>      vmovsd [rbp-0x100], xmm5
+#> L8:  vmovups [rbp-0x100], xmm1
+#>      mov qword ptr [rbp-0xE0], 0x407032F
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      vmovsd [rbp-0x120], xmm0
+#>      vmovsd [rbp-0x110], xmm5
 #>      mov rax, helper
 #>      call runtime
-#>      vmovsd xmm1, qword ptr [rbp-0x110]
+#>      vmovsd xmm1, qword ptr [rbp-0x120]
 #>      jmp L1
 #> L9:  vmovups xmm7, [L13]
 #>      jmp L3
-#> L10: vmovups [rbp-0xF0], xmm1
-#>      mov qword ptr [rbp-0xD0], 0x407032F
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      vmovsd [rbp-0x110], xmm0
-#>      vmovsd [rbp-0x100], xmm5
+#> L10: vmovups [rbp-0x100], xmm1
+#>      mov qword ptr [rbp-0xE0], 0x407032F
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      vmovsd [rbp-0x120], xmm0
+#>      vmovsd [rbp-0x110], xmm5
 #>      mov rax, helper
 #>      call runtime
-#>      vmovsd xmm1, qword ptr [rbp-0x110]
+#>      vmovsd xmm1, qword ptr [rbp-0x120]
 #>      jmp L4
 #> L11: vmovups xmm0, [L13]
 #>      jmp L5
@@ -612,7 +655,7 @@ snippet:
 #>      mov [rbp-0x60], r11
 #>      vmovsd [rbp+0x90], xmm7
 #>      vmovsd [rbp+0x98], xmm9
-#> L2:  cmp byte ptr [rbp-0x7A], 0x00
+#> L2:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L22
 #>      vmovss xmm0, dword ptr [rdi]
 #>      vaddss xmm0, xmm0, xmm3
@@ -666,21 +709,21 @@ snippet:
 #>      jmp exit to guest +0x1a
 #> L14: vmovups xmm12, [L24]
 #>      jmp L0
-#> L15: mov qword ptr [rbp-0xD0], 0x4010237
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      vmovss [rbp-0x110], xmm0
+#> L15: mov qword ptr [rbp-0xE0], 0x4010237
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      vmovss [rbp-0x120], xmm0
 #>      mov rax, helper
 #>      call runtime
-#>      mov rsi, [rbp-0x110]
+#>      mov rsi, [rbp-0x120]
 #>      jmp L1
 #> L16: vmovups xmm7, [L24]
 #>      jmp L3
-#> L17: mov qword ptr [rbp-0xD0], 0x4010237
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      vmovss [rbp-0x110], xmm0
+#> L17: mov qword ptr [rbp-0xE0], 0x4010237
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      vmovss [rbp-0x120], xmm0
 #>      mov rax, helper
 #>      call runtime
-#>      mov rsi, [rbp-0x110]
+#>      mov rsi, [rbp-0x120]
 #>      jmp L4
 #> L18: vmovups xmm0, [L24]
 #>      jmp L5
@@ -705,7 +748,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      test dil, 0x03
 #>      jnz L3

@@ -48,11 +48,12 @@ snippet:
 #>      lea rsi, [rcx+0x08]
 #>      cmp [rsp+0x08], rdx
 #>      jnz L0
-#>      ret 0x08
-#> L0:  imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      ret
+#> L0:  mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> L1:  call runtime
@@ -65,7 +66,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov ecx, [r9+r8*4]
 #>      add ebx, ecx
@@ -87,7 +88,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      movzx ebx, byte ptr [r9+r8*1]
 #>      mov ecx, [r9+rbx*4+0x2000]
@@ -113,7 +114,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x50], rsi
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov ebx, [r9+r8*4]
 #>      mov rcx, r10
@@ -149,7 +150,7 @@ snippet:
 #>      mov r11, [rbp+0x10]
 #>      mov rsi, [rbp+0x18]
 #>      mov r12, [rbp+0x20]
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov rcx, [r9]
 #>      add rbx, rcx
@@ -203,7 +204,7 @@ snippet:
 #>      mov [rbp-0x48], r12
 #>      mov [rbp-0x38], r9
 #>      mov rsi, r8
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      shlx ebx, r8d, r11d
 #>      rorx r10d, r10d, 0x13
@@ -236,7 +237,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L5
 #>      test r11d, r11d
 #>      jz L6
@@ -271,21 +272,21 @@ snippet:
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
 #>      jmp exit to guest +0x12
-#> L3:  mov qword ptr [rbp-0xD0], 0x10F
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      mov [rbp-0x110], r8
-#>      mov [rbp-0x100], r11
+#> L3:  mov qword ptr [rbp-0xE0], 0x10F
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      mov [rbp-0x120], r8
+#>      mov [rbp-0x110], r11
 #>      mov rax, helper
 #>      call runtime
-#>      mov rcx, [rbp-0x110]
+#>      mov rcx, [rbp-0x120]
 #>      jmp L1
-#> L4:  mov qword ptr [rbp-0xD0], 0x10
-#>      mov qword ptr [rbp-0xB8], 0x00
-#>      mov [rbp-0x110], r8
-#>      mov [rbp-0x100], r11
+#> L4:  mov qword ptr [rbp-0xE0], 0x10
+#>      mov qword ptr [rbp-0xC8], 0x00
+#>      mov [rbp-0x120], r8
+#>      mov [rbp-0x110], r11
 #>      mov rax, helper
 #>      call runtime
-#>      mov rbx, [rbp-0x110]
+#>      mov rbx, [rbp-0x120]
 #>      jmp L2
 #> L5:  call runtime
 #> L6:  call runtime
@@ -306,7 +307,7 @@ snippet:
 #>      mov [rbp-0x48], r12
 #>      mov rbx, [rbp+0x10]
 #>      mov r11, [rbp+0x18]
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
@@ -333,10 +334,11 @@ snippet:
 #>      mov [rbp+0x18], r11
 #>      mov r11, [rbp-0x68]
 #>      mov rdx, rcx
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> L2:  call runtime
@@ -352,47 +354,93 @@ snippet:
 3:  lea esi, [rsi + 7]
     ret
 #> hot region at snippet + 0x19
-#>      mov rdx, [guest]
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
-#>      add rax, rcx
-#>      jmp rax
-#> hot region at snippet + 0x1f
+#>      mov rcx, [guest]
+#>      lea rax, [guest]
+#>      cmp rax, rcx
+#>      jnz L0
 #>      add r10d, 0x07
 #>      mov rdx, [rsi]
 #>      add rsi, 0x08
 #>      cmp [rsp+0x08], rdx
-#>      jnz L0
-#>      ret 0x08
-#> L0:  imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      jnz L1
+#>      ret
+#> L0:  mov rdx, rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L1:  mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0xe
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
+#>      mov [rbp-0x70], rbx
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x48], r12
+#>      mov rbx, [rbp+0x10]
+#>      mov r11, [rbp+0x18]
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#>      jnz L3
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
-#>      add rsi, 0xFFFFFFFFFFFFFFF8
-#>      mov rdx, [guest]
+#>      mov rcx, [guest]
 #>      lea rax, [guest]
-#>      push rax
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
-#>      add rax, rcx
-#>      call rax
+#>      cmp rax, rcx
+#>      jnz L1
+#>      add r10d, 0x07
+#>      mov rcx, [rsi-0x08]
+#>      lea rax, [guest]
+#>      cmp rax, rcx
+#>      jnz L2
 #>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
-#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov r11, r8
+#>      mov ebx, 0x1A400
 #>      jnz L0
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0xa
-#> L1:  call runtime
+#> L1:  lea rdx, [rsi-0x08]
+#>      mov rdi, [rbp-0x60]
+#>      mov rsi, rdx
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r11
+#>      mov r11, [rbp-0x68]
+#>      mov rdx, rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L2:  mov rdi, [rbp-0x60]
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r11
+#>      mov r11, [rbp-0x68]
+#>      mov rdx, rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L3:  call runtime
 
 #= recursion
 snippet:
@@ -408,7 +456,7 @@ snippet:
 2:  pop rbx
     ret
 #> hot region at snippet + 0x5
-#>      cmp byte ptr [rbp-0x7A], 0x00
+#>      cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      mov [rsi-0x08], r8
 #>      mov rcx, rsi
@@ -422,26 +470,27 @@ snippet:
 #>      lea rdx, [guest]
 #>      mov [rcx-0x10], rdx
 #>      lea rsi, [rcx-0x10]
-#>      lea rax, [guest]
-#>      push rax
+#>      push rdx
 #>      call exit to guest +0x0
+#>      pop rax
 #>      lea r10d, [r8-0x02]
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
 #>      add rsi, 0xFFFFFFFFFFFFFFF8
-#>      lea rax, [guest]
-#>      push rax
+#>      push rcx
 #>      call exit to guest +0x0
+#>      pop rax
 #> L0:  mov r8, [rsi]
 #>      mov rdx, [rsi+0x08]
 #>      add rsi, 0x10
 #>      cmp [rsp+0x08], rdx
 #>      jnz L1
-#>      ret 0x08
-#> L1:  imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      ret
+#> L1:  mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> L2:  call runtime
@@ -470,34 +519,57 @@ snippet:
 #>      mov [rbp+0x20], rdi
 #>      mov qword ptr [rbp+0x10], 0x2E00
 #>      mov rdx, rbx
-#>      imul ecx, edx, 0x61C88647
-#>      mov rax, [rbp-0x78]
-#>      shr ecx, 0x11
-#>      mov ecx, [rax+rcx*4+0x1000]
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x15
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
 #>      add r10d, 0x01
 #>      add r8d, 0xFFFFFFFF
 #>      jz L0
-#>      jmp exit to guest -0xe
+#>      mov rbx, r8
+#>      and ebx, 0x01
+#>      movsxd rbx, dword ptr [rdi+rbx*4]
+#>      add rbx, rdi
+#>      mov [rbp+0x18], rbx
+#>      mov [rbp+0x20], rdi
+#>      mov qword ptr [rbp+0x10], 0x2E00
+#>      mov rdx, rbx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
 #> L0:  mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x8
-#> L1:  call runtime
 #> hot region at snippet + 0x1e
-#>      cmp byte ptr [rbp-0x7A], 0x00
-#>      jnz L1
 #>      add r10d, r10d
 #>      add r8d, 0xFFFFFFFF
 #>      jz L0
-#>      jmp exit to guest -0x17
+#>      mov rbx, r8
+#>      and ebx, 0x01
+#>      movsxd rbx, dword ptr [rdi+rbx*4]
+#>      add rbx, rdi
+#>      mov [rbp+0x18], rbx
+#>      mov [rbp+0x20], rdi
+#>      mov qword ptr [rbp+0x10], 0x2E00
+#>      mov rdx, rbx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
 #> L0:  mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x7
-#> L1:  call runtime
 
 #= double-precision arithmetic and a comparison
 snippet:
@@ -515,7 +587,7 @@ snippet:
 #>      mov rbx, [rbp+0x10]
 #>      vmovups [rbp+0x80], xmm3
 #>      vmovups [rbp+0x90], xmm4
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      vmovsd xmm1, qword ptr [r9+r8*8]
 #>      vmulsd xmm1, xmm1, xmm0
@@ -560,7 +632,7 @@ snippet:
 #>      mov [rbp-0x60], rdi
 #>      vmovups [rbp+0x70], xmm2
 #>      vmovups [rbp+0x80], xmm3
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      vmovaps xmm1, [r9]
 #>      vpcmpeqb xmm1, xmm1, xmm0
@@ -599,7 +671,7 @@ snippet:
 #>      vmovups xmm0, [rbp+0x170]
 #>      vmovups xmm7, [rbp+0x180]
 #>      vmovups xmm5, [rbp+0x190]
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      vmovups xmm8, [r9]
 #>      vmovups xmm6, [r9+0x10]
@@ -637,7 +709,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x50], rsi
-#> L0:  cmp byte ptr [rbp-0x7A], 0x00
+#> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov rax, r10
 #>      lock xadd [r9], eax
