@@ -19,7 +19,10 @@ GUEST = PROGRAMS.name
 PROJECT = Path(__file__).resolve().parents[2]
 ROOTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "transom-dev/roots"
 PACKAGES = "apt gcc libc6-dev make python3 libpython3.13-testsuite stress-ng".split()
-ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root", "LC_ALL": "C.UTF-8", "TRANSOM_CACHE": "off"}
+# Under binfmt_misc, the same path names a folder inside the root.
+CACHE = tempfile.TemporaryDirectory(dir="/tmp")
+ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root", "LC_ALL": "C.UTF-8",
+               "TRANSOM_CACHE": CACHE.name}
 # The shell stays as the first process, which reaps orphans and is immune to signals.
 ISOLATED = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc",
             "sh", "-c", 'ip link set lo up && "$@"; exit $?', "sh"]

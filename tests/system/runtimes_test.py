@@ -32,8 +32,9 @@ class Runtimes(unittest.TestCase):
 
     def expect(self, script, output="ok\n", text=""):
         folder = f"/tmp/{self.folder.name}"
-        environment = {"HOME": folder, "PATH": f"/usr/bin:{JDK}/bin", "TRANSOM_CACHE": "off", "GOPROXY": "off"}
+        environment = {"HOME": folder, "PATH": f"/usr/bin:{JDK}/bin", "GOPROXY": "off"}
         for name, entrance in ENTRANCES.items():
+            environment["TRANSOM_CACHE"] = f"{folder if name == 'binfmt' else self.folder}/translations"
             with self.subTest(name):
                 done = subprocess.run([*entrance, "/bin/sh", "-ec", f"cd; uname -m; {script}"], env=environment,
                                       input=text, capture_output=True, text=True, timeout=1800)
