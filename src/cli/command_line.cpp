@@ -164,6 +164,8 @@ constexpr Option options[] = {
      APPLY(line.settings.engine.return_stack = false)},
     {"-strace", "", "QEMU_STRACE", Inherited, "print system calls and signals",
      APPLY(line.settings.trace_calls = true)},
+    {"-D", "FILE", "QEMU_LOG_FILENAME", FirstProgram, "append the lines of -strace to FILE",
+     APPLY(line.settings.call_trace = value.path())},
     {"--stats", "", nullptr, Inherited, "print translation statistics at the end",
      APPLY(line.settings.engine.statistics = true)},
     {"--dump", "guest,ir,host", nullptr, Inherited, "print each region in these forms", choose_dumps},
@@ -371,11 +373,15 @@ void settle_paths(CommandLine& line) {
     if (!settings.range_trace.empty() && !line.is_resumed) {
         require_file("--trace-ranges", settings.range_trace, O_WRONLY | O_CREAT | O_TRUNC);
     }
+    if (!settings.trace_calls) settings.call_trace.clear();
+    if (!settings.call_trace.empty() && !line.is_resumed) require_file("-D", settings.call_trace, O_WRONLY | O_CREAT);
+    settings.call_trace = absolute_path(settings.call_trace);
     settings.library_root = absolute_path(settings.library_root);
     settings.range_trace = absolute_path(settings.range_trace);
     line.perf.dump_folder = absolute_path(line.perf.dump_folder);
     if (!line.perf.dump_folder.empty()) pass_on(line, "--resume-jitdump", line.perf.dump_folder);
     if (!settings.library_root.empty()) pass_on(line, "-L", settings.library_root);
+    if (!settings.call_trace.empty()) pass_on(line, "-D", settings.call_trace);
     if (!settings.range_trace.empty()) pass_on(line, "--trace-ranges", settings.range_trace);
     if (settings.engine.cache_folder.empty()) return;
     pass_on(line, "--cache", settings.engine.cache_folder);

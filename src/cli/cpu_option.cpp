@@ -16,7 +16,8 @@ std::string kernels_spelling(std::string_view name) {
     return result;
 }
 
-std::string check_property(const os::Abi& abi, std::string_view property) {
+// Returns the problem, if there is one.
+std::string apply_property(const os::Abi*& abi, std::string_view property) {
     std::string_view value = property;
     std::string_view name = os::take_until(value, '=');
     const bool is_off = name.starts_with('-') || value == "off" || value == "false";
@@ -24,8 +25,10 @@ std::string check_property(const os::Abi& abi, std::string_view property) {
     if (name.empty() || !(is_off || value.empty() || value == "on" || value == "true")) {
         return "expected FEATURE=on or FEATURE=off, not " + quoted(property);
     }
-    if (abi.has_feature(kernels_spelling(name)) != is_off) return {};
-    return is_off ? quoted(name) + " cannot be turned off" : "this model lacks " + quoted(name);
+    const os::Abi* changed = abi->with_feature(kernels_spelling(name), !is_off);
+    if (!changed) return is_off ? quoted(name) + " cannot be turned off" : "this model lacks " + quoted(name);
+    abi = changed;
+    return {};
 }
 
 }  // namespace
@@ -36,7 +39,7 @@ CpuChoice choose_cpu(const os::Abi& abi, std::string_view text) {
     CpuChoice choice{abi.with_cpu(model), {}};
     if (!choice.abi) return {&abi, "expected one of " + std::string(abi.traits.cpu_models) + ", not " + quoted(model)};
     while (!text.empty() && choice.problem.empty()) {
-        choice.problem = check_property(*choice.abi, os::take_until(text, ','));
+        choice.problem = apply_property(choice.abi, os::take_until(text, ','));
     }
     return choice;
 }

@@ -13,7 +13,7 @@ struct CpuChoice {
     std::string problem;  // Empty if all is as asked.
 };
 
-// A model has fixed features, so a property can only confirm that one is present or absent.
+// A property must agree with the model, unless the guest lets that feature be chosen.
 CpuChoice choose_cpu(const os::Abi& abi, std::string_view text);
 
 // The answer to "-cpu help".

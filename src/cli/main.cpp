@@ -73,12 +73,10 @@ void set_stack_limit(u64 size) {
 }
 
 os::TranslatorFile find_translator(const CommandLine& line, const char* first_word) {
+    if (line.settings.started_by_binfmt) return {};
     // After a guest's exec, the first word is the path that the first translator had.
     const char* executed = line.is_resumed ? first_word : reinterpret_cast<const char*>(getauxval(AT_EXECFN));
-    const bool has_path = !line.settings.started_by_binfmt && line.root.empty();
-    os::TranslatorFile translator(has_path ? absolute_path(executed) : "");
-    if (line.translator_image >= 0) translator.keep_image(File(line.translator_image));
-    return translator;
+    return {line.root.empty() ? absolute_path(executed) : "", File(line.translator_image)};
 }
 
 [[noreturn]] void run(std::span<char*> words, char** environment) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <climits>
-#include <mutex>
 
 #include "linux/executable.h"
 #include "linux/guest_access.h"
@@ -67,8 +66,7 @@ bool changes_identity(const File& file) {
            system_call(SYS_fgetxattr, file.descriptor(), "security.capability", nullptr, 0) > 0;
 }
 
-File open_translator(Task& task, std::vector<std::string>& words) {
-    const std::lock_guard lock(task.process.task_lock);
+File open_translator(const Task& task, std::vector<std::string>& words) {
     File file = task.process.translator.open_in_file_system();
     if (file || file.error() == EMFILE) return file;
     file = task.process.translator.copy_of_image();

@@ -33,9 +33,13 @@ HostPath path_argument(const Call& call, size_t index) {
 ProcSubject describe_for_proc(Task& task, ProcFile file) {
     Process& process = task.process;
     const std::lock_guard lock(process.task_lock);
-    ProcSubject subject{process.memory, process.program, task.group.limits.address_space, task.group.limits.data};
+    ProcSubject subject{process.memory,
+                        process.program,
+                        task.abi,
+                        process.settings.kernel_release,
+                        task.group.limits.address_space,
+                        task.group.limits.data};
     subject.blocked_signals = task.signals.mask();
-    subject.describe_processor = task.abi.traits.describe_processor;
     // Each inherited action costs a system call.
     if (file != ProcFile::Stat && file != ProcFile::Status) return subject;
     for (int signal = 1; signal <= signal_count; ++signal) {
@@ -72,15 +76,6 @@ i64 stat_to_guest(const Call& call, u64 folder, u64 path, u64 flags, u64 address
     const Arguments arguments{folder, path, flags | AT_NO_AUTOMOUNT, STATX_BASIC_STATS, address_of(status)};
     if (const i64 error = call.to_host(CallId::statx, arguments)) return error;
     return write_stat(call.task.abi.traits.dialect, address, status);
-}
-
-i64 change_root(const Call& call) {
-    Process& process = call.task.process;
-    if (!process.settings.started_by_binfmt) {
-        const std::lock_guard lock(process.task_lock);
-        process.translator.keep_image();
-    }
-    return forward(call);
 }
 
 }  // namespace
@@ -148,8 +143,5 @@ i64 sys_readlinkat(const Call& call) {
     const size_t size = std::min<size_t>(target.size(), call.integer(3));
     return copy_to_guest(call[2], target.data(), size) ? -EFAULT : static_cast<i64>(size);
 }
-
-i64 sys_chroot(const Call& call) { return change_root(call); }
-i64 sys_pivot_root(const Call& call) { return change_root(call); }
 
 }  // namespace transom::os

@@ -13,6 +13,7 @@
 #include "linux/layouts.h"
 #include "linux/process.h"
 #include "linux/task.h"
+#include "support/system_call.h"
 
 namespace transom::os {
 namespace {
@@ -90,7 +91,9 @@ timespec wall_time() {
 i64 sys_uname(const Call& call) {
     utsname name;
     if (const i64 error = call.to_host({address_of(name)})) return error;
-    set_field(name.machine, call.task.abi.traits.machine);
+    const AbiTraits& traits = call.task.abi.traits;
+    const bool is_narrow = (system_call(SYS_personality, ~u32{0}) & PER_MASK) == PER_LINUX32;
+    set_field(name.machine, is_narrow ? traits.narrow_machine : traits.machine);
     const std::string& release = call.task.process.settings.kernel_release;
     if (!release.empty()) set_field(name.release, release);
     return write_guest(call[0], name);

@@ -7,6 +7,7 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
+#include "linux/guest/abi.h"
 #include "linux/proc_text.h"
 #include "linux/symbols.h"
 #include "support/bits.h"
@@ -23,11 +24,16 @@ constexpr unsigned start_of_code_field = 26;
 
 ProcFile file_named(std::string_view name) {
     // In the order of ProcFile.
-    std::string_view names = "exe auxv cmdline cpuinfo environ limits maps mem smaps stat statm status";
+    std::string_view names =
+        "exe arch auxv cmdline cpuinfo environ limits maps mem numa_maps osrelease smaps stat statm status";
     for (u8 index = 1; !names.empty(); index++) {
         if (take_until(names, ' ') == name) return static_cast<ProcFile>(index);
     }
     return ProcFile::None;
+}
+
+constexpr bool is_about_system(ProcFile file) {
+    return file == ProcFile::Arch || file == ProcFile::Cpuinfo || file == ProcFile::Osrelease;
 }
 
 // Whether a folder of /proc describes a task of this process. The ids are those of that mount's own PID namespace.
@@ -91,11 +97,15 @@ public:
 
     std::string text_of(ProcFile file, const File& host) const {
         switch (file) {
+            case ProcFile::Arch: return std::string(subject_.abi.traits.machine) + '\n';
             case ProcFile::Auxv: return auxv();
             case ProcFile::Cmdline: return cmdline();
             case ProcFile::Cpuinfo: return cpuinfo(host.read_all());
             case ProcFile::Environ: return guest_bytes(program_.environment);
             case ProcFile::Limits: return limits(host.read_all());
+            case ProcFile::NumaMaps: return numa_maps(host.read_all());
+            case ProcFile::Osrelease:
+                return subject_.kernel_release.empty() ? host.read_all() : std::string(subject_.kernel_release) + '\n';
             case ProcFile::Stat: return stat(host.read_all());
             case ProcFile::Statm: return statm(host.read_all());
             case ProcFile::Status: return status(host.read_all());
@@ -127,7 +137,7 @@ private:
             std::string_view line = take_until(host, '\n');
             if (!take_until(line, ':').starts_with("processor")) continue;
             const unsigned number = leading_number(line);
-            text += fmt::format("processor\t: {}\n{}\n", number, subject_.describe_processor(number));
+            text += fmt::format("processor\t: {}\n{}\n", number, subject_.abi.describe_processor(number));
         }
         return text;
     }
@@ -227,6 +237,15 @@ private:
         return text;
     }
 
+    std::string numa_maps(std::string_view host) const {
+        std::string text;
+        while (!host.empty()) {
+            const std::string_view line = take_until(host, '\n');
+            if (subject_.memory.mapping_at(leading_number(line, 16)).present) text.append(line) += '\n';
+        }
+        return text;
+    }
+
     std::string_view name_of(const HostMapping& host, const memory::Area& part) const {
         const auto holds = [&](u64 address) { return address - part.start < part.size(); };
         for (const AuxiliaryEntry& entry : program_.auxiliary) {
@@ -306,13 +325,13 @@ ProcFile identify_proc_file(int folder, const std::string& path) {
     if (file == ProcFile::None) return file;
 
     const std::string parent_path = path.substr(0, name_start);
-    if (parent_path == "/proc/self/") return file != ProcFile::Cpuinfo ? file : ProcFile::None;
+    if (parent_path == "/proc/self/") return is_about_system(file) ? ProcFile::None : file;
     const File parent = File::open(parent_path + '.', O_PATH, folder);
     struct statfs status{};
     if (system_call(SYS_fstatfs, parent.descriptor(), &status) != 0 || status.f_type != PROC_SUPER_MAGIC) {
         return ProcFile::None;
     }
-    if (file == ProcFile::Cpuinfo || is_own_task_folder(parent)) return file;
+    if (is_about_system(file) || is_own_task_folder(parent)) return file;
     return file == ProcFile::Exe ? ProcFile::OthersExe : ProcFile::None;
 }
 

@@ -10,9 +10,12 @@
 
 namespace transom::os {
 
+class Abi;
+
 enum class ProcFile : u8 {
     None,
     Exe,  // A link, which HostPath deals with.
+    Arch,
     Auxv,
     Cmdline,
     Cpuinfo,
@@ -20,6 +23,8 @@ enum class ProcFile : u8 {
     Limits,
     Maps,
     Mem,
+    NumaMaps,
+    Osrelease,
     Smaps,
     Stat,
     Statm,
@@ -41,14 +46,14 @@ std::string others_program_name(int folder, const std::string& path);
 struct ProcSubject {
     memory::AddressSpace& memory;
     const Program& program;
+    const Abi& abi;
+    std::string_view kernel_release;  // Empty for the host's.
     rlimit address_space_limit{RLIM_INFINITY, RLIM_INFINITY};
     rlimit data_limit{RLIM_INFINITY, RLIM_INFINITY};
     // Signal sets, as the guest believes them to be.
     u64 blocked_signals = 0;
     u64 ignored_signals = 0;
     u64 caught_signals = 0;
-    // The guest's part of /proc/cpuinfo for one processor: all lines but "processor".
-    std::string (*describe_processor)(unsigned number) = nullptr;
 };
 
 // Takes a descriptor that the host opened with `flags` for one of the files but the links, and puts the guest's view

@@ -12,9 +12,9 @@ Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chose
     : abi(guest_abi),
       settings(std::move(chosen)),
       paths(settings.library_root),
+      translator(std::move(own_file)),
       memory(abi.traits.code_model),
-      engine(abi.guest(), backend, memory, settings.engine),
-      translator(std::move(own_file)) {
+      engine(abi.guest(), backend, memory, settings.engine) {
     if (!settings.range_trace.empty()) memory.start_trace(settings.range_trace);
 }
 

@@ -23,6 +23,7 @@ struct Settings {
     std::string library_root;    // Absolute, or empty.
     std::string kernel_release;  // For uname; empty for the host's.
     std::string range_trace;     // Absolute, or empty.
+    std::string call_trace;      // Absolute, or empty for standard error.
     bool relaxes_memory_order = false;
     bool trace_calls = false;
     bool started_by_binfmt = false;
@@ -51,6 +52,7 @@ public:
     const Abi& abi;
     const Settings settings;
     const Paths paths;
+    const TranslatorFile translator;
     memory::AddressSpace memory;
     engine::Engine engine;
     Program program;
@@ -58,7 +60,6 @@ public:
 
     // Guards what tasks share. A fork takes the memory's lock, then this one, then the heap's.
     Mutex task_lock;
-    TranslatorFile translator;
 
 private:
     HostStacks* retired_stacks_ = nullptr;

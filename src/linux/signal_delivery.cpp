@@ -59,7 +59,7 @@ bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action
 }
 
 void enter_handler_or_fault(Task& task, const siginfo_t& info, const SignalAction& action) {
-    if (task.process.settings.trace_calls) trace_signal(info);
+    if (task.process.settings.trace_calls) trace_signal(task, info);
     if (enter_handler(task, info, action)) return;
     const Fault no_room{SIGSEGV, SI_KERNEL, 0, task.latest_trap};
     if (info.si_signo == SIGSEGV) die_of_fault(task, {SIGSEGV, info.si_code, reinterpret_cast<u64>(info.si_addr)});

@@ -1,14 +1,23 @@
 #include "linux/strace.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <linux/futex.h>
+#include <linux/sched.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/un.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <climits>
 #include <cstring>
 
+#include "linux/constant_names.h"
 #include "linux/guest_access.h"
-#include "linux/signal_types.h"
+#include "linux/process.h"
+#include "linux/task.h"
+#include "support/bits.h"
 #include "support/output.h"
 #include "support/system_call.h"
 
@@ -18,44 +27,12 @@ namespace {
 constexpr size_t shown_bytes = 32;
 constexpr size_t shown_strings = 32;
 
-// The names of bits 0, 1, 2 and so on, with "-" for a bit that has none.
-constexpr std::string_view open_flag_names =
-    "- - - - - - O_CREAT O_EXCL O_NOCTTY O_TRUNC O_APPEND O_NONBLOCK O_DSYNC O_ASYNC O_DIRECT O_LARGEFILE O_DIRECTORY "
-    "O_NOFOLLOW O_NOATIME O_CLOEXEC O_SYNC O_PATH O_TMPFILE";
-constexpr std::string_view protection_names = "PROT_READ PROT_WRITE PROT_EXEC";
-constexpr std::string_view map_flag_names =
-    "MAP_SHARED MAP_PRIVATE - - MAP_FIXED MAP_ANONYMOUS MAP_32BIT - MAP_GROWSDOWN - - MAP_DENYWRITE MAP_EXECUTABLE "
-    "MAP_LOCKED MAP_NORESERVE MAP_POPULATE MAP_NONBLOCK MAP_STACK MAP_HUGETLB MAP_SYNC MAP_FIXED_NOREPLACE";
-constexpr std::string_view at_flag_names =
-    "- - - - - - - - AT_SYMLINK_NOFOLLOW AT_EACCESS AT_SYMLINK_FOLLOW AT_NO_AUTOMOUNT AT_EMPTY_PATH";
-
 std::string hexadecimal(u64 value) { return value ? fmt::format("{:#x}", value) : "0"; }
 std::string pointer(u64 address) { return address ? hexadecimal(address) : "NULL"; }
 
 void add_item(std::string& list, std::string_view separator, std::string_view item) {
     if (!list.empty()) list += separator;
     list += item;
-}
-
-std::string flags(u32 value, std::string_view names, std::string text = {}) {
-    for (u32 bit = 1; !names.empty(); bit <<= 1) {
-        const std::string_view name = names.substr(0, names.find(' '));
-        names.remove_prefix(std::min(names.size(), name.size() + 1));
-        if (!(value & bit) || name == "-") continue;
-        add_item(text, "|", name);
-        value &= ~bit;
-    }
-    if (value || text.empty()) add_item(text, "|", hexadecimal(value));
-    return text;
-}
-
-std::string open_flags(u32 value) {
-    const u32 access = value & O_ACCMODE;
-    if (access == O_ACCMODE) return flags(value, open_flag_names);
-    return flags(value - access, open_flag_names,
-                 access == O_RDONLY ? "O_RDONLY"
-                 : access == O_RDWR ? "O_RDWR"
-                                    : "O_WRONLY");
 }
 
 std::string quoted(std::string_view text, bool is_cut) { return '"' + escaped(text) + (is_cut ? "\"..." : "\""); }
@@ -98,9 +75,54 @@ std::string time(u64 address) {
     return value ? fmt::format("{{{} s, {} ns}}", value->tv_sec, value->tv_nsec) : pointer(address);
 }
 
+std::string pieces(u64 address, u32 count) {
+    std::string list;
+    for (size_t i = 0; i < count; ++i) {
+        if (i == shown_strings) return "[" + list + ", ...]";
+        const auto piece = read_guest<iovec>(address + i * sizeof(iovec));
+        if (!piece) return pointer(address);
+        add_item(list, ", ", buffer(reinterpret_cast<u64>(piece->iov_base), piece->iov_len));
+    }
+    return "[" + list + "]";
+}
+
+std::string limit(u64 address) {
+    const auto shown = [](u64 value) { return value == RLIM_INFINITY ? "unlimited" : std::to_string(value); };
+    const auto value = read_guest<rlimit>(address);
+    return value ? "{" + shown(value->rlim_cur) + ", " + shown(value->rlim_max) + "}" : pointer(address);
+}
+
+std::string clone_block(u64 address) {
+    const auto flags = read_guest<u32>(address + offsetof(clone_args, flags));
+    return flags ? "{" + constant_name(ArgumentKind::CloneFlags, *flags) + ", ...}" : pointer(address);
+}
+
+std::string socket_address(u64 address, u32 size) {
+    std::array<char, sizeof(sockaddr_storage)> bytes{};
+    size = std::min<u32>(size, bytes.size() - 1);
+    if (size < sizeof(sa_family_t) || copy_from_guest(bytes.data(), address, size)) return pointer(address);
+    const auto family = read_unaligned<sa_family_t>(bytes.data());
+    const u16 port = ntohs(read_unaligned<u16>(&bytes[offsetof(sockaddr_in, sin_port)]));
+    std::string place = "...";
+    if (family == AF_UNIX) {
+        const char* path = &bytes[offsetof(sockaddr_un, sun_path)];
+        // An abstract name starts with a zero, and may hold more.
+        place = quoted({path, *path ? strlen(path) : size - sizeof family}, false);
+    } else if (family == AF_INET) {
+        const auto parts = read_unaligned<std::array<u8, 4>>(&bytes[offsetof(sockaddr_in, sin_addr)]);
+        place = fmt::format("{}:{}", fmt::join(parts, "."), port);
+    } else if (family == AF_INET6) {
+        auto groups = read_unaligned<std::array<u16, 8>>(&bytes[offsetof(sockaddr_in6, sin6_addr)]);
+        for (u16& group : groups) group = ntohs(group);
+        place = fmt::format("[{:x}]:{}", fmt::join(groups, ":"), port);
+    }
+    return "{" + constant_name(ArgumentKind::Family, family) + ", " + place + "}";
+}
+
 std::string argument(ArgumentKind kind, u64 value, u64 next, i64 result) {
     using enum ArgumentKind;
     const int integer = static_cast<int>(value);
+    if (kind >= Path && value == 0) return pointer(value);
     switch (kind) {
         case Folder: return integer == AT_FDCWD ? "AT_FDCWD" : std::to_string(integer);
         case Int:
@@ -110,20 +132,20 @@ std::string argument(ArgumentKind kind, u64 value, u64 next, i64 result) {
         case Flags: return hexadecimal(value);
         case Mode: return fmt::format("{:#o}", static_cast<u32>(value));
         case Signal: return signal_name(integer);
-        case OpenFlags: return open_flags(value);
-        case Protection: return value ? flags(value, protection_names) : "PROT_NONE";
-        case MapFlags: return flags(value, map_flag_names);
-        case AtFlags:
-        case FollowFlags: return flags(value, at_flag_names);
+        case FollowFlags: return constant_name(AtFlags, value);
         case Path:
         case Link:
         case String: return string(value);
         case Strings: return strings(value);
         case ArgumentKind::SignalSet: return signal_set(value);
         case Time: return time(value);
+        case Limit: return limit(value);
+        case CloneBlock: return clone_block(value);
+        case InVector: return pieces(value, next);
+        case SocketAddress: return socket_address(value, next);
         case InBuffer: return buffer(value, next);
         case OutBuffer: return result < 0 ? pointer(value) : buffer(value, std::min<u64>(result, next));
-        default: return pointer(value);
+        default: return kind >= OpenFlags && kind <= AtFlags ? constant_name(kind, value) : pointer(value);
     }
 }
 
@@ -137,8 +159,39 @@ std::string describe_result(CallId id, i64 result) {
     return is_address ? hexadecimal(result) : std::to_string(result);
 }
 
-// One write, so that the lines of several tasks do not mix.
-void print(std::string_view text) { write_all(standard_error, fmt::format("{} {}\n", system_call(SYS_gettid), text)); }
+bool is_busy(int descriptor, short events) {
+    pollfd entry{descriptor, events, 0};
+    timespec no_time{};
+    return system_call(SYS_ppoll, &entry, 1, &no_time, nullptr, 0) == 0 &&
+           !(system_call(SYS_fcntl, descriptor, F_GETFL) & O_NONBLOCK);
+}
+
+// Such a call is also shown as it starts, since a guest that hangs is most likely in one.
+bool is_about_to_wait(const Call& call) {
+    using enum CallId;
+    const auto is_one_of = [](auto value, auto... others) { return ((value == others) || ...); };
+    if (is_one_of(call.id, read, readv, recvfrom, recvmsg, recvmmsg, accept, accept4))
+        return is_busy(call.integer(0), POLLIN);
+    if (is_one_of(call.id, write, writev, sendto, sendmsg, sendmmsg, sendfile))
+        return is_busy(call.integer(0), POLLOUT);
+    if (is_one_of(call.id, wait4, waitid)) return !(call[call.id == wait4 ? 2 : 3] & WNOHANG);
+    if (call.id == fcntl) return is_one_of(call.integer(1), F_SETLKW, F_OFD_SETLKW);
+    if (call.id == futex) {
+        return is_one_of(call.integer(1) & FUTEX_CMD_MASK, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAIT_REQUEUE_PI,
+                         FUTEX_LOCK_PI, FUTEX_LOCK_PI2);
+    }
+    return is_one_of(call.id, poll, ppoll, select, pselect6, epoll_wait, epoll_pwait, epoll_pwait2, futex_wait,
+                     futex_waitv, nanosleep, clock_nanosleep, pause, rt_sigsuspend, rt_sigtimedwait, flock, connect,
+                     msgrcv, semop, semtimedop, mq_timedreceive, io_getevents);
+}
+
+// One write, so that the lines of several tasks do not mix. A file is opened anew, so the guest sees no descriptor.
+void print(const Task& task, std::string_view text) {
+    const std::string line = fmt::format("{} {}\n", system_call(SYS_gettid), text);
+    const std::string& path = task.process.settings.call_trace;
+    const File file = path.empty() ? File() : File::open(path, O_WRONLY | O_APPEND);
+    write_all(path.empty() ? standard_error : file.descriptor(), line);
+}
 
 }  // namespace
 
@@ -160,18 +213,19 @@ std::string describe_call(CallId id, const Arguments& arguments, i64 result) {
 }
 
 i64 trace_call(const Call& call, u64 number, i64 (*carry_out)(const Call&)) {
+    if (is_about_to_wait(call)) print(call.task, describe_call(call.id, call.arguments, -1) + " ...");
     const i64 result = carry_out(call);
     if (std::string_view(call_info(call.id).name.data()).starts_with("vdso_")) return result;
     std::string text = describe_call(call.id, call.arguments, result);
     if (call.id == CallId::unknown) text.insert(text.find('('), fmt::format("_{}", number));
-    print(text + " = " + describe_result(call.id, result));
+    print(call.task, text + " = " + describe_result(call.id, result));
     return result;
 }
 
-void trace_departure(const Call& call) { print(describe_call(call.id, call.arguments, -1) + " = ?"); }
+void trace_departure(const Call& call) { print(call.task, describe_call(call.id, call.arguments, -1) + " = ?"); }
 
-void trace_signal(const siginfo_t& info) {
-    print(fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), info.si_code));
+void trace_signal(const Task& task, const siginfo_t& info) {
+    print(task, fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), info.si_code));
 }
 
 }  // namespace transom::os

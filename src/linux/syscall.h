@@ -20,21 +20,42 @@ enum class ArgumentKind : u8 {
     Mode,
     Fd,
     Signal,
-    OpenFlags,
+    OpenFlags,  // From here to AtFlags, constant_name() knows the values.
     Protection,
     MapFlags,
+    Access,
+    Advice,
+    Clock,
+    CloneFlags,
+    EpollChange,
+    Family,
+    FileCommand,
+    FutexOperation,
+    IoRequest,
+    MaskChange,
+    MessageFlags,
+    ProcessOption,
+    Resource,
+    SocketLevel,
+    SocketType,
+    WaitFlags,
+    Whence,
     AtFlags,      // AT_SYMLINK_NOFOLLOW makes the call's Path a Link.
     FollowFlags,  // AT_SYMLINK_FOLLOW makes the call's first Link a Path.
     Folder,       // The descriptor that the next argument is relative to.
-    Path,         // A final symbolic link is followed.
+    Path,         // A final symbolic link is followed. This kind and the rest are pointers.
     Link,         // A final symbolic link is the subject.
     String,
     Strings,
     Address,
     SignalSet,
-    InBuffer,  // The next argument is its length, as for all the Out kinds after the first.
-    Time,      // A timespec, which some calls update.
-    Out,       // A structure that the kernel may write.
+    Limit,
+    CloneBlock,
+    InBuffer,  // The next argument is its length, as for the next two and all the Out kinds after the first.
+    InVector,
+    SocketAddress,
+    Time,  // A timespec, which some calls update.
+    Out,   // A structure that the kernel may write.
     OutBuffer,
     OutData,  // A buffer that is not worth showing.
     OutArray,

@@ -2,18 +2,15 @@
 
 namespace transom::os {
 
-void TranslatorFile::keep_image() {
-    if (!image_) keep_image(open_in_file_system());
-}
-
-void TranslatorFile::keep_image(const File& file) {
-    image_ = FileImage(file);
-    if (image_) path_.clear();  // In another root it would name another file.
+TranslatorFile::TranslatorFile(std::string path, const File& running) : path_(std::move(path)) {
+    image_ = running ? FileImage(running) : FileImage(open_in_file_system());
 }
 
 File TranslatorFile::open_in_file_system() const {
     File file = File::open("/proc/self/exe");
-    return file || path_.empty() ? std::move(file) : File::open(path_);
+    // In another root, the path may name another file.
+    const bool has_path = !file && !path_.empty() && (!image_ || image_.is_at(path_));
+    return has_path ? File::open(path_) : std::move(file);
 }
 
 }  // namespace transom::os

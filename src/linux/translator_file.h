@@ -1,6 +1,6 @@
-// The translator's own executable, which every translated exec runs again. It keeps no descriptor, and a guest may move
-// to a root without /proc or a copy of the translator. So before that happens the file is mapped, and from then on it
-// is executed from memory.
+// The translator's own executable, which every translated exec runs again. It keeps no descriptor, and a guest may lose
+// both /proc and the file's path at any time, even by another process's doing. So the file is mapped at the start, and
+// is executed from memory once no name reaches it.
 #pragma once
 
 #include <string>
@@ -11,14 +11,12 @@ namespace transom::os {
 
 class TranslatorFile {
 public:
-    // `path` is absolute, or empty if it is unknown.
-    explicit TranslatorFile(std::string path) : path_(std::move(path)) {}
+    // For a translator that the kernel can always start again, so that no image is needed.
+    TranslatorFile() = default;
+    // `path` is absolute, or empty if it is unknown. `running` is open if the translator was started from memory.
+    TranslatorFile(std::string path, const File& running);
 
     const std::string& path() const { return path_; }
-
-    // Call before a change of root.
-    void keep_image();
-    void keep_image(const File& file);
 
     // Fails if the translator is out of reach.
     File open_in_file_system() const;

@@ -118,6 +118,14 @@ class Options(Case):
         self.assertEqual(self.lines("-0", "two", "-r", "6.2", "-s", "512k", *actions, **variables),
                          ["two", "6.2", "524288"])
 
+    def test_proc_has_the_same_release_as_uname(self):
+        self.assertEqual(self.lines("-r", "6.2", ACT, "cat", "/proc/sys/kernel/osrelease"), ["6.2"])
+        self.assertEqual(self.lines(ACT, "cat", "/proc/sys/kernel/osrelease"), [platform.release()])
+
+    def test_a_narrow_personality_changes_the_machine(self):
+        narrow = self.lines_of(shutil.which("setarch"), "linux32", TRANSOM, ACT, "machine")
+        self.assertEqual(narrow, [{"riscv64": "riscv32", "x86_64": "i686"}[GUEST]])
+
     def test_library_root(self):
         self.put("root/etc/real", b"inside\n")
         (self.folder / "root/etc/link").symlink_to("/etc/real")
@@ -143,7 +151,7 @@ class Options(Case):
             self.assertEqual(self.lines_of(f"./{name}", "-cpu", "max", ACT, "machine"), [GUEST])
 
     def test_cpu_properties(self):
-        model, present, absent = {"riscv64": ("rv64", "zba", "zk"), "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
+        model, present, absent = {"riscv64": ("rv64", "zicsr", "zk"), "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
         self.assertRegex("\n".join(self.lines("-cpu", "help")), f"{GUEST}: .*{model}")
         agreeing = f"{model},{present}=true,+{present},{absent}=off,-{absent}"
         self.assertEqual(self.lines("-cpu", agreeing, ACT, "machine"), [GUEST])
@@ -155,6 +163,20 @@ class Options(Case):
         trace = self.run_command(TRANSOM, "-strace", ACT, "cat", "a\n\x1bb", "exit", "3").stderr
         self.assertRegex(trace, r'\d+ openat\(AT_FDCWD, "a\\n\\\w+b", O_RDONLY, \w+\) = -1 ENOENT')
         self.assertRegex(trace, r"exit_group\(3\) = \?\n\Z")
+
+    def test_strace_to_a_file_shows_a_call_that_waits(self):
+        self.assertEqual(self.lines("-strace", "-D", "log", ACT, "exec", ACT, "act", "sleep", "descriptor"), ["3"])
+        self.assertRegex((self.folder / "log").read_text(),
+                         r"(?s)execve.*\n(\d+ clock_nanosleep\(CLOCK_REALTIME, [^\n]*\)) \.\.\.\n\1 = 0\n")
+        self.assert_fails(125, "-D.*missing", "-strace", "-D", "missing/log", ACT)
+
+    @unittest.skipUnless(GUEST == "riscv64", "only RISC-V's features can be chosen")
+    def test_cpu_extensions(self):
+        for cpu, expected in [("max", "zicond zba zbb zbs"), ("sifive-u54", ""), ("rv64gc,zbb=true", "zbb"),
+                              ("rv64,zba=false", "zicond zbb zbs"), ("max,-zbs,zicond=off", "zba zbb")]:
+            with self.subTest(cpu):
+                words = ["-cpu", cpu, ACT, "exec", PROGRAMS / "extensions", "extensions"]
+                self.assertEqual([line.split() for line in self.lines(*words, HOME=self.folder)], [expected.split()] * 3)
 
     def test_seeing_inside(self):
         self.assertRegex(self.run_command(TRANSOM, "--stats", ACT).stderr, "regions")
@@ -200,6 +222,11 @@ class Roots(Case):
         self.put("root/act", ACT)
         again = ["exec", "/act", "act"]
         self.assertEqual(self.lines_of(*UNSHARE, TRANSOM, ACT, "chroot", "root", *again, *again, "descriptor"), ["3"])
+
+    def test_exec_after_another_process_unmounts_proc(self):
+        self.put("root/act", ACT)
+        words = ["/act", "unmount", "/proc", "exec", "/act", "act", "exec", "/act", "act", "descriptor"]
+        self.assertEqual(self.lines_of(*UNSHARE, TRANSOM, "--root", "root", *words), ["3"])
 
     def test_exec_without_proc(self):
         self.put("root/act", ACT)

@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "check.h"
@@ -43,6 +44,10 @@ static void check_spelling(int folder, const char* prefix) {
     snprintf(path, sizeof path, "%smaps", prefix);
     read_file(folder, path);
     CHECK(strstr(text, " r-xp ") && !strstr(text, "/bin/transom"), "%s:\n%s", path, text);
+    snprintf(path, sizeof path, "%snuma_maps", prefix);
+    if (faccessat(folder, path, R_OK, 0) != 0) return;
+    read_file(folder, path);
+    CHECK(strstr(text, " file=") && !strstr(text, "/bin/transom"), "%s:\n%s", path, text);
 }
 
 static void* check_spellings(void* unused) {
@@ -160,6 +165,11 @@ int main(int count, char** given) {
 
     setrlimit(RLIMIT_AS, &(struct rlimit){1UL << 33, 1UL << 34});
     CHECK(number_after("/proc/self/limits", "Max address space", 10) == 1UL << 33, "limits:\n%s", text);
+    struct utsname system;
+    if (uname(&system) == 0 && access("/proc/sys/kernel/arch", R_OK) == 0) {
+        read_file(AT_FDCWD, "/proc/sys/kernel/arch");
+        CHECK(!strcmp(strtok(text, "\n"), system.machine), "arch is %s", text);
+    }
     read_file(AT_FDCWD, "/proc/cpuinfo");
     int processors = 0;
     for (const char* line = text; (line = strstr(line, "processor\t:")); line++) processors++;

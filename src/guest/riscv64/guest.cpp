@@ -41,14 +41,27 @@ constexpr ir::StateLayout state_layout{.slots = slots,
                                        .ignored_pc_bits = 1,
                                        .branches_to_select = true};
 
+// Each extension's rows are together in the table.
+Extensions extension_of(Opcode opcode) {
+    if (opcode < Opcode::sh1add || opcode > Opcode::czero_nez) return 0;
+    return opcode < Opcode::andn ? zba : opcode < Opcode::bclr ? zbb : opcode < Opcode::czero_eqz ? zbs : zicond;
+}
+
 class Riscv64 final : public Guest {
 public:
-    std::string name() const override { return "riscv64"; }
+    Extensions extensions = 0;
+
+    std::string name() const override {
+        return extensions == all_extensions ? "riscv64" : "riscv64-" + std::to_string(extensions);
+    }
+
     const ir::StateLayout& layout() const override { return state_layout; }
 
     Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const override {
-        const auto instruction = decode(bytes);
-        return instruction ? Lifter(builder, *instruction, pc, mode).lift() : Flow{.kind = Flow::Kind::Truncated};
+        auto instruction = decode(bytes);
+        if (!instruction) return {.kind = Flow::Kind::Truncated};
+        if (extension_of(instruction->opcode) & ~extensions) instruction->opcode = Opcode::illegal;
+        return Lifter(builder, *instruction, pc, mode).lift();
     }
 
     std::string disassemble(u64 pc, std::span<const u8> bytes) const override {
@@ -69,9 +82,13 @@ public:
 
 }  // namespace
 
-const Guest& guest() {
-    static constexpr Riscv64 instance;
-    return instance;
+const Guest& guest(Extensions extensions) {
+    static constexpr auto instances = [] {
+        std::array<Riscv64, all_extensions + 1> all{};
+        for (Extensions set = 0; set <= all_extensions; ++set) all[set].extensions = set;
+        return all;
+    }();
+    return instances[extensions];
 }
 
 }  // namespace transom::guest::riscv64

@@ -20,13 +20,13 @@ class Guest;
 namespace transom::os {
 
 struct AbiTraits {
-    std::string_view machine;     // As uname gives it.
-    std::string_view platform;    // AT_PLATFORM, if there is one.
-    std::string_view cpu_models;  // For messages.
+    std::string_view machine;         // As uname gives it.
+    std::string_view narrow_machine;  // Likewise under PER_LINUX32.
+    std::string_view platform;        // AT_PLATFORM, if there is one.
+    std::string_view cpu_models;      // For messages.
     std::string_view vdso_version;
     u16 elf_machine;
     memory::CodeModel code_model;
-    std::string (*describe_processor)(unsigned number);  // For /proc/cpuinfo.
     Dialect dialect;
     bool clone_takes_tls_first;  // Before the child's tid word.
     bool actions_have_restorer;
@@ -42,8 +42,10 @@ public:
     virtual const guest::Guest& guest() const = 0;
     // This ABI on the processor that -cpu names; null if there is no such model.
     virtual const Abi* with_cpu(std::string_view model) const = 0;
-    // Takes the names that /proc/cpuinfo uses.
-    virtual bool has_feature(std::string_view name) const = 0;
+    // This ABI with a feature on or off; null if it cannot be. Takes the names that /proc/cpuinfo uses.
+    virtual const Abi* with_feature(std::string_view name, bool is_on) const = 0;
+    // One processor's lines in /proc/cpuinfo, but for "processor".
+    virtual std::string describe_processor(unsigned number) const = 0;
     virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
 
     virtual std::span<const CallId> vdso_calls() const = 0;

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "../generated_code.h"
@@ -27,6 +29,14 @@ static void print_file(const char* path) {
     if (size < 0) perror(path);
     close(file);
     if (size > 0) fwrite(text, 1, size, stdout);
+}
+
+static void unmount_in_child(const char* path) {
+    if (fork() == 0) {
+        if (umount2(path, MNT_DETACH)) perror(path);
+        _exit(0);
+    }
+    wait(NULL);
 }
 
 /* Adds 100 functions to a page that is never writable and executable at once, and calls all of them after each. */
@@ -65,6 +75,8 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "echo")) puts(*++word);
         if (!strcmp(action, "cat")) print_file(*++word);
         if (!strcmp(action, "chroot") && (chroot(*++word) || chdir("/"))) perror("chroot");
+        if (!strcmp(action, "unmount")) unmount_in_child(*++word);
+        if (!strcmp(action, "sleep")) usleep(1);
         if (!strcmp(action, "exit")) return atoi(*++word);
         if (!strcmp(action, "grow")) grow_code();
         if (!strcmp(action, "store")) store_to((int*)64);

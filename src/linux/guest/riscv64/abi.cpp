@@ -11,7 +11,7 @@ const Abi& linux_abi() {
     return abi;
 }
 
-const guest::Guest& LinuxAbi::guest() const { return guest::riscv64::guest(); }
+const guest::Guest& LinuxAbi::guest() const { return guest::riscv64::guest(extensions_); }
 
 std::span<const CallId> LinuxAbi::vdso_calls() const {
     static constexpr std::array calls{CallId::rt_sigreturn, CallId::vdso_clock_gettime, CallId::vdso_gettimeofday,

@@ -1,32 +1,36 @@
 // The Linux ABI of 64-bit RISC-V.
 #pragma once
 
+#include "guest/riscv64/guest.h"
 #include "guest/riscv64/state.h"
 #include "linux/guest/abi.h"
 
 namespace transom::os::riscv64 {
 
+using guest::riscv64::Extensions;
 using guest::riscv64::State;
 
 class LinuxAbi : public Abi {
 public:
-    constexpr LinuxAbi()
+    constexpr explicit LinuxAbi(Extensions extensions = guest::riscv64::all_extensions)
         : Abi({.machine = "riscv64",
-               .cpu_models = "rv64, max, any",
+               .narrow_machine = "riscv32",
+               .cpu_models = "rv64, max, any, rv64gc, sifive-u54",
                .vdso_version = "LINUX_4.15",
                .elf_machine = EM_RISCV,
                .code_model = memory::CodeModel::Fenced,
-               .describe_processor = describe_processor,
                .dialect = Dialect::Generic,
                .clone_takes_tls_first = true,
                .actions_have_restorer = false,
                .red_zone = 0,
                .smallest_signal_stack = 2048,
-               .largest_signal_frame = signal_frame_size}) {}
+               .largest_signal_frame = signal_frame_size}),
+          extensions_(extensions) {}
 
     const guest::Guest& guest() const override;
     const Abi* with_cpu(std::string_view model) const override;
-    bool has_feature(std::string_view name) const override;
+    const Abi* with_feature(std::string_view name, bool is_on) const override;
+    std::string describe_processor(unsigned number) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
@@ -54,7 +58,11 @@ private:
 
     static State& of(void* state) { return *static_cast<State*>(state); }
     static const State& of(const void* state) { return *static_cast<const State*>(state); }
-    static std::string describe_processor(unsigned number);
+
+    // The copy lasts as long as the process.
+    virtual const Abi* with_extensions(Extensions extensions) const { return new LinuxAbi(extensions); }
+
+    Extensions extensions_;
 };
 
 const Abi& linux_abi();

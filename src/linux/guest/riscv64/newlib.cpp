@@ -50,6 +50,8 @@ CallId own_call_id(u64 number) {
 
 class NewlibAbi final : public LinuxAbi {
 public:
+    using LinuxAbi::LinuxAbi;
+
     Request read_call(const void* state) const override {
         Request request = LinuxAbi::read_call(state);
         if (request.id == CallId::unknown) request.id = own_call_id(request.number);
@@ -62,6 +64,9 @@ public:
         }
         return request;
     }
+
+private:
+    const Abi* with_extensions(Extensions extensions) const override { return new NewlibAbi(extensions); }
 };
 
 }  // namespace

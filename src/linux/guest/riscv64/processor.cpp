@@ -18,16 +18,19 @@ constexpr std::string_view base_letters = "imafdc";
 struct Extension {
     std::array<char, 12> name;
     u64 probe_bit;
+    Extensions option = 0;  // None for a part of RV64GC.
+
+    bool is_in(Extensions chosen) const { return (option & ~chosen) == 0; }
 };
 // In the kernel's order.
-constexpr std::array<Extension, 8> extensions{{{{"zicond"}, u64{1} << 35},
-                                               {{"zicsr"}, 0},
-                                               {{"zifencei"}, 0},
-                                               {{"zca"}, u64{1} << 43},
-                                               {{"zcd"}, u64{1} << 45},
-                                               {{"zba"}, u64{1} << 3},
-                                               {{"zbb"}, u64{1} << 4},
-                                               {{"zbs"}, u64{1} << 5}}};
+constexpr std::array<Extension, 8> known_extensions{{{{"zicond"}, u64{1} << 35, guest::riscv64::zicond},
+                                                     {{"zicsr"}, 0},
+                                                     {{"zifencei"}, 0},
+                                                     {{"zca"}, u64{1} << 43},
+                                                     {{"zcd"}, u64{1} << 45},
+                                                     {{"zba"}, u64{1} << 3, guest::riscv64::zba},
+                                                     {{"zbb"}, u64{1} << 4, guest::riscv64::zbb},
+                                                     {{"zbs"}, u64{1} << 5, guest::riscv64::zbs}}};
 
 enum ProbeKey : i64 {
     Unknown = -1,
@@ -35,7 +38,7 @@ enum ProbeKey : i64 {
     Architecture,
     Implementation,
     BaseBehaviour,
-    Extensions,
+    ExtensionBits,
     Performance,
     ZeroBlockSize,
     HighestAddress,
@@ -48,14 +51,14 @@ struct Probe {
     u64 value;
 };
 
-u64 extension_bits() {
+u64 extension_bits(Extensions chosen) {
     constexpr u64 float_and_double = 1, compressed = 2;
     u64 bits = float_and_double | compressed;
-    for (const Extension& extension : extensions) bits |= extension.probe_bit;
+    for (const Extension& extension : known_extensions) bits |= extension.is_in(chosen) ? extension.probe_bit : 0;
     return bits;
 }
 
-Probe answer(i64 key) {
+Probe answer(i64 key, Extensions chosen) {
     constexpr u64 fast = 3;
     switch (key) {
         case Vendor:
@@ -63,7 +66,7 @@ Probe answer(i64 key) {
         case Implementation:
         case ZeroBlockSize: return {key, 0};
         case BaseBehaviour: return {key, 1};
-        case Extensions: return {key, extension_bits()};
+        case ExtensionBits: return {key, extension_bits(chosen)};
         case Performance:
         case MisalignedSpeed: return {key, fast};
         case HighestAddress: return {key, u64{1} << 47};
@@ -73,7 +76,7 @@ Probe answer(i64 key) {
 }
 
 bool matches(const Probe& wanted, const Probe& actual) {
-    const bool is_bit_set = wanted.key == BaseBehaviour || wanted.key == Extensions || wanted.key == Performance;
+    const bool is_bit_set = wanted.key == BaseBehaviour || wanted.key == ExtensionBits || wanted.key == Performance;
     return actual.key != Unknown && (is_bit_set ? actual.value & wanted.value : actual.value) == wanted.value;
 }
 
@@ -88,7 +91,7 @@ i64 select_processors(const Call& call, bool all_match) {
     return copy_to_guest(call[3], asked_about_all ? available.data() : given.data(), size);
 }
 
-i64 probe_hardware(const Call& call) {
+i64 probe_hardware(const Call& call, Extensions chosen) {
     constexpr int which_processors = 1;
     const bool selects = call.integer(4) == which_processors;
     if ((call.integer(4) != 0 && !selects) || (selects && (!call[2] || !call[3]))) return -EINVAL;
@@ -97,7 +100,7 @@ i64 probe_hardware(const Call& call) {
         const u64 address = call[0] + i * sizeof(Probe);
         const auto wanted = read_guest<Probe>(address);
         if (!wanted) return -EFAULT;
-        const Probe actual = answer(wanted->key);
+        const Probe actual = answer(wanted->key, chosen);
         all_match &= matches(*wanted, actual);
         if ((!selects || actual.key == Unknown) && write_guest(address, actual)) return -EFAULT;
     }
@@ -106,15 +109,19 @@ i64 probe_hardware(const Call& call) {
 
 }  // namespace
 
-// QEMU's generic models all mean this one processor.
+// QEMU's generic models all mean everything that is implemented.
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
+    if (model == "rv64gc" || model == "sifive-u54") return with_extensions(0);
     return model == "rv64" || model == "max" || model == "any" ? this : nullptr;
 }
 
-bool LinuxAbi::has_feature(std::string_view name) const {
-    if (name.size() == 1) return name == "g" || base_letters.find(name) != std::string_view::npos;
-    return std::any_of(extensions.begin(), extensions.end(),
-                       [&](const Extension& extension) { return name == extension.name.data(); });
+const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
+    const auto* found = std::find_if(known_extensions.begin(), known_extensions.end(),
+                                     [&](const Extension& extension) { return name == extension.name.data(); });
+    const bool is_known = found != known_extensions.end();
+    if (is_known && found->option) return with_extensions((extensions_ & ~found->option) | (is_on ? found->option : 0));
+    const bool is_base_letter = name.size() == 1 && (name == "g" || base_letters.find(name) != std::string_view::npos);
+    return (is_known || is_base_letter) == is_on ? this : nullptr;
 }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
@@ -123,9 +130,11 @@ std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
     return {{AT_HWCAP, letters}, {AT_MINSIGSTKSZ, signal_frame_size}};
 }
 
-std::string LinuxAbi::describe_processor(unsigned number) {
+std::string LinuxAbi::describe_processor(unsigned number) const {
     std::string isa = "rv64" + std::string(base_letters);
-    for (const Extension& extension : extensions) isa += fmt::format("_{}", extension.name.data());
+    for (const Extension& extension : known_extensions) {
+        if (extension.is_in(extensions_)) isa += fmt::format("_{}", extension.name.data());
+    }
     return fmt::format(
         "hart\t\t: {0}\nisa\t\t: {1}\nmmu\t\t: sv48\nmvendorid\t: 0x0\nmarchid\t\t: 0x0\nmimpid\t\t: 0x0\n"
         "hart isa\t: {1}\n",
@@ -134,7 +143,7 @@ std::string LinuxAbi::describe_processor(unsigned number) {
 
 i64 LinuxAbi::own_call(const Call& call) const {
     constexpr u64 this_thread_only = 1;
-    if (call.id == CallId::riscv_hwprobe) return probe_hardware(call);
+    if (call.id == CallId::riscv_hwprobe) return probe_hardware(call, extensions_);
     if (call[2] & ~this_thread_only) return -EINVAL;
     call.task.process.memory.synchronize_code();
     return 0;

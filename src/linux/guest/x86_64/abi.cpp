@@ -10,8 +10,7 @@ namespace {
 
 using namespace guest::x86_64;
 
-constexpr std::array abis{LinuxAbi::at_level<Level::Baseline>(), LinuxAbi::at_level<Level::V2>(),
-                          LinuxAbi::at_level<Level::V3>(), LinuxAbi::at_level<Level::Max>()};
+constexpr std::array abis{LinuxAbi(Level::Baseline), LinuxAbi(Level::V2), LinuxAbi(Level::V3), LinuxAbi(Level::Max)};
 
 constexpr u64 end_of_user_space = (u64{1} << 47) - memory::guest_page_size;
 
@@ -64,7 +63,13 @@ const Abi* LinuxAbi::with_cpu(std::string_view model) const {
     return level ? &abis[static_cast<size_t>(*level)] : nullptr;
 }
 
-bool LinuxAbi::has_feature(std::string_view name) const { return guest::x86_64::has_feature(level_, name); }
+const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
+    return has_feature(level_, name) == is_on ? this : nullptr;
+}
+
+std::string LinuxAbi::describe_processor(unsigned number) const {
+    return guest::x86_64::describe_processor(level_, number);
+}
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
     const u64 has_base_instructions = cpuid(level_, 7, 0).ebx & 1;

@@ -12,14 +12,26 @@ using guest::x86_64::State;
 
 class LinuxAbi final : public Abi {
 public:
-    template <Level level>
-    static constexpr LinuxAbi at_level() {
-        return {level, [](unsigned number) { return guest::x86_64::describe_processor(level, number); }};
-    }
+    constexpr explicit LinuxAbi(Level level)
+        : Abi({.machine = "x86_64",
+               .narrow_machine = "i686",
+               .platform = "x86_64",
+               .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max, qemu64, Nehalem, Haswell",
+               .vdso_version = "LINUX_2.6",
+               .elf_machine = EM_X86_64,
+               .code_model = memory::CodeModel::Coherent,
+               .dialect = Dialect::X86,
+               .clone_takes_tls_first = false,
+               .actions_have_restorer = true,
+               .red_zone = 128,
+               .smallest_signal_stack = 2048,
+               .largest_signal_frame = largest_frame}),
+          level_(level) {}
 
     const guest::Guest& guest() const override;
     const Abi* with_cpu(std::string_view model) const override;
-    bool has_feature(std::string_view name) const override;
+    const Abi* with_feature(std::string_view name, bool is_on) const override;
+    std::string describe_processor(unsigned number) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
@@ -43,22 +55,6 @@ public:
 
 private:
     static constexpr u64 largest_frame = 1360;  // With the most that alignment can add.
-
-    constexpr LinuxAbi(Level level, std::string (*describe_processor)(unsigned))
-        : Abi({.machine = "x86_64",
-               .platform = "x86_64",
-               .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max, qemu64, Nehalem, Haswell",
-               .vdso_version = "LINUX_2.6",
-               .elf_machine = EM_X86_64,
-               .code_model = memory::CodeModel::Coherent,
-               .describe_processor = describe_processor,
-               .dialect = Dialect::X86,
-               .clone_takes_tls_first = false,
-               .actions_have_restorer = true,
-               .red_zone = 128,
-               .smallest_signal_stack = 2048,
-               .largest_signal_frame = largest_frame}),
-          level_(level) {}
 
     static State& of(void* state) { return *static_cast<State*>(state); }
     static const State& of(const void* state) { return *static_cast<const State*>(state); }
