@@ -23,9 +23,10 @@ PACKAGES = "apt gcc libc6-dev make python3 libpython3.13-testsuite stress-ng".sp
 CACHE = tempfile.TemporaryDirectory(dir="/tmp")
 ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root", "LC_ALL": "C.UTF-8",
                "TRANSOM_CACHE": CACHE.name}
-# The shell stays as the first process, which reaps orphans and is immune to signals.
+# The shell stays as the first process, which reaps orphans and is immune to signals. A background job ignores SIGINT,
+# which would fail tests natively too and so excuse them.
 ISOLATED = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc",
-            "sh", "-c", 'ip link set lo up && "$@"; exit $?', "sh"]
+            "sh", "-c", 'ip link set lo up && env --default-signal "$@"; exit $?', "sh"]
 
 ENTRANCES = {
     "root": [TRANSOM, "--root"],
