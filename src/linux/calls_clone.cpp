@@ -81,11 +81,12 @@ Part& share_or_copy(Process& process, Part& original, bool shared) {
     return *copy;
 }
 
-template <bool handlers_were_cleared>
 [[noreturn]] void run_child(void* argument) {
     Task& task = *static_cast<Task*>(argument);
     task.stacks->use_for_signals();
-    if (handlers_were_cleared) task.handlers.start_afresh();
+    if (task.clone_flags & CLONE_CLEAR_SIGHAND) task.handlers.start_afresh();
+    // The first process of a PID namespace is immune to the signals that it does not catch.
+    if (!(task.clone_flags & (CLONE_SIGHAND | CLONE_NEWPID))) task.handlers.catch_fatal_signals();
     task.signals.set_mask(task.signals.mask());
     task.run();
 }
@@ -104,13 +105,13 @@ i64 share_memory(const Call& call, const Clone& request) {
         set_child_registers(*child, request);
         child->signals.copy_mask(parent.signals);
         if (!request.has(CLONE_THREAD)) child->group.borrows_memory = true;
+        child->clone_flags = request.given.flags;
         child->parent_waits = request.has(CLONE_VFORK);
         if (child->parent_waits) child->signal_stack = parent.signal_stack;
 
         clone_args block;
         result = host::clone_and_call(call_info(request.call).number(host::dialect),
-                                      host_arguments(request, block, child->stacks),
-                                      request.has(CLONE_CLEAR_SIGHAND) ? run_child<true> : run_child<false>, child);
+                                      host_arguments(request, block, child->stacks), run_child, child);
     }
     if (result < 0 || request.has(CLONE_VFORK)) delete child;
     return result;

@@ -73,7 +73,7 @@ void deliver(Task& task, const siginfo_t& info) {
     const SignalAction action = take_action(task, info.si_signo);
     if (action.has_handler()) return enter_handler_or_fault(task, info, action);
     if (action.handler == SignalAction::ignore_handler) return;
-    if (bit & fault_signals) die_by_signal(info.si_signo);
+    if (task.handlers.must_kill_for(info.si_signo)) die_by_signal(info.si_signo);
     queue_for_self(info);
 }
 

@@ -7,11 +7,15 @@ namespace {
 
 constexpr u64 mirrored_flags = SA_RESTART | SA_NOCLDSTOP | SA_NOCLDWAIT;
 
-host::Action host_action(int signal, const SignalAction& action) {
+constexpr SignalSet harmless_signals = signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGTSTP) |
+                                       signal_bit(SIGTTIN) | signal_bit(SIGTTOU) | signal_bit(SIGURG) |
+                                       signal_bit(SIGWINCH);
+
+host::Action host_action(const SignalAction& action, bool is_always_caught) {
     const u64 flags = action.flags & mirrored_flags;
     const u64 handler = reinterpret_cast<u64>(handle_host_signal);
     if (action.has_handler()) return {handler, flags | SA_SIGINFO | SA_ONSTACK, all_signals};
-    if (signal_bit(signal) & fault_signals) return {handler, SA_RESTART | SA_SIGINFO | SA_ONSTACK, all_signals};
+    if (is_always_caught) return {handler, SA_RESTART | SA_SIGINFO | SA_ONSTACK, all_signals};
     return {action.handler, flags, 0};
 }
 
@@ -30,20 +34,32 @@ SignalAction SignalHandlers::action(int signal) {
 void SignalHandlers::set_action(int signal, const SignalAction& action) {
     actions_[signal - 1] = action;
     known_ |= signal_bit(signal);
-    const host::Action mirrored = host_action(signal, action);
+    const bool is_ignored = action.handler == SignalAction::ignore_handler;
+    const host::Action mirrored =
+        host_action(action, signal_bit(signal) & (is_ignored ? fault_signals : caught_by_default_));
     host::change_action(signal, &mirrored, nullptr);
 }
 
 void SignalHandlers::start_afresh() {
     for (const int signal : {SIGSEGV, SIGBUS}) {
-        const host::Action mirrored = host_action(signal, {});
+        const host::Action mirrored = host_action({}, true);
         host::Action inherited;
         host::change_action(signal, &mirrored, &inherited);
         const bool ignored = inherited.handler == SignalAction::ignore_handler ||
                              actions_[signal - 1].handler == SignalAction::ignore_handler;
         actions_[signal - 1] = {.handler = ignored ? SignalAction::ignore_handler : SignalAction::default_handler};
     }
-    known_ = fault_signals;
+    known_ = caught_by_default_ = fault_signals;
+}
+
+void SignalHandlers::catch_fatal_signals() {
+    const SignalSet added = ~(caught_by_default_ | harmless_signals | unblockable_signals);
+    caught_by_default_ |= added;
+    for (int signal = 1; signal <= signal_count; ++signal) {
+        if (!(added & signal_bit(signal))) continue;
+        const SignalAction current = action(signal);
+        if (current.handler == SignalAction::default_handler) set_action(signal, current);
+    }
 }
 
 void SignalHandlers::hand_over_ignored_faults() {

@@ -21,10 +21,17 @@ public:
     void hand_over_ignored_faults();
     void take_back_ignored_faults();
 
+    // For a task that shares another process's memory, and so must not be killed while it holds one of the
+    // translator's locks. From now on the host catches the fatal signals, and their delivery ends the task.
+    void catch_fatal_signals();
+    // Whether the translator, not the kernel, must carry out this signal's default action.
+    bool must_kill_for(int signal) const { return caught_by_default_ & signal_bit(signal); }
+
     u32 users = 1;
 
 private:
     std::array<SignalAction, signal_count> actions_{};
+    SignalSet caught_by_default_ = fault_signals;
     SignalSet known_ = 0;  // The rest were inherited, and are read from the host on demand.
 };
 

@@ -50,6 +50,7 @@ public:
     Trap latest_trap;
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 
+    u64 clone_flags = 0;        // For the start of a task that shares memory.
     bool parent_waits = false;  // As after vfork. The parent then deletes this object.
 
     // The arguments of an exec. They live here so that a waiting parent gets their memory back.

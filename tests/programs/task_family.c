@@ -8,9 +8,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 
 #include "check.h"
 
@@ -38,6 +40,18 @@ static void real_vfork(void) {
     EXPECT_EQUAL(shared, SIGUSR1);
     EXPECT_EQUAL(status_of(child), 3 << 8);
     EXPECT(signal(SIGUSR1, SIG_DFL) == handler);
+}
+
+static int map_until_killed(void* unused) {
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 500}, NULL);
+    for (;;) munmap(mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 4096);
+}
+
+/* A translator must not leave its locks with the dead child. */
+static void killed_in_shared_memory(void) {
+    for (int round = 0; round < 40; round++) {
+        EXPECT_EQUAL(status_of(start(map_until_killed, CLONE_VM | (round % 2 ? CLONE_VFORK : 0), NULL)), SIGALRM);
+    }
 }
 
 static int install_handler(void* unused) { return signal(SIGUSR2, handler) == SIG_ERR; }
@@ -146,6 +160,7 @@ static void own_settings(void) {
 int main(void) {
     own_settings();
     real_vfork();
+    killed_in_shared_memory();
     handlers();
     tid_words();
     pidfds();
