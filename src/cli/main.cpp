@@ -3,6 +3,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "cli/cache_tool.h"
@@ -72,6 +74,16 @@ void set_stack_limit(u64 size) {
     }
 }
 
+// The host's hard limits count the translator's memory too, and most of what they allow is meant for the guest.
+void fit_code_cache(engine::Options& options) {
+    for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        rlimit limit{};
+        getrlimit(resource, &limit);
+        const u64 share = std::bit_floor(std::max<u64>(limit.rlim_max / 16, 1 << 20));
+        options.code_cache_bytes = std::min<u64>(options.code_cache_bytes, share);
+    }
+}
+
 os::TranslatorFile find_translator(const CommandLine& line, const char* first_word) {
     if (line.settings.started_by_binfmt) return {};
     // After a guest's exec, the first word is the path that the first translator had.
@@ -83,6 +95,7 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     if (is_cache_tool(words.data()[0])) run_cache_tool(words);
     CommandLine line = parse_command_line(words, environment);
     const os::MemoryLimits limits = line.limits ? *line.limits : os::MemoryLimits::take_from_host();
+    fit_code_cache(line.settings.engine);
     if (line.stack_size) set_stack_limit(*line.stack_size);
     if (const std::string& folder = line.settings.engine.cache_folder; !folder.empty() && !line.is_resumed) {
         engine::CacheFolder::create(folder);

@@ -186,8 +186,10 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
 }
 
 u64 CodeCache::target_of(const Region& region, Crossing exit) {
+    const u64 pc = region.pc + exit.pc;
+    if (static_cast<i64>(pc) < 0) return key_of(pc_of(pc), below_zero_mode);
     // An address that does not fit a key is not executable, and so is the largest that does.
-    return key_of(std::min(region.pc + exit.pc, pc_of(~u64{0}) - 1), region.translation->mode);
+    return key_of(std::min(pc, pc_of(~u64{0}) - 1), region.translation->mode);
 }
 
 void CodeCache::add_exit(const Region& region, Crossing crossing) {

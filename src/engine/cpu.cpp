@@ -129,7 +129,7 @@ Stop Cpu::run_translated() {
                              control().captured.pc - reinterpret_cast<u64>(region.code), region.pc,
                              engine_.guest_.layout(), backend.convention(), control());
     } else if (stop.reason == StopReason::UnlinkedExit) {
-        pc() = pc_of(cache.target_of_exit(stop.detail));
+        pc() = target_pc_of(cache.target_of_exit(stop.detail));
     } else if (stop.reason == StopReason::LookupMiss) {
         pc() = stop.detail & ~u64{engine_.guest_.layout().ignored_pc_bits};
     }

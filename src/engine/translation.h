@@ -21,6 +21,9 @@ constexpr unsigned key_mode_shift = 56;
 constexpr u64 key_of(u64 pc, guest::Mode mode) { return pc | u64{mode} << key_mode_shift; }
 constexpr u64 pc_of(u64 key) { return key & ((u64{1} << key_mode_shift) - 1); }
 constexpr guest::Mode mode_of(u64 key) { return key >> key_mode_shift; }
+// A direct jump can reach below zero. Its exit then has this mode, which no code has.
+constexpr guest::Mode below_zero_mode = key_mode_count;
+constexpr u64 target_pc_of(u64 key) { return mode_of(key) == below_zero_mode ? key | ~pc_of(~u64{0}) : pc_of(key); }
 
 // Guest bytes that a region was made from, relative to its address.
 struct GuestSpan {

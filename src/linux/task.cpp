@@ -51,6 +51,7 @@ void Task::handle(ir::Stop stop) {
     while (is_store_to_watched_code(stop)) stop = cpu.step();
     if (stop.reason == ir::StopReason::SystemCall) return perform_system_call(*this);
     if (stop.reason == ir::StopReason::Interrupt) return;
+    if (stop.reason == ir::StopReason::FetchFault && abi.enter_fixed_call(state(), process.vdso)) return;
     raise_fault(*this, abi.fault_for(state(), stop, describe_access(stop)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 
@@ -116,6 +117,12 @@ Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi) {
     const u64 restorer = write_functions(image, abi);
     memory.mprotect(base, memory::guest_page_size, PROT_READ | PROT_EXEC);
     return {static_cast<u64>(base), restorer ? base + restorer : 0};
+}
+
+u64 vdso_entry(const Vdso& vdso, const Abi& abi, CallId id) {
+    const std::span<const CallId> calls = abi.vdso_calls();
+    const u64 index = 1 + (std::find(calls.begin(), calls.end(), id) - calls.begin());
+    return vdso.base + offsetof(Image, functions) + index * sizeof(VdsoFunction);
 }
 
 }  // namespace transom::os

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "support/types.h"
+#include "linux/syscall.h"
 
 namespace transom::memory {
 class AddressSpace;
@@ -22,5 +22,7 @@ struct Vdso {
 };
 
 Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi);
+// The address of the function for one of the ABI's vdso_calls().
+u64 vdso_entry(const Vdso& vdso, const Abi& abi, CallId id);
 
 }  // namespace transom::os

@@ -194,6 +194,15 @@ class Options(Case):
         for words in [["--tier", "cold"], ["--tier=hot"], ["--no-return-stack"], ["--code-cache", "1M"]]:
             self.assertEqual(self.lines(*words, ACT, "machine"), [GUEST])
 
+    def test_starts_under_hard_memory_limits(self):
+        for limit in ["-v 300000", "-d 100000"]:
+            words = [TRANSOM, ACT, "exec", ACT, "act", "machine"]
+            self.assertEqual(self.lines_of("/bin/sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *words), [GUEST])
+
+    @unittest.skipUnless(GUEST == "x86_64", "only x86-64 has it")
+    def test_vsyscall_page(self):
+        self.assertEqual(self.lines(PROGRAMS / "vsyscalls"), ["ok"])
+
     @unittest.skipUnless(GUEST == "riscv64", "only RISC-V has it")
     def test_newlib(self):
         self.assertEqual(self.lines("--abi", "newlib", PROGRAMS / "newlib_calls"), ["ok"])

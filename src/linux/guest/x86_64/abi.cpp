@@ -89,6 +89,16 @@ VdsoFunction LinuxAbi::vdso_function(u32 call_number) const {
     return code;
 }
 
+// The vsyscall page, which programs linked with glibc 2.13 or earlier use.
+bool LinuxAbi::enter_fixed_call(void* state, const Vdso& vdso) const {
+    constexpr u64 page = 0xffffffffff600000, spacing = 0x400;
+    constexpr std::array calls{CallId::vdso_gettimeofday, CallId::vdso_time, CallId::vdso_getcpu};
+    const u64 offset = of(state).pc - page;
+    if (offset % spacing != 0 || offset / spacing >= calls.size()) return false;
+    of(state).pc = vdso_entry(vdso, *this, calls[offset / spacing]);
+    return true;
+}
+
 void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
     reset(of(state));
     of(state).pc = entry;
