@@ -173,6 +173,7 @@ i64 execute(const Call& call, const Target& target) {
 i64 sys_execve(const Call& call) { return execute(call, {AT_FDCWD, call[0], call[1], call[2], 0}); }
 
 i64 sys_execveat(const Call& call) {
+    if (call[4] & only_check_exec) return forward_paths(call);
     return execute(call, {call.integer(0), call[1], call[2], call[3], call.integer(4)});
 }
 

@@ -16,7 +16,6 @@ constexpr size_t script_line_limit = 256;
 constexpr int script_depth_limit = 5;
 
 constexpr std::string_view blanks = " \t";
-constexpr int only_check_exec = 0x10000;
 
 std::string_view without_leading_blanks(std::string_view text) {
     return text.substr(std::min(text.size(), text.find_first_not_of(blanks)));

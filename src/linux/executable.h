@@ -11,6 +11,9 @@
 
 namespace transom::os {
 
+// The flag AT_EXECVE_CHECK, which asks whether a file may be executed, whatever it holds.
+constexpr int only_check_exec = 0x10000;
+
 // The interpreter that a script's first bytes name, and its argument if it has one. Empty if they name none.
 std::vector<std::string> parse_script_line(std::string_view start);
 

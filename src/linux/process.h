@@ -6,6 +6,7 @@
 
 #include "engine/engine.h"
 #include "linux/guest/abi.h"
+#include "linux/immutable_ranges.h"
 #include "linux/loader.h"
 #include "linux/memory_limits.h"
 #include "linux/paths.h"
@@ -60,6 +61,7 @@ public:
 
     // Guards what tasks share. A fork takes the memory's lock, then this one, then the heap's.
     Mutex task_lock;
+    ImmutableRanges immutable;
 
 private:
     HostStacks* retired_stacks_ = nullptr;

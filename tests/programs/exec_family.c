@@ -60,6 +60,12 @@ static void scripts(void) {
     EXPECT_ERROR(exec_at(AT_FDCWD, "outer", 0, NULL), ENOENT);
     write_script("outer", "no program\n");
     EXPECT_ERROR(exec_at(AT_FDCWD, "outer", 0, NULL), ENOEXEC);
+    /* AT_EXECVE_CHECK, since Linux 6.14, does not look inside the file. */
+    const int only_check = 0x10000;
+    if (exec_at(AT_FDCWD, "missing", only_check, NULL) == -1 && errno != EINVAL) {
+        EXPECT_EQUAL(errno, ENOENT);
+        EXPECT_EQUAL(exec_at(AT_FDCWD, "outer", only_check, NULL), 0);
+    }
     write_script("outer", "#!/bin/sh\nexit 0\n");
     expect_start(AT_FDCWD, "outer", 0, "a script of the host's");
 }
