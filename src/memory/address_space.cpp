@@ -66,7 +66,8 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
     if (!S_ISCHR(status.st_mode) && (!read_only || status.st_nlink == 0)) area.mapping.aliased = true;
     if (!S_ISREG(status.st_mode)) return;
 
-    const Backing backing{identity_of(status), area.start - request.offset, 0, version_of(status)};
+    const Backing backing{identity_of(status), area.start - request.offset, 0,
+                          times_follow_stores(request.descriptor) ? version_of(status) : 0};
     const Mapping replaced = table_.find(area.start).mapping;
     const Backing old = table_.backing(replaced);
     const bool same = old.file == backing.file && old.base == backing.base && old.version == backing.version;

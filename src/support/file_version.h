@@ -11,5 +11,7 @@ constexpr i64 nanoseconds_of(const timespec& time) { return time.tv_sec * i64{1'
 // A number that changes whenever the file does, even if its modification time is put back. It is 0 if the file could
 // still change unnoticed, because its clock has not ticked since the last change or counts only seconds.
 u64 version_of(const struct stat& status);
+// False where a store through a shared mapping can leave the times alone.
+bool times_follow_stores(int descriptor);
 
 }  // namespace transom

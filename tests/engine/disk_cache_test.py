@@ -1,6 +1,7 @@
 """The disk cache and transom-cache. Usage: disk_cache_test.py TRANSOM FOLDER_OF_ONE_GUESTS_PROGRAMS [TEST...]"""
 
 import functools
+import mmap
 import os
 import platform
 import pty
@@ -151,6 +152,19 @@ class Robustness(Case):
                 time.sleep(SETTLING_SECONDS)
                 self.check(program, answer=answer)
         self.assertTrue(list(self.cache.glob("*.receipt")))
+
+    def test_a_program_that_is_patched_through_a_mapping(self):
+        for parent in self.folder, "/dev/shm":
+            if not os.access(parent, os.W_OK) or os.statvfs(parent).f_flag & os.ST_NOEXEC:
+                continue
+            with tempfile.TemporaryDirectory(dir=parent) as folder:
+                program = Path(shutil.copy(built(1, "-static", "-DLARGE"), folder))
+                time.sleep(SETTLING_SECONDS)
+                self.check(program)
+                with program.open("r+b") as file, mmap.mmap(file.fileno(), 0) as content:
+                    self.assertEqual(content[:], program.read_bytes())  # Maps each page before it is written.
+                    content[:] = built(2, "-static", "-DLARGE").read_bytes()
+                self.check(program, answer=2)
 
     def test_damaged_files(self):
         program = built(1, "-pie", "-DLARGE")

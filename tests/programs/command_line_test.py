@@ -281,6 +281,10 @@ class Binfmt(Case):
         self.registered("POCF", ACT, HOME=self.folder)
         self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_uses_a_cache_when_asked(self):
+        self.registered("POCF", ACT, HOME=self.folder, TRANSOM_CACHE="cache")
+        self.assertEqual([path.suffix for path in self.folder.glob("cache/*.image")], [".image"])
+
 
 if __name__ == "__main__":
     unittest.main(argv=[sys.argv[0], *sys.argv[3:]])

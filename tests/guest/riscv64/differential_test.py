@@ -114,6 +114,15 @@ def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
     assert not cases[0].last_run_faults or faulted >= set(range(len(ACCESSES)))
 
 
+def check_cache_use(cases: list[Case], mode: str, statistics: str) -> None:
+    """A timer may still start a region in a new place, and cold code from the cache may still become hot."""
+    def figure(pattern: str) -> int:
+        return int(re.findall(pattern + r" (\d+)", statistics)[0])
+
+    translated = figure("regions translated:" if "--tier hot" in mode else "cold")
+    assert figure("in place") >= len(cases) and translated <= sum(case.is_interrupted for case in cases), statistics
+
+
 def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> str:
     for wanted, found in zip(RECORD.iter_unpack(expected), RECORD.iter_unpack(actual + bytes(len(expected)))):
         if wanted != found:
@@ -138,7 +147,8 @@ def compare(options: argparse.Namespace, name: str, cases: list[Case], address: 
             if status != 0 or actual != expected:
                 print(f"{errors}{name}, {mode}: exit status {status}; {describe_difference(cases, expected, actual)}")
                 return False
-            assert not is_warm or re.search(r"loaded from the disk cache: [1-9]", errors), errors
+            if is_warm:
+                check_cache_use(cases, mode, errors)
     print(f"{name}: {len(expected) // RECORD.size} states agree", flush=True)
     return True
 

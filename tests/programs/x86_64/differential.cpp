@@ -29,7 +29,8 @@ Each case is also made once more for each of its memory accesses, with that one 
   --states N      starting states for each case (4)
   --only A,B      just these mnemonics, families (integer, vector, x87), Zydis ISA sets or categories
   --skip A,B      all but these
-  --modes A,B     of interpret, cold, hot, warm, and plain: hot, with a handler that does not ask for the state (all)
+  --modes A,B     of interpret, cold, hot; warm and warm-hot, which run from the disk cache; and plain: hot, with a
+                  handler that does not ask for the state (all)
   --case N        just this case, whose files are kept for running it by hand
   --report N      failures to show in full, one of each kind, shortest first (10)
   --transom A,B   the command to test, such as qemu-aarch64,build/aarch64/bin/transom (the one in this build)
@@ -57,7 +58,7 @@ struct Settings {
     fs::path replay;
     Words only;
     Words skip;
-    Words modes{"interpret", "cold", "hot", "warm", "plain"};
+    Words modes{"interpret", "cold", "hot", "warm", "warm-hot", "plain"};
 };
 
 Words split(char* list) {
@@ -124,8 +125,6 @@ class Session {
 public:
     explicit Session(const Settings& settings) : settings_(settings) {
         if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
-        fs::create_directory(folder_ + "/cache");
-        fs::permissions(folder_ + "/cache", fs::perms::owner_all);
         if (settings.record.empty()) return;
         if (!fs::create_directories(settings.record)) throw std::invalid_argument("the folder to record in exists");
         fs::copy_file(runner_, settings.record / "runner");
@@ -252,19 +251,30 @@ private:
             {"cold", {"--cache", "off", "--tier", "cold", runner_, code}},
             {"hot", {"--cache", "off", "--tier", "hot", runner_, code}},
             {"plain", {"--cache", "off", "--tier", "hot", runner_, code, "plain"}},
-            {"warm", {"--stats", "--cache", folder_ + "/cache", runner_, code}}};
+            {"warm", {"--stats", "--cache", folder_ + "/cache", runner_, code}},
+            {"warm-hot", {"--stats", "--cache", folder_ + "/cache", "--tier", "hot", runner_, code}}};
         if (!arguments.contains(mode)) throw std::invalid_argument(usage);
         Words command = settings_.transom;
         command.insert(command.end(), arguments.at(mode).begin(), arguments.at(mode).end());
         return command;
     }
 
-    void check_that_cache_was_used() {
-        const std::string label = "regions loaded from the disk cache: ";
-        std::ifstream statistics(folder_ + "/statistics");
-        for (std::string line; std::getline(statistics, line);)
-            if (line.starts_with(label) && std::stoull(line.substr(label.size())) >= batch_.cases.size()) return;
-        fail(0, "warm", "    cache: fewer regions came from it than there are cases\n");
+    // The first number after this text in the output of --stats.
+    u64 statistic(const std::string& label) const {
+        std::string text;
+        std::getline(std::ifstream(folder_ + "/statistics"), text, '\0');
+        const size_t found = text.find(label);
+        return found == std::string::npos ? 0 : std::stoull(text.substr(found + label.size()));
+    }
+
+    // With both tiers, cold code from the cache may still become hot.
+    void check_from_cache(const std::string& mode) {
+        fs::remove_all(folder_ + "/cache");
+        check("filling the cache", command_for(mode));
+        check(mode, command_for(mode));
+        const u64 translated = statistic(mode == "warm" ? "(cold " : "regions translated: ");
+        if (translated != 0) fail(0, mode, "    cache: it lacked " + std::to_string(translated) + " regions\n");
+        if (statistic("in place ") < batch_.cases.size()) fail(0, mode, "    cache: fewer regions than cases\n");
     }
 
     void ask_cpu() {
@@ -275,9 +285,7 @@ private:
 
     void check_each_mode() {
         for (const std::string& mode : settings_.modes) {
-            if (mode == "warm") check("filling the cache", command_for(mode));
-            check(mode, command_for(mode));
-            if (mode == "warm") check_that_cache_was_used();
+            mode.starts_with("warm") ? check_from_cache(mode) : check(mode, command_for(mode));
         }
     }
 
