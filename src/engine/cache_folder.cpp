@@ -112,20 +112,20 @@ void CacheFolder::note_use(const File& file, const struct stat& status) {
     system_call(SYS_utimensat, file.descriptor(), nullptr, nullptr, 0);
 }
 
-std::optional<u64> CacheFolder::read_receipt(u64 version) const {
+std::optional<u64> CacheFolder::read_receipt(u64 subject, u64 version) const {
     struct stat status{};
     Receipt receipt{};
-    const bool is_valid = version != 0 && open(Kind::Receipt, version, status).read_at(0, &receipt, sizeof receipt) &&
-                          receipt.seal == hash_numbers({version, receipt.hash}) &&
+    const bool is_valid = version != 0 && open(Kind::Receipt, subject, status).read_at(0, &receipt, sizeof receipt) &&
+                          receipt.seal == hash_numbers({subject, version, receipt.hash}) &&
                           !has_expired(nanoseconds_of(status.st_mtim));
     return is_valid ? std::optional(receipt.hash) : std::nullopt;
 }
 
-void CacheFolder::write_receipt(u64 version, u64 hash) const {
+void CacheFolder::write_receipt(u64 subject, u64 version, u64 hash) const {
     if (version == 0) return;
-    const Receipt receipt{hash, hash_numbers({version, hash})};
+    const Receipt receipt{hash, hash_numbers({subject, version, hash})};
     Draft draft(*this, sizeof receipt);
-    if (draft.write({reinterpret_cast<const u8*>(&receipt), sizeof receipt})) draft.publish(Kind::Receipt, version);
+    if (draft.write({reinterpret_cast<const u8*>(&receipt), sizeof receipt})) draft.publish(Kind::Receipt, subject);
 }
 
 std::vector<CacheFolder::Item> CacheFolder::list() const {

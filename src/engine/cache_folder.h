@@ -52,8 +52,9 @@ public:
     File open(Kind kind, u64 key, struct stat& status) const;
     static void note_use(const File& file, const struct stat& status);
 
-    std::optional<u64> read_receipt(u64 version) const;
-    void write_receipt(u64 version, u64 hash) const;
+    // Each subject has one receipt, for its latest version. Version 0 has none.
+    std::optional<u64> read_receipt(u64 subject, u64 version) const;
+    void write_receipt(u64 subject, u64 version, u64 hash) const;
 
     // Only files that are named as the cache names them, least recently used first.
     std::vector<Item> list() const;

@@ -5,6 +5,7 @@
 #include "memory/code_source.h"
 #include "support/bits.h"
 #include "support/check.h"
+#include "support/system_call.h"
 
 namespace transom::engine {
 
@@ -66,6 +67,12 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
 }
 
 void CodeCache::prepare_table(guest::Mode mode) {
+    if (std::exchange(has_table_[mode], true)) return;
+    // Even a short run would take two faults on most of its pages, to read and then to write.
+    if (mode != key_mode_count) {
+        const u64 start = align_down(reinterpret_cast<u64>(&tables_[mode]), host_page_size());
+        system_call(SYS_madvise, start, sizeof(LookupTable), MADV_POPULATE_WRITE);
+    }
     auto& miss_code = tables_[mode].miss_code;
     backend_.write_lookup_miss(miss_code.data(), runtime());
     backend_.publish_code(miss_code.data(), miss_code.size());
@@ -253,30 +260,35 @@ void CodeCache::chain(u8* indirect_entry, const u8* otherwise) {
     backend_.publish_code(indirect_entry, geometry_.indirect_entry_size);
 }
 
-// A bucket holds the two entries that were added last.
+// Gives its offset, or 0 if there is no room.
+u32 CodeCache::add_indirect_entry(u64 pc, const u8* code) {
+    // It ends where code may start, like one in front of a region, and a jump follows.
+    const u64 padded = align_up(geometry_.indirect_entry_size, geometry_.code_alignment);
+    const u64 jump = align_up(geometry_.jump_size, geometry_.code_alignment);
+    if (indirect_entries_.room() < padded + jump) return 0;
+    u8* const check = indirect_entries_.take(padded + jump) + padded - geometry_.indirect_entry_size;
+    backend_.write_indirect_entry(check, pc, false);
+    backend_.write_jump(check + geometry_.indirect_entry_size, code);
+    backend_.publish_code(check, geometry_.indirect_entry_size + geometry_.jump_size);
+    return offset_of(check);
+}
+
+// A bucket holds the two entries that were added last. Those in an image always lead on to a miss, since writing to one
+// would cost a copy of its page.
 void CodeCache::add_to_lookup(u64 key) {
+    const auto is_own = [&](const u8* code) { return reinterpret_cast<u64>(code) - memory_.start() < memory_.size(); };
     Entry& entry = *entries_.find(key);
-    if (!entry.indirect) {
-        // It ends where code may start, like one in front of a region, and a jump follows.
-        const u64 padded = align_up(geometry_.indirect_entry_size, geometry_.code_alignment);
-        const u64 jump = align_up(geometry_.jump_size, geometry_.code_alignment);
-        if (indirect_entries_.room() < padded + jump) return;
-        u8* const check = indirect_entries_.take(padded + jump) + padded - geometry_.indirect_entry_size;
-        backend_.write_indirect_entry(check, pc_of(key), false);
-        backend_.write_jump(check + geometry_.indirect_entry_size, at(entry.code));
-        backend_.publish_code(check, geometry_.indirect_entry_size + geometry_.jump_size);
-        entry.indirect = offset_of(check);
-    }
     u8* const table = tables_[mode_of(key)].miss_code.data();
     std::atomic<i32>& bucket = tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))];
     u8* const previous = table + bucket.load(std::memory_order_relaxed);
-    if (previous == at(entry.indirect)) return;
-    if (previous != table) chain(previous, table);
-    // An image's entry leads to a miss from the start, and writing to it would cost a copy of its page.
-    const bool is_chained =
-        previous == table && !entry.was_looked_up && image_at(reinterpret_cast<u64>(at(entry.indirect)));
-    if (!is_chained) chain(at(entry.indirect), previous);
-    entry.was_looked_up = true;
+    if (entry.indirect && previous == at(entry.indirect)) return;
+    if (!entry.indirect || (previous != table && !is_own(at(entry.indirect)))) {
+        const u32 indirect = add_indirect_entry(pc_of(key), at(entry.code));
+        if (!indirect) return;
+        entry.indirect = indirect;
+    }
+    if (previous != table && is_own(previous)) chain(previous, table);
+    if (is_own(at(entry.indirect))) chain(at(entry.indirect), previous);
     bucket.store(static_cast<i32>(at(entry.indirect) - table), std::memory_order_release);
 }
 

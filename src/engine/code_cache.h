@@ -88,8 +88,7 @@ private:
         u32 indirect = 0;  // Its indirect entry.
         u32 incoming = 0;  // The first of the exits that are linked to it.
         u32 owner = 0;     // Stays when the region is discarded, as does `indirect`.
-        u32 cold : 31 = 0;
-        u32 was_looked_up : 1 = false;
+        u32 cold = 0;
 
         bool is_adopted() const { return owner >= hot_image; }
     };
@@ -140,6 +139,7 @@ private:
     // Null unless it has code.
     Entry* find_entry(u64 key);
     void add_entry(const Region& region, codegen::Crossing crossing, u32 indirect);
+    u32 add_indirect_entry(u64 pc, const u8* code);
     void add_exit(const Region& region, codegen::Crossing crossing);
     void discard(Region& region);
     // These two give the exit's new destination, to which it has yet to be pointed.
@@ -169,6 +169,7 @@ private:
     Pages memory_;
     Pages records_;
     codegen::LookupTable* tables_ = nullptr;
+    std::array<bool, key_mode_count + 1> has_table_{};
     Area counters_;
     Area exit_stubs_;
     Area indirect_entries_;

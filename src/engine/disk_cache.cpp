@@ -3,6 +3,8 @@
 #include <elf.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "engine/image_linker.h"
 #include "support/bits.h"
@@ -24,8 +26,7 @@ using Trailer = DiskImage::Trailer;
 
 // Hashing less than this is about as quick as reading a receipt.
 constexpr u64 least_size_for_receipt = 256 << 10;
-// Huge pages can map a file only at their own alignment.
-constexpr u64 huge_page_size = 2 << 20;
+constexpr u64 huge_page_size = DiskImage::huge_page_size;
 
 // What each guest instruction adds to Area::wasted_work, counted over the few runs that are likely to follow.
 constexpr u64 work_of_copying = 200;
@@ -68,7 +69,9 @@ struct ImageFile {
     }
 
     u64 version() const { return size < least_size_for_receipt ? 0 : version_of(status); }
-    bool has_receipt(const CacheFolder& folder) const { return folder.read_receipt(version()) == trailer.checksum; }
+    bool has_receipt(const CacheFolder& folder) const {
+        return folder.read_receipt(trailer.key, version()) == trailer.checksum;
+    }
     bool is_intact(const Pages& mapping) const {
         return hash_mapped_file(mapping.bytes().first(size - sizeof trailer.checksum)) == trailer.checksum;
     }
@@ -91,6 +94,13 @@ bool is_made_from(const DiskImage& image, std::span<const u8> guest) {
         }
         return hash_bytes(bytes) == region.translation->guest_hash;
     });
+}
+
+void erase_covered(std::set<u64>& keys, const Region& region) {
+    for (const GuestSpan& span : region.translation->parts().spans) {
+        const u64 start = key_of(region.pc + span.start, region.translation->mode);
+        keys.erase(keys.lower_bound(start), keys.lower_bound(start + span.size));
+    }
 }
 
 }  // namespace
@@ -130,15 +140,14 @@ u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
     const u64 largest = std::min(DiskImage::largest_guest_size, backend_.geometry().guest_reach / 4);
     if (area.is_fixed() != is_fixed_throughout || area.size() > largest) return 0;
 
-    const bool has_version = area.page.file_version != 0 && area.size() >= 4 * least_size_for_receipt;
-    const u64 version =
-        has_version ? hash_numbers({area.page.file_version, area.start() - area.page.file_base, area.size()}) : 0;
-    std::optional<u64> hash = folder.read_receipt(version);
+    const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
+    const u64 version = area.size() >= 4 * least_size_for_receipt ? area.page.file_version : 0;
+    std::optional<u64> hash = folder.read_receipt(subject, version);
     if (!hash) {
         // A mapping may reach past the end of its file.
         if (u8 last = 0; !try_copy(&last, &bytes.back(), 1)) return 0;
         hash = hash_mapped_file(bytes);
-        folder.write_receipt(version, *hash);
+        folder.write_receipt(subject, version, *hash);
     }
     return hash_numbers({identity_, *hash, area.is_fixed() ? area.start() : 0});
 }
@@ -154,8 +163,11 @@ void DiskCache::open_image(const CacheFolder& folder, Area& area) {
     if (!file.has_receipt(folder)) {
         area.has_bad_image = !file.is_intact(mapping) || !is_made_from(image, guest_bytes(area));
         if (area.has_bad_image) return;
-        folder.write_receipt(file.version(), file.trailer.checksum);
+        folder.write_receipt(area.key, file.version(), file.trailer.checksum);
         if (file.size > huge_page_size) drop_pages(mapping.bytes());
+    }
+    if (const u64 huge = align_down(file.trailer.stubs, huge_page_size); is_in_place && huge != 0) {
+        system_call(SYS_madvise, mapping.data(), huge, MADV_HUGEPAGE);
     }
     CacheFolder::note_use(file.file, file.status);
     area.mapping = std::move(mapping);
@@ -225,6 +237,26 @@ void DiskCache::for_each_area(Visitor visit) {
     for (Area& area : discarded_) visit(area);
 }
 
+// What a hot region covers needs no other, though it keeps its counts. In address order, functions start at their
+// heads.
+void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>(u64 key)>& promote) {
+    std::set<u64> keys;
+    for (const auto& [end, area] : areas_) {
+        for (const Region* region : area.added) {
+            const bool is_due = region->counters && std::cmp_greater_equal(region->entry_count(), saved_threshold());
+            if (is_due && region->is_alive) keys.insert(key_of(region->pc, region->translation->mode));
+        }
+        for (const Region* region : area.added) {
+            if (region->translation->tier == Tier::Hot) erase_covered(keys, *region);
+        }
+    }
+    while (!keys.empty()) {
+        if (const std::optional<Region> hot = promote(keys.extract(keys.begin()).value())) erase_covered(keys, *hot);
+    }
+}
+
+i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / expected_runs, 1); }
+
 void DiskCache::forget_new() {
     for_each_area([](Area& area) {
         area.added.clear();
@@ -260,13 +292,17 @@ bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
     const bool is_usable = mapping && (file.has_receipt(folder) || file.is_intact(mapping));
     const DiskImage old = is_usable ? DiskImage({mapping.data(), mapping.size()}) : DiskImage();
     const size_t old_count = old.records().size();
+    const bool has_counted = old && area.mapping && area.image.trailer().checksum == old.trailer().checksum;
 
     u64 visits = 0;
     const auto region = [&](size_t index) {
         constexpr u64 visits_between_drops = 8192;
         if (index >= old_count) return cache_.saved_region(*area.added[index - old_count], area.start());
         if (++visits % visits_between_drops == 0) drop_pages(mapping.bytes());
-        return old.saved_region(old.records()[index]);
+        SavedRegion saved = old.saved_region(old.records()[index]);
+        if (has_counted && saved.region.counters)
+            saved.region.counters = area.image.region(old.records()[index], 0).counters;
+        return saved;
     };
     CacheFolder::Draft draft(folder, options_.cache_size_limit);
     return draft.write({}) &&
@@ -275,7 +311,7 @@ bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
                                  .guest_size = area.size(),
                                  .is_fixed = area.is_fixed(),
                                  .runtime = cache_.runtime(),
-                                 .hot_threshold = options_.hot_threshold / expected_runs,
+                                 .hot_threshold = saved_threshold(),
                                  .region_count = old_count + area.added.size(),
                                  .region = region,
                                  .write = [&](std::span<const u8> piece) { return draft.write(piece); }}) &&

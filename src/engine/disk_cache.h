@@ -4,6 +4,7 @@
 // checksum holds and each of its regions was made from those bytes.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -49,6 +50,8 @@ public:
     // Once no task can be in them any more.
     void unmap_discarded();
 
+    // Asks for hot translations of the new code that would become hot in the next run.
+    void promote_for_later_runs(const std::function<std::optional<Region>(u64 key)>& promote);
     // Failing to save is not an error. Gives false if it happened.
     bool save();
     void forget_new();
@@ -58,6 +61,7 @@ private:
     void open_image(const CacheFolder& folder, Area& area);
     Pages map_in_place(const File& file, u64 size, const DiskImage::Trailer& trailer, Area& area) const;
     u64 random_distance() const;
+    i32 saved_threshold() const;
     bool publish(const CacheFolder& folder, const Area& area) const;
     template <typename Visitor>
     void for_each_area(Visitor visit);

@@ -45,7 +45,12 @@ void Engine::after_fork(Cpu& survivor) {
 
 bool Engine::save_translations() {
     const std::lock_guard lock(memory_);
-    return disk_cache_ && disk_cache_->save();
+    if (!disk_cache_) return false;
+    disk_cache_->promote_for_later_runs([&](u64 key) -> std::optional<Region> {
+        const u8* const code = !cache_->is_hot(key) && cache_->cold_region(key) ? translate(key, Tier::Hot) : nullptr;
+        return code ? std::optional(cache_->region_at(reinterpret_cast<u64>(code))) : std::nullopt;
+    });
+    return disk_cache_->save();
 }
 
 void Engine::expose_state() {

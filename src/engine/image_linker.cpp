@@ -15,7 +15,13 @@ using codegen::Relocation;
 // Holds only the end of the image, which is still being worked on.
 class Output {
 public:
-    explicit Output(const ImageRequest& request) : request_(request) {}
+    explicit Output(const ImageRequest& request) : request_(request) { pending_.reserve(2 * DiskImage::piece_size); }
+
+    // The page cache's pieces are as large as the writes that made them.
+    void write_huge_pages_up_to(u64 offset) {
+        huge_end_ = align_down(offset, DiskImage::huge_page_size);
+        if (huge_end_ != 0) pending_.reserve(DiskImage::huge_page_size + 2 * DiskImage::piece_size);
+    }
 
     u64 size() const { return written_ + pending_.size(); }
     // Only the bytes that were appended last are there; other addresses serve as destinations.
@@ -48,18 +54,22 @@ public:
 
 private:
     void write_whole_pieces() {
-        while (pending_.size() >= DiskImage::piece_size) {
-            const auto piece = std::span(pending_).first(DiskImage::piece_size);
-            checksum_ = hash_bytes(piece, checksum_);
-            is_good_ = is_good_ && request_.write(piece);
-            pending_.erase(pending_.begin(), pending_.begin() + DiskImage::piece_size);
-            written_ += DiskImage::piece_size;
+        for (;;) {
+            const u64 size = written_ < huge_end_ ? DiskImage::huge_page_size : DiskImage::piece_size;
+            if (pending_.size() < size) return;
+            for (u64 done = 0; done < size; done += DiskImage::piece_size) {
+                checksum_ = hash_bytes({&pending_[done], DiskImage::piece_size}, checksum_);
+            }
+            is_good_ = is_good_ && request_.write({pending_.data(), size});
+            pending_.erase(pending_.begin(), pending_.begin() + static_cast<i64>(size));
+            written_ += size;
         }
     }
 
     const ImageRequest& request_;
     std::vector<u8> pending_;
     u64 written_ = 0;
+    u64 huge_end_ = 0;
     u64 checksum_ = 0;
     bool is_good_ = true;
 };
@@ -87,7 +97,14 @@ public:
 
 private:
     enum class Rank : u8 { None, Cold, HotSideEntry, Hot };
-    enum class Fate : u8 { Hot, Cold, ProfileOnly, Dropped };
+    // In the order of the layout, so that a run touches few pages of code and counters.
+    enum class Fate : u8 { Hot, OftenRun, SeldomRun, NeverRun, ProfileOnly, Dropped };
+
+    static Fate fate_of_cold(const Region& region) {
+        constexpr u32 often = 24;
+        const u32 count = region.entry_count();
+        return count >= often ? Fate::OftenRun : count != 0 ? Fate::SeldomRun : Fate::NeverRun;
+    }
 
     DiskImage::Entry& bucket(const Region& region, i32 distance) {
         return DiskImage::bucket(std::span(entries_),
@@ -139,11 +156,11 @@ private:
         std::vector<Fate> fates(request_.region_count, Fate::Dropped);
         for (const DiskImage::Entry& entry : entries_) {
             if (entry.region == 0) continue;
-            if (entry.cold) fates[entry.cold - 1] = entry.cold == entry.region ? Fate::Cold : Fate::ProfileOnly;
-            if (entry.cold != entry.region) fates[entry.region - 1] = Fate::Hot;
+            if (entry.cold) fates[entry.cold - 1] = Fate::ProfileOnly;
+            fates[entry.region - 1] = entry.cold == entry.region ? fate_of_cold(source(entry.cold - 1)) : Fate::Hot;
         }
         std::vector<u32> numbers(request_.region_count + 1);
-        for (const Fate fate : {Fate::Hot, Fate::Cold, Fate::ProfileOnly}) {
+        for (const Fate fate : {Fate::Hot, Fate::OftenRun, Fate::SeldomRun, Fate::NeverRun, Fate::ProfileOnly}) {
             trailer_.regions_with_code = order_.size();
             for (u32 i = 0; i < fates.size(); ++i) {
                 if (fates[i] != fate) continue;
@@ -194,6 +211,7 @@ private:
     }
 
     bool write_code() {
+        output_.write_huge_pages_up_to(trailer_.stubs);
         output_.append(std::span(request_.runtime, geometry_.runtime_size));
         output_.pad_to(lookup_miss() + geometry_.jump_size);
         backend_.write_lookup_miss(output_.at(lookup_miss()), output_.at(0));
