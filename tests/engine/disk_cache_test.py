@@ -89,12 +89,17 @@ class Reuse(Case):
                     self.assert_cold(built(1, *flags), "--tier", tier)
                     self.assert_warm(built(1, *flags), "--tier", tier)
 
+    def hot_regions(self, *words):
+        errors = self.run_command(TRANSOM, "--stats", *words, built(1, "-static"))[1]
+        return int(re.search(r"regions translated: .*hot (\d+)", errors)[1])
+
     def test_hot_translations_are_kept(self):
-        def hot_regions():
-            errors = self.run_command(TRANSOM, "--stats", built(1, "-static"))[1]
-            return int(re.search(r"regions translated: .*hot (\d+)", errors)[1])
-        # The second run also optimises what was only warm in the first.
-        self.assertGreater(hot_regions() + hot_regions(), 4 * hot_regions())
+        self.assertGreater(self.hot_regions(), 2 * self.hot_regions())
+
+    def test_code_that_is_nearly_hot_is_optimised_for_the_next_run(self):
+        words = "--hot-threshold", "160000"  # The program compares about 55,000 times.
+        self.assertEqual(self.hot_regions(*words, "--cache", "off"), 0)
+        self.assertGreater(self.hot_regions(*words), 2 * self.hot_regions(*words))
 
     def test_a_copy_shares_the_image(self):
         self.check(built(1, "-static"))
@@ -152,6 +157,14 @@ class Robustness(Case):
                 time.sleep(SETTLING_SECONDS)
                 self.check(program, answer=answer)
         self.assertTrue(list(self.cache.glob("*.receipt")))
+
+    def test_a_file_has_one_receipt(self):
+        program = Path(shutil.copy(built(1, "-static", "-DLARGE"), self.folder))
+        for _ in range(4):
+            program.touch()
+            time.sleep(SETTLING_SECONDS)
+            self.check(program)
+        self.assertIn(len(list(self.cache.glob("*.receipt"))), [1, 2])  # Its image may have one too.
 
     def test_a_program_that_is_patched_through_a_mapping(self):
         for parent in self.folder, "/dev/shm":

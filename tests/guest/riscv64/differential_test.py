@@ -114,13 +114,10 @@ def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
     assert not cases[0].last_run_faults or faulted >= set(range(len(ACCESSES)))
 
 
-def check_cache_use(cases: list[Case], mode: str, statistics: str) -> None:
-    """A timer may still start a region in a new place, and cold code from the cache may still become hot."""
-    def figure(pattern: str) -> int:
-        return int(re.findall(pattern + r" (\d+)", statistics)[0])
-
-    translated = figure("regions translated:" if "--tier hot" in mode else "cold")
-    assert figure("in place") >= len(cases) and translated <= sum(case.is_interrupted for case in cases), statistics
+def check_cache_use(cases: list[Case], statistics: str) -> None:
+    """A few regions start in new places: after a timer's signal, or where a region that replaced another leads."""
+    translated, loaded = (int(re.findall(rf"{label} (\d+)", statistics)[0]) for label in ("translated:", "disk cache:"))
+    assert loaded >= len(cases) and translated <= loaded // (4 if cases[0].is_interrupted else 20), statistics
 
 
 def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> str:
@@ -148,7 +145,7 @@ def compare(options: argparse.Namespace, name: str, cases: list[Case], address: 
                 print(f"{errors}{name}, {mode}: exit status {status}; {describe_difference(cases, expected, actual)}")
                 return False
             if is_warm:
-                check_cache_use(cases, mode, errors)
+                check_cache_use(cases, errors)
     print(f"{name}: {len(expected) // RECORD.size} states agree", flush=True)
     return True
 

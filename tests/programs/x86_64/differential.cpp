@@ -267,14 +267,16 @@ private:
         return found == std::string::npos ? 0 : std::stoull(text.substr(found + label.size()));
     }
 
-    // With both tiers, cold code from the cache may still become hot.
+    // A region that has replaced another may lead to places where none started before.
     void check_from_cache(const std::string& mode) {
         fs::remove_all(folder_ + "/cache");
         check("filling the cache", command_for(mode));
         check(mode, command_for(mode));
-        const u64 translated = statistic(mode == "warm" ? "(cold " : "regions translated: ");
-        if (translated != 0) fail(0, mode, "    cache: it lacked " + std::to_string(translated) + " regions\n");
-        if (statistic("in place ") < batch_.cases.size()) fail(0, mode, "    cache: fewer regions than cases\n");
+        const u64 translated = statistic("regions translated: ");
+        const u64 in_place = statistic("in place ");
+        if (translated > in_place / 20)
+            fail(0, mode, "    cache: it lacked " + std::to_string(translated) + " regions\n");
+        if (in_place < batch_.cases.size()) fail(0, mode, "    cache: fewer regions than cases\n");
     }
 
     void ask_cpu() {
