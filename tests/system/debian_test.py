@@ -94,15 +94,14 @@ class Packages(Case):
 
 class Hello(Case):
     def test_configures_builds_and_passes_its_checks(self):
-        source, tools = (subprocess.check_output([PROJECT / "scripts/fetch-source", name], text=True).strip()
-                         for name in ["hello", "autotools-dev"])
+        source = subprocess.check_output([PROJECT / "scripts/fetch-source", "hello"], text=True).strip()
         for entrance in TRANSLATED_ENTRANCES:
             with self.subTest(entrance):
                 root = self.new_root()
                 shutil.copytree(source, root / "tmp/hello")
                 # As Debian's packaging does: hello's own copies are older than RISC-V.
                 for name in ["config.guess", "config.sub"]:
-                    shutil.copyfile(Path(tools, name), root / "tmp/hello/build-aux" / name)
+                    shutil.copyfile(f"/usr/share/misc/{name}", root / "tmp/hello/build-aux" / name)
                 script = "cd /tmp/hello; ./configure; make MAKEINFO=true; make MAKEINFO=true check; ./hello"
                 output = self.output_of(self.shell(entrance, root, script))
                 self.assertIn(f"host system type... {GUEST}-", output)
