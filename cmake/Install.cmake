@@ -7,6 +7,14 @@ install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache TYPE BIN)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME transom)
 
+# For find_package(Transom).
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Transom)
+install(DIRECTORY include/transom TYPE INCLUDE)
+install(TARGETS transom_tool transom_core fmt zydis EXPORT TransomTargets DESTINATION ${CMAKE_INSTALL_LIBDIR}/transom
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT TransomTargets NAMESPACE Transom:: DESTINATION ${package_folder})
+install(FILES cmake/TransomConfig.cmake cmake/AddTool.cmake DESTINATION ${package_folder})
+
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
 install(FILES README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})

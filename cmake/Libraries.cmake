@@ -16,7 +16,7 @@ find_source(TRANSOM_ZYCORE_SOURCE zycore-c)
 
 # Used header-only, fmt would add three seconds to every file that formats. The fixed separator keeps locales out.
 add_library(fmt STATIC ${TRANSOM_FMT_SOURCE}/src/format.cc)
-target_include_directories(fmt SYSTEM PUBLIC ${TRANSOM_FMT_SOURCE}/include)
+target_include_directories(fmt SYSTEM PUBLIC $<BUILD_INTERFACE:${TRANSOM_FMT_SOURCE}/include>)
 target_compile_definitions(fmt PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")
 target_compile_options(fmt PRIVATE -w -fno-exceptions -fno-stack-protector -ffunction-sections -fdata-sections)
 
@@ -29,8 +29,8 @@ file(CONFIGURE OUTPUT ${zydis_overrides}/Zydis/ShortString.h CONTENT "${short_st
 
 file(GLOB zydis_sources ${TRANSOM_ZYDIS_SOURCE}/src/*.c)
 add_library(zydis STATIC ${zydis_sources})
-target_include_directories(zydis SYSTEM PUBLIC ${zydis_overrides} ${TRANSOM_ZYDIS_SOURCE}/include
-                           ${TRANSOM_ZYCORE_SOURCE}/include)
+set(zydis_includes ${zydis_overrides} ${TRANSOM_ZYDIS_SOURCE}/include ${TRANSOM_ZYCORE_SOURCE}/include)
+target_include_directories(zydis SYSTEM PUBLIC "$<BUILD_INTERFACE:${zydis_includes}>")
 target_include_directories(zydis PRIVATE ${TRANSOM_ZYDIS_SOURCE}/src)
 target_compile_definitions(zydis PUBLIC ZYDIS_STATIC_BUILD ZYCORE_STATIC_BUILD PRIVATE NDEBUG)
 target_compile_options(zydis PRIVATE -O2 -w -fno-sanitize=all -fno-stack-protector -ffunction-sections -fdata-sections)

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp *.S)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli/|tools/built_in)")
 # An x86-64 build has every back end, for their tests. The executable links only its own.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(FILTER core_sources EXCLUDE REGEX "/src/host/[^/]+/")
@@ -7,7 +7,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND core_sources ${own_backend})
 endif()
 add_library(transom_core STATIC ${core_sources})
-target_include_directories(transom_core PUBLIC .)
+target_include_directories(transom_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(transom_core PUBLIC fmt zydis)
 target_compile_definitions(transom_core PUBLIC XBYAK_NO_EXCEPTION)
 # Guest threads are raw clones: nothing may lean on libc's thread-local state.
@@ -15,11 +16,14 @@ target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sect
                        $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(transom ${cli_sources})
-target_compile_definitions(transom PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")
-target_compile_options(transom PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
-target_link_libraries(transom PRIVATE transom_core)
-# Static, to work in an empty root; position-independent, to leave the low addresses to the guest.
-target_link_options(transom PRIVATE -static-pie -Wl,--gc-sections,--build-id)
+add_library(transom_tool STATIC ${cli_sources})
+add_library(Transom::tool ALIAS transom_tool)
+set_target_properties(transom_tool PROPERTIES EXPORT_NAME tool)
+target_compile_definitions(transom_tool PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")
+target_compile_options(transom_tool PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
+target_link_libraries(transom_tool PUBLIC transom_core)
+
+include(../cmake/AddTool.cmake)
+transom_add_tool(transom tools/built_in.cpp)
 add_custom_command(TARGET transom POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink transom ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache)

@@ -36,6 +36,7 @@ add_custom_target(host_code COMMAND ${host_code_test} --update VERBATIM)
 
 set(TRANSOM_GUESTS riscv64 x86_64)
 add_subdirectory(programs)
+add_subdirectory(instrument)
 
 set(riscv_differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/guest/riscv64/differential_test.py $<TARGET_FILE:transom>)
 add_test(NAME differential/riscv64 COMMAND ${riscv_differential})

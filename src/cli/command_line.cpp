@@ -15,6 +15,7 @@
 
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
+#include "cli/tool_option.h"
 #include "host/native.h"
 #include "support/output.h"
 #include "support/system_call.h"
@@ -174,6 +175,12 @@ constexpr Option options[] = {
      APPLY(line.perf.dump_folder = ".")},
     {"--trace-ranges", "FILE", nullptr, FirstProgram, "record the range map's operations",
      APPLY(line.settings.range_trace = value.path())},
+    {"--tool", "NAME[,OPTION...]", nullptr, Inherited, "run inscount, coverage, profile or memtrace",
+     APPLY(line.tool = value.text)},
+    {"--tool-output", "FILE", nullptr, FirstProgram, "write the tool's results to FILE",
+     APPLY(line.tool_output = value.path())},
+    {"--print-memtrace", "FILE", nullptr, FirstProgram, "print a memory trace as text",
+     APPLY(print_memtrace_and_exit(value.path()))},
     {"--version", "", "QEMU_VERSION", FirstProgram, "print the version",
      APPLY(print_and_exit("transom version " TRANSOM_VERSION "\n"))},
     {"--help", "", nullptr, FirstProgram, "print this text", APPLY(print_and_exit(help_text()))},

@@ -20,6 +20,8 @@ struct CommandLine {
     bool newlib = false;
     std::optional<unsigned> host_level;
     debug::PerfOutput::Formats perf;
+    std::string tool;
+    std::string tool_output;
     std::optional<u64> stack_size;
     std::optional<std::string> cache;  // As given: a folder or "off".
 

@@ -12,6 +12,7 @@
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
 #include "cli/root.h"
+#include "cli/tool_option.h"
 #include "codegen/backend.h"
 #include "engine/cache_folder.h"
 #include "linux/executable.h"
@@ -116,6 +117,7 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     os::TranslatorFile translator = find_translator(line, words[0]);
     debug::PerfOutput perf(line.perf, line.is_resumed);
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;
+    attach_tool(line, abi, backend.get());
     os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
     const os::LoadError error =
         process.load(std::move(executable.elf), {.name = name,

@@ -44,6 +44,8 @@ public:
     virtual bool relocate(u8* code, std::span<const Relocation> relocations, const Placement& from,
                           const Placement& to) const = 0;
     virtual std::string disassemble(const Code& code) const = 0;
+    // For Helper::leaf_registers: what a function changes, if it is simple enough to be called with no more saved.
+    virtual std::optional<u64> registers_of_leaf(u64 /*function*/) const { return std::nullopt; }
 
     // The engine calls this after it, or any function here, has written code, and before any jump can lead there.
     virtual void publish_code(u8* start, u64 size) const {

@@ -88,6 +88,7 @@ void Selector::pass(const Arguments& arguments) {
 void Selector::select_helper(const ir::Inst& inst) {
     const bool is_conditional = inst.op == Op::call_helper_if;
     use_anywhere(inst);
+    if (inst.helper().leaf_registers) return call_leaf(inst);
     const Register result = allocator_.result();
     const auto call = [this, result, arguments = locate(std::span(inst.args).subspan(is_conditional ? 1 : 0)),
                        function = helper_offset(inst.helper().function)] {

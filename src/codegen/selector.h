@@ -38,6 +38,8 @@ protected:
     // Calls the function with that helper_offset() on ControlBlock::operands. Of the allocator's registers it changes
     // only `result`, which may be no_register.
     virtual void call_helper(i64 function, Register result) = 0;
+    // For a helper that has leaf_registers, and no result. Follows use_anywhere.
+    virtual void call_leaf(const ir::Inst& /*inst*/) {}
     // Captures the registers, with `key` as the offset that the side table describes.
     virtual void write_stop_stub(u32 key) = 0;
 

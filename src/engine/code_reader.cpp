@@ -33,8 +33,9 @@ bool check_reaches(const ir::Function& function, u64 pc) {
 
 }  // namespace
 
-void CodeReader::start(u64 pc, guest::Mode mode) {
+void CodeReader::start(u64 pc, guest::Mode mode, bool is_retry) {
     pc_ = pc;
+    is_retry_ = is_retry;
     mode_ = mode % guest::mode_count;
     page_address_ = no_page;
     window_size_ = 0;
@@ -65,7 +66,8 @@ bool CodeReader::read(u64 address, std::span<u8> into) {
 // As much of the longest instruction as its page holds, or nothing if that cannot be executed.
 std::span<const u8> CodeReader::fetch(u64 pc) {
     const u64 rest_of_page = guest_page_size - pc % guest_page_size;
-    const u64 size = std::min<u64>(guest::max_instruction_length, rest_of_page);
+    const u64 longest = instrumenter_ ? Instrumenter::max_block_length : guest::max_instruction_length;
+    const u64 size = std::min(longest, rest_of_page);
     if (pc < window_address_ || pc + size > window_address_ + window_size_) {
         const auto wanted = std::span(window_).first(std::min(window_.size(), rest_of_page));
         window_size_ = 0;
@@ -76,13 +78,20 @@ std::span<const u8> CodeReader::fetch(u64 pc) {
     return {&window_[pc - window_address_], size};
 }
 
+Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes) {
+    if (!instrumenter_) return guest_.lift(builder, pc, bytes, mode_);
+    using enum Instrumenter::Extent;
+    const auto extent = is_retry_ ? Retry : page_.kind == CodePage::Kind::Volatile ? UpToStore : Whole;
+    return instrumenter_->lift_block(builder, pc, bytes, mode_, page_, extent);
+}
+
 Flow CodeReader::lift(ir::Builder& builder, u64 pc) {
     builder.set_origin(pc);
     const std::span<const u8> bytes = fetch(pc);
     if (bytes.empty()) return {.kind = Flow::Kind::Truncated};
     const bool is_checked = page_.kind == CodePage::Kind::Volatile;
     if (is_checked) open_check(builder, pc);
-    const Flow flow = guest_.lift(builder, pc, bytes, mode_);
+    const Flow flow = lift_bytes(builder, pc, bytes);
     // The next page is left alone unless the instruction reaches it.
     if (flow.kind == Flow::Kind::Truncated) return lift_across_pages(builder, pc, bytes);
     finish_instruction(builder, pc, bytes.first(std::max<size_t>(flow.length, 1)), is_checked);
@@ -97,7 +106,7 @@ Flow CodeReader::lift_across_pages(ir::Builder& builder, u64 pc, std::span<const
     if (!read(pc + first_part.size(), bytes.subspan(first_part.size()))) return {.kind = Flow::Kind::Truncated};
     const bool is_checked = was_checked || page_.kind == CodePage::Kind::Volatile;
     if (is_checked && !was_checked) open_check(builder, pc);
-    const Flow flow = guest_.lift(builder, pc, bytes, mode_);
+    const Flow flow = lift_bytes(builder, pc, bytes);
     finish_instruction(builder, pc, bytes.first(std::max<size_t>(flow.length, 1)), is_checked);
     return flow;
 }
@@ -117,7 +126,7 @@ void CodeReader::list(u64 pc, std::span<const u8> bytes) {
 }
 
 void CodeReader::depend_on(u64 pc, unsigned length) {
-    std::array<u8, guest::max_instruction_length> buffer;
+    std::array<u8, Instrumenter::max_block_length> buffer;
     if (length > 0 && try_copy(buffer.data(), reinterpret_cast<const void*>(pc), length))
         record(pc, {buffer.data(), length});
 }

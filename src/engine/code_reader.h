@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "engine/instrumenter.h"
 #include "engine/translation.h"
 #include "memory/code_source.h"
 
@@ -10,9 +11,10 @@ namespace transom::engine {
 
 class CodeReader {
 public:
-    CodeReader(const guest::Guest& guest, memory::CodeSource& memory) : guest_(guest), memory_(memory) {}
+    CodeReader(const guest::Guest& guest, memory::CodeSource& memory, Instrumenter* instrumenter = nullptr)
+        : guest_(guest), memory_(memory), instrumenter_(instrumenter) {}
 
-    void start(u64 pc, guest::Mode mode);
+    void start(u64 pc, guest::Mode mode, bool is_retry = false);
 
     // Builds the instruction at `pc`, or gives Flow::Kind::Truncated if not all of it can be executed. On a volatile
     // page, it comes after a check of its bytes.
@@ -37,6 +39,7 @@ public:
 private:
     bool read(u64 address, std::span<u8> into);
     std::span<const u8> fetch(u64 pc);
+    guest::Flow lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes);
     guest::Flow lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part);
     void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, bool is_checked);
     [[gnu::cold]] void list(u64 pc, std::span<const u8> bytes);
@@ -45,6 +48,8 @@ private:
 
     const guest::Guest& guest_;
     memory::CodeSource& memory_;
+    Instrumenter* instrumenter_;
+    bool is_retry_ = false;
     std::string* listing_ = nullptr;
     u64 pc_ = 0;
     guest::Mode mode_ = 0;
@@ -54,7 +59,7 @@ private:
     // A copy of some code on the current page.
     u64 window_address_ = 0;
     u64 window_size_ = 0;
-    std::array<u8, 128> window_;
+    std::array<u8, 2 * Instrumenter::max_block_length> window_;
     std::vector<GuestSpan> spans_;
     std::vector<u8> bytes_;
     u32 instruction_count_ = 0;

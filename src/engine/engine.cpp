@@ -22,13 +22,16 @@ constexpr std::chrono::seconds patience{5};
 }  // namespace
 
 Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options)
-    : guest_(guest), backend_(options.interpret ? nullptr : backend), memory_(memory), options_(std::move(options)) {
+    : guest_(options.instrumenter ? *options.instrumenter : guest),
+      backend_(options.interpret ? nullptr : backend),
+      memory_(memory),
+      options_(std::move(options)) {
     if (backend_)
         cache_ =
-            std::make_unique<CodeCache>(*backend_, guest.layout(), options_.code_cache_bytes, options_.hot_threshold);
-    translator_ = std::make_unique<Translator>(guest, memory, backend_, cache_.get(), options_);
+            std::make_unique<CodeCache>(*backend_, guest_.layout(), options_.code_cache_bytes, options_.hot_threshold);
+    translator_ = std::make_unique<Translator>(guest_, memory, backend_, cache_.get(), options_);
     const bool dumps = options_.dump_guest || options_.dump_ir || options_.dump_host;
-    if (backend_ && !options_.cache_folder.empty() && !dumps) {
+    if (backend_ && !options_.cache_folder.empty() && !dumps && !options_.instrumenter) {
         const std::string variant = fmt::format("{} {} {} {} {}", guest.name(), backend_->name(), options_.return_stack,
                                                 options_.statistics, static_cast<int>(options_.tiering));
         disk_cache_ = std::make_unique<DiskCache>(options_, variant, *backend_, *cache_);

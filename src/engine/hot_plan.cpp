@@ -27,6 +27,13 @@ u64 node_key(HotPlan::Point point, u64 origin) {
 
 }  // namespace
 
+HotPlan::HotPlan(Survey& survey, CodeCache& cache, const Options& options)
+    : survey_(survey),
+      cache_(cache),
+      has_return_stack_(options.return_stack),
+      has_profile_(options.tiering == Tiering::Adaptive),
+      instructions_per_node_(options.instrumenter ? Instrumenter::typical_block_instructions : 1) {}
+
 HotPlan::Node* HotPlan::find(Point point) {
     const u32* index = index_.find(node_key(point, pc_));
     // The nodes of a callee that was not inlined after all are gone, though their keys stay.
@@ -49,7 +56,7 @@ void HotPlan::make(const ir::StateLayout& layout, u64 key) {
     copies_hot_code_ = true;
     follow_paths();
     const u32 copied = nodes_.size() - std::min<u32>(nodes_.size(), nodes_before_copying_.value_or(max_nodes));
-    if (copied > max_copied_tail && nodes_.front().predecessors == 1) {
+    if (copied * instructions_per_node_ > max_copied_tail && nodes_.front().predecessors == 1) {
         copies_hot_code_ = false;
         follow_paths();
     }
@@ -69,7 +76,7 @@ void HotPlan::follow_paths() {
     nodes_.clear();
     index_.clear();
     nodes_before_copying_.reset();
-    node_limit_ = max_nodes;
+    node_limit_ = max_nodes / instructions_per_node_;
     std::vector<Path> paths{{entries_, pc_}};
     while (!paths.empty()) {
         const auto hottest = std::max_element(paths.begin(), paths.end());
@@ -156,7 +163,7 @@ void HotPlan::fork(Node& node, std::vector<Path>& forks) {
 bool HotPlan::try_inlining(const Node& call, bool follows_predictions) {
     follows_predictions_ = follows_predictions;
     const u32 before = nodes_.size();
-    node_limit_ = before + max_inlined_nodes;
+    node_limit_ = before + max_inlined_nodes / instructions_per_node_;
     inlined_returns_ = 0;
     bool fits = true;
     for (std::vector<Path> paths{{call.count, call.target}}; fits && !paths.empty();) {
@@ -164,7 +171,7 @@ bool HotPlan::try_inlining(const Node& call, bool follows_predictions) {
         paths.pop_back();
         fits = explore(path, call.next(), paths);
     }
-    node_limit_ = max_nodes;
+    node_limit_ = max_nodes / instructions_per_node_;
     if (fits && inlined_returns_ > 0) return true;
     const bool met_prediction =
         std::any_of(nodes_.begin() + before, nodes_.end(), [](const Node& node) { return node.is_predicted; });

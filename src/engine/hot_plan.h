@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/code_cache.h"
+#include "engine/options.h"
 #include "engine/survey.h"
 
 namespace transom::engine {
@@ -32,9 +33,7 @@ public:
         ir::SlotSet written;
     };
 
-    // With no profile, every path counts as hot.
-    HotPlan(Survey& survey, CodeCache& cache, bool has_return_stack, bool has_profile)
-        : survey_(survey), cache_(cache), has_return_stack_(has_return_stack), has_profile_(has_profile) {}
+    HotPlan(Survey& survey, CodeCache& cache, const Options& options);
 
     void make(const ir::StateLayout& layout, u64 key);
     Node* find(Point point);
@@ -65,7 +64,8 @@ private:
     Survey& survey_;
     CodeCache& cache_;
     const bool has_return_stack_;
-    const bool has_profile_;
+    const bool has_profile_;  // Without one, every path counts as hot.
+    const u32 instructions_per_node_;
     u64 pc_ = 0;
     guest::Mode mode_ = 0;
     u32 entries_ = 0;

@@ -7,6 +7,7 @@
 namespace transom::engine {
 
 class CodeListener;
+class Instrumenter;
 
 enum class Tiering : u8 { Adaptive, ColdOnly, HotOnly };
 
@@ -24,6 +25,7 @@ struct Options {
     u64 cache_size_limit = u64{2} << 30;
     bool saves_everything = false;  // Even what is quicker to translate again.
     CodeListener* listener = nullptr;
+    Instrumenter* instrumenter = nullptr;  // Takes the place of the guest, and rules out the disk cache.
 };
 
 }  // namespace transom::engine

@@ -28,8 +28,8 @@ public:
         u64 next() const { return pc + length; }
     };
 
-    Survey(const guest::Guest& guest, memory::CodeSource& memory)
-        : RegionLifter(scratch_builder_, scratch_reader_, false), scratch_reader_(guest, memory) {}
+    Survey(const guest::Guest& guest, memory::CodeSource& memory, Instrumenter* instrumenter)
+        : RegionLifter(scratch_builder_, scratch_reader_, false), scratch_reader_(guest, memory, instrumenter) {}
 
     void start(const ir::StateLayout& layout, u64 pc, guest::Mode mode);
     // What one instruction leaves in a register is known to the next, until this is called again.

@@ -30,20 +30,20 @@ Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, co
       backend_(backend),
       cache_(cache),
       options_(options),
-      reader_(guest, memory),
-      survey_(guest, memory) {
-    if (cache) plan_.emplace(survey_, *cache, options.return_stack, options.tiering == Tiering::Adaptive);
+      reader_(guest, memory, options.instrumenter),
+      survey_(guest, memory, options.instrumenter) {
+    if (cache) plan_.emplace(survey_, *cache, options);
     if (options.dump_guest) reader_.list_to(&listing_);
 }
 
-void Translator::start(u64 pc, guest::Mode mode) {
-    reader_.start(pc, mode);
+void Translator::start(u64 pc, guest::Mode mode, bool is_retry) {
+    reader_.start(pc, mode, is_retry);
     builder_.start_function(guest_.layout(), pc);
     listing_.clear();
 }
 
 const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
-    start(pc, mode);
+    start(pc, mode, max_instructions == 1);
     if (!ColdLifter(builder_, reader_, false).lift_region({max_instructions, false}, branches_)) return nullptr;
     if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
     dump("interpreted", {});

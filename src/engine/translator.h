@@ -20,7 +20,7 @@ public:
     CodeReader& reader() { return reader_; }
 
 private:
-    void start(u64 pc, guest::Mode mode);
+    void start(u64 pc, guest::Mode mode, bool is_retry = false);
     bool lift_hot(u64 key);
     void optimize(Tier tier);
     void dump(std::string_view kind, const codegen::Code& code);

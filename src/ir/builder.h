@@ -120,6 +120,20 @@ public:
     Value compare_exchange(u8 size, Value address, Operand expected, Operand desired);
     void fence(unsigned order) { emit(Op::fence, Type::I64, {}, order); }
 
+    // For a tool that watches memory. While there is a list, a front end makes its accesses one by one, or else shows
+    // what its helper accesses, which then stands for the whole instruction.
+    struct ShownAccess {
+        Address address;
+        u16 size;
+        bool reads;
+        bool writes;
+    };
+    void show_accesses_in(std::vector<ShownAccess>* list) { shown_accesses_ = list; }
+    bool shows_accesses() const { return shown_accesses_ != nullptr; }
+    void show_access(const ShownAccess& access) {
+        if (shown_accesses_) shown_accesses_->push_back(access);
+    }
+
     Value call_helper(const Helper& helper, std::array<Operand, 4> operands = {});
     Value call_helper_if(Value condition, const Helper& helper, Operand a, Operand b = {}, Operand c = {});
 
@@ -166,6 +180,7 @@ private:
     std::array<Value, max_slots> slots_{};
     SlotSet singles_;
     Touched touched_;
+    std::vector<ShownAccess>* shown_accesses_ = nullptr;
 };
 
 }  // namespace transom::ir

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 #include "support/float_environment.h"
@@ -155,6 +156,7 @@ struct Helper {
     const char* name;
     u64 (*function)(void* state, u64 a, u64 b, u64 c, u64 d);
     Reach reach;
+    std::optional<u64> leaf_registers{};  // What the back end has found out about it, if anything.
 };
 
 }  // namespace transom::ir

@@ -14,6 +14,7 @@ enum class StopReason : u8 {
     Breakpoint,
     MisalignedAccess,  // Detail: the address.
     Exception,         // Detail: a code that the guest's architecture defines.
+    Tool,              // Inserted code wants its tool; the detail says why.
     // The engine handles the rest itself.
     InstructionFence,  // The PC is past the instruction.
     Redispatch,        // The guest's mode may have changed.

@@ -51,11 +51,14 @@ i64 fork_process(const Call& call, const Clone& request) {
     const Arguments arguments = host_arguments(request, block, nullptr);
     process.memory.lock();
     process.task_lock.lock();
+    Observer* const observer = process.settings.observer;
+    if (observer) observer->before_fork();
     process_heap.lock();
     split_exchange_lock.lock();
     const i64 result = call.to_host(request.call, arguments);
     split_exchange_lock.unlock();
     process_heap.unlock();
+    if (observer) observer->after_fork(result == 0 ? &task : nullptr);
     process.task_lock.unlock();
     if (result == 0) process.after_fork(task);
     process.memory.unlock();

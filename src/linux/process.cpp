@@ -36,6 +36,7 @@ void Process::run(const MemoryLimits& limits) {
     abi.start_program(task->state(), program.entry, program.stack_pointer);
     task->stacks->use_for_signals();
     task->handlers.start_afresh();
+    if (settings.observer) task->handlers.catch_fatal_signals();
     task->signals.inherit_mask();
     task->run();
 }
@@ -44,7 +45,8 @@ void Process::share_memory() {
     if (abi.traits.dialect == Dialect::X86 && !settings.relaxes_memory_order) engine.keep_store_order();
 }
 
-void Process::wind_up() {
+void Process::wind_up(Task& caller) {
+    if (settings.observer) settings.observer->winding_up(caller);
     engine.save_translations();
     if (!settings.range_trace.empty()) memory.flush_trace();
     if (settings.engine.statistics) write_all(standard_error, engine.statistics());

@@ -9,6 +9,7 @@
 #include "linux/immutable_ranges.h"
 #include "linux/loader.h"
 #include "linux/memory_limits.h"
+#include "linux/observer.h"
 #include "linux/paths.h"
 #include "linux/translator_file.h"
 #include "linux/vdso.h"
@@ -28,6 +29,7 @@ struct Settings {
     bool relaxes_memory_order = false;
     bool trace_calls = false;
     bool started_by_binfmt = false;
+    Observer* observer = nullptr;
     // The options that make a new translator behave like this one.
     std::vector<std::string> inherited_options;
 };
@@ -43,7 +45,7 @@ public:
     // Call before another task or process can see any of the memory.
     void share_memory();
     // Call before the memory goes away, by exit or exec.
-    void wind_up();
+    void wind_up(Task& caller);
     // Call in the child, with the memory's lock still held.
     void after_fork(Task& survivor);
 

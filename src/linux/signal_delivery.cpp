@@ -49,13 +49,18 @@ bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action
     if (task.signal_stack.flags & SignalStack::auto_disarm) task.signal_stack = {};
     const SignalSet itself = action.flags & SA_NODEFER ? 0 : signal_bit(info.si_signo);
     task.signals.set_mask(task.signals.mask() | action.mask | itself);
+    if (Observer* observer = task.process.settings.observer) observer->handler_entered(task, info.si_signo);
     return true;
+}
+
+[[noreturn]] void die(Task& task, int signal) {
+    if (!task.group.borrows_memory) task.process.wind_up(task);
+    die_by_signal(signal);
 }
 
 [[noreturn]] void die_of_fault(Task& task, const Fault& fault) {
     report_crash(task, fault);
-    if (!task.group.borrows_memory) task.process.wind_up();
-    die_by_signal(fault.signal);
+    die(task, fault.signal);
 }
 
 void enter_handler_or_fault(Task& task, const siginfo_t& info, const SignalAction& action) {
@@ -73,7 +78,7 @@ void deliver(Task& task, const siginfo_t& info) {
     const SignalAction action = take_action(task, info.si_signo);
     if (action.has_handler()) return enter_handler_or_fault(task, info, action);
     if (action.handler == SignalAction::ignore_handler) return;
-    if (task.handlers.must_kill_for(info.si_signo)) die_by_signal(info.si_signo);
+    if (task.handlers.must_kill_for(info.si_signo)) die(task, info.si_signo);
     queue_for_self(info);
 }
 

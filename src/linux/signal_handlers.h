@@ -21,8 +21,8 @@ public:
     void hand_over_ignored_faults();
     void take_back_ignored_faults();
 
-    // For a task that shares another process's memory, and so must not be killed while it holds one of the
-    // translator's locks. From now on the host catches the fatal signals, and their delivery ends the task.
+    // For a task that has a tool's results to write, or must not be killed while it holds a lock in another process's
+    // memory. From now on the host catches the fatal signals, and their delivery ends the task.
     void catch_fatal_signals();
     // Whether the translator, not the kernel, must carry out this signal's default action.
     bool must_kill_for(int signal) const { return caught_by_default_ & signal_bit(signal); }

@@ -61,16 +61,20 @@ u64 FileSymbols::linked_address(u64 offset) const {
     return offset;
 }
 
-// The symbol that covers `address`. Failing that, a label without a size, as assembly has, if nothing lies between.
-std::string FileSymbols::symbol_at(u64 address) const {
+const Elf64_Sym* FileSymbols::find(u64 address) const {
     const auto nearest = std::make_reverse_iterator(std::partition_point(
         symbols_.begin(), symbols_.end(), [&](const Elf64_Sym& symbol) { return symbol.st_value <= address; }));
     auto found = std::find_if(nearest, symbols_.rend(), [](const Elf64_Sym& symbol) { return symbol.st_size != 0; });
     if (found == symbols_.rend() || address - found->st_value >= found->st_size) {
-        if (found == nearest) return {};
+        if (found == nearest) return nullptr;
         found = nearest;
     }
-    return fmt::format("{}+{:#x}", escaped(&names_[found->st_name]), address - found->st_value);
+    return &*found;
+}
+
+std::string FileSymbols::symbol_at(u64 address) const {
+    const Elf64_Sym* const symbol = find(address);
+    return symbol ? fmt::format("{}+{:#x}", escaped(name_of(*symbol)), address - symbol->st_value) : "";
 }
 
 std::string FileSymbols::name_at(u64 offset) const {

@@ -26,9 +26,14 @@ public:
     std::string describe(u64 offset) const;
 
     const std::vector<Elf64_Sym>& all() const { return symbols_; }
+    // The symbol that covers a linked address. Failing that, a label without a size, if nothing lies between.
+    const Elf64_Sym* find(u64 address) const;
+    // Not escaped.
+    std::string_view name_of(const Elf64_Sym& symbol) const { return &names_[symbol.st_name]; }
+    const std::vector<Elf64_Phdr>& segments() const { return segments_; }
+    u64 linked_address(u64 offset) const;
 
 private:
-    u64 linked_address(u64 offset) const;
     // Empty without one.
     std::string symbol_at(u64 address) const;
 

@@ -122,12 +122,15 @@ void perform_system_call(Task& task) {
     if (task.signals.attention()) return task.abi.postpone_call(task.state());
     const Request request = task.abi.read_call(task.state());
     const Call call{task, is_offered(task, request.id) ? request.id : CallId::unknown, request.arguments};
+    Observer* const observer = task.process.settings.observer;
+    if (observer) observer->call_starting(call, request.number);
     const i64 result =
         task.process.settings.trace_calls ? trace_call(call, request.number, carry_out) : carry_out(call);
     if (result == call_postponed) {
         task.abi.postpone_call(task.state());
     } else if (call.id != CallId::rt_sigreturn) {
         task.abi.finish_call(task.state(), result);
+        if (observer) observer->call_finished(call, request.number, result);
     }
 }
 

@@ -31,24 +31,33 @@ Task::Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_han
       handlers(signal_handlers) {}
 
 Task::~Task() {
+    if (Observer* observer = process.settings.observer) observer->task_ending(*this);
     if (stacks) stacks->destroy();
     release(process, handlers);
     release(process, group);
 }
 
 void Task::run() {
+    if (Observer* observer = process.settings.observer) observer->task_started(*this);
     for (;;) {
         if (signals.attention()) deliver_signals(*this);
-        handle(cpu.run());
+        handle(advance(&engine::Cpu::run));
     }
+}
+
+ir::Stop Task::advance(ir::Stop (engine::Cpu::*how)()) {
+    Observer* const observer = process.settings.observer;
+    if (!observer) return (cpu.*how)();
+    observer->resuming(*this);
+    return observer->stopped(*this, (cpu.*how)());
 }
 
 void Task::handle(ir::Stop stop) {
     // The interpreter can make the misaligned accesses that the host cannot, such as atomic ones.
     const Fault& fault = signals.fault();
     if (stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGBUS && fault.code == BUS_ADRALN)
-        stop = cpu.step();
-    while (is_store_to_watched_code(stop)) stop = cpu.step();
+        stop = advance(&engine::Cpu::step);
+    while (is_store_to_watched_code(stop)) stop = advance(&engine::Cpu::step);
     if (stop.reason == ir::StopReason::SystemCall) return perform_system_call(*this);
     if (stop.reason == ir::StopReason::Interrupt) return;
     if (stop.reason == ir::StopReason::FetchFault && abi.enter_fixed_call(state(), process.vdso)) return;
@@ -80,7 +89,7 @@ Fault Task::describe_access(const ir::Stop& stop) {
 void Task::end(CallId how, int status) {
     const u64 number = call_info(how).number(host::dialect);
     const bool ends_memory = !group.borrows_memory && (how == CallId::exit_group || is_alone(*this));
-    if (ends_memory) process.wind_up();
+    if (ends_memory) process.wind_up(*this);
     if (ends_memory || parent_waits) system_call(number, status);
 
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);

@@ -58,6 +58,7 @@ public:
     std::vector<u64> exec_pointers;
 
 private:
+    ir::Stop advance(ir::Stop (engine::Cpu::*how)());
     void handle(ir::Stop stop);
     bool is_store_to_watched_code(const ir::Stop& stop);
     Fault describe_access(const ir::Stop& stop);

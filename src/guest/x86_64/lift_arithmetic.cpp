@@ -137,6 +137,7 @@ void IntegerLifter::compare_and_exchange_8() {
 void IntegerLifter::compare_and_exchange_16() {
     const Value address = core.address_value();
     core.raise_if(ir.compare(Condition::AnyBits, address, 15), Vector::GeneralProtection);
+    ir.show_access({{address}, 16, true, true});
     const Value completed = ir.call_helper(compare_exchange_helper, {address});
     ir.stop_if(ir.compare(Condition::Equal, completed, 0), ir::StopReason::MemoryFault);
 }

@@ -114,6 +114,8 @@ constexpr Helper cpuid_helper{"cpuid", identify, Helper::Reach::Slots};
 enum class Direction : u8 { Save, Restore };
 
 void touch_ends(Lifter& lifter, Direction direction, Value first, ir::Operand size) {
+    const auto shown_size = static_cast<u16>(size.is_number ? size.number : sizeof(XsaveImage));
+    lifter.ir.show_access({{first}, shown_size, direction == Direction::Restore, direction == Direction::Save});
     for (const Value end : {first, lifter.ir.add(first, lifter.ir.sub(size, 1))}) {
         if (direction == Direction::Save) {
             lifter.ir.atomic(ir::AtomicKind::Add, 1, end, 0);

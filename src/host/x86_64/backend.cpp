@@ -2,6 +2,7 @@
 
 #include "codegen/compiler.h"
 #include "host/x86_64/disassembler.h"
+#include "host/x86_64/leaf_function.h"
 #include "host/x86_64/selector.h"
 #include "support/bits.h"
 #include "support/check.h"
@@ -88,6 +89,8 @@ public:
     std::string disassemble(const codegen::Code& code) const override {
         return x86_64::disassemble(code, routines_.stop_from_stub);
     }
+
+    std::optional<u64> registers_of_leaf(u64 function) const override { return x86_64::registers_of_leaf(function); }
 
     void patch_jump(u8* site, const u8* destination) const override {
         // One store, whatever the alignment.

@@ -119,6 +119,27 @@ void Selector::call_helper(i64 function, codegen::Register result) {
     if (result != codegen::no_register) as_.mov(Reg64(result), rax);
 }
 
+// The function runs on the return stack, of which it needs nothing but its own return address.
+void Selector::call_leaf(const ir::Inst& inst) {
+    const codegen::RegisterSet changed(*inst.helper().leaf_registers & ~u64{1 << Xbyak::Operand::RAX});
+    const auto keeper = [](codegen::Register reg) {
+        return Assembler::in_state(CONTROL_OFFSET(captured.general) + reg * i32{sizeof(u64)});
+    };
+    for (const codegen::Register reg : changed) as_.encode(Opcode::Store, 64, reg, keeper(reg));
+    for (size_t i = 0; const Reg64& parameter : {rsi, rdx, rcx, r8}) {
+        const ir::Value value = inst.args[i++];
+        if (!value || !changed.contains(parameter.getIdx())) continue;
+        const Location from = where(value);
+        const bool may_be_overwritten = from.is_register() && changed.contains(from.index);
+        may_be_overwritten ? as_.encode(Opcode::Load, 64, parameter.getIdx(), keeper(from.index))
+                           : copy(parameter, value);
+    }
+    if (changed.contains(rdi.getIdx())) as_.lea(rdi, ptr[as_.state(0)]);
+    as_.mov(rax, reinterpret_cast<u64>(inst.helper().function));
+    as_.call(rax);
+    for (const codegen::Register reg : changed) as_.encode(Opcode::Load, 64, reg, keeper(reg));
+}
+
 // Code that has become unreadable counts as changed.
 void Selector::select_verify_code(const ir::Inst& inst) {
     const ir::CheckedCode& code = function_->checked_code[inst.immediate];

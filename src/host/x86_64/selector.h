@@ -64,6 +64,7 @@ private:
     void store_number(i32 offset, u64 number) override;
     codegen::Site jump_unless_zero(ir::Value value) override;
     void call_helper(i64 function, codegen::Register result) override;
+    void call_leaf(const ir::Inst& inst) override;
     void write_stop_stub(u32 key) override;
     // The value as a sign-extended 32-bit immediate of an operation of that type.
     std::optional<i32> immediate_of(ir::Value value, ir::Type type) const;

@@ -1,0 +1,122 @@
+// The functions of tool.h.
+#include <algorithm>
+
+#include "instrument/session.h"
+#include "support/bits.h"
+#include "support/guarded_access.h"
+#include "support/output.h"
+#include "support/system_call.h"
+
+namespace transom::tool {
+
+using instrument::Action;
+using instrument::ThreadState;
+
+namespace {
+
+constexpr int bad_usage = 125;
+
+instrument::Session& session() { return instrument::Session::current(); }
+
+ThreadState& state_of(const Thread& thread) { return static_cast<ThreadState&>(const_cast<Thread&>(thread)); }
+
+Register named(std::string_view name) { return find_register(name).value_or(Register{}); }
+
+}  // namespace
+
+std::optional<Symbol> Module::symbol_at(uint64_t address) const {
+    const auto& module = static_cast<const instrument::LoadedModule&>(*this);
+    const Elf64_Sym* const symbol = module.symbols.find(address - module.bias);
+    if (!symbol) return std::nullopt;
+    return Symbol{escaped(module.symbols.name_of(*symbol)), module.bias + symbol->st_value};
+}
+
+const Module* module_at(uint64_t address) { return session().modules.at(address); }
+
+std::string function_name(uint64_t address) {
+    const instrument::LoadedModule* const module = session().modules.at(address);
+    if (!module) return hex(address);
+    if (auto symbol = module->symbol_at(address)) return std::move(symbol->name);
+    return module->path.substr(module->path.rfind('/') + 1) + "+" + hex(address - module->bias);
+}
+
+Counter new_counter() { return session().threads.new_counter(); }
+uint64_t total(Counter counter) { return session().threads.total(counter); }
+uint64_t Thread::count(Counter counter) const { return state_of(*this).counter(counter); }
+
+std::optional<Register> find_register(std::string_view name) {
+    const ir::StateLayout& layout = session().guest.layout();
+    for (ir::Slot slot = 0; slot + 1U < layout.slots.size(); ++slot) {
+        if (name == layout.slots[slot].name && !layout.ephemeral.contains(slot)) return Register{slot};
+    }
+    return std::nullopt;
+}
+
+Register stack_pointer() { return named(session().convention.stack_pointer); }
+Register result_register() { return named(session().convention.result); }
+std::string_view guest_architecture() { return session().convention.machine; }
+
+Register argument_register(unsigned index) {
+    if (index >= session().convention.arguments.size()) fail("the tool has asked for an argument beyond the sixth");
+    return named(session().convention.arguments[index]);
+}
+
+std::span<std::byte> Context::bytes_of(Register which) {
+    const ir::SlotInfo& slot = session().guest.layout().slots[static_cast<ir::Slot>(which)];
+    return {reinterpret_cast<std::byte*>(state_of(*this).guest_state() + slot.offset), size_of(slot.type)};
+}
+
+uint64_t Context::get(Register which) { return read_unaligned<u64>(bytes_of(which).data()); }
+void Context::set(Register which, uint64_t value) { write_unaligned(bytes_of(which).data(), value); }
+uint64_t Context::pc() {
+    return read_unaligned<u64>(state_of(*this).guest_state() + session().guest.layout().pc_offset);
+}
+
+void Context::set_pc(uint64_t address) {
+    state_of(*this).redirected_pc = address;
+    state_of(*this).fields.is_redirected = 1;
+}
+
+uint64_t Context::return_address() {
+    if (const std::string_view link = session().convention.link; !link.empty()) return get(named(link));
+    uint64_t address = 0;
+    read_memory(get(stack_pointer()), std::as_writable_bytes(std::span(&address, 1)));
+    return address;
+}
+
+bool read_memory(uint64_t address, std::span<std::byte> into) {
+    return try_copy(into.data(), reinterpret_cast<const void*>(address), into.size());
+}
+
+bool write_memory(uint64_t address, std::span<const std::byte> from) {
+    return try_copy(reinterpret_cast<void*>(address), from.data(), from.size());
+}
+
+std::string Instruction::disassembly() const { return session().guest.disassemble(address, bytes); }
+void Instruction::count(Counter counter, uint64_t amount) { session().guest.add_count(*this, counter, amount); }
+void Instruction::mark(bool& flag) { session().guest.add(*this, {.kind = Action::Kind::Mark, .flag = &flag}); }
+void Instruction::append(Value value) { session().guest.add(*this, {.kind = Action::Kind::Append, .values = {value}}); }
+
+void Instruction::add_call(bool is_after, Callee callee, std::initializer_list<Value> values) {
+    if (values.size() != callee.arity) fail("the tool has given a clean call the wrong number of values");
+    session().guest.add(*this, {.kind = is_after ? Action::Kind::CallAfter : Action::Kind::CallBefore,
+                                .call = &session().guest.clean_call(callee),
+                                .values = values});
+}
+
+void wrap(std::string name, std::function<void(Context&)> before, std::function<void(Context&)> after) {
+    session().wrappers.add({std::move(name), std::move(before), std::move(after)});
+}
+
+Lock::Lock() { session().lock(); }
+Lock::~Lock() { session().unlock(); }
+
+void write(std::string_view bytes, std::string_view suffix) { session().output.write(bytes, suffix); }
+std::string hex(uint64_t number) { return "0x" + hexadecimal(number); }
+
+void fail(std::string_view message) {
+    write_all(standard_error, "transom: " + escaped(message) + "\n");
+    for (;;) system_call(SYS_exit_group, bad_usage);
+}
+
+}  // namespace transom::tool

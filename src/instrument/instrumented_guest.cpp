@@ -1,0 +1,138 @@
+#include "instrument/instrumented_guest.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "codegen/backend.h"
+#include "instrument/session.h"
+#include "instrument/weaver.h"
+#include "support/check.h"
+#include "support/host_floats.h"
+
+namespace transom::instrument {
+namespace {
+
+// The guest's floating-point modes and flags are the host's while it runs.
+u64 call_guarded(void* state, u64 a, u64 b, u64 c, u64 d) {
+    const DefaultFloats floats;
+    return reinterpret_cast<decltype(&call_guarded)>(ThreadState::of(state).fields.callee)(state, a, b, c, d);
+}
+
+}  // namespace
+
+InstrumentedGuest::InstrumentedGuest(Session& session, const guest::Guest& guest, const codegen::Backend* backend)
+    : session_(session), guest_(guest), backend_(backend), layout_(guest.layout()) {
+    check(layout_.size <= tool::Instruction::context_offset && layout_.slots.size() < ir::max_slots,
+          "the guest's state leaves no room for a tool");
+    slots_.assign(layout_.slots.begin(), layout_.slots.end());
+    slots_.push_back({"block", INLINE_OFFSET(open_block), ir::Type::I64});
+    layout_.slots = slots_;
+    layout_.size = tool::Instruction::context_offset + sizeof(ThreadState);
+}
+
+guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
+                                          const memory::CodePage& page, Extent extent) {
+    const std::lock_guard lock(session_);
+    const BlockPlan wanted{.address = pc, .module = session_.module_for(pc, page), .mode = mode, .extent = extent};
+    const BlockPlan* plan = find_plan(wanted, bytes);
+    if (!plan) plan = make_plan(wanted, bytes);
+    if (!plan) return {.kind = guest::Flow::Kind::Truncated};
+    Weaver::Slots slots{static_cast<ir::Slot>(slots_.size() - 1)};
+    if (session_.wrappers.watches_returns()) slots.watched_stack_pointer = static_cast<ir::Slot>(tool::stack_pointer());
+    return Weaver(guest_, describer_, builder, *plan, slots).lift(bytes);
+}
+
+const BlockPlan* InstrumentedGuest::find_plan(const BlockPlan& wanted, std::span<const u8> bytes) {
+    // Code that is rewritten over and over is asked about again.
+    constexpr unsigned most_alternatives = 4;
+    const BlockPlan* plan = latest_plans_[wanted.address];
+    for (unsigned i = 0; plan && i < most_alternatives; ++i, plan = plan->alternative) {
+        if (plan->module == wanted.module && plan->mode == wanted.mode && plan->extent == wanted.extent &&
+            plan->bytes.size() <= bytes.size() && std::ranges::equal(plan->bytes, bytes.first(plan->bytes.size()))) {
+            return plan;
+        }
+    }
+    return nullptr;
+}
+
+const BlockPlan* InstrumentedGuest::make_plan(BlockPlan wanted, std::span<const u8> bytes) {
+    offered_ = describer_.describe_block(wanted, bytes);
+    if (offered_.empty()) return nullptr;
+    BlockPlan& plan = plans_.emplace_back(std::move(wanted));
+    plan.number = plans_.size();
+    plan.alternative = std::exchange(latest_plans_[plan.address], &plan);
+
+    tool::Block block{plan.address, plan.bytes.size(), plan.module, offered_};
+    session_.wrappers.instrument(block);
+    session_.tool().on_block(block);
+    offered_ = {};
+    size_t appended = 0;
+    for (const Action& action : plan.actions)
+        appended += action.kind == Action::Kind::Append ? action.values.size() : 0;
+    if (appended > max_appends_in_block) tool::fail("the tool appends too much in one block");
+    return &plan;
+}
+
+u8 InstrumentedGuest::index_of(const tool::Instruction& instruction) const {
+    const size_t index = &instruction - offered_.data();
+    if (index >= offered_.size()) tool::fail("the tool has instrumented a copy of an instruction, or an old one");
+    return index;
+}
+
+void InstrumentedGuest::add(const tool::Instruction& instruction, Action action) {
+    using Kind = tool::Value::Kind;
+    action.instruction = index_of(instruction);
+    for (const tool::Value value : action.values) {
+        if (value.kind == Kind::AccessAddress && value.number >= instruction.accesses.size()) {
+            tool::fail("the tool has asked for an access that the instruction does not make");
+        }
+        if (value.kind >= Kind::Taken && action.comes_before()) {
+            tool::fail("the tool has asked for taken() or target() before the instruction");
+        }
+    }
+    std::vector<Action>& actions = plans_.back().actions;
+    const auto place = std::ranges::upper_bound(actions, action.instruction, {}, &Action::instruction);
+    const bool continues = action.kind == Action::Kind::Append && place != actions.begin() &&
+                           place[-1].kind == action.kind && place[-1].instruction == action.instruction;
+    if (continues) {
+        place[-1].values.push_back(action.values[0]);
+    } else {
+        actions.insert(place, std::move(action));
+    }
+}
+
+void InstrumentedGuest::add_count(const tool::Instruction& instruction, tool::Counter counter, u64 amount) {
+    const u8 index = index_of(instruction);
+    std::vector<Addition>& additions = plans_.back().additions;
+    const auto run = std::ranges::find_if(additions, [&](const Addition& addition) {
+        return addition.counter == counter && addition.amount == amount && addition.first + addition.count == index;
+    });
+    if (run == additions.end()) {
+        additions.push_back({counter, index, 1, amount});
+    } else {
+        ++run->count;
+    }
+}
+
+const CleanCall& InstrumentedGuest::clean_call(tool::Instruction::Callee callee) {
+    using Reach = ir::Helper::Reach;
+    const auto address = reinterpret_cast<u64>(callee.function);
+    // The linker may fold the same code for a Thread and for a Context into one.
+    const auto [entry, is_new] = calls_.try_emplace(address << 1 | (callee.takes_context ? 1 : 0));
+    if (!is_new) return entry->second;
+    const Reach reach = callee.takes_context ? Reach::Slots : Reach::PlainState;
+    const std::optional<u64> registers = backend_ ? backend_->registers_of_leaf(address) : std::nullopt;
+    return entry->second = registers ? CleanCall{{"leaf", callee.function, reach, registers}}
+                                     : CleanCall{{"clean_call", call_guarded, reach}, address};
+}
+
+void InstrumentedGuest::close_block(ThreadState& thread) const {
+    const BlockPlan& plan = plans_[std::exchange(thread.fields.open_block, 0) - 1];
+    const i64 completed = std::ranges::upper_bound(plan.ends, thread.pc() - plan.address) - plan.ends.begin();
+    for (const Addition& addition : plan.additions) {
+        thread.counter(addition.counter) +=
+            addition.amount * std::clamp<i64>(completed - addition.first, 0, addition.count);
+    }
+}
+
+}  // namespace transom::instrument

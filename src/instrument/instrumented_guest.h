@@ -1,0 +1,62 @@
+// A guest with a tool's actions in its code, and room for the tool in its state.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "instrument/block_plan.h"
+#include "instrument/describer.h"
+#include "support/flat_map.h"
+
+namespace transom::codegen {
+class Backend;
+}
+
+namespace transom::instrument {
+
+class Session;
+struct ThreadState;
+
+// Lifting takes the tool's lock, which the rest needs to be held.
+class InstrumentedGuest final : public engine::Instrumenter {
+public:
+    InstrumentedGuest(Session& session, const guest::Guest& guest, const codegen::Backend* backend);
+
+    std::string name() const override { return guest_.name(); }
+    const ir::StateLayout& layout() const override { return layout_; }
+    guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const override {
+        return guest_.lift(builder, pc, bytes, mode);
+    }
+    std::string disassemble(u64 pc, std::span<const u8> bytes) const override { return guest_.disassemble(pc, bytes); }
+    guest::Mode mode(const void* state) const override { return guest_.mode(state); }
+    u8 float_control(const void* state) const override { return guest_.float_control(state); }
+    void accrue_float_flags(void* state, u8 flags) const override { guest_.accrue_float_flags(state, flags); }
+    guest::Flow lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
+                           const memory::CodePage& page, Extent extent) override;
+
+    // Adds the counts of a block that the thread has stopped in.
+    void close_block(ThreadState& thread) const;
+
+    // For the block that the tool is looking at.
+    void add(const tool::Instruction& instruction, Action action);
+    void add_count(const tool::Instruction& instruction, tool::Counter counter, u64 amount);
+    const CleanCall& clean_call(tool::Instruction::Callee callee);
+
+private:
+    const BlockPlan* find_plan(const BlockPlan& wanted, std::span<const u8> bytes);
+    const BlockPlan* make_plan(BlockPlan wanted, std::span<const u8> bytes);
+    u8 index_of(const tool::Instruction& instruction) const;
+
+    Session& session_;
+    const guest::Guest& guest_;
+    const codegen::Backend* backend_;
+    std::vector<ir::SlotInfo> slots_;
+    ir::StateLayout layout_;
+    Describer describer_{guest_};
+    std::deque<BlockPlan> plans_;
+    FlatMap<BlockPlan*> latest_plans_;
+    std::span<tool::Instruction> offered_;
+    std::map<u64, CleanCall> calls_;
+};
+
+}  // namespace transom::instrument

@@ -1,0 +1,128 @@
+#include "instrument/session.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "linux/task.h"
+#include "support/bits.h"
+
+namespace transom::instrument {
+namespace {
+
+ThreadState& thread_of(os::Task& task) { return ThreadState::of(task.state()); }
+
+tool::SystemCall describe(const os::Call& call, u64 number) {
+    return {os::call_info(call.id).name.data(), number, call.arguments};
+}
+
+}  // namespace
+
+Session::Session(const os::Abi& abi, const codegen::Backend* backend, std::string_view options)
+    : convention(*std::ranges::find(conventions, abi.traits.machine, &Convention::machine)),
+      guest(*this, abi.guest(), backend) {
+    current_ = this;
+    tool_ = tool::make_tool(options);
+}
+
+const LoadedModule* Session::module_for(u64 pc, const memory::CodePage& page) {
+    const LoadedModule* module = modules.find(pc, page);
+    if (module || !page.file) return module;
+    module = &modules.add(pc, page);
+    wrappers.find_in(*module);
+    tool_->on_module(*module);
+    return module;
+}
+
+void Session::task_started(os::Task& task) {
+    const std::lock_guard lock(lock_);
+    tool_->on_thread_start(threads.add(task));
+}
+
+void Session::task_ending(os::Task& task) {
+    ThreadState& thread = thread_of(task);
+    if (!thread.task) return;
+    const std::lock_guard lock(lock_);
+    drain(thread);
+    tool_->on_thread_exit(thread);
+    threads.remove(thread);
+}
+
+void Session::resuming(os::Task& task) {
+    ThreadState& thread = thread_of(task);
+    if (threads.is_frozen_by(thread)) {
+        const std::lock_guard lock(lock_);
+        start_afresh(thread, false);
+        threads.thaw();
+    }
+    follow_redirection(thread);
+    threads.resume(thread);
+}
+
+ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
+    ThreadState& thread = thread_of(task);
+    const bool is_own = stop.reason == ir::StopReason::Tool;
+    if (is_own || thread.fields.open_block) {
+        const std::lock_guard lock(lock_);
+        if (thread.fields.open_block) guest.close_block(thread);
+        if (is_own && ToolStop(stop.detail) == ToolStop::BufferIsFull) drain(thread);
+        if (is_own && ToolStop(stop.detail) == ToolStop::WrappedReturn) Wrappers::finish_calls(thread);
+    }
+    // A signal's frame may come next.
+    follow_redirection(thread);
+    thread.is_running = false;
+    return is_own ? ir::Stop{ir::StopReason::Interrupt} : stop;
+}
+
+void Session::call_starting(const os::Call& call, u64 number) {
+    const std::lock_guard lock(lock_);
+    tool_->on_system_call(thread_of(call.task), describe(call, number));
+}
+
+void Session::call_finished(const os::Call& call, u64 number, i64 result) {
+    const std::lock_guard lock(lock_);
+    tool_->on_system_call_result(thread_of(call.task), describe(call, number), result);
+}
+
+void Session::handler_entered(os::Task& task, int signal) {
+    const std::lock_guard lock(lock_);
+    tool_->on_signal(thread_of(task), signal);
+}
+
+void Session::winding_up(os::Task& task) {
+    if (threads.is_frozen_by(thread_of(task))) return;
+    threads.freeze(thread_of(task), lock_);
+    const std::lock_guard lock(lock_);
+    for (ThreadState* thread : threads.all()) drain(*thread);
+    tool_->on_exit();
+}
+
+void Session::before_fork() {
+    lock_.lock();
+    output.lock.lock();
+}
+
+void Session::after_fork(os::Task* survivor) {
+    output.lock.unlock();
+    if (survivor) start_afresh(thread_of(*survivor), true);
+    lock_.unlock();
+}
+
+void Session::start_afresh(ThreadState& thread, bool is_alone) {
+    threads.start_afresh(is_alone ? &thread : nullptr);
+    output.start_next();
+    tool_->on_fork(thread);
+}
+
+void Session::follow_redirection(ThreadState& thread) const {
+    if (std::exchange(thread.fields.is_redirected, 0)) {
+        write_unaligned(thread.guest_state() + guest.layout().pc_offset, thread.redirected_pc);
+    }
+}
+
+void Session::drain(ThreadState& thread) {
+    u64* const start = reinterpret_cast<u64*>(thread.buffer.data());
+    const std::span words(start, std::exchange(thread.fields.buffer_next, start));
+    if (!words.empty()) tool_->on_buffer(thread, words);
+}
+
+}  // namespace transom::instrument

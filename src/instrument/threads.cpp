@@ -1,0 +1,99 @@
+#include "instrument/threads.h"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+
+#include "linux/task.h"
+#include "support/check.h"
+#include "support/system_call.h"
+
+namespace transom::instrument {
+namespace {
+
+constexpr u64 buffer_words = 1 << 16;
+// A task that was killed on its own, while it shared our memory, never answers.
+constexpr std::chrono::seconds patience{5};
+
+}  // namespace
+
+u64& ThreadState::counter(tool::Counter which) {
+    const auto index = static_cast<u32>(which);
+    return index < near_counter_count ? fields.near_counters[index] : fields.far_counters[index];
+}
+
+ThreadState& Threads::add(os::Task& task) {
+    ThreadState& thread = *new (&ThreadState::of(task.state())) ThreadState;
+    thread.id = static_cast<int>(system_call(SYS_gettid));
+    thread.task = &task;
+    thread.counter_memory = Pages(max_counters * sizeof(u64));
+    thread.buffer = Pages(buffer_words * sizeof(u64));
+    check(thread.counter_memory && thread.buffer, "there is no memory for the tool's thread");
+    thread.fields.far_counters = reinterpret_cast<u64*>(thread.counter_memory.data());
+    thread.fields.buffer_next = reinterpret_cast<u64*>(thread.buffer.data());
+    thread.fields.buffer_limit = thread.fields.buffer_next + buffer_words - max_appends_in_block;
+    threads_.push_back(&thread);
+    return thread;
+}
+
+void Threads::remove(ThreadState& thread) {
+    for (u32 i = 0; i < ended_totals_.size(); ++i) ended_totals_[i] += thread.counter(tool::Counter{i});
+    std::erase(threads_, &thread);
+    thread.~ThreadState();
+}
+
+void Threads::start_afresh(ThreadState* only) {
+    if (only) {
+        threads_.assign(1, only);
+        only->id = static_cast<int>(system_call(SYS_gettid));
+        thaw();
+    }
+    std::ranges::fill(ended_totals_, 0);
+    for (ThreadState* thread : threads_) {
+        thread->fields.near_counters = {};
+        thread->fields.buffer_next = reinterpret_cast<u64*>(thread->buffer.data());
+        thread->counter_memory.discard(0, thread->counter_memory.size());
+    }
+}
+
+tool::Counter Threads::new_counter() {
+    if (ended_totals_.size() == max_counters) tool::fail("the tool has made too many counters");
+    ended_totals_.push_back(0);
+    return tool::Counter(ended_totals_.size() - 1);
+}
+
+u64 Threads::total(tool::Counter counter) const {
+    u64 sum = ended_totals_[static_cast<u32>(counter)];
+    for (ThreadState* thread : threads_) sum += thread->counter(counter);
+    return sum;
+}
+
+void Threads::resume(ThreadState& thread) {
+    for (thread.is_running = true; freezer_; thread.is_running = true) {
+        thread.is_running = false;
+        const std::lock_guard wait(gate_);
+    }
+}
+
+void Threads::freeze(const ThreadState& caller, Mutex& tool_lock) {
+    gate_.lock();
+    freezer_ = &caller;
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (bool is_waiting = true; is_waiting && std::chrono::steady_clock::now() < deadline;) {
+        system_call(SYS_sched_yield);
+        const std::lock_guard lock(tool_lock);
+        is_waiting = false;
+        for (ThreadState* thread : threads_) {
+            if (!thread->is_running) continue;
+            thread->task->cpu.interrupt();
+            is_waiting = true;
+        }
+    }
+}
+
+void Threads::thaw() {
+    freezer_ = nullptr;
+    gate_.unlock();
+}
+
+}  // namespace transom::instrument

@@ -1,0 +1,87 @@
+// What a tool has for each guest thread. It lies after the guest's state, where inserted code can reach it.
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "support/mutex.h"
+#include "support/pages.h"
+#include "transom/tool.h"
+
+namespace transom::os {
+class Task;
+}
+
+namespace transom::instrument {
+
+constexpr u32 near_counter_count = 8;
+constexpr u32 max_counters = 1 << 22;
+constexpr u32 max_appends_in_block = 4096;
+
+// The fields that inserted code uses.
+struct InlineState {
+    u64 open_block;  // A slot: the number of the block whose counts are still to be added, else 0.
+    std::array<u64, near_counter_count> near_counters;
+    u64* far_counters;
+    u64* buffer_next;
+    u64* buffer_limit;
+    u64 lowest_wrapped_frame;  // A return stops if the stack pointer is between here and so much higher.
+    u64 wrapped_span;
+    u64 is_looping;  // A wrapped function has jumped back to its own start.
+    u64 callee;      // For a clean call that goes through a guard.
+    u64 is_redirected;
+};
+
+struct WrappedCall {
+    const struct Wrapper* wrapper;
+    u64 stack_pointer;
+    u64 return_address;
+    u64 highest_stack_pointer;  // Of this call and the earlier ones.
+};
+
+struct ThreadState : tool::Context {
+    static constexpr u32 inline_offset = tool::Instruction::context_offset + sizeof(tool::Context);
+
+    static ThreadState& of(void* guest_state) {
+        return *reinterpret_cast<ThreadState*>(static_cast<u8*>(guest_state) + tool::Instruction::context_offset);
+    }
+    u8* guest_state() { return reinterpret_cast<u8*>(this) - tool::Instruction::context_offset; }
+    u64& counter(tool::Counter which);
+
+    InlineState fields{};
+    os::Task* task = nullptr;  // Null until it has started.
+    u64 redirected_pc = 0;
+    Pages counter_memory;
+    Pages buffer;
+    std::vector<WrappedCall> wrapped_calls;
+    std::atomic<bool> is_running = false;
+};
+
+#define INLINE_OFFSET(field) (ThreadState::inline_offset + offsetof(InlineState, field))
+
+// All threads of the process. Everything but the last four needs the tool's lock.
+class Threads {
+public:
+    ThreadState& add(os::Task& task);
+    void remove(ThreadState& thread);
+    std::span<ThreadState* const> all() const { return threads_; }
+    // Clears all counters, and with `only` forgets the other threads.
+    void start_afresh(ThreadState* only);
+
+    tool::Counter new_counter();
+    u64 total(tool::Counter counter) const;
+
+    void resume(ThreadState& thread);
+    // Waits until no other thread runs guest code. They stay out of it until the caller thaws them.
+    void freeze(const ThreadState& caller, Mutex& tool_lock);
+    bool is_frozen_by(const ThreadState& thread) const { return freezer_ == &thread; }
+    void thaw();
+
+private:
+    std::vector<ThreadState*> threads_;
+    std::vector<u64> ended_totals_;  // By counter.
+    Mutex gate_;
+    std::atomic<const ThreadState*> freezer_ = nullptr;
+};
+
+}  // namespace transom::instrument

@@ -1,0 +1,51 @@
+// Lifts a block with a tool's actions woven in.
+//
+// A block adds to each counter once, at its end. Until then a slot names the block, which like any short-lived value
+// exists only in the side tables; whoever sees it at a stop adds the counts of the instructions that have completed.
+#pragma once
+
+#include "instrument/describer.h"
+
+namespace transom::instrument {
+
+class Weaver {
+public:
+    struct Slots {
+        ir::Slot open_block;
+        std::optional<ir::Slot> watched_stack_pointer;  // If wrapped functions must be seen to return.
+    };
+
+    Weaver(const guest::Guest& guest, Describer& describer, ir::Builder& builder, const BlockPlan& plan, Slots slots)
+        : guest_(guest), describer_(describer), ir_(builder), plan_(plan), slots_(slots) {}
+
+    guest::Flow lift(std::span<const u8> bytes);
+
+private:
+    void lift_instruction(size_t index, std::span<const u8> bytes, std::span<const Action> actions);
+    void take_over_exits(size_t first);
+    void add_counts();
+    void perform(const Action& action);
+    void call(const Action& action);
+    ir::Value build(tool::Value value);
+    ir::Value build_target();
+    ir::Value field(size_t offset) { return ir_.load_state(ir::Type::I64, sizeof(u64), offset); }
+    void set_field(size_t offset, ir::Operand value) { ir_.store_state(ir::Type::I64, sizeof(u64), offset, value); }
+    void stop_if(ir::Value condition, ToolStop why);
+
+    const guest::Guest& guest_;
+    Describer& describer_;
+    ir::Builder& ir_;
+    const BlockPlan& plan_;
+    const Slots slots_;
+
+    // Of the current instruction.
+    u64 pc_ = 0;
+    guest::Flow flow_;
+    std::vector<ir::Value> addresses_;
+
+    ir::Value no_open_block_ = ir::no_value;
+    ir::Value buffer_next_ = ir::no_value;
+    std::optional<ir::Inst> redispatch_;
+};
+
+}  // namespace transom::instrument

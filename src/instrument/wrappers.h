@@ -1,0 +1,39 @@
+// Wrapped functions. The entry is a clean call. The guest's stack is left alone, so returns are found by watching the
+// stack pointer at every return instruction.
+#pragma once
+
+#include <deque>
+
+#include "instrument/modules.h"
+#include "instrument/threads.h"
+
+namespace transom::instrument {
+
+struct Wrapper {
+    std::string name;
+    std::function<void(tool::Context&)> before;
+    std::function<void(tool::Context&)> after;
+};
+
+class Wrappers {
+public:
+    void add(Wrapper wrapper);
+    bool watches_returns() const { return watches_returns_; }
+    void find_in(const LoadedModule& module);
+    void instrument(tool::Block& block) const;
+    // The thread has stopped at a return instruction. Needs the lock.
+    static void finish_calls(ThreadState& thread);
+
+private:
+    struct Function {
+        const Wrapper* wrapper;
+        const tool::Module* module;
+        u64 size;
+    };
+
+    std::deque<Wrapper> wrappers_;
+    std::multimap<u64, Function> functions_;
+    bool watches_returns_ = false;
+};
+
+}  // namespace transom::instrument

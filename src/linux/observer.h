@@ -1,0 +1,31 @@
+// Follows a process's tasks on behalf of a tool. Each call comes from the task that it names, unless noted.
+#pragma once
+
+#include "ir/stop.h"
+#include "linux/syscall.h"
+
+namespace transom::os {
+
+class Observer {
+public:
+    virtual void task_started(Task& task) = 0;
+    // Comes from the parent after vfork, and also for a task that never started.
+    virtual void task_ending(Task& task) = 0;
+    // These two bracket the running of guest code. The second gives what is left of the stop.
+    virtual void resuming(Task& task) = 0;
+    virtual ir::Stop stopped(Task& task, ir::Stop stop) = 0;
+    virtual void call_starting(const Call& call, u64 number) = 0;
+    virtual void call_finished(const Call& call, u64 number, i64 result) = 0;
+    virtual void handler_entered(Task& task, int signal) = 0;
+    // Before exit or exec.
+    virtual void winding_up(Task& task) = 0;
+
+    // These two come while the fork holds the memory's lock and the task lock. In the parent there is no survivor.
+    virtual void before_fork() = 0;
+    virtual void after_fork(Task* survivor) = 0;
+
+protected:
+    ~Observer() = default;
+};
+
+}  // namespace transom::os

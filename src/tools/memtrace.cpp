@@ -1,0 +1,101 @@
+// Records every memory access.
+#include "tools/memtrace.h"
+
+#include <algorithm>
+
+#include "tools/built_in.h"
+
+namespace transom::tools {
+namespace {
+
+using namespace tool;
+
+constexpr std::string_view magic = "transom memtrace 1\n";
+// In the buffer an access is two words: its PC above its size and kind, and its address.
+constexpr unsigned shape_bits = 12;
+
+void put(std::string& bytes, uint64_t number) {
+    for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
+    bytes += static_cast<char>(number);
+}
+
+uint64_t zigzag(uint64_t distance) { return distance << 1 ^ -(distance >> 63); }
+uint64_t unzigzag(uint64_t number) { return number >> 1 ^ -(number & 1); }
+
+class MemoryTrace final : public Tool {
+public:
+    std::string default_output() const override { return "transom.memtrace"; }
+
+    void on_block(Block& block) override {
+        for (Instruction& instruction : block.instructions) {
+            for (size_t i = 0; const Access& access : instruction.accesses) {
+                instruction.append(instruction.address << shape_bits | access.size << 2 | (access.writes ? 2 : 0) |
+                                   (access.reads ? 1 : 0));
+                instruction.append(access_address(i++));
+            }
+        }
+    }
+
+    void on_buffer(Thread& thread, std::span<const uint64_t> words) override {
+        std::string accesses;
+        uint64_t count = 0;
+        for (uint64_t i = 0, pc = 0, address = 0; i < words.size(); i += 2) {
+            if (words[i + 1] == 0) continue;
+            put(accesses, zigzag((words[i] >> shape_bits) - pc));
+            put(accesses, words[i] % (1 << shape_bits));
+            put(accesses, zigzag(words[i + 1] - address));
+            pc = words[i] >> shape_bits;
+            address = words[i + 1];
+            ++count;
+        }
+        std::string chunk = take_header();
+        put(chunk, thread.id);
+        put(chunk, count);
+        write(chunk + accesses);
+    }
+
+    void on_fork(Context& /*context*/) override { header_ = magic; }
+    void on_exit() override { write(take_header()); }
+
+private:
+    std::string take_header() { return std::string(std::exchange(header_, {})); }
+
+    std::string_view header_ = magic;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_memtrace(const Options& /*options*/) { return std::make_unique<MemoryTrace>(); }
+
+bool print_memtrace(std::span<const uint8_t> trace, const std::function<void(std::string_view)>& print) {
+    constexpr size_t batch_size = 1 << 16;
+    constexpr const char* kinds[] = {" - ", " read ", " write ", " update "};
+    if (trace.size() < magic.size() || !std::ranges::equal(trace.first(magic.size()), magic)) return false;
+    size_t position = magic.size();
+    bool is_whole = true;
+    const auto take = [&] {
+        uint64_t number = 0;
+        for (unsigned shift = 0; shift < 64 && position < trace.size(); shift += 7) {
+            number |= uint64_t{trace[position] & 0x7fU} << shift;
+            if (trace[position++] < 0x80) return number;
+        }
+        is_whole = false;
+        return number;
+    };
+    std::string text;
+    while (is_whole && position < trace.size()) {
+        const std::string thread = std::to_string(take()) + " ";
+        for (uint64_t left = take(), pc = 0, address = 0; left > 0; --left) {
+            pc += unzigzag(take());
+            const uint64_t shape = take();
+            address += unzigzag(take());
+            if (!is_whole) break;
+            text += thread + hex(pc) + kinds[shape & 3] + std::to_string(shape >> 2) + " " + hex(address) + "\n";
+            if (text.size() > batch_size) print(std::exchange(text, {}));
+        }
+    }
+    print(text);
+    return is_whole;
+}
+
+}  // namespace transom::tools

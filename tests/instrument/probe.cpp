@@ -1,0 +1,133 @@
+// A tool that exercises tool.h. With no options it makes the rudest clean calls that it can, before every instruction.
+#include <transom/tool.h>
+
+#include <array>
+#include <cfenv>
+
+using namespace transom::tool;
+
+namespace {
+
+// To the compiler this is a function like any other, which may change every caller-saved register.
+[[gnu::noipa]] void overwrite_registers() {
+#if defined(__x86_64__)
+    asm volatile(
+        ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\n mov $-77, %\\r\n .endr\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n pcmpeqb %xmm\\n, %xmm\\n\n .endr\n"
+        "add %rax, %rax");
+#elif defined(__aarch64__)
+    asm volatile(
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18\n mov x\\n, -77\n .endr\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
+        "movi v\\n\\().16b, 77\n .endr\n"
+        ".irp n, 8, 9, 10, 11, 12, 13, 14, 15\n mov v\\n\\().d[1], x0\n .endr\n"
+        "cmp x0, 1");
+#elif defined(__riscv)
+    asm volatile(
+        ".irp r, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7\n li \\r, -77\n fmv.d.x f\\r, \\r\n .endr\n"
+        ".irp n, 7, 8, 9, 10, 11\n fmv.d.x ft\\n, t0\n .endr");
+#else
+    asm volatile(
+        ".irp n, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20\n li.w $r\\n, -77\n .endr\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23\n"
+        "movgr2fr.d $f\\n, $r4\n .endr\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n movgr2cf $fcc\\n, $r4\n .endr");
+#endif
+}
+
+void clobber(Thread& /*thread*/) {
+    volatile double zero = 0;
+    volatile double third = (zero + 1) / 3;
+    if (third != 0x1.5555555555555p-2 || third * 3 != 1) fail("a clean call has the guest's rounding mode");
+    third = zero / zero;
+    if (std::fegetround() == FE_TONEAREST) third = (zero + 1) / zero;
+    overwrite_registers();
+}
+
+void check_context(Context& context, uint64_t address, uint64_t stack) {
+    if (context.pc() != address || context.get(stack_pointer()) != stack) fail("wrong context at " + hex(address));
+    overwrite_registers();
+}
+
+uint64_t sum = 0;
+void add_up(Thread& /*thread*/, uint64_t a, uint64_t b, uint64_t c, uint64_t d) { sum += (a ^ b) * (c | 1) + d / 3; }
+
+class Clobber : public Tool {
+    // The three kinds of call take turns in leading.
+    void on_block(Block& block) override {
+        for (Instruction& instruction : block.instructions) {
+            if (instruction.address % 3 == 0) {
+                instruction.before<check_context>(instruction.address, stack_pointer());
+            } else if (instruction.address % 3 == 1) {
+                instruction.after<add_up>(argument_register(2), argument_register(1), target(), argument_register(0));
+            }
+            instruction.before<clobber>();
+            instruction.count(instructions_);
+        }
+    }
+
+    Counter instructions_ = new_counter();
+};
+
+void skip(Context& context, uint64_t next) { context.set_pc(next); }
+
+void log_store(Thread& /*thread*/, uint64_t address) {
+    uint64_t old = 0;
+    if (read_memory(address, std::as_writable_bytes(std::span(&old, 1)))) write("store over " + hex(old) + "\n");
+}
+
+// Writes a line for each event, and changes what subject.c does.
+class Events : public Tool {
+public:
+    Events() {
+        wrap(
+            "recurse", [](Context& context) { log("enter", context.get(argument_register(0))); },
+            [](Context& context) { log("leave", context.get(result_register())); });
+        wrap(
+            "doubled", [](Context& context) { context.set(argument_register(0), 20); },
+            [](Context& context) { context.set(result_register(), context.get(result_register()) + 2); });
+        wrap("escape", nullptr, [](Context& /*context*/) { write("escape returned\n"); });
+        wrap("survive", nullptr, [](Context& context) { log("survived", context.get(result_register())); });
+        wrap("spin", [](Context& context) { log("spin", context.get(argument_register(0))); }, nullptr);
+        wrap(
+            "fill",
+            [](Context& context) {
+                write_memory(context.get(argument_register(0)), std::as_bytes(std::span("tool")));
+                log("bad write", write_memory(8, std::as_bytes(std::span("tool"))) ? 1 : 0);
+            },
+            nullptr);
+    }
+
+private:
+    static void log(const std::string& what, uint64_t number) { write(what + " " + std::to_string(number) + "\n"); }
+
+    void on_module(const Module& module) override { write("module " + module.path + "\n"); }
+    void on_thread_start(Context& /*context*/) override { write("thread start\n"); }
+    void on_thread_exit(Context& /*context*/) override { write("thread exit\n"); }
+    void on_signal(Context& context, int signal) override { log("signal in " + function_name(context.pc()), signal); }
+    void on_fork(Context& /*context*/) override { write("fork\n"); }
+    void on_exit() override { write("exit\n"); }
+
+    void on_system_call_result(Context& /*context*/, const SystemCall& call, int64_t result) override {
+        if (call.name == "close") log("close " + std::to_string(call.arguments[0]), -result);
+    }
+
+    void on_block(Block& block) override {
+        const std::string function = function_name(block.address);
+        for (Instruction& instruction : block.instructions) {
+            if (function == "trap" && instruction.kind == Instruction::Kind::Trap) {
+                instruction.before<skip>(instruction.address + (guest_architecture() == "x86_64" ? 2 : 4));
+            }
+            if (function == "store" && !instruction.accesses.empty() && instruction.accesses[0].writes) {
+                instruction.before<log_store>(access_address(0));
+            }
+        }
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> transom::tool::make_tool(std::string_view options) {
+    if (options == "events") return std::make_unique<Events>();
+    return std::make_unique<Clobber>();
+}

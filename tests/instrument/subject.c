@@ -1,0 +1,86 @@
+// Does what its argument says, for a tool to watch.
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define KEEP __attribute__((noipa))
+
+static jmp_buf landing;
+static volatile long cell = 0x1234;
+
+KEEP long doubled(long n) { return 2 * n; }
+KEEP long recurse(long n) {
+    volatile long inner = n ? recurse(n - 1) : 0;
+    return inner + n;
+}
+KEEP void escape(void) { longjmp(landing, 1); }
+KEEP long survive(void) {
+    if (!setjmp(landing)) escape();
+    return 7;
+}
+KEEP void fill(char *text) { (void)text; }
+KEEP void store(volatile long *place) { *place = 5; }
+KEEP void handler(int number) { cell = number; }
+KEEP void never(void) { puts("never"); }
+
+// `spin` counts its argument down, from its very first instruction: it runs 2 * n + 1 of them.
+void trap(void);
+void spin(long n);
+#define FUNCTION(name, code) asm(".text\n.type " name ", @function\n" name ": " code "\nret\n.size " name ", . - " name)
+#ifdef __riscv
+FUNCTION("trap", ".word 0x0000007b");
+FUNCTION("spin", "addi a0, a0, -1; bnez a0, spin");
+#else
+FUNCTION("trap", "ud2");
+FUNCTION("spin", "dec %rdi; jnz spin");
+#endif
+
+KEEP void *work(void *rounds) {
+    spin((long)rounds);
+    cell = 1;
+    return NULL;
+}
+
+int main(int count, char **words) {
+    const char *what = count > 1 ? words[1] : "";
+    if (!strcmp(what, "events")) {
+        char text[8] = "";
+        fill(text);
+        printf("%ld %ld %ld %s\n", doubled(1), recurse(2), survive(), text);
+        trap();
+        spin(3);
+        store(&cell);
+        close(999);
+        signal(SIGUSR1, handler);
+        raise(SIGUSR1);
+    } else if (!strcmp(what, "threads")) {
+        pthread_t threads[4];
+        for (int i = 0; i < 4; ++i) pthread_create(&threads[i], NULL, work, (void *)100000);
+        for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
+    } else if (!strcmp(what, "busy_exit")) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, work, (void *)-1);
+        work((void *)1000000);
+    } else if (!strcmp(what, "family")) {
+        work((void *)1000);
+        if (fork() == 0) {
+            work((void *)2000);
+            execl(words[0], words[0], "killed", NULL);
+        }
+        wait(NULL);
+    } else if (!strcmp(what, "killed")) {
+        work((void *)3000);
+        raise(SIGTERM);
+    } else if (!strcmp(what, "allocate")) {
+        void *volatile block = malloc(1000000);
+        free(block);
+    } else {
+        never();
+    }
+    return 0;
+}

@@ -1,0 +1,246 @@
+"""The built-in tools and tool.h, on one guest. Arguments: transom, the probe tool, the folder of guest programs."""
+
+import os
+import re
+import signal
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+TRANSOM, PROBE, PROGRAMS = (Path(word).resolve() for word in sys.argv[1:4])
+GUEST = PROGRAMS.name
+HERE = Path(__file__).resolve().parent
+QEMU = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom-dev/roots/qemu/usr/bin/qemu-" + GUEST)
+MODES = [[], ["--hot-threshold", "3"], ["--tier", "hot"], ["--interpret"]]
+FOLDER = tempfile.TemporaryDirectory()
+
+# Each has the number of instructions that complete.
+COUNTED = {
+    "riscv64": [
+        (1 + 2 * 1000 + 3, "li t0, 1000; 1: addi t0, t0, -1; bnez t0, 1b; li a0, 0; li a7, 93; ecall"),
+        (3, "nop; nop; nop; ld t0, 8(zero); nop; nop; ecall"),
+        (1000 + 3, ".rept 1000; addi t0, t0, 1; .endr; li a0, 0; li a7, 93; ecall"),
+        # An sc with no reservation, and a change of rounding mode, each leave their block early.
+        (8, "nop; sc.d t0, t1, (sp); nop; csrwi frm, 4; nop; li a0, 0; li a7, 93; ecall"),
+    ],
+    "x86_64": [
+        (1 + 2 * 1000 + 3, "mov $1000, %ecx; 1: dec %ecx; jnz 1b; xor %edi, %edi; mov $60, %eax; syscall"),
+        (3, "nop; nop; nop; mov 8, %rax; nop; nop; syscall"),
+        (1000 + 3, ".rept 1000; inc %rcx; .endr; xor %edi, %edi; mov $60, %eax; syscall"),
+        (7, "lea -99999(%rsp), %rdi; mov $9000, %ecx; mov %rdi, %rsi; repe cmpsb; xor %edi, %edi; mov $60, %eax;"
+            "syscall"),
+        (7, "pushfq; orl $0x400, (%rsp); popfq; nop; xor %edi, %edi; mov $60, %eax; syscall"),
+    ],
+}
+
+# The accesses are given from `data`.
+TRACED = {
+    "riscv64": ("lla t0, data; lw t1, 4(t0); sb t1, 9(t0); amoadd.d t1, t1, (t0); fsd f0, 16(t0);"
+                "li a0, 0; li a7, 93; ecall", [("read", 4, 4), ("write", 1, 9), ("update", 8, 0), ("write", 8, 16)]),
+    "x86_64": ("lea data(%rip), %rdi; mov $3, %ecx; incl (%rdi,%rcx,4); lock cmpxchg16b (%rdi); mov $2, %ecx;"
+               "rep stosw; rep stosq; movups 28(%rdi), %xmm0; xor %edi, %edi; mov $60, %eax; syscall",
+               [("read", 4, 12), ("write", 4, 12), ("update", 16, 0), ("write", 2, 0), ("write", 2, 2),
+                ("read", 16, 32)]),
+}
+
+# Needs nothing from the kernel, so every emulator runs the same instructions.
+DETERMINISTIC = """
+static unsigned long seed = 1, cells[300];
+static void sort(unsigned long *low, unsigned long *high) {
+    if (high - low < 2) return;
+    unsigned long *middle = low;
+    for (unsigned long *p = low; p < high; ++p) {
+        unsigned long value = *p;
+        if (value <= high[-1]) *p = *middle, *middle++ = value;
+    }
+    sort(low, middle - 1), sort(middle, high);
+}
+void _start(void) {
+    for (int i = 0; i < 300; ++i) cells[i] = (seed = seed * 6364136223846793005 + 1) % (i + 7);
+    sort(cells, cells + 300);
+#ifdef __riscv
+    asm volatile("li a0, 0; li a7, 93; ecall" ::: "memory");
+#else
+    asm volatile("xor %%edi, %%edi; mov $60, %%eax; syscall" ::: "memory");
+#endif
+}
+"""
+
+
+def build(name, source, *flags):
+    program = Path(FOLDER.name, name)
+    subprocess.run([f"{GUEST}-linux-gnu-gcc", "-static", "-O2", *flags, "-", "-o", program], input=source, text=True,
+                   check=True)
+    return program
+
+
+def assemble(code):
+    return build("assembled", f".globl _start\n_start: {code}\n.bss\n.p2align 6\ndata: .skip 64\n", "-nostdlib",
+                 "-Wl,--no-relax", "-x", "assembler")
+
+
+def symbol(program, name):
+    return int(re.search(rf"(?m)^(\w+) . {name}$", subprocess.check_output(["nm", program], text=True))[1], 16)
+
+
+def setUpModule():
+    global SUBJECT
+    SUBJECT = build("sub ject", (HERE / "subject.c").read_text(), "-pthread", "-x", "c")
+
+
+class ToolTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=FOLDER.name))
+        self.output = self.folder / "output"
+
+    def start(self, *words, translator=TRANSOM, status=0):
+        done = subprocess.run([translator, *words], cwd=self.folder, capture_output=True, text=True, timeout=100,
+                              env={"TRANSOM_CACHE": "off"})
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def watch(self, tool, *words, **options):
+        self.start("--tool", tool, "--tool-output", self.output, *words, **options)
+        return self.output.read_bytes()
+
+    def outputs(self, pattern="output*"):
+        return [path.read_text() for path in sorted(self.folder.glob(pattern))]
+
+
+def count_of(name, report):
+    return int(re.search(rf"(?m)^ *(\d+)  {name}( in |$)", report)[1])
+
+
+class InstructionCount(ToolTest):
+    def test_known_counts(self):
+        for expected, code in COUNTED[GUEST]:
+            program = assemble(code)
+            for mode in MODES:
+                with self.subTest(code=code, mode=mode):
+                    errors = self.start("--tool", "inscount", *mode, program, status=None).stderr
+                    self.assertIn(f"instructions: {expected}\n", errors)
+
+    def test_against_qemu(self):
+        program = build("sort", DETERMINISTIC, "-nostdlib", "-mno-relax" if GUEST == "riscv64" else "-mno-sse", "-x", "c")
+        subprocess.run([QEMU, "-one-insn-per-tb", "-d", "exec,nochain", "-D", self.folder / "log", program], check=True)
+        expected = (self.folder / "log").read_text().count("Trace ")
+        self.assertGreater(expected, 10000)
+        for mode in MODES:
+            self.assertEqual(self.watch("inscount", *mode, program), b"instructions: %d\n" % expected)
+
+    def test_threads_by_function_and_mnemonic(self):
+        report = self.watch("inscount,functions,mnemonics", SUBJECT, "threads").decode()
+        self.assertEqual(count_of("spin", report), 4 * 200001)
+        total = int(report.split()[1])
+        for table in report.split("\nby ")[1:]:
+            self.assertEqual(sum(map(int, re.findall(r"(?m)^ +(\d+)  ", table))), total)
+        self.assertGreaterEqual(count_of("(?:bne|jnz)", report), 400000)
+
+    def test_exit_while_a_thread_runs(self):
+        self.assertGreaterEqual(count_of("spin", self.watch("inscount,functions", SUBJECT, "busy_exit").decode()), 2000001)
+
+    def test_fork_exec_and_death_by_signal(self):
+        self.watch("inscount,functions", SUBJECT, "family")
+        self.assertEqual([count_of("spin", report) for report in self.outputs()], [2001, 4001, 6001])
+        self.watch("inscount", SUBJECT, "killed", status=-signal.SIGTERM)
+
+
+class Coverage(ToolTest):
+    def test_only_what_ran(self):
+        for mode in MODES:
+            head, table = re.split(rb"BB Table: \d+ bbs\n", self.watch("coverage", *mode, SUBJECT, "threads"), 1)
+            self.assertTrue(head.startswith(b"DRCOV VERSION: 2\n"))
+            base = int(re.search(rb"(?m)^0, (\w+), .*/sub ject$", head)[1], 16)
+            starts = {base + offset for offset, _, module in struct.iter_unpack("<IHH", table) if module == 0}
+            self.assertLessEqual({symbol(SUBJECT, name) for name in ("main", "work", "spin")}, starts)
+            self.assertNotIn(symbol(SUBJECT, "never"), starts)
+
+
+class Profile(ToolTest):
+    def test_callgrind_annotate_reads_it(self):
+        self.watch("profile", SUBJECT, "threads")
+        report = subprocess.run(["callgrind_annotate", "--inclusive=yes", "--tree=caller", self.output],
+                                capture_output=True, text=True, check=True)
+        self.assertEqual(report.stderr, "")
+        self.assertRegex(report.stdout, r"800,004 .* < \?\?\?:work \(4x\).*\n *800,004 .*\* +\?\?\?:spin")
+
+    def test_folded_stacks(self):
+        total = int(self.watch("inscount", SUBJECT, "family").split()[1])
+        for path in self.folder.iterdir():
+            path.unlink()
+        self.watch("profile", SUBJECT, "family")
+        stacks = self.outputs("*.folded")
+        costs = [int(re.search(r"(?m);main;work;spin (\d+)$", text)[1]) for text in stacks]
+        self.assertEqual(sorted(costs), [2001, 4001, 6001])
+        self.assertEqual(sum(int(line.split()[-1]) for line in self.outputs("output.folded")[0].splitlines()), total)
+
+
+class MemoryTrace(ToolTest):
+    def printed(self, path):
+        return [line.split() for line in self.start("--print-memtrace", path).stdout.splitlines()]
+
+    def test_known_accesses(self):
+        code, expected = TRACED[GUEST]
+        program = assemble(code)
+        data = symbol(program, "data")
+        for mode in MODES:
+            self.watch("memtrace", *mode, program)
+            found = [(kind, int(size), int(at, 16) - data) for _, _, kind, size, at in self.printed(self.output)]
+            self.assertEqual(found, expected)
+
+    def test_each_thread_has_its_own(self):
+        self.watch("memtrace", SUBJECT, "threads")
+        cell = hex(symbol(SUBJECT, "cell"))
+        writers = [line[0] for line in self.printed(self.output) if line[2:] == ["write", "8", cell]]
+        self.assertEqual((len(writers), len(set(writers))), (4, 4))
+
+    def test_more_than_a_buffer(self):
+        self.watch("memtrace", assemble({
+            "riscv64": "li t0, 100000; 1: sd t0, 0(sp); addi t0, t0, -1; bnez t0, 1b; li a0, 0; li a7, 93; ecall",
+            "x86_64": "mov $100000, %edi; 1: mov %rdi, (%rsp); dec %edi; jnz 1b; mov $60, %eax; syscall"}[GUEST]))
+        self.assertEqual(len(self.printed(self.output)), 100000)
+        self.output.write_bytes(self.output.read_bytes()[:-1])
+        self.assertIn("cut short", self.start("--print-memtrace", self.output, status=125).stderr)
+
+
+class Interface(ToolTest):
+    def test_events_and_wrapping(self):
+        for mode in MODES:
+            done = self.start("--tool", "events", *mode, SUBJECT, "events", translator=PROBE)
+            self.assertEqual(done.stdout, "42 3 7 tool\n")
+            lines = done.stderr.splitlines()
+            self.assertEqual(lines[:3], ["thread start", f"module {SUBJECT}", "bad write 0"])
+            self.assertEqual([line for line in lines if line.startswith(("enter", "leave"))],
+                             ["enter 2", "enter 1", "enter 0", "leave 0", "leave 1", "leave 3"])
+            self.assertEqual([line for line in lines[3:] if not line.startswith(("enter", "leave"))],
+                             ["survived 7", "spin 3", "store over 0x1234", "close 999 9", "signal in handler 10", "exit"])
+
+    def test_threads_and_forks(self):
+        events = self.start("--tool", "events", SUBJECT, "threads", translator=PROBE).stderr
+        self.assertEqual(events.count("thread start"), 5)
+        events = self.start("--tool", "events", SUBJECT, "family", translator=PROBE).stderr
+        self.assertEqual((events.count("fork\n"), events.count("exit\n")), (1, 3))
+
+    def test_clean_calls_are_invisible(self):
+        names = ["fp_rounding_flags", "segv_precise_state", "signal_frames", "changing_code", "longjmp_coroutines"]
+        for name in names + (["lazy_flags", "unflushed_code", "traps"] if GUEST == "x86_64" else []):
+            with self.subTest(name):
+                self.start("--hot-threshold", "50", PROGRAMS / name, translator=PROBE)
+        straight = next(code for _, code in COUNTED[GUEST] if ".rept 1000" in code)
+        self.start("--tier", "hot", assemble(straight), translator=PROBE)
+
+    def test_mistakes(self):
+        for words, message in [(["--tool", "count"], "there is no tool 'count'; choose one of inscount,"),
+                               (["--tool", "inscount,lines"], "inscount has no option 'lines'"),
+                               (["--tool-output", "file"], "--tool-output needs --tool"),
+                               (["--tool", "profile", "--tool-output", "no/file"], "no/file: No such file"),
+                               (["--print-memtrace", SUBJECT], "not a memory trace")]:
+            self.assertIn(message, self.start(*words, SUBJECT, status=125).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1] + sys.argv[4:])
