@@ -15,6 +15,7 @@ from running import HOST, load_suites
 from suites import SUITES, Settings
 
 GUESTS = ["riscv64", "x86_64"]
+RUNNERS = ["qemu", "cold", "warm", "valgrind"]
 
 
 def names(text: str) -> list[str]:
@@ -26,7 +27,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} or all (default: programs)")
     parser.add_argument("--guest", choices=GUESTS, help="default: both")
     parser.add_argument("--only", type=names, default=[], metavar="NAME,...", help="run just these workloads")
-    parser.add_argument("--skip", type=names, default=[], metavar="NAME,...", help="leave out qemu, cold or warm")
+    parser.add_argument("--skip", type=names, default=[], metavar="NAME,...", help=", ".join(RUNNERS))
     parser.add_argument("--runs", type=int, default=3, help="runs to take the best of (default: 3)")
     parser.add_argument("--transom", type=shlex.split, default=[str(inputs.PROJECT / "build/release/bin/transom")],
                         metavar="COMMAND", help="measure this command, options included, and build nothing")
@@ -36,7 +37,7 @@ def parse_options() -> argparse.Namespace:
 
     options.suites = list(SUITES) if options.suites == ["all"] else options.suites or ["programs"]
     workloads = [workload.name for suite in options.suites for workload in load_suites().get(suite, [])]
-    for given, known in (options.suites, SUITES), (options.only, workloads), (options.skip, ["qemu", "cold", "warm"]):
+    for given, known in (options.suites, SUITES), (options.only, workloads), (options.skip, RUNNERS):
         if unknown := [name for name in given if name not in known]:
             parser.error(f"'{unknown[0]}' is not one of {', '.join(known)}")
     if options.runs < 1:

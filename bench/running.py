@@ -62,7 +62,7 @@ def load_suites() -> dict[str, list[Workload]]:
     for name, suite in tomllib.loads((inputs.PROJECT / "bench/workloads.toml").read_text()).items():
         packages = {guest: suite["packages"] + suite.get(f"{guest}_packages", []) for guest in ("riscv64", "x86_64")}
         suites[name] = [Workload(key, packages, **fields) for key, fields in suite["workloads"].items()]
-    return suites
+    return suites | {"tools": suites["programs"]}
 
 
 @dataclass
@@ -105,6 +105,14 @@ class Native(Runner):
         return ([] if workload.source else loader) + workload.outside_root(HOST)
 
 
+@dataclass
+class Valgrind(Native):
+    tool: str
+
+    def command(self, workload: Workload, folder: Path) -> list[str]:
+        return ["valgrind", "--quiet", f"--tool={self.tool}", *super().command(workload, folder)]
+
+
 class Qemu(Runner):
     def command(self, workload: Workload, folder: Path) -> list[str]:
         qemu = str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{self.architecture}")
@@ -115,6 +123,16 @@ class Qemu(Runner):
     def environment(self) -> dict[str, str]:
         # QEMU's faster setting: its default RISC-V model has every extension and runs much slower.
         return {"QEMU_CPU": {"riscv64": "rv64", "x86_64": "max"}[self.architecture]}
+
+
+@dataclass
+class QemuWithPlugin(Qemu):
+    """The system's own QEMU: Debian 13's is linked statically, and loads no plugins."""
+
+    plugin: Path
+
+    def command(self, workload: Workload, folder: Path) -> list[str]:
+        return [f"qemu-{self.architecture}", "-plugin", str(self.plugin), *super().command(workload, folder)[1:]]
 
 
 @dataclass

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import report
 from inputs import PROJECT
-from running import HOST, Native, Qemu, Run, Runner, Transom, Workload, fastest, repeat
+from running import HOST, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, Workload, fastest, repeat
 
 Results = dict[str, dict[str, Run]]  # by workload, then by runner
 NATIVE = "Native"
@@ -139,6 +139,40 @@ def ranges(workloads: list[Workload], settings: Settings) -> str:
         return subprocess.check_output([build_folder / "bin/range_map_bench", *traces], text=True)
 
 
+def tools(workloads: list[Workload], settings: Settings) -> str:
+    """Every run is cold. The output must equal that of the run with no tool."""
+    folder = PROJECT / "build/release"
+    subprocess.run(["cmake", "--build", folder, "--target", "empty_calls", "qemu_count"], check=True, stdout=sys.stderr)
+    empty_calls = str(folder / "bin/empty_calls")
+    plain = settings.translator("No tool")
+    calls = Transom("Empty calls", settings.guest, [empty_calls])
+    runners: list[Runner] = [plain, *(settings.translator(f"`{name}`", "--tool", name) for name in TIMED_TOOLS), calls]
+    if "qemu" not in settings.skip:
+        runners.append(QemuWithPlugin("QEMU, counting", settings.guest, folder / "bench/libqemu_count.so"))
+    if "valgrind" not in settings.skip and settings.guest == HOST:
+        runners += [Valgrind(name, HOST, name) for name in ("lackey", "callgrind")]
+    results = {each.name: fastest(each, runners, settings.runs) for each in workloads if each.kind == "compute"}
+    ratios = {name: [run.seconds / runs[plain.name].seconds for run in runs.values()] for name, runs in results.items()}
+    ratios["**geometric mean**"] = [statistics.geometric_mean(column) for column in zip(*ratios.values())]
+    rows = [[name, *(f"{ratio:.2f}×" for ratio in row[1:])] for name, row in ratios.items()]
+
+    first = workloads[0]
+    blocks = figure(r"^blocks: (\d+)", Transom("", settings.guest, [empty_calls, "--tool", "count"]).run(first).errors)
+    with_calls, without = (
+        Transom("", settings.guest, [empty_calls, "--tier", "cold", "--stats", *words]).run(first).errors
+        for words in ([], ["--tool", "none"])
+    )
+    size = figure(STATISTICS["Code bytes"], with_calls) - figure(STATISTICS["Code bytes"], without)
+    seconds = results[first.name][calls.name].seconds - results[first.name][plain.name].seconds
+    return (
+        f"Time over Transom with no tool:\n\n{report.table(['Workload', *(each.name for each in runners[1:])], rows)}\n"
+        f"In {first.name}, an empty call takes {seconds / blocks * 1e9:.2f} ns "
+        f"and {size / figure(STATISTICS['Guest instructions'], with_calls):.0f} bytes.\n"
+    )
+
+
+TIMED_TOOLS = ["inscount", "coverage"]
+
 # Columns of the scaling table, and where --stats prints them.
 STATISTICS = {
     "Guest instructions": r"^guest instructions translated: (\d+)",
@@ -153,4 +187,5 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "build": build,
     "scaling": scaling,
     "ranges": ranges,
+    "tools": tools,
 }

@@ -125,7 +125,7 @@ class InstructionCount(ToolTest):
                     self.assertIn(f"instructions: {expected}\n", errors)
 
     def test_against_qemu(self):
-        program = build("sort", DETERMINISTIC, "-nostdlib", "-mno-relax" if GUEST == "riscv64" else "-mno-sse", "-x", "c")
+        program = build("sort", DETERMINISTIC, "-nostdlib", "-Wl,--no-relax", "-fno-tree-vectorize", "-x", "c")
         subprocess.run([QEMU, "-one-insn-per-tb", "-d", "exec,nochain", "-D", self.folder / "log", program], check=True)
         expected = (self.folder / "log").read_text().count("Trace ")
         self.assertGreater(expected, 10000)
@@ -141,7 +141,8 @@ class InstructionCount(ToolTest):
         self.assertGreaterEqual(count_of("(?:bne|jnz)", report), 400000)
 
     def test_exit_while_a_thread_runs(self):
-        self.assertGreaterEqual(count_of("spin", self.watch("inscount,functions", SUBJECT, "busy_exit").decode()), 2000001)
+        report = self.watch("inscount,functions", SUBJECT, "busy_exit").decode()
+        self.assertGreaterEqual(count_of("spin", report), 2000001)
 
     def test_fork_exec_and_death_by_signal(self):
         self.watch("inscount,functions", SUBJECT, "family")
@@ -217,7 +218,8 @@ class Interface(ToolTest):
             self.assertEqual([line for line in lines if line.startswith(("enter", "leave"))],
                              ["enter 2", "enter 1", "enter 0", "leave 0", "leave 1", "leave 3"])
             self.assertEqual([line for line in lines[3:] if not line.startswith(("enter", "leave"))],
-                             ["survived 7", "spin 3", "store over 0x1234", "close 999 9", "signal in handler 10", "exit"])
+                             ["survived 7", "spin 3", "store over 0x1234", "close 999 9", "signal in handler 10",
+                              "exit"])
 
     def test_threads_and_forks(self):
         events = self.start("--tool", "events", SUBJECT, "threads", translator=PROBE).stderr
