@@ -96,11 +96,16 @@ bool is_made_from(const DiskImage& image, std::span<const u8> guest) {
     });
 }
 
+// A region's spans also have code that it only looks at, beyond its exits.
 void erase_covered(std::set<u64>& keys, const Region& region) {
-    for (const GuestSpan& span : region.translation->parts().spans) {
-        const u64 start = key_of(region.pc + span.start, region.translation->mode);
-        keys.erase(keys.lower_bound(start), keys.lower_bound(start + span.size));
+    const Translation::Parts parts = region.translation->parts();
+    const auto key_at = [&](i32 distance) { return key_of(region.pc + distance, region.translation->mode); };
+    std::set<u64> spared;
+    for (const codegen::Crossing& exit : parts.exits) spared.insert(keys.extract(key_at(exit.pc)));
+    for (const GuestSpan& span : parts.spans) {
+        keys.erase(keys.lower_bound(key_at(span.start)), keys.lower_bound(key_at(span.start) + span.size));
     }
+    keys.merge(spared);
 }
 
 }  // namespace
