@@ -22,10 +22,20 @@ endif()
 
 include(cmake/Libraries.cmake)
 add_subdirectory(src)
+
+# One word that starts the translator on this machine.
+set(transom_command $<TARGET_FILE:transom>)
+if(CMAKE_CROSSCOMPILING)
+  set(transom_command ${PROJECT_BINARY_DIR}/emulated/transom)
+  file(GENERATE OUTPUT ${transom_command} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+       CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:transom>' \"$@\"\n")
+endif()
 include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING AND CMAKE_CROSSCOMPILING)
+  add_subdirectory(tests/cross EXCLUDE_FROM_ALL)
+elseif(BUILD_TESTING AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_subdirectory(tests/cross)
 elseif(BUILD_TESTING)
   add_subdirectory(tests)

@@ -27,7 +27,7 @@ install(FILES ${TRANSOM_ZYCORE_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME 
 add_custom_command(
   OUTPUT transom.1
   COMMAND help2man --no-info --version-string=${PROJECT_VERSION} --include=${packaging}/manual.h2m --output=transom.1
-          $<TARGET_FILE:transom>
+          ${transom_command}
   DEPENDS transom ${packaging}/manual.h2m
   VERBATIM)
 add_custom_target(manual ALL DEPENDS transom.1)
@@ -66,6 +66,9 @@ set(CPACK_PACKAGE_CONTACT "The Transom authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast translator for RISC-V and x86-64 Linux programs")
 set(CPACK_PACKAGE_DESCRIPTION "Transom runs unmodified Linux programs of another architecture, in place of\nqemu-user.")
 set(CPACK_DEBIAN_PACKAGE_SECTION otherosfs)
+string(REPLACE x86_64 amd64 architecture ${CMAKE_SYSTEM_PROCESSOR})
+string(REPLACE aarch64 arm64 architecture ${architecture})
+string(REPLACE loongarch64 loong64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${architecture})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 # With DESTDIR, the rules see /usr as the prefix instead of CPack's staging folder.
 set(CPACK_SET_DESTDIR ON)

@@ -22,6 +22,10 @@ build() {
         cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${2:+--target "${@:2}"})
 }
 
+is_x86_64() {
+    [[ $(uname -m) == x86_64 ]]
+}
+
 fail() {
     echo "${0##*/}: $*" >&2
     exit 1

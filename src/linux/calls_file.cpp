@@ -119,6 +119,7 @@ i64 sys_lseek(const Call& call) { return forward_after_rewind(call, call[1] == 0
 i64 sys_pread64(const Call& call) { return forward_after_rewind(call, call[3] == 0); }
 
 i64 sys_pipe2(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
+i64 sys_fanotify_init(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
 
 i64 sys_fcntl(const Call& call) {
     if (call.integer(1) == F_SETFL) return call.to_host({call[0], call[1], open_flags_to_host(call[2])});

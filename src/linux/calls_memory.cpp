@@ -4,6 +4,8 @@
 #include "linux/process.h"
 #include "linux/task.h"
 #include "support/bits.h"
+#include "support/file.h"
+#include "support/system_call.h"
 
 namespace transom::os {
 namespace {
@@ -11,12 +13,19 @@ namespace {
 memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
 memory::Limits limits(const Call& call) { return call.task.group.limits.soft(); }
 
+// Packages replace their files and never write to them. In a UTF-8 locale, glibc maps one as shared in every program.
+bool is_installed_data(int descriptor) {
+    return (system_call(SYS_fcntl, descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY &&
+           path_of_descriptor(descriptor).find("/usr/lib") != std::string::npos;
+}
+
 }  // namespace
 
 i64 sys_mmap(const Call& call) {
     const bool has_low_mappings = call.task.abi.traits.dialect == Dialect::X86;
     const int flags = call.integer(3) & ~(has_low_mappings ? 0 : memory::map_32bit);
-    if (flags & MAP_SHARED) call.task.process.share_memory();
+    if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_installed_data(call.integer(4))))
+        call.task.process.share_memory();
     return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
 }
 
@@ -28,6 +37,12 @@ i64 sys_madvise(const Call& call) { return space(call).madvise(call[0], call[1],
 i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
 i64 sys_mlockall(const Call& call) { return space(call).mlockall(call.integer(0)); }
 i64 sys_munlockall(const Call& call) { return space(call).munlockall(); }
+
+// Programs read the kernel's ring of events directly.
+i64 sys_io_setup(const Call& call) {
+    call.task.process.share_memory();
+    return forward(call);
+}
 
 i64 sys_shmat(const Call& call) {
     call.task.process.share_memory();

@@ -4,10 +4,11 @@
 
 namespace transom::os::host::loongarch64 {
 
-// Whether an instruction that accesses guest memory writes it.
+// Whether an instruction that accesses guest memory writes it, or begins an atomic update.
 constexpr bool is_store(u32 instruction) {
     const u32 major = instruction >> 24;
-    if (major < 0x28) return major % 2;                       // sc and stptr
+    if (major < 0x24) return true;                            // ll and sc
+    if (major < 0x28) return major % 2;                       // stptr
     if (major < 0x2b) return major == 0x29;                   // st
     if (major < 0x2d) return bit_field(instruction, 22, 22);  // fst, vst and xvst
     if (major < 0x38) return major % 2;                       // vstelm and xvstelm

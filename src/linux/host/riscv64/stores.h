@@ -4,12 +4,12 @@
 
 namespace transom::os::host::riscv64 {
 
-// Whether an instruction that accesses guest memory writes it.
+// Whether an instruction that accesses guest memory writes it, or begins an atomic update.
 constexpr bool is_store(u32 instruction) {
     if (instruction % 4 != 3) return bit_field(instruction, 15, 13) > 4;
-    constexpr u32 store = 0x23, store_float = 0x27, atomic = 0x2f, load_reserved = 2;
+    constexpr u32 store = 0x23, store_float = 0x27, atomic = 0x2f;
     const u32 opcode = bit_field(instruction, 6, 0);
-    return opcode == store || opcode == store_float || (opcode == atomic && instruction >> 27 != load_reserved);
+    return opcode == store || opcode == store_float || opcode == atomic;
 }
 
 }  // namespace transom::os::host::riscv64
