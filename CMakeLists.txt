@@ -27,8 +27,9 @@ add_subdirectory(src)
 set(transom_command $<TARGET_FILE:transom>)
 if(CMAKE_CROSSCOMPILING)
   set(transom_command ${PROJECT_BINARY_DIR}/emulated/transom)
-  file(GENERATE OUTPUT ${transom_command} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-       CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:transom>' \"$@\"\n")
+  file(GENERATE OUTPUT ${transom_command}
+       CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:transom>' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 endif()
 include(cmake/Install.cmake)
 

@@ -13,11 +13,30 @@ namespace {
 
 constexpr u64 room_for_translator = u64{8} << 20;
 constexpr u64 mapped_in_advance = u64{128} << 10;
+constexpr u64 size_without_growth = u64{8} << 20;
+constexpr u64 guard_size = u64{1} << 20;
 
 u64 size_of(const std::vector<std::string_view>& strings) {
     u64 size = 0;
     for (const std::string_view text : strings) size += text.size() + 1;
     return size;
+}
+
+// Gives the top of the stack.
+i64 map_stack(memory::AddressSpace& memory, u64 size, int protection, const memory::Limits& limits) {
+    constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_GROWSDOWN | MAP_STACK;
+    const u64 top = align_down(getauxval(AT_RANDOM), memory::guest_page_size) - room_for_translator;
+    i64 bottom = memory.mmap({top - size, size, protection, flags}, limits);
+    if (is_error(bottom)) return bottom;
+    if (align_up(bottom + size, guard_size) - align_down(top, guard_size) <= guard_size) return bottom + size;
+
+    // An emulator sets no room aside, so there the stack has its whole size from the start.
+    memory.munmap(bottom, size);
+    size += guard_size + size_without_growth;
+    bottom = memory.mmap({0, size, protection, flags}, limits);
+    if (is_error(bottom)) return bottom;
+    memory.mprotect(bottom, guard_size, PROT_NONE, limits);
+    return bottom + size;
 }
 
 // Fills fresh, zeroed memory from the top down.
@@ -62,14 +81,10 @@ LoadError build_initial_stack(memory::AddressSpace& memory, const Invocation& in
     const u64 contents = size_of(invocation.arguments) + size_of(invocation.environment) + invocation.name.size() +
                          invocation.platform.size() + pointers * sizeof(u64);
     const u64 size = align_up(contents, memory::guest_page_size) + mapped_in_advance;
-    const u64 host_stack = align_down(getauxval(AT_RANDOM), memory::guest_page_size);
-    const i64 bottom = memory.mmap(
-        {host_stack - room_for_translator - size, size, PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0),
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_GROWSDOWN | MAP_STACK},
-        invocation.limits);
-    if (is_error(bottom)) return {ENOMEM, "cannot map its stack: " + std::string(error_text(-bottom))};
+    const i64 top = map_stack(memory, size, PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0), invocation.limits);
+    if (is_error(top)) return {ENOMEM, "cannot map its stack: " + std::string(error_text(-top))};
 
-    StackWriter stack(bottom + size - sizeof(u64));
+    StackWriter stack(top - sizeof(u64));
     const u64 name = stack.push_string(invocation.name);
     program.environment = stack.push_strings(invocation.environment);
     program.arguments = stack.push_strings(invocation.arguments);

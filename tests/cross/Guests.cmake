@@ -2,18 +2,55 @@
 set(native ${PROJECT_SOURCE_DIR}/build/release)
 set(qemu ${CMAKE_CROSSCOMPILING_EMULATOR})
 
+function(add_quick_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
 function(add_long_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 7200)
 endfunction()
 
 set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600)
-add_test(NAME differential/x86_64 COMMAND ${x86_64_differential} --variants 1 --states 1 --sequences 100 --modes cold)
+add_quick_test(differential/x86_64 ${x86_64_differential} --variants 1 --states 1 --sequences 100 --modes cold)
 add_long_test(differential/x86_64/all_modes ${x86_64_differential})
 set_tests_properties(differential/x86_64 differential/x86_64/all_modes PROPERTIES SKIP_RETURN_CODE 77)
 
 set(riscv64_differential python3 ${tests}/guest/riscv64/differential_test.py ${transom_command})
-add_test(NAME differential/riscv64 COMMAND ${riscv64_differential} "--mode=--tier hot")
+add_quick_test(differential/riscv64 ${riscv64_differential} "--mode=--tier hot")
 add_long_test(differential/riscv64/all_modes ${riscv64_differential})
 
 add_long_test(system/software python3 ${tests}/system/host_software_test.py ${transom_command})
+
+# These programs need more of Linux than QEMU's user mode has.
+set(beyond_qemu
+    exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.
+    clone_flags task_family # It refuses most combinations of clone's flags.
+    clocks_timers # It has no timers on a thread's processor time.
+    memory_limits # It has no mlockall, and stacks do not grow.
+    proc_views # It makes up /proc/self/smaps.
+    robust_mutex # It has no robust lists.
+    signal_masks) # It takes a fault signal that was sent for a fault of its own.
+# These repeat their work for long enough to make it hot.
+set(slow atomic_contention changing_code dead_flags flat_memory lazy_flags longjmp_coroutines shift_flags unflushed_code)
+
+foreach(guest riscv64 x86_64)
+  file(GLOB sources CONFIGURE_DEPENDS ${tests}/programs/*.c)
+  list(FILTER sources INCLUDE REGEX "/[^./]+(\\.${guest})?\\.c$")
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    set(test program/${guest}/${name} ${transom_command} --cache off ${native}/tests/programs/${guest}/${name})
+    if(name IN_LIST slow)
+      add_long_test(${test})
+    elseif(NOT name IN_LIST beyond_qemu)
+      add_quick_test(${test})
+    endif()
+  endforeach()
+
+  # QEMU's -R gives the translator the 256 GiB of a RISC-V host with Sv39, the least of any.
+  foreach(name altstack_overflow code_reload fork_threads mremap_placement)
+    add_quick_test(small_address_space/${guest}/${name} ${qemu} -R 256G $<TARGET_FILE:transom> --cache off
+                   ${native}/tests/programs/${guest}/${name})
+  endforeach()
+endforeach()
