@@ -53,6 +53,13 @@ def describe_machine(runs: int) -> str:
     return f"{processor}, {len(os.sched_getaffinity(0))} cores, Linux {platform.release()}; best of {runs}."
 
 
+def collect(folder: Path) -> None:
+    """Joins the folder's tables, those of earlier runs too, into the page that the docs hold."""
+    parts = [folder / f"{suite}-{guest}.md" for guest in GUESTS for suite in SUITES]
+    opening = "# Benchmark results\n\n`scripts/bench` writes this page. [performance.md](performance.md) has the method.\n"
+    (folder / "results.md").write_text("\n".join([opening, *(part.read_text() for part in parts if part.exists())]))
+
+
 def main() -> None:
     options = parse_options()
     if platform.machine() != HOST:
@@ -64,9 +71,11 @@ def main() -> None:
             continue
         for guest in [options.guest] if options.guest else GUESTS:
             settings = Settings(guest, options.transom, options.runs, options.skip, options.output)
-            text = f"### {suite}, {guest}\n\n{describe_machine(options.runs)}\n\n{SUITES[suite](workloads, settings)}"
-            (options.output / f"{suite}-{guest}.md").write_text(text)
-            print(text, flush=True)
+            if tables := SUITES[suite](workloads, settings):
+                text = f"## {suite}, {guest}\n\n{describe_machine(options.runs)}\n\n{tables}"
+                (options.output / f"{suite}-{guest}.md").write_text(text)
+                collect(options.output)
+                print(text, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The suites. Each measures its workloads for one guest and returns Markdown."""
+"""The suites. Each measures its workloads for one guest and returns Markdown, or nothing if it does not apply."""
 
 import re
 import statistics
@@ -75,10 +75,13 @@ def programs(workloads: list[Workload], settings: Settings) -> str:
     results = measure(workloads, settings)
     alone = {workload.name for workload in workloads if workload.kind != "compute"}
     ratios = {name: row for name, row in over_native(workloads, results).items() if row and name not in alone}
+    text = time_and_memory(workloads, results)
     if ratios:
         title = f"{settings.guest} programs on x86-64: time over native (shorter is better)"
-        (settings.output / f"speed-{settings.guest}.svg").write_text(report.chart(title, ratios))
-    return time_and_memory(workloads, results)
+        chart = settings.output / f"speed-{settings.guest}.svg"
+        chart.write_text(report.chart(title, ratios))
+        text = f"![{title}]({chart.name})\n\n{text}"
+    return text
 
 
 def applications(workloads: list[Workload], settings: Settings) -> str:
@@ -92,7 +95,7 @@ def applications(workloads: list[Workload], settings: Settings) -> str:
 
 def build(workloads: list[Workload], settings: Settings) -> str:
     if settings.guest == HOST:
-        return "Not measured: binfmt_misc cannot hand the host's own programs to QEMU.\n"
+        return ""  # binfmt_misc cannot hand the host's own programs to QEMU.
     return time_and_memory(workloads, measure(workloads, settings))
 
 
