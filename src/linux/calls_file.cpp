@@ -72,7 +72,7 @@ i64 forward_after_rewind(const Call& call, bool rewinds) {
 }
 
 i64 stat_to_guest(const Call& call, u64 folder, u64 path, u64 flags, u64 address) {
-    struct statx status;
+    struct statx status{};
     const Arguments arguments{folder, path, flags | AT_NO_AUTOMOUNT, STATX_BASIC_STATS, address_of(status)};
     if (const i64 error = call.to_host(CallId::statx, arguments)) return error;
     return write_stat(call.task.abi.traits.dialect, address, status);

@@ -89,7 +89,7 @@ timespec wall_time() {
 }  // namespace
 
 i64 sys_uname(const Call& call) {
-    utsname name;
+    utsname name{};
     if (const i64 error = call.to_host({address_of(name)})) return error;
     const AbiTraits& traits = call.task.abi.traits;
     const bool is_narrow = (system_call(SYS_personality, ~u32{0}) & PER_MASK) == PER_LINUX32;
