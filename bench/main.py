@@ -56,7 +56,7 @@ def describe_machine(runs: int) -> str:
 def collect(folder: Path) -> None:
     """Joins the folder's tables, those of earlier runs too, into the page that the docs hold."""
     parts = [folder / f"{suite}-{guest}.md" for guest in GUESTS for suite in SUITES]
-    opening = "# Benchmark results\n\n`scripts/bench` writes this page. [performance.md](performance.md) has the method.\n"
+    opening = "# Benchmark results\n\nWritten by `scripts/bench`. The [method](performance.md) has its own page.\n"
     (folder / "results.md").write_text("\n".join([opening, *(part.read_text() for part in parts if part.exists())]))
 
 

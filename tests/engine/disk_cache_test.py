@@ -303,7 +303,8 @@ class Folder(Case):
             os.utime(images[-1], (answer, answer))
         self.assert_warm(built(1, "-static"))
         limit = self.size() * 5 // 4
-        self.check(built(3, "-static"), answer=3, environment={"TRANSOM_CACHE": "cache", "TRANSOM_CACHE_SIZE": str(limit)})
+        environment = {"TRANSOM_CACHE": "cache", "TRANSOM_CACHE_SIZE": str(limit)}
+        self.check(built(3, "-static"), answer=3, environment=environment)
         self.assertEqual([image.exists() for image in images], [True, False])
         self.assertLessEqual(self.size(), limit)
 

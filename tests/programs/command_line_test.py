@@ -176,7 +176,8 @@ class Options(Case):
                               ("rv64,zba=false", "zicond zbb zbs"), ("max,-zbs,zicond=off", "zba zbb")]:
             with self.subTest(cpu):
                 words = ["-cpu", cpu, ACT, "exec", PROGRAMS / "extensions", "extensions"]
-                self.assertEqual([line.split() for line in self.lines(*words, HOME=self.folder)], [expected.split()] * 3)
+                lines = self.lines(*words, HOME=self.folder)
+                self.assertEqual([line.split() for line in lines], [expected.split()] * 3)
 
     def test_seeing_inside(self):
         self.assertRegex(self.run_command(TRANSOM, "--stats", ACT).stderr, "regions")

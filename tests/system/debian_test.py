@@ -131,7 +131,8 @@ class CPython(Case):
 class Stress(Case):
     STRESSORS = """
         atomic branch bsearch context cpu fp funccall longjmp matrix qsort str vecmath
-        brk madvise malloc memcpy memfd mincore mlock mmap mmapfixed mmapfork mprotect mremap msync shm shm-sysv stack vm
+        brk madvise malloc memcpy memfd mincore mlock mmap mmapfixed mmapfork mprotect mremap msync shm shm-sysv
+        stack vm
         clone daemon exit-group fork futex mutex pidfd prctl pthread rlimit sem sem-sysv session vfork wait zombie
         alarm bad-altstack itimer sigabrt sigbus sigchld sigfd sigfpe sigio signal signest sigpending sigpipe sigq sigrt
         sigsegv sigsuspend sigtrap timer timerfd
