@@ -25,6 +25,7 @@ public:
         u32 code_alignment;
         u64 guest_reach;
         bool has_store_order = false;  // Plain accesses keep total store order, so `ordered` ones need nothing more.
+        bool has_carry_flag = false;   // Selects the operations from add_carry to borrow_out.
     };
 
     virtual ~Backend() = default;

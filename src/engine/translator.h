@@ -31,7 +31,7 @@ private:
     const Options& options_;
     CodeReader reader_;
     ir::Function function_;
-    ir::Builder builder_{function_};
+    ir::Builder builder_{function_, backend_ != nullptr && backend_->geometry().has_carry_flag};
     ir::Liveness liveness_;
     ir::ControlFlow control_flow_;
     Survey survey_;

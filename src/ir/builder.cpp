@@ -98,6 +98,21 @@ Value Builder::compare(Condition condition, Operand a, Operand b, Type type) {
     return emit(Op::compare, type, {a, b}, static_cast<u16>(condition));
 }
 
+Value Builder::with_carry(Op op, Type type, Value a, Value b, Value carry) {
+    if (host_has_carry_ && constant_of(carry) != 0) {
+        const Inst test = function_[carry];
+        const bool is_below = test.op == Op::compare && test.type == type && test.condition() == Condition::Below;
+        return is_below ? emit(op, type, {a, b, test.args[0], test.args[1]}) : emit(op, type, {a, b, 0, carry});
+    }
+    if (op == Op::add_carry) return add(add(a, b, type), carry, type);
+    if (op == Op::sub_borrow) return sub(sub(a, b, type), carry, type);
+    // At most one of the two steps can wrap: that with the carry, or that with b.
+    const bool adds = op == Op::carry_out;
+    const Value halfway = emit(adds ? Op::add : Op::sub, type, {a, carry});
+    const Value with_b = compare(Condition::Below, adds ? add(halfway, b, type) : halfway, b, type);
+    return bit_or(with_b, compare(Condition::Below, adds ? halfway : a, carry, type));
+}
+
 // An instruction that makes the comparison behind a condition itself, so that no 0 or 1 need be computed.
 Inst Builder::test_of(Op op, Value condition) {
     Inst test = function_[compare(Condition::NotEqual, condition, 0)];

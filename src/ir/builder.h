@@ -32,7 +32,8 @@ struct Address {
 
 class Builder {
 public:
-    explicit Builder(Function& function) : function_(function) {}
+    explicit Builder(Function& function, bool host_has_carry = false)
+        : function_(function), host_has_carry_(host_has_carry) {}
 
     // Empties the function, keeping its memory.
     void start_function(const StateLayout& layout, u64 pc);
@@ -103,6 +104,8 @@ public:
     Value insert_low(Operand a, Operand b, unsigned bits) { return emit(Op::insert_low, Type::I64, {a, b}, bits); }
     Value address_of(const Address& address, Type type = Type::I64);
     Value compare(Condition condition, Operand a, Operand b, Type type = Type::I64);
+    // An operation from add_carry to borrow_out, or its expansion for a host with no carry flag. The carry is 0 or 1.
+    Value with_carry(Op op, Type type, Value a, Value b, Value carry);
     // Here and below, a condition is any integer, and holds unless it is zero.
     Value select(Value condition, Operand if_true, Operand if_false);
 
@@ -176,6 +179,7 @@ private:
     Value fold_vector(Inst& inst);  // In folding_vector.cpp.
 
     Function& function_;
+    bool host_has_carry_;
     i32 origin_ = 0;
     std::array<Value, max_slots> slots_{};
     SlotSet singles_;

@@ -25,8 +25,9 @@ u32 crc32c(u32 crc, u64 data, unsigned bits) {
 }
 
 template <typename Unsigned>
-Unsigned evaluate_at_width(const Inst& inst, Unsigned a, Unsigned b, Unsigned c) {
+Unsigned evaluate_at_width(const Inst& inst, Unsigned a, Unsigned b, Unsigned c, Unsigned d) {
     using Signed = std::make_signed_t<Unsigned>;
+    const auto addend = [&] { return u128{b} + (c < d); };
     constexpr unsigned width = 8 * sizeof(Unsigned);
     const auto signed_a = static_cast<Signed>(a);
     const auto signed_b = static_cast<Signed>(b);
@@ -65,6 +66,10 @@ Unsigned evaluate_at_width(const Inst& inst, Unsigned a, Unsigned b, Unsigned c)
         case Op::zero_extend: return a & low_mask(inst.options);
         case Op::insert_low: return (a & ~low_mask(inst.options)) | (b & low_mask(inst.options));
         case Op::crc32c: return crc32c(a, b, inst.options);
+        case Op::add_carry: return a + addend();
+        case Op::sub_borrow: return a - addend();
+        case Op::carry_out: return addend() > static_cast<Unsigned>(~a);
+        case Op::borrow_out: return addend() > a;
         case Op::compare: return holds(inst.condition(), inst.type, a, b);
         default: internal_error("not an integer operation");
     }
@@ -89,7 +94,7 @@ bool holds(Condition condition, Type type, u64 a, u64 b) {
 
 u64 evaluate_integer(const Inst& inst, u64 a, u64 b, u64 c, u64 d) {
     if (inst.op == Op::select) return holds(inst.condition(), inst.type, a, b) ? c : d;
-    return inst.type == Type::I32 ? evaluate_at_width<u32>(inst, a, b, c) : evaluate_at_width<u64>(inst, a, b, c);
+    return inst.type == Type::I32 ? evaluate_at_width<u32>(inst, a, b, c, d) : evaluate_at_width<u64>(inst, a, b, c, d);
 }
 
 u128 evaluate(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {

@@ -25,6 +25,8 @@ unsigned unsigned_width(const Function& function, Value value, int depth) {
     const auto of = [&](int arg) { return depth ? unsigned_width(function, inst.args[arg], depth - 1) : 64; };
     switch (inst.op) {
         case Op::constant: return std::bit_width(static_cast<u64>(inst.immediate));
+        case Op::carry_out:
+        case Op::borrow_out:
         case Op::compare:
         case Op::vtest:
         case Op::fcompare: return 1;
@@ -195,6 +197,7 @@ Value Builder::fold_comparison(Inst& inst) {
     if (condition < NoBits && a == b) return constant(holds(condition, inst.type, 0, 0));
 
     const auto number = constant_of(b);
+    if (number == 0 && (condition == Below || condition == AboveEqual)) return constant(condition == AboveEqual);
     const bool tests_zero = (number == 0 && (condition == Equal || condition == BelowEqual)) ||
                             (number == 1 && condition == Below) || (a == b && condition == NoBits);
     const bool tests_nonzero = (number == 0 && (condition == NotEqual || condition == Above)) ||

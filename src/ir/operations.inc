@@ -54,6 +54,12 @@ OPERATION(sign_extend, "i", "i", Pure)
 OPERATION(zero_extend, "i", "i", Pure)
 OPERATION(insert_low, "i", "ii", Pure)  // a with its low 8 or 16 bits taken from b, at I64.
 OPERATION(crc32c, "i", "ii", Pure)  // Feeds the low bits of b, as many as the options say, to the 32-bit CRC a.
+// a + b + carry and a - b - carry, and then the carry or borrow out of them. The carry is whether c is below d.
+// The builder makes these only for a host that has a carry flag.
+OPERATION(add_carry, "i", "iiii", Pure)
+OPERATION(sub_borrow, "i", "iiii", Pure)
+OPERATION(carry_out, "i", "iiii", Pure)
+OPERATION(borrow_out, "i", "iiii", Pure)
 // The options hold a Condition, and the type is the width of the comparison.
 OPERATION(compare, "i", "ii", Pure)
 OPERATION(select, "i", "iiii", Pure)  // All of c if the condition holds for a and b, else all of d.

@@ -279,12 +279,12 @@ Value Flags::arithmetic_carry(const Known& known, Value result, Value source) {
     const unsigned size = recipe::size(known.word);
     const Value carry_in = known.carry_in ? known.carry_in : ir_.constant(known.word >> recipe::carry_in_shift & 1);
     const bool adds = recipe::operation(known.word) == Add;
-    // The carry comes from either step: that with the source, or that with the carry in.
-    const Value halfway = ir_.emit(adds ? Op::sub : Op::add, type_for(size), {result, carry_in});
-    const Value first =
-        compare(Condition::Below, adds ? halfway : ir_.add(halfway, source, type_for(size)), source, size);
-    if (ir_.constant_of(carry_in) == 0) return first;
-    return ir_.bit_or(first, compare(Condition::Below, adds ? result : halfway, carry_in, size));
+    // Undoing an addition borrows exactly if that has carried, and the other way round.
+    if (size >= 4)
+        return ir_.with_carry(adds ? Op::borrow_out : Op::carry_out, type_for(size), result, source, carry_in);
+    const Value term = ir_.add(ir_.zero_extend(source, 8 * size), carry_in);
+    const Value undone = ir_.emit(adds ? Op::sub : Op::add, Type::I64, {ir_.zero_extend(result, 8 * size), term});
+    return ir_.compare(Condition::AnyBits, undone, 1 << 8 * size);
 }
 
 Value Flags::arithmetic_overflow(const Known& known, Value result, Value source) {

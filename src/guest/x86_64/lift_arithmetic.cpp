@@ -68,7 +68,11 @@ void IntegerLifter::with_carry(Op op) {
         return flags.set_with_carry_in(FlagOperation::Subtract, size, mask, ir.constant(0), carry);
     }
     const Value source = core.read(second);
-    flags.set_with_carry_in(flag_operation(op), size, update(op, ir.add(source, carry, type)).after, source, carry);
+    const Value result = core.instruction.is_locked
+                             ? update(op, ir.add(source, carry, type)).after
+                             : write_result(ir.with_carry(op == Op::add ? Op::add_carry : Op::sub_borrow, type,
+                                                          core.read(first), source, carry));
+    flags.set_with_carry_in(flag_operation(op), size, result, source, carry);
 }
 
 void IntegerLifter::step(Op op) {
@@ -156,9 +160,11 @@ void IntegerLifter::multiply_accumulator(bool is_signed) {
         return is_signed ? ir.sign_extend(value, bits) : ir.zero_extend(value, bits);
     };
     const Value wide_factor = widen(factor);
-    const Value product = ir.mul(widen(accumulator), wide_factor);
+    // The high half comes first, as a host may get the low one with it.
     const Op high_half = is_signed ? Op::mul_high_signed : Op::mul_high_unsigned;
-    write_pair(product, size == 8 ? ir.emit(high_half, type, {accumulator, factor}) : ir.shr(product, bits));
+    const Value high = size == 8 ? ir.emit(high_half, type, {accumulator, factor}) : ir::no_value;
+    const Value product = ir.mul(widen(accumulator), wide_factor);
+    write_pair(product, high ? high : ir.shr(product, bits));
     flags.set(is_signed ? FlagOperation::MultiplySigned : FlagOperation::MultiplyUnsigned, size, accumulator, factor);
 }
 
@@ -174,9 +180,10 @@ void IntegerLifter::multiply_signed() {
 void IntegerLifter::multiply_without_flags() {
     const Value a = core.read_unsigned(third);
     const Value b = ir.zero_extend(ir.get(rdx), bits);
-    const Value product = ir.mul(a, b);
+    const Value high = size == 8 ? ir.mul_high_unsigned(b, a) : ir::no_value;
+    const Value product = ir.mul(b, a);
     core.write(second, product);
-    core.write(first, size == 8 ? ir.mul_high_unsigned(a, b) : ir.shr(product, 32));
+    core.write(first, high ? high : ir.shr(product, 32));
 }
 
 // The dividend of a division of at most four bytes.

@@ -44,7 +44,8 @@ public:
                 .jump_size = jump_size,
                 .code_alignment = 16,
                 .guest_reach = u64{3} << 29,
-                .has_store_order = true};
+                .has_store_order = true,
+                .has_carry_flag = true};
     }
 
     void start(const ir::StateLayout& layout, u8* runtime) override {

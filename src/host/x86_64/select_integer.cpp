@@ -82,6 +82,10 @@ bool Selector::select_integer(const ir::Inst& inst) {
         case Op::zero_extend: select_extension(inst); break;
         case Op::insert_low: select_insert(inst); break;
         case Op::crc32c: select_crc(inst); break;
+        case Op::add_carry:
+        case Op::sub_borrow:
+        case Op::carry_out:
+        case Op::borrow_out: select_with_carry(inst); break;
         case Op::compare:
         case Op::select: select_choice(inst); break;
         default: return false;
@@ -115,6 +119,7 @@ void Selector::select_arithmetic(const ir::Inst& inst) {
     }
     const bool is_logic = inst.op != Op::add && inst.op != Op::sub;
     flags_ = {allocator_.current(), inst.type, is_logic ? KnownFlags::Kind::LikeTest : KnownFlags::Kind::ZeroAndSign};
+    if (inst.op == Op::add) flags_.carry_source = flags_.value;
 }
 
 // A mask that clears the upper half anyway needs only a 32-bit instruction.
@@ -143,6 +148,10 @@ void Selector::select_multiply(const ir::Inst& inst) {
     use_anywhere(inst);
     const Reg64 to = result();
     auto [a, b, c, d] = inst.args;
+    if (const auto& factors = definition(product_.high).args; product_.end == as_.offset() && factors == inst.args) {
+        flags_ = flags_before_;
+        return as_.mov(sized(to, inst.type), sized(rax, inst.type));
+    }
     if (const auto factor = immediate_of(b, inst.type)) {
         return as_.imul(sized(to, inst.type), source(a, bits_in(inst.type)), *factor);
     }
@@ -170,6 +179,13 @@ void Selector::select_wide(const ir::Inst& inst) {
         as_.cmp(sized(rax, inst.type), 1);
         evaluate_if(is_signed ? Flag::BelowEqual : Flag::Equal, inst, to);
     }
+    if (inst.op == Op::mul_high_unsigned && as_.features.bmi) {
+        copy(rdx, low);
+        as_.mulx(to, rax, second.cvt64());
+        flags_ = flags_before_;
+        product_ = {allocator_.current(), as_.offset()};
+        return;
+    }
     copy(rax, low);
     if (!divides) {
         inst.op == Op::mul_high_signed ? as_.imul(second) : as_.mul(second);
@@ -182,6 +198,7 @@ void Selector::select_wide(const ir::Inst& inst) {
     }
     const bool is_quotient = is_wide_division || inst.op == Op::div_signed || inst.op == Op::div_unsigned;
     as_.mov(to, is_quotient ? rax : rdx);
+    if (!divides) product_ = {allocator_.current(), as_.offset()};
 }
 
 void Selector::select_shift(const ir::Inst& inst) {
@@ -325,6 +342,10 @@ Flag Selector::compare(const ir::Inst& inst) {
     }
     const auto immediate = immediate_of(b, inst.type);
 
+    if ((condition == Condition::Below || condition == Condition::AboveEqual) && carry_tells_below(a, b, inst.type)) {
+        flags_ = flags_before_;
+        return flag_for(condition);
+    }
     if (immediate == 0 && !tests_bits && flags_before_.value == a) {
         using enum KnownFlags::Kind;
         flags_ = flags_before_;

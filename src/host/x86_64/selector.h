@@ -24,6 +24,7 @@ public:
     codegen::Site jump(codegen::Destination destination) override { return jump({}, destination); }
     void bind(codegen::Site site, u32 destination) override {
         cleared_ = {};
+        product_ = {};
         as_.bind(site, destination);
     }
     void push_return(codegen::Location guest_address) override;
@@ -45,8 +46,14 @@ private:
         ir::Value value = ir::no_value;
         ir::Type type = ir::Type::I64;
         Kind kind = Kind::ZeroAndSign;
-        Flag if_true = Flag::NotEqual;   // For a boolean.
-        ir::Value other = ir::no_value;  // What a float was compared with.
+        Flag if_true = Flag::NotEqual;          // For a boolean.
+        ir::Value other = ir::no_value;         // What a float was compared with.
+        ir::Value carry_source = ir::no_value;  // The addition or subtraction that has set the carry flag.
+    };
+    // The last high product. If nothing has followed it, the low half is still in rax.
+    struct Product {
+        ir::Value high = ir::no_value;
+        u32 end = 0;
     };
     // The last store of a zero vector to the state. If nothing has followed it, xmm15 is still zero.
     struct Cleared {
@@ -112,6 +119,12 @@ private:
     void extend(const Reg64& to, const Source& from, unsigned bits, bool is_signed, ir::Type type);
     Flag compare(const ir::Inst& inst);
 
+    void select_with_carry(const ir::Inst& inst);
+    void load_carry(const ir::Inst& inst);
+    bool carry_tells(const ir::Inst& inst) const;
+    bool carry_tells_below(ir::Value a, ir::Value b, ir::Type type) const;
+    bool is_same(ir::Value a, ir::Value b) const;
+
     bool select_float(const ir::Inst& inst) override;
     void select_float_binary(const ir::Inst& inst, VectorForm single, VectorForm twice);
     void select_float_bitwise(const ir::Inst& inst);
@@ -152,6 +165,7 @@ private:
     KnownFlags flags_before_;  // As they were when the current operation began.
     Flag tested_ = Flag::Equal;
     Cleared cleared_;
+    Product product_;
 };
 
 }  // namespace transom::host::x86_64

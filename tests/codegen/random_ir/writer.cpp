@@ -121,18 +121,42 @@ Value Writer::integer_operation(unsigned depth) {
             if (one_in(4)) args[0] = ir::no_value;
             return emit(op, integer_type(), args, below(4), one_in(2) ? 0 : static_cast<i32>(random_.integer()));
         case Op::mul_high_signed:
-        case Op::mul_high_unsigned: return emit(op, Type::I64, args);
+        case Op::mul_high_unsigned: {
+            const Value high = emit(op, Type::I64, args);
+            return one_in(2) ? high : emit(Op::bit_xor, Type::I64, {high, emit(Op::mul, integer_type(), args)});
+        }
         case Op::sign_extend: return emit(op, integer_type(), args, one_of({8, 16, 32, 32}));
         case Op::zero_extend: return emit(op, Type::I64, args, one_of({8, 16, 32, 32}));
         case Op::insert_low: return emit(op, Type::I64, args, one_of({8, 16}));
         case Op::crc32c:
             return emit(op, Type::I64, {emit(Op::zero_extend, Type::I64, {args[0]}, 32), args[1]}, 8 << below(4));
+        case Op::add_carry:
+        case Op::sub_borrow:
+        case Op::carry_out:
+        case Op::borrow_out: return carry_chain(op, args);
         case Op::compare:
         case Op::select:
             std::ranges::copy(comparands(depth), args.begin());
             return emit(op, integer_type(), args, condition());
         default: return emit(op, integer_type(), args);
     }
+}
+
+// A host may pass the carry from one link to the next in its flags.
+Value Writer::carry_chain(Op op, std::array<Value, 4> args) {
+    const Type usual = integer_type();
+    const auto type = [&] { return one_in(8) ? integer_type() : usual; };
+    auto& [a, b, c, d] = args;
+    if (one_in(2)) c = emit(Op::add, type(), {c, one_in(8) ? b : d});
+    if (one_in(3)) d = emit(Op::compare, type(), {std::exchange(c, number(0)), d}, condition());
+    while (one_in(2)) {
+        const bool adds = one_in(2);
+        const Value result = emit(adds ? Op::add_carry : Op::sub_borrow, type(), args);
+        d = emit(adds != one_in(8) ? Op::borrow_out : Op::carry_out, type(), {result, one_in(8) ? a : b, c, d});
+        c = number(0);
+        (one_in(2) ? a : b) = result;
+    }
+    return emit(op, type(), args);
 }
 
 // What front ends build all day, and passes therefore look for.

@@ -59,6 +59,7 @@ protected:
 private:
     Value integer_leaf();
     Value integer_operation(unsigned depth);
+    Value carry_chain(Op op, std::array<Value, 4> args);
     Value integer_idiom(unsigned depth);
     Value integer_from_float(unsigned depth);
     Value float_leaf(Type type);
