@@ -197,6 +197,10 @@ Value Builder::fold_comparison(Inst& inst) {
     if (condition < NoBits && a == b) return constant(holds(condition, inst.type, 0, 0));
 
     const auto number = constant_of(b);
+    // Code moves by whole pages, so the bits within a page are known.
+    if (condition >= NoBits && first.op == Op::address && number >= 0 && number < 4096) {
+        return constant(holds(condition, inst.type, first.immediate, *number));
+    }
     if (number == 0 && (condition == Below || condition == AboveEqual)) return constant(condition == AboveEqual);
     const bool tests_zero = (number == 0 && (condition == Equal || condition == BelowEqual)) ||
                             (number == 1 && condition == Below) || (a == b && condition == NoBits);

@@ -5,6 +5,9 @@
     .globl transom_guarded_begin, transom_guarded_end, transom_guarded_recovery
     .globl transom_guarded_copy, transom_guarded_fill, transom_guarded_compare_exchange
 
+// Up to here, a loop is done before a repeated string instruction has started.
+.set short_size, 256
+
 .macro copy_if size, move, register
     cmp rdx, \size
     jne 1f
@@ -32,8 +35,18 @@ transom_guarded_copy:
     copy_if 4, mov, eax
     copy_if 2, mov, ax
     copy_if 1, mov, al
-    copy_if 16, movups, xmm0
-    mov rcx, rdx
+    lea rcx, [rdx - 16]
+    cmp rcx, short_size - 16
+    ja 2f
+    xor eax, eax
+1:  cmp rax, rcx
+    cmova rax, rcx
+    movups xmm0, [rsi + rax]
+    movups [rdi + rax], xmm0
+    lea rax, [rax + 16]
+    jb 1b
+    jmp .Lsucceed
+2:  mov rcx, rdx
     rep movsb
     jmp .Lsucceed
 
@@ -43,7 +56,15 @@ transom_guarded_fill:
     mov rax, rsi
     mov rcx, rdx
     shr rcx, 3
-    rep stosq
+    jz 1f
+    cmp rdx, short_size
+    ja 3f
+2:  mov [rdi], rax
+    add rdi, 8
+    dec ecx
+    jnz 2b
+    jmp 1f
+3:  rep stosq
 1:  test dl, 7
     jz .Lsucceed
     stosb

@@ -19,7 +19,7 @@ void Selector::start_block(bool is_hot_loop) {
     constexpr u32 most_padding = 20;
     const u32 padding = -as_.offset() % loop_alignment;
     cleared_ = {};
-    product_ = {};
+    recent_ = {};
     if (is_hot_loop && padding <= most_padding) as_.nop(padding);
     flags_ = {};
 }

@@ -148,7 +148,7 @@ void Selector::select_multiply(const ir::Inst& inst) {
     use_anywhere(inst);
     const Reg64 to = result();
     auto [a, b, c, d] = inst.args;
-    if (const auto& factors = definition(product_.high).args; product_.end == as_.offset() && factors == inst.args) {
+    if (const auto& factors = definition(recent_.value).args; recent_.end == as_.offset() && factors == inst.args) {
         flags_ = flags_before_;
         return as_.mov(sized(to, inst.type), sized(rax, inst.type));
     }
@@ -183,7 +183,7 @@ void Selector::select_wide(const ir::Inst& inst) {
         copy(rdx, low);
         as_.mulx(to, rax, second.cvt64());
         flags_ = flags_before_;
-        product_ = {allocator_.current(), as_.offset()};
+        recent_ = {allocator_.current(), as_.offset()};
         return;
     }
     copy(rax, low);
@@ -198,7 +198,7 @@ void Selector::select_wide(const ir::Inst& inst) {
     }
     const bool is_quotient = is_wide_division || inst.op == Op::div_signed || inst.op == Op::div_unsigned;
     as_.mov(to, is_quotient ? rax : rdx);
-    if (!divides) product_ = {allocator_.current(), as_.offset()};
+    if (!divides) recent_ = {allocator_.current(), as_.offset()};
 }
 
 void Selector::select_shift(const ir::Inst& inst) {
@@ -282,7 +282,14 @@ void Selector::extend(const Reg64& to, const Source& from, unsigned bits, bool i
 void Selector::select_extension(const ir::Inst& inst) {
     use_anywhere(inst);
     const Reg64 to = result();
-    extend(to, source(inst.args[0], inst.options), inst.options, inst.op == Op::sign_extend, inst.type);
+    const bool follows_cmov = recent_.value == inst.args[0] && recent_.end == as_.offset() &&
+                              definition(recent_.value).op == Op::select && where(recent_.value) == location_of(to);
+    if (follows_cmov && inst.op == Op::zero_extend && inst.options == 32) {
+        constexpr u32 cmov_size = 4, rex_w = 8;
+        as_.rewrite(recent_.end - cmov_size, as_.getCode()[recent_.end - cmov_size] & ~rex_w, 1);
+    } else {
+        extend(to, source(inst.args[0], inst.options), inst.options, inst.op == Op::sign_extend, inst.type);
+    }
     flags_ = flags_before_;
     // The flags of a 32-bit result describe its sign extension just as well.
     if (inst.op == Op::sign_extend && inst.options == 32 && flags_.value == inst.args[0] && flags_.type == Type::I32) {
@@ -328,6 +335,7 @@ void Selector::select_choice(const ir::Inst& inst) {
     }
     copy(to, otherwise);
     as_.move_if(flag, to, in_register(chosen));
+    recent_ = {allocator_.current(), as_.offset()};
 }
 
 // Follows use_anywhere.

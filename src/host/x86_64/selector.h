@@ -24,7 +24,7 @@ public:
     codegen::Site jump(codegen::Destination destination) override { return jump({}, destination); }
     void bind(codegen::Site site, u32 destination) override {
         cleared_ = {};
-        product_ = {};
+        recent_ = {};
         as_.bind(site, destination);
     }
     void push_return(codegen::Location guest_address) override;
@@ -50,9 +50,10 @@ private:
         ir::Value other = ir::no_value;         // What a float was compared with.
         ir::Value carry_source = ir::no_value;  // The addition or subtraction that has set the carry flag.
     };
-    // The last high product. If nothing has followed it, the low half is still in rax.
-    struct Product {
-        ir::Value high = ir::no_value;
+    // The last high product or choice. If nothing has followed it, the one's low half is still in rax, and the other's
+    // cmov can still be narrowed.
+    struct Recent {
+        ir::Value value = ir::no_value;
         u32 end = 0;
     };
     // The last store of a zero vector to the state. If nothing has followed it, xmm15 is still zero.
@@ -165,7 +166,7 @@ private:
     KnownFlags flags_before_;  // As they were when the current operation began.
     Flag tested_ = Flag::Equal;
     Cleared cleared_;
-    Product product_;
+    Recent recent_;
 };
 
 }  // namespace transom::host::x86_64
