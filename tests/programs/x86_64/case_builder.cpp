@@ -17,7 +17,8 @@ constexpr u64 first_target = memory_address + 384;
 constexpr u64 last_target = read_only_page - 224;
 constexpr unsigned most_repeats = 20;
 constexpr unsigned most_pinned = 5;
-constexpr u64 non_canonical_address = u64{1} << 62;
+// Even with five levels of page tables, and on a host that ignores the top byte.
+constexpr u64 non_canonical_address = u64{0x4040} << 48;
 
 std::optional<unsigned> number_of(ZydisRegister reg) {
     const ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -35,6 +36,7 @@ Each case is also made once more for each of its memory accesses, with that one 
   --report N      failures to show in full, one of each kind, shortest first (10)
   --transom A,B   the command to test, such as qemu-aarch64,build/aarch64/bin/transom (the one in this build)
   --seconds N     processor time after which one run of that command is given up (20)
+  --forgive A,B   granules: fault addresses rounded down by a host's atomics; qemu: non-canonical ones reported as 0
   --record DIR    only write the cases, the real CPU's results and the runner to this folder
   --replay DIR    take them from there, on a machine of any kind
 )";
@@ -53,6 +55,7 @@ struct Settings {
     u64 report = 10;
     u64 only_case = 0;
     u64 seconds = 20;
+    Words forgive;
     Words transom{TRANSOM_PATH};
     fs::path record;
     fs::path replay;
@@ -76,7 +79,8 @@ Settings parse(int count, char** arguments) {
     const std::map<std::string, Words*> lists{{"--only", &settings.only},
                                               {"--skip", &settings.skip},
                                               {"--modes", &settings.modes},
-                                              {"--transom", &settings.transom}};
+                                              {"--transom", &settings.transom},
+                                              {"--forgive", &settings.forgive}};
     const std::map<std::string, fs::path*> folders{{"--record", &settings.record}, {"--replay", &settings.replay}};
     for (int i = 1; i < count; i += 2) {
         if (i + 1 < count && numbers.contains(arguments[i]))
@@ -119,6 +123,18 @@ void ignore_signal_details(const Snapshot& expected, Snapshot& actual) {
     actual.signal_code = expected.signal_code;
     actual.fault_address = expected.fault_address;
     actual.flags ^= (actual.flags ^ expected.flags) & status_flags;
+}
+
+void forgive_granule(const Snapshot& expected, Snapshot& actual) {
+    for (const u64 granule : {4, 8, 16})
+        if (actual.fault_address == (expected.fault_address & -granule)) actual.fault_address = expected.fault_address;
+}
+
+// QEMU's own host gives it no address for such a fault, so Transom is told of a page fault at 0.
+void forgive_lost_address(const Snapshot& expected, Snapshot& actual) {
+    if (expected.signal_code != SI_KERNEL || actual.signal_code != SEGV_MAPERR || actual.fault_address != 0) return;
+    for (const auto detail : {&Snapshot::signal_code, &Snapshot::trap_number, &Snapshot::error_code})
+        actual.*detail = expected.*detail;
 }
 
 class Session {
@@ -239,6 +255,8 @@ private:
         }
         for (size_t i = 0; i < actual.size(); ++i) {
             if (mode == "plain" && expected[i].signal != 0) ignore_signal_details(expected[i], actual[i]);
+            if (std::ranges::count(settings_.forgive, "granules")) forgive_granule(expected[i], actual[i]);
+            if (std::ranges::count(settings_.forgive, "qemu")) forgive_lost_address(expected[i], actual[i]);
             const std::string text = differences(batch_.case_of(i), batch_.starts[i], expected[i], actual[i]);
             if (!text.empty()) fail(i, mode, text);
         }
