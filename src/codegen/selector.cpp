@@ -32,13 +32,12 @@ void Selector::write_rare_cases() {
 }
 
 void Selector::select(const ir::Inst& inst) {
-    const size_t first_slow_path = slow_paths_.size();
     start_operation(inst);
-    if (!select_in_family(inst)) {
+    with_slow_paths([&] {
+        if (select_in_family(inst)) return;
         use_anywhere(inst);
         evaluation(inst, inst.gives_value() ? allocator_.result() : no_register)();
-    }
-    for (size_t i = first_slow_path; i < slow_paths_.size(); ++i) slow_paths_[i].resume = offset();
+    });
 }
 
 bool Selector::select_in_family(const ir::Inst& inst) {

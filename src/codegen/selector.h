@@ -59,6 +59,13 @@ protected:
     void add_slow_path(Site jump, std::function<void()> emit) {
         slow_paths_.push_back({jump, std::move(emit), keeps_extras()});
     }
+    // The slow paths that `emit` adds return to where its code ends.
+    template <typename Emit>
+    void with_slow_paths(Emit emit) {
+        const size_t first = slow_paths_.size();
+        emit();
+        for (SlowPath& path : std::span(slow_paths_).subspan(first)) path.resume = path.resume.value_or(offset());
+    }
     // Whether a helper that is called here must save the extra registers.
     bool keeps_extras() const;
     // Records a stop here. Its result goes to add_stop_stub, with the jump that is to lead there.

@@ -36,8 +36,9 @@ bool was_made_from(const Region& region, u64 start, u64 end) {
 
 CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size, i32 hot_threshold)
     : backend_(backend), geometry_(backend.geometry()), hot_threshold_(hot_threshold) {
-    const u64 sixteenth = align_up(size / 16, area_alignment);
     const u64 fixed_size = align_up(geometry_.runtime_size + tables_size, area_alignment);
+    const u64 sixteenth = std::min(align_up(size / 16, area_alignment),
+                                   align_down((geometry_.jump_reach - fixed_size) / 16, area_alignment));
     const u64 region_count = 12 * sixteenth / smallest_region;
     const u64 exit_count = 2 * sixteenth / geometry_.exit_stub_size;
     memory_ = Pages(fixed_size + 16 * sixteenth, PROT_READ | PROT_WRITE | PROT_EXEC, Pages::Placement::NearGuest);
@@ -99,6 +100,12 @@ u64 CodeCache::target_of_exit(u64 stub) const {
 
 bool CodeCache::is_near(u64 address) const {
     return std::max(address, memory_.end()) - std::min(address, memory_.start()) < geometry_.guest_reach;
+}
+
+// Images are linked to each other too, so they all share one window, which lies mostly below the cache.
+bool CodeCache::can_link_to(u64 address) const {
+    const u64 lowest = memory_.end() - std::min(geometry_.guest_reach, geometry_.jump_reach);
+    return is_near(address) && address - lowest < geometry_.jump_reach;
 }
 
 CodeCache::Entry* CodeCache::find_entry(u64 key) {

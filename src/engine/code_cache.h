@@ -32,6 +32,7 @@ public:
     void prepare_table(guest::Mode mode);
     const u8* runtime() const { return memory_.data(); }
     bool is_near(u64 address) const;
+    bool can_link_to(u64 address) const;
     const u8* find(u64 key);
     bool is_hot(u64 key);
     // The region that has counted what happens from this address on.

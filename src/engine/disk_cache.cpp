@@ -186,7 +186,7 @@ Pages DiskCache::map_in_place(const File& file, u64 size, const Trailer& trailer
         const u64 address =
             area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
                             : area.start() - trailer.guest_start;
-        if (!cache_.is_near(address) || !cache_.is_near(address + size)) break;
+        if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) break;
         const i64 result = system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                                        MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, file.descriptor(), 0);
         area.is_crowded_out = result == -EEXIST;

@@ -3,6 +3,9 @@
 #if defined(__x86_64__)
 #include "host/x86_64/backend.h"
 #define NATIVE x86_64
+#elif defined(__aarch64__)
+#include "host/aarch64/backend.h"
+#define NATIVE aarch64
 #endif
 
 namespace transom::host {

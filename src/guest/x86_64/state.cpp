@@ -33,8 +33,9 @@ constexpr auto slots = [] {
 }();
 
 constexpr auto ranking = [] {
-    std::array<ir::Slot, 32> order{rax, rsp, rdx, rbx, rdi, rsi, rcx, rbp, r12, r8, r13, r14, r15, r9, r10, r11};
+    std::array<ir::Slot, 36> order{rax, rsp, rdx, rbx, rdi, rsi, rcx, rbp, r12, r8, r13, r14, r15, r9, r10, r11};
     for (unsigned i = 0; i < 16; ++i) order[16 + i] = slot::xmm(i);
+    for (unsigned i = 0; i < 4; ++i) order[32 + i] = slot::flag_recipe + i;
     return order;
 }();
 

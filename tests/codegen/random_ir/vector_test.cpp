@@ -4,13 +4,13 @@
 
 #include <cmath>
 
-#include "host/x86_64/backend.h"
+#include "host/native.h"
 #include "ir/builder.h"
 #include "ir/vector.h"
 #include "support/edge_floats.h"
 #include "support/pages.h"
 
-namespace transom::host::x86_64 {
+namespace transom::host {
 namespace {
 
 using ir::Lane;
@@ -174,6 +174,7 @@ private:
         std::memcpy(memory_.data() + code_offset, code.bytes.data(), code.bytes.size());
         ASSERT_TRUE(backend_->relocate(memory_.data() + code_offset, code.relocations, {},
                                        {.code = memory_.start() + code_offset, .runtime = memory_.start()}));
+        backend_->publish_code(memory_.data(), code_offset + code.bytes.size());
         code_ = &code;
     }
 
@@ -229,7 +230,7 @@ private:
         State state;
     };
 
-    std::unique_ptr<codegen::Backend> backend_ = make_backend(GetParam() ? Features::detect() : Features{});
+    std::unique_ptr<codegen::Backend> backend_ = make_native_backend(GetParam() ? Level::All : Level::V2);
     Pages memory_{4 * code_offset, PROT_READ | PROT_WRITE | PROT_EXEC};
     Task task_{};
     EdgeFloats random_;
@@ -255,4 +256,4 @@ TEST_P(VectorOperations, AgreeWithTheirMeaning) {
 INSTANTIATE_TEST_SUITE_P(WithAndWithoutFeatures, VectorOperations, testing::Bool());
 
 }  // namespace
-}  // namespace transom::host::x86_64
+}  // namespace transom::host

@@ -1,0 +1,202 @@
+#include <sys/auxv.h>
+
+#include "codegen/compiler.h"
+#include "host/aarch64/disassembler.h"
+#include "host/aarch64/selector.h"
+
+namespace transom::host::aarch64 {
+namespace {
+
+using codegen::ControlBlock;
+using codegen::Relocation;
+using Span = Assembler::Span;
+
+constexpr u64 jump_reach = u64{1} << 27;
+constexpr u64 page_size = 4096;  // For adrp, whatever the kernel's.
+
+// It puts the guest address that it serves in x16, and compares that.
+struct IndirectEntry {
+    std::array<u32, 5> check;
+    u32 jump_to_next;
+    u64 pc;
+};
+
+template <char letter>
+i64 operand(const u8* instruction) {
+    constexpr Field field = field_named(letter);
+    return field.decode(read_unaligned<u32>(instruction));
+}
+
+template <char letter>
+u32 with_operand(const u8* instruction, i64 value) {
+    constexpr Field field = field_named(letter);
+    return (read_unaligned<u32>(instruction) & ~field.mask()) | field.encode(value);
+}
+
+// An adrp, then a load, one other instruction and a store.
+bool move_counter(u8* code, u64 from, u64 to, u64 shift) {
+    const u64 counter = align_down(from, page_size) + operand<'P'>(code) + operand<'p'>(code) + operand<'2'>(code + 4);
+    const auto distance = static_cast<i64>(align_down(counter + shift, page_size) - align_down(to, page_size));
+    write_unaligned(code, encode(Form::adrp, x16, distance, distance));
+    for (u8* const access : {code + 4, code + 12}) {
+        write_unaligned(access, with_operand<'2'>(access, static_cast<i64>((counter + shift) % page_size)));
+    }
+    return fits_signed(distance, 33);
+}
+
+class Backend final : public codegen::Backend {
+public:
+    explicit Backend(Features features) : as_(features) {}
+
+    std::string name() const override {
+        std::string name = "aarch64/";
+        for (const u8 present : std::bit_cast<std::array<u8, sizeof(Features)>>(as_.features))
+            name += present ? '1' : '0';
+        return name;
+    }
+
+    Geometry geometry() const override {
+        return {.runtime_size = 4096,
+                .exit_stub_size = 2 * instruction_size,
+                .indirect_entry_size = sizeof(IndirectEntry),
+                .jump_size = instruction_size,
+                .code_alignment = 16,
+                .guest_reach = u64{3} << 29,
+                .jump_reach = jump_reach};
+    }
+
+    void start(const ir::StateLayout& layout, u8* runtime) override {
+        convention_ = make_convention(layout, register_file);
+        as_.restart(Span::Small);
+        routines_ = write_runtime(as_, layout, convention_);
+        runtime_ = runtime;
+        std::ranges::copy(as_.bytes(), runtime);
+    }
+
+    const codegen::Assignment& convention() const override { return convention_; }
+
+    const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
+                                 codegen::CompileOptions options) override {
+        for (const Span span : {Span::Small, Span::Medium, Span::Any}) {
+            as_.restart(span);
+            selector_.start_function(function, options);
+            compiler_.compile(function, liveness, code_);
+            selector_.finish_function(code_.exits);
+            if (as_.offset() < static_cast<u32>(span)) break;
+        }
+        code_.bytes = as_.bytes();
+        code_.relocations.swap(as_.relocations);
+        return code_;
+    }
+
+    bool relocate(u8* code, std::span<const Relocation> relocations, const codegen::Placement& from,
+                  const codegen::Placement& to) const override {
+        for (const Relocation relocation : relocations) {
+            const u32 offset = relocation.offset;
+            u8* const field = code + offset;
+            if (relocation.kind == Relocation::Kind::GuestFar) {
+                write_unaligned(field, read_unaligned<u64>(field) + to.guest - from.guest);
+            } else if (relocation.kind == Relocation::Kind::Counter) {
+                if (!move_counter(field, from.code + offset, to.code + offset, to.counters - from.counters))
+                    return false;
+            } else {
+                const auto shift = static_cast<i64>((to.runtime - from.runtime) - (to.code - from.code));
+                const i64 distance = operand<'z'>(field) + shift;
+                if (!fits_signed(distance, std::bit_width(jump_reach))) return false;
+                write_unaligned(field, with_operand<'z'>(field, distance));
+            }
+        }
+        return true;
+    }
+
+    std::string disassemble(const codegen::Code& code) const override { return aarch64::disassemble(code); }
+
+    // A site is always a b or bl, which the architecture allows to be replaced while another processor runs them.
+    void patch_jump(u8* site, const u8* destination) const override {
+        std::atomic_ref(*reinterpret_cast<u32*>(site))
+            .store(with_operand<'z'>(site, destination - site), std::memory_order_relaxed);
+    }
+
+    void write_jump(u8* at, const u8* destination) const override {
+        write_unaligned(at, encode(Form::b, destination - at));
+    }
+
+    void write_exit_stub(u8* at, const u8* runtime) const override {
+        write_unaligned(at, encode(Form::adr, jump_target));
+        write_jump(at + instruction_size, runtime + routines_.unlinked_exit);
+    }
+
+    void write_lookup_miss(u8* at, const u8* runtime) const override {
+        write_jump(at, runtime + routines_.lookup_miss);
+    }
+
+    void write_indirect_entry(u8* at, u64 pc, bool is_relative) const override {
+        IndirectEntry entry{.check = {}, .jump_to_next = encode(Form::b), .pc = pc};
+        u32 next = 0;
+        const auto add = [&](u32 instruction) { entry.check[next++] = instruction; };
+        const auto distance_to = [&](u32 offset) { return offset - next * instruction_size; };
+        add(encode(Form::ldr_literal_x, x16, distance_to(offsetof(IndirectEntry, pc))));
+        if (is_relative) {
+            entry.pc -= reinterpret_cast<u64>(at + instruction_size);
+            add(encode(Form::adr, x17));
+            add(encode(Form::add, x, x16, x16, x17));
+        }
+        add(encode(Form::cmp, x, x16, jump_target));
+        add(encode(Form::b_if, Flag::Equal, distance_to(sizeof entry)));
+        if (!is_relative) add(encode(Form::b, distance_to(offsetof(IndirectEntry, jump_to_next))));
+        write_unaligned(at, entry);
+    }
+
+    void chain_indirect_entry(u8* entry, const u8* otherwise) const override {
+        patch_jump(entry + offsetof(IndirectEntry, jump_to_next), otherwise);
+    }
+
+    void run(ControlBlock& control, const u8* code, u64 pc) const override {
+        reinterpret_cast<void (*)(ControlBlock*, const u8*, u64)>(runtime_ + routines_.enter)(&control, code, pc);
+    }
+
+    u64 empty_return_stack(u8* top) const override {
+        const std::array<u64, 2> frame{~u64{0}, reinterpret_cast<u64>(runtime_ + routines_.return_from_nothing)};
+        write_unaligned(top - sizeof frame, frame);
+        return reinterpret_cast<u64>(top - sizeof frame);
+    }
+
+    u64 return_stack_of(const codegen::HostRegisters& registers) const override { return registers.general[sp]; }
+
+    void stop_at_fault(codegen::HostRegisters& registers, ControlBlock& control) const override {
+        control.captured.pc = registers.pc;
+        registers.pc = reinterpret_cast<u64>(runtime_ + routines_.capture);
+    }
+
+    void switch_return_stack(codegen::HostRegisters& registers, u64 return_stack) const override {
+        registers.general[sp] = return_stack;
+    }
+
+private:
+    Assembler as_;
+    Runtime routines_{};
+    u8* runtime_ = nullptr;
+    codegen::Assignment convention_;
+    Selector selector_{as_, routines_, convention_};
+    codegen::Compiler compiler_{selector_, selector_.allocator(), convention_};
+    codegen::Code code_;
+};
+
+}  // namespace
+
+Features Features::detect() {
+#if defined(__aarch64__)
+    const auto has = [](u64 type, u64 bits) { return (getauxval(type) & bits) == bits; };
+    return {.crc = has(AT_HWCAP, HWCAP_CRC32),
+            .aes = has(AT_HWCAP, HWCAP_AES | HWCAP_PMULL),
+            .lse = has(AT_HWCAP, HWCAP_ATOMICS),
+            .lrcpc = has(AT_HWCAP, HWCAP_LRCPC),
+            .flagm2 = has(AT_HWCAP2, HWCAP2_FLAGM2)};
+#else
+    return {};
+#endif
+}
+
+std::unique_ptr<codegen::Backend> make_backend(Features features) { return std::make_unique<Backend>(features); }
+
+}  // namespace transom::host::aarch64

@@ -1,0 +1,175 @@
+// The routines that all translated code shares: entering, leaving, and calling C++.
+#include "host/aarch64/assembler.h"
+
+namespace transom::host::aarch64 {
+namespace {
+
+using ir::StopReason;
+
+// The registers that the C ABI lets a function change end at x18. It keeps the low halves of v8 to v15.
+constexpr Register first_callee_saved = 19;
+constexpr Register first_kept_vector = 8;
+constexpr unsigned kept_vector_count = 8;
+
+class RuntimeWriter {
+public:
+    RuntimeWriter(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention)
+        : as_(as), layout_(layout), convention_(convention) {}
+
+    Runtime write() {
+        write_enter();
+        write_stops();
+        write_call_helper();
+        return runtime_;
+    }
+
+private:
+    // The frame of `enter`.
+    static constexpr i64 saved_vectors = 96, saved_fpcr = 224, frame_size = 240;
+
+    // Gives the offset behind the last pair.
+    i64 transfer_pairs(Form form, Register first, unsigned count, Address at) {
+        const i64 size = form == Form::ldp_q || form == Form::stp_q ? 32 : 16;
+        for (unsigned n = 0; n < count; n += 2, at.offset += size) {
+            as_.emit(form, first + n, first + n + 1, at.base, at.offset);
+        }
+        return at.offset;
+    }
+
+    void transfer_pinned(bool to_registers) {
+        for (const ir::Slot slot : convention_.residents()) {
+            const auto& [name, offset, type] = layout_.slots[slot];
+            const Form form = to_registers ? load_form(type, size_of(type)) : store_form(type, size_of(type));
+            as_.access(form, convention_.register_of(slot), in_state(offset));
+        }
+    }
+
+    void switch_stack(Address saved, Address wanted) {
+        as_.add_constant(x, x17, sp, 0);
+        as_.access(Form::str_x, x17, saved);
+        as_.access(Form::ldr_x, x17, wanted);
+        as_.add_constant(x, sp, x17, 0);
+    }
+
+    // void enter(ControlBlock* control, const u8* code, u64 pc)
+    void write_enter() {
+        runtime_.enter = as_.offset();
+        as_.add_constant(x, sp, sp, -frame_size);
+        transfer_pairs(Form::stp_x, first_callee_saved, 12, {sp});
+        transfer_pairs(Form::stp_q, first_kept_vector, kept_vector_count, {sp, saved_vectors});
+        as_.copy(control_block, 0);
+        as_.emit(Form::read_fpcr, x16);
+        as_.access(Form::str_x, x16, {sp, saved_fpcr});
+        as_.access(Form::ldrb, x16, CONTROL(soft_floats.control));
+        control_to_fpcr(as_, x16);
+        as_.emit(Form::write_fpcr, x16);
+        as_.emit(Form::write_fpsr, zero);
+        switch_stack(CONTROL(translator_stack), CONTROL(return_stack));
+        as_.copy(x30, 1);
+        as_.copy(jump_target, 2);
+        transfer_pinned(true);
+        const Site no_code = as_.skip_if(Test::is_zero(x, x30));
+        as_.emit(Form::br, x30);
+        as_.bind_here(no_code);
+        as_.jump_through_table(Form::br);
+    }
+
+    void write_stops() {
+        // The reason is in x30 and the detail in jump_target.
+        runtime_.stop = as_.offset();
+        transfer_pinned(false);
+        const u32 leave = as_.offset();
+        as_.access(Form::strb, x30, CONTROL(stop.reason));
+        as_.access(Form::str_x, jump_target, CONTROL(stop.detail));
+        switch_stack(CONTROL(return_stack), CONTROL(translator_stack));
+        read_float_flags(as_, x30);
+        as_.access(Form::strb, x30, CONTROL(soft_floats.flags));
+        as_.access(Form::ldr_x, x16, {sp, saved_fpcr});
+        as_.emit(Form::write_fpcr, x16);
+        transfer_pairs(Form::ldp_x, first_callee_saved, 12, {sp});
+        transfer_pairs(Form::ldp_q, first_kept_vector, kept_vector_count, {sp, saved_vectors});
+        as_.add_constant(x, sp, sp, frame_size);
+        as_.emit(Form::ret);
+
+        runtime_.unlinked_exit = as_.offset();
+        stop_for(StopReason::UnlinkedExit, runtime_.stop);
+
+        // The frame at the bottom of the return stack matched by chance: put it back.
+        runtime_.return_from_nothing = as_.offset();
+        as_.add_constant(x, sp, sp, -16);
+        as_.access(Form::ldr_x, jump_target, {sp});
+        runtime_.lookup_miss = as_.offset();
+        stop_for(StopReason::LookupMiss, runtime_.stop);
+
+        // x16 has the address of the instruction that the side table describes.
+        runtime_.stop_from_stub = as_.offset();
+        as_.access(Form::str_x, x16, CONTROL(captured.pc));
+        runtime_.capture = as_.offset();
+        transfer_pairs(Form::stp_x, 0, control_block, {as_.compute(CONTROL(captured.general))});
+        transfer_pairs(Form::stp_q, 0, 32, {as_.compute(CONTROL(captured.vector))});
+        stop_for(StopReason::MemoryFault, leave);
+    }
+
+    void stop_for(StopReason reason, u32 routine) {
+        as_.load_constant(x30, static_cast<u8>(reason));
+        as_.bind(as_.jump_later(), routine);
+    }
+
+    // Takes a helper's offset in x16 and its arguments in the control block, and gives the result in x16.
+    void write_call_helper() {
+        constexpr i64 size = 18 * sizeof(u64) + 28 * sizeof(u128);
+        const auto transfer = [this](Form general, Form vector) {
+            as_.emit(general, 18, x30, sp);
+            transfer_pairs(vector, 0, 28, {sp, transfer_pairs(general, 0, x16, {sp, 16})});
+        };
+        runtime_.call_helper = as_.offset();
+        switch_stack(CONTROL(return_stack), CONTROL(translator_stack));
+        as_.add_constant(x, sp, sp, -size);
+        transfer(Form::stp_x, Form::stp_q);
+        as_.access(Form::ldr_x, x17, CONTROL(first_helper));
+        as_.emit(Form::add, x, x30, x16, x17);
+        as_.add_constant(x, 0, control_block, in_state(0).offset);
+        for (Register n = 0; n < 4; ++n) {
+            as_.access(Form::ldr_x, n + 1, in_state(CONTROL_OFFSET(operands) + n * i64{sizeof(u128)}));
+        }
+        as_.emit(Form::blr, x30);
+        as_.copy(x16, 0);
+        transfer(Form::ldp_x, Form::ldp_q);
+        as_.access(Form::ldr_x, x17, CONTROL(return_stack));
+        as_.add_constant(x, sp, x17, 0);
+        as_.emit(Form::ret);
+    }
+
+    Assembler& as_;
+    const ir::StateLayout& layout_;
+    const codegen::Assignment& convention_;
+    Runtime runtime_{};
+};
+
+}  // namespace
+
+Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
+    return RuntimeWriter(as, layout, convention).write();
+}
+
+// FPSR has the five flags of IEEE 754 in the opposite order.
+void mirror_float_flags(Assembler& as, Register reg) {
+    static_assert(float_flag::inexact == 1 && float_flag::invalid == 16);
+    as.emit(Form::rbit, w, reg, reg);
+    as.shift(w, Shift::Right, reg, reg, 32 - 5);
+}
+
+void read_float_flags(Assembler& as, Register reg) {
+    as.emit(Form::read_fpsr, x17);
+    mirror_float_flags(as, x17);
+    as.access(Form::ldrb, reg, CONTROL(soft_floats.flags));
+    as.emit(Form::orr, w, reg, reg, x17);
+}
+
+// Only the rounding mode goes there, in which up and toward zero trade places. Flushing is left to soft float.
+void control_to_fpcr(Assembler& as, Register reg) {
+    as.emit(Form::eor, w, reg, reg, reg, Shift::Left, 1);
+    as.emit(Form::ubfm_w, reg, reg, 32 - 22, 1);
+}
+
+}  // namespace transom::host::aarch64

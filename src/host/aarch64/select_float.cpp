@@ -1,0 +1,329 @@
+// Floating point, scalar and packed. float_guards.cpp sends the cases that the host gets wrong out of line.
+#include "host/aarch64/selector.h"
+
+namespace transom::host::aarch64 {
+
+using ir::IntegerKind;
+using ir::Lane;
+using ir::NanRule;
+using ir::Op;
+using ir::Type;
+
+namespace {
+
+bool is_wide(IntegerKind kind) { return kind == IntegerKind::Signed64 || kind == IntegerKind::Unsigned64; }
+bool is_unsigned(IntegerKind kind) { return kind == IntegerKind::Unsigned32 || kind == IntegerKind::Unsigned64; }
+bool gives_double(const ir::Inst& inst) { return lane_of(inst) == Lane::F64; }
+
+// Arithmetic follows the current mode alone; rounding to an integer can name any.
+bool host_can_round(const ir::Inst& inst) {
+    const ir::FloatOptions options = inst.float_options();
+    switch (inst.op) {
+        case Op::fmin:
+        case Op::fmax:
+        case Op::fround:
+        case Op::vfcompare:
+        case Op::vfloat_to_int: return true;
+        case Op::fconvert:
+        case Op::vint_to_float: return gives_double(inst) || options.rounding == Rounding::Current;
+        case Op::int_to_float:
+            return (gives_double(inst) && !is_wide(options.integer)) || options.rounding == Rounding::Current;
+        default: return options.rounding == Rounding::Current;
+    }
+}
+
+bool has_code(const ir::Inst& inst) {
+    const NanRule nans = inst.float_options().nans;
+    if (inst.op == Op::vfloat_to_half || inst.op == Op::vhalf_to_float || !host_can_round(inst)) return false;
+    if (inst.type == Type::V128 || inst.op > Op::fconvert) return nans == NanRule::Propagate;
+    return nans != NanRule::Canonical || inst.op == Op::fmin || inst.op == Op::fmax;
+}
+
+}  // namespace
+
+bool Selector::select_float(const ir::Inst& inst) {
+    const ir::FloatOptions options = inst.float_options();
+    switch (inst.op) {
+        case Op::fcompare: select_float_compare(inst); break;
+        case Op::fsignal: order_floats(inst); break;
+        case Op::frelation: {
+            use_all(inst);
+            const Register to = result();
+            with_slow_paths([&] { order_floats(inst); });
+            as_.set_if(Flag::Sign, to);
+            for (const auto& [flag, relation] : {std::pair{Flag::Equal, ir::float_relation::equal},
+                                                 std::pair{Flag::Overflow, ir::float_relation::unordered}}) {
+                as_.load_constant(x16, relation);
+                as_.emit(Form::csel, w, to, x16, to, flag);
+            }
+            break;
+        }
+        case Op::float_to_int:
+            if (options.nans == NanRule::Propagate && is_unsigned(options.integer)) return false;
+            select_float_to_int(inst);
+            break;
+        case Op::int_to_float: {
+            if (!host_can_round(inst)) return false;
+            const Register integer = use(inst.args[0]);
+            as_.emit(Form::scvtf + is_unsigned(options.integer), gives_double(inst), result(), is_wide(options.integer),
+                     integer);
+            break;
+        }
+        default:
+            if (inst.op <= Op::fconvert) return select_float_arithmetic(inst);
+            inst.op <= Op::fand_not ? select_float_bits(inst) : select_float_state(inst);
+    }
+    return true;
+}
+
+bool Selector::select_float_arithmetic(const ir::Inst& inst) {
+    using Extent = FloatShape::Extent;
+    const bool is_inserted = inst.op == Op::vscalar;
+    const ir::Inst part = is_inserted ? scalar_part(inst) : inst;
+    if (!has_code(part)) return false;
+    const Register upper = use(inst.args[0]);
+    const Registers operands = use_all(part);
+    const Register to = result();
+
+    const FloatShape shape{gives_double(part), part.type == Type::V128 ? Extent::Whole : Extent::Scalar};
+    FloatShape operand_shape = shape;
+    if (part.op == Op::fconvert) {
+        operand_shape = {!shape.is_double, shape.is_packed() && shape.is_double ? Extent::Half : shape.extent};
+    }
+    const std::function<void()> otherwise = evaluation(inst, to);
+    guard_operands(part, operand_shape, otherwise);
+    if (part.op == Op::fmin || part.op == Op::fmax) {
+        if (part.float_options().nans != NanRule::Propagate) {
+            as_.emit(Form::fcmp, shape.is_double, operands[0], operands[1]);
+            on_rare(Flag::Overflow, otherwise);
+        }
+    }
+    write_arithmetic(part, shape, is_inserted ? v31 : to, operands);
+    if (is_inserted) insert_lane(2 + shape.is_double, to, upper, 0, v31, 0);
+    return true;
+}
+
+void Selector::write_arithmetic(const ir::Inst& inst, FloatShape shape, Register to, Registers operands) {
+    auto [a, b, c, d] = operands;
+    const ir::FloatOptions options = inst.float_options();
+    const bool is_double = shape.is_double;
+    const unsigned packed = shape.is_packed() ? 1 : 0;
+    const Lane lane = is_double ? Lane::F64 : Lane::F32;
+    const auto negate_lanes = [&](Register from, bool even, bool odd) {
+        const auto sign = [&](unsigned n) { return u64{n % 2 == 0 ? even : odd} << (bits_in(lane) - 1); };
+        as_.load_vector_constant(v30, vector_of(lane, sign));
+        as_.emit(Form::veor, v30, v30, from);
+    };
+    switch (inst.op) {
+        case Op::fadd: return as_.emit(Form::fadd + packed, is_double, to, a, b);
+        case Op::fsub: return as_.emit(Form::fsub + packed, is_double, to, a, b);
+        case Op::fmul: return as_.emit(Form::fmul + packed, is_double, to, a, b);
+        case Op::fdiv: return as_.emit(Form::fdiv + packed, is_double, to, a, b);
+        case Op::fsqrt: return as_.emit(Form::fsqrt + packed, is_double, to, a);
+        case Op::vfsub_add: negate_lanes(b, true, false); return as_.emit(Form::vfadd, is_double, to, a, v30);
+        case Op::fma:
+        case Op::vfma_alternating: {
+            if (!packed) return as_.emit(Form::fmadd + inst.immediate, is_double, to, a, b, c);
+            const bool negates = inst.immediate & ir::fma_negate::addend;
+            const bool alternates = inst.op == Op::vfma_alternating;
+            negates || alternates ? negate_lanes(c, negates != alternates, negates) : as_.copy(v30, c);
+            as_.emit(Form::vfmla + (inst.immediate & ir::fma_negate::product), is_double, v30, a, b);
+            return as_.copy(to, v30);
+        }
+        case Op::fmin:
+        case Op::fmax: {
+            const bool is_maximum = inst.op == Op::fmax;
+            if (options.nans != NanRule::Propagate) return as_.emit(Form::fmin + is_maximum, is_double, to, a, b);
+            if (!packed) {
+                as_.emit(Form::fcmpe, is_double, a, b);
+                return as_.emit(Form::fcsel, is_double, to, a, b, is_maximum ? Flag::Greater : Flag::Sign);
+            }
+            as_.emit(Form::vfcmgt, is_double, v30, is_maximum ? a : b, is_maximum ? b : a);
+            as_.emit(Form::vbsl, v30, a, b);
+            return as_.copy(to, v30);
+        }
+        case Op::fround: return write_rounding(shape, options.rounding, options.signaling, to, a);
+        case Op::fconvert: return as_.emit((packed ? Form::vfcvtn : Form::fcvt_to_s) + is_double, to, a);
+        case Op::vfcompare:
+            return packed ? write_packed_comparison(inst.immediate, is_double, to, a, b)
+                          : write_scalar_comparison(inst, is_double, to, a, b);
+        case Op::vfloat_to_int:
+            if (options.rounding != Rounding::TowardZero) {
+                write_rounding(shape, options.rounding, true, v30, std::exchange(a, v30));
+            }
+            as_.emit(Form::vfcvtzs, is_double, to, a);
+            if (is_double) as_.emit(Form::vxtn, Lane::I32, to, to);
+            return;
+        case Op::vint_to_float:
+            if (is_double) as_.emit(Form::vsxtl, sizeof(i32), to, std::exchange(a, to));
+            return as_.emit(Form::vscvtf, is_double, to, a);
+        default:
+            // The host's estimates are too rough.
+            as_.emit(Form::read_fpsr, x30);
+            as_.load_vector_constant(v30, splat(Lane::F32, std::bit_cast<u32>(1.0F)));
+            if (inst.op == Op::vreciprocal_root_estimate) as_.emit(Form::fsqrt + packed, w, v29, std::exchange(a, v29));
+            as_.emit(Form::fdiv + packed, w, to, v30, a);
+            as_.emit(Form::write_fpsr, x30);
+    }
+}
+
+void Selector::write_rounding(FloatShape shape, Rounding rounding, bool raises_inexact, Register to, Register from) {
+    const unsigned packed = shape.is_packed() ? 1 : 0;
+    const bool is_current = rounding == Rounding::Current;
+    if (raises_inexact) as_.emit(Form::frintx + packed, shape.is_double, is_current ? to : v29, from);
+    if (raises_inexact && is_current) return;
+    as_.emit((is_current ? Form::frinti : Form::frintn + 2 * static_cast<u8>(rounding)) + packed, shape.is_double, to,
+             from);
+}
+
+// No lane is a NaN.
+void Selector::write_packed_comparison(unsigned orders, bool is_double, Register to, Register a, Register b) {
+    using namespace ir::float_order;
+    switch (orders & ~unordered) {
+        case 0: return as_.emit(Form::vzero, to);
+        case less: return as_.emit(Form::vfcmgt, is_double, to, b, a);
+        case greater: return as_.emit(Form::vfcmgt, is_double, to, a, b);
+        case equal: return as_.emit(Form::vfcmeq, is_double, to, a, b);
+        case less | equal: return as_.emit(Form::vfcmge, is_double, to, b, a);
+        case greater | equal: return as_.emit(Form::vfcmge, is_double, to, a, b);
+        case less | greater: as_.emit(Form::vfcmeq, is_double, to, a, b); return as_.emit(Form::vnot, to, to);
+        default: return as_.emit(Form::vones, to);
+    }
+}
+
+void Selector::write_scalar_comparison(const ir::Inst& inst, bool is_double, Register to, Register a, Register b) {
+    // For each float_order bit in turn.
+    constexpr std::array flags{Flag::Sign, Flag::Equal, Flag::Greater, Flag::Overflow};
+    const bool inverts = std::popcount(static_cast<u64>(inst.immediate)) > 2;
+    as_.emit(Form::fcmp + inst.float_options().signaling, is_double, a, b);
+    Register mask = zero;
+    for (unsigned n = 0; n < flags.size(); ++n) {
+        if ((inst.immediate >> n & 1) == inverts) continue;
+        as_.emit(Form::csinv, x, x16, std::exchange(mask, x16), zero, negate(flags[n]));
+    }
+    if (inverts) as_.emit(Form::orn, x, x16, zero, std::exchange(mask, x16));
+    as_.emit(Form::fmov_from_w + is_double, to, mask);
+}
+
+void Selector::select_float_compare(const ir::Inst& inst) {
+    constexpr std::array flags{Flag::Equal, Flag::Sign, Flag::BelowEqual};
+    const auto [a, b, c, d] = use_all(inst);
+    const Register to = result();
+    guard_operands(inst, {gives_double(inst)}, evaluation(inst, to));
+    as_.emit(Form::fcmp + inst.float_options().signaling, gives_double(inst), a, b);
+    as_.set_if(flags[inst.immediate], to);
+}
+
+// Leaves the order of the two operands in the host's flags, as fcmp does.
+void Selector::order_floats(const ir::Inst& inst) {
+    flags_ = {inst.args[0], inst.args[1], inst.type};
+    if (inst.op != Op::fsignal && flags_ == flags_before_) return;
+    const auto [a, b, c, d] = use_all(inst);
+    ir::Inst relation = inst;
+    relation.op = Op::frelation;
+    guard_operands(inst, {gives_double(inst)}, [this, evaluate = evaluation(relation, x16)] {
+        constexpr u32 flags_for_greater_less_equal_unordered = 0x2863'0000;
+        evaluate();
+        as_.extend(x17, x16, 1, false);
+        as_.emit(Form::orr, w, x17, x17, x16, Shift::Right, 5);
+        as_.shift(w, Shift::Left, x17, x17, 2);
+        as_.load_constant(x16, flags_for_greater_less_equal_unordered);
+        as_.emit(Form::lslv, w, x16, x16, x17);
+        as_.emit(Form::and_immediate, w, x16, x16, encode_pattern(0xf000'0000, w).value_or(0));
+        as_.emit(Form::write_nzcv, x16);
+    });
+    as_.emit(Form::fcmp + inst.float_options().signaling, gives_double(inst), a, b);
+}
+
+Test Selector::test_floats(const ir::Inst& branch) {
+    const auto options = std::bit_cast<u16>(ir::FloatOptions{.nans = NanRule::Propagate});
+    with_slow_paths([&] { order_floats({Op::frelation, branch.type, options, 0, {branch.args[0], branch.args[1]}}); });
+    switch (branch.condition()) {
+        case ir::Condition::Below: return Flag::Less;
+        case ir::Condition::AboveEqual: return Flag::GreaterEqual;
+        case ir::Condition::BelowEqual: return Flag::LessEqual;
+        case ir::Condition::Above: return Flag::Greater;
+        case ir::Condition::AnyBits: return Flag::Overflow;
+        case ir::Condition::NoBits: return Flag::NoOverflow;
+        default: break;
+    }
+    // Here unordered counts as equal.
+    Test differs = Flag::NotEqual;
+    if (as_.features.flagm2) {
+        as_.emit(Form::axflag);
+        flags_ = {};
+    } else {
+        as_.set_if(Flag::Equal, x16);
+        as_.emit(Form::csinc, w, x16, x16, zero, Flag::NoOverflow);
+        differs = Test::is_zero(w, x16);
+    }
+    return branch.condition() == ir::Condition::NotEqual ? differs : !differs;
+}
+
+void Selector::select_float_to_int(const ir::Inst& inst) {
+    const ir::FloatOptions options = inst.float_options();
+    const bool is_double = gives_double(inst);
+    const bool is_current = options.rounding == Rounding::Current;
+    Register value = use(inst.args[0]);
+    const Register to = result();
+    if (is_current || options.nans == NanRule::Propagate) {
+        guard_operands(inst, {is_double}, evaluation(inst, to));
+    } else {
+        // The host saturates as it should, but makes zero of a NaN.
+        as_.emit(Form::fcmp, is_double, value, value);
+        on_rare(Flag::Overflow, evaluation(inst, to));
+    }
+    if (is_current) as_.emit(Form::frintx, is_double, v31, std::exchange(value, v31));
+    const Form form = is_current ? Form::fcvtzs : Form::fcvtns + 2 * static_cast<u8>(options.rounding);
+    as_.emit(form + is_unsigned(options.integer), is_double, is_wide(options.integer), to, value);
+}
+
+void Selector::select_float_bits(const ir::Inst& inst) {
+    const bool is_double = inst.type == Type::F64;
+    const auto [a, b, c, d] = use_all(inst);
+    const Register to = result();
+    const auto make_nan = [=, this] {
+        as_.load_vector_constant(to, is_double ? ir::canonical_nan_64 : ir::canonical_nan_32);
+    };
+    if (inst.op > Op::nan_unbox) flags_ = flags_before_;
+    switch (inst.op) {
+        case Op::canonicalize:
+            as_.emit(Form::fcmp, is_double, a, a);
+            on_rare(Flag::Overflow, make_nan);
+            return as_.copy(to, a);
+        case Op::nan_unbox:
+            as_.emit(Form::vumov_s, x16, a, 1);
+            as_.emit(Form::cmn_immediate, w, x16, 1);
+            on_rare(Flag::NotEqual, make_nan);
+            return as_.copy(to, a);
+        case Op::nan_box: as_.emit(Form::vones, v31); return as_.emit(Form::vzip1, Lane::I32, to, a, v31);
+        case Op::bits_of: return as_.emit(Form::fmov_to_w + is_double, to, a);
+        case Op::from_bits: return as_.emit(Form::fmov_from_w + is_double, to, a);
+        case Op::fand: return as_.emit(Form::vand, to, a, b);
+        case Op::fior: return as_.emit(Form::vorr, to, a, b);
+        case Op::fxor: return as_.emit(Form::veor, to, a, b);
+        default: return as_.emit(Form::vbic, to, a, b);
+    }
+}
+
+void Selector::select_float_state(const ir::Inst& inst) {
+    if (inst.op == Op::float_flags) return read_float_flags(as_, result());
+    const Register operand = use(inst.args[0]);
+    if (inst.op == Op::keep_float_flags) {
+        read_float_flags(as_, x16);
+        as_.emit(Form::and_, w, x16, x16, operand);
+        as_.access(Form::strb, x16, CONTROL(soft_floats.flags));
+        return as_.emit(Form::write_fpsr, zero);
+    }
+    // Writing FPCR is slow, and mostly nothing changes.
+    as_.access(Form::ldrb, x16, CONTROL(soft_floats.control));
+    as_.emit(Form::cmp, w, x16, operand);
+    on_rare(Flag::NotEqual, [this, operand] {
+        as_.access(Form::strb, operand, CONTROL(soft_floats.control));
+        as_.copy(x16, operand);
+        control_to_fpcr(as_, x16);
+        as_.emit(Form::write_fpcr, x16);
+    });
+}
+
+}  // namespace transom::host::aarch64

@@ -1,0 +1,200 @@
+// The integer vector operations that compute. A result may share an operand's register, so it is written last.
+#include "host/aarch64/selector.h"
+
+namespace transom::host::aarch64 {
+
+using ir::Lane;
+using ir::Op;
+
+namespace {
+
+// As an instruction's size operand.
+unsigned size_field(const ir::Inst& inst) { return static_cast<u8>(as_integer(lane_of(inst))); }
+constexpr unsigned widest = 3;
+
+struct DirectForm {
+    Op op;
+    Form form;
+    bool has_widest;
+};
+
+constexpr DirectForm direct_forms[] = {
+    {Op::vadd, Form::vadd, true},
+    {Op::vsub, Form::vsub, true},
+    {Op::vadd_saturate_signed, Form::vsqadd, true},
+    {Op::vadd_saturate_unsigned, Form::vuqadd, true},
+    {Op::vsub_saturate_signed, Form::vsqsub, true},
+    {Op::vsub_saturate_unsigned, Form::vuqsub, true},
+    {Op::vmul, Form::vmul, false},
+    {Op::vaverage, Form::vurhadd, false},
+    {Op::vmin_signed, Form::vsmin, false},
+    {Op::vmin_unsigned, Form::vumin, false},
+    {Op::vmax_signed, Form::vsmax, false},
+    {Op::vmax_unsigned, Form::vumax, false},
+    {Op::vabs, Form::vabs, true},
+    {Op::vequal, Form::vcmeq, true},
+    {Op::vgreater, Form::vcmgt, true},
+    {Op::vinterleave_low, Form::vzip1, true},
+    {Op::vinterleave_high, Form::vzip2, true},
+};
+
+}  // namespace
+
+bool Selector::select_vector(const ir::Inst& inst) {
+    const Op op = inst.op;
+    if (op < Op::vadd || (op >= Op::vfcompare && op <= Op::vhalf_to_float)) return select_float_arithmetic(inst);
+    const unsigned size = size_field(inst);
+    if (const auto* const direct = std::ranges::find(direct_forms, op, &DirectForm::op);
+        direct != std::end(direct_forms)) {
+        if (size == widest && !direct->has_widest) return false;
+        const auto [a, b, c, d] = use_all(inst);
+        as_.emit(direct->form, size, result(), a, b);
+        flags_ = flags_before_;
+        return true;
+    }
+    if (op >= Op::vshl && op <= Op::vsar_each) return select_vector_shift(inst);
+    if (op == Op::vselect || (op >= Op::vshuffle && op <= Op::vinsert)) return select_rearrangement(inst);
+    if (op < Op::vextend_signed || op == Op::vsum_differences) return select_vector_product(inst);
+    if (op <= Op::vnarrow_unsigned) return select_vector_resize(inst), true;
+    if (op <= Op::vtest) return select_vector_to_integer(inst), true;
+    if ((op == Op::vaes || op == Op::vmul_carryless) && as_.features.aes) return select_vector_crypto(inst), true;
+    return false;
+}
+
+bool Selector::select_vector_shift(const ir::Inst& inst) {
+    const unsigned size = size_field(inst);
+    const unsigned bits = 8 << size;
+    const bool is_each = inst.op >= Op::vshl_each;
+    const unsigned kind = static_cast<u8>(inst.op) - static_cast<u8>(is_each ? Op::vshl_each : Op::vshl);
+    const auto shift = static_cast<Shift>(kind);
+    const Register a = use(inst.args[0]);
+    if (const auto number = constant_of(inst.args[1])) {
+        const u64 count = std::min<u64>(*number, bits);
+        const Register to = result();
+        if (count == 0) return as_.copy(to, a), true;
+        if (count == bits && shift == Shift::Left) return as_.emit(Form::vzero, to), true;
+        return as_.emit(Form::vshl + (4 * kind + size), to, a, count), true;
+    }
+    // The host reads only a count's low byte, as signed, and shifts right by a negative one.
+    const Register count = use(inst.args[1]);
+    const Register to = result();
+    as_.load_constant(x16, bits);
+    if (!is_each) {
+        as_.emit(Form::cmp, x, count, x16);
+        as_.emit(Form::csel, x, x16, count, x16, Flag::Below);
+    }
+    as_.emit(Form::vdup_general, 1 << size, is_each ? v30 : v31, x16);
+    if (is_each) {
+        as_.emit(Form::vcmhi, size, v31, v30, count);
+        as_.emit(Form::vbsl, v31, count, v30);
+    }
+    if (shift != Shift::Left) as_.emit(Form::vneg, size, v31, v31);
+    as_.emit(shift == Shift::RightSigned ? Form::vsshl : Form::vushl, size, to, a, v31);
+    return true;
+}
+
+bool Selector::select_vector_product(const ir::Inst& inst) {
+    const unsigned size = size_field(inst);
+    if (size == widest || (inst.op == Op::vmul_fraction && size != 1) || (inst.op == Op::vdot_pairs_mixed && size != 0))
+        return false;
+    const auto [a, b, c, d] = use_all(inst);
+    const Register to = result();
+    const Form multiply =
+        inst.op == Op::vmul_high_unsigned || inst.op == Op::vmul_even_unsigned ? Form::vumull : Form::vsmull;
+    const unsigned bits = 8 << size;
+    switch (inst.op) {
+        case Op::vapply_sign:
+            as_.emit(Form::vnegative, size, v30, b);
+            as_.emit(Form::vpositive, size, v31, b);
+            as_.emit(Form::vsub, size, v31, v30, v31);
+            return as_.emit(Form::vmul, size, to, a, v31), true;
+        case Op::vmul_even_signed:
+        case Op::vmul_even_unsigned:
+            as_.emit(Form::vxtn, size, v30, a);
+            as_.emit(Form::vxtn, size, v31, b);
+            return as_.emit(multiply, size, to, v30, v31), true;
+        case Op::vdot_pairs_mixed:
+            as_.emit(Form::vshl + (size + 1), v28, a, bits);
+            as_.emit(Form::vshl + (size + 1), v29, b, bits);
+            for (const auto& [product, first, second] : {std::array{v28, v28, v29}, std::array{v30, a, b}}) {
+                as_.emit(Form::vushr + (size + 1), product, first, bits);
+                as_.emit(Form::vsshr + (size + 1), v31, second, bits);
+                as_.emit(Form::vmul, size + 1, product, product, v31);
+            }
+            return as_.emit(Form::vsqadd, size + 1, to, v28, v30), true;
+        case Op::vsum_differences:
+            as_.emit(Form::vuabd, size, to, a, b);
+            for (unsigned narrow = size; narrow < widest; ++narrow) as_.emit(Form::vuaddlp, narrow, to, to);
+            return true;
+        default: break;
+    }
+    as_.emit(multiply, size, v30, a, b);
+    as_.emit(multiply + 1, size, v31, a, b);
+    if (inst.op == Op::vmul_fraction) {
+        as_.emit(Form::vrshrn, to, v30, bits - 1);
+        as_.emit(Form::vrshrn2, to, v31, bits - 1);
+    } else {
+        inst.op == Op::vdot_pairs ? as_.emit(Form::vaddp, size + 1, to, v30, v31)
+                                  : as_.emit(Form::vuzp2, size, to, v30, v31);
+    }
+    return true;
+}
+
+void Selector::select_vector_resize(const ir::Inst& inst) {
+    const unsigned size = size_field(inst);
+    auto [a, b, c, d] = use_all(inst);
+    const Register to = result();
+    if (inst.op <= Op::vextend_unsigned) {
+        for (unsigned bytes = 1 << size; bytes < size_of(static_cast<Lane>(inst.immediate)); bytes *= 2) {
+            as_.emit(inst.op == Op::vextend_signed ? Form::vsxtl : Form::vuxtl, bytes, to, std::exchange(a, to));
+        }
+        return;
+    }
+    const Form form = inst.op == Op::vnarrow_signed ? Form::vsqxtn : Form::vsqxtun;
+    if (to == b) as_.copy(v31, std::exchange(b, v31));
+    as_.emit(form, size - 1, to, a);
+    as_.emit(form + 1, size - 1, to, b);
+}
+
+void Selector::select_vector_to_integer(const ir::Inst& inst) {
+    const unsigned size = size_field(inst);
+    const auto [a, b, c, d] = use_all(inst);
+    const Register to = result();
+    if (inst.op == Op::vextract) return as_.emit(Form::vumov + size, to, a, inst.immediate);
+    if (inst.op == Op::vtest) {
+        as_.emit(Form::vand, v31, a, b);
+        as_.emit(Form::vumaxp, Lane::I32, v31, v31, v31);
+        as_.emit(Form::fmov_to_x, x16, v31);
+        as_.emit(Form::cmp_immediate, x, x16, 0);
+        return as_.set_if(Flag::NotEqual, to);
+    }
+    // Each step joins the signs of two neighbours in the low byte of the lane that covers both.
+    as_.emit(Form::vushr + size, v31, a, (8 << size) - 1);
+    unsigned joined = 1;
+    for (unsigned wide = size + 1; wide <= widest; ++wide, joined *= 2) {
+        as_.emit(Form::vusra + wide, v31, v31, (4 << wide) - joined);
+    }
+    as_.emit(Form::vumov, to, v31, 0);
+    as_.emit(Form::vumov, x16, v31, 8);
+    as_.emit(Form::orr, w, to, to, x16, Shift::Left, joined);
+}
+
+void Selector::select_vector_crypto(const ir::Inst& inst) {
+    auto [a, b, c, d] = use_all(inst);
+    const Register to = result();
+    if (inst.op == Op::vmul_carryless) {
+        if (inst.immediate & 0x01) as_.emit(Form::vdup_d, v30, std::exchange(a, v30), 1);
+        if (inst.immediate & 0x10) as_.emit(Form::vdup_d, v31, std::exchange(b, v31), 1);
+        return as_.emit(Form::vpmull, to, a, b);
+    }
+    // The host's round begins by adding its key, so it gets zero.
+    const auto step = static_cast<ir::AesStep>(inst.immediate);
+    if (step == ir::AesStep::UnmixColumns) return as_.emit(Form::aesimc, to, a);
+    const bool decrypts = step >= ir::AesStep::Decrypt;
+    as_.emit(Form::vzero, v31);
+    as_.emit(Form::aese + decrypts, v31, a);
+    if (step == ir::AesStep::Encrypt || step == ir::AesStep::Decrypt) as_.emit(Form::aesmc + decrypts, v31, v31);
+    as_.emit(Form::veor, to, v31, b);
+}
+
+}  // namespace transom::host::aarch64
