@@ -83,6 +83,10 @@ Fault Task::describe_access(const ir::Stop& stop) {
     if (was_refused && fault.code == SEGV_ACCERR && !process.memory.mapping_at(fault.address).present) {
         fault.code = SEGV_MAPERR;
     }
+    // LoongArch reports an address beyond its address space as a bus error.
+    if (fault.signal == SIGBUS && fault.code == BUS_ADRERR && !process.memory.mapping_at(fault.address).present) {
+        return {SIGSEGV, SEGV_MAPERR, fault.address, fault.trap};
+    }
     return fault;
 }
 

@@ -31,6 +31,7 @@ set(beyond_qemu
     memory_limits # It has no mlockall, and stacks do not grow.
     proc_views # It makes up /proc/self/smaps.
     robust_mutex # It has no robust lists.
+    traps # It loses the address of a non-canonical access.
     signal_masks) # It takes a fault signal that was sent for a fault of its own.
 # These repeat their work for long enough to make it hot.
 set(slow atomic_contention changing_code dead_flags flat_memory lazy_flags longjmp_coroutines shift_flags unflushed_code)

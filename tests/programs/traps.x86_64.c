@@ -55,7 +55,7 @@ static void exceptions(void) {
     EXPECT_TRAP("div %%ecx", 0, SIGFPE, FPE_INTDIV, 0, 0, 0);
     EXPECT_EQUAL(seen.si_addr, start);
     EXPECT_TRAP("movaps (%%rcx), %%xmm0", page + 1, SIGSEGV, SI_KERNEL, 13, 0, 0);
-    EXPECT_TRAP("mov (%%rcx), %%eax", 0x4040UL << 48, SIGSEGV, SI_KERNEL, 13, 0, 0);
+    EXPECT_TRAP("mov (%%rcx), %%eax", 0x40408UL << 44, SIGSEGV, SI_KERNEL, 13, 0, 0);
     EXPECT_TRAP("mov (%%rcx), %%eax", 64L, SIGSEGV, SEGV_MAPERR, 14, 4, 0);
     EXPECT_TRAP("mov %%eax, (%%rcx)", page, SIGSEGV, SEGV_ACCERR, 14, 7, 0);
     EXPECT_EQUAL(registers[REG_CR2], page);
