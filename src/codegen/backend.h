@@ -24,9 +24,10 @@ public:
         u32 jump_size;
         u32 code_alignment;
         u64 guest_reach;
-        u64 jump_reach = u64{1} << 31;  // All code that is linked together lies within this many bytes.
-        bool has_store_order = false;  // Plain accesses keep total store order, so `ordered` ones need nothing more.
-        bool has_carry_flag = false;   // Selects the operations from add_carry to borrow_out.
+        u64 jump_reach = u64{1} << 31;    // All code that is linked together lies within this many bytes.
+        bool has_store_order = false;     // Plain accesses keep total store order, so `ordered` ones need nothing more.
+        bool has_carry_flag = false;      // Selects the operations from add_carry to borrow_out.
+        bool sign_extends_words = false;  // Its 32-bit operations need another to zero-extend their result.
     };
 
     virtual ~Backend() = default;

@@ -3,6 +3,7 @@
 #include "engine/cold_lifter.h"
 #include "engine/hot_lifter.h"
 #include "ir/passes/fuse.h"
+#include "ir/passes/split_extensions.h"
 #include "ir/printer.h"
 #include "ir/verifier.h"
 #include "support/check.h"
@@ -92,6 +93,7 @@ void Translator::optimize(Tier tier) {
     analyze_liveness(function_, liveness_);
     if (tier == Tier::Cold) return;
     fuse(function_, liveness_);
+    if (backend_->geometry().sign_extends_words) split_extensions(function_, liveness_);
     analyze_liveness(function_, liveness_);
     // Forcing the tier is for testing it.
     if (options_.tiering != Tiering::HotOnly) return;

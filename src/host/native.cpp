@@ -6,6 +6,9 @@
 #elif defined(__aarch64__)
 #include "host/aarch64/backend.h"
 #define NATIVE aarch64
+#elif defined(__riscv)
+#include "host/riscv64/backend.h"
+#define NATIVE riscv64
 #endif
 
 namespace transom::host {

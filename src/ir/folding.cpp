@@ -77,6 +77,28 @@ bool is_extension_width(u64 bits) { return bits == 8 || bits == 16 || bits == 32
 unsigned unsigned_width(const Function& function, Value value) { return unsigned_width(function, value, search_depth); }
 unsigned signed_width(const Function& function, Value value) { return signed_width(function, value, search_depth); }
 
+unsigned bits_read(const Function& function, const Inst& inst, size_t position) {
+    switch (inst.op) {
+        case Op::store: return position == 2 ? 8 * inst.access().size : 64;
+        case Op::sign_extend:
+        case Op::zero_extend: return inst.options;
+        case Op::insert_low: return position == 1 ? inst.options : 64;
+        case Op::shl:
+        case Op::shr:
+        case Op::sar: return position == 1 ? 8 : bits_in(inst.type);
+        case Op::bit_and:
+            if (const Inst& mask = function[inst.args[1]]; mask.op == Op::constant) {
+                return std::min<unsigned>(std::bit_width(static_cast<u64>(mask.immediate)), bits_in(inst.type));
+            }
+            return bits_in(inst.type);
+        case Op::select:
+        case Op::stop_if:
+        case Op::branch: return position < 2 ? bits_in(inst.type) : 64;
+        case Op::crc32c: return 64;
+        default: return inst.op < Op::select ? bits_in(inst.type) : 64;
+    }
+}
+
 Value Builder::fold(Inst& inst) {
     auto& [a, b, c, d] = inst.args;
     if (inst.op == Op::nan_unbox && function_[a].op == Op::nan_box) return a;

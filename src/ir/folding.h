@@ -8,4 +8,7 @@ namespace transom::ir {
 unsigned unsigned_width(const Function& function, Value value);
 unsigned signed_width(const Function& function, Value value);
 
+// How many low bits of an integer operand matter.
+unsigned bits_read(const Function& function, const Inst& inst, size_t position);
+
 }  // namespace transom::ir

@@ -52,12 +52,12 @@ TEST(Stores, AArch64) {
 TEST(Stores, RiscV) {
     const std::string target = "--triple=riscv64 --mattr=+a,+c,+d,+v";
     expect_all(target, riscv64::is_store, false,
-               {"lbu t0, 1(t1)", "ld t0, 0(t1)", "c.lw a0, 0(a1)", "c.ld a0, 0(a1)", "c.fld fa0, 0(a1)",
+               {"lb t0, 1(t1)", "lbu t0, 1(t1)", "ld t0, 0(t1)", "c.lw a0, 0(a1)", "c.ld a0, 0(a1)", "c.fld fa0, 0(a1)",
                 "c.ldsp a0, 0(sp)", "flw f0, 0(t1)", "vle8.v v1, (t1)"});
-    expect_all(
-        target, riscv64::is_store, true,
-        {"sb t0, 1(t1)", "sd t0, 0(t1)", "c.sw a0, 0(a1)", "c.sd a0, 0(a1)", "c.fsd fa0, 0(a1)", "c.sdsp a0, 0(sp)",
-         "fsw f0, 0(t1)", "lr.d.aq t0, (t1)", "sc.d t0, t2, (t1)", "amoadd.w t0, t2, (t1)", "vse8.v v1, (t1)"});
+    expect_all(target, riscv64::is_store, true,
+               {"lb ra, 1(t1)", "sb t0, 1(t1)", "sd t0, 0(t1)", "c.sw a0, 0(a1)", "c.sd a0, 0(a1)", "c.fsd fa0, 0(a1)",
+                "c.sdsp a0, 0(sp)", "fsw f0, 0(t1)", "lr.d.aq t0, (t1)", "sc.d t0, t2, (t1)", "amoadd.w t0, t2, (t1)",
+                "vse8.v v1, (t1)"});
 }
 
 TEST(Stores, LoongArch) {
@@ -69,9 +69,9 @@ TEST(Stores, LoongArch) {
          "vldx $vr0, $a1, $a2", "xvld $xr0, $a1, 0", "xvldx $xr0, $a1, $a2", "vldrepl.w $vr0, $a1, 0"});
     expect_all(
         target, loongarch64::is_store, true,
-        {"st.b $a0, $a1, 1", "st.d $a0, $a1, -8", "stptr.w $a0, $a1, 0", "ll.w $a0, $a1, 0", "sc.d $a0, $a1, 0",
-         "stx.b $a0, $a1, $a2", "stx.d $a0, $a1, $a2", "fst.s $f0, $a1, 0", "fst.d $f0, $a1, 0", "fstx.s $f0, $a1, $a2",
-         "vst $vr0, $a1, 0", "vstx $vr0, $a1, $a2", "xvst $xr0, $a1, 0", "xvstx $xr0, $a1, $a2",
+        {"ld.b $ra, $a1, 1", "st.b $a0, $a1, 1", "st.d $a0, $a1, -8", "stptr.w $a0, $a1, 0", "ll.w $a0, $a1, 0",
+         "sc.d $a0, $a1, 0", "stx.b $a0, $a1, $a2", "stx.d $a0, $a1, $a2", "fst.s $f0, $a1, 0", "fst.d $f0, $a1, 0",
+         "fstx.s $f0, $a1, $a2", "vst $vr0, $a1, 0", "vstx $vr0, $a1, $a2", "xvst $xr0, $a1, 0", "xvstx $xr0, $a1, $a2",
          "vstelm.w $vr0, $a1, 0, 1", "amswap.w $a0, $a2, $a1", "amadd_db.d $a0, $a2, $a1"});
 }
 

@@ -57,32 +57,10 @@ private:
         return function_[value].op == Op::constant ? std::optional(function_[value].immediate) : std::nullopt;
     }
 
-    // How many low bits of an integer operand matter.
-    unsigned bits_read(const Inst& inst, size_t position) const {
-        switch (inst.op) {
-            case Op::store: return position == 2 ? 8 * inst.access().size : 64;
-            case Op::sign_extend:
-            case Op::zero_extend: return inst.options;
-            case Op::insert_low: return position == 1 ? inst.options : 64;
-            case Op::shl:
-            case Op::shr:
-            case Op::sar: return position == 1 ? 8 : bits_in(inst.type);
-            case Op::bit_and:
-                if (const auto mask = constant_of(inst.args[1])) {
-                    return std::min<unsigned>(std::bit_width(static_cast<u64>(*mask)), bits_in(inst.type));
-                }
-                return bits_in(inst.type);
-            case Op::select:
-            case Op::branch: return position < 2 ? bits_in(inst.type) : 64;
-            case Op::crc32c: return 64;
-            default: return inst.op < Op::select ? bits_in(inst.type) : 64;
-        }
-    }
-
     // Where the low bits of a result depend on the operand's low bits alone, no more are wanted of it than of the
     // result.
     unsigned bits_wanted(const Inst& inst, size_t position) const {
-        const unsigned read = bits_read(inst, position);
+        const unsigned read = bits_read(function_, inst, position);
         const bool is_additive = inst.op >= Op::add && inst.op <= Op::mul;
         const bool is_bitwise = inst.op >= Op::bit_and && inst.op <= Op::bit_not;
         const bool passes_on = is_additive || is_bitwise || (inst.op == Op::shl && position == 0) ||

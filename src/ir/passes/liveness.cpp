@@ -115,6 +115,11 @@ private:
             function_[a].gives_float() == inst.gives_float()) {
             values[a].destination = usage.destination;
         }
+        // The extension that split_extensions has made needs the slot's register while its operand is still in use.
+        if (inst.op == Op::zero_extend && inst.options == 32 && function_[a].type == Type::I32 && !usage.deferred &&
+            values[a].last_operand_use != 0 && !values[a].persists) {
+            values[a].destination = 0;
+        }
         const auto use = [&](Value arg, bool only_in_recipe) {
             if (!arg) return;
             Usage& operand = values[arg];

@@ -6,6 +6,7 @@ namespace transom::os::host::loongarch64 {
 
 // Whether an instruction that accesses guest memory writes it, or begins an atomic update.
 constexpr bool is_store(u32 instruction) {
+    if ((instruction & 0xffc0'001f) == 0x2800'0001) return true;  // The back end announces a store with `ld.b $ra`.
     const u32 major = instruction >> 24;
     if (major < 0x24) return true;                            // ll and sc
     if (major < 0x28) return major % 2;                       // stptr
