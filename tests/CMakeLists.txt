@@ -57,5 +57,9 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   endforeach()
 endforeach()
 
+add_test(NAME system/large_page_kernel COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/large_page_kernel_test.py
+                                               ${CMAKE_CURRENT_BINARY_DIR}/programs ${TRANSOM_GUESTS})
+set_tests_properties(system/large_page_kernel PROPERTIES LABELS long TIMEOUT 7200)
+
 add_test(NAME system/install COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/install_test.py)
 set_tests_properties(system/install PROPERTIES LABELS long TIMEOUT 1800)

@@ -159,6 +159,8 @@ constexpr Option options[] = {
      APPLY(line.host_level = 2 + value.choice({"v2", "v3"}))},
     {"--memory-order", "strict|relaxed", nullptr, Inherited, "keep x86's memory order on other hosts, or drop it",
      APPLY(line.settings.relaxes_memory_order = value.choice({"strict", "relaxed"}) == 1)},
+    {"--host-page-size", "16K|64K", nullptr, Inherited, "act as on a host with such pages",
+     APPLY(line.settings.page_size = u64{16384} << 2 * value.choice({"16K", "64K"}))},
     {"--interpret", "", nullptr, Inherited, "interpret instead of generating code",
      APPLY(line.settings.engine.interpret = true)},
     {"--no-return-stack", "", nullptr, Inherited, "look up every return address",

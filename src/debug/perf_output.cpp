@@ -71,7 +71,8 @@ std::string PerfOutput::name_of(const Added& added) {
     std::string place = "anonymous";
     if (const u64 file = added.page.file) {
         auto found = symbols_.find(file);
-        if (found == symbols_.end()) found = symbols_.emplace(file, os::mapped_place(added.pc).path).first;
+        if (found == symbols_.end())
+            found = symbols_.emplace(file, os::mapped_place(added.page.mapping_bytes).path).first;
         place = found->second.name_at(added.pc - added.page.file_base);
     }
     return fmt::format("{} [{}] {:#x}", place, added.is_hot ? "hot" : "cold", added.pc);

@@ -56,7 +56,7 @@ u64 hash_mapped_file(std::span<const u8> bytes) {
 }
 
 std::span<const u8> guest_bytes(const DiskCache::Area& area) {
-    return {reinterpret_cast<const u8*>(area.start()), area.size()};
+    return {reinterpret_cast<const u8*>(area.page.mapping_bytes), area.size()};
 }
 
 // An image file that claims to be the right one.
@@ -312,7 +312,8 @@ bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
     CacheFolder::Draft draft(folder, options_.cache_size_limit);
     return draft.write({}) &&
            link_image(backend_, {.key = area.key,
-                                 .guest_start = area.is_fixed() ? area.start() : random_distance(),
+                                 .guest_start = area.is_fixed() ? area.start()
+                                                                : random_distance() + area.start() % host_page_size(),
                                  .guest_size = area.size(),
                                  .is_fixed = area.is_fixed(),
                                  .runtime = cache_.runtime(),

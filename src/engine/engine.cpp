@@ -19,6 +19,9 @@ using Clock = std::chrono::steady_clock;
 // A task that was killed or stopped on its own, while it shared our memory, never answers.
 constexpr std::chrono::seconds patience{5};
 
+// Retranslating costs the instruction a call at every run, and its file the use of the disk cache.
+constexpr u32 detours_before_retranslating = 64;
+
 }  // namespace
 
 Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options)
@@ -71,6 +74,13 @@ void Engine::enter_mode(guest::Mode bit) {
     recall_tasks();
 }
 
+void Engine::note_detour(u64 pc) {
+    const std::lock_guard lock(memory_);
+    if (++detours_[pc] != detours_before_retranslating) return;
+    translator_->redirect_accesses_at(pc);
+    code_changed(pc, pc + 1);
+}
+
 void Engine::code_changed(u64 start, u64 end) {
     const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
     const bool had_code = !cache_ || cache_->discard(start, end) || had_image;
@@ -116,7 +126,7 @@ const u8* Engine::find_or_translate(u64 key) {
 // A guest's own compiler withdraws a whole area, by mprotect or a store, to change a few bytes of it.
 bool Engine::revive(u64 key) {
     Region* const region = cache_->dormant_region(key);
-    if (!region) return false;
+    if (!region || translator_->redirects_any_in(*region->translation, region->pc)) return false;
     CodeReader& reader = translator_->reader();
     reader.start(region->pc, mode_of(key));
     // On a page that has settled, a new translation does without the checks.

@@ -10,6 +10,7 @@
 #include "engine/options.h"
 #include "ir/stop.h"
 #include "memory/code_source.h"
+#include "support/flat_map.h"
 #include "support/pages.h"
 
 namespace transom::guest {
@@ -49,6 +50,9 @@ public:
     void expose_state();
     // Call before another task or process can see the guest's memory. Until then, `ordered` accesses are plain ones.
     void keep_store_order();
+    // Call when the instruction there faulted in translated code, and then succeeded by Cpu::step(). If that goes on,
+    // it is translated anew to follow the detour of support/guarded_access.h.
+    void note_detour(u64 pc);
     // The text of --stats.
     std::string statistics() const;
 
@@ -92,6 +96,7 @@ private:
     std::unique_ptr<Translator> translator_;
     std::unique_ptr<DiskCache> disk_cache_;
     std::vector<Cpu*> cpus_;
+    FlatMap<u32> detours_;          // By guest PC.
     std::atomic<u64> epoch_ = 1;    // Advances whenever code is withdrawn.
     std::atomic<u8> own_mode_ = 0;  // The engine's bits of the mode, which are never cleared.
     Statistics statistics_;

@@ -1,8 +1,11 @@
 #include "engine/translator.h"
 
+#include <algorithm>
+
 #include "engine/cold_lifter.h"
 #include "engine/hot_lifter.h"
 #include "ir/passes/fuse.h"
+#include "ir/passes/redirect.h"
 #include "ir/passes/split_extensions.h"
 #include "ir/printer.h"
 #include "ir/verifier.h"
@@ -64,6 +67,7 @@ const Translation* Translator::translate(u64 key, Tier tier) {
         return nullptr;
     }
     if (!backend_->geometry().has_store_order && !(mode_of(key) & ordered_mode)) relax_order(function_);
+    redirect_accesses(function_, redirected_);
     optimize(tier);
     const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
     dump(tier == Tier::Hot ? "hot" : "cold", code);
@@ -77,6 +81,12 @@ const Translation* Translator::translate(u64 key, Tier tier) {
         header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
         result_);
     return reinterpret_cast<const Translation*>(result_.data());
+}
+
+bool Translator::redirects_any_in(const Translation& translation, u64 pc) const {
+    return std::ranges::any_of(translation.parts().spans, [&](const GuestSpan& span) {
+        return redirected_.lower_bound(pc + span.start) != redirected_.lower_bound(pc + span.start + span.size);
+    });
 }
 
 bool Translator::lift_hot(u64 key) {

@@ -1,6 +1,8 @@
 // The pipeline from guest bytes to a translation: lift, optimise, compile.
 #pragma once
 
+#include <set>
+
 #include "engine/hot_plan.h"
 #include "engine/options.h"
 #include "ir/passes/control_flow.h"
@@ -16,6 +18,10 @@ public:
     // Both fail if the first instruction cannot be executed. A result lasts until the next call.
     const ir::Function* lift(u64 pc, guest::Mode mode, u32 max_instructions);
     const Translation* translate(u64 key, Tier tier);
+
+    // From now on, the instruction there looks for its memory wherever that has been redirected to.
+    void redirect_accesses_at(u64 pc) { redirected_.insert(pc); }
+    bool redirects_any_in(const Translation& translation, u64 pc) const;
 
     CodeReader& reader() { return reader_; }
 
@@ -37,6 +43,7 @@ private:
     Survey survey_;
     std::optional<HotPlan> plan_;
     std::vector<i32> branches_;
+    std::set<u64> redirected_;
     std::string listing_;
     std::vector<u8> result_;
 };

@@ -8,9 +8,11 @@
 #include <mutex>
 
 #include "linux/guest_access.h"
+#include "linux/kernel_access.h"
 #include "linux/process.h"
 #include "linux/strace.h"
 #include "linux/task.h"
+#include "memory/large_pages.h"
 #include "support/bits.h"
 #include "support/granule_exchange.h"
 #include "support/heap.h"
@@ -53,11 +55,15 @@ i64 fork_process(const Call& call, const Clone& request) {
     process.task_lock.lock();
     Observer* const observer = process.settings.observer;
     if (observer) observer->before_fork();
+    memory::LargePages* const large_pages = process.memory.large_pages();
+    if (large_pages) large_pages->begin_fork();
     process_heap.lock();
     split_exchange_lock.lock();
-    const i64 result = call.to_host(request.call, arguments);
+    const i64 result =
+        host::windowed_call(task.signals.attention(), call_info(request.call).number(host::dialect), arguments);
     split_exchange_lock.unlock();
     process_heap.unlock();
+    if (large_pages) large_pages->end_fork(result == 0);
     if (observer) observer->after_fork(result == 0 ? &task : nullptr);
     process.task_lock.unlock();
     if (result == 0) process.after_fork(task);
@@ -124,8 +130,11 @@ i64 share_memory(const Call& call, const Clone& request) {
 i64 create_task(const Call& call, const Clone& request) {
     HostSignals& signals = call.task.signals;
     if (!signals.try_set_host_mask(all_signals)) return call_postponed;
+    KernelAccess access(call.task.process.memory);
     for (const u64 word : {request.given.parent_tid, request.given.child_tid, request.given.pidfd}) {
-        if (word) call.task.process.memory.prepare_write(word, sizeof(int));
+        if (word == 0) continue;
+        call.task.process.memory.prepare_write(word, sizeof(int));
+        access.for_word(word);
     }
     const i64 result = request.has(CLONE_VM) ? share_memory(call, request) : fork_process(call, request);
     signals.set_mask(signals.mask());

@@ -1,14 +1,18 @@
 // The mmap family, which the guest's address space carries out.
 #include <algorithm>
 
+#include "linux/guest_access.h"
 #include "linux/process.h"
 #include "linux/task.h"
+#include "memory/large_pages.h"
 #include "support/bits.h"
 #include "support/file.h"
 #include "support/system_call.h"
 
 namespace transom::os {
 namespace {
+
+using memory::guest_page_size;
 
 memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
 memory::Limits limits(const Call& call) { return call.task.group.limits.soft(); }
@@ -17,6 +21,30 @@ memory::Limits limits(const Call& call) { return call.task.group.limits.soft(); 
 bool is_installed_data(int descriptor) {
     return (system_call(SYS_fcntl, descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY &&
            path_of_descriptor(descriptor).find("/usr/lib") != std::string::npos;
+}
+
+// For calls on a range of pages, which must not reach the translator's own.
+template <typename Action>
+i64 on_mapped_part(const Call& call, Action action) {
+    const u64 size = space(call).mapped_size(call[0], call[1]);
+    const i64 result = action(size);
+    return result == 0 && size < call[1] ? -ENOMEM : result;
+}
+
+// Each guest page counts as resident if its host page is.
+i64 mincore_of_large_pages(u64 start, u64 size, u64 answers) {
+    const u64 host_page = host_page_size();
+    std::array<u8, 256> of_host{};
+    std::array<u8, 256> of_guest{};
+    for (u64 done = 0; done < size; done += of_guest.size() * guest_page_size) {
+        const u64 count = std::min(of_guest.size(), align_up(size - done, guest_page_size) / guest_page_size);
+        const u64 offset = (start + done) % host_page;
+        const i64 error = system_call(SYS_mincore, start + done - offset, offset + count * guest_page_size, &of_host);
+        if (error != 0) return error;
+        for (u64 i = 0; i < count; ++i) of_guest[i] = of_host[(offset + i * guest_page_size) / host_page];
+        if (copy_to_guest(answers + done / guest_page_size, &of_guest, count)) return -EFAULT;
+    }
+    return 0;
 }
 
 }  // namespace
@@ -51,7 +79,7 @@ i64 sys_shmat(const Call& call) {
 
 // Only shared mappings can be remapped, and their records do not depend on the offset.
 i64 sys_remap_file_pages(const Call& call) {
-    if (host_page_size() != memory::guest_page_size) return -ENOSYS;
+    if (space(call).large_pages()) return -ENOSYS;
     const u64 start = align_down(call[0], memory::guest_page_size);
     const u64 size = align_down(call[1], memory::guest_page_size);
     if (space(call).mapped_size(start, size) != size) return -EINVAL;
@@ -65,17 +93,28 @@ i64 sys_mremap(const Call& call) {
     return space(call).mremap(call[0], call[1], call[2], call[3], call[4], limits(call));
 }
 
-// For calls on a range of pages, which must not reach the translator's own.
 i64 forward_range(const Call& call) {
-    Arguments arguments = call.arguments;
-    arguments[1] = space(call).mapped_size(call[0], call[1]);
-    const i64 result = call.to_host(arguments);
-    return result == 0 && arguments[1] < call[1] ? -ENOMEM : result;
+    return on_mapped_part(call, [&](u64 size) { return call.to_host({call[0], size, call[2]}); });
+}
+
+i64 sys_msync(const Call& call) {
+    memory::LargePages* const pages = space(call).large_pages();
+    if (!pages) return forward_range(call);
+    if (call[0] % guest_page_size != 0) return -EINVAL;
+    return on_mapped_part(call, [&](u64 size) { return pages->msync(call[0], call[0] + size, call.integer(2)); });
+}
+
+i64 sys_mlock(const Call& call) {
+    if (!space(call).large_pages()) return forward_range(call);
+    const int flags = call.id == CallId::mlock2 ? call.integer(2) : 0;
+    return on_mapped_part(call, [&](u64 size) { return space(call).mlock2(call[0], size, flags); });
 }
 
 i64 sys_mincore(const Call& call) {
-    space(call).prepare_write(call[2], call[1] / memory::guest_page_size + 1);
-    return forward_range(call);
+    space(call).prepare_write(call[2], call[1] / guest_page_size + 1);
+    if (!space(call).large_pages()) return forward_range(call);
+    if (call[0] % guest_page_size != 0) return -EINVAL;
+    return on_mapped_part(call, [&](u64 size) { return mincore_of_large_pages(call[0], size, call[2]); });
 }
 
 }  // namespace transom::os

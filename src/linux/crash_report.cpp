@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "linux/process.h"
 #include "linux/strace.h"
 #include "linux/symbols.h"
 #include "linux/task.h"
@@ -14,7 +15,8 @@ namespace transom::os {
 void report_crash(Task& task, const Fault& fault) {
     const u64 pc = task.abi.pc(task.state());
     std::string line = fmt::format("transom: {} at guest PC {:#x}", signal_name(fault.signal), pc);
-    if (const std::string place = describe_address(pc); !place.empty()) line += " (" + place + ")";
+    const std::string place = describe_address(task.process.memory.address_in_file_mapping(pc));
+    if (!place.empty()) line += " (" + place + ")";
     if (signal_bit(fault.signal) & fault_signals) line += fmt::format(", address {:#x}", fault.address);
     write_all(standard_error, line + "\n");
 }

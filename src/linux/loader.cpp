@@ -82,8 +82,10 @@ private:
     i64 map_all(u64 alignment) {
         const u64 size = span_.end - span_.start + (alignment - guest_page_size);
         const int placement = is_fixed() ? MAP_FIXED_NOREPLACE : 0;
-        const i64 reserved =
-            memory_.mmap({is_fixed() ? span_.start : 0, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | placement});
+        // An inaccessible page would keep us from writing the rest of a larger host page.
+        const int protection = memory_.large_pages() ? PROT_READ | PROT_WRITE : PROT_NONE;
+        const i64 reserved = memory_.mmap(
+            {is_fixed() ? span_.start : 0, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement});
         if (is_error(reserved)) return reserved;
         bias_ = align_up(reserved - span_.start, alignment);
 
@@ -98,7 +100,7 @@ private:
         std::sort(used.begin(), used.end(), [](Extent left, Extent right) { return left.start < right.start; });
         u64 unused = reserved;
         for (const Extent& extent : used) {
-            if (unused < extent.start) memory_.munmap(unused, extent.start - unused);
+            if (unused < extent.start) memory_.munmap(unused, extent.start - unused, memory::Strictness::Lenient);
             unused = std::max(unused, extent.end);
         }
         return 0;
@@ -217,13 +219,13 @@ Program load_program(memory::AddressSpace& memory, const ElfFile& program, const
     return loaded;
 }
 
-void announce_program(const Program& program, std::string_view name) {
+void announce_program(const Program& program, u64 code_in_file_mapping, std::string_view name) {
     system_call(SYS_prctl, PR_SET_NAME, std::string(name.substr(name.rfind('/') + 1)).c_str());
 
     const u64 host_break = system_call(SYS_brk, 0);
     prctl_mm_map map{};
-    map.start_code = program.code.start;
-    map.end_code = program.code.end;
+    map.start_code = code_in_file_mapping;
+    map.end_code = code_in_file_mapping + (program.code.end - program.code.start);
     map.start_data = program.data.start;
     map.end_data = program.data.end;
     map.start_brk = map.brk = host_break;

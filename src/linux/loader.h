@@ -54,6 +54,6 @@ Program load_program(memory::AddressSpace& memory, const ElfFile& program, const
                      const Invocation& invocation);
 
 // Names the task after the program, and lets other processes see the guest's command line and environment in /proc.
-void announce_program(const Program& program, std::string_view name);
+void announce_program(const Program& program, u64 code_in_file_mapping, std::string_view name);
 
 }  // namespace transom::os

@@ -10,6 +10,7 @@
 #include "linux/guest/abi.h"
 #include "linux/proc_text.h"
 #include "linux/symbols.h"
+#include "memory/large_pages.h"
 #include "support/bits.h"
 #include "support/guarded_access.h"
 #include "support/output.h"
@@ -20,6 +21,7 @@ namespace {
 
 using memory::guest_page_size;
 
+constexpr unsigned resident_field = 24;
 constexpr unsigned start_of_code_field = 26;
 
 ProcFile file_named(std::string_view name) {
@@ -88,6 +90,25 @@ std::string with_fields_replaced(std::string_view text, unsigned first, const st
 std::string guest_bytes(Extent extent) {
     std::string bytes(extent.end - extent.start, '\0');
     return try_copy(bytes.data(), reinterpret_cast<void*>(extent.start), bytes.size()) ? bytes : std::string();
+}
+
+// The entries that a host with the guest's page size would have. Each takes its counts from the one at its middle.
+std::vector<HostMapping> by_origin(const std::vector<HostMapping>& host, memory::LargePages& pages) {
+    const auto entry_at = [&](u64 address) {
+        const auto found = std::ranges::upper_bound(host, address, {}, &HostMapping::end);
+        return found != host.end() ? *found : HostMapping{.size = 1};
+    };
+    std::vector<HostMapping> entries;
+    for (const auto& [start, end, in_view] : pages.origins()) {
+        const HostMapping middle = entry_at(start + (end - start) / 2);
+        HostMapping& entry = entries.emplace_back(in_view != 0 ? entry_at(in_view) : HostMapping{.device = "00:00"});
+        entry.offset += in_view - entry.start;
+        entry.start = start;
+        entry.end = end;
+        entry.size = middle.size;
+        entry.details = middle.details;
+    }
+    return entries;
 }
 
 class GuestView {
@@ -186,13 +207,22 @@ private:
         };
         if (is_calling_task(host)) fields.push_back({32, subject_.blocked_signals & old_signals});
         const size_t after_name = std::min(host.rfind(')') + 2, host.size());
+        std::string_view words = host.substr(after_name);
+        for (unsigned number = 3; number < resident_field; number++) take_until(words, ' ');
+        fields.push_back({resident_field, leading_number(words) * host_page_size() / guest_page_size});
         return std::string(host.substr(0, after_name)) + with_fields_replaced(host.substr(after_name), 3, fields);
     }
 
     std::string statm(std::string_view host) const {
         const memory::Usage& usage = layout_.usage;
+        std::string_view words = host;
+        take_until(words, ' ');
+        const u64 resident = leading_number(take_until(words, ' ')) * host_page_size();
+        const u64 shared = leading_number(words) * host_page_size();
         return with_fields_replaced(host, 1,
                                     {{1, usage.total / guest_page_size},
+                                     {2, resident / guest_page_size},
+                                     {3, shared / guest_page_size},
                                      {4, program_code_size() / guest_page_size},
                                      {6, (usage.data + usage.stack) / guest_page_size}});
     }
@@ -221,7 +251,9 @@ private:
     std::string maps(std::string_view host_text) const {
         std::string text;
         auto first = layout_.areas.begin();
-        for (const HostMapping& host : parse_host_mappings(host_text)) {
+        std::vector<HostMapping> entries = parse_host_mappings(host_text);
+        if (memory::LargePages* pages = subject_.memory.large_pages()) entries = by_origin(entries, *pages);
+        for (const HostMapping& host : entries) {
             while (first != layout_.areas.end() && first->end <= host.start) ++first;
             for (auto area = first; area != layout_.areas.end() && area->start < host.end;) {
                 memory::Area part = *area++;
@@ -272,13 +304,19 @@ private:
     static std::string details(const HostMapping& host, const memory::Area& part) {
         return with_lines_edited(host.details, [&](std::string_view line) {
             const std::string name = std::string(take_until(line, ':')) + ':';
-            if (name == "VmFlags:" && part.mapping.executable()) {
-                std::string flags(line);
-                const size_t access_end = flags.starts_with(" rd wr") ? 6 : flags.starts_with(" rd") ? 3 : 0;
-                return name + flags.insert(access_end, " ex");
+            if (name == "VmFlags:") {
+                for (const std::string_view access : {" rd", " wr"}) {
+                    if (line.starts_with(access)) line.remove_prefix(access.size());
+                }
+                return fmt::format("{}{}{}{}{}", name, part.mapping.protection & PROT_READ ? " rd" : "",
+                                   part.mapping.writable() ? " wr" : "", part.mapping.executable() ? " ex" : "", line);
             }
-            if (!line.ends_with(" kB") || name.ends_with("PageSize:")) return std::string();
-            const u64 share = u128{leading_number(line)} * part.size() / (host.end - host.start);
+            if (!line.ends_with(" kB")) return std::string();
+            if (name.ends_with("PageSize:")) {
+                const bool is_plain = leading_number(line) * 1024 == host_page_size();
+                return is_plain ? fmt::format("{}{:{}} kB", name, guest_page_size / 1024, line.size() - 3) : "";
+            }
+            const u64 share = u128{leading_number(line)} * part.size() / host.size;
             return fmt::format("{}{:{}} kB", name, share, line.size() - 3);
         });
     }

@@ -33,6 +33,7 @@ inline u64 leading_number(std::string_view text, int base = 10) {
 struct HostMapping {
     u64 start = 0;
     u64 end = 0;
+    u64 size = 0;  // What `details` counts, even if the bounds are changed.
     u64 offset = 0;
     std::string_view device;
     u64 inode = 0;
@@ -47,6 +48,7 @@ inline std::vector<HostMapping> parse_host_mappings(std::string_view text) {
         HostMapping& mapping = mappings.emplace_back();
         mapping.start = leading_number(take_until(line, '-'), 16);
         mapping.end = leading_number(take_until(line, ' '), 16);
+        mapping.size = mapping.end - mapping.start;
         take_until(line, ' ');
         mapping.offset = leading_number(take_until(line, ' '), 16);
         mapping.device = take_until(line, ' ');

@@ -13,7 +13,7 @@ Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chose
       settings(std::move(chosen)),
       paths(settings.library_root),
       translator(std::move(own_file)),
-      memory(abi.traits.code_model),
+      memory(abi.traits.code_model, settings.page_size),
       engine(abi.guest(), backend, memory, settings.engine) {
     if (!settings.range_trace.empty()) memory.start_trace(settings.range_trace);
 }
@@ -26,7 +26,7 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
     invocation.auxiliary = abi.auxiliary_entries();
     invocation.auxiliary.push_back({AT_SYSINFO_EHDR, vdso.base});
     program = load_program(memory, closing, paths, invocation);
-    if (!program.error) announce_program(program, invocation.name);
+    if (!program.error) announce_program(program, memory.address_in_file_mapping(program.code.start), invocation.name);
     return program.error;
 }
 

@@ -27,6 +27,7 @@ struct Settings {
     std::string range_trace;     // Absolute, or empty.
     std::string call_trace;      // Absolute, or empty for standard error.
     bool relaxes_memory_order = false;
+    u64 page_size = 0;  // What to pretend that the host has, if it is more than it has.
     bool trace_calls = false;
     bool started_by_binfmt = false;
     Observer* observer = nullptr;
@@ -61,7 +62,7 @@ public:
     Program program;
     Vdso vdso;
 
-    // Guards what tasks share. A fork takes the memory's lock, then this one, then the heap's.
+    // Guards what tasks share. A fork takes the memory's lock, then this one, that of large pages, and the heap's.
     Mutex task_lock;
     ImmutableRanges immutable;
 

@@ -7,15 +7,18 @@
 #include <climits>
 
 #include "linux/guest_access.h"
+#include "linux/kernel_access.h"
 #include "linux/process.h"
 #include "linux/strace.h"
 #include "linux/task.h"
+#include "memory/large_pages.h"
 
 namespace transom::os {
 namespace {
 
 using enum ArgumentKind;
 constexpr i16 none = -1;
+constexpr unsigned most_attempts = 100;
 
 constexpr CallInfo table[] = {
     {{"unknown"}, {none, none}, {Flags, Flags, Flags, Flags, Flags, Flags}},
@@ -45,10 +48,6 @@ i64 dispatch(const Call& call) {
     }
 }
 
-// Guessing too much costs a retranslation at worst.
-constexpr u64 largest_structure = 1024;
-constexpr u64 largest_element = 64;
-
 void prepare_vector(memory::AddressSpace& memory, u64 address, u64 count) {
     for (u64 i = 0; i < std::min<u64>(count, IOV_MAX); ++i) {
         const auto piece = read_guest<iovec>(address + i * sizeof(iovec));
@@ -76,9 +75,11 @@ void prepare_outputs(const Call& call) {
         if (call[i] == 0) continue;
         switch (kinds[i]) {
             case Time:
+            case Futex:
             case Out: memory.prepare_write(call[i], largest_structure); break;
             case OutBuffer:
             case OutData: memory.prepare_write(call[i], count + sizeof(u64)); break;
+            case InMessages:
             case OutArray: memory.prepare_write(call[i], count * largest_element); break;
             case OutVector: prepare_vector(memory, call[i], count); break;
             case OutMessage: prepare_messages(memory, call[i], 1); break;
@@ -113,7 +114,16 @@ CallId find_call(Dialect dialect, u64 number) {
 }
 
 i64 Call::to_host(CallId other, const Arguments& others) const {
-    return host::windowed_call(task.signals.attention(), call_info(other).number(host::dialect), others);
+    const u64 number = call_info(other).number(host::dialect);
+    const memory::LargePages* const pages = task.process.memory.large_pages();
+    if (!pages) return host::windowed_call(task.signals.attention(), number, others);
+    // Another task may take a buffer's host page away in mid-call. Then the fault is not the guest's.
+    for (unsigned attempt = 1;; ++attempt) {
+        const u64 restrictions = pages->restrictions();
+        KernelAccess access(task.process.memory);
+        const i64 result = host::windowed_call(task.signals.attention(), number, access.for_call(other, others));
+        if (result != -EFAULT || pages->restrictions() == restrictions || attempt == most_attempts) return result;
+    }
 }
 
 i64 Call::redirect(CallId other, const Arguments& others) const { return dispatch({task, other, others}); }

@@ -48,11 +48,15 @@ enum class ArgumentKind : u8 {
     String,
     Strings,
     Address,
+    Place,  // An address that matters as such: the call does not touch what is there.
+    Futex,  // A word that the kernel may write, and knows by its address.
+    InMessage,
     SignalSet,
     Limit,
     CloneBlock,
-    InBuffer,  // The next argument is its length, as for the next two and all the Out kinds after the first.
+    InBuffer,  // The next argument is its length, as for the next three and all the Out kinds after the first.
     InVector,
+    InMessages,
     SocketAddress,
     Time,  // A timespec, which some calls update.
     Out,   // A structure that the kernel may write.
@@ -63,6 +67,10 @@ enum class ArgumentKind : u8 {
     OutMessage,
     OutMessages,
 };
+
+// For the kinds whose size is not known. Guessing too much costs a retranslation at worst.
+constexpr u64 largest_structure = 1024;
+constexpr u64 largest_element = 64;
 
 enum class CallId : u16 {
     unknown,

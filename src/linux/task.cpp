@@ -2,8 +2,10 @@
 
 #include <mutex>
 
+#include "linux/kernel_access.h"
 #include "linux/process.h"
 #include "linux/signal_delivery.h"
+#include "memory/large_pages.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -57,11 +59,20 @@ void Task::handle(ir::Stop stop) {
     const Fault& fault = signals.fault();
     if (stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGBUS && fault.code == BUS_ADRALN)
         stop = advance(&engine::Cpu::step);
+    if (stop.reason == ir::StopReason::MemoryFault && process.memory.large_pages()) stop = take_detour();
     while (is_store_to_watched_code(stop)) stop = advance(&engine::Cpu::step);
     if (stop.reason == ir::StopReason::SystemCall) return perform_system_call(*this);
     if (stop.reason == ir::StopReason::Interrupt) return;
     if (stop.reason == ir::StopReason::FetchFault && abi.enter_fixed_call(state(), process.vdso)) return;
     raise_fault(*this, abi.fault_for(state(), stop, describe_access(stop)));
+}
+
+// A large host page may refuse what the guest's page allows. The interpreter's accesses get around that.
+ir::Stop Task::take_detour() {
+    const u64 pc = abi.pc(state());
+    const ir::Stop stop = advance(&engine::Cpu::step);
+    if (stop.reason != ir::StopReason::MemoryFault) process.engine.note_detour(pc);
+    return stop;
 }
 
 bool Task::is_store_to_watched_code(const ir::Stop& stop) {
@@ -78,6 +89,9 @@ Fault Task::describe_access(const ir::Stop& stop) {
         return {SIGSEGV, mapping.present ? SEGV_ACCERR : SEGV_MAPERR, stop.detail};
     }
     Fault fault = signals.fault();
+    if (memory::LargePages* pages = process.memory.large_pages(); pages && fault.signal == SIGBUS) {
+        fault.address = pages->guest_address_of(fault.address);
+    }
     const bool was_refused = stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGSEGV;
     // To the guest, the translator's own mappings are holes.
     if (was_refused && fault.code == SEGV_ACCERR && !process.memory.mapping_at(fault.address).present) {
@@ -94,6 +108,7 @@ void Task::end(CallId how, int status) {
     const u64 number = call_info(how).number(host::dialect);
     const bool ends_memory = !group.borrows_memory && (how == CallId::exit_group || is_alone(*this));
     if (ends_memory) process.wind_up(*this);
+    if (!ends_memory) KernelAccess(process.memory).for_exit();
     if (ends_memory || parent_waits) system_call(number, status);
 
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);

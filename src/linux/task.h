@@ -60,6 +60,7 @@ public:
 private:
     ir::Stop advance(ir::Stop (engine::Cpu::*how)());
     void handle(ir::Stop stop);
+    ir::Stop take_detour();
     bool is_store_to_watched_code(const ir::Stop& stop);
     Fault describe_access(const ir::Stop& stop);
 };

@@ -6,6 +6,7 @@
 
 #include <mutex>
 
+#include "memory/large_pages.h"
 #include "support/bits.h"
 #include "support/file_version.h"
 #include "support/system_call.h"
@@ -15,7 +16,10 @@ namespace {
 
 u64 identity_of(const struct stat& status) { return (status.st_dev * 0x9e3779b97f4a7c15 + status.st_ino) * 2 + 1; }
 
-bool host_has_mapped(u64 start, u64 end) { return system_call(SYS_msync, start, end - start, MS_ASYNC) == 0; }
+bool host_has_mapped(u64 start, u64 end) {
+    start = align_down(start, host_page_size());
+    return system_call(SYS_msync, start, end - start, MS_ASYNC) == 0;
+}
 
 // The lowest address from `floor` on above which the host has mapped everything up to `top`.
 u64 bottom_on_host(u64 floor, u64 top) {
@@ -29,6 +33,9 @@ u64 bottom_on_host(u64 floor, u64 top) {
 }
 
 }  // namespace
+
+AddressSpace::AddressSpace(CodeModel model, u64 page_size)
+    : host_(std::max(page_size, host_page_size())), watcher_(model, table_, host_) {}
 
 AddressSpace::~AddressSpace() {
     watcher_.set_observer(nullptr);
@@ -53,9 +60,9 @@ void AddressSpace::record_new(const Area& area) {
     std::erase_if(stack_bottoms_, [&](u64 bottom) { return bottom >= area.start && bottom <= area.end; });
     if (table_.usage().stack == 0) return;
     if (!area.mapping.present && table_.find(area.end).mapping.grows_down) stack_bottoms_.push_back(area.end);
-    if (area.mapping.grows_down && !host_has_mapped(area.start - guest_page_size, area.start)) {
+    const u64 below = align_down(area.start, host_.page_size()) - guest_page_size;
+    if (area.mapping.grows_down && !host_has_mapped(below, below + guest_page_size))
         stack_bottoms_.push_back(area.start);
-    }
 }
 
 void AddressSpace::attach_file(Area& area, const MapRequest& request) {
@@ -80,7 +87,9 @@ void AddressSpace::follow_stacks() {
         const Area below = table_.find(bottom - 1);
         if (below.mapping.present) continue;
         const u64 new_bottom = bottom_on_host(below.start, bottom);
-        if (new_bottom != bottom) record({new_bottom, bottom, table_.find(bottom).mapping});
+        if (new_bottom == bottom) continue;
+        record({new_bottom, bottom, table_.find(bottom).mapping});
+        if (large_pages()) large_pages()->follow_stack(new_bottom, bottom);
         bottom = new_bottom;
     }
 }
@@ -136,7 +145,19 @@ CodePage AddressSpace::watch_code(u64 address) {
     const CodePage::Kind kind = watcher_.watch(page, mapping);
     if (mapping.once_writable || mapping.aliased) return {kind};
     const Backing backing = table_.backing(mapping);
-    return {kind, backing.file, backing.base, backing.version, start, end};
+    CodePage code{kind, backing.file, backing.base, backing.version, start, end, start};
+    if (large_pages() && code.file != 0) {
+        const LargePages::Origin origin = large_pages()->origin_at(page);
+        code.mapping_start = std::max(start, origin.start);
+        code.mapping_end = std::min(end, origin.end);
+        code.mapping_bytes = address_in_file_mapping(code.mapping_start);
+    }
+    return code;
+}
+
+u64 AddressSpace::address_in_file_mapping(u64 address) const {
+    const LargePages::Origin origin = large_pages() ? large_pages()->origin_at(address) : LargePages::Origin();
+    return origin.in_view != 0 ? origin.in_view + (address - origin.start) : address;
 }
 
 void AddressSpace::synchronize_code() {
@@ -163,9 +184,20 @@ void AddressSpace::alias_writable_code(u64 address, u64 size) {
     if (size == 0) return;
     const std::lock_guard guard(mutex_);
     const u64 end = align_up(address + std::min(size, address_limit), guest_page_size);
-    table_.for_each(align_down(address, guest_page_size), end, [&](const Area& area) {
+    alias_writable_code_between(align_down(address, guest_page_size), end);
+}
+
+void AddressSpace::alias_writable_code_between(u64 start, u64 end) {
+    table_.for_each(start, end, [&](const Area& area) {
         if (area.mapping.writable() && area.mapping.executable()) alias(area);
     });
+}
+
+void AddressSpace::lend(u64 address, u64 size, int access) {
+    const std::lock_guard guard(mutex_);
+    const u64 page = host_.page_size();
+    if (access == PROT_WRITE) alias_writable_code_between(align_down(address, page), align_up(address + size, page));
+    large_pages()->lend(address, size, access);
 }
 
 bool AddressSpace::unseal_code() {
@@ -198,9 +230,12 @@ void AddressSpace::after_fork() {
     future_locking_ = 0;
     if (!has_fork_advice_) return;
     table_.for_each(0, address_limit, [&](const Area& area) {
+        // The kernel has done this already, unless its pages are too large to be told.
         if (area.mapping.dropped_by_fork) {
+            if (large_pages()) host_.munmap(area.start, area.size(), Strictness::Strict);
             record_new({area.start, area.end});
         } else if (area.mapping.wiped_by_fork) {
+            if (large_pages()) host_.madvise(area.start, area.size(), MADV_DONTNEED);
             watcher_.unseal(area);
             watcher_.forget(area);
         }

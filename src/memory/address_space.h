@@ -12,6 +12,7 @@
 
 #include "memory/code_source.h"
 #include "memory/code_watcher.h"
+#include "memory/host_memory.h"
 #include "memory/mapping_table.h"
 #include "support/mutex.h"
 
@@ -22,18 +23,6 @@ namespace transom::memory {
 struct Limits {
     u64 address_space = ~u64{0};
     u64 data = ~u64{0};
-};
-
-// x86's MAP_32BIT, on any host. Other guests must not pass it.
-constexpr int map_32bit = 0x40;
-
-struct MapRequest {
-    u64 address = 0;
-    u64 size = 0;
-    int protection = PROT_NONE;
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS;
-    int descriptor = -1;
-    u64 offset = 0;
 };
 
 // The address space at one moment.
@@ -47,12 +36,13 @@ struct Layout {
 
 class AddressSpace final : public CodeSource {
 public:
-    explicit AddressSpace(CodeModel model) : watcher_(model, table_) {}
+    // A larger page size than the host's is pretended.
+    explicit AddressSpace(CodeModel model, u64 page_size = 0);
     // Unmaps all of the guest's memory.
     ~AddressSpace();
 
     i64 mmap(MapRequest request, const Limits& limits = {});
-    i64 munmap(u64 address, u64 size);
+    i64 munmap(u64 address, u64 size, Strictness strictness = Strictness::Strict);
     i64 mprotect(u64 address, u64 size, u64 protection, const Limits& limits = {});
     i64 mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address, const Limits& limits = {});
     i64 madvise(u64 address, u64 size, int advice);
@@ -60,6 +50,7 @@ public:
     i64 shmdt(u64 address);
     u64 brk(u64 address, const Limits& limits = {});
     void start_heap(u64 address);
+    i64 mlock2(u64 address, u64 size, int flags) { return host_.mlock2(address, size, flags); }
     i64 mlockall(int flags);
     i64 munlockall();
 
@@ -86,6 +77,13 @@ public:
     // The guest opened its own /proc/PID/mem for writing.
     void all_became_writable();
 
+    // Null unless the host's pages are larger than the guest's.
+    LargePages* large_pages() const { return host_.large_pages(); }
+    // LargePages::lend(), having given up the write protection of any code in those host pages.
+    void lend(u64 address, u64 size, int access);
+    // Where the host's /proc shows the file that is mapped at this address.
+    u64 address_in_file_mapping(u64 address) const;
+
     // Call in the child of a fork, while the lock is still held and after Engine::after_fork().
     void after_fork();
 
@@ -106,13 +104,14 @@ private:
     i64 lock_pages(const Area& area, int flags);
     template <typename Call>
     i64 replace(u64 start, u64 end, Call call);
-    i64 unmap(u64 start, u64 end);
+    i64 unmap(u64 start, u64 end, Strictness strictness = Strictness::Lenient);
     i64 protect(const Area& area, int protection, const Limits& limits);
     void record_move(const Area& from, u64 to, u64 new_size, bool keeps_source);
     void advise(Area area, int advice);
     void record(const Area& area);
     void alias(Area area);
     void alias_writable_code(u64 address, u64 size);
+    void alias_writable_code_between(u64 start, u64 end);
     void record_new(const Area& area);
     bool fits(const Limits& limits, u64 more_total, u64 more_data);
     u64 end_of_mapped(u64 start, u64 end);
@@ -120,6 +119,7 @@ private:
     void follow_stacks_into(u64 start, u64 end);
 
     Mutex mutex_;
+    HostMemory host_;
     MappingTable table_;
     CodeWatcher watcher_;
     std::vector<u64> stack_bottoms_;  // Of the mappings that the kernel may have grown since they were recorded.

@@ -21,6 +21,7 @@ struct CodePage {
     // The pages around it that are mapped alike.
     u64 mapping_start = 0;
     u64 mapping_end = 0;
+    u64 mapping_bytes = 0;  // Where the host maps their part of the file, which is `mapping_start` unless it is copied.
 };
 
 class CodeObserver {

@@ -104,7 +104,7 @@ bool CodeWatcher::open(Page& page) {
 bool CodeWatcher::allow_stores(u64 address, bool allowed) {
     const Mapping mapping = table_.find(address).mapping;
     const int protection = mapping.host_protection() & ~(allowed ? 0 : PROT_WRITE);
-    return !mapping.writable() || system_call(SYS_mprotect, address, guest_page_size, protection) == 0;
+    return !mapping.writable() || host_.protect_code(address, protection);
 }
 
 void CodeWatcher::take_copy(Page& page) {

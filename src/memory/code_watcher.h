@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "memory/code_source.h"
+#include "memory/host_memory.h"
 #include "memory/mapping_table.h"
 
 namespace transom::memory {
@@ -23,7 +24,7 @@ enum class CodeModel : u8 { Fenced, Coherent };
 
 class CodeWatcher {
 public:
-    CodeWatcher(CodeModel model, MappingTable& table) : model_(model), table_(table) {}
+    CodeWatcher(CodeModel model, MappingTable& table, HostMemory& host) : model_(model), table_(table), host_(host) {}
     void set_observer(CodeObserver* observer) { observer_ = observer; }
 
     CodePage::Kind watch(u64 address, Mapping mapping);
@@ -66,6 +67,7 @@ private:
 
     CodeModel model_;
     MappingTable& table_;
+    HostMemory& host_;
     CodeObserver* observer_ = nullptr;
     std::map<u64, Page> pages_;
     std::vector<Page*> copied_pages_;

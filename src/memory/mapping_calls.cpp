@@ -15,8 +15,6 @@ namespace {
 
 constexpr int access_bits = PROT_READ | PROT_WRITE | PROT_EXEC;
 constexpr int prot_sem = 8;
-constexpr int madv_dontneed_locked = 24;
-constexpr int madv_guard_install = 102;
 
 bool is_aligned(u64 address) { return address % guest_page_size == 0; }
 u64 whole_pages(u64 size) { return align_up(size, guest_page_size); }
@@ -46,6 +44,8 @@ Mapping with_protection(Mapping mapping, u64 protection) {
 template <typename Call>
 i64 AddressSpace::replace(u64 start, u64 end, Call call) {
     follow_stacks_into(start, end);
+    // Larger host pages are claimed by the call itself.
+    if (large_pages()) return call();
     i64 result = 0;
     u64 claimed_end = start;
     table_.for_each(start, end, [&](const Area& area) {
@@ -80,7 +80,7 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
     }
 
     Mapping mapping = with_protection({.present = true}, request.protection);
-    mapping.shared = (request.flags & MAP_TYPE) == MAP_SHARED || (request.flags & MAP_TYPE) == MAP_SHARED_VALIDATE;
+    mapping.shared = request.is_shared();
     mapping.grows_down = (request.flags & MAP_GROWSDOWN) != 0;
     mapping.aliased = mapping.shared || mapping.grows_down || all_aliased_;
     if (!anonymous && mapping.executable() && forbids_execution(request.descriptor)) return -EPERM;
@@ -104,8 +104,8 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
 
 i64 AddressSpace::place(MapRequest request, int host_protection) {
     const auto call = [&] {
-        return system_call(SYS_mmap, request.address, request.size, host_protection, request.flags & ~map_32bit,
-                           request.descriptor, request.offset);
+        return host_.mmap({request.address, request.size, host_protection, request.flags & ~map_32bit,
+                           request.descriptor, request.offset});
     };
     if (request.flags & MAP_FIXED) return replace(request.address, request.address + request.size, call);
     if ((request.flags & (map_32bit | MAP_FIXED_NOREPLACE)) == map_32bit) {
@@ -125,13 +125,13 @@ i64 AddressSpace::place(MapRequest request, int host_protection) {
     return call();
 }
 
-i64 AddressSpace::munmap(u64 address, u64 size) {
+i64 AddressSpace::munmap(u64 address, u64 size, Strictness strictness) {
     if (!is_aligned(address) || size == 0 || !is_in_reach(address, size)) return -EINVAL;
     const std::lock_guard guard(mutex_);
-    return unmap(address, address + whole_pages(size));
+    return unmap(address, address + whole_pages(size), strictness);
 }
 
-i64 AddressSpace::unmap(u64 start, u64 end) {
+i64 AddressSpace::unmap(u64 start, u64 end, Strictness strictness) {
     follow_stacks_into(start, end);
     while (start < end) {
         const Area first = table_.find(start);
@@ -140,7 +140,7 @@ i64 AddressSpace::unmap(u64 start, u64 end) {
             continue;
         }
         const u64 stop = end_of_mapped(start, end);
-        if (const i64 error = system_call(SYS_munmap, start, stop - start)) return error;
+        if (const i64 error = host_.munmap(start, stop - start, strictness)) return error;
         record_new({start, stop});
         start = stop;
     }
@@ -178,7 +178,7 @@ i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits
     // Translations survive if the pages stay executable and the watcher has had its eye on them.
     const bool keeps_code = changed.executable() && (old.aliased || changed.once_writable == old.once_writable);
     if (keeps_code && changed.writable()) watcher_.unseal(area);
-    if (const i64 error = system_call(SYS_mprotect, area.start, area.size(), changed.host_protection())) return error;
+    if (const i64 error = host_.mprotect(area.start, area.size(), changed.host_protection())) return error;
     if (!keeps_code) watcher_.forget(area);
     record({area.start, area.end, changed});
     return 0;
@@ -213,7 +213,7 @@ i64 AddressSpace::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64
 
     // Sealed pages split the host's mapping, and would take their protection along.
     watcher_.unseal(source);
-    const auto call = [&] { return system_call(SYS_mremap, address, source.size(), new_size, flags, new_address); };
+    const auto call = [&] { return host_.mremap(address, source.size(), new_size, flags, new_address); };
     const i64 result = fixed ? replace(new_address, new_address + new_size, call) : call();
     if (!is_error(result)) record_move(source, result, new_size, keeps_source);
     return result;
@@ -247,11 +247,11 @@ i64 AddressSpace::madvise(u64 address, u64 size, int advice) {
         has_gap |= !area.mapping.present;
         if (error != 0 || !area.mapping.present) return;
         if (advice == MADV_POPULATE_WRITE) watcher_.unseal(area);
-        error = system_call(SYS_madvise, area.start, area.size(), advice);
+        error = host_.madvise(area.start, area.size(), advice);
         if (error == 0) advise(area, advice);
     });
     // With no pages to work on, the kernel only judges the advice.
-    if (error == 0 && (has_gap || size == 0)) error = system_call(SYS_madvise, address, 0, advice);
+    if (error == 0 && (has_gap || size == 0)) error = host_.madvise(address, 0, advice);
     return error == 0 && has_gap ? -ENOMEM : error;
 }
 
@@ -284,7 +284,7 @@ i64 AddressSpace::shmat(int id, u64 address, int flags, const Limits& limits) {
 
     const std::lock_guard guard(mutex_);
     if (!fits(limits, size, 0)) return -ENOMEM;
-    const auto call = [&] { return system_call(SYS_shmat, id, address, flags & ~SHM_EXEC); };
+    const auto call = [&] { return host_.shmat(id, address, size, flags & ~SHM_EXEC); };
     const i64 result = (flags & SHM_REMAP) != 0 && address != 0 ? replace(address, address + size, call) : call();
     if (is_error(result)) return result;
 
@@ -298,7 +298,7 @@ i64 AddressSpace::shmat(int id, u64 address, int flags, const Limits& limits) {
 
 i64 AddressSpace::shmdt(u64 address) {
     const std::lock_guard guard(mutex_);
-    if (const i64 error = system_call(SYS_shmdt, address)) return error;
+    if (const i64 error = host_.shmdt(address)) return error;
     // The kernel has removed what was left of the segment, even if its first pages were gone.
     for (u64 next = address, end = address_limit; next < end;) {
         const Area area = table_.find(next);
@@ -331,7 +331,7 @@ u64 AddressSpace::brk(u64 address, const Limits& limits) {
 i64 AddressSpace::lock_pages(const Area& area, int flags) {
     // Inaccessible pages cannot be brought in, which mlock2 would report and mlockall does not.
     const bool on_fault = (flags & MCL_ONFAULT) != 0 || area.mapping.protection == PROT_NONE;
-    return system_call(SYS_mlock2, area.start, area.size(), on_fault ? MLOCK_ONFAULT : 0);
+    return host_.mlock2(area.start, area.size(), on_fault ? MLOCK_ONFAULT : 0);
 }
 
 // The host's mlockall would lock the code cache too.

@@ -24,6 +24,8 @@ using Granule = u128;
 using Granule = u64;
 #endif
 
+constinit AccessDetour* detour = nullptr;
+
 template <std::memory_order order, typename Access>
 bool between_fences(Access access) {
     std::atomic_thread_fence(order);
@@ -34,15 +36,15 @@ bool between_fences(Access access) {
 
 }  // namespace
 
-bool try_copy(void* to, const void* from, size_t size) {
+bool direct::try_copy(void* to, const void* from, size_t size) {
     return between_fences<std::memory_order_acq_rel>([&] { return transom_guarded_copy(to, from, size); });
 }
 
-bool try_fill(void* to, u64 pattern, size_t size) {
+bool direct::try_fill(void* to, u64 pattern, size_t size) {
     return between_fences<std::memory_order_acq_rel>([&] { return transom_guarded_fill(to, pattern, size); });
 }
 
-bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
+bool direct::try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
 #if defined(__x86_64__)
     return transom_guarded_compare_exchange(address, size, &expected, &desired);
 #else
@@ -52,6 +54,25 @@ bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desir
                 [&] { return transom_guarded_exchange_granule(granule, &found, &wanted); });
         });
 #endif
+}
+
+void set_access_detour(AccessDetour* new_detour) { detour = new_detour; }
+
+u64 locate_access(u64 address, u64 size, bool writes) {
+    return detour ? detour->locate(address, size, writes) : address;
+}
+
+bool try_copy(void* to, const void* from, size_t size) {
+    return detour ? detour->copy(to, from, size) : direct::try_copy(to, from, size);
+}
+
+bool try_fill(void* to, u64 pattern, size_t size) {
+    return detour ? detour->fill(to, pattern, size) : direct::try_fill(to, pattern, size);
+}
+
+bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
+    return detour ? detour->compare_exchange(address, size, expected, desired)
+                  : direct::try_compare_exchange(address, size, expected, desired);
 }
 
 u64 guarded_access_recovery(u64 host_pc) {

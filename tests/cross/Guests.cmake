@@ -29,6 +29,7 @@ set(beyond_qemu
     clone_flags task_family # It refuses most combinations of clone's flags.
     clocks_timers # It has no timers on a thread's processor time.
     memory_limits # It has no mlockall, and stacks do not grow.
+    neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
     proc_views # It makes up /proc/self/smaps.
     robust_mutex # It has no robust lists.
     traps # It loses the address of a non-canonical access.

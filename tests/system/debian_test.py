@@ -14,11 +14,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from system_root import PROJECT, ROOTS, system_root
+
 TRANSOM, PROGRAMS = (Path(word).resolve() for word in sys.argv[1:3])
 GUEST = PROGRAMS.name
-PROJECT = Path(__file__).resolve().parents[2]
-ROOTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "transom-dev/roots"
-PACKAGES = "apt gcc libc6-dev make python3 libpython3.13-testsuite stress-ng".split()
 # Under binfmt_misc, the same path names a folder inside the root.
 CACHE = tempfile.TemporaryDirectory(dir="/tmp")
 ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root", "LC_ALL": "C.UTF-8",
@@ -43,8 +42,7 @@ def run(*command, seconds=1800):
 
 class Case(unittest.TestCase):
     def new_root(self, architecture=GUEST):
-        original = ROOTS / f"system-{architecture}"
-        subprocess.run([PROJECT / "scripts/sysroot", architecture, original, *PACKAGES], check=True)
+        original = system_root(architecture)
         scratch = tempfile.TemporaryDirectory(dir=ROOTS, prefix="scratch-")
         self.addCleanup(scratch.cleanup)
         root = Path(scratch.name) / "root"

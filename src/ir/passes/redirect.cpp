@@ -1,0 +1,63 @@
+#include "ir/passes/redirect.h"
+
+#include <utility>
+
+#include "support/guarded_access.h"
+
+namespace transom::ir {
+namespace {
+
+constexpr Helper locate_helper{
+    "locate", [](void*, u64 address, u64 size, u64 writes, u64) { return locate_access(address, size, writes != 0); },
+    Helper::Reach::PlainState};
+
+bool is_transfer(const Inst& inst) { return inst.op == Op::load || inst.op == Op::store; }
+
+// Appends the call, and makes the access use its result.
+void redirect(Inst& inst, std::vector<Inst>& insts) {
+    const auto append = [&](Op op, std::array<Value, 4> args, i64 immediate, u16 options = 0) {
+        insts.push_back({op, Type::I64, options, inst.origin, args, immediate});
+        return static_cast<Value>(insts.size() - 1);
+    };
+    Access access = inst.access();
+    Value address = inst.args[0];
+    if (is_transfer(inst)) {
+        const Value index = std::exchange(inst.args[1], no_value);
+        const i64 displacement = std::exchange(inst.immediate, 0);
+        if (index) {
+            address = append(Op::add_scaled, {address, index}, displacement, access.scale);
+        } else {
+            address = address ? append(Op::add_scaled, {no_value, address}, displacement)
+                              : append(Op::constant, {}, displacement);
+        }
+        access.scale = 0;
+        inst.options = std::bit_cast<u16>(access);
+    }
+    const Value size = append(Op::constant, {}, access.size);
+    const Value writes = append(Op::constant, {}, inst.op != Op::load);
+    inst.args[0] = append(Op::call_helper, {address, size, writes}, reinterpret_cast<i64>(&locate_helper));
+}
+
+}  // namespace
+
+void redirect_accesses(Function& function, const std::set<u64>& instructions) {
+    if (instructions.empty()) return;
+    const std::vector<Inst> old = function.insts;
+    std::vector<Value> renamed(old.size());
+    function.insts.resize(function.blocks.front().begin);
+    for (Block& block : function.blocks) {
+        for (u32 index = std::exchange(block.begin, function.insts.size()); index < block.end; ++index) {
+            Inst inst = old[index];
+            for (Value& operand : inst.args) operand = renamed[operand];
+            const bool is_access = is_transfer(inst) || inst.op == Op::atomic || inst.op == Op::compare_exchange;
+            if (is_access && inst.may_stop() && instructions.contains(function.origin_of(inst))) {
+                redirect(inst, function.insts);
+            }
+            renamed[index] = static_cast<Value>(function.insts.size());
+            function.insts.push_back(inst);
+        }
+        block.end = function.insts.size();
+    }
+}
+
+}  // namespace transom::ir

@@ -1,0 +1,18 @@
+"""The Debian roots that several suites share. They must stay as they are: a test that writes makes a copy."""
+
+import os
+import subprocess
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+ROOTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "transom-dev/roots"
+PACKAGES = "apt gcc libc6-dev make python3 libpython3.13-testsuite stress-ng".split()
+
+
+def unpacked(name, architecture, packages):
+    subprocess.run([PROJECT / "scripts/sysroot", architecture, ROOTS / name, *packages], check=True)
+    return ROOTS / name
+
+
+def system_root(architecture):
+    return unpacked(f"system-{architecture}", architecture, PACKAGES)
