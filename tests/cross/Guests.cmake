@@ -35,7 +35,8 @@ set(beyond_qemu
     traps # It loses the address of a non-canonical access.
     signal_masks) # It takes a fault signal that was sent for a fault of its own.
 # These repeat their work for long enough to make it hot.
-set(slow atomic_contention changing_code dead_flags flat_memory lazy_flags longjmp_coroutines shift_flags unflushed_code)
+set(slow atomic_contention changing_code dead_flags flat_memory lazy_flags longjmp_coroutines shift_flags thread_cancel
+    unflushed_code)
 
 foreach(guest riscv64 x86_64)
   file(GLOB sources CONFIGURE_DEPENDS ${tests}/programs/*.c)
@@ -51,7 +52,7 @@ foreach(guest riscv64 x86_64)
   endforeach()
 
   # QEMU's -R gives the translator the 256 GiB of a RISC-V host with Sv39, the least of any.
-  foreach(name altstack_overflow code_reload fork_threads mremap_placement)
+  foreach(name altstack_overflow code_reload fork_threads segv_precise_state)
     add_quick_test(small_address_space/${guest}/${name} ${qemu} -R 256G $<TARGET_FILE:transom> --cache off
                    ${native}/tests/programs/${guest}/${name})
   endforeach()
