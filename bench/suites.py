@@ -161,10 +161,9 @@ def tools(workloads: list[Workload], settings: Settings) -> str:
 
     first = workloads[0]
     blocks = figure(r"^blocks: (\d+)", Transom("", settings.guest, [empty_calls, "--tool", "count"]).run(first).errors)
-    with_calls, without = (
-        Transom("", settings.guest, [empty_calls, "--tier", "cold", "--stats", *words]).run(first).errors
-        for words in ([], ["--tool", "none"])
-    )
+    cold = [empty_calls, "--tier", "cold", "--stats"]
+    with_calls = Transom("", settings.guest, cold).run(first).errors
+    without = Transom("", settings.guest, [*cold, "--tool", "none"]).run(first).errors
     size = figure(STATISTICS["Code bytes"], with_calls) - figure(STATISTICS["Code bytes"], without)
     seconds = results[first.name][calls.name].seconds - results[first.name][plain.name].seconds
     return (

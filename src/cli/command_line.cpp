@@ -250,6 +250,7 @@ std::vector<Given> read_options(std::span<char*>& words) {
         if (entry.is_letter()) {
             letters.append(entry.word()).append(has_value ? ":" : "");
         } else {
+            // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the word is the end of a string literal.
             long_options.push_back({entry.word().data(), has_value, nullptr, first_long + int(&entry - options)});
         }
     }

@@ -1,5 +1,7 @@
 #include "guest/x86_64/vector_lifter.h"
 
+#include <algorithm>
+
 namespace transom::guest::x86_64 {
 namespace {
 
@@ -64,7 +66,8 @@ ir::Value VectorLifter::recall_x87_field(unsigned offset, unsigned size) const {
     constexpr u32 reach = 200;
     const ir::Function& function = ir_.function();
     const u32 end = function.insts.size();
-    for (u32 i = end; i-- > function.blocks.back().begin && end - i < reach;) {
+    const u32 first = std::max(function.blocks.back().begin, end - std::min(end, reach - 1));
+    for (u32 i = end; i-- > first;) {
         const ir::Inst& inst = function[i];
         if (inst.op == Op::call_helper) break;
         if ((inst.op != Op::load && inst.op != Op::store) || !inst.access().trusted) continue;
