@@ -12,6 +12,8 @@
 namespace transom {
 namespace {
 
+constexpr size_t longest = 300;  // Past the size at which a host changes its method.
+
 class GuardedAccess : public testing::Test {
 protected:
     void SetUp() override {
@@ -35,7 +37,8 @@ private:
 };
 
 TEST_F(GuardedAccess, CopiesExactlyUpToAnInaccessiblePage) {
-    const std::string text = "0123456789abcdefghijklmnopqrstuvwxyz";
+    std::string text;
+    for (int number = 0; text.size() < longest; number++) text += std::to_string(number);
     for (size_t size = 1; size <= text.size(); size++) {
         std::string copy(text.size(), '.');
         ASSERT_TRUE(try_copy(edge() - size, text.data(), size));
@@ -43,6 +46,17 @@ TEST_F(GuardedAccess, CopiesExactlyUpToAnInaccessiblePage) {
         EXPECT_EQ(copy, text.substr(0, size) + std::string(text.size() - size, '.'));
         EXPECT_FALSE(try_copy(edge() - size + 1, text.data(), size));
         EXPECT_FALSE(try_copy(copy.data(), edge() - size + 1, size));
+    }
+}
+
+TEST_F(GuardedAccess, FillsExactlyUpToAnInaccessiblePage) {
+    std::string expected;
+    for (size_t size = 0; size <= longest; expected += static_cast<char>('0' + size++ % 8)) {
+        char* const start = reinterpret_cast<char*>(edge()) - size;
+        start[-1] = '.';
+        ASSERT_TRUE(try_fill(start, 0x3736'3534'3332'3130, size));
+        EXPECT_EQ(std::string(start - 1, size + 1), "." + expected);
+        EXPECT_FALSE(try_fill(start, 0, size + 1));
     }
 }
 
