@@ -595,7 +595,7 @@ snippet:
 #> L7:  vmovups xmm12, [L13]
 #>      jmp L0
 #> L8:  vmovups [rbp-0x100], xmm1
-#>      mov qword ptr [rbp-0xE0], 0x407032F
+#>      mov qword ptr [rbp-0xE0], 0x4070333
 #>      mov qword ptr [rbp-0xC8], 0x00
 #>      vmovsd [rbp-0x120], xmm0
 #>      vmovsd [rbp-0x110], xmm5
@@ -606,7 +606,7 @@ snippet:
 #> L9:  vmovups xmm7, [L13]
 #>      jmp L3
 #> L10: vmovups [rbp-0x100], xmm1
-#>      mov qword ptr [rbp-0xE0], 0x407032F
+#>      mov qword ptr [rbp-0xE0], 0x4070333
 #>      mov qword ptr [rbp-0xC8], 0x00
 #>      vmovsd [rbp-0x120], xmm0
 #>      vmovsd [rbp-0x110], xmm5
@@ -709,7 +709,7 @@ snippet:
 #>      jmp exit to guest +0x1a
 #> L14: vmovups xmm12, [L24]
 #>      jmp L0
-#> L15: mov qword ptr [rbp-0xE0], 0x4010237
+#> L15: mov qword ptr [rbp-0xE0], 0x401023B
 #>      mov qword ptr [rbp-0xC8], 0x00
 #>      vmovss [rbp-0x120], xmm0
 #>      mov rax, helper
@@ -718,7 +718,7 @@ snippet:
 #>      jmp L1
 #> L16: vmovups xmm7, [L24]
 #>      jmp L3
-#> L17: mov qword ptr [rbp-0xE0], 0x4010237
+#> L17: mov qword ptr [rbp-0xE0], 0x401023B
 #>      mov qword ptr [rbp-0xC8], 0x00
 #>      vmovss [rbp-0x120], xmm0
 #>      mov rax, helper

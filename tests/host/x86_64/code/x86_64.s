@@ -119,8 +119,7 @@ snippet:
 #>      mov ebx, [r9+r8*4]
 #>      mov rcx, r10
 #>      cmp ebx, r10d
-#>      cmovnle r10, rbx
-#>      mov r10d, r10d
+#>      cmovnle r10d, ebx
 #>      cmp ebx, ecx
 #>      setz al
 #>      movzx ecx, al
@@ -154,22 +153,11 @@ snippet:
 #>      jnz L1
 #>      mov rcx, [r9]
 #>      add rbx, rcx
-#>      cmp rbx, rcx
+#>      mov rdx, [r9+0x08]
+#>      adc rdi, rdx
 #>      setb al
 #>      movzx edx, al
-#>      mov r10, [r9+0x08]
-#>      lea rcx, [r10+rdx*1]
-#>      add rdi, rcx
-#>      mov rcx, rdi
-#>      sub rcx, rdx
-#>      cmp rcx, r10
-#>      setb al
-#>      movzx ecx, al
-#>      cmp rdi, rdx
-#>      setb al
-#>      movzx edx, al
-#>      or rcx, rdx
-#>      add r14, rcx
+#>      adc r14, 0x00
 #>      add r8d, 0xFFFFFFFF
 #>      jnz L0
 #>      mov r11d, 0x1A400
