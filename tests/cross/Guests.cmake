@@ -21,6 +21,7 @@ set(riscv64_differential python3 ${tests}/guest/riscv64/differential_test.py ${t
 add_quick_test(differential/riscv64 ${riscv64_differential} "--mode=--tier hot")
 add_long_test(differential/riscv64/all_modes ${riscv64_differential})
 
+add_quick_test(memory_order python3 ${tests}/cross/memory_order_test.py ${transom_command})
 add_long_test(system/software python3 ${tests}/system/host_software_test.py ${transom_command})
 
 # These programs need more of Linux than QEMU's user mode has.
@@ -30,6 +31,7 @@ set(beyond_qemu
     clocks_timers # It has no timers on a thread's processor time.
     memory_limits # It has no mlockall, and stacks do not grow.
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
+    neighbouring_pages # It refuses a buffer whose end is inaccessible, even if the call would not get there.
     proc_views # It makes up /proc/self/smaps.
     robust_mutex # It has no robust lists.
     traps # It loses the address of a non-canonical access.
