@@ -44,6 +44,7 @@ add_test(NAME differential/riscv64 COMMAND ${riscv_differential})
 add_test(NAME differential/riscv64/more_seeds COMMAND ${riscv_differential} --seed 1 --seeds 20)
 set_tests_properties(differential/riscv64/more_seeds PROPERTIES LABELS long)
 foreach(guest IN LISTS TRANSOM_GUESTS)
+  add_test(NAME gdb/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_test.py $<TARGET_FILE:transom> ${guest})
   add_test(NAME gcc_torture/${guest}
            COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_torture_test.py $<TARGET_FILE:transom> ${guest})
   set_tests_properties(gcc_torture/${guest} PROPERTIES LABELS long TIMEOUT 3600)

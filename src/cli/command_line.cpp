@@ -177,6 +177,8 @@ constexpr Option options[] = {
      APPLY(line.perf.dump_folder = ".")},
     {"--trace-ranges", "FILE", nullptr, FirstProgram, "record the range map's operations",
      APPLY(line.settings.range_trace = value.path())},
+    {"-g", "PORT|SOCKET", "QEMU_GDB", FirstProgram, "wait for gdb on a loopback port or a Unix socket",
+     APPLY(line.debugger = value.path())},
     {"--tool", "NAME[,OPTION...]", nullptr, Inherited, "run inscount, coverage, profile or memtrace",
      APPLY(line.tool = value.text)},
     {"--tool-output", "FILE", nullptr, FirstProgram, "write the tool's results to FILE",

@@ -20,6 +20,7 @@ struct CommandLine {
     bool newlib = false;
     std::optional<unsigned> host_level;
     debug::PerfOutput::Formats perf;
+    std::string debugger;  // A port or a socket's path.
     std::string tool;
     std::string tool_output;
     std::optional<u64> stack_size;

@@ -14,6 +14,7 @@
 #include "cli/root.h"
 #include "cli/tool_option.h"
 #include "codegen/backend.h"
+#include "debug/gdb_server.h"
 #include "engine/cache_folder.h"
 #include "linux/executable.h"
 #include "linux/guest/riscv64/abi.h"
@@ -92,6 +93,18 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     return {line.root.empty() ? absolute_path(executed) : "", File(line.translator_image)};
 }
 
+void attach_debugger(CommandLine& line, debug::Debugger& debugger) {
+    if (line.settings.observer) fail(ExitCode::BadUsage, "-g cannot be used with a tool");
+    line.settings.observer = &debugger;
+    line.settings.engine.instrumenter = &debugger.traps;
+}
+
+void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Process& process) {
+    if (const int error = debug::start_gdb_server(place, debugger, process)) {
+        fail(ExitCode::BadUsage, "-g: " + escaped(place) + ": " + std::string(error_text(error)));
+    }
+}
+
 [[noreturn]] void run(std::span<char*> words, char** environment) {
     if (is_cache_tool(words.data()[0])) run_cache_tool(words);
     CommandLine line = parse_command_line(words, environment);
@@ -118,6 +131,8 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     debug::PerfOutput perf(line.perf, line.is_resumed);
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;
     attach_tool(line, abi, backend.get());
+    std::optional<debug::Debugger> debugger;
+    if (!line.debugger.empty()) attach_debugger(line, debugger.emplace(abi));
     os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
     const os::LoadError error =
         process.load(std::move(executable.elf), {.name = name,
@@ -126,6 +141,7 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
                                                  .environment = std::move(line.environment),
                                                  .limits = limits.soft()});
     if (error) cannot_run(line, ExitCode::CannotRun, error.message);
+    if (debugger) wait_for_gdb(line.debugger, *debugger, process);
     process.run(limits);
 }
 

@@ -77,7 +77,9 @@ Stop Cpu::run() {
 Stop Cpu::step() {
     const Stop stop = run_interpreted(true);
     if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
-    return stop.reason < StopReason::InstructionFence ? stop : Stop{StopReason::Interrupt};
+    return stop.reason < StopReason::InstructionFence
+               ? stop
+               : Stop{StopReason::Interrupt, stop.reason == StopReason::StaleCode ? 0U : 1U};
 }
 
 bool Cpu::begin_running() {
@@ -176,7 +178,7 @@ Stop Cpu::run_interpreted(bool is_step) {
         function = std::make_unique<ir::Function>(*lifted);
     }
     if (!begin_running()) return {StopReason::Interrupt};
-    Stop stop{StopReason::Redispatch};
+    Stop stop{is_step ? StopReason::Interrupt : StopReason::Redispatch};
     if (epoch == engine_.epoch_) stop = interpreter.run(*function, state_, control().soft_floats);
     end_running();
     if (stop.reason == StopReason::StaleCode || is_step) function.reset();

@@ -53,6 +53,8 @@ public:
     // Call when the instruction there faulted in translated code, and then succeeded by Cpu::step(). If that goes on,
     // it is translated anew to follow the detour of support/guarded_access.h.
     void note_detour(u64 pc);
+    // For an instrumenter that would now lift this code differently. Needs the memory's lock.
+    void forget_code(u64 start, u64 end) { code_changed(start, end); }
     // The text of --stats.
     std::string statistics() const;
 
@@ -113,7 +115,8 @@ public:
 
     // Runs guest code on a stack of its own until something needs the operating system.
     ir::Stop run();
-    // Runs one instruction without keeping its translation; gives Interrupt if that went well.
+    // Runs one instruction without keeping its translation; gives Interrupt if that went well, with a detail of 1
+    // unless an interrupt came first.
     ir::Stop step();
 
     // Makes the current or next run() return Interrupt soon. Safe in a signal handler and from other threads.

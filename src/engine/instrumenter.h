@@ -1,4 +1,4 @@
-// Stands in for the guest while a tool runs. To the rest of the engine, an instrumented block is one long instruction.
+// Stands in for the guest under a tool or a debugger. To the rest of the engine, a block is one long instruction.
 #pragma once
 
 #include "guest/guest.h"
@@ -17,12 +17,26 @@ public:
         Retry,      // One instruction, which has been begun before.
     };
 
+    std::string name() const final { return guest_.name(); }
+    const ir::StateLayout& layout() const final { return layout_; }
+    guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const final {
+        return guest_.lift(builder, pc, bytes, mode);
+    }
+    std::string disassemble(u64 pc, std::span<const u8> bytes) const final { return guest_.disassemble(pc, bytes); }
+    guest::Mode mode(const void* state) const final { return guest_.mode(state); }
+    u8 float_control(const void* state) const final { return guest_.float_control(state); }
+    void accrue_float_flags(void* state, u8 flags) const final { guest_.accrue_float_flags(state, flags); }
+
     // Like lift, with as many bytes as the longest block and the page allow.
     virtual guest::Flow lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
                                    const memory::CodePage& page, Extent extent) = 0;
 
 protected:
+    explicit Instrumenter(const guest::Guest& guest) : guest_(guest), layout_(guest.layout()) {}
     ~Instrumenter() = default;
+
+    const guest::Guest& guest_;
+    ir::StateLayout layout_;  // May be extended before the engine starts.
 };
 
 }  // namespace transom::engine

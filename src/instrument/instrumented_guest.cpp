@@ -21,7 +21,7 @@ u64 call_guarded(void* state, u64 a, u64 b, u64 c, u64 d) {
 }  // namespace
 
 InstrumentedGuest::InstrumentedGuest(Session& session, const guest::Guest& guest, const codegen::Backend* backend)
-    : session_(session), guest_(guest), backend_(backend), layout_(guest.layout()) {
+    : Instrumenter(guest), session_(session), backend_(backend) {
     check(layout_.size <= tool::Instruction::context_offset && layout_.slots.size() < ir::max_slots,
           "the guest's state leaves no room for a tool");
     slots_.assign(layout_.slots.begin(), layout_.slots.end());
@@ -39,7 +39,7 @@ guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::spa
     if (!plan) return {.kind = guest::Flow::Kind::Truncated};
     Weaver::Slots slots{static_cast<ir::Slot>(slots_.size() - 1)};
     if (session_.wrappers.watches_returns()) slots.watched_stack_pointer = static_cast<ir::Slot>(tool::stack_pointer());
-    return Weaver(guest_, describer_, builder, *plan, slots).lift(bytes);
+    return Weaver(guest_, finder_, builder, *plan, slots).lift(bytes);
 }
 
 const BlockPlan* InstrumentedGuest::find_plan(const BlockPlan& wanted, std::span<const u8> bytes) {

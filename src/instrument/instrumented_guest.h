@@ -22,15 +22,6 @@ class InstrumentedGuest final : public engine::Instrumenter {
 public:
     InstrumentedGuest(Session& session, const guest::Guest& guest, const codegen::Backend* backend);
 
-    std::string name() const override { return guest_.name(); }
-    const ir::StateLayout& layout() const override { return layout_; }
-    guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const override {
-        return guest_.lift(builder, pc, bytes, mode);
-    }
-    std::string disassemble(u64 pc, std::span<const u8> bytes) const override { return guest_.disassemble(pc, bytes); }
-    guest::Mode mode(const void* state) const override { return guest_.mode(state); }
-    u8 float_control(const void* state) const override { return guest_.float_control(state); }
-    void accrue_float_flags(void* state, u8 flags) const override { guest_.accrue_float_flags(state, flags); }
     guest::Flow lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
                            const memory::CodePage& page, Extent extent) override;
 
@@ -48,11 +39,10 @@ private:
     u8 index_of(const tool::Instruction& instruction) const;
 
     Session& session_;
-    const guest::Guest& guest_;
     const codegen::Backend* backend_;
     std::vector<ir::SlotInfo> slots_;
-    ir::StateLayout layout_;
-    Describer describer_{guest_};
+    engine::AccessFinder finder_{guest_};
+    Describer describer_{finder_};
     std::deque<BlockPlan> plans_;
     FlatMap<BlockPlan*> latest_plans_;
     std::span<tool::Instruction> offered_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "linux/process.h"
 #include "linux/task.h"
 #include "support/bits.h"
 
@@ -47,15 +48,14 @@ void Session::task_ending(os::Task& task) {
     threads.remove(thread);
 }
 
-void Session::resuming(os::Task& task) {
+bool Session::resuming(os::Task& task) {
     ThreadState& thread = thread_of(task);
-    if (threads.is_frozen_by(thread)) {
+    if (task.process.tasks.is_frozen_by(task)) {
         const std::lock_guard lock(lock_);
         start_afresh(thread, false);
-        threads.thaw();
     }
     follow_redirection(thread);
-    threads.resume(thread);
+    return false;
 }
 
 ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
@@ -69,7 +69,6 @@ ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
     }
     // A signal's frame may come next.
     follow_redirection(thread);
-    thread.is_running = false;
     return is_own ? ir::Stop{ir::StopReason::Interrupt} : stop;
 }
 
@@ -88,9 +87,7 @@ void Session::handler_entered(os::Task& task, int signal) {
     tool_->on_signal(thread_of(task), signal);
 }
 
-void Session::winding_up(os::Task& task) {
-    if (threads.is_frozen_by(thread_of(task))) return;
-    threads.freeze(thread_of(task), lock_);
+void Session::winding_up(os::Task& /*task*/, os::Ending /*ending*/) {
     const std::lock_guard lock(lock_);
     for (ThreadState* thread : threads.all()) drain(*thread);
     tool_->on_exit();

@@ -25,12 +25,12 @@ public:
 
     void task_started(os::Task& task) override;
     void task_ending(os::Task& task) override;
-    void resuming(os::Task& task) override;
+    bool resuming(os::Task& task) override;
     ir::Stop stopped(os::Task& task, ir::Stop stop) override;
     void call_starting(const os::Call& call, u64 number) override;
     void call_finished(const os::Call& call, u64 number, i64 result) override;
     void handler_entered(os::Task& task, int signal) override;
-    void winding_up(os::Task& task) override;
+    void winding_up(os::Task& task, os::Ending ending) override;
     void before_fork() override;
     void after_fork(os::Task* survivor) override;
 

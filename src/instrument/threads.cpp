@@ -1,8 +1,6 @@
 #include "instrument/threads.h"
 
 #include <algorithm>
-#include <chrono>
-#include <mutex>
 
 #include "linux/task.h"
 #include "support/check.h"
@@ -12,8 +10,6 @@ namespace transom::instrument {
 namespace {
 
 constexpr u64 buffer_words = 1 << 16;
-// A task that was killed on its own, while it shared our memory, never answers.
-constexpr std::chrono::seconds patience{5};
 
 }  // namespace
 
@@ -46,7 +42,6 @@ void Threads::start_afresh(ThreadState* only) {
     if (only) {
         threads_.assign(1, only);
         only->id = static_cast<int>(system_call(SYS_gettid));
-        thaw();
     }
     std::ranges::fill(ended_totals_, 0);
     for (ThreadState* thread : threads_) {
@@ -66,34 +61,6 @@ u64 Threads::total(tool::Counter counter) const {
     u64 sum = ended_totals_[static_cast<u32>(counter)];
     for (ThreadState* thread : threads_) sum += thread->counter(counter);
     return sum;
-}
-
-void Threads::resume(ThreadState& thread) {
-    for (thread.is_running = true; freezer_; thread.is_running = true) {
-        thread.is_running = false;
-        const std::lock_guard wait(gate_);
-    }
-}
-
-void Threads::freeze(const ThreadState& caller, Mutex& tool_lock) {
-    gate_.lock();
-    freezer_ = &caller;
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    for (bool is_waiting = true; is_waiting && std::chrono::steady_clock::now() < deadline;) {
-        system_call(SYS_sched_yield);
-        const std::lock_guard lock(tool_lock);
-        is_waiting = false;
-        for (ThreadState* thread : threads_) {
-            if (!thread->is_running) continue;
-            thread->task->cpu.interrupt();
-            is_waiting = true;
-        }
-    }
-}
-
-void Threads::thaw() {
-    freezer_ = nullptr;
-    gate_.unlock();
 }
 
 }  // namespace transom::instrument

@@ -1,10 +1,8 @@
 // What a tool has for each guest thread. It lies after the guest's state, where inserted code can reach it.
 #pragma once
 
-#include <atomic>
 #include <vector>
 
-#include "support/mutex.h"
 #include "support/pages.h"
 #include "transom/tool.h"
 
@@ -54,12 +52,11 @@ struct ThreadState : tool::Context {
     Pages counter_memory;
     Pages buffer;
     std::vector<WrappedCall> wrapped_calls;
-    std::atomic<bool> is_running = false;
 };
 
 #define INLINE_OFFSET(field) (ThreadState::inline_offset + offsetof(InlineState, field))
 
-// All threads of the process. Everything but the last four needs the tool's lock.
+// All threads of the process. This needs the tool's lock.
 class Threads {
 public:
     ThreadState& add(os::Task& task);
@@ -71,17 +68,9 @@ public:
     tool::Counter new_counter();
     u64 total(tool::Counter counter) const;
 
-    void resume(ThreadState& thread);
-    // Waits until no other thread runs guest code. They stay out of it until the caller thaws them.
-    void freeze(const ThreadState& caller, Mutex& tool_lock);
-    bool is_frozen_by(const ThreadState& thread) const { return freezer_ == &thread; }
-    void thaw();
-
 private:
     std::vector<ThreadState*> threads_;
     std::vector<u64> ended_totals_;  // By counter.
-    Mutex gate_;
-    std::atomic<const ThreadState*> freezer_ = nullptr;
 };
 
 }  // namespace transom::instrument

@@ -60,7 +60,7 @@ void Weaver::lift_instruction(size_t index, std::span<const u8> bytes, std::span
     addresses_.clear();
     const auto prepare = [&](const Action& action) {
         if (addresses_.empty() && wants_address(action)) {
-            addresses_ = describer_.build_addresses(ir_, pc_, bytes, plan_.mode);
+            addresses_ = finder_.build_addresses(ir_, pc_, bytes, plan_.mode);
         }
     };
     for (const Action& action : actions) {

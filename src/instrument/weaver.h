@@ -4,7 +4,8 @@
 // exists only in the side tables; whoever sees it at a stop adds the counts of the instructions that have completed.
 #pragma once
 
-#include "instrument/describer.h"
+#include "engine/access_finder.h"
+#include "instrument/block_plan.h"
 
 namespace transom::instrument {
 
@@ -15,8 +16,9 @@ public:
         std::optional<ir::Slot> watched_stack_pointer;  // If wrapped functions must be seen to return.
     };
 
-    Weaver(const guest::Guest& guest, Describer& describer, ir::Builder& builder, const BlockPlan& plan, Slots slots)
-        : guest_(guest), describer_(describer), ir_(builder), plan_(plan), slots_(slots) {}
+    Weaver(const guest::Guest& guest, engine::AccessFinder& finder, ir::Builder& builder, const BlockPlan& plan,
+           Slots slots)
+        : guest_(guest), finder_(finder), ir_(builder), plan_(plan), slots_(slots) {}
 
     guest::Flow lift(std::span<const u8> bytes);
 
@@ -33,7 +35,7 @@ private:
     void stop_if(ir::Value condition, ToolStop why);
 
     const guest::Guest& guest_;
-    Describer& describer_;
+    engine::AccessFinder& finder_;
     ir::Builder& ir_;
     const BlockPlan& plan_;
     const Slots slots_;

@@ -154,7 +154,7 @@ i64 execute(const Call& call, const Target& target) {
     const u64 first_word = reinterpret_cast<u64>(task.exec_words[0].c_str());
     const Settings& settings = task.process.settings;
     if (settings.trace_calls) trace_departure(call);
-    if (!task.group.borrows_memory) task.process.wind_up(task);
+    if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
     if (plan.translator) {
         const u64 arguments = reinterpret_cast<u64>(task.exec_pointers.data());
         return exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), address_of(""), arguments,

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "linux/core_file.h"
 #include "linux/task.h"
 #include "support/check.h"
 #include "support/output.h"
@@ -36,7 +37,7 @@ void Process::run(const MemoryLimits& limits) {
     abi.start_program(task->state(), program.entry, program.stack_pointer);
     task->stacks->use_for_signals();
     task->handlers.start_afresh();
-    if (settings.observer) task->handlers.catch_fatal_signals();
+    if (settings.observer || may_dump_core()) task->handlers.catch_fatal_signals();
     task->signals.inherit_mask();
     task->run();
 }
@@ -45,8 +46,11 @@ void Process::share_memory() {
     if (abi.traits.dialect == Dialect::X86 && !settings.relaxes_memory_order) engine.keep_store_order();
 }
 
-void Process::wind_up(Task& caller) {
-    if (settings.observer) settings.observer->winding_up(caller);
+void Process::wind_up(Task& caller, Ending ending) {
+    if (settings.observer && !tasks.is_frozen_by(caller)) {
+        tasks.freeze(caller);
+        settings.observer->winding_up(caller, ending);
+    }
     engine.save_translations();
     if (!settings.range_trace.empty()) memory.flush_trace();
     if (settings.engine.statistics) write_all(standard_error, engine.statistics());
@@ -55,6 +59,7 @@ void Process::wind_up(Task& caller) {
 void Process::after_fork(Task& survivor) {
     memory.after_fork();
     engine.after_fork(survivor.cpu);
+    tasks.after_fork(survivor);
 }
 
 void Process::retire(HostStacks& stacks) {

@@ -11,6 +11,7 @@
 #include "linux/memory_limits.h"
 #include "linux/observer.h"
 #include "linux/paths.h"
+#include "linux/task_list.h"
 #include "linux/translator_file.h"
 #include "linux/vdso.h"
 #include "memory/address_space.h"
@@ -46,7 +47,7 @@ public:
     // Call before another task or process can see any of the memory.
     void share_memory();
     // Call before the memory goes away, by exit or exec.
-    void wind_up(Task& caller);
+    void wind_up(Task& caller, Ending ending);
     // Call in the child, with the memory's lock still held.
     void after_fork(Task& survivor);
 
@@ -64,6 +65,7 @@ public:
 
     // Guards what tasks share. A fork takes the memory's lock, then this one, that of large pages, and the heap's.
     Mutex task_lock;
+    TaskList tasks{task_lock};
     ImmutableRanges immutable;
 
 private:

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <mutex>
 
+#include "linux/core_file.h"
 #include "linux/crash_report.h"
 #include "linux/process.h"
 #include "linux/strace.h"
@@ -53,14 +54,30 @@ bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action
     return true;
 }
 
-[[noreturn]] void die(Task& task, int signal) {
-    if (!task.group.borrows_memory) task.process.wind_up(task);
-    die_by_signal(signal);
+siginfo_t info_of(const Fault& fault) {
+    siginfo_t info{};
+    info.si_signo = fault.signal;
+    info.si_code = fault.code;
+    info.si_addr = reinterpret_cast<void*>(fault.address);
+    return info;
+}
+
+bool is_admitted(Task& task, int signal) {
+    Observer* const observer = task.process.settings.observer;
+    return !observer || observer->admits_signal(task, signal);
+}
+
+[[noreturn]] void die(Task& task, const siginfo_t& info) {
+    if (!task.group.borrows_memory) {
+        task.process.wind_up(task, {Ending::Kind::Signal, info.si_signo});
+        dump_core(task, info);
+    }
+    die_by_signal(info.si_signo);
 }
 
 [[noreturn]] void die_of_fault(Task& task, const Fault& fault) {
     report_crash(task, fault);
-    die(task, fault.signal);
+    die(task, info_of(fault));
 }
 
 void enter_handler_or_fault(Task& task, const siginfo_t& info, const SignalAction& action) {
@@ -75,10 +92,11 @@ void deliver(Task& task, const siginfo_t& info) {
     const SignalSet bit = signal_bit(info.si_signo);
     // The mask or the action may have changed since the host chose this signal. Then the kernel must choose again.
     if (task.signals.mask() & bit) return queue_for_self(info);
+    if (!is_admitted(task, info.si_signo)) return;
     const SignalAction action = take_action(task, info.si_signo);
     if (action.has_handler()) return enter_handler_or_fault(task, info, action);
     if (action.handler == SignalAction::ignore_handler) return;
-    if (task.handlers.must_kill_for(info.si_signo)) die(task, info.si_signo);
+    if (task.handlers.must_kill_for(info.si_signo)) die(task, info);
     queue_for_self(info);
 }
 
@@ -95,14 +113,11 @@ void deliver_signals(Task& task) {
 }
 
 void raise_fault(Task& task, const Fault& fault) {
+    if (!is_admitted(task, fault.signal)) return;
     task.latest_trap = fault.trap;
     const SignalAction action = take_action(task, fault.signal);
     if (!action.has_handler() || (task.signals.mask() & signal_bit(fault.signal))) die_of_fault(task, fault);
-    siginfo_t info{};
-    info.si_signo = fault.signal;
-    info.si_code = fault.code;
-    info.si_addr = reinterpret_cast<void*>(fault.address);
-    enter_handler_or_fault(task, info, action);
+    enter_handler_or_fault(task, info_of(fault), action);
 }
 
 SignalStack describe_signal_stack(Task& task) {

@@ -34,12 +34,14 @@ Task::Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_han
 
 Task::~Task() {
     if (Observer* observer = process.settings.observer) observer->task_ending(*this);
+    process.tasks.remove(*this);
     if (stacks) stacks->destroy();
     release(process, handlers);
     release(process, group);
 }
 
 void Task::run() {
+    process.tasks.add(*this);
     if (Observer* observer = process.settings.observer) observer->task_started(*this);
     for (;;) {
         if (signals.attention()) deliver_signals(*this);
@@ -49,9 +51,12 @@ void Task::run() {
 
 ir::Stop Task::advance(ir::Stop (engine::Cpu::*how)()) {
     Observer* const observer = process.settings.observer;
-    if (!observer) return (cpu.*how)();
-    observer->resuming(*this);
-    return observer->stopped(*this, (cpu.*how)());
+    if (observer && observer->resuming(*this)) how = &engine::Cpu::step;
+    process.tasks.enter_guest(*this);
+    ir::Stop stop = (cpu.*how)();
+    if (observer) stop = observer->stopped(*this, stop);
+    TaskList::leave_guest(*this);
+    return stop;
 }
 
 void Task::handle(ir::Stop stop) {
@@ -107,7 +112,7 @@ Fault Task::describe_access(const ir::Stop& stop) {
 void Task::end(CallId how, int status) {
     const u64 number = call_info(how).number(host::dialect);
     const bool ends_memory = !group.borrows_memory && (how == CallId::exit_group || is_alone(*this));
-    if (ends_memory) process.wind_up(*this);
+    if (ends_memory) process.wind_up(*this, {Ending::Kind::Exit, status});
     if (!ends_memory) KernelAccess(process.memory).for_exit();
     if (ends_memory || parent_waits) system_call(number, status);
 

@@ -50,6 +50,11 @@ public:
     Trap latest_trap;
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 
+    // These three are the task list's. The id is 0 until the task runs.
+    int id = 0;
+    size_t place_in_list = 0;
+    std::atomic<bool> is_in_guest = false;
+
     u64 clone_flags = 0;        // For the start of a task that shares memory.
     bool parent_waits = false;  // As after vfork. The parent then deletes this object.
 

@@ -1,0 +1,230 @@
+#include "debug/debugger.h"
+
+#include <linux/futex.h>
+
+#include <algorithm>
+#include <climits>
+#include <mutex>
+
+#include "linux/process.h"
+#include "linux/task.h"
+#include "support/system_call.h"
+
+namespace transom::debug {
+
+using Kind = Event::Kind;
+
+void Debugger::wait_for_change(const timespec* timeout) {
+    const u32 seen = changes_;
+    lock_.unlock();
+    system_call(SYS_futex, &changes_, FUTEX_WAIT_PRIVATE, seen, timeout);
+    lock_.lock();
+}
+
+void Debugger::announce_change() {
+    ++changes_;
+    system_call(SYS_futex, &changes_, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void Debugger::control(os::Process& process) {
+    process_ = &process;
+    process.engine.expose_state();
+}
+
+std::optional<Event> Debugger::take_event() {
+    if (ending_) return Event{.kind = Kind::End, .ending = *ending_};
+    bool has_running_thread = false;
+    for (auto& [id, thread] : threads_) {
+        if (thread.action == Action::Stop) continue;
+        if (thread.event) {
+            thread.action = Action::Stop;
+            thread.event->thread = id;
+            return std::exchange(thread.event, {});
+        }
+        has_running_thread = true;
+    }
+    // The only thread that was resumed has ended.
+    if (!has_running_thread && !threads_.empty()) return Event{Kind::Signal, threads_.begin()->first, 0};
+    return std::nullopt;
+}
+
+std::optional<Event> Debugger::next_event() {
+    constexpr timespec short_while{.tv_nsec = 20'000'000};
+    std::unique_lock lock(lock_);
+    std::optional<Event> event = take_event();
+    if (!event) {
+        wait_for_change(&short_while);
+        event = take_event();
+    }
+    lock.unlock();
+    if (event) stop_all();
+    return event;
+}
+
+Event Debugger::interrupt() {
+    stop_all();
+    const std::lock_guard lock(lock_);
+    return {Kind::Signal, threads_.empty() ? 0 : threads_.begin()->first, SIGINT};
+}
+
+void Debugger::stop_all() {
+    {
+        const std::lock_guard lock(lock_);
+        for_new_threads_ = Action::Stop;
+        for (auto& [id, thread] : threads_) {
+            thread.action = Action::Stop;
+            thread.task->cpu.interrupt();
+        }
+    }
+    process_->tasks.wait_for_stops();
+}
+
+void Debugger::resume(std::span<const Resumption> resumptions, const TrapSet& wanted) {
+    {
+        const std::lock_guard lock(process_->memory);
+        traps.install(wanted, process_->engine);
+    }
+    const std::lock_guard lock(lock_);
+    watchpoints_ = wanted.watchpoints;
+    for (auto& [id, thread] : threads_) {
+        const auto names_it = [id](const Resumption& each) { return each.thread == id || each.thread == 0; };
+        if (const auto how = std::ranges::find_if(resumptions, names_it); how != resumptions.end())
+            resume(id, thread, *how);
+    }
+    if (std::ranges::count(resumptions, 0, &Resumption::thread) > 0) for_new_threads_ = Action::Continue;
+    announce_change();
+}
+
+void Debugger::resume(int id, Thread& thread, Resumption how) {
+    thread.action = how.steps ? Action::Step : Action::Continue;
+    // A trap that comes before its instruction is met again, if it is still there.
+    const bool is_outdated =
+        thread.event && (thread.event->kind == Kind::Breakpoint || (thread.event->kind == Kind::Step && !how.steps) ||
+                         (thread.event->kind == Kind::Watchpoint && format.watches_before_access));
+    if (is_outdated) thread.event.reset();
+    if (how.signal == 0) return;
+    thread.granted_signal = how.signal;
+    if (how.signal != thread.arriving_signal) system_call(SYS_tgkill, system_call(SYS_getpid), id, how.signal);
+}
+
+void Debugger::detach() {
+    resume({}, {});
+    const std::lock_guard lock(lock_);
+    is_detached_ = true;
+    threads_.clear();
+    announce_change();
+}
+
+std::vector<int> Debugger::threads() {
+    const std::lock_guard lock(lock_);
+    std::vector<int> ids;
+    for (const auto& [id, thread] : threads_) ids.push_back(id);
+    return ids;
+}
+
+std::optional<std::string> Debugger::registers(int thread) {
+    const std::lock_guard lock(lock_);
+    const auto found = threads_.find(thread);
+    return found == threads_.end() ? std::nullopt : std::optional(format.save(found->second.task->state()));
+}
+
+bool Debugger::set_registers(int thread, std::string_view image) {
+    const std::lock_guard lock(lock_);
+    const auto found = threads_.find(thread);
+    return found != threads_.end() && format.restore(found->second.task->state(), image);
+}
+
+Debugger::Thread* Debugger::find(const os::Task& task) {
+    const auto found = threads_.find(task.id);
+    return found == threads_.end() ? nullptr : &found->second;
+}
+
+// Null if the thread is no longer debugged.
+Debugger::Thread* Debugger::wait_while_stopped(const os::Task& task) {
+    Thread* thread = find(task);
+    if (thread && thread->event) announce_change();
+    for (; thread && (thread->action == Action::Stop || thread->event); thread = find(task)) wait_for_change();
+    return thread;
+}
+
+void Debugger::task_started(os::Task& task) {
+    const std::lock_guard lock(lock_);
+    if (is_detached_ || task.group.borrows_memory) return;
+    Thread& thread = threads_.emplace(task.id, Thread{&task, for_new_threads_}).first->second;
+    if (!std::exchange(has_started_, true)) thread = {&task, Action::Step, Event{Kind::Step}};
+}
+
+void Debugger::task_ending(os::Task& task) {
+    const std::lock_guard lock(lock_);
+    threads_.erase(task.id);
+    announce_change();
+}
+
+bool Debugger::resuming(os::Task& task) {
+    const std::lock_guard lock(lock_);
+    const Thread* const thread = wait_while_stopped(task);
+    return traps.is_passing(task.state()) || (thread && thread->action == Action::Step);
+}
+
+ir::Stop Debugger::stopped(os::Task& task, ir::Stop stop) {
+    const std::lock_guard lock(lock_);
+    Thread* const thread = find(task);
+    u8& is_passing = traps.is_passing(task.state());
+    if (stop.reason == ir::StopReason::Tool) {
+        if (thread && stop.detail == 0) {
+            thread->event = {Kind::Breakpoint};
+        } else if (thread && stop.detail <= watchpoints_.size()) {
+            const Event event{.kind = Kind::Watchpoint, .watchpoint = watchpoints_[stop.detail - 1]};
+            (format.watches_before_access ? thread->event : thread->after_step) = event;
+        }
+        is_passing = !thread || !thread->event;
+        return {ir::StopReason::Interrupt};
+    }
+    const bool is_complete =
+        stop.reason == ir::StopReason::SystemCall || (stop.reason == ir::StopReason::Interrupt && stop.detail == 1);
+    if (!is_complete) return stop;
+    is_passing = 0;
+    if (thread && thread->after_step) {
+        thread->event = std::exchange(thread->after_step, {});
+    } else if (thread && thread->action == Action::Step) {
+        thread->event = {Kind::Step};
+    }
+    return stop;
+}
+
+bool Debugger::admits_signal(os::Task& task, int signal) {
+    const std::lock_guard lock(lock_);
+    traps.is_passing(task.state()) = 0;
+    Thread* thread = wait_while_stopped(task);
+    if (thread && thread->granted_signal != signal) {
+        thread->event = {Kind::Signal, 0, signal};
+        thread->after_step.reset();
+        thread->arriving_signal = signal;
+        thread = wait_while_stopped(task);
+    }
+    if (!thread) return true;
+    thread->arriving_signal = 0;
+    return thread->granted_signal == signal && std::exchange(thread->granted_signal, 0);
+}
+
+void Debugger::handler_entered(os::Task& task, int /*signal*/) {
+    const std::lock_guard lock(lock_);
+    if (Thread* thread = find(task); thread && thread->action == Action::Step) thread->event = {Kind::Step};
+}
+
+void Debugger::winding_up(os::Task& /*task*/, os::Ending ending) {
+    const std::lock_guard lock(lock_);
+    ending_ = ending;
+    announce_change();
+    while (!is_detached_) wait_for_change();
+}
+
+void Debugger::after_fork(os::Task* survivor) {
+    if (survivor) {
+        is_detached_ = true;
+        threads_.clear();
+    }
+    lock_.unlock();
+}
+
+}  // namespace transom::debug

@@ -1,0 +1,47 @@
+// Answers gdb's packets, in all-stop mode.
+#pragma once
+
+#include "debug/debugger.h"
+#include "debug/gdb_connection.h"
+#include "debug/gdb_files.h"
+#include "linux/process.h"
+
+namespace transom::debug {
+
+class GdbSession {
+public:
+    GdbSession(File socket, Debugger& debugger, os::Process& process);
+    int descriptor() const { return connection_.descriptor(); }
+    // Until the process ends, or gdb leaves it to run.
+    void run();
+
+private:
+    using Register = os::RegisterFormat::Register;
+
+    std::string answer(std::string_view packet);
+    std::string query(std::string_view packet);
+    std::string transfer(std::string_view request);
+    std::string target_description() const;
+    std::string select_thread(std::string_view arguments);
+    std::string read_registers(std::span<const Register> registers);
+    std::string write_registers(std::span<const Register> registers, std::string_view digits);
+    std::string read_memory(std::string_view arguments);
+    std::string write_memory(std::string_view arguments);
+    std::string change_trap(std::string_view arguments, bool inserts);
+    std::string resume(std::string_view actions);
+    std::string wait();
+    std::string describe(const Event& event);
+
+    GdbConnection connection_;
+    Debugger& debugger_;
+    os::Process& process_;
+    GdbFiles files_{process_.paths};
+    File memory_;  // Reaches pages that the guest cannot write, and never faults.
+    std::vector<Register> registers_;
+    TrapSet traps_;
+    std::string last_stop_;
+    int thread_ = 0;
+    bool is_over_ = false;
+};
+
+}  // namespace transom::debug

@@ -1,0 +1,51 @@
+// A guest's registers as debuggers see them: one image in Linux's layouts, which core files hold in pieces and gdb's
+// protocol names one by one.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/types.h"
+
+namespace transom::os {
+
+struct RegisterFormat {
+    struct Register {
+        std::string name;
+        std::string_view type;  // In gdb's target descriptions.
+        size_t offset;
+        size_t size;
+        size_t padded_size = size;
+    };
+    struct Feature {
+        std::string_view name;
+        std::string_view types;  // XML.
+        std::vector<Register> registers;
+    };
+    struct Note {
+        std::string_view owner;
+        u32 type;
+        size_t offset;
+        size_t size;
+    };
+
+    std::string_view architecture;
+    bool watches_before_access;  // As gdb expects of the hardware.
+    std::vector<Feature> features;
+    size_t general_size;  // The image starts with these registers, as in NT_PRSTATUS.
+    std::vector<Note> other_notes;
+    std::string (*save)(const void* state);
+    // False if the image is not one that the processor could hold.
+    bool (*restore)(void* state, std::string_view image);
+};
+
+RegisterFormat register_format(u16 elf_machine);
+
+namespace riscv64 {
+RegisterFormat register_format();
+}
+namespace x86_64 {
+RegisterFormat register_format();
+}
+
+}  // namespace transom::os
