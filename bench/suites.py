@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import report
+import windows
 from inputs import PROJECT
 from running import HOST, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, Workload, fastest, repeat
 
@@ -173,6 +174,12 @@ def tools(workloads: list[Workload], settings: Settings) -> str:
     )
 
 
+def wine(workloads: list[Workload], settings: Settings) -> str:
+    if settings.guest != HOST:
+        return "Not measured: Windows programs are for x86-64.\n"
+    return windows.measure(settings.transom, settings.runs, with_qemu="qemu" not in settings.skip)
+
+
 TIMED_TOOLS = ["inscount", "coverage"]
 
 # Columns of the scaling table, and where --stats prints them.
@@ -190,4 +197,5 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "scaling": scaling,
     "ranges": ranges,
     "tools": tools,
+    "windows": wine,
 }

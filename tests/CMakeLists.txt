@@ -65,3 +65,7 @@ set_tests_properties(system/large_page_kernel PROPERTIES LABELS long TIMEOUT 720
 
 add_test(NAME system/install COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/install_test.py)
 set_tests_properties(system/install PROPERTIES LABELS long TIMEOUT 1800)
+
+add_test(NAME windows/refusals COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/refusal_test.py $<TARGET_FILE:transom>)
+add_test(NAME windows/wine COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/wine_test.py $<TARGET_FILE:transom>)
+set_tests_properties(windows/wine PROPERTIES LABELS long TIMEOUT 3600)

@@ -13,6 +13,7 @@
 #include "cli/failure.h"
 #include "cli/root.h"
 #include "cli/tool_option.h"
+#include "cli/windows_program.h"
 #include "codegen/backend.h"
 #include "debug/gdb_server.h"
 #include "engine/cache_folder.h"
@@ -40,7 +41,8 @@ std::string search_path(const CommandLine& line) {
     cannot_run(line, ExitCode::NotFound, "command not found in " + escaped(line.root));
 }
 
-os::Executable open_program(const CommandLine& line, const std::string& name) {
+// Changes the name if Wine is to run instead.
+os::Executable open_program(CommandLine& line, std::string& name) {
     const os::Paths paths(line.settings.library_root);
     const bool is_open = line.program_descriptor >= 0;
     const std::string path = line.is_resumed ? std::string(line.program_path) : is_open ? name : paths.resolve(name);
@@ -48,6 +50,12 @@ os::Executable open_program(const CommandLine& line, const std::string& name) {
     if (!file) {
         const bool is_missing = file.error() == ENOENT || file.error() == ENOTDIR;
         cannot_run(line, is_missing ? ExitCode::NotFound : ExitCode::CannotRun, error_text(file.error()));
+    }
+    if (!is_open && is_windows_program(file)) {
+        hand_over_to_wine(line, file, path);
+        name = line.program;
+        file = File();
+        return open_program(line, name);
     }
     os::Executable executable(std::move(file), name, path, paths);
     const os::LoadError& error = executable.error ? executable.error : executable.elf.error();
@@ -118,7 +126,7 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
     settle_paths(line);
 
     const bool is_command = !line.root.empty() && line.program.find('/') == std::string_view::npos;
-    const std::string name = is_command ? search_path(line) : std::string(line.program);
+    std::string name = is_command ? search_path(line) : std::string(line.program);
     os::Executable executable = open_program(line, name);
     if (!executable.script_words.empty()) {
         line.arguments.erase(line.arguments.begin());

@@ -46,11 +46,12 @@ u64 build_identity() {
 // For an unchanged mapping of a file, whose pages come back when they are needed.
 void drop_pages(std::span<const u8> bytes) { system_call(SYS_madvise, bytes.data(), bytes.size(), MADV_DONTNEED); }
 
-u64 hash_mapped_file(std::span<const u8> bytes) {
+u64 hash_mapped_file(std::span<const u8> bytes, bool is_unchanged = true) {
     u64 hash = 0;
     for (u64 done = 0; done < bytes.size(); done += DiskImage::piece_size) {
         hash = hash_bytes(bytes.subspan(done, std::min(DiskImage::piece_size, bytes.size() - done)), hash);
-        if (done != 0 && done % huge_page_size == 0) drop_pages(bytes.subspan(done - huge_page_size, huge_page_size));
+        if (is_unchanged && done != 0 && done % huge_page_size == 0)
+            drop_pages(bytes.subspan(done - huge_page_size, huge_page_size));
     }
     return hash;
 }
@@ -151,7 +152,7 @@ u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
     if (!hash) {
         // A mapping may reach past the end of its file.
         if (u8 last = 0; !try_copy(&last, &bytes.back(), 1)) return 0;
-        hash = hash_mapped_file(bytes);
+        hash = hash_mapped_file(bytes, area.page.file_version != 0);
         folder.write_receipt(subject, version, *hash);
     }
     return hash_numbers({identity_, *hash, area.is_fixed() ? area.start() : 0});

@@ -126,7 +126,8 @@ const u8* Engine::find_or_translate(u64 key) {
 // A guest's own compiler withdraws a whole area, by mprotect or a store, to change a few bytes of it.
 bool Engine::revive(u64 key) {
     Region* const region = cache_->dormant_region(key);
-    if (!region || options_.instrumenter || translator_->redirects_any_in(*region->translation, region->pc)) return false;
+    if (!region || options_.instrumenter || translator_->redirects_any_in(*region->translation, region->pc))
+        return false;
     CodeReader& reader = translator_->reader();
     reader.start(region->pc, mode_of(key));
     // On a page that has settled, a new translation does without the checks.

@@ -161,7 +161,8 @@ private:
     // Of a file that is as it was, the first page tells a debugger which file it is.
     static u64 dumped_size(const memory::Area& area) {
         if (!(area.mapping.protection & PROT_READ)) return 0;
-        return area.mapping.backing && !area.mapping.once_writable ? guest_page_size : area.size();
+        const bool has_changed = area.mapping.once_writable || area.mapping.is_loaded_code;
+        return area.mapping.backing && !has_changed ? guest_page_size : area.size();
     }
 
     // Pages of zeros become holes. Those that were never touched are not even read, as there may be terabytes.

@@ -385,7 +385,7 @@ SYSCALL(riscv_flush_icache, 259, none, ask_abi, Address, Address, Flags)
 SYSCALL(arch_prctl, none, 158, ask_abi, Flags, Out)
 
 // Refused with ENOSYS; docs/linux.md says why
-SYSCALL(ptrace, 117, 101, refuse, Int, Int, Address, Address)
+SYSCALL(ptrace, 117, 101, sys_ptrace, Int, Int, Address, Address)
 SYSCALL(seccomp, 277, 317, refuse, Int, Flags, Address)
 SYSCALL(rseq, 293, 334, refuse, Address, Size, Flags, Flags)
 SYSCALL(rseq_slice_yield, 471, 471, refuse)

@@ -145,6 +145,9 @@ CodePage AddressSpace::watch_code(u64 address) {
     const CodePage::Kind kind = watcher_.watch(page, mapping);
     if (mapping.once_writable || mapping.aliased) return {kind};
     const Backing backing = table_.backing(mapping);
+    // Only its content tells what it is.
+    if (mapping.is_loaded_code)
+        return {kind, backing.file | 1, backing.file ? backing.base : start, 0, start, end, start};
     CodePage code{kind, backing.file, backing.base, backing.version, start, end, start};
     if (large_pages() && code.file != 0) {
         const LargePages::Origin origin = large_pages()->origin_at(page);

@@ -8,6 +8,7 @@
 
 #include "memory/address_space.h"
 #include "support/bits.h"
+#include "support/guarded_access.h"
 #include "support/system_call.h"
 
 namespace transom::memory {
@@ -36,6 +37,18 @@ Mapping with_protection(Mapping mapping, u64 protection) {
     mapping.protection = protection & access_bits;
     mapping.once_writable |= mapping.writable();
     return mapping;
+}
+
+// Wine reads or maps an image into writable memory, and then protects its sections. The first follows the header's
+// page.
+bool is_windows_code(const Area& area, Mapping header) {
+    constexpr u64 image_alignment = 64 << 10;
+    const Mapping mapping = area.mapping;
+    if (!mapping.executable() || mapping.writable() || mapping.aliased || header.protection != PROT_READ) return false;
+    std::array<char, 2> magic{};
+    return area.start % image_alignment == guest_page_size &&
+           try_copy(&magic, reinterpret_cast<const void*>(area.start - guest_page_size), sizeof magic) &&
+           magic == std::array{'M', 'Z'};
 }
 
 }  // namespace
@@ -171,8 +184,13 @@ i64 AddressSpace::mprotect(u64 address, u64 size, u64 protection, const Limits& 
 
 i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits) {
     const Mapping old = area.mapping;
-    const Mapping changed = with_protection(old, protection);
+    Mapping changed = with_protection(old, protection);
     if (changed.protection == old.protection) return 0;
+    if (changed.once_writable && !large_pages() &&
+        is_windows_code({area.start, area.end, changed}, table_.find(area.start - 1).mapping)) {
+        changed.once_writable = false;
+        changed.is_loaded_code = true;
+    }
     if (changed.is_data() && !old.is_data() && !fits(limits, 0, area.size())) return -ENOMEM;
 
     // Translations survive if the pages stay executable and the watcher has had its eye on them.

@@ -72,7 +72,7 @@ class Stub(GdbTest):
         self.assertEqual(self.guest.communicate(), ("255\n", ""))
 
     def test_shared_libraries_and_calls(self):
-        text = self.debug("", "break main", "continue", "info sharedlibrary", "break printf", "continue",
+        text = self.debug("", "break main", "continue", "info sharedlibrary", "break *printf", "continue",
                           f"x/s {ARGUMENT}", "delete", "print square(4, 2)", "x/x 8", "kill")
         self.assertShows(text, r"Yes .*libc\.so\.6", "Breakpoint 2, .*printf", r'"%ld\\n"', r"\$1 = 32\n",
                          "Cannot access memory at address 0x8")
@@ -88,7 +88,7 @@ class Stub(GdbTest):
         text = self.debug("threads", "break arrive", "continue", "info threads", "thread apply all backtrace",
                           "continue", "continue", "continue")
         self.assertEqual(sorted(re.findall(r"hit Breakpoint 1, arrive \(number=(\d)\)", text)), ["0", "1", "2"], text)
-        self.assertShows(text, r"\n[ *] 4 +Thread", r"in main \(", "exited normally")
+        self.assertShows(text, r"\n[ *] 4 +Thread", r"in worker \(", "exited normally")
 
     def test_signals(self):
         self.assertShows(self.debug("signal", "continue", "continue"), "received signal SIGUSR1", "with code 012")
@@ -103,7 +103,8 @@ class Stub(GdbTest):
         with socket.create_server(("127.0.0.1", 0)) as finder:
             port = finder.getsockname()[1]
         guest = self.start("-g", str(port), PROGRAM, "spin")
-        gdb = self.start_gdb(f"127.0.0.1:{port}", ["continue", "thread apply all backtrace", "set spinning = 0", "detach"])
+        gdb = self.start_gdb(f"127.0.0.1:{port}",
+                             ["continue", "thread apply all backtrace", "set spinning = 0", "detach"])
         self.assertEqual(guest.stdout.readline(), "spinning\n")
         gdb.send_signal(signal.SIGINT)
         self.assertShows(gdb.communicate(timeout=100)[0], "received signal SIGINT", r"spin \(", "detached")
@@ -131,7 +132,8 @@ class Stub(GdbTest):
             client.sendall(b"$g#00#$#$$junk\x03")
             self.assertIn(b"$E01#", ask(b"m" + b"0" * 100000))
             for _ in range(3000):
-                ask((chooser.choice(starts) + "".join(chooser.choices(pieces, k=chooser.randrange(6)))).encode("latin1"))
+                rest = "".join(chooser.choices(pieces, k=chooser.randrange(6)))
+                ask((chooser.choice(starts) + rest).encode("latin1"))
             self.assertIn(b"OK", ask(b"G" + registers))
         self.assertEqual(self.guest.wait(timeout=100), 9)
 

@@ -2,6 +2,8 @@
 
 #include <elf.h>
 
+#include <utility>
+
 #include "guest/riscv64/registers.h"
 #include "guest/riscv64/state.h"
 #include "support/bits.h"

@@ -1,0 +1,99 @@
+"""Windows programs under Debian 13's Wine: natively, under QEMU and under Transom with a warm cache."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import inputs
+import report
+from running import ENTER_ROOT, HOST, Run, execute
+
+ROOT = inputs.CACHE / "roots/wine"
+LOADER, SERVER = "usr/lib/wine/wine64", "usr/lib/wine/wineserver64"
+JOBS = ["pi", "files", "start"]
+
+
+@dataclass
+class Wine:
+    launcher: list[str]
+    root: Path  # As Wine sees it.
+    folder: Path  # Inside the root, as we see it.
+    variables: dict[str, str]
+
+    def inside(self, name: str) -> str:
+        return str(self.root / self.folder.relative_to(ROOT) / name)
+
+    def run(self, program: str, *words: str, options: tuple[str, ...] = ()) -> Run:
+        environment = {"WINEPREFIX": self.inside("prefix"), "HOME": self.inside(""), "WINEDEBUG": "-all",
+                       "WINEDLLOVERRIDES": "mscoree,mshtml=", **self.variables}
+        return execute([*self.launcher, *options, str(self.root / program), *words], environment, self.folder)
+
+    def make_prefix(self) -> Run:
+        shutil.rmtree(self.folder / "prefix", ignore_errors=True)
+        run = self.run(LOADER, "wineboot")
+        self.run(SERVER, "-w")
+        return run
+
+    def best(self, job: str, runs: int) -> Run:
+        # The first two fill the cache.
+        return min([self.run(LOADER, self.inside("bench.exe"), job) for _ in range(runs + 2)][2:],
+                   key=lambda run: run.seconds)
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        self.run(SERVER, "-p")
+        try:
+            self.run(LOADER, "wineboot")
+            yield
+        finally:
+            self.run(SERVER, "-k")
+            self.run(SERVER, "-w")
+
+
+def describe_ranges(trace: Path) -> str:
+    operations = Counter(line.split()[0] for line in trace.read_text().splitlines() if line)
+    counts = ", ".join(f"{count:,} `{name}`" for name, count in operations.most_common())
+    build = inputs.PROJECT / "build/release"
+    subprocess.run(["cmake", "--build", build, "--target", "range_map_bench"], check=True, stdout=sys.stderr)
+    replay = subprocess.check_output([build / "bin/range_map_bench", trace], text=True)
+    return f"Starting one program asks the range map for {counts}.\n\n{replay}"
+
+
+def measure(transom: list[str], runs: int, with_qemu: bool) -> str:
+    subprocess.run([inputs.PROJECT / "scripts/sysroot", HOST, ROOT, "wine", "fonts-wine"], check=True)
+    with tempfile.TemporaryDirectory(dir=ROOT / "tmp") as scratch:
+        folder = Path(scratch)
+        subprocess.run(["x86_64-w64-mingw32-gcc", "-O2", "-fcx-limited-range", inputs.WORKLOADS / "windows.c", "-o",
+                        folder / "bench.exe"], check=True)
+        native = Wine([ENTER_ROOT, str(ROOT)], Path("/"), folder, {})
+        translated = Wine([*transom, "-L", str(ROOT)], ROOT, folder, {"TRANSOM_CACHE": f"{folder}/cache"})
+        translated.make_prefix()
+        results = {"Native": {"wineboot": native.make_prefix()}, "Transom": {"wineboot": translated.make_prefix()}}
+        with native.serving():
+            results["Native"] |= {job: native.best(job, runs) for job in JOBS}
+        with translated.serving():
+            results["Transom"] |= {job: translated.best(job, runs) for job in JOBS}
+            translated.run(LOADER, translated.inside("bench.exe"), options=("--trace-ranges", f"{folder}/wine"))
+            if with_qemu:
+                # QEMU does not translate what a program executes, so it shares this server.
+                qemu = [str(inputs.root(HOST, "qemu-user") / "usr/bin/qemu-x86_64"), "-cpu", "max", "-L", str(ROOT)]
+                emulated = Wine(qemu, ROOT, folder, {"WINELOADERNOEXEC": "1"})
+                results["QEMU"] = {job: emulated.best(job, runs) for job in JOBS}
+        ranges = describe_ranges(folder / "wine")
+
+    expected = results.pop("Native")
+    for name, each in results.items():
+        if any(run.output != expected[job].output for job, run in each.items()):
+            sys.exit(f"bench: the output of {name} differs from the native one")
+    rows = [
+        [job, report.duration(run.seconds),
+         *(f"{each[job].seconds / run.seconds:.2f}×" if job in each else "" for each in results.values())]
+        for job, run in expected.items()
+    ]
+    return f"Time over native Wine:\n\n{report.table(['Workload', 'Native', *results], rows)}\n{ranges}"

@@ -1,0 +1,164 @@
+"""Windows programs under Debian 13's Wine, translated and native, in private namespaces.
+
+Usage: wine_test.py TRANSOM [TEST...]
+With SCREENSHOTS naming a folder, the graphical tests leave pictures there.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PROJECT = HERE.parents[1]
+TRANSOM = Path(sys.argv[1]).resolve()
+ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom-dev/roots/wine")
+LOADER, SERVER = "usr/lib/wine/wine64", "usr/lib/wine/wineserver64"
+# What each must print, besides being the same as natively.
+SUBJECTS = {
+    "structured": "loaded 42", "vectored": "vectored e0001234", "exceptions": "unwound 0\ncaught from the depths",
+    "guard": "vectored 80000001\nguarded 3, stack 150", "protection": "read c3", "generated": "11223344 to 11223355",
+    "context": "rbx 1111, in spin 1\nresult 2222", "threads": "sums 80000 799960000", "database": "record 4999 has",
+    "shared_page": "moves: 1", "other_process": "a few words', status 37",
+}
+
+
+class Wine:
+    def __init__(self, is_native):
+        self.folder = Path("/", FOLDER.relative_to(ROOT)) if is_native else FOLDER
+        self.prefix = [PROJECT / "bench/enter-root", ROOT] if is_native else [TRANSOM, "-L", ROOT]
+        self.root = Path("/") if is_native else ROOT
+        self.environment = {"PATH": "/usr/bin:/bin", "HOME": self.folder, "WINEPREFIX": self.folder / "prefix",
+                            "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=",
+                            "TRANSOM_CACHE": FOLDER / "cache"}
+
+    def start(self, *words):
+        # Wine's services would keep a pipe open.
+        output = tempfile.TemporaryFile("w+", errors="replace")
+        process = subprocess.Popen([*self.prefix, *words], env=self.environment, stdin=subprocess.DEVNULL,
+                                   stdout=output, stderr=output)
+        process.output = output
+        return process
+
+    def run(self, *words):
+        process = self.start(*words)
+        process.wait(timeout=900)
+        with process.output as output:
+            output.seek(0)
+            return process.returncode, output.read()
+
+    def __enter__(self):
+        self.run(self.root / SERVER, "-p")
+        self.run(self.root / LOADER, "wineboot")
+        return self
+
+    def __exit__(self, *_):
+        self.run(self.root / SERVER, "-k")
+        self.run(self.root / SERVER, "-w")
+
+
+def setUpModule():
+    global FOLDER, FIRST_RUN
+    FOLDER = Path(tempfile.mkdtemp(dir=ROOT / "tmp"))
+    unittest.addModuleCleanup(shutil.rmtree, FOLDER)
+    subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s", HERE / "semantics.cpp", "-o",
+                    FOLDER / "semantics.exe"], check=True)
+    wine = Wine(is_native=False)
+    FIRST_RUN = wine.run(FOLDER / "semantics.exe")
+    wine.run(ROOT / SERVER, "-w")
+
+
+class Console(unittest.TestCase):
+    def test_the_first_run_makes_the_prefix(self):
+        self.assertEqual(FIRST_RUN[0], 37)
+        self.assertIn(f"transom: making the Wine prefix {FOLDER}/prefix", FIRST_RUN[1])
+        self.assertTrue((FOLDER / "prefix/drive_c/windows/system32/cmd.exe").exists())
+
+    def test_the_same_as_natively(self):
+        def results(wine):
+            commands = {name: [wine.folder / "semantics.exe", name] for name in SUBJECTS}
+            commands["cmd"] = ["cmd", "/c", "set /a 6*7 & echo. & (for %i in (a b) do @echo %i) & exit 3"]
+            return {name: wine.run(wine.root / LOADER, *words) for name, words in commands.items()}
+
+        with Wine(is_native=True) as wine:
+            expected = results(wine)
+        with Wine(is_native=False) as wine:
+            found = results(wine)
+            servers = [path for path in Path("/proc").glob("*/maps") if path.parent.name.isdigit()
+                       and "/wine/" in path.read_text()]
+            self.assertGreater(len(servers), 2)
+            self.assertEqual([path for path in servers if str(TRANSOM) not in path.read_text()], [])
+            for _ in range(4):
+                warm_start = wine.run("--stats", FOLDER / "semantics.exe", "threads")[1]
+        for name, result in expected.items():
+            with self.subTest(name):
+                self.assertIn(SUBJECTS.get(name, "42"), result[1])
+                self.assertEqual(found[name], result)
+        self.assertRegex(warm_start.rpartition("regions translated")[2], r"^: \d{1,3} ")
+
+
+class Graphical(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x400x24"],
+                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        cls.addClassCleanup(server.communicate)
+        cls.addClassCleanup(server.terminate)
+        cls.wine = Wine(is_native=False)
+        os.environ["DISPLAY"] = cls.wine.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
+        cls.addClassCleanup(cls.wine.__enter__().__exit__)
+
+    def eventually(self, condition):
+        for _ in range(600):
+            if result := condition():
+                return result
+            time.sleep(0.2)
+        self.fail("waited in vain")
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout
+
+    def open(self, title, *words):
+        process = self.wine.start(ROOT / LOADER, *words)
+        self.addCleanup(process.output.close)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+        return self.eventually(lambda: self.xdotool("search", "--onlyvisible", "--name", title)).split()[0]
+
+    def picture(self, window, name):
+        dump = subprocess.check_output(["xwd", "-silent", "-id", window])
+        if folder := os.environ.get("SCREENSHOTS"):
+            subprocess.run(f"xwdtopnm -quiet | pnmtopng -quiet >{name}.png", shell=True, input=dump, cwd=folder)
+        return dump
+
+    def test_notepad_saves_what_is_typed(self):
+        note = FOLDER / "prefix/drive_c/note.txt"
+        note.touch()
+        window = self.open("Notepad", "notepad", r"C:\note.txt")
+        self.xdotool("mousemove", "--window", window, 100, 100, "click", 1, "windowfocus", "--sync", window)
+        self.xdotool("type", "Typed into Notepad, which runs translated.")
+        self.eventually(lambda: self.xdotool("key", "ctrl+s") or b"translated." in note.read_bytes())
+        self.picture(window, "notepad")
+        self.assertEqual(note.read_text(), "Typed into Notepad, which runs translated.")
+
+    def test_winemine_responds_to_clicks(self):
+        window = self.open("WineMine", "winemine")
+
+        def board():
+            return self.picture(window, "winemine")[-40000:]
+
+        before = self.eventually(lambda: (first := board()) and not time.sleep(2) and board() == first and first)
+        self.xdotool("mousemove", "--window", window, 60, 160, "click", 1)
+        self.eventually(lambda: board() != before)
+
+
+if __name__ == "__main__":
+    if os.getpid() != 1:
+        subprocess.run([PROJECT / "scripts/sysroot", "x86_64", ROOT, "wine", "fonts-wine"], check=True)
+        os.execvp("unshare", ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc",
+                              sys.executable, *sys.argv])
+    unittest.main(argv=sys.argv[:1] + sys.argv[2:])
