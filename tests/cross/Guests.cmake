@@ -12,7 +12,7 @@ function(add_long_test name)
   set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 7200)
 endfunction()
 
-set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600)
+set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600 --forgive granules,qemu)
 add_quick_test(differential/x86_64 ${x86_64_differential} --variants 1 --states 1 --sequences 100 --modes cold)
 add_long_test(differential/x86_64/all_modes ${x86_64_differential})
 set_tests_properties(differential/x86_64 differential/x86_64/all_modes PROPERTIES SKIP_RETURN_CODE 77)

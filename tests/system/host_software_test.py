@@ -44,7 +44,8 @@ select k, count(*), avg(i) / 3, max(s) from t group by k order by 3 limit 20;
 class SameAsNative(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        subprocess.run([PROJECT / "scripts/sysroot", "x86_64", ROOT, "7zip", "lua5.4", "python3", "sqlite3"], check=True)
+        packages = "7zip", "lua5.4", "python3", "sqlite3"
+        subprocess.run([PROJECT / "scripts/sysroot", "x86_64", ROOT, *packages], check=True)
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -56,7 +57,8 @@ class SameAsNative(unittest.TestCase):
         return done.stdout
 
     def compare(self, program, *words):
-        expected = self.output_of(LIBRARIES / "ld-linux-x86-64.so.2", "--library-path", LIBRARIES, ROOT / program, *words)
+        loader = LIBRARIES / "ld-linux-x86-64.so.2"
+        expected = self.output_of(loader, "--library-path", LIBRARIES, ROOT / program, *words)
         self.assertTrue(expected)
         for cache in "cold", "warm":
             with self.subTest(cache=cache):
