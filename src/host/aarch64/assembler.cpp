@@ -35,6 +35,32 @@ void Assembler::restart(Span span) {
 
 void Assembler::append(u32 instruction) { words_.push_back(instruction); }
 
+// Nothing refers to a place within a run of plain arithmetic. Any field that could name a register is taken to.
+std::optional<Site> Assembler::last_writer(Register reg) const {
+    constexpr size_t longest_search = 8;
+    const auto sources = [](u32 word) {
+        const bool has_immediate = bit_field(word, 28, 26) == 4;
+        const u64 first = u64{1} << operand<'n'>(word);
+        if (has_immediate && !has_form(word, Form::extr_w) && !has_form(word, Form::extr_x)) return first;
+        return first | u64{1} << operand<'m'>(word) |
+               (bit_field(word, 28, 24) == 0x1b ? u64{1} << operand<'a'>(word) : 0);
+    };
+    u64 written = 0;
+    for (size_t i = words_.size(); i-- > 0 && words_.size() - i <= longest_search;) {
+        const u32 word = words_[i];
+        const bool is_plain =
+            bit_field(word, 27, 25) == 5 || (bit_field(word, 28, 26) == 4 && bit_field(word, 25, 24) != 0);
+        if (!is_plain) break;
+        if (operand<'d'>(word) == reg) {
+            return sources(word) & written & ~(u64{1} << zero) ? std::nullopt
+                                                               : std::optional<Site>(i * instruction_size);
+        }
+        if (sources(word) >> reg & 1) break;
+        written |= u64{1} << operand<'d'>(word);
+    }
+    return std::nullopt;
+}
+
 Site Assembler::jump_later(Form form) {
     emit(form);
     return offset() - instruction_size;
@@ -72,7 +98,7 @@ void Assembler::jump_through_table(Form form) {
     access(Form::ldr_x, x17, CONTROL(lookup_table));
     static_assert(LookupTable::index_bits == 16);
     emit(Form::eor, w, x16, jump_target, jump_target, Shift::Right, 16);
-    emit(Form::add_halfword, x16, x17, x16);
+    emit(Form::add_extended, x, x16, x17, x16, extension(16, false), 2);
     emit(Form::ldrsw, x16, x16, offsetof(LookupTable, entries));
     emit(Form::add, x, x16, x17, x16);
     emit(form, x16);

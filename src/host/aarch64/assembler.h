@@ -75,6 +75,9 @@ public:
     [[gnu::always_inline]] void emit(Form form, Operands... operands) {
         append(encode(form, operands...));
     }
+    // The instruction that last wrote a register, if it could be left out and done as part of the next one instead.
+    std::optional<Site> last_writer(Register reg) const;
+    void erase(Site site) { words_.erase(words_.begin() + site / instruction_size); }
     void relocate_next(codegen::Relocation::Kind kind) { relocations.push_back(codegen::Relocation{offset(), kind}); }
 
     Site jump_later(Form form = Form::b);

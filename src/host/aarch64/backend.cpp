@@ -23,8 +23,7 @@ struct IndirectEntry {
 
 template <char letter>
 i64 operand(const u8* instruction) {
-    constexpr Field field = field_named(letter);
-    return field.decode(read_unaligned<u32>(instruction));
+    return aarch64::operand<letter>(read_unaligned<u32>(instruction));
 }
 
 template <char letter>

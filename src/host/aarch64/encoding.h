@@ -40,6 +40,9 @@ constexpr Flag negate(Flag flag) { return static_cast<Flag>(static_cast<u8>(flag
 
 enum class Shift : u8 { Left, Right, RightSigned };
 
+// How an instruction's last operand is extended first.
+constexpr unsigned extension(unsigned bits, bool is_signed) { return bits / 16 + (is_signed ? 4 : 0); }
+
 struct Field {
     enum class Kind : u8 {
         Size,
@@ -116,6 +119,12 @@ template <typename... Operands>
     u32 instruction = encoding.bits;
     ((instruction |= (field++)->encode(static_cast<i64>(operands))), ...);
     return instruction;
+}
+
+template <char letter>
+constexpr i64 operand(u32 instruction) {
+    constexpr Field field = field_named(letter);
+    return field.decode(instruction);
 }
 
 constexpr bool has_form(u32 instruction, Form form) {

@@ -39,6 +39,8 @@ FIELD('l', Pattern, 10, 13, 0, "")
 FIELD('h', BitNumber, 10, 6, 0, "")
 FIELD('g', BitNumber, 16, 6, 0, "")
 FIELD('s', Named, 22, 2, 0, "lsl lsr asr ?")
+FIELD('E', Named, 13, 3, 0, "uxtb uxth uxtw ? sxtb sxth sxtw ?")
+FIELD('j', Named, 10, 3, 0, "0 1 2 3 4 ? ? ?")
 FIELD('c', Named, 12, 4, 0, "eq ne hs lo mi pl vs vc hi ls ge lt gt le ? ?")
 
 // Distances.

@@ -73,7 +73,9 @@ void Selector::select_sum(const ir::Inst& inst) {
     }
     const Register a = use_or_zero(inst.args[0]);
     const Register b = use(inst.args[1]);
-    as_.emit(adds ? Form::add : Form::sub, is_wide(inst), result(), a, b);
+    const Register to = result();
+    const Form form = adds ? Form::add : Form::sub;
+    if (!merge_either(inst, form, to, a, b)) as_.emit(form, is_wide(inst), to, a, b);
 }
 
 void Selector::select_add_scaled(const ir::Inst& inst) {
@@ -81,7 +83,10 @@ void Selector::select_add_scaled(const ir::Inst& inst) {
     const Register index = use(inst.args[1]);
     const Register to = result();
     const bool is_index_alone = base == zero && inst.options == 0;
-    if (!is_index_alone) as_.emit(Form::add, is_wide(inst), to, base, index, Shift::Left, inst.options);
+    const bool is_merged = !is_index_alone && inst.options == 0 &&
+                           (merge_operand(Form::add, is_wide(inst), to, base, inst.args[1], index) ||
+                            merge_operand(Form::add, is_wide(inst), to, index, inst.args[0], base));
+    if (!is_index_alone && !is_merged) as_.emit(Form::add, is_wide(inst), to, base, index, Shift::Left, inst.options);
     if (is_index_alone || inst.immediate != 0) {
         as_.add_constant(is_wide(inst), to, is_index_alone ? index : to, inst.immediate);
     }
@@ -95,11 +100,17 @@ void Selector::select_logic(const ir::Inst& inst) {
         const bool wide = is_wide(inst) && !(inst.op == Op::bit_and && *number >> 32 == 0 && *number != 0xffff'ffff);
         if (const auto pattern = encode_pattern(*number, wide)) {
             const unsigned kind = static_cast<u8>(inst.op) - static_cast<u8>(Op::bit_and);
-            return as_.emit(Form::and_immediate + kind, wide, result(), a, *pattern);
+            const Register to = result();
+            const u64 mask = *number & low_mask(wide ? 64 : 32);
+            const BitRun kept{0, static_cast<unsigned>(std::countr_one(mask)), 0};
+            if (inst.op == Op::bit_and && std::has_single_bit(mask + 1) && merge_bits(inst, to, a, kept)) return;
+            return as_.emit(Form::and_immediate + kind, wide, to, a, *pattern);
         }
     }
     const Register b = use(inst.args[1]);
-    as_.emit(Form::and_ + (static_cast<u8>(inst.op) - static_cast<u8>(Op::bit_and)), is_wide(inst), result(), a, b);
+    const Register to = result();
+    const Form form = Form::and_ + (static_cast<u8>(inst.op) - static_cast<u8>(Op::bit_and));
+    if (!merge_either(inst, form, to, a, b)) as_.emit(form, is_wide(inst), to, a, b);
 }
 
 void Selector::select_product(const ir::Inst& inst) {
@@ -143,7 +154,11 @@ void Selector::select_shift(const ir::Inst& inst) {
     if (const auto number = constant_of(inst.args[1])) {
         const unsigned count = (inst.op == Op::rol ? -static_cast<u64>(*number) : *number) & (bits_in(inst.type) - 1);
         if (inst.op >= Op::rol) return as_.emit(Form::extr_w + wide, result(), a, a, count);
-        return as_.shift(wide, static_cast<Shift>(kind), result(), a, count);
+        const Register to = result();
+        const unsigned width = bits_in(inst.type) - count;
+        const BitRun moved = inst.op == Op::shl ? BitRun{0, width, count} : BitRun{count, width, 0};
+        if (inst.op != Op::sar && merge_bits(inst, to, a, moved)) return;
+        return as_.shift(wide, static_cast<Shift>(kind), to, a, count);
     }
     const Register count = use(inst.args[1]);
     const Register to = result();
@@ -166,7 +181,9 @@ void Selector::select_unary(const ir::Inst& inst) {
             as_.emit(Form::vcnt, v31, v31);
             as_.emit(Form::vaddv, v31, v31);
             return as_.emit(Form::fmov_to_w, to, v31);
-        default: return as_.extend(to, a, inst.options, inst.op == Op::sign_extend, wide);
+        default:
+            if (inst.op == Op::zero_extend && merge_bits(inst, to, a, {0, inst.options, 0})) return;
+            return as_.extend(to, a, inst.options, inst.op == Op::sign_extend, wide);
     }
 }
 
@@ -210,6 +227,13 @@ Flag Selector::compare(const Comparison& comparison) {
     const auto& [operands, condition, a, b, number] = comparison;
     const bool wide = operands.type == Type::I64;
     if (std::exchange(flags_, operands) == operands) return flag_for(condition);
+    if (b != no_register && !operands.tests_bits) {
+        const bool is_direct = merge_operand(Form::cmp, wide, zero, a, operands.b, b);
+        if (is_direct || merge_operand(Form::cmp, wide, zero, b, operands.a, a)) {
+            flags_ = {};
+            return flag_for(is_direct ? condition : mirror(condition));
+        }
+    }
     if (b != no_register) {
         as_.emit(operands.tests_bits ? Form::tst : Form::cmp, wide, a, b);
     } else if (operands.tests_bits) {

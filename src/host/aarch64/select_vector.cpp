@@ -58,7 +58,7 @@ bool Selector::select_vector(const ir::Inst& inst) {
     if (op <= Op::vnarrow_unsigned) return select_vector_resize(inst), true;
     if (op <= Op::vtest) return select_vector_to_integer(inst), true;
     if ((op == Op::vaes || op == Op::vmul_carryless) && as_.features.aes) return select_vector_crypto(inst), true;
-    return false;
+    return op == Op::vmatch_strings && select_string_match(inst);
 }
 
 bool Selector::select_vector_shift(const ir::Inst& inst) {
@@ -168,8 +168,12 @@ void Selector::select_vector_to_integer(const ir::Inst& inst) {
         as_.emit(Form::cmp_immediate, x, x16, 0);
         return as_.set_if(Flag::NotEqual, to);
     }
-    // Each step joins the signs of two neighbours in the low byte of the lane that covers both.
-    as_.emit(Form::vushr + size, v31, a, (8 << size) - 1);
+    write_signs(size, to, a);
+}
+
+// Each step joins the signs of two neighbours in the low byte of the lane that covers both.
+void Selector::write_signs(unsigned size, Register to, Register from) {
+    as_.emit(Form::vushr + size, v31, from, (8 << size) - 1);
     unsigned joined = 1;
     for (unsigned wide = size + 1; wide <= widest; ++wide, joined *= 2) {
         as_.emit(Form::vusra + wide, v31, v31, (4 << wide) - joined);
@@ -177,6 +181,36 @@ void Selector::select_vector_to_integer(const ir::Inst& inst) {
     as_.emit(Form::vumov, to, v31, 0);
     as_.emit(Form::vumov, x16, v31, 8);
     as_.emit(Form::orr, w, to, to, x16, Shift::Left, joined);
+}
+
+// Only the search for any of a set of bytes, which is what C libraries still use.
+bool Selector::select_string_match(const ir::Inst& inst) {
+    using namespace ir::string_match;
+    if (inst.immediate & (wide | kind_mask | has_lengths)) return false;
+    const auto [set, text, c, d] = use_all(inst);
+    const Register to = result();
+    constexpr Register nothing = v27, found = v28, rest = v29, equal = v30;
+    as_.emit(Form::vzero, nothing);
+    as_.emit(Form::vzero, found);
+    as_.copy(rest, set);
+    const u32 next = as_.offset();
+    as_.emit(Form::vdup, equal, rest, 0);
+    as_.emit(Form::vext, rest, rest, nothing, 1);
+    as_.emit(Form::vumov, x16, equal, 0);
+    as_.emit(Form::vcmeq, Lane::I8, equal, equal, text);
+    as_.emit(Form::vorr, found, found, equal);
+    as_.bind(as_.skip_if(!Test::is_zero(w, x16)), next);
+
+    // The last round has found the text's zeros, and only what comes before the first counts.
+    write_signs(0, to, found);
+    write_signs(0, x17, equal);
+    as_.add_constant(w, x16, x17, -1);
+    as_.emit(Form::bic, w, x16, x16, x17);
+    as_.emit(Form::and_, w, to, to, x16);
+    if (!(inst.immediate & ir::string_match::negate)) return true;
+    inst.immediate& negate_only_valid ? as_.emit(Form::eor, w, to, to, x16) : as_.emit(Form::orn, w, to, zero, to);
+    as_.extend(to, to, 16, false);
+    return true;
 }
 
 void Selector::select_vector_crypto(const ir::Inst& inst) {

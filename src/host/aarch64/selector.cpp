@@ -21,7 +21,7 @@ constinit const codegen::RegisterFile register_file{
 
 void Selector::start_function(const ir::Function& function, codegen::CompileOptions options) {
     codegen::Selector::start_function(function, options);
-    flags_ = {};
+    start_block(false);
 }
 
 void Selector::finish_function(std::span<codegen::Crossing> exits) {
@@ -75,9 +75,17 @@ void Selector::load_from_state(Register to, i32 offset, Type type) {
 }
 
 void Selector::store_in_state(i32 offset, Location from, Type type) {
-    const bool is_zero = from.is_literal() && constant_of(static_cast<ir::Value>(from.index)) == 0;
-    const Register value = is_zero ? zero : in_register(from, type);
-    as_.access(store_form(type, is_integer(type) ? 8 : size_of(type)), value, in_state(offset));
+    // These come in runs, as when a guest clears the upper halves of all its registers.
+    const auto value = static_cast<ir::Value>(from.index);
+    if (from.is_literal() && definition(value).op == Op::float_constant && bits_of_literal(value) == 0) {
+        if (cleared_until_ != as_.offset()) as_.emit(Form::vzero, v31);
+        as_.access(store_form(type, size_of(type)), v31, in_state(offset));
+        cleared_until_ = as_.offset();
+        return;
+    }
+    const bool is_zero = from.is_literal() && constant_of(value) == 0;
+    const Register reg = is_zero ? zero : in_register(from, type);
+    as_.access(store_form(type, is_integer(type) ? 8 : size_of(type)), reg, in_state(offset));
 }
 
 void Selector::store_number(i32 offset, u64 number) {

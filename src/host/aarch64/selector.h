@@ -18,6 +18,13 @@ struct FloatRange {
     bool operator==(const FloatRange&) const = default;
 };
 
+// `width` bits from bit `low` of a register, moved to bit `position` among zeros.
+struct BitRun {
+    unsigned low;
+    unsigned width;
+    unsigned position;
+};
+
 class Selector final : public codegen::Selector {
 public:
     Selector(Assembler& as, const Runtime& runtime, const codegen::Assignment& convention)
@@ -27,12 +34,18 @@ public:
     void finish_function(std::span<codegen::Crossing> exits);
 
     u32 offset() const override { return as_.offset(); }
-    void start_block(bool) override { flags_ = {}; }
+    void start_block(bool) override {
+        flags_ = {};
+        cleared_until_ = {};
+    }
     void move(codegen::Location to, codegen::Location from, ir::Type type) override;
     void test(const ir::Inst& branch) override;
     Site jump_if(bool outcome, codegen::Destination destination) override;
     Site jump(codegen::Destination destination) override;
-    void bind(Site site, u32 destination) override { as_.bind(site, destination); }
+    void bind(Site site, u32 destination) override {
+        cleared_until_ = {};
+        as_.bind(site, destination);
+    }
     void push_return(codegen::Location guest_address) override;
     Site call() override;
     void jump_indirect(Register target, bool is_call) override;
@@ -102,6 +115,13 @@ private:
     Flag compare(const Comparison& comparison);
     Test test_of(const Comparison& comparison);
 
+    // In merging.cpp. Each follows all calls to the allocator, and tells whether it has written the operation.
+    bool is_behind_slot(ir::Value value) const;
+    std::optional<Site> producer_of(ir::Value value, Register reg) const;
+    bool merge_operand(Form form, bool is_wide, Register to, Register a, ir::Value value, Register b);
+    bool merge_either(const ir::Inst& inst, Form form, Register to, Register a, Register b);
+    bool merge_bits(const ir::Inst& inst, Register to, Register a, BitRun taken);
+
     bool select_float(const ir::Inst& inst) override;
     bool select_float_arithmetic(const ir::Inst& inst);
     void write_arithmetic(const ir::Inst& inst, FloatShape shape, Register to, Registers operands);
@@ -124,6 +144,8 @@ private:
     bool select_vector_product(const ir::Inst& inst);
     void select_vector_resize(const ir::Inst& inst);
     void select_vector_to_integer(const ir::Inst& inst);
+    void write_signs(unsigned size, Register to, Register from);
+    bool select_string_match(const ir::Inst& inst);
     void select_vector_crypto(const ir::Inst& inst);
     bool select_rearrangement(const ir::Inst& inst);
     void write_shuffle(const ir::Inst& inst, Register to, Register a, Register b);
@@ -151,7 +173,8 @@ private:
     const Runtime& runtime_;
 
     KnownFlags flags_;
-    KnownFlags flags_before_;  // As they were when the current operation began.
+    KnownFlags flags_before_;           // As they were when the current operation began.
+    std::optional<u32> cleared_until_;  // The end of the last store of a zero vector, where v31 is still zero.
     Test tested_ = Flag::Equal;
     Site return_address_ = 0;  // The instruction that computes the host's, for the call that comes next.
 };
