@@ -4,8 +4,6 @@ A file in x86_64/code/ is assembly for the guest that it is named after: a start
 begin with "#= title". Each snippet is run as a program of its own, so the hot tier has a real profile. The lines that
 begin with "#>" are its hot regions, or its cold ones if none became hot, with whatever depends on addresses or on the
 build taken out. `cmake --build build/release --target host_code` writes them anew.
-
-aarch64/code/ has the same snippets with that host's code, from a cross build under an emulator.
 """
 
 import argparse
@@ -16,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-HOSTS = Path(__file__).resolve().parent
+FOLDER = Path(__file__).resolve().parent / "x86_64/code"
 V3_FLAGS = {"avx2", "bmi2", "f16c", "fma", "movbe"}
 SKIPPED = 77
 ADDRESS = re.compile(r"0x[0-9A-F]{16}")
@@ -36,11 +34,8 @@ def normalize(listing):
             text = ADDRESS.sub(lambda found: labels.get(int(found[0], 16), found[0]), text)
         if text == "call runtime" and lines:
             lines[-1] = re.sub(r"mov [er]ax, -?0x\w+$", "mov rax, helper", lines[-1])
-        if text == "bl runtime":
-            while re.match(r" +mov[knz] [wx]16, ", lines[-1]):
-                lines.pop()
         label = f"{labels[offset]}:" if offset in labels else ""
-        if label or not text.startswith(("nop", "int3", "udf")):
+        if label or not text.startswith(("nop", "int3")):
             lines.append(f"{label:5}{text}")
     return lines
 
@@ -49,7 +44,7 @@ def host_code(transom, guest, source, folder):
     program = folder / "program"
     subprocess.run([f"{guest}-linux-gnu-gcc", "-nostdlib", "-static-pie", "-Wl,-pie,--no-dynamic-linker,--no-relax",
                     "-x", "assembler", "-", "-o", program], input=source, text=True, check=True)
-    done = subprocess.run([*transom, "--cache", "off", "--hot-threshold", "600", "--host-level", "v3",
+    done = subprocess.run([transom, "--cache", "off", "--hot-threshold", "600", "--host-level", "v3",
                            "--dump", "host", program], stderr=subprocess.PIPE, text=True, timeout=60)
     assert done.returncode == 0, source + done.stderr[-2000:]
     symbols = subprocess.check_output(["nm", program], text=True)
@@ -75,23 +70,20 @@ def regenerate(transom, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("transom", nargs="+", help="the command that runs it")
-    parser.add_argument("--host", default="x86_64")
+    parser.add_argument("transom")
     parser.add_argument("--update", action="store_true", help="rewrite the files")
     options = parser.parse_args()
-    if options.host == "x86_64" and not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
+    if not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
         print("The snippets need an x86-64-v3 host.")
         return SKIPPED
     differences = []
-    for snippets in sorted(HOSTS.glob("x86_64/code/*.s")):
-        text = regenerate(options.transom, snippets)
-        path = HOSTS / options.host / "code" / snippets.name
+    for path in sorted(FOLDER.glob("*.s")):
+        text = regenerate(options.transom, path)
         if options.update:
             path.write_text(text)
         differences += difflib.unified_diff(path.read_text().splitlines(True), text.splitlines(True), path.name, "now")
     if differences:
-        preset = "release" if options.host == "x86_64" else options.host
-        sys.exit("".join(differences) + f"If that is intended: cmake --build build/{preset} --target host_code")
+        sys.exit("".join(differences) + "If that is intended: cmake --build build/release --target host_code")
     return 0
 
 

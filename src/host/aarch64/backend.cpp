@@ -61,7 +61,8 @@ public:
                 .jump_size = instruction_size,
                 .code_alignment = 16,
                 .guest_reach = u64{3} << 29,
-                .jump_reach = jump_reach};
+                .jump_reach = jump_reach,
+                .has_carry_flag = true};
     }
 
     void start(const ir::StateLayout& layout, u8* runtime) override {

@@ -29,6 +29,10 @@ bool Selector::select_integer(const ir::Inst& inst) {
         case Op::add:
         case Op::sub: select_sum(inst); break;
         case Op::add_scaled: select_add_scaled(inst); break;
+        case Op::add_carry:
+        case Op::sub_borrow:
+        case Op::carry_out:
+        case Op::borrow_out: select_with_carry(inst); break;
         case Op::bit_and:
         case Op::bit_or:
         case Op::bit_xor:
@@ -90,6 +94,48 @@ void Selector::select_add_scaled(const ir::Inst& inst) {
     if (is_index_alone || inst.immediate != 0) {
         as_.add_constant(is_wide(inst), to, is_index_alone ? index : to, inst.immediate);
     }
+}
+
+// Undoing an addition borrows exactly if that has carried, and the other way round.
+bool Selector::knows_carry(const ir::Inst& inst) const {
+    const ir::Inst& undone = definition(inst.args[0]);
+    const auto is_same = [this](ir::Value a, ir::Value b) {
+        return a == b || (constant_of(a) && constant_of(a) == constant_of(b));
+    };
+    return inst.args[0] == flags_.sum && undone.type == inst.type &&
+           undone.op == (inst.op == Op::borrow_out ? Op::add_carry : Op::sub_borrow) &&
+           std::equal(undone.args.begin() + 1, undone.args.end(), inst.args.begin() + 1, is_same);
+}
+
+// In a chain of these, the carry stays in the host's flag.
+void Selector::select_with_carry(const ir::Inst& inst) {
+    const bool wide = is_wide(inst);
+    const bool adds = inst.op == Op::add_carry || inst.op == Op::carry_out;
+    const bool gives_carry = inst.op == Op::carry_out || inst.op == Op::borrow_out;
+    const auto give_carry = [this](Register to) {
+        as_.set_if(flags_.is_borrow ? Flag::Below : Flag::AboveEqual, to);
+        flags_.carry = allocator_.current();
+    };
+    if (gives_carry && knows_carry(inst)) return give_carry(result());
+
+    const Register a = use_or_zero(inst.args[0]);
+    const Register b = use_or_zero(inst.args[1]);
+    const Register lesser = use_or_zero(inst.args[2]);
+    const Register greater = use(inst.args[3]);
+    const Register to = result();
+    if (lesser != zero || inst.args[3] != flags_.carry || flags_.is_borrow == adds) {
+        if (!adds) {
+            as_.emit(Form::cmp, wide, lesser, greater);
+        } else if (lesser == zero) {
+            as_.emit(Form::cmp_immediate, wide, greater, 1);
+        } else {
+            as_.emit(Form::orn, wide, x16, zero, lesser);
+            as_.emit(Form::cmn, wide, x16, greater);
+        }
+    }
+    as_.emit(adds ? Form::adcs : Form::sbcs, wide, gives_carry ? zero : to, a, b);
+    flags_ = {.sum = gives_carry ? ir::no_value : allocator_.current(), .is_borrow = !adds};
+    if (gives_carry) give_carry(to);
 }
 
 void Selector::select_logic(const ir::Inst& inst) {

@@ -78,6 +78,8 @@ void Selector::select_transfer(const ir::Inst& inst) {
     flags_ = flags_before_;
     if (access.aligned) {
         stop_if(is_misaligned(register_to_align(address, access.size), access.size), StopReason::MisalignedAccess);
+    } else if (inst.op == Op::store && inst.type == ir::Type::V128 && inst.may_stop()) {
+        address = try_both_pages(address, access.size);
     }
     if (access.ordered) return write_ordered(inst, value, address);
     address = as_.reach(address, access.size);
@@ -110,24 +112,40 @@ void Selector::write_ordered(const ir::Inst& inst, Register value, Address addre
     if (done) as_.bind_here(*done);
 }
 
+// The host may make a wide store in parts. So if it spans two pages, both are tried before either is changed.
+// Gives the same address in a form that needs no scratch register.
+Address Selector::try_both_pages(Address address, unsigned size) {
+    const Register spare = allocator_.temporary(false);
+    const Register page = allocator_.temporary(false);
+    if (address.base == no_register || address.index != no_register || !fits_signed(address.offset, 12)) {
+        as_.copy(spare, as_.compute(address));
+        address = {spare};
+    }
+    as_.add_constant(x, page, address.base, address.offset + size);
+    as_.emit(Form::tst_immediate, w, page, encode_pattern(smallest_page - size, w).value_or(0));
+    const Site is_far_from_end = as_.skip_if(Flag::NotEqual);
+    as_.add_constant(x, x17, address.base, address.offset);
+    write_exclusive_loop(1, x17, [] { return x16; });
+    as_.add_constant(x, page, page, -1);
+    as_.emit(Form::and_immediate, x, page, page, encode_pattern(-smallest_page, x).value_or(0));
+    as_.emit(Form::cmp, x, page, x17);
+    as_.emit(Form::csel, x, page, page, x17, Flag::Above);
+    write_exclusive_loop(1, page, [] { return x16; });
+    as_.bind_here(is_far_from_end);
+    flags_ = {};
+    return address;
+}
+
 void Selector::select_store_pair(const ir::Inst& inst) {
-    const Address address = use_address(inst);
+    Address address = use_address(inst);
     const Register low = use(inst.args[2]);
     const Register high = use(inst.args[3]);
-    const Register start = allocator_.temporary(false);
-    const Register next_page = allocator_.temporary(false);
-    as_.copy(start, as_.compute(address));
     if (inst.access().aligned) {
-        stop_if(is_misaligned(start, pair_size), StopReason::MisalignedAccess);
+        stop_if(is_misaligned(register_to_align(address, pair_size), pair_size), StopReason::MisalignedAccess);
     } else {
-        // Across two pages, both are tried before either is changed.
-        as_.add_constant(x, next_page, start, pair_size - 1);
-        as_.emit(Form::and_immediate, x, next_page, next_page, encode_pattern(-smallest_page, x).value_or(0));
-        as_.emit(Form::cmp, x, next_page, start);
-        const Site within_page = as_.skip_if(Flag::BelowEqual);
-        for (const Register page : {start, next_page}) write_exclusive_loop(1, page, [] { return x16; });
-        as_.bind_here(within_page);
+        address = try_both_pages(address, pair_size);
     }
+    const Register start = as_.compute(address);
     if (inst.access().ordered) as_.emit(Form::dmb_stores);
     may_fault();
     as_.emit(Form::stp_q, low, high, start);

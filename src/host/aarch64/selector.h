@@ -62,6 +62,10 @@ private:
         ir::Value b = ir::no_value;
         ir::Type type = ir::Type::I64;
         bool tests_bits = false;
+        // Or else the sum that has set the carry flag, and the value that holds its carry. A borrow clears the flag.
+        ir::Value sum = ir::no_value;
+        ir::Value carry = ir::no_value;
+        bool is_borrow = false;
         bool operator==(const KnownFlags&) const = default;
     };
     // A comparison whose operands are in place. The second is a register, or else a number that fits the instruction.
@@ -104,6 +108,8 @@ private:
     bool select_integer(const ir::Inst& inst) override;
     void select_sum(const ir::Inst& inst);
     void select_add_scaled(const ir::Inst& inst);
+    bool knows_carry(const ir::Inst& inst) const;
+    void select_with_carry(const ir::Inst& inst);
     void select_logic(const ir::Inst& inst);
     void select_product(const ir::Inst& inst);
     void select_division(const ir::Inst& inst);
@@ -158,6 +164,7 @@ private:
     Test is_misaligned(Register address, unsigned size);
     void select_transfer(const ir::Inst& inst);
     void write_ordered(const ir::Inst& inst, Register value, Address address);
+    Address try_both_pages(Address address, unsigned size);
     void select_store_pair(const ir::Inst& inst);
     void select_atomic(const ir::Inst& inst);
     void write_exclusive_loop(unsigned size, Register address, const std::function<Register()>& change);
