@@ -18,6 +18,7 @@ constexpr float passing_set_cost = 0.5F;
 // A loop that does this much between departures also frees some idle registers, for values that are in no slot.
 constexpr float work_for_spares = 60;
 constexpr unsigned spare_count = 2;
+constexpr unsigned enough_temporaries = 6;
 constexpr float many_rounds = 10;
 
 }  // namespace
@@ -121,7 +122,8 @@ bool LoopAssignments::improve(Loop& loop, bool is_float) const {
 
     const bool is_used = !slots.empty() && loop.demand[extreme(slots, 1)] > 0;
     const unsigned all = (slots & convention_->residents()).size();
-    while (is_used && file_->of(is_float).extra.empty() && loop.work > work_for_spares * loop.departures &&
+    const bool is_cramped = (file_->of(is_float).extra | file_->of(is_float).temporary).size() < enough_temporaries;
+    while (is_used && is_cramped && loop.work > work_for_spares * loop.departures &&
            (slots & loop.own.residents()).size() + spare_count > all) {
         const Slot idlest = extreme(slots & loop.own.residents(), -1);
         if (idlest == no_slot || loop.demand[idlest] > loop.departures) break;

@@ -24,21 +24,27 @@ add_long_test(differential/riscv64/all_modes ${riscv64_differential})
 add_quick_test(memory_order python3 ${tests}/cross/memory_order_test.py ${transom_command})
 add_long_test(system/software python3 ${tests}/system/host_software_test.py ${transom_command})
 
+if(EXISTS ${tests}/host/${TRANSOM_HOST}/code)
+  set(host_code_test python3 ${tests}/host/host_code_test.py ${transom_command} --host ${TRANSOM_HOST})
+  add_long_test(host_code ${host_code_test})
+  add_custom_target(host_code COMMAND ${host_code_test} --update DEPENDS transom VERBATIM)
+endif()
+
 # These programs need more of Linux than QEMU's user mode has.
 set(beyond_qemu
     exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.
     clone_flags task_family # It refuses most combinations of clone's flags.
+    changing_code # Its vfork shares no memory, and it has no process_vm_writev.
     clocks_timers # It has no timers on a thread's processor time.
+    flat_memory # Its own translations count as resident memory.
     memory_limits # It has no mlockall, and stacks do not grow.
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
-    neighbouring_pages # It refuses a buffer whose end is inaccessible, even if the call would not get there.
     proc_views # It makes up /proc/self/smaps.
     robust_mutex # It has no robust lists.
     traps # It loses the address of a non-canonical access.
     signal_masks) # It takes a fault signal that was sent for a fault of its own.
 # These repeat their work for long enough to make it hot.
-set(slow atomic_contention changing_code dead_flags flat_memory lazy_flags longjmp_coroutines shift_flags thread_cancel
-    unflushed_code)
+set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
 
 foreach(guest riscv64 x86_64)
   file(GLOB sources CONFIGURE_DEPENDS ${tests}/programs/*.c)

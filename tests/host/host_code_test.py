@@ -4,6 +4,9 @@ A file in x86_64/code/ is assembly for the guest that it is named after: a start
 begin with "#= title". Each snippet is run as a program of its own, so the hot tier has a real profile. The lines that
 begin with "#>" are its hot regions, or its cold ones if none became hot, with whatever depends on addresses or on the
 build taken out. `cmake --build build/release --target host_code` writes them anew.
+
+With --host, TRANSOM is a build for that host, and the code for the same snippets is in HOST/code/. That build has a
+host_code target too.
 """
 
 import argparse
@@ -34,13 +37,44 @@ def normalize(listing):
             text = ADDRESS.sub(lambda found: labels.get(int(found[0], 16), found[0]), text)
         if text == "call runtime" and lines:
             lines[-1] = re.sub(r"mov [er]ax, -?0x\w+$", "mov rax, helper", lines[-1])
+        if text == "bl runtime":
+            while re.match(r" +mov[knz] [wx]16, ", lines[-1]):
+                lines.pop()
+            lines.append("     (the helper's number)")
         label = f"{labels[offset]}:" if offset in labels else ""
-        if label or not text.startswith(("nop", "int3")):
+        if label or not text.startswith(("nop", "int3", "udf")):
             lines.append(f"{label:5}{text}")
     return lines
 
 
-def host_code(transom, guest, source, folder):
+def normalize_flagless(listing):
+    """The same for RISC-V and LoongArch, where an address or a helper's number is split over two instructions."""
+    rows = re.findall(r"^ +([0-9a-f]+)  (.*)", listing, re.MULTILINE)
+    targets = set(re.findall(r"; to (\w+)", listing))
+    labels = {offset: f"L{n}" for n, offset in enumerate(offset for offset, _ in rows if offset in targets)}
+    lines = []
+    is_relative = False
+    for offset, text in rows:
+        text, _, note = text.partition("  ; ")
+        follows_relative, is_relative = is_relative, text.startswith(("auipc", "pcaddu12i"))
+        if note or is_relative or follows_relative:
+            name = labels[note[3:]] if note.startswith("to ") else note or "here"
+            text = re.sub(r"-?\d+(?=$|\()", name, text)
+        if note == "runtime" and re.match(r"\S+ (x1|\$r1),", text):
+            while re.match(r" +(lui|addiw?|lu12i.w|addi.[wd]) (x|\$r)31,", lines[-1]):
+                lines.pop()
+            lines.append("     (the helper's number)")
+        label = f"{labels[offset]}:" if offset in labels else ""
+        if label or not text.startswith(("c.nop", "literal")):
+            lines.append(f"{label:5}{text}")
+    return lines
+
+
+NORMALIZERS = {"x86_64": normalize, "aarch64": normalize, "riscv64": normalize_flagless,
+               "loongarch64": normalize_flagless}
+
+
+def host_code(transom, host, guest, source, folder):
     program = folder / "program"
     subprocess.run([f"{guest}-linux-gnu-gcc", "-nostdlib", "-static-pie", "-Wl,-pie,--no-dynamic-linker,--no-relax",
                     "-x", "assembler", "-", "-o", program], input=source, text=True, check=True)
@@ -56,34 +90,40 @@ def host_code(transom, guest, source, folder):
     lines = []
     for tier, address, listing in regions:
         if tier == wanted and int(address, 16) >= snippet:
-            lines += [f"{tier} region at snippet + {int(address, 16) - snippet:#x}", *normalize(listing)]
+            lines += [f"{tier} region at snippet + {int(address, 16) - snippet:#x}", *NORMALIZERS[host](listing)]
     assert lines, source
     return "".join(f"#> {line}\n" for line in lines)
 
 
-def regenerate(transom, path):
+def regenerate(transom, host, path):
     start, *snippets = re.split(r"^(?=#= )", re.sub(r"(?m)^#>.*\n", "", path.read_text()), flags=re.MULTILINE)
     with tempfile.TemporaryDirectory() as folder:
-        return start + "\n".join(f"{snippet.rstrip()}\n{host_code(transom, path.stem, start + snippet, Path(folder))}"
-                                 for snippet in snippets)
+        codes = [host_code(transom, host, path.stem, start + snippet, Path(folder)) for snippet in snippets]
+    if host != "x86_64":
+        start = f"# What the snippets of ../../x86_64/code/{path.name} become on {host} with --host-level v3.\n\n"
+        snippets = [snippet.splitlines()[0] for snippet in snippets]
+    return start + "\n".join(f"{snippet.rstrip()}\n{code}" for snippet, code in zip(snippets, codes))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("transom")
+    parser.add_argument("--host", choices=NORMALIZERS, default="x86_64")
     parser.add_argument("--update", action="store_true", help="rewrite the files")
     options = parser.parse_args()
-    if not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
+    if options.host == "x86_64" and not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
         print("The snippets need an x86-64-v3 host.")
         return SKIPPED
     differences = []
-    for path in sorted(FOLDER.glob("*.s")):
-        text = regenerate(options.transom, path)
+    for source in sorted(FOLDER.glob("*.s")):
+        text = regenerate(options.transom, options.host, source)
+        path = FOLDER.parents[1] / options.host / "code" / source.name
         if options.update:
             path.write_text(text)
         differences += difflib.unified_diff(path.read_text().splitlines(True), text.splitlines(True), path.name, "now")
     if differences:
-        sys.exit("".join(differences) + "If that is intended: cmake --build build/release --target host_code")
+        preset = "release" if options.host == "x86_64" else options.host
+        sys.exit("".join(differences) + f"If that is intended: cmake --build build/{preset} --target host_code")
     return 0
 
 

@@ -22,8 +22,8 @@ struct IndirectEntry {
 };
 
 template <char letter>
-i64 operand(const u8* instruction) {
-    return aarch64::operand<letter>(read_unaligned<u32>(instruction));
+i64 operand_at(const u8* instruction) {
+    return operand<letter>(read_unaligned<u32>(instruction));
 }
 
 template <char letter>
@@ -34,7 +34,8 @@ u32 with_operand(const u8* instruction, i64 value) {
 
 // An adrp, then a load, one other instruction and a store.
 bool move_counter(u8* code, u64 from, u64 to, u64 shift) {
-    const u64 counter = align_down(from, page_size) + operand<'P'>(code) + operand<'p'>(code) + operand<'2'>(code + 4);
+    const u64 counter =
+        align_down(from, page_size) + operand_at<'P'>(code) + operand_at<'p'>(code) + operand_at<'2'>(code + 4);
     const auto distance = static_cast<i64>(align_down(counter + shift, page_size) - align_down(to, page_size));
     write_unaligned(code, encode(Form::adrp, x16, distance, distance));
     for (u8* const access : {code + 4, code + 12}) {
@@ -101,7 +102,7 @@ public:
                     return false;
             } else {
                 const auto shift = static_cast<i64>((to.runtime - from.runtime) - (to.code - from.code));
-                const i64 distance = operand<'z'>(field) + shift;
+                const i64 distance = operand_at<'z'>(field) + shift;
                 if (!fits_signed(distance, std::bit_width(jump_reach))) return false;
                 write_unaligned(field, with_operand<'z'>(field, distance));
             }
