@@ -9,6 +9,9 @@
 #elif defined(__riscv)
 #include "host/riscv64/backend.h"
 #define NATIVE riscv64
+#elif defined(__loongarch64)
+#include "host/loongarch64/backend.h"
+#define NATIVE loongarch64
 #endif
 
 namespace transom::host {

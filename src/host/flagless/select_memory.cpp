@@ -143,7 +143,7 @@ void Selector::select_vector_store(const ir::Inst& inst) {
     const i32 piece = as_.has(wide_store) ? size : as_.has_whole_vectors() ? 16 : 8;
     if (inst.access().aligned) {
         check_alignment(address, size);
-    } else if (piece < size && inst.may_stop()) {
+    } else if (inst.may_stop()) {
         // If the last byte may be on another page, that page is tried before the first is changed.
         as_.emit(addi, scratch, address.base, address.displacement + size - 1);
         as_.emit(andi, link, scratch, 2048 - size);
@@ -193,23 +193,27 @@ void Selector::select_atomic_loop(const ir::Inst& inst) {
     const Reg address = size < 4 ? second : exact;
     try_access(lb, link, exact);
     if (size < 4) {
-        // Two bytes at an odd address stay misaligned.
-        as_.emit(andi, scratch, exact, static_cast<i32>(4 - size));
+        as_.emit(andi, scratch, exact, 3);
+        // Two bytes that span words keep their misaligned address.
+        if (size == 2) as_.emit(sltiu, link, scratch, 3), as_.emit(mul, scratch, scratch, link);
         as_.emit(sub, second, exact, scratch);
     }
     if (as_.machine.store_conditional_gives_one) as_.fence(ir::fence_order::all);
 
     const u32 retry = offset();
     try_access(size == 8 ? ld : lw, old_word, address);
-    if (size < 4) as_.emit(slli, scratch, exact, 3);
-    if (size < 4) as_.emit(srl_w, found, old_word, scratch);
+    const auto shift_into_place = [&](Common op, Reg into, Reg from) {
+        as_.emit(sub, scratch, exact, address);
+        as_.emit(slli, scratch, scratch, 3);
+        as_.emit(op, into, from, scratch);
+    };
+    if (size < 4) shift_into_place(srl_w, found, old_word);
     as_.zero_extend(found, size < 4 ? found : old_word, 8 * size);
     combine_atomically(inst, found, operand, desired);
     if (size < 4) {
         as_.emit(xor_, link, link, found);
         as_.zero_extend(link, link, 8 * size);
-        as_.emit(slli, scratch, exact, 3);
-        as_.emit(sll_w, link, link, scratch);
+        shift_into_place(sll_w, link, link);
         as_.emit(xor_, link, link, old_word);
     }
     // The processor promises progress only to a short loop with no other accesses in it.
