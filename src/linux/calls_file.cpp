@@ -27,7 +27,8 @@ HostPath path_argument(const Call& call, size_t index) {
     const int folder = index > 0 && kinds[index - 1] == Folder ? call.integer(index - 1) : AT_FDCWD;
     const bool follows = kinds[index] == Path ? !has_flag(call, AtFlags, AT_SYMLINK_NOFOLLOW)
                                               : index == 1 && has_flag(call, FollowFlags, AT_SYMLINK_FOLLOW);
-    return {call.task.process, folder, call[index], follows ? LastLink::Follow : LastLink::Keep};
+    const bool is_for_status = call.id == CallId::newfstatat || call.id == CallId::statx;
+    return {call.task.process, folder, call[index], follows ? LastLink::Follow : LastLink::Keep, is_for_status};
 }
 
 ProcSubject describe_for_proc(Task& task, ProcFile file) {

@@ -69,7 +69,11 @@ i64 sys_rt_sigaction(const Call& call) {
     if (call[1] && !wanted) return -EFAULT;
     if (signal < 1 || signal > signal_count || (wanted && (signal_bit(signal) & unblockable_signals))) return -EINVAL;
 
-    if (wanted && wanted->has_handler() && (wanted->flags & SA_SIGINFO)) task.process.engine.expose_state();
+    // The C library keeps these two for itself, and handles one as soon as there is a second thread.
+    const bool is_internal = signal == 32 || signal == 33;
+    if (wanted && wanted->has_handler() && (wanted->flags & SA_SIGINFO) && !is_internal) {
+        task.process.engine.expose_state();
+    }
     SignalAction previous;
     {
         const std::lock_guard lock(task.process.task_lock);

@@ -8,7 +8,7 @@
 
 namespace transom::os {
 
-HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link)
+HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, bool is_for_status)
     : guest_address_(guest_address) {
     std::optional<std::string> path = guest_address ? read_guest_string(guest_address, PATH_MAX) : std::nullopt;
     if (!path || path->size() == PATH_MAX) return;
@@ -16,7 +16,10 @@ HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLi
     if (proc_file_ == ProcFile::Exe) link_target_ = program_name(process.program);
     if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);
 
-    if (proc_file_ == ProcFile::None) {
+    if (is_for_status && path == "/") {
+        // Programs compare it with where `..` or a link leads, as Wine does to find its drive Z.
+        text_ = std::move(path);
+    } else if (proc_file_ == ProcFile::None) {
         text_ = process.paths.resolve(std::move(*path), last_link);
     } else if (link_target_.empty() || last_link == LastLink::Keep) {
         text_ = std::move(path);

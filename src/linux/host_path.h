@@ -14,7 +14,7 @@ class Process;
 
 class HostPath {
 public:
-    HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link);
+    HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, bool is_for_status = false);
 
     // An unreadable or overlong path keeps the guest's address, so the kernel reports it in its own order of errors.
     u64 address() const { return text_ ? reinterpret_cast<u64>(text_->c_str()) : guest_address_; }

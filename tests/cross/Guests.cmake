@@ -30,6 +30,25 @@ if(EXISTS ${tests}/host/${TRANSOM_HOST}/code)
   add_custom_target(host_code COMMAND ${host_code_test} --update DEPENDS transom VERBATIM)
 endif()
 
+add_long_test(windows/wine python3 ${tests}/windows/wine_test.py ${native}/bin/transom OtherHosts.test_emulated_builds)
+set_tests_properties(windows/wine PROPERTIES ENVIRONMENT OTHER_TRANSOMS=${transom_command})
+
+# With the rudest clean call before every instruction.
+set(probe ${PROJECT_BINARY_DIR}/emulated/probe)
+transom_add_tool(probe ${tests}/instrument/probe.cpp)
+add_dependencies(unit_tests probe)
+file(GENERATE OUTPUT ${probe} CONTENT "#!/bin/sh\nexec '${qemu}' '$<TARGET_FILE:probe>' \"$@\"\n"
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+add_long_test(clean_calls/differential/riscv64 python3 ${tests}/guest/riscv64/differential_test.py ${probe}
+              "--mode=--tier hot")
+add_long_test(clean_calls/differential/x86_64 ${native}/bin/x86_64_differential --transom ${probe} --seconds 600
+              --variants 1 --states 1 --sequences 100 --modes hot)
+foreach(guest riscv64 x86_64)
+  add_long_test(clean_calls/${guest} python3 ${tests}/instrument/tools_test.py ${transom_command} ${probe}
+                ${native}/tests/programs/${guest} Interface.test_a_long_straight_block Interface.test_events_and_wrapping
+                InstructionCount.test_known_counts)
+endforeach()
+
 # These programs need more of Linux than QEMU's user mode has.
 set(beyond_qemu
     exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.
@@ -52,6 +71,9 @@ foreach(guest riscv64 x86_64)
   foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)
     set(test program/${guest}/${name} ${transom_command} --cache off ${native}/tests/programs/${guest}/${name})
+    if(NOT name IN_LIST beyond_qemu AND NOT name IN_LIST slow)
+      add_long_test(clean_calls/${guest}/${name} ${probe} ${native}/tests/programs/${guest}/${name})
+    endif()
     if(name IN_LIST slow)
       add_long_test(${test})
     elseif(NOT name IN_LIST beyond_qemu)

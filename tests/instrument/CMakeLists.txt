@@ -5,3 +5,10 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
                                        $<TARGET_FILE:probe> ${PROJECT_BINARY_DIR}/tests/programs/${guest})
 endforeach()
 add_test(NAME tools/example COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/example_test.py ${PROJECT_BINARY_DIR})
+
+# With the rudest clean call before every instruction. tests/programs has more.
+add_test(NAME clean_calls/differential/riscv64 COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/guest/riscv64/differential_test.py
+                                                       $<TARGET_FILE:probe> "--mode=--tier cold" "--mode=--tier hot")
+add_test(NAME clean_calls/differential/x86_64 COMMAND x86_64_differential --transom $<TARGET_FILE:probe> --modes cold,hot)
+set_tests_properties(clean_calls/differential/riscv64 clean_calls/differential/x86_64
+                     PROPERTIES LABELS long SKIP_RETURN_CODE 77)

@@ -232,6 +232,8 @@ class Interface(ToolTest):
         for name in names + (["lazy_flags", "unflushed_code", "traps"] if GUEST == "x86_64" else []):
             with self.subTest(name):
                 self.start("--hot-threshold", "50", PROGRAMS / name, translator=PROBE)
+
+    def test_a_long_straight_block(self):
         straight = next(code for _, code in COUNTED[GUEST] if ".rept 1000" in code)
         self.start("--tier", "hot", assemble(straight), translator=PROBE)
 

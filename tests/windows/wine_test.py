@@ -1,7 +1,8 @@
 """Windows programs under Debian 13's Wine, translated and native, in private namespaces.
 
 Usage: wine_test.py TRANSOM [TEST...]
-With SCREENSHOTS naming a folder, the graphical tests leave pictures there.
+With SCREENSHOTS naming a folder, the graphical tests leave pictures there. OTHER_TRANSOMS lists, as PATH does,
+commands that run builds for other hosts.
 """
 
 import os
@@ -28,9 +29,9 @@ SUBJECTS = {
 
 
 class Wine:
-    def __init__(self, is_native):
+    def __init__(self, is_native, translator=(TRANSOM,)):
         self.folder = Path("/", FOLDER.relative_to(ROOT)) if is_native else FOLDER
-        self.prefix = [PROJECT / "bench/enter-root", ROOT] if is_native else [TRANSOM, "-L", ROOT]
+        self.prefix = [PROJECT / "bench/enter-root", ROOT] if is_native else [*translator, "-L", ROOT]
         self.root = Path("/") if is_native else ROOT
         self.environment = {"PATH": "/usr/bin:/bin", "HOME": self.folder, "WINEPREFIX": self.folder / "prefix",
                             "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=",
@@ -99,6 +100,27 @@ class Console(unittest.TestCase):
                 self.assertIn(SUBJECTS.get(name, "42"), result[1])
                 self.assertEqual(found[name], result)
         self.assertRegex(warm_start.rpartition("regions translated")[2], r"^: \d{1,3} ")
+
+
+class OtherHosts(unittest.TestCase):
+    def assertRuns(self, wine, *subjects):
+        for name in subjects:
+            status, output = wine.run(FOLDER / "semantics.exe", name)
+            self.assertEqual((status, SUBJECTS[name] in output), (0, True), output)
+
+    def test_large_pages(self):
+        with Wine(is_native=False, translator=[TRANSOM, "--host-page-size", "16K"]) as wine:
+            self.assertRuns(wine, "threads", "shared_page", "guard")
+
+    @unittest.skipUnless("OTHER_TRANSOMS" in os.environ, "no other builds were named")
+    def test_emulated_builds(self):
+        """QEMU cannot execute another program of its architecture, so these share this host's server."""
+        with Wine(is_native=False):
+            for command in os.environ["OTHER_TRANSOMS"].split(":"):
+                with self.subTest(command):
+                    client = Wine(is_native=False, translator=[command])
+                    client.environment["WINELOADERNOEXEC"] = "1"
+                    self.assertRuns(client, "threads")
 
 
 class Graphical(unittest.TestCase):
