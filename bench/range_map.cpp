@@ -7,7 +7,7 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 #include <fstream>
 #include <map>
 #include <random>
@@ -102,6 +102,12 @@ u64 replay(Ranges& ranges, const std::vector<Operation>& operations) {
 
 size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
+double cpu_nanoseconds() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return 1e9 * static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec);
+}
+
 // The best of several replays, each on a fresh map that has seen `setup`.
 template <typename Ranges>
 double nanoseconds_each(const std::vector<Operation>& setup, const std::vector<Operation>& operations, u64& digest) {
@@ -109,10 +115,9 @@ double nanoseconds_each(const std::vector<Operation>& setup, const std::vector<O
     for (int round = 0; round < 7; round++) {
         Ranges ranges;
         replay(ranges, setup);
-        const auto start = std::chrono::steady_clock::now();
+        const double start = cpu_nanoseconds();
         digest += replay(ranges, operations);
-        const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-        best = std::min(best, time.count() / static_cast<double>(operations.size()));
+        best = std::min(best, (cpu_nanoseconds() - start) / static_cast<double>(operations.size()));
     }
     return best;
 }
