@@ -65,7 +65,9 @@ void LargePages::set_guest(u64 start, u64 end, GuestPage page) {
     if (page.source()) page.source()->mapped_bytes += end - start;
     for (const GuestRun& old : guest_runs(start, end)) {
         Source* const source = old.page.source();
-        if (source && (source->mapped_bytes -= old.end - old.start) == 0) delete source;
+        if (!source) continue;
+        source->mapped_bytes -= old.end - old.start;
+        if (source->mapped_bytes == 0) delete source;
     }
     guest_pages_.set(start, end, std::bit_cast<RangeMap::Value>(page));
 }
