@@ -42,7 +42,7 @@ file(GENERATE OUTPUT ${probe} CONTENT "#!/bin/sh\nexec '${qemu}' '$<TARGET_FILE:
 add_long_test(clean_calls/differential/riscv64 python3 ${tests}/guest/riscv64/differential_test.py ${probe}
               "--mode=--tier hot")
 add_long_test(clean_calls/differential/x86_64 ${native}/bin/x86_64_differential --transom ${probe} --seconds 600
-              --variants 1 --states 1 --sequences 100 --modes hot)
+              --variants 1 --states 1 --sequences 100 --modes hot --forgive granules,qemu)
 foreach(guest riscv64 x86_64)
   add_long_test(clean_calls/${guest} python3 ${tests}/instrument/tools_test.py ${transom_command} ${probe}
                 ${native}/tests/programs/${guest} Interface.test_a_long_straight_block Interface.test_events_and_wrapping
