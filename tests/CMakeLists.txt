@@ -30,7 +30,9 @@ endif()
 
 add_test(NAME layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/layers_test.py)
 
-set(host_code_test python3 ${CMAKE_CURRENT_SOURCE_DIR}/host/host_code_test.py $<TARGET_FILE:transom>)
+transom_add_tool(shadowed_transom host/shadow_backend.cpp ${PROJECT_SOURCE_DIR}/src/tools/built_in.cpp)
+set(host_code_test python3 ${CMAKE_CURRENT_SOURCE_DIR}/host/host_code_test.py $<TARGET_FILE:transom>
+                   $<TARGET_FILE:shadowed_transom>)
 add_test(NAME host_code COMMAND ${host_code_test})
 set_tests_properties(host_code PROPERTIES SKIP_RETURN_CODE 77)
 add_custom_target(host_code COMMAND ${host_code_test} --update VERBATIM)

@@ -24,12 +24,6 @@ add_long_test(differential/riscv64/all_modes ${riscv64_differential})
 add_quick_test(memory_order python3 ${tests}/cross/memory_order_test.py ${transom_command})
 add_long_test(system/software python3 ${tests}/system/host_software_test.py ${transom_command})
 
-if(EXISTS ${tests}/host/${TRANSOM_HOST}/code)
-  set(host_code_test python3 ${tests}/host/host_code_test.py ${transom_command} --host ${TRANSOM_HOST})
-  add_long_test(host_code ${host_code_test})
-  add_custom_target(host_code COMMAND ${host_code_test} --update DEPENDS transom VERBATIM)
-endif()
-
 add_long_test(windows/wine python3 ${tests}/windows/wine_test.py ${native}/bin/transom OtherHosts.test_emulated_builds)
 set_tests_properties(windows/wine PROPERTIES ENVIRONMENT OTHER_TRANSOMS=${transom_command})
 

@@ -5,12 +5,13 @@ begin with "#= title". Each snippet is run as a program of its own, so the hot t
 begin with "#>" are its hot regions, or its cold ones if none became hot, with whatever depends on addresses or on the
 build taken out. `cmake --build build/release --target host_code` writes them anew.
 
-With --host, TRANSOM is a build for that host, and the code for the same snippets is in HOST/code/. That build has a
-host_code target too.
+The other hosts' code for the same snippets is in HOST/code/. It comes from SHADOWED, a build with shadow_backend.cpp.
 """
 
 import argparse
 import difflib
+import itertools
+import os
 import re
 import subprocess
 import sys
@@ -60,7 +61,7 @@ def normalize_flagless(listing):
         if note or is_relative or follows_relative:
             name = labels[note[3:]] if note.startswith("to ") else note or "here"
             text = re.sub(r"-?\d+(?=$|\()", name, text)
-        if note == "runtime" and re.match(r"\S+ (x1|\$r1),", text):
+        if note == "runtime" and re.match(r"(auipc x1|pcaddu12i \$r1),", text):
             while re.match(r" +(lui|addiw?|lu12i.w|addi.[wd]) (x|\$r)31,", lines[-1]):
                 lines.pop()
             lines.append("     (the helper's number)")
@@ -79,7 +80,8 @@ def host_code(transom, host, guest, source, folder):
     subprocess.run([f"{guest}-linux-gnu-gcc", "-nostdlib", "-static-pie", "-Wl,-pie,--no-dynamic-linker,--no-relax",
                     "-x", "assembler", "-", "-o", program], input=source, text=True, check=True)
     done = subprocess.run([transom, "--cache", "off", "--hot-threshold", "600", "--host-level", "v3",
-                           "--dump", "host", program], stderr=subprocess.PIPE, text=True, timeout=60)
+                           "--dump", "host", program], stderr=subprocess.PIPE, text=True, timeout=60,
+                          env={**os.environ, "TRANSOM_SHADOW": host})
     assert done.returncode == 0, source + done.stderr[-2000:]
     symbols = subprocess.check_output(["nm", program], text=True)
     start, snippet = (int(re.search(rf"(\w+) . {name}$", symbols, re.MULTILINE)[1], 16)
@@ -108,22 +110,21 @@ def regenerate(transom, host, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("transom")
-    parser.add_argument("--host", choices=NORMALIZERS, default="x86_64")
+    parser.add_argument("shadowed")
     parser.add_argument("--update", action="store_true", help="rewrite the files")
     options = parser.parse_args()
-    if options.host == "x86_64" and not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
+    if not V3_FLAGS <= set(Path("/proc/cpuinfo").read_text().split()):
         print("The snippets need an x86-64-v3 host.")
         return SKIPPED
     differences = []
-    for source in sorted(FOLDER.glob("*.s")):
-        text = regenerate(options.transom, options.host, source)
-        path = FOLDER.parents[1] / options.host / "code" / source.name
+    for host, source in itertools.product(NORMALIZERS, sorted(FOLDER.glob("*.s"))):
+        text = regenerate(options.transom if host == "x86_64" else options.shadowed, host, source)
+        path = FOLDER.parents[1] / host / "code" / source.name
         if options.update:
             path.write_text(text)
         differences += difflib.unified_diff(path.read_text().splitlines(True), text.splitlines(True), path.name, "now")
     if differences:
-        preset = "release" if options.host == "x86_64" else options.host
-        sys.exit("".join(differences) + f"If that is intended: cmake --build build/{preset} --target host_code")
+        sys.exit("".join(differences) + "If that is intended: cmake --build build/release --target host_code")
     return 0
 
 

@@ -1,0 +1,986 @@
+# What the snippets of ../../x86_64/code/riscv64.s become on loongarch64 with --host-level v3.
+
+#= cold code
+#> cold region at snippet + 0x0
+#>      pcaddu12i $r1, counter
+#>      addi.d $r1, $r1, counter
+#>      ld.w $r31, $r1, 0
+#>      addi.d $r31, $r31, -1
+#>      st.w $r31, $r1, 0
+#>      blt $r31, $r0, L2
+#>      addi.d $r10, $r10, -16
+#>      st.d $r16, $r10, 8
+#>      ld.w $r4, $r6, 4
+#>      addi.w $r4, $r4, 1
+#>      beq $r4, $r0, L0
+#>      pcaddu12i $r1, counter
+#>      addi.d $r1, $r1, counter
+#>      ld.w $r31, $r1, 0
+#>      addi.d $r31, $r31, 1
+#>      st.w $r31, $r1, 0
+#>      st.w $r4, $r6, 4
+#>      ld.d $r16, $r10, 8
+#>      addi.d $r10, $r10, 16
+#>      ld.d $r31, $r3, 8
+#>      ld.d $r1, $r3, 0
+#>      bne $r31, $r16, L1
+#>      addi.d $r3, $r3, 16
+#>      jirl $r0, $r1, 0
+#> L0:  exit to guest +0xc
+#> L1:  addi.d $r15, $r16, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> L2:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= sum of an array of ints
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      ld.w $r4, $r6, 0
+#>      addi.d $r6, $r6, 4
+#>      add.w $r9, $r9, $r4
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0xa
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= indexing by an unsigned int
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      bstrpick.d $r10, $r9, 31, 0
+#>      alsl.d $r4, $r10, $r6, 2
+#>      ld.w $r5, $r4, 0
+#>      addi.w $r5, $r5, 1
+#>      st.w $r5, $r4, 0
+#>      addi.w $r9, $r9, 1
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0x14
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= 32-bit hashing with a rotation
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      ld.bu $r10, $r6, 0
+#>      addi.d $r6, $r6, 1
+#>      xor $r9, $r9, $r10
+#>      mul.w $r9, $r9, $r8
+#>      slli.w $r4, $r9, 13
+#>      srli.w $r9, $r9, 19
+#>      or $r9, $r9, $r4
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0x1a
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= bit manipulation
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      andi $r10, $r11, 255
+#>      alsl.d $r4, $r10, $r6, 3
+#>      ld.d $r5, $r4, 0
+#>      rotri.d $r5, $r5, 7
+#>      andn $r5, $r5, $r8
+#>      sltu $r31, $r5, $r9
+#>      maskeqz $r1, $r9, $r31
+#>      masknez $r9, $r5, $r31
+#>      or $r9, $r9, $r1
+#>      ctz.d $r7, $r9
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0x1e
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= a short branch that goes both ways
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      andi $r4, $r11, 1
+#>      addi.d $r10, $r9, 5
+#>      maskeqz $r1, $r10, $r4
+#>      masknez $r9, $r9, $r4
+#>      or $r9, $r9, $r1
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0xc
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= constants and a global variable
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      lu12i.w $r4, 74565
+#>      addi.w $r4, $r4, 1656
+#>      pcaddu12i $r31, guest
+#>      ld.d $r5, $r31, guest
+#>      lu12i.w $r1, 74565
+#>      addi.w $r1, $r1, 1656
+#>      add.d $r5, $r5, $r1
+#>      pcaddu12i $r7, guest
+#>      addi.d $r7, $r7, guest
+#>      pcaddu12i $r31, guest
+#>      st.d $r5, $r31, guest
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0x1e
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= division
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L5
+#>      addi.w $r1, $r11, 0
+#>      addi.w $r30, $r8, 0
+#>      beq $r30, $r0, L3
+#>      addi.d $r31, $r30, 1
+#>      beq $r31, $r0, L3
+#>      div.d $r5, $r1, $r30
+#>      bstrpick.d $r5, $r5, 31, 0
+#> L1:  addi.w $r5, $r5, 0
+#>      addi.d $r4, $r0, 10
+#>      beq $r4, $r0, L4
+#>      mod.du $r7, $r11, $r4
+#> L2:  addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0xe
+#> L3:  addi.d $r31, $r0, 271
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      st.d $r11, $r27, 336
+#>      st.d $r8, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 336
+#>      b L1
+#> L4:  addi.d $r31, $r0, 18
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      st.d $r11, $r27, 336
+#>      st.d $r4, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r7, $r27, 336
+#>      b L2
+#> L5:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= registers that are not pinned
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#>      st.d $r24, $r27, 560
+#>      ld.d $r16, $r27, 752
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      add.d $r26, $r26, $r28
+#>      xor $r28, $r28, $r29
+#>      sub.d $r29, $r29, $r16
+#>      add.d $r16, $r16, $r26
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r10, $r27, 528
+#>      ld.d $r24, $r27, 560
+#>      st.d $r16, $r27, 752
+#>      ld.d $r16, $r27, 520
+#>      exit to guest +0x10
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= a call of a leaf
+#> hot region at snippet + 0x12
+#>      addi.d $r9, $r9, 7
+#>      ld.d $r31, $r3, 8
+#>      ld.d $r1, $r3, 0
+#>      bne $r31, $r16, L0
+#>      addi.d $r3, $r3, 16
+#>      jirl $r0, $r1, 0
+#> L0:  addi.d $r15, $r16, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> hot region at snippet + 0x2
+#>      st.d $r10, $r27, 528
+#>      st.d $r24, $r27, 560
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L1
+#>      pcaddu12i $r16, guest
+#>      addi.d $r16, $r16, guest
+#>      addi.d $r9, $r9, 7
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r10, $r27, 528
+#>      ld.d $r24, $r27, 560
+#>      exit to guest +0xc
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= a call through the PLT
+#> hot region at snippet + 0x22
+#>      pcaddu12i $r31, guest
+#>      ld.d $r13, $r31, guest
+#>      st.d $r13, $r27, 736
+#>      pcaddu12i $r24, guest
+#>      addi.d $r24, $r24, guest
+#>      pcaddu12i $r14, guest
+#>      addi.d $r14, $r14, guest
+#>      bne $r13, $r14, L0
+#>      addi.d $r9, $r9, 7
+#>      ld.d $r31, $r3, 8
+#>      ld.d $r1, $r3, 0
+#>      bne $r31, $r16, L1
+#>      addi.d $r3, $r3, 16
+#>      jirl $r0, $r1, 0
+#> L0:  addi.d $r15, $r13, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> L1:  addi.d $r15, $r16, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> hot region at snippet + 0x12
+#>      st.d $r10, $r27, 528
+#>      st.d $r12, $r27, 584
+#>      st.d $r6, $r27, 592
+#>      ld.d $r10, $r27, 736
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L2
+#>      pcaddu12i $r16, guest
+#>      addi.d $r16, $r16, guest
+#>      pcaddu12i $r31, guest
+#>      ld.d $r10, $r31, guest
+#>      pcaddu12i $r24, guest
+#>      addi.d $r24, $r24, guest
+#>      pcaddu12i $r6, guest
+#>      addi.d $r6, $r6, guest
+#>      bne $r10, $r6, L1
+#>      addi.d $r9, $r9, 7
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r12, $r27, 584
+#>      ld.d $r6, $r27, 592
+#>      st.d $r10, $r27, 736
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0xc
+#> L1:  ld.d $r12, $r27, 584
+#>      ld.d $r6, $r27, 592
+#>      st.d $r10, $r27, 736
+#>      addi.d $r15, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> L2:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= recursion
+#> hot region at snippet + 0x2
+#>      ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L4
+#>      addi.d $r10, $r10, -32
+#>      st.d $r16, $r10, 24
+#>      st.d $r11, $r10, 16
+#>      addi.d $r11, $r9, 0
+#>      blt $r9, $r8, L0
+#>      addi.w $r9, $r9, -1
+#>      pcaddu12i $r16, guest
+#>      addi.d $r16, $r16, guest
+#>      st.d $r16, $r3, -8
+#>      addi.d $r3, $r3, -16
+#>      bl L1
+#>      addi.w $r9, $r11, -2
+#>      pcaddu12i $r16, guest
+#>      addi.d $r16, $r16, guest
+#>      st.d $r16, $r3, -8
+#>      addi.d $r3, $r3, -16
+#>      bl L2
+#> L0:  ld.d $r16, $r10, 24
+#>      ld.d $r11, $r10, 16
+#>      addi.d $r10, $r10, 32
+#>      ld.d $r31, $r3, 8
+#>      ld.d $r1, $r3, 0
+#>      bne $r31, $r16, L3
+#>      addi.d $r3, $r3, 16
+#>      jirl $r0, $r1, 0
+#> L1:  st.d $r1, $r3, 0
+#>      exit to guest +0x0
+#> L2:  st.d $r1, $r3, 0
+#>      exit to guest +0x0
+#> L3:  addi.d $r15, $r16, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> L4:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= an interpreter's dispatch
+#> hot region at snippet + 0x8
+#>      andi $r13, $r11, 1
+#>      alsl.d $r30, $r13, $r7, 2
+#>      ld.w $r4, $r30, 0
+#>      add.d $r4, $r4, $r7
+#>      addi.d $r15, $r4, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> hot region at snippet + 0x16
+#>      addi.d $r9, $r9, 1
+#>      addi.d $r11, $r11, -1
+#>      beq $r11, $r0, L0
+#>      andi $r13, $r11, 1
+#>      alsl.d $r30, $r13, $r7, 2
+#>      ld.w $r4, $r30, 0
+#>      add.d $r4, $r4, $r7
+#>      addi.d $r15, $r4, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> L0:  exit to guest +0x6
+#> hot region at snippet + 0x1e
+#>      slli.d $r9, $r9, 1
+#>      addi.d $r11, $r11, -1
+#>      beq $r11, $r0, L0
+#>      andi $r13, $r11, 1
+#>      alsl.d $r30, $r13, $r7, 2
+#>      ld.w $r4, $r30, 0
+#>      add.d $r4, $r4, $r7
+#>      addi.d $r15, $r4, 0
+#>      ld.d $r30, $r27, 496
+#>      srli.d $r31, $r15, 16
+#>      xor $r31, $r31, $r15
+#>      bstrpick.d $r31, $r31, 15, 0
+#>      addi.d $r31, $r31, 1024
+#>      alsl.d $r31, $r31, $r30, 2
+#>      ld.w $r31, $r31, 0
+#>      add.d $r31, $r31, $r30
+#>      jirl $r0, $r31, 0
+#> L0:  exit to guest +0x6
+
+#= double-precision arithmetic
+#> hot region at snippet + 0x0
+#>      fld.d $f0, $r6, 0
+#>      fmul.d $f31, $f0, $f3
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L11
+#>      fmov.d $f0, $f31
+#> L0:  fadd.d $f31, $f0, $f5
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L12
+#>      fmov.d $f0, $f31
+#> L1:  fclass.d $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L13
+#>      fmov.d $f16, $f0
+#> L2:  fmadd.d $f31, $f0, $f5, $f1
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L14
+#>      fmov.d $f1, $f31
+#> L3:  fst.d $f16, $r6, 0
+#>      addi.d $r6, $r6, 8
+#>      addi.d $r11, $r11, -1
+#>      beq $r11, $r0, L10
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#>      fst.d $f7, $r27, 768
+#>      fst.d $f9, $r27, 776
+#> L4:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L20
+#>      fld.d $f0, $r6, 0
+#>      fmul.d $f31, $f0, $f3
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L15
+#>      fmov.d $f0, $f31
+#> L5:  fadd.d $f31, $f0, $f5
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L16
+#>      fmov.d $f0, $f31
+#> L6:  fclass.d $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L17
+#>      fmov.d $f7, $f0
+#> L7:  fmadd.d $f31, $f0, $f5, $f1
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L18
+#>      fmov.d $f1, $f31
+#> L8:  fst.d $f7, $r6, 0
+#>      addi.d $r6, $r6, 8
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L4
+#>      fclass.d $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L19
+#> L9:  ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      fld.d $f7, $r27, 768
+#>      fld.d $f9, $r27, 776
+#>      exit to guest +0x16
+#> L10: fmov.d $f0, $f16
+#>      exit to guest +0x16
+#> L11: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 816
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      fst.d $f3, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f0, $r27, 336
+#>      b L0
+#> L12: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 814
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      fst.d $f5, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f0, $r27, 336
+#>      b L1
+#> L13: addi.d $r31, $r0, 829
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f16, $r27, 336
+#>      b L2
+#> L14: lu12i.w $r31, 16496
+#>      addi.w $r31, $r31, 819
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      fst.d $f5, $r27, 352
+#>      fst.d $f1, $r27, 368
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f1, $r27, 336
+#>      b L3
+#> L15: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 816
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      fst.d $f3, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f0, $r27, 336
+#>      b L5
+#> L16: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 814
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      fst.d $f5, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f0, $r27, 336
+#>      b L6
+#> L17: addi.d $r31, $r0, 829
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f7, $r27, 336
+#>      b L7
+#> L18: lu12i.w $r31, 16496
+#>      addi.w $r31, $r31, 819
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      fst.d $f5, $r27, 352
+#>      fst.d $f1, $r27, 368
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f1, $r27, 336
+#>      b L8
+#> L19: addi.d $r31, $r0, 829
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f0, $r27, 336
+#>      b L9
+#> L20: pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= single precision, a comparison and a conversion
+#> hot region at snippet + 0x4
+#>      fld.s $f0, $r6, 0
+#>      movfr2gr.d $r13, $f3
+#>      srli.d $r13, $r13, 32
+#>      addi.w $r31, $r13, 1
+#>      bne $r31, $r0, L15
+#>      fadd.s $f31, $f0, $f3
+#>      fclass.s $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L19
+#>      fmov.d $f0, $f31
+#> L0:  fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L20
+#>      fmov.d $f16, $f0
+#> L1:  fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      fclass.s $f31, $f3
+#>      movfr2gr.s $r31, $f31
+#>      or $r1, $r1, $r31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L21
+#>      fcmp.clt.s $fcc0, $f0, $f3
+#>      movcf2gr $r4, $fcc0
+#> L2:  bne $r4, $r0, L16
+#>      movfr2gr.s $r1, $f0
+#>      bstrpick.d $r1, $r1, 30, 23
+#>      sltui $r1, $r1, 158
+#>      beq $r1, $r0, L22
+#>      ftintrz.l.s $f31, $f0
+#>      movfr2gr.d $r5, $f31
+#>      bstrpick.d $r5, $r5, 31, 0
+#> L3:  addi.w $r5, $r5, 0
+#>      fst.s $f16, $r6, 0
+#>      addi.d $r11, $r11, -1
+#>      beq $r11, $r0, L17
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#>      fst.d $f7, $r27, 768
+#>      fst.d $f9, $r27, 776
+#> L4:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L32
+#>      fld.s $f0, $r6, 0
+#>      fadd.s $f31, $f0, $f3
+#>      fclass.s $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L23
+#>      fmov.d $f0, $f31
+#> L5:  fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L24
+#>      fmov.d $f7, $f0
+#> L6:  fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      fclass.s $f31, $f3
+#>      movfr2gr.s $r31, $f31
+#>      or $r1, $r1, $r31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L25
+#>      fcmp.clt.s $fcc0, $f0, $f3
+#>      movcf2gr $r4, $fcc0
+#> L7:  bne $r4, $r0, L18
+#>      movfr2gr.s $r1, $f0
+#>      bstrpick.d $r1, $r1, 30, 23
+#>      sltui $r1, $r1, 158
+#>      beq $r1, $r0, L26
+#>      ftintrz.l.s $f31, $f0
+#>      movfr2gr.d $r5, $f31
+#>      bstrpick.d $r5, $r5, 31, 0
+#> L8:  addi.w $r5, $r5, 0
+#>      fst.s $f7, $r6, 0
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L4
+#>      fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L27
+#> L9:  addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f0
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f0, $r31
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      fld.d $f7, $r27, 768
+#>      fld.d $f9, $r27, 776
+#>      exit to guest +0x1a
+#> L10: movfr2gr.d $r31, $f0
+#>      srai.d $r31, $r31, 32
+#>      addi.d $r31, $r31, 1
+#>      bne $r31, $r0, L28
+#> L11: movfr2gr.d $r31, $f3
+#>      srai.d $r31, $r31, 32
+#>      addi.d $r31, $r31, 1
+#>      bne $r31, $r0, L29
+#>      fmov.d $f16, $f3
+#> L12: fadd.s $f31, $f0, $f16
+#>      fclass.s $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L30
+#>      fmov.d $f0, $f31
+#> L13: fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L31
+#> L14: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f0
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f0, $r31
+#>      exit to guest +0x8
+#> L15: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f0
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f16, $r31
+#>      fmov.d $f0, $f16
+#>      b L10
+#> L16: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f16
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f17, $r31
+#>      fmov.d $f0, $f17
+#>      exit to guest +0x1a
+#> L17: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f16
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f17, $r31
+#>      fmov.d $f0, $f17
+#>      exit to guest +0x1a
+#> L18: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f7
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f9, $r31
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      fld.d $f7, $r27, 768
+#>      fmov.d $f0, $f9
+#>      fld.d $f9, $r27, 776
+#>      exit to guest +0x1a
+#> L19: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 558
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      fst.d $f3, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f0, $r27, 336
+#>      b L0
+#> L20: addi.d $r31, $r0, 573
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f16, $r27, 336
+#>      b L1
+#> L21: lu12i.w $r31, 17008
+#>      addi.w $r31, $r31, 568
+#>      st.d $r31, $r27, 400
+#>      addi.d $r31, $r0, 1
+#>      st.d $r31, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      fst.d $f3, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r4, $r27, 336
+#>      b L2
+#> L22: lu12i.w $r31, 16400
+#>      addi.w $r31, $r31, 571
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 336
+#>      b L3
+#> L23: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 558
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      fst.d $f3, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f0, $r27, 336
+#>      b L5
+#> L24: addi.d $r31, $r0, 573
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f7, $r27, 336
+#>      b L6
+#> L25: lu12i.w $r31, 17008
+#>      addi.w $r31, $r31, 568
+#>      st.d $r31, $r27, 400
+#>      addi.d $r31, $r0, 1
+#>      st.d $r31, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      fst.d $f3, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r4, $r27, 336
+#>      b L7
+#> L26: lu12i.w $r31, 16400
+#>      addi.w $r31, $r31, 571
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 336
+#>      b L8
+#> L27: addi.d $r31, $r0, 573
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f0, $r27, 336
+#>      b L9
+#> L28: addi.d $r31, $r0, 575
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f0, $r27, 336
+#>      b L11
+#> L29: addi.d $r31, $r0, 575
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.d $f3, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f16, $r27, 336
+#>      b L12
+#> L30: lu12i.w $r31, 16752
+#>      addi.w $r31, $r31, 558
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      fst.s $f16, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f0, $r27, 336
+#>      b L13
+#> L31: addi.d $r31, $r0, 573
+#>      st.d $r31, $r27, 400
+#>      st.d $r0, $r27, 424
+#>      fst.s $f0, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f0, $r27, 336
+#>      b L14
+#> L32: pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+
+#= compare and swap
+#> hot region at snippet + 0x0
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#> L0:  ld.bu $r31, $r27, 494
+#>      bne $r31, $r0, L6
+#>      andi $r31, $r6, 3
+#>      bne $r31, $r0, L7
+#>      ld.wu $r4, $r6, 0
+#>      dbar 20
+#>      st.d $r6, $r27, 1048
+#>      st.d $r4, $r27, 1056
+#>      addi.w $r4, $r4, 0
+#>      addi.w $r5, $r4, 1
+#>      andi $r31, $r6, 3
+#>      bne $r31, $r0, L8
+#>      ld.d $r10, $r27, 1048
+#>      st.d $r0, $r27, 1048
+#>      bne $r6, $r10, L5
+#>      ld.wu $r10, $r27, 1056
+#>      ld.b $r1, $r6, 0
+#>      dbar 16
+#> L1:  ld.w $r13, $r6, 0
+#>      bstrpick.d $r14, $r13, 31, 0
+#>      bstrpick.d $r31, $r10, 31, 0
+#>      addi.d $r1, $r14, 0
+#>      bne $r31, $r14, L2
+#>      addi.d $r1, $r5, 0
+#> L2:  ll.w $r31, $r6, 0
+#>      bne $r31, $r13, L3
+#>      addi.d $r31, $r1, 0
+#>      sc.w $r31, $r6, 0
+#>      beq $r31, $r0, L2
+#>      b L4
+#> L3:  b L1
+#> L4:  dbar 16
+#>      addi.d $r15, $r14, 0
+#>      xor $r7, $r15, $r10
+#>      sltu $r7, $r0, $r7
+#>      bne $r15, $r10, L0
+#>      addi.d $r11, $r11, -1
+#>      bne $r11, $r0, L0
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0x12
+#> L5:  ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r7, $r0, 1
+#>      exit to guest +0xc
+#> L6:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> L7:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> L8:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
