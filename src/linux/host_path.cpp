@@ -16,11 +16,12 @@ HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLi
     if (proc_file_ == ProcFile::Exe) link_target_ = program_name(process.program);
     if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);
 
-    if (is_for_status && path == "/") {
-        // Programs compare it with where `..` or a link leads, as Wine does to find its drive Z.
-        text_ = std::move(path);
-    } else if (proc_file_ == ProcFile::None) {
-        text_ = process.paths.resolve(std::move(*path), last_link);
+    if (proc_file_ == ProcFile::None) {
+        text_ = process.paths.resolve(*path, last_link);
+        // Programs compare the status of / with where `..` or a link leads, as Wine does to find its drive Z.
+        const std::string& root = process.paths.root();
+        const bool is_top = is_for_status && !root.empty() && (text_ == root || text_ == root + "/");
+        if (is_top && (path == "/" || read_link(*path) == "/")) text_ = "/";
     } else if (link_target_.empty() || last_link == LastLink::Keep) {
         text_ = std::move(path);
     } else {

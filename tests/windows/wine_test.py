@@ -31,7 +31,7 @@ SUBJECTS = {
 class Wine:
     def __init__(self, is_native, translator=(TRANSOM,)):
         self.folder = Path("/", FOLDER.relative_to(ROOT)) if is_native else FOLDER
-        self.prefix = [PROJECT / "bench/enter-root", ROOT] if is_native else [*translator, "-L", ROOT]
+        self.prefix = ["unshare", "--root", ROOT] if is_native else [*translator, "-L", ROOT]
         self.root = Path("/") if is_native else ROOT
         self.environment = {"PATH": "/usr/bin:/bin", "HOME": self.folder, "WINEPREFIX": self.folder / "prefix",
                             "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=",
@@ -64,6 +64,9 @@ class Wine:
 
 def setUpModule():
     global FOLDER, FIRST_RUN
+    # For native runs, which must share one user namespace for the server to trace them.
+    for name in "proc", "dev":
+        subprocess.run(["mount", "--rbind", f"/{name}", ROOT / name], check=True)
     FOLDER = Path(tempfile.mkdtemp(dir=ROOT / "tmp"))
     unittest.addModuleCleanup(shutil.rmtree, FOLDER)
     subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s", HERE / "semantics.cpp", "-o",
