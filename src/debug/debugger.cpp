@@ -118,6 +118,7 @@ void Debugger::detach() {
 std::vector<int> Debugger::threads() {
     const std::lock_guard lock(lock_);
     std::vector<int> ids;
+    ids.reserve(threads_.size());
     for (const auto& [id, thread] : threads_) ids.push_back(id);
     return ids;
 }

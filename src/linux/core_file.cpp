@@ -187,7 +187,8 @@ private:
     }
 
     void write_at(u64 offset, std::string_view bytes) const {
-        system_call(SYS_pwrite64, file_.descriptor(), bytes.data(), std::min(bytes.size(), limit_ - offset), offset);
+        bytes = bytes.substr(0, limit_ - offset);
+        system_call(SYS_pwrite64, file_.descriptor(), bytes.data(), bytes.size(), offset);
     }
 
     Task& task_;

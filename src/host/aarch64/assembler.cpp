@@ -46,7 +46,8 @@ std::optional<Site> Assembler::last_writer(Register reg) const {
                (bit_field(word, 28, 24) == 0x1b ? u64{1} << operand<'a'>(word) : 0);
     };
     u64 written = 0;
-    for (size_t i = words_.size(); i-- > 0 && words_.size() - i <= longest_search;) {
+    const size_t earliest = words_.size() > longest_search ? words_.size() - longest_search : 0;
+    for (size_t i = words_.size(); i-- > earliest;) {
         const u32 word = words_[i];
         const bool is_plain =
             bit_field(word, 27, 25) == 5 || (bit_field(word, 28, 26) == 4 && bit_field(word, 25, 24) != 0);
