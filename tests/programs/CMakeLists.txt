@@ -36,7 +36,7 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
       if(NOT source MATCHES "/tools/[^/]*$")
         add_program_test(${guest}/${name} $<TARGET_FILE:transom> ${folder}/${name})
         add_program_test(${guest}/${name}/interpreted $<TARGET_FILE:transom> --interpret ${folder}/${name})
-        # That one rearranges a host page several times in each of its many rounds, which takes minutes.
+        # That one hangs there: docs/memory.md has the limit on code that checks its own bytes.
         if(NOT name STREQUAL flat_memory)
           foreach(size 16K 64K)
             add_program_test(${guest}/${name}/${size} $<TARGET_FILE:transom> --host-page-size ${size} ${folder}/${name})

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from system_root import PROJECT, ROOTS, system_root, unpacked
 
-TOO_SLOW = ["flat_memory"]
+KNOWN_TO_HANG = ["flat_memory"]  # See the limit in docs/memory.md on code that checks its own bytes.
 PYTHON_FILES = ["bin/python3.13", "lib/python3.13", "lib64", "lib/ld-*", "lib/*-linux-gnu/ld-*",
                 *(f"lib/*-linux-gnu/lib{name}.so.*" for name in ["c", "m", "z", "expat"])]
 PYTHON_PROGRAM = """
@@ -66,7 +66,7 @@ def stage_checks(options, folder):
         (folder / guest).mkdir()
         for source in sorted((PROJECT / "tests/programs").glob("*.c")):
             name, *only = source.stem.split(".")
-            if only in ([], [guest]) and name not in TOO_SLOW and re.search(options.only, name):
+            if only in ([], [guest]) and name not in KNOWN_TO_HANG and re.search(options.only, name):
                 shutil.copy(options.programs / guest / name, folder / guest)
                 commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}"]
         if re.search(options.only, "python"):
