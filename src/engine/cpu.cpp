@@ -10,6 +10,7 @@
 #include "ir/interpreter.h"
 #include "support/bits.h"
 #include "support/check.h"
+#include "support/guarded_access.h"
 
 namespace transom::engine {
 
@@ -23,6 +24,13 @@ constexpr u64 return_stack_size = 256 << 10;
 constexpr u32 max_interpreted_instructions = 32;
 constexpr size_t max_interpreted_functions = 1 << 16;
 constexpr u64 state_alignment = 64;
+
+bool needs_detour(u64 address) {
+    u8 byte = 0;
+    const auto* const place = reinterpret_cast<const void*>(address);
+    return locate_access(address, 1, false) != address && !direct::try_copy(&byte, place, 1) &&
+           try_copy(&byte, place, 1);
+}
 
 }  // namespace
 
@@ -130,6 +138,11 @@ Stop Cpu::run_translated() {
         stop = restore_state(region.translation->parts().side_table,
                              control().captured.pc - reinterpret_cast<u64>(region.code), region.pc,
                              engine_.guest_.layout(), backend.convention(), control());
+        // Then the check itself has faulted, and would in any new translation.
+        if (stop.reason == StopReason::StaleCode &&
+            (needs_detour(pc()) || needs_detour(pc() + memory::guest_page_size))) {
+            stop.reason = StopReason::MemoryFault;
+        }
     } else if (stop.reason == StopReason::UnlinkedExit) {
         pc() = target_pc_of(cache.target_of_exit(stop.detail));
     } else if (stop.reason == StopReason::LookupMiss) {

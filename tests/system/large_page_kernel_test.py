@@ -11,7 +11,7 @@ from pathlib import Path
 
 from system_root import PROJECT, ROOTS, system_root, unpacked
 
-KNOWN_TO_HANG = ["flat_memory"]  # See the limit in docs/memory.md on code that checks its own bytes.
+ARGUMENTS = {"flat_memory": ["2000"]}
 PYTHON_FILES = ["bin/python3.13", "lib/python3.13", "lib64", "lib/ld-*", "lib/*-linux-gnu/ld-*",
                 *(f"lib/*-linux-gnu/lib{name}.so.*" for name in ["c", "m", "z", "expat"])]
 PYTHON_PROGRAM = """
@@ -66,9 +66,9 @@ def stage_checks(options, folder):
         (folder / guest).mkdir()
         for source in sorted((PROJECT / "tests/programs").glob("*.c")):
             name, *only = source.stem.split(".")
-            if only in ([], [guest]) and name not in KNOWN_TO_HANG and re.search(options.only, name):
+            if only in ([], [guest]) and re.search(options.only, name):
                 shutil.copy(options.programs / guest / name, folder / guest)
-                commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}"]
+                commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}", *ARGUMENTS.get(name, [])]
         if re.search(options.only, "python"):
             copy_python(system_root(guest), folder / guest)
             python = ["/transom", "-L", f"/{guest}", f"/{guest}/usr/bin/python3.13", "-c", PYTHON_PROGRAM]
