@@ -36,7 +36,7 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
       if(NOT source MATCHES "/tools/[^/]*$")
         add_program_test(${guest}/${name} $<TARGET_FILE:transom> ${folder}/${name})
         add_program_test(${guest}/${name}/interpreted $<TARGET_FILE:transom> --interpret ${folder}/${name})
-        # With large pages each of that one's rounds takes several system calls and faults.
+        # Each of that one's rounds is slow with large pages, and leaves a block's plan behind with a tool.
         set(rounds)
         if(name STREQUAL flat_memory)
           set(rounds 2000)
@@ -45,7 +45,7 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
           add_program_test(${guest}/${name}/${size} $<TARGET_FILE:transom> --host-page-size ${size} ${folder}/${name}
                            ${rounds})
         endforeach()
-        add_test(NAME clean_calls/${guest}/${name} COMMAND probe ${folder}/${name})
+        add_test(NAME clean_calls/${guest}/${name} COMMAND probe ${folder}/${name} ${rounds})
         set_tests_properties(clean_calls/${guest}/${name} PROPERTIES LABELS long TIMEOUT 600)
         if(guest STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
           add_program_test(${guest}/${name}/native ${folder}/${name})
