@@ -67,7 +67,7 @@ def describe_ranges(trace: Path) -> str:
 
 def measure(transom: list[str], runs: int, with_qemu: bool) -> str:
     subprocess.run([inputs.PROJECT / "scripts/sysroot", HOST, ROOT, "wine", "fonts-wine"], check=True)
-    with tempfile.TemporaryDirectory(dir=ROOT / "tmp") as scratch:
+    with tempfile.TemporaryDirectory(dir=ROOT / "tmp", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         subprocess.run(["x86_64-w64-mingw32-gcc", "-O2", "-fcx-limited-range", inputs.WORKLOADS / "windows.c", "-o",
                         folder / "bench.exe"], check=True)

@@ -5,9 +5,35 @@
 #include "linux/core_file.h"
 #include "linux/task.h"
 #include "support/check.h"
+#include "support/heap.h"
 #include "support/output.h"
+#include "support/system_call.h"
 
 namespace transom::os {
+namespace {
+
+bool runs_wine(Process& process) {
+    constexpr u64 shared_page_of_windows = 0x7ffe'0000;
+    return process.abi.traits.dialect == Dialect::X86 && process.memory.mapping_at(shared_page_of_windows).shared;
+}
+
+// Wine's server kills a process that takes a second to exit, and its status would be lost.
+void save_translations_in_child(Task& caller) {
+    Process& process = caller.process;
+    if (process.settings.engine.cache_folder.empty() || process.settings.observer) return;
+    process.tasks.freeze(caller);
+    process.memory.lock();
+    process_heap.lock();
+    const i64 child = system_call(SYS_clone, 0, 0, 0, 0, 0);
+    process_heap.unlock();
+    process.memory.unlock();
+    if (child != 0) return;
+    system_call(SYS_close_range, 0, ~0U, 0);
+    process.engine.save_translations();
+    system_call(SYS_exit_group, 0);
+}
+
+}  // namespace
 
 Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chosen, TranslatorFile own_file)
     : abi(guest_abi),
@@ -51,7 +77,11 @@ void Process::wind_up(Task& caller, Ending ending) {
         tasks.freeze(caller);
         settings.observer->winding_up(caller, ending);
     }
-    engine.save_translations();
+    if (ending.kind == Ending::Kind::Exit && runs_wine(*this)) {
+        save_translations_in_child(caller);
+    } else {
+        engine.save_translations();
+    }
     if (!settings.range_trace.empty()) memory.flush_trace();
     if (settings.engine.statistics) write_all(standard_error, engine.statistics());
 }

@@ -68,7 +68,7 @@ def setUpModule():
     for name in "proc", "dev":
         subprocess.run(["mount", "--rbind", f"/{name}", ROOT / name], check=True)
     FOLDER = Path(tempfile.mkdtemp(dir=ROOT / "tmp"))
-    unittest.addModuleCleanup(shutil.rmtree, FOLDER)
+    unittest.addModuleCleanup(shutil.rmtree, FOLDER, ignore_errors=True)
     subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s", HERE / "semantics.cpp", "-o",
                     FOLDER / "semantics.exe"], check=True)
     wine = Wine(is_native=False)

@@ -8,7 +8,6 @@ namespace {
 using codegen::first_vector_register;
 using codegen::HostRegisters;
 using codegen::RegisterSet;
-using ir::Type;
 using enum Common;
 
 class RuntimeWriter {

@@ -6,8 +6,6 @@ namespace transom::host::x86_64 {
 namespace {
 
 using namespace Xbyak::util;
-using codegen::ControlBlock;
-using codegen::HostRegisters;
 
 constexpr int register_count = 16;
 constexpr std::array callee_saved{rbx, rbp, r12, r13, r14, r15};
