@@ -75,8 +75,6 @@ def measure(transom: list[str], runs: int, with_qemu: bool) -> str:
         translated = Wine([*transom, "-L", str(ROOT)], ROOT, folder, {"TRANSOM_CACHE": f"{folder}/cache"})
         translated.make_prefix()
         results = {"Native": {"wineboot": native.make_prefix()}, "Transom": {"wineboot": translated.make_prefix()}}
-        with native.serving():
-            results["Native"] |= {job: native.best(job, runs) for job in JOBS}
         with translated.serving():
             results["Transom"] |= {job: translated.best(job, runs) for job in JOBS}
             translated.run(LOADER, translated.inside("bench.exe"), options=("--trace-ranges", f"{folder}/wine"))
@@ -85,6 +83,9 @@ def measure(transom: list[str], runs: int, with_qemu: bool) -> str:
                 qemu = [str(inputs.root(HOST, "qemu-user") / "usr/bin/qemu-x86_64"), "-cpu", "max", "-L", str(ROOT)]
                 emulated = Wine(qemu, ROOT, folder, {"WINELOADERNOEXEC": "1"})
                 results["QEMU"] = {job: emulated.best(job, runs) for job in JOBS}
+        # Last, as it leaves a folder for the server inside the root, where QEMU would not look.
+        with native.serving():
+            results["Native"] |= {job: native.best(job, runs) for job in JOBS}
         ranges = describe_ranges(folder / "wine")
 
     expected = results.pop("Native")
