@@ -50,7 +50,8 @@ def parse_options() -> argparse.Namespace:
 
 def describe_machine(runs: int) -> str:
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
-    return f"{processor}, {len(os.sched_getaffinity(0))} cores, Linux {platform.release()}; best of {runs}."
+    kernel = ".".join(platform.release().split(".")[:2])
+    return f"{processor}, {len(os.sched_getaffinity(0))} cores, Linux {kernel}; best of {runs}."
 
 
 def collect(folder: Path) -> None:
