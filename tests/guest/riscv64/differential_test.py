@@ -115,9 +115,9 @@ def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
 
 
 def check_cache_use(cases: list[Case], statistics: str) -> None:
-    """A few regions start in new places: after a timer's signal, or where a region that replaced another leads."""
+    """A few regions start in new places, where one that replaced another leads. A timer's signals add any number."""
     translated, loaded = (int(re.findall(rf"{label} (\d+)", statistics)[0]) for label in ("translated:", "disk cache:"))
-    assert loaded >= len(cases) and translated <= loaded // (4 if cases[0].is_interrupted else 20), statistics
+    assert loaded >= len(cases) and (cases[0].is_interrupted or translated <= loaded // 20), statistics
 
 
 def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> str:
