@@ -201,7 +201,11 @@ Register Allocator::destination_register(Value value) const {
     const u32 set = liveness_->values[value].destination;
     if (!set || is_leaving_) return no_register;
     const ir::Inst& user = (*function_)[set];
-    return user.op == Op::set ? state_.assignment->register_of(user.slot()) : file_.jump_target;
+    if (user.op == Op::pass) {
+        return file_->of(user.options >= first_vector_register).all().contains(user.options) ? user.options
+                                                                                             : no_register;
+    }
+    return user.op == Op::set ? state_.assignment->register_of(user.slot()) : file_->jump_target;
 }
 
 Register Allocator::result() {
@@ -281,7 +285,7 @@ Register Allocator::free_register(RegisterSet candidates, u32 from) const {
 }
 
 Register Allocator::take_register(bool is_float, u32 from) {
-    const RegisterClass& registers = file_.of(is_float);
+    const RegisterClass& registers = file_->of(is_float);
     Register best = free_register(temporaries(is_float) - avoided_, from);
     if (best == no_register) {
         u32 best_score = 0;
@@ -315,6 +319,11 @@ void Allocator::evict(Register reg, u32 from) {
     const Value value = state_.registers[reg];
     const Place& place = places_[value];
     if (!value || place.end < from || place.registers != only(reg) || place.is_literal || place.cell != no_cell) return;
+    save(value);
+}
+
+void Allocator::save(Value value) {
+    const Place& place = places_[value];
     for (const Slot slot : state_.unsettled | state_.assignment->residents()) {
         if (state_.slots[slot] == value && size_of(function_->layout->slots[slot].type) >= size_of(place.type)) {
             return store(slot, value);

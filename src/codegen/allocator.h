@@ -26,7 +26,7 @@ public:
     };
 
     Allocator(Emitter& emitter, const RegisterFile& file, const Assignment& convention)
-        : emitter_(emitter), file_(file), convention_(convention) {}
+        : emitter_(emitter), file_(&file), convention_(&convention) {}
 
     // For a host's instruction selection. These may emit moves, and the registers that they give stay reserved until
     // the instruction is done.
@@ -35,6 +35,8 @@ public:
     void use_anywhere(ir::Value value);
     // May be the register of an operand that is not needed afterwards, and must not be written before a fault.
     Register result();
+    // In place of result(), for one that is there already. The register must hold nothing that is needed.
+    void result_is_in(Register reg) { result_ = reg; }
     Register temporary(bool is_float);
     // Empties a register that the instruction overwrites. Must come first.
     void clobber(Register reg);
@@ -49,7 +51,12 @@ public:
     void record_stop(ir::StopReason reason, ir::Value detail = ir::no_value);
 
     // For the compiler.
-    const RegisterFile& file() const { return file_; }
+    const RegisterFile& file() const { return *file_; }
+    const Assignment& convention() const { return *convention_; }
+    void use_registers(const RegisterFile& file, const Assignment& convention) {
+        file_ = &file;
+        convention_ = &convention;
+    }
     void start_function(const ir::Function& function, const ir::Liveness& liveness, SideTableWriter& side_table);
     void start_block(ir::BlockId block, const Assignment& assignment);
     // Pretends that all slots are live, and where the assignment has them.
@@ -66,6 +73,8 @@ public:
     void resume(const State& state);
     // Moves the slots to where `target` has them, and gives the register in which `carried` then is.
     Register leave(const Assignment& target, ir::SlotSet observed, ir::Value carried = ir::no_value);
+    // Carries out the passes before this instruction, which then changes the `lost` registers.
+    void pass_arguments(RegisterSet lost);
 
 private:
     struct Place {
@@ -92,7 +101,7 @@ private:
     void forget_slots();
 
     bool is_needed(ir::Value value, u32 from) const { return places_[value].end >= from; }
-    RegisterSet temporaries(bool is_float) const { return file_.of(is_float).all() - state_.assignment->occupied(); }
+    RegisterSet temporaries(bool is_float) const { return file_->of(is_float).all() - state_.assignment->occupied(); }
     bool is_owed(Register reg) const;
     bool is_settled(ir::Slot slot, const Assignment& assignment) const;
     u32 eviction_score(Register reg, u32 from) const;
@@ -101,6 +110,7 @@ private:
     Register destination_register(ir::Value value) const;
     void vacate(Register reg, u32 from);
     void evict(Register reg, u32 from);
+    void save(ir::Value value);
     void bind(Register reg, ir::Value value);
     void load(Register reg, ir::Value value);
     void store(Cell cell, ir::Value value);
@@ -112,8 +122,8 @@ private:
     void perform(std::vector<Move>& moves);
 
     Emitter& emitter_;
-    const RegisterFile& file_;
-    const Assignment& convention_;
+    const RegisterFile* file_;
+    const Assignment* convention_;
     const ir::Function* function_ = nullptr;
     const ir::Liveness* liveness_ = nullptr;
     SideTableWriter* side_table_ = nullptr;

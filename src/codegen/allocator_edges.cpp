@@ -1,5 +1,6 @@
-// The allocator at the places where control leaves a block: edges, and stops.
+// The allocator at the places where control leaves a block: edges, stops and C calls.
 #include <algorithm>
+#include <utility>
 
 #include "codegen/allocator.h"
 #include "support/check.h"
@@ -28,8 +29,8 @@ void Allocator::record_stop(ir::StopReason reason, Value detail) {
     for (const Slot slot : state_.unsettled) {
         if (is_settled(slot, *state_.assignment)) state_.unsettled.remove(slot);
     }
-    for (const Slot slot : state_.unsettled | state_.assignment->differences(convention_)) {
-        if (is_settled(slot, convention_)) continue;
+    for (const Slot slot : state_.unsettled | state_.assignment->differences(*convention_)) {
+        if (is_settled(slot, *convention_)) continue;
         side_table_->add_slot(slot);
         if (state_.slots[slot]) {
             describe(state_.slots[slot]);
@@ -65,7 +66,7 @@ void Allocator::resume(const State& state) {
     }
     reset_places(state.block);
     state_ = state;
-    for (const Register reg : file_.general.all() | file_.vector.all()) {
+    for (const Register reg : file_->general.all() | file_->vector.all()) {
         if (state.registers[reg]) places_[state.registers[reg]].registers.add(reg);
     }
     for (unsigned cell = 0; cell < cell_count; ++cell) {
@@ -104,17 +105,38 @@ Register Allocator::leave(const Assignment& target, ir::SlotSet observed, Value 
                           state_.slots[slot] ? location(state_.slots[slot]) : Location::in_cell(slot),
                           function_->layout->slots[slot].type});
     }
-    Register carrier = file_.jump_target;
+    Register carrier = file_->jump_target;
     if (carried) {
         for (const Slot slot : target.residents()) {
             if (state_.slots[slot] == carried) carrier = target.register_of(slot);
         }
-        if (carrier == file_.jump_target && state_.registers[carrier] != carried) {
+        if (carrier == file_->jump_target && state_.registers[carrier] != carried) {
             moves_.push_back({Location::in_register(carrier), location(carried), ir::Type::I64});
         }
     }
     perform(moves_);
     return carrier;
+}
+
+void Allocator::pass_arguments(RegisterSet lost) {
+    const u32 call = state_.position;
+    // The arguments are still needed, and nothing can stay in a lost register.
+    while ((*function_)[state_.position - 1].op == ir::Op::pass) --state_.position;
+    reserved_ = lost;
+    for (const Register reg : lost) {
+        const Place& place = places_[state_.registers[reg]];
+        const bool is_safe = place.is_literal || place.cell != no_cell || !(place.registers - lost).empty();
+        if (state_.registers[reg] && place.end > call && !is_safe) save(state_.registers[reg]);
+    }
+    moves_.clear();
+    for (u32 i = std::exchange(state_.position, call); i < call; ++i) {
+        const ir::Inst& pass = (*function_)[i];
+        if (state_.registers[pass.options] == pass.args[0]) continue;
+        moves_.push_back({Location::in_register(pass.options), location(pass.args[0]), places_[pass.args[0]].type});
+    }
+    perform(moves_);
+    for (const Register reg : lost) bind(reg, ir::no_value);
+    reserved_ = {};
 }
 
 // As if all at once.

@@ -6,14 +6,25 @@
 #include "codegen/code.h"
 #include "codegen/control_block.h"
 #include "codegen/emitter.h"
+#include "codegen/frame.h"
 #include "ir/passes/liveness.h"
+#include "support/pages.h"
 
 namespace transom::codegen {
 
 struct CompileOptions {
     bool guest_is_near = false;  // The code will land within Geometry::guest_reach of the function's address.
     bool counts_returns = false;
+    Frame* frame = nullptr;  // Of a procedure.
 };
+
+// A back end compiles either for one guest, after start(), or procedures.
+enum class Purpose : u8 { Guest, Procedures };
+
+inline Pages make_code_buffer(Purpose purpose) {
+    if (purpose == Purpose::Guest) return Pages(u64{16} << 20);
+    return Pages(u64{256} << 20, PROT_READ | PROT_WRITE, Pages::Placement::Anywhere);
+}
 
 class Backend {
 public:
@@ -35,6 +46,7 @@ public:
     // Names the architecture and the optional features in use; part of the disk cache's key.
     virtual std::string name() const = 0;
     virtual Geometry geometry() const = 0;
+    virtual Abi abi() const = 0;
 
     // Writes the routines that all code shares, of which a copy works anywhere, in any process. Comes before anything
     // below.

@@ -1,5 +1,6 @@
 #include "codegen/compiler.h"
 
+#include "codegen/frame.h"
 #include "support/bits.h"
 
 namespace transom::codegen {
@@ -19,18 +20,22 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
     side_exits_.clear();
     SideTableWriter side_table(code.side_table);
     allocator_.start_function(function, liveness, side_table);
-    assignments_.choose(function, liveness, convention_, allocator_.file());
+    assignments_.choose(function, liveness, convention(), allocator_.file());
 
     code.entries.push_back({0, 0});
     arrive({.pc = function.pc, .block = 0}, 0);
-    for (BlockId id = 0; id < function.blocks.size(); ++id) compile_block(id);
+    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+        if (emitter_.offset() > largest_procedure) return;
+        compile_block(id);
+    }
     for (const ForwardJump& jump : forward_jumps_) emitter_.bind(jump.site, block_offsets_[jump.block]);
     for (const SideExit& exit : side_exits_) {
+        if (emitter_.offset() > largest_procedure) return;
         emitter_.start_block(false);
         emitter_.bind(exit.site, emitter_.offset());
         allocator_.resume(exit.state);
         if (exit.indirect_target) {
-            emitter_.jump_indirect(allocator_.leave(convention_, ir::SlotSet::all(), exit.indirect_target), false);
+            emitter_.jump_indirect(allocator_.leave(convention(), ir::SlotSet::all(), exit.indirect_target), false);
         } else {
             take_edge(*exit.edge, no_block);
         }
@@ -42,7 +47,7 @@ void Compiler::compile_entries() {
     for (BlockId id = 1; id < function_->blocks.size(); ++id) {
         const ir::Block& block = function_->blocks[id];
         if (!block.is_entry) continue;
-        const bool is_conventional = &assignments_.of(id) == &convention_;
+        const bool is_conventional = &assignments_.of(id) == &convention();
         code_->entries.push_back(
             {is_conventional ? block_offsets_[id] : emitter_.offset(), static_cast<i32>(block.pc - function_->pc)});
         if (is_conventional) continue;
@@ -114,11 +119,12 @@ void Compiler::compile_branch(u32 position) {
 
 void Compiler::compile_ending(u32 position, BlockId next) {
     const ir::Inst& inst = (*function_)[position];
+    if (inst.op > Op::stop) return allocator_.visit(position);
     allocator_.begin(position);
     if (inst.op == Op::jump) return take_edge(function_->edge_of(inst), next);
     if (inst.op == Op::call) return compile_call(inst, next);
 
-    const Register carrier = allocator_.leave(convention_, ir::SlotSet::all(), inst.args[0]);
+    const Register carrier = allocator_.leave(convention(), ir::SlotSet::all(), inst.args[0]);
     if (inst.op == Op::return_to) {
         emitter_.return_to(carrier);
     } else if (inst.op == Op::jump_indirect) {
@@ -134,7 +140,8 @@ void Compiler::compile_call(const ir::Inst& call, BlockId next) {
     const auto distance = static_cast<i64>(target.immediate - function_->pc);
     const bool is_direct = function_->is_code_address(call.args[0]) && fits_signed(distance, 32);
     emitter_.push_return(allocator_.location(call.args[1]));
-    const Register carrier = allocator_.leave(convention_, ir::SlotSet::all(), is_direct ? ir::no_value : call.args[0]);
+    const Register carrier =
+        allocator_.leave(convention(), ir::SlotSet::all(), is_direct ? ir::no_value : call.args[0]);
     if (is_direct) {
         code_->exits.push_back({emitter_.call(), static_cast<i32>(distance)});
     } else {
@@ -145,13 +152,13 @@ void Compiler::compile_call(const ir::Inst& call, BlockId next) {
 
 // Takes an edge from outside the function, where the slots follow the convention.
 void Compiler::arrive(const ir::Edge& edge, BlockId next) {
-    if (&assignment_after(edge) == &convention_ && !edge.polls) return follow(edge, next);
-    allocator_.start_between_blocks(convention_);
+    if (&assignment_after(edge) == &convention() && !edge.polls) return follow(edge, next);
+    allocator_.start_between_blocks(convention());
     take_edge(edge, next);
 }
 
 const Assignment& Compiler::assignment_after(const ir::Edge& edge) const {
-    return edge.block == no_block ? convention_ : assignments_.of(edge.block);
+    return edge.block == no_block ? convention() : assignments_.of(edge.block);
 }
 
 bool Compiler::needs_no_code(const ir::Edge& edge) const {

@@ -9,8 +9,7 @@ namespace transom::codegen {
 
 class Compiler {
 public:
-    Compiler(Emitter& emitter, Allocator& allocator, const Assignment& convention)
-        : emitter_(emitter), allocator_(allocator), convention_(convention) {}
+    Compiler(Emitter& emitter, Allocator& allocator) : emitter_(emitter), allocator_(allocator) {}
 
     // Fills in the code's entries, exits and side table.
     void compile(const ir::Function& function, const ir::Liveness& liveness, Code& code);
@@ -35,6 +34,7 @@ private:
     void compile_ending(u32 position, ir::BlockId next);
     void compile_entries();
 
+    const Assignment& convention() const { return allocator_.convention(); }
     const Assignment& assignment_after(const ir::Edge& edge) const;
     bool needs_no_code(const ir::Edge& edge) const;
     void take_edge(const ir::Edge& edge, ir::BlockId next);
@@ -45,7 +45,6 @@ private:
 
     Emitter& emitter_;
     Allocator& allocator_;
-    const Assignment& convention_;
     const ir::Function* function_ = nullptr;
     const ir::Liveness* liveness_ = nullptr;
     Code* code_ = nullptr;

@@ -8,4 +8,9 @@ u64 evaluate_pending(void* state, u64, u64, u64, u64) {
     return 0;
 }
 
+void evaluate_for_frame(void* state) {
+    ControlBlock::of(state).soft_floats = {};
+    evaluate_pending(state, 0, 0, 0, 0);
+}
+
 }  // namespace transom::codegen

@@ -13,6 +13,8 @@ constexpr unsigned spill_count = 128;
 
 // A Helper function that gives ControlBlock::evaluated its meaning, and leaves the result in the first operand.
 u64 evaluate_pending(void* state, u64, u64, u64, u64);
+// The same for a procedure, whose control block holds nothing else.
+void evaluate_for_frame(void* state);
 
 struct alignas(16) ControlBlock {
     HostRegisters captured;  // The registers at a stop that a side table describes; `pc` is its key.

@@ -11,11 +11,14 @@ using ir::Value;
 void Selector::start_function(const ir::Function& function, CompileOptions options) {
     function_ = &function;
     options_ = options;
+    if (!options.frame) return;
+    allocator_.use_registers(options.frame->registers, options.frame->convention);
+    options.frame->marks.clear();
 }
 
 void Selector::write_rare_cases() {
     // A slow path may add others.
-    for (size_t i = 0; i < slow_paths_.size(); ++i) {
+    for (size_t i = 0; i < slow_paths_.size() && offset() <= largest_procedure; ++i) {
         const SlowPath path = std::move(slow_paths_[i]);
         bind(path.site, offset());
         current_path_ = &path;
@@ -38,11 +41,13 @@ void Selector::select(const ir::Inst& inst) {
         use_anywhere(inst);
         evaluation(inst, inst.gives_value() ? allocator_.result() : no_register)();
     });
+    if (options_.frame && inst.op >= Op::load) options_.frame->marks.push_back({offset(), inst.origin});
 }
 
 bool Selector::select_in_family(const ir::Inst& inst) {
     if (inst.op <= Op::select) return select_integer(inst);
     if (inst.op == Op::call_helper || inst.op == Op::call_helper_if) return select_helper(inst), true;
+    if (inst.op >= Op::enter) return select_procedure_step(inst), true;
     if (inst.op >= Op::load) return inst.op <= Op::fence ? select_memory(inst) : select_control(inst);
     const bool is_vector =
         inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
@@ -99,12 +104,17 @@ void Selector::select_helper(const ir::Inst& inst) {
     move(Location::in_register(result), where(inst.args[1]), Type::I64);
 }
 
+void Selector::describe_evaluation(const ir::Inst& inst, const Arguments& operands) {
+    static_assert(offsetof(ir::Inst, origin) == sizeof(u32));
+    store_number(CONTROL_OFFSET(evaluated), read_unaligned<u32>(&inst));
+    store_number(CONTROL_OFFSET(evaluated.immediate), inst.immediate);
+    pass(operands);
+}
+
 std::function<void()> Selector::evaluation(const ir::Inst& inst, Register result) {
+    if (options_.frame) return evaluation_in_frame(inst, result);
     return [this, inst, result, operands = locate(inst.args)] {
-        static_assert(offsetof(ir::Inst, origin) == sizeof(u32));
-        store_number(CONTROL_OFFSET(evaluated), read_unaligned<u32>(&inst));
-        store_number(CONTROL_OFFSET(evaluated.immediate), inst.immediate);
-        pass(operands);
+        describe_evaluation(inst, operands);
         call_helper(helper_offset(evaluate_pending), no_register);
         if (result == no_register) return;
         load_from_state(result, CONTROL_OFFSET(operands), inst.gives_float() ? inst.type : Type::I64);

@@ -34,6 +34,7 @@ protected:
     virtual void load_from_state(Register to, i32 offset, ir::Type type) = 0;
     virtual void store_in_state(i32 offset, Location from, ir::Type type) = 0;
     virtual void store_number(i32 offset, u64 number) = 0;
+    virtual void load_literal(Register to, const ir::Inst& literal) = 0;
     virtual Site jump_unless_zero(ir::Value value) = 0;
     // Calls the function with that helper_offset() on ControlBlock::operands. Of the allocator's registers it changes
     // only `result`, which may be no_register.
@@ -42,6 +43,13 @@ protected:
     virtual void call_leaf(const ir::Inst& /*inst*/) {}
     // Captures the registers, with `key` as the offset that the side table describes.
     virtual void write_stop_stub(u32 key) = 0;
+    // For procedures. From now on, the state is that far above the stack pointer.
+    virtual void place_state(i32 distance) = 0;
+    virtual void move_stack(i32 distance) = 0;
+    // With no register, it calls the start of the runtime.
+    virtual void call_native(Register target) = 0;
+    virtual void return_native() = 0;
+    virtual void trap() = 0;
 
     void start_function(const ir::Function& function, CompileOptions options);
     void write_rare_cases();
@@ -52,7 +60,7 @@ protected:
     }
     u128 bits_of_literal(ir::Value value) const { return function_->literals[definition(value).immediate]; }
     Location where(ir::Value value) const { return allocator_.location(value); }
-    i32 offset_of(Location cell) const { return codegen::offset_of(cell.index, *function_->layout); }
+    i32 offset_of(Location cell) const;
     void use_anywhere(const ir::Inst& inst);
 
     // The jump leads to what `emit` writes. Within select(), that returns to where the operation's own code ends.
@@ -99,6 +107,15 @@ private:
     void select_helper(const ir::Inst& inst);
     Arguments locate(std::span<const ir::Value> values) const;
     void pass(const Arguments& arguments);
+    void describe_evaluation(const ir::Inst& inst, const Arguments& operands);
+
+    // In selector_frames.cpp.
+    void select_procedure_step(const ir::Inst& inst);
+    void enter_frame();
+    void leave_frame();
+    void transfer_saved(bool stores);
+    void transfer(bool stores, Register reg, i32 offset);
+    std::function<void()> evaluation_in_frame(const ir::Inst& inst, Register result);
 
     const SlowPath* current_path_ = nullptr;
     std::vector<SlowPath> slow_paths_;

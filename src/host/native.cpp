@@ -16,10 +16,11 @@
 
 namespace transom::host {
 
-std::unique_ptr<codegen::Backend> make_native_backend([[maybe_unused]] Level level) {
+std::unique_ptr<codegen::Backend> make_native_backend([[maybe_unused]] Level level,
+                                                      [[maybe_unused]] codegen::Purpose purpose) {
 #if defined(NATIVE)
     const auto features = NATIVE::Features::detect();
-    return NATIVE::make_backend(level == Level::All ? features : features.up_to(static_cast<unsigned>(level)));
+    return NATIVE::make_backend(level == Level::All ? features : features.up_to(static_cast<unsigned>(level)), purpose);
 #else
     return nullptr;
 #endif

@@ -11,6 +11,7 @@ namespace transom::host {
 enum class Level : u8 { V2 = 2, V3, All };
 
 // Null on a host that has none, where the engine interprets.
-std::unique_ptr<codegen::Backend> make_native_backend(Level level = Level::All);
+std::unique_ptr<codegen::Backend> make_native_backend(Level level = Level::All,
+                                                      codegen::Purpose purpose = codegen::Purpose::Guest);
 
 }  // namespace transom::host

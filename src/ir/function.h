@@ -60,6 +60,7 @@ struct Block {
     LoopId loop = no_loop;  // The innermost, once ControlFlow has looked.
     float frequency = 1;
     bool is_entry = false;  // Other functions may jump here.
+    SlotSet dead;           // Those that nothing reads before they are next set, if the front end knows.
 };
 
 struct Loop {

@@ -129,3 +129,12 @@ OPERATION(call, "", "ii", HasEdge | EndsBlock)  // Calls a, and takes the edge w
 OPERATION(jump_indirect, "", "i", EndsBlock)
 OPERATION(return_to, "", "i", EndsBlock)
 OPERATION(stop, "", "I", EndsBlock)  // At its origin; the immediate is the StopReason, and a the detail.
+
+// Only for procedures, which codegen/frame.h describes. Where the options are used, they name a host register.
+OPERATION(enter, "", "", Effect)       // Makes the frame. The parameters follow, those in registers first.
+OPERATION(parameter, "*", "", Effect)  // With no register, the immediate is its offset among those on the stack.
+OPERATION(pass, "", "*", Effect)       // A run of these comes right before a call_native or a leave.
+// Calls the address that was passed, unless the immediate numbers a procedure. A Runtime relocation then stands for it.
+OPERATION(call_native, "*", "", Effect)
+OPERATION(leave, "", "", EndsBlock)
+OPERATION(trap, "", "", EndsBlock)

@@ -18,6 +18,7 @@ public:
     enum class Placement : u8 {
         Apart,      // Far from the guest's mappings, so never in a hole that the guest has just made and means to fill.
         NearGuest,  // Where the guest's next mapping would go. For use before the guest runs.
+        Anywhere,   // In a process that has no guest.
     };
 
     Pages() = default;

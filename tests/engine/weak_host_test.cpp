@@ -20,6 +20,7 @@ public:
     mutable size_t live_patches = 0;
 
     std::string name() const override { return real_->name(); }
+    codegen::Abi abi() const override { return {}; }
     Geometry geometry() const override {
         Geometry geometry = real_->geometry();
         geometry.has_store_order = false;

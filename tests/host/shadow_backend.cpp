@@ -24,6 +24,7 @@ public:
     std::string name() const override { return real_->name() + "/" + shadow_->name(); }
 
     // The passes must shape the IR as they would for the other host.
+    codegen::Abi abi() const override { return {}; }
     Geometry geometry() const override {
         Geometry geometry = real_->geometry();
         geometry.has_store_order = shadow_->geometry().has_store_order;
@@ -87,7 +88,7 @@ std::unique_ptr<Backend> backend_named(std::string_view host) {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_native_backend(Level) {
+std::unique_ptr<Backend> make_native_backend(Level, codegen::Purpose) {
     const char* const host = std::getenv("TRANSOM_SHADOW");
     return std::make_unique<ShadowedBackend>(backend_named(host ? host : ""));
 }

@@ -66,6 +66,19 @@ public:
                 .has_carry_flag = true};
     }
 
+    codegen::Abi abi() const override {
+        using codegen::RegisterSet;
+        return {.integer_arguments = {0, 1, 2, 3, 4, 5, 6, 7},
+                .float_arguments = {32, 33, 34, 35, 36, 37, 38, 39},
+                .integer_result = 0,
+                .float_result = 32,
+                .call_target = jump_target,
+                .changed = RegisterSet(0x07ff'00ff'0000'ffff),
+                .preserved = RegisterSet(0x0000'ff00'1ff8'0000),
+                .temporaries = RegisterSet(0x0700'0000'0000'f000),
+                .scratch = RegisterSet(u64{1} << x30)};
+    }
+
     void start(const ir::StateLayout& layout, u8* runtime) override {
         convention_ = make_convention(layout, register_file);
         as_.restart(Span::Small);
@@ -179,7 +192,7 @@ private:
     u8* runtime_ = nullptr;
     codegen::Assignment convention_;
     Selector selector_{as_, routines_, convention_};
-    codegen::Compiler compiler_{selector_, selector_.allocator(), convention_};
+    codegen::Compiler compiler_{selector_, selector_.allocator()};
     codegen::Code code_;
 };
 
@@ -198,6 +211,8 @@ Features Features::detect() {
 #endif
 }
 
-std::unique_ptr<codegen::Backend> make_backend(Features features) { return std::make_unique<Backend>(features); }
+std::unique_ptr<codegen::Backend> make_backend(Features features, codegen::Purpose) {
+    return std::make_unique<Backend>(features);
+}
 
 }  // namespace transom::host::aarch64

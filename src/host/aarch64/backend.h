@@ -20,6 +20,7 @@ struct Features {
     Features up_to(unsigned level) const { return level < 3 ? Features{} : Features{crc, aes, lse}; }
 };
 
-std::unique_ptr<codegen::Backend> make_backend(Features features = Features::detect());
+std::unique_ptr<codegen::Backend> make_backend(Features features = Features::detect(),
+                                               codegen::Purpose purpose = codegen::Purpose::Guest);
 
 }  // namespace transom::host::aarch64

@@ -74,6 +74,8 @@ std::optional<FloatRange> range_for(const ir::Inst& inst, size_t operand, bool i
 }  // namespace
 
 void Selector::guard_operands(const ir::Inst& inst, FloatShape shape, std::function<void()> otherwise) {
+    // A procedure's flags and NaNs are the host's.
+    if (options_.frame && inst.op != Op::float_to_int) return;
     std::vector<Guard> guards;
     for (size_t i = 0; i < inst.args.size() && inst.args[i]; ++i) {
         const ir::Value value = inst.args[i];

@@ -128,6 +128,10 @@ void Selector::call_helper(i64 function, Register result) {
     if (result != codegen::no_register) as_.copy(result, x16);
 }
 
+void Selector::call_native(Register target) {
+    target == codegen::no_register ? as_.to_runtime(Form::bl, 0) : as_.emit(Form::blr, target);
+}
+
 // Code that has become unreadable counts as changed.
 void Selector::select_verify_code(const ir::Inst& inst) {
     const ir::CheckedCode& code = function_->checked_code[inst.immediate];

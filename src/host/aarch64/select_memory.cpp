@@ -45,7 +45,8 @@ bool Selector::select_memory(const ir::Inst& inst) {
 Address Selector::use_address(const ir::Inst& inst) {
     const auto [base, index, c, d] = inst.args;
     Address address{no_register, inst.immediate};
-    if (definition(base).op == Op::state_address) {
+    // An index cannot be added to sp.
+    if (definition(base).op == Op::state_address && !(index && options_.frame)) {
         address = in_state(inst.immediate);
     } else if (base) {
         address.base = use(base);

@@ -47,7 +47,7 @@ Selector::Registers Selector::use_all(const ir::Inst& inst) {
 
 void Selector::load_literal(Register to, const ir::Inst& literal) {
     switch (literal.op) {
-        case Op::state_address: return as_.add_constant(x, to, control_block, in_state(0).offset);
+        case Op::state_address: return as_.add_constant(x, to, state_start_.base, state_start_.offset);
         case Op::address: return as_.load_guest_address(to, static_cast<i64>(literal.immediate - function_->pc));
         case Op::float_constant: return as_.load_vector_constant(to, function_->literals[literal.immediate]);
         default: return as_.load_constant(to, literal.immediate);

@@ -96,13 +96,19 @@ private:
     Site jump_unless_zero(ir::Value value) override;
     void call_helper(i64 function, Register result) override;
     void write_stop_stub(u32 key) override;
+    void place_state(i32 distance) override { state_start_ = {sp, distance}; }
+    void move_stack(i32 distance) override { as_.add_constant(x, sp, sp, distance); }
+    void call_native(Register target) override;
+    void return_native() override { as_.emit(Form::ret); }
+    void trap() override { as_.emit(Form::udf); }
+    Address in_state(i64 offset) const { return {state_start_.base, state_start_.offset + offset}; }
     Register use(ir::Value value) { return allocator_.use(value); }
     Register use_or_zero(ir::Value value) { return constant_of(value) == 0 ? zero : use(value); }
     Registers use_all(const ir::Inst& inst);
     Register result() { return allocator_.result(); }
     // Brings a value that is not in a register to x16 or v31.
     Register in_register(Location from, ir::Type type);
-    void load_literal(Register to, const ir::Inst& literal);
+    void load_literal(Register to, const ir::Inst& literal) override;
     void on_rare(Test test, std::function<void()> emit) { add_slow_path(as_.jump_later(test), std::move(emit)); }
 
     bool select_integer(const ir::Inst& inst) override;
@@ -179,6 +185,7 @@ private:
     Assembler& as_;
     const Runtime& runtime_;
 
+    Address state_start_ = aarch64::in_state(0);
     KnownFlags flags_;
     KnownFlags flags_before_;           // As they were when the current operation began.
     std::optional<u32> cleared_until_;  // The end of the last store of a zero vector, where v31 is still zero.

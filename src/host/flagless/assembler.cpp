@@ -30,7 +30,7 @@ void Assembler::restart() {
 }
 
 u8* Assembler::extend(u32 size) {
-    check(size_ + size <= largest_function, "a region's code is too large");
+    check(size_ + size <= buffer_.size(), "a region's code is too large");
     return buffer_.data() + std::exchange(size_, size_ + size);
 }
 
@@ -117,9 +117,9 @@ void Assembler::sign_extend(Reg to, Reg from, unsigned width) {
 }
 
 void Assembler::access_state(Common op, Reg reg, i32 offset) {
-    const i32 distance = offset + state_bias;
-    if (fits_signed(distance, 12)) return emit(op, reg, state, distance);
-    add_number(second, state, distance - low_part(distance), second);
+    const i32 distance = offset + state_distance;
+    if (fits_signed(distance, 12)) return emit(op, reg, state_base, distance);
+    add_number(second, state_base, distance - low_part(distance), second);
     emit(op, reg, second, low_part(distance));
 }
 

@@ -41,6 +41,7 @@ struct Machine {
     std::array<Form, static_cast<u8>(Common::count)> common;
     Reg stack;
     Reg first_argument;
+    Reg first_float_argument;
     codegen::RegisterClass general;
     codegen::RegisterSet callee_saved;  // Of a float register, 64 bits.
     bool store_conditional_gives_one;   // On success.
@@ -82,7 +83,7 @@ public:
     // A jump that reaches everywhere and can be changed while it runs.
     static constexpr u32 patchable_jump_size = 20;
 
-    explicit Assembler(Machine description) : machine(std::move(description)) {}
+    Assembler(Machine description, Pages buffer) : machine(std::move(description)), buffer_(std::move(buffer)) {}
     virtual ~Assembler() = default;
 
     // What a machine supplies. These may overwrite the last float register, or if that is the operand, the one before.
@@ -170,18 +171,18 @@ public:
     void patch_jump(u8* at, const u8* destination) const;
 
     const Machine machine;
+    Reg state_base = state;
+    i32 state_distance = state_bias;  // From that register.
     Runtime runtime{};
     codegen::Relaxation relaxation;
     std::vector<codegen::Relocation> relocations;
 
 private:
-    static constexpr u64 largest_function = u64{16} << 20;
-
     u8* extend(u32 size);
     bool set_immediate(u8* at, Common like, i64 value) const;
     codegen::Site jump_in_form(Test test, unsigned form);
 
-    Pages buffer_{largest_function};
+    Pages buffer_;
     u32 size_ = 0;
     std::array<u32, 32> writes_{};
     u32 joins_ = 0;

@@ -33,6 +33,29 @@ public:
                 .sign_extends_words = true};
     }
 
+    codegen::Abi abi() const override {
+        using codegen::RegisterSet;
+        constexpr codegen::Register f0 = codegen::first_vector_register;
+        const Machine& machine = as_->machine;
+        const RegisterSet all = machine.general.all() | RegisterSet(u64{1} << state | low_mask(float_scratch) << f0);
+        const RegisterSet own(u64{1} << second | u64{1} << scratch | u64{15} << (f0 + float_scratch));
+        codegen::Abi abi{
+            .integer_result = machine.first_argument,
+            .float_result = static_cast<codegen::Register>(f0 + machine.first_float_argument),
+            .call_target = *(machine.general.temporary - RegisterSet(low_mask(6))),  // Not a link register.
+            .changed = all - machine.callee_saved,
+            .preserved = all & machine.callee_saved,
+            .temporaries = machine.general.temporary | RegisterSet(u64{7} << (f0 + 5)),
+            .scratch = (own & machine.callee_saved) | RegisterSet(u64{1} << link),
+            .floats_go_to_integers = true,
+            .boxes_singles = machine.boxes_singles};
+        for (codegen::Register i = 0; i < 8; ++i) {
+            abi.integer_arguments.push_back(abi.integer_result + i);
+            abi.float_arguments.push_back(abi.float_result + i);
+        }
+        return abi;
+    }
+
     void start(const ir::StateLayout& layout, u8* runtime) override {
         selector_->convention = make_convention(layout, selector_->allocator().file());
         as_->restart();
@@ -129,7 +152,7 @@ public:
 private:
     std::unique_ptr<Assembler> as_;
     std::unique_ptr<Selector> selector_;
-    codegen::Compiler compiler_{*selector_, selector_->allocator(), selector_->convention};
+    codegen::Compiler compiler_{*selector_, selector_->allocator()};
     codegen::Code code_;
     u32 data_start_ = 0;
     u8* runtime_ = nullptr;

@@ -140,6 +140,12 @@ void Selector::call_helper(i64 function, codegen::Register result) {
     forget_vectors();
 }
 
+void Selector::call_native(codegen::Register target) {
+    if (target == codegen::no_register) return as_.call_runtime(0);
+    as_.emit(jump_register, link, target, 0);
+    as_.note_join();
+}
+
 // Code that has become unreadable counts as changed. The pieces are aligned, as some processors are slow otherwise.
 void Selector::select_verify_code(const ir::Inst& inst) {
     constexpr size_t reach = 1024;

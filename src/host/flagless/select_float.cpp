@@ -195,7 +195,8 @@ void Selector::compute_arithmetic(const ir::Inst& scalar, Reg to, const Floats& 
 void Selector::doubt_result(const ir::Inst& scalar, Reg value) {
     const Type type = scalar.type;
     if (!propagates(scalar)) {
-        if (screen({{value}, 1}, type, as_.machine.has_canonical_nans ? 0 : as_.machine.nan_classes)) {
+        if (screen({{value}, 1}, type,
+                   as_.machine.has_canonical_nans || options_.frame ? 0 : as_.machine.nan_classes)) {
             doubt(unless_zero(link));
         }
     } else if (scalar.op == Op::fadd || scalar.op == Op::fsub || scalar.op == Op::fsqrt) {

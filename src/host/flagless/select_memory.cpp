@@ -48,7 +48,7 @@ Selector::Address Selector::address_of(const ir::Inst& inst, std::array<Reg, 2> 
     ir::Inst origin = definition(inst.args[0]);
     const unsigned scale = inst.access().scale;
     i64 displacement = inst.immediate;
-    if (origin.op == Op::state_address) base = state, displacement += Assembler::state_bias;
+    if (origin.op == Op::state_address) base = as_.state_base, displacement += as_.state_distance;
     if (origin.op == Op::constant) displacement = static_cast<i64>(u64(displacement) + origin.immediate);
     if (origin.op == Op::address) {
         origin.immediate += std::exchange(displacement, 0);

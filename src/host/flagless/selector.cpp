@@ -26,7 +26,7 @@ bool Selector::is_near(u64 guest_address) const {
 void Selector::load_literal(Reg to, const ir::Inst& literal) {
     const auto distance = static_cast<i64>(literal.immediate - function_->pc);
     if (literal.op == Op::state_address) {
-        as_.emit(addi, to, state, Assembler::state_bias);
+        as_.add_number(to, as_.state_base, as_.state_distance, to);
     } else if (literal.op != Op::address) {
         as_.load_number(to, literal.immediate);
     } else if (is_near(literal.immediate)) {

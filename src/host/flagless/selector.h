@@ -109,7 +109,7 @@ private:
     void store_in_state(i32 offset, Location from, ir::Type type) override;
     void store_number(i32 offset, u64 number) override;
     bool is_near(u64 guest_address) const;
-    void load_literal(Reg to, const ir::Inst& literal);
+    void load_literal(Reg to, const ir::Inst& literal) override;
     // Loads `temporary` unless the integer is in a register.
     Reg in_register(Location from, Reg temporary);
     void on_rare(Test test, std::function<void()> emit);
@@ -187,6 +187,11 @@ private:
     codegen::Site jump_unless_zero(ir::Value value) override;
     void call_helper(i64 function, codegen::Register result) override;
     void write_stop_stub(u32 key) override;
+    void place_state(i32 distance) override { as_.state_base = as_.machine.stack, as_.state_distance = distance; }
+    void move_stack(i32 distance) override { as_.add_number(as_.machine.stack, as_.machine.stack, distance, scratch); }
+    void call_native(codegen::Register target) override;
+    void return_native() override { as_.emit(Common::jump_register, zero, link, 0); }
+    void trap() override { as_.append(u32{0}); }
     void select_verify_code(const ir::Inst& inst);
     void stop_if(Test test, ir::StopReason reason, ir::Value detail = ir::no_value);
     codegen::Site jump(Test test, codegen::Destination destination);

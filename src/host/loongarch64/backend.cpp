@@ -28,6 +28,7 @@ flagless::Machine describe(Features features) {
             },
         .stack = 3,
         .first_argument = 4,
+        .first_float_argument = 0,
         .general = {.pinnable = RegisterSet(0x37df'1ff0), .temporary = RegisterSet(0x0000'e000)},
         .callee_saved = RegisterSet(0xff00'0000'ffc0'0000),
         .store_conditional_gives_one = true,
@@ -104,8 +105,8 @@ Features Features::detect() {
 #endif
 }
 
-std::unique_ptr<codegen::Backend> make_backend(Features features) {
-    auto as = std::make_unique<Assembler>(describe(features));
+std::unique_ptr<codegen::Backend> make_backend(Features features, codegen::Purpose purpose) {
+    auto as = std::make_unique<Assembler>(describe(features), make_code_buffer(purpose));
     auto selector = features.lsx ? make_vector_selector(*as) : std::make_unique<flagless::Selector>(*as);
     return flagless::make_backend(std::move(as), std::move(selector));
 }

@@ -17,6 +17,6 @@ struct Features {
     Features up_to(unsigned level) const { return {.lsx = lsx && level >= 3}; }
 };
 
-std::unique_ptr<codegen::Backend> make_backend(Features features);
+std::unique_ptr<codegen::Backend> make_backend(Features features, codegen::Purpose purpose = codegen::Purpose::Guest);
 
 }  // namespace transom::host::loongarch64

@@ -28,6 +28,7 @@ flagless::Machine describe(Features features) {
                                   },
                               .stack = stack,
                               .first_argument = 10,
+                              .first_float_argument = 10,
                               .general = {.pinnable = RegisterSet(0x37ff'7f00), .temporary = RegisterSet(0x0000'80e0)},
                               .callee_saved = RegisterSet(0x0ffc'0300'0ffc'0300),
                               .store_conditional_gives_one = false,
@@ -129,8 +130,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<codegen::Backend> make_backend(Features features) {
-    auto as = std::make_unique<Assembler>(describe(features));
+std::unique_ptr<codegen::Backend> make_backend(Features features, codegen::Purpose purpose) {
+    auto as = std::make_unique<Assembler>(describe(features), make_code_buffer(purpose));
     auto selector = features.vectors ? make_vector_selector(*as) : std::make_unique<flagless::Selector>(*as);
     return flagless::make_backend(std::move(as), std::move(selector));
 }

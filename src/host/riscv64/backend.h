@@ -23,6 +23,6 @@ struct Features {
     }
 };
 
-std::unique_ptr<codegen::Backend> make_backend(Features features);
+std::unique_ptr<codegen::Backend> make_backend(Features features, codegen::Purpose purpose = codegen::Purpose::Guest);
 
 }  // namespace transom::host::riscv64

@@ -1,5 +1,7 @@
 #include "host/x86_64/assembler.h"
 
+#include <ranges>
+
 #include "support/bits.h"
 #include "support/check.h"
 
@@ -142,7 +144,8 @@ void Assembler::jump_through_table(bool is_call) {
 }
 
 Xbyak::Address Assembler::literal(u128 bits) {
-    for (const Literal& known : literals_) {
+    constexpr size_t longest_search = 256;
+    for (const Literal& known : literals_ | std::views::reverse | std::views::take(longest_search)) {
         if (known.bits == bits) return ptr[rip + known.label];
     }
     literals_.emplace_back().bits = bits;

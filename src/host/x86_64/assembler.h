@@ -125,12 +125,12 @@ public:
 
     // Several times quicker than Xbyak's own sum.
     Xbyak::RegExp beyond(int base, i64 offset) const { return bases_[base] - static_cast<size_t>(-offset); }
-    Xbyak::RegExp state(i32 offset) const { return beyond(Xbyak::Operand::RBP, offset - state_bias); }
+    Xbyak::RegExp state(i32 offset) const { return beyond(state_start.base, state_start.displacement + offset); }
     Xbyak::RegExp control(size_t offset) const {
         return state(static_cast<i32>(offset - sizeof(codegen::ControlBlock)));
     }
 
-    static Memory in_state(i32 offset) { return {offset - state_bias, Xbyak::Operand::RBP}; }
+    Memory in_state(i32 offset) const { return {state_start.displacement + offset, state_start.base}; }
     Xbyak::Address operand(Memory memory, unsigned bits) const;
 
     // Xbyak takes several times as long over the same instructions.
@@ -163,6 +163,7 @@ public:
     void vector(VectorForm form, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Source& b);
 
     const Features features;
+    Memory state_start{-state_bias, Xbyak::Operand::RBP};
     std::vector<codegen::Relocation> relocations;
 
 private:

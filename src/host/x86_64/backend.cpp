@@ -6,7 +6,6 @@
 #include "host/x86_64/selector.h"
 #include "support/bits.h"
 #include "support/check.h"
-#include "support/pages.h"
 
 // This header is C only in how it spells bool.
 #define _Bool bool
@@ -18,7 +17,6 @@ namespace {
 using codegen::ControlBlock;
 using codegen::Relocation;
 
-constexpr u64 largest_function = u64{16} << 20;
 constexpr u32 jump_size = 5;
 constexpr std::array<u8, 2> load_rax{0x48, 0xb8};
 constexpr std::array<u8, 6> padded_address_to_rax{0x2e, 0x2e, 0x2e, 0x48, 0x8d, 0x05};
@@ -28,7 +26,8 @@ constexpr u32 indirect_entry_size = load_rax.size() + sizeof(u64) + compare_rdx_
 
 class Backend final : public codegen::Backend {
 public:
-    explicit Backend(Features features) : as_(features, {buffer_.data(), buffer_.size()}) {}
+    Backend(Features features, codegen::Purpose purpose)
+        : buffer_(make_code_buffer(purpose)), as_(features, {buffer_.data(), buffer_.size()}) {}
 
     std::string name() const override {
         std::string name = "x86_64/";
@@ -46,6 +45,21 @@ public:
                 .guest_reach = u64{3} << 29,
                 .has_store_order = true,
                 .has_carry_flag = true};
+    }
+
+    codegen::Abi abi() const override {
+        using codegen::RegisterSet;
+        using enum Xbyak::Operand::Code;
+        return {.integer_arguments = {RDI, RSI, RDX, RCX, R8, R9},
+                .float_arguments = {32, 33, 34, 35, 36, 37, 38, 39},
+                .integer_result = RAX,
+                .float_result = 32,
+                .call_target = R11,
+                .changed = RegisterSet(0x7fff'0000'0fc6),
+                .preserved = RegisterSet(0xf028),
+                .temporaries = RegisterSet(0x7000'0000'0006),
+                .return_address_size = 8,
+                .float_count = RAX};
     }
 
     void start(const ir::StateLayout& layout, u8* runtime) override {
@@ -156,13 +170,13 @@ public:
     }
 
 private:
-    Pages buffer_{largest_function};
+    Pages buffer_;
     Assembler as_;
     Runtime routines_{};
     u8* runtime_ = nullptr;
     codegen::Assignment convention_;
     Selector selector_{as_, routines_, convention_};
-    codegen::Compiler compiler_{selector_, selector_.allocator(), convention_};
+    codegen::Compiler compiler_{selector_, selector_.allocator()};
     codegen::Code code_;
 };
 
@@ -185,6 +199,8 @@ Features Features::up_to(unsigned level) const {
     return {.avx = avx, .avx2 = avx2, .fma = fma, .f16c = f16c, .bmi = bmi, .movbe = movbe};
 }
 
-std::unique_ptr<codegen::Backend> make_backend(Features features) { return std::make_unique<Backend>(features); }
+std::unique_ptr<codegen::Backend> make_backend(Features features, codegen::Purpose purpose) {
+    return std::make_unique<Backend>(features, purpose);
+}
 
 }  // namespace transom::host::x86_64

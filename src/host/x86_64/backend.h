@@ -22,6 +22,7 @@ struct Features {
     Features up_to(unsigned level) const;
 };
 
-std::unique_ptr<codegen::Backend> make_backend(Features features = Features::detect());
+std::unique_ptr<codegen::Backend> make_backend(Features features = Features::detect(),
+                                               codegen::Purpose purpose = codegen::Purpose::Guest);
 
 }  // namespace transom::host::x86_64

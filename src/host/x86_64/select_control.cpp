@@ -120,11 +120,15 @@ void Selector::call_helper(i64 function, codegen::Register result) {
     if (result != codegen::no_register) as_.mov(Reg64(result), rax);
 }
 
+void Selector::call_native(codegen::Register target) {
+    target == codegen::no_register ? as_.call_runtime(0) : as_.call(Reg64(target));
+}
+
 // The function runs on the return stack, of which it needs nothing but its own return address.
 void Selector::call_leaf(const ir::Inst& inst) {
     const codegen::RegisterSet changed(*inst.helper().leaf_registers & ~u64{1 << Xbyak::Operand::RAX});
-    const auto keeper = [](codegen::Register reg) {
-        return Assembler::in_state(CONTROL_OFFSET(captured.general) + reg * i32{sizeof(u64)});
+    const auto keeper = [this](codegen::Register reg) {
+        return as_.in_state(CONTROL_OFFSET(captured.general) + reg * i32{sizeof(u64)});
     };
     for (const codegen::Register reg : changed) as_.encode(Opcode::Store, 64, reg, keeper(reg));
     for (size_t i = 0; const Reg64& parameter : {rsi, rdx, rcx, r8}) {

@@ -53,7 +53,7 @@ Memory Selector::memory_of(const ir::Inst& inst) {
     const ir::Inst& origin = definition(base);
     Memory memory{static_cast<i32>(inst.immediate)};
     if (origin.op == Op::state_address) {
-        memory = Assembler::in_state(memory.displacement);
+        memory = as_.in_state(memory.displacement);
     } else if (origin.op == Op::address && !index && is_near(origin.immediate + inst.immediate)) {
         memory = {static_cast<i32>(origin.immediate + inst.immediate - function_->pc), Memory::code_start};
     } else if (base) {

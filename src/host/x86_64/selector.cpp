@@ -142,14 +142,13 @@ void Selector::move(Location to, Location from, Type type) {
         const bool clears = type == Type::V128 && from.is_literal() &&
                             (*function_)[from.index].op == Op::float_constant &&
                             function_->literals[(*function_)[from.index].immediate] == 0;
-        const i32 offset = codegen::offset_of(to.index, *function_->layout);
-        return clears ? clear_vector(offset) : store(Assembler::in_state(offset), from, type);
+        const i32 offset = offset_of(to);
+        return clears ? clear_vector(offset) : store(as_.in_state(offset), from, type);
     }
     if (is_integer(type)) {
         if (from.is_register()) return as_.copy_register(to.index, from.index);
         if (from.is_literal()) return load_literal(Reg64(static_cast<int>(to.index)), (*function_)[from.index]);
-        return as_.encode(Opcode::Load, 64, to.index,
-                          Assembler::in_state(codegen::offset_of(from.index, *function_->layout)));
+        return as_.encode(Opcode::Load, 64, to.index, as_.in_state(offset_of(from)));
     }
     const Xmm reg = vector_register(to.index);
     if (from.is_register()) return as_.copy(reg, vector_register(from.index));

@@ -66,14 +66,18 @@ private:
     // selector.cpp: operands, and ways out of line.
     void start_operation(const ir::Inst& inst) override;
     void load_from_state(codegen::Register to, i32 offset, ir::Type type) override;
-    void store_in_state(i32 offset, Location from, ir::Type type) override {
-        store(Assembler::in_state(offset), from, type);
-    }
+    void store_in_state(i32 offset, Location from, ir::Type type) override { store(as_.in_state(offset), from, type); }
     void store_number(i32 offset, u64 number) override;
     codegen::Site jump_unless_zero(ir::Value value) override;
     void call_helper(i64 function, codegen::Register result) override;
     void call_leaf(const ir::Inst& inst) override;
     void write_stop_stub(u32 key) override;
+    void load_literal(codegen::Register to, const ir::Inst& literal) override { load_literal(Reg64(to), literal); }
+    void place_state(i32 distance) override { as_.state_start = {distance, Xbyak::Operand::RSP}; }
+    void move_stack(i32 distance) override { as_.add(as_.rsp, distance); }
+    void call_native(codegen::Register target) override;
+    void return_native() override { as_.ret(); }
+    void trap() override { as_.ud2(); }
     // The value as a sign-extended 32-bit immediate of an operation of that type.
     std::optional<i32> immediate_of(ir::Value value, ir::Type type) const;
     Reg64 use(ir::Value value) { return Reg64(allocator_.use(value)); }

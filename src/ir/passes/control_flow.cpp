@@ -11,7 +11,7 @@ constexpr int estimation_rounds = 12;
 
 }  // namespace
 
-void ControlFlow::analyze(Function& function) {
+void ControlFlow::find_loops(Function& function) {
     vertices_.assign(function.blocks.size(), {});
     arrivals_.resize(1);
     postorder_.clear();
@@ -20,22 +20,32 @@ void ControlFlow::analyze(Function& function) {
         if (!vertices_[block].entered) search(function, block);
     }
     for (const BlockId block : postorder_) collect_loop(function, block);
+}
+
+void ControlFlow::analyze(Function& function) {
+    find_loops(function);
     if (!function.loops.empty()) estimate_frequencies(function);
 }
 
-void ControlFlow::search(const Function& function, BlockId block) {
-    vertices_[block].entered = ++clock_;
-    float remaining = 1;
-    for (const Edge& edge : function.edges_of(block)) {
-        const float share = remaining * edge.probability;
-        remaining -= share;
+void ControlFlow::search(const Function& function, BlockId root) {
+    for (pending_.assign(1, root); !pending_.empty();) {
+        const BlockId block = pending_.back();
+        Vertex& vertex = vertices_[block];
+        if (!vertex.entered) vertex.entered = ++clock_;
+        if (vertex.next_edge == function.edge_count(block)) {
+            vertex.left = ++clock_;
+            postorder_.push_back(block);
+            pending_.pop_back();
+            continue;
+        }
+        const Edge& edge = function.edges_of(block)[vertex.next_edge++];
+        const float share = vertex.remaining * edge.probability;
+        vertex.remaining -= share;
         if (edge.block == no_block) continue;
         arrivals_.push_back({block, share, vertices_[edge.block].first_arrival});
         vertices_[edge.block].first_arrival = arrivals_.size() - 1;
-        if (!vertices_[edge.block].entered) search(function, edge.block);
+        if (!vertices_[edge.block].entered) pending_.push_back(edge.block);
     }
-    vertices_[block].left = ++clock_;
-    postorder_.push_back(block);
 }
 
 bool ControlFlow::descends_from(BlockId block, BlockId ancestor) const {
@@ -50,11 +60,10 @@ void ControlFlow::collect_loop(Function& function, BlockId header) {
         pending_.pop_back();
         for (; arrival != 0; arrival = arrivals_[arrival].next) {
             const BlockId member = arrivals_[arrival].from;
-            if (!descends_from(member, header) || std::exchange(vertices_[member].last_seen_by, loop) == loop) continue;
+            if (!descends_from(member, header) || vertices_[member].outermost == loop) continue;
             if (function.loops.size() == loop) function.loops.push_back({.header = header});
-            LoopId* outermost = &function.blocks[member].loop;
-            while (*outermost != no_loop && *outermost != loop) outermost = &function.loops[*outermost].parent;
-            *outermost = loop;
+            const LoopId inner = std::exchange(vertices_[member].outermost, loop);
+            (inner == no_loop ? function.blocks[member].loop : function.loops[inner].parent) = loop;
             pending_.push_back(member);
         }
     }

@@ -7,7 +7,9 @@ namespace transom::ir {
 
 class ControlFlow {
 public:
-    // Fills in the function's loops, and each block's loop and frequency.
+    // Fills in the function's loops, and each block's loop.
+    void find_loops(Function& function);
+    // Also each block's frequency.
     void analyze(Function& function);
     // Follows analyze. Each block that has an edge must offer a poll before the first.
     //
@@ -25,11 +27,13 @@ private:
         u32 first_arrival = 0;
         u32 entered = 0;  // The depth-first search's clock, which starts at 1.
         u32 left = 0;
-        LoopId last_seen_by = no_loop;
-        u64 highest_entry = 0;  // From which it can be reached without a poll.
+        u32 next_edge = 0;
+        float remaining = 1;         // The share of its runs that take none of the edges before that one.
+        LoopId outermost = no_loop;  // Of those collected so far.
+        u64 highest_entry = 0;       // From which it can be reached without a poll.
     };
 
-    void search(const Function& function, BlockId block);
+    void search(const Function& function, BlockId root);
     bool descends_from(BlockId block, BlockId ancestor) const;
     void collect_loop(Function& function, BlockId header);
     void estimate_frequencies(Function& function) const;

@@ -8,7 +8,7 @@ namespace {
 constexpr u8 max_recipe_depth = 4;
 
 SlotSet overwritten_on_entry(const Function& function, const Block& block) {
-    SlotSet overwritten;
+    SlotSet overwritten = block.dead;
     SlotSet read;
     for (u32 i = block.begin; i < block.end; ++i) {
         const Inst& inst = function[i];
@@ -28,7 +28,9 @@ public:
     void run() {
         // The block's last instruction observes nearly every slot.
         const Inst& last = function_[block_.end - 1];
-        observed_ = last.op == Op::jump ? liveness_.observed_by(function_.edge_of(last)) : SlotSet::all();
+        observed_ = last.op == Op::jump   ? liveness_.observed_by(function_.edge_of(last))
+                    : last.op <= Op::stop ? SlotSet::all()
+                                          : SlotSet();
         result_.end.fill(block_.end - 1);
         for (const Slot slot : SlotSet::all() - observed_) result_.end[slot] = 0;
         result_.first_use.fill(never);
@@ -92,14 +94,14 @@ private:
         const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
         usage.deferred = can_wait && inst.op > Op::state_address && usage.first_use == never && !usage.persists &&
                          usage.recipe_depth < max_recipe_depth;
-        if (has(inst.op, EndsBlock) && inst.op != Op::stop) usage.destination = position;
+        if ((has(inst.op, EndsBlock) && inst.op != Op::stop) || inst.op == Op::pass) usage.destination = position;
         use_operands(position, inst, usage);
 
         if (inst.reaches_slots()) observed_ = persistent_ = {};
         if (inst.op == Op::branch || inst.op == Op::jump) {
             const Edge& edge = function_.edge_of(inst);
             observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
-        } else if (has(inst.op, EndsBlock) || inst.reaches_slots()) {
+        } else if ((has(inst.op, EndsBlock) && inst.op <= Op::stop) || inst.reaches_slots()) {
             observe(position, SlotSet::all(), true);
         } else if (inst.may_stop()) {
             observe(position, SlotSet::all(), false);

@@ -256,7 +256,7 @@ TEST(RandomIr, CoversEveryScalarOperationAndStop) {
         }
         for (const Snapshot& snapshot : trial.expected()) reasons.insert(snapshot.stop.reason);
     }
-    for (size_t number = 0; number < std::size(ir::operation_table); ++number) {
+    for (size_t number = 0; number <= static_cast<size_t>(Op::stop); ++number) {
         const auto op = static_cast<Op>(number);
         const bool is_vector = op > Op::set_float_control && op < Op::load;
         EXPECT_TRUE(is_vector || seen.contains(op)) << info(op).name;
