@@ -1,5 +1,5 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp *.S)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli/|tools/built_in)")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli/|jit/|tools/built_in)")
 # An x86-64 build has every back end, for their tests. The executable links only its own.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(FILTER core_sources EXCLUDE REGEX "/src/host/[^/]+/")
@@ -17,6 +17,15 @@ target_compile_definitions(transom_core PUBLIC XBYAK_NO_EXCEPTION)
 # Guest threads are raw clones: nothing may lean on libc's thread-local state.
 target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
                        $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+
+file(GLOB jit_sources CONFIGURE_DEPENDS jit/*.cpp)
+add_library(transom_jit STATIC ${jit_sources})
+add_library(Transom::jit ALIAS transom_jit)
+set_target_properties(transom_jit PROPERTIES EXPORT_NAME jit)
+target_include_directories(transom_jit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(transom_jit PUBLIC cxx_std_20)
+target_compile_options(transom_jit PRIVATE -fstack-clash-protection -ffunction-sections -fdata-sections)
+target_link_libraries(transom_jit PRIVATE transom_core)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(transom_tool STATIC ${cli_sources})

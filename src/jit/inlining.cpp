@@ -1,0 +1,116 @@
+// Writes a function out again, with the bodies of small callees in place of their calls.
+#include <algorithm>
+
+#include "jit/passes.h"
+
+namespace transom::jit {
+namespace {
+
+// In steps.
+constexpr size_t largest_callee = 64;
+constexpr size_t least_growth = 200;
+constexpr unsigned deepest = 3;
+
+// Stops counting once it is past the limit.
+size_t size_of(const Body& body, size_t limit) {
+    size_t size = 0;
+    for (auto id = body.order.begin(); id != body.order.end() && size <= limit; ++id)
+        size += body.blocks[*id].steps.size();
+    return size;
+}
+
+class Inliner {
+public:
+    Inliner(const Body& body, std::span<const Body> module)
+        : module_(module),
+          budget_(std::max(least_growth, size_of(body, max_operations))),
+          result_{.name = body.name, .signature = body.signature, .stack_size = body.stack_size} {
+        copy(body, {});
+    }
+
+    static bool can_inline(const Step& call, std::span<const Body> module) {
+        if (call.op != Op::call_native || call.args[0]) return false;
+        const Body& callee = module[call.immediate];
+        return callee.stack_size == 0 && callee.locals.size() + callee.blocks.size() <= 8 * largest_callee &&
+               size_of(callee, largest_callee) <= largest_callee;
+    }
+
+    Body take_result() { return std::move(result_); }
+
+private:
+    struct Site {
+        std::vector<Local> arguments;
+        Local result = no_local;
+        BlockId afterwards = no_block;
+        unsigned depth = 0;
+    };
+
+    void copy(const Body& body, const Site& site) {
+        const u32 first_local = result_.locals.size() - 1;
+        const BlockId first_block = result_.blocks.size();
+        result_.locals.insert(result_.locals.end(), body.locals.begin() + 1, body.locals.end());
+        result_.blocks.resize(first_block + body.blocks.size());
+        const auto renamed = [&](Local local) { return local ? Local{local + first_local} : no_local; };
+        for (const BlockId id : body.order) {
+            const BasicBlock& block = body.blocks[id];
+            start(first_block + id, block.is_cold);
+            current().steps.reserve(block.steps.size());
+            for (Step step : block.steps) {
+                std::ranges::transform(step.args, step.args.begin(), renamed);
+                step.result = renamed(step.result);
+                append(step, site);
+            }
+            for (size_t i = 0; const BlockId target : block.successors()) current().targets[i++] = first_block + target;
+        }
+    }
+
+    void append(const Step& step, const Site& site) {
+        if (site.depth > 0 && step.op == Op::parameter) {
+            current().steps.push_back(Step::copy(step.result, site.arguments[step.immediate]));
+        } else if (site.depth > 0 && step.op == Op::leave) {
+            if (site.result) current().steps.push_back(Step::copy(site.result, step.args[0]));
+            current().end_with_jump(site.afterwards);
+        } else if (site.depth < deepest && !current().is_cold && budget_ >= largest_callee &&
+                   can_inline(step, module_)) {
+            expand(step, site.depth + 1);
+        } else {
+            current().steps.push_back(step);
+        }
+    }
+
+    void expand(const Step& call, unsigned depth) {
+        const Body& callee = module_[call.immediate];
+        budget_ -= size_of(callee, largest_callee);
+        Site site{std::vector<Local>(callee.signature.parameters.size()), call.result,
+                  static_cast<BlockId>(result_.blocks.size()), depth};
+        for (size_t i = site.arguments.size(); i-- > 0; current().steps.pop_back()) {
+            site.arguments[i] = current().steps.back().args[0];
+        }
+        result_.blocks.emplace_back();
+        current().end_with_jump(result_.blocks.size());
+        copy(callee, site);
+        start(site.afterwards, false);
+    }
+
+    void start(BlockId id, bool is_cold) {
+        result_.order.push_back(id);
+        current().is_cold = is_cold;
+    }
+    BasicBlock& current() { return result_.blocks[result_.order.back()]; }
+
+    std::span<const Body> module_;
+    size_t budget_;
+    Body result_;
+};
+
+}  // namespace
+
+std::optional<Body> inline_calls(const Body& body, std::span<const Body> module) {
+    const bool is_worth_it = std::ranges::any_of(body.order, [&](BlockId id) {
+        return std::ranges::any_of(body.blocks[id].steps,
+                                   [&](const Step& step) { return Inliner::can_inline(step, module); });
+    });
+    return is_worth_it ? std::optional(Inliner(body, module).take_result()) : std::nullopt;
+}
+
+}  // namespace transom::jit

@@ -1,0 +1,141 @@
+#include "jit/machine_code.h"
+
+#include <algorithm>
+
+#include "host/native.h"
+#include "ir/passes/control_flow.h"
+#include "ir/passes/fuse.h"
+#include "ir/passes/split_extensions.h"
+#include "ir/printer.h"
+#include "jit/lowering.h"
+#include "jit/passes.h"
+
+namespace transom::jit {
+namespace {
+
+constexpr u64 function_alignment = 32;
+
+class FunctionCompiler {
+public:
+    FunctionCompiler(const codegen::Backend& backend, const Options& options, const void* const* entries)
+        : abi_(backend.abi()),
+          options_(options),
+          lowering_{entries, backend.geometry().sign_extends_words, uses(Division)} {}
+
+    void prepare(Body& body) const {
+        if (uses(Constants)) propagate(body);
+        clear_variables(body);
+    }
+
+    const codegen::Code& compile(const Body& original, std::span<const Body> module, codegen::Backend& backend) {
+        translate(optimised(original, module));
+        if (options_.ir) *options_.ir += "== " + original.name + "\n" + to_string(function_);
+        codegen::Frame& frame = storage_.frame;
+        const codegen::Code* code = nullptr;
+        do {
+            frame.spill_count = std::max(frame.spill_count, frame.spills_used);
+            code = &backend.compile(function_, liveness_, {.frame = &frame});
+        } while (frame.spills_used > frame.spill_count);
+        if (options_.host_code) *options_.host_code += "== " + original.name + "\n" + backend.disassemble(*code);
+        return *code;
+    }
+
+    // Of the last function. The numbers are in the order of its relocations.
+    const std::vector<codegen::Frame::Mark>& marks() const { return storage_.frame.marks; }
+    std::vector<size_t> callees() const {
+        std::vector<size_t> numbers;
+        for (const ir::Inst& inst : function_.insts) {
+            if (inst.op == Op::call_native && inst.immediate) numbers.push_back(inst.immediate - 1);
+        }
+        return numbers;
+    }
+
+private:
+    bool uses(Optimisation optimisation) const { return (options_.without & optimisation) == 0; }
+
+    Body optimised(const Body& original, std::span<const Body> module) const {
+        std::optional<Body> inlined = uses(Inlining) ? inline_calls(original, module) : std::nullopt;
+        if (inlined && uses(Constants)) propagate(*inlined);
+        Body body = inlined ? std::move(*inlined) : original;
+        if (uses(Selection)) turn_branches_into_selections(body);
+        if (uses(Rotation)) copy_short_blocks(body);
+        arrange_blocks(body);
+        return body;
+    }
+
+    void translate(const Body& body) {
+        std::vector<Trace> traces = make_traces(body);
+        storage_ = assign_storage(body, traces, abi_, uses(Registers));
+        layout_.slots = storage_.slots;
+        ir::Builder builder(function_);
+        builder.start_function(layout_, 0);
+        lower(body, traces, storage_, lowering_, builder);
+        control_flow_.find_loops(function_);
+        analyze_liveness(function_, liveness_);
+        if (!uses(Addressing)) return;
+        fuse(function_, liveness_);
+        if (lowering_.sign_extends_words) split_extensions(function_, liveness_);
+        analyze_liveness(function_, liveness_);
+    }
+
+    const codegen::Abi abi_;
+    const Options& options_;
+    const LoweringOptions lowering_;
+    Storage storage_;
+    ir::StateLayout layout_{};
+    ir::Function function_;
+    ir::ControlFlow control_flow_;
+    ir::Liveness liveness_;
+};
+
+struct Call {
+    u64 caller;  // The offset of its function.
+    codegen::Relocation relocation;
+    size_t callee;
+};
+
+}  // namespace
+
+MachineCode::MachineCode(std::vector<Body> bodies, const Options& options) : entries_(bodies.size()) {
+    if (bodies.empty()) return;
+    const auto backend = host::make_native_backend(host::Level::All, codegen::Purpose::Procedures);
+    if (!backend) throw Error("this machine has no back end, or no memory for one");
+    FunctionCompiler compiler(*backend, options, entries_.data());
+    for (Body& body : bodies) compiler.prepare(body);
+
+    std::vector<u8> bytes;
+    std::vector<u64> starts;
+    std::vector<Call> calls;
+    for (const Body& body : bodies) {
+        const codegen::Code& code = compiler.compile(body, bodies, *backend);
+        const u64 start = starts.emplace_back(align_up(bytes.size(), function_alignment));
+        if (start + code.bytes.size() > codegen::largest_procedure)
+            body.fail("the module's code is larger than 120 MiB");
+        bytes.resize(start);
+        bytes.insert(bytes.end(), code.bytes.begin(), code.bytes.end());
+        for (size_t i = 0; const size_t callee : compiler.callees())
+            calls.push_back({start, code.relocations[i++], callee});
+        for (const auto& [end, origin] : compiler.marks())
+            marks_.push_back({static_cast<u32>(start + end), static_cast<u32>(origin)});
+    }
+    for (const Call& call : calls) {
+        backend->relocate(&bytes[call.caller], {&call.relocation, 1}, {},
+                          {.code = call.caller, .runtime = starts[call.callee]});
+    }
+
+    pages_ = Pages(align_up(bytes.size(), host_page_size()), PROT_READ | PROT_WRITE, Pages::Placement::Anywhere);
+    if (!pages_) throw std::bad_alloc();
+    std::ranges::copy(bytes, pages_.data());
+    if (!pages_.protect(0, pages_.size(), PROT_READ | PROT_EXEC))
+        throw Error("the system forbids making code executable");
+    backend->publish_code(pages_.data(), bytes.size());
+    std::ranges::transform(starts, entries_.begin(), [&](u64 start) { return pages_.data() + start; });
+}
+
+std::optional<u32> MachineCode::mark_at(const void* instruction) const {
+    const u64 offset = reinterpret_cast<u64>(instruction) - pages_.start();
+    const auto mark = std::ranges::upper_bound(marks_, offset, {}, [](Mark each) { return u64{each.end}; });
+    return mark == marks_.end() ? std::nullopt : std::optional(mark->tag);
+}
+
+}  // namespace transom::jit

@@ -1,0 +1,29 @@
+// Compiles a module's functions for this machine, and links them in memory of their own.
+#pragma once
+
+#include "jit/body.h"
+#include "support/pages.h"
+
+namespace transom::jit {
+
+class MachineCode {
+public:
+    MachineCode() = default;
+    // The bodies have been verified.
+    MachineCode(std::vector<Body> bodies, const Options& options);
+
+    void* entry(size_t function) const { return entries_[function]; }
+    std::optional<u32> mark_at(const void* instruction) const;
+
+private:
+    struct Mark {
+        u32 end;
+        u32 tag;
+    };
+
+    Pages pages_;
+    std::vector<void*> entries_;
+    std::vector<Mark> marks_;
+};
+
+}  // namespace transom::jit

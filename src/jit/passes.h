@@ -1,0 +1,26 @@
+// The passes over a Body, in the order in which they run.
+#pragma once
+
+#include "jit/body.h"
+
+namespace transom::jit {
+
+// In definitions.cpp. The first throws if the description is unfinished, or uses a value where it may not exist.
+void verify(const Body& body);
+// Replaces what is set once by its value, works out steps and branches on constants, and drops what cannot be reached.
+void propagate(Body& body);
+// Makes explicit that variables start at zero.
+void clear_variables(Body& body);
+
+// In inlining.cpp. Gives nothing if there is no call worth replacing.
+std::optional<Body> inline_calls(const Body& body, std::span<const Body> module);
+
+// In branches.cpp.
+void turn_branches_into_selections(Body& body);
+// After this, a value may be computed in several places.
+void copy_short_blocks(Body& body);
+// Skips empty blocks, drops unreachable ones, and puts the cold ones last.
+void arrange_blocks(Body& body);
+std::vector<u32> count_arrivals(const Body& body);
+
+}  // namespace transom::jit

@@ -1,0 +1,138 @@
+#include "jit/traces.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "codegen/control_block.h"
+#include "ir/passes/control_flow.h"
+#include "jit/passes.h"
+
+namespace transom::jit {
+namespace {
+
+// All of a trace's values may be alive at once, and each needs a spill cell then.
+constexpr unsigned most_values = codegen::spill_count - 12;
+constexpr float rounds_of_a_loop = 16;
+constexpr float heaviest = 1e12F;
+constexpr float cold_share = 1e-3F;
+
+class Tracer {
+public:
+    explicit Tracer(const Body& body) : body_(body), trace_of_(body.blocks.size()), last_seen_in_(body.locals.size()) {
+        find_loops();
+    }
+
+    std::vector<Trace> run() {
+        const std::vector<u32> arrivals = count_arrivals(body_);
+        bool runs_on = false;
+        for (size_t i = 0; i < body_.order.size(); ++i) {
+            const BlockId id = body_.order[i];
+            const BlockId next = i + 1 < body_.order.size() ? body_.order[i + 1] : no_block;
+            const BasicBlock& block = body_.blocks[id];
+            if (!runs_on) start_trace(id);
+            trace_of_[id] = traces_.size() - 1;
+            for (size_t at = 0; at < block.steps.size(); ++at) append(std::span(block.steps).subspan(at), id);
+            runs_on = false;
+            if (block.successors().empty()) continue;
+
+            const BlockId onward = block.ending() == Op::branch ? aim_branch(id, next) : block.targets[0];
+            if (block.ending() == Op::jump) steps().pop_back();
+            runs_on = onward == next && arrivals[next] == 1 && loop_of(next) == loop_of(id) &&
+                      body_.blocks[next].is_cold == block.is_cold;
+            if (!runs_on) steps().push_back({{{.op = Op::jump}}}), aim_at(onward);
+        }
+        for (const Exit& exit : exits_) traces_[exit.trace].steps[exit.step].immediate = trace_of_[exit.target];
+        return std::move(traces_);
+    }
+
+private:
+    struct Exit {
+        size_t trace;
+        size_t step;
+        BlockId target;
+    };
+
+    // The IR's own analysis does it, on an outline of the function.
+    void find_loops() {
+        outline_.blocks.resize(body_.blocks.size());
+        std::vector<bool> is_used(body_.blocks.size());
+        for (const BlockId id : body_.order) is_used[id] = true;
+        for (BlockId id = 0; id < body_.blocks.size(); ++id) {
+            outline_.blocks[id].first_edge = outline_.edges.size();
+            if (!is_used[id]) continue;
+            for (const BlockId target : body_.blocks[id].successors()) outline_.edges.push_back({.block = target});
+        }
+        ir::ControlFlow().find_loops(outline_);
+        depths_.resize(outline_.loops.size());
+        for (ir::LoopId loop = depths_.size(); loop-- > 0;) depths_[loop] = 1 + depth_of(outline_.loops[loop].parent);
+    }
+    ir::LoopId loop_of(BlockId id) const { return outline_.blocks[id].loop; }
+    unsigned depth_of(ir::LoopId loop) const { return loop == ir::no_loop ? 0 : depths_[loop]; }
+
+    float weight_of(BlockId id) const {
+        float weight = 1;
+        for (unsigned depth = depth_of(loop_of(id)); depth > 0 && weight < heaviest; --depth)
+            weight *= rounds_of_a_loop;
+        return body_.blocks[id].is_cold ? weight * cold_share : weight;
+    }
+
+    std::vector<TraceStep>& steps() { return traces_.back().steps; }
+    void start_trace(BlockId id) {
+        traces_.push_back({.weight = weight_of(id)});
+        steps().reserve(std::min<size_t>(body_.blocks[id].steps.size() + 1, most_values));
+        values_ = 0;
+    }
+
+    // Appends the first of the steps. A call stays with its arguments.
+    void append(std::span<const Step> rest, BlockId id) {
+        const Step& step = rest.front();
+        if (steps().empty() || steps().back().op != Op::pass) {
+            const auto arguments =
+                std::ranges::find_if(rest, [](const Step& next) { return next.op != Op::pass; }) - rest.begin();
+            if (values_ + arguments > most_values) {
+                steps().push_back({{{.op = Op::jump, .immediate = std::ssize(traces_)}}});
+                start_trace(id);
+            }
+        }
+        const u32 trace = traces_.size();
+        for (const Local arg : step.args) {
+            if (arg && !body_.is_constant(arg) && std::exchange(last_seen_in_[arg], trace) != trace) ++values_;
+        }
+        last_seen_in_[step.result] = trace;
+        if (step.result && step.op != Op::get) ++values_;
+        steps().push_back({step});
+    }
+
+    // Gives the way that the branch does not take.
+    BlockId aim_branch(BlockId id, BlockId next) {
+        auto [taken, onward] = body_.blocks[id].targets;
+        const bool is_turned = taken == next;
+        if (is_turned) std::swap(taken, onward);
+        const auto share_of = [&](BlockId target) {
+            const bool leaves_loop =
+                depth_of(loop_of(target)) < depth_of(loop_of(id)) ||
+                (loop_of(target) != loop_of(id) && depth_of(loop_of(target)) == depth_of(loop_of(id)));
+            return body_.blocks[target].is_cold ? cold_share : leaves_loop ? 1 / rounds_of_a_loop : 1;
+        };
+        steps().back().options = static_cast<u16>(is_turned ? ir::Condition::Equal : ir::Condition::NotEqual);
+        steps().back().probability = share_of(taken) / (share_of(taken) + share_of(onward));
+        aim_at(taken);
+        return onward;
+    }
+    void aim_at(BlockId target) { exits_.push_back({traces_.size() - 1, steps().size() - 1, target}); }
+
+    const Body& body_;
+    ir::Function outline_;
+    std::vector<unsigned> depths_;
+    std::vector<Trace> traces_;
+    std::vector<u32> trace_of_;
+    std::vector<Exit> exits_;
+    std::vector<u32> last_seen_in_;  // For each local, a trace, counted from 1.
+    unsigned values_ = 0;
+};
+
+}  // namespace
+
+std::vector<Trace> make_traces(const Body& body) { return Tracer(body).run(); }
+
+}  // namespace transom::jit
