@@ -22,6 +22,7 @@ endif()
 
 include(cmake/Libraries.cmake)
 add_subdirectory(src)
+add_subdirectory(languages)
 
 # One word that starts the translator on this machine.
 set(transom_command $<TARGET_FILE:transom>)

@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
-install(TARGETS transom)
+install(TARGETS transom rubi brainfuck)
 install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache TYPE BIN)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME transom)
@@ -10,10 +10,15 @@ install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/
 # For find_package(Transom).
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Transom)
 install(DIRECTORY include/transom TYPE INCLUDE)
-install(TARGETS transom_tool transom_core fmt zydis EXPORT TransomTargets DESTINATION ${CMAKE_INSTALL_LIBDIR}/transom
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS transom_tool transom_jit transom_core fmt zydis EXPORT TransomTargets
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/transom INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT TransomTargets NAMESPACE Transom:: DESTINATION ${package_folder})
 install(FILES cmake/TransomConfig.cmake cmake/AddTool.cmake DESTINATION ${package_folder})
+
+# For pkg-config. The paths are relative, so the prefix can be chosen while installing.
+file(RELATIVE_PATH way_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(${packaging}/transom-jit.pc.in transom-jit.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/transom-jit.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
 install(FILES README.md DESTINATION ${doc_folder})

@@ -1,0 +1,19 @@
+// Reads a program as a tree in which runs are folded.
+#pragma once
+
+#include <vector>
+
+#include "common/source.h"
+
+namespace languages::brainfuck {
+
+struct Instruction {
+    enum class Kind : std::uint8_t { Add, Move, Input, Output, Loop };
+    Kind kind;
+    std::int64_t amount = 0;  // Never a whole turn of a cell or of the tape, and the shorter way round.
+    std::vector<Instruction> body;
+};
+
+std::vector<Instruction> parse(std::string_view text, std::int64_t tape_size);
+
+}  // namespace languages::brainfuck
