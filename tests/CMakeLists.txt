@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
-list(FILTER unit_sources EXCLUDE REGEX "/tests/(programs|system|codegen/random_ir)/")
+list(FILTER unit_sources EXCLUDE REGEX "/tests/(programs|system|jit|codegen/random_ir)/")
 add_executable(unit_tests ${unit_sources})
 set_source_files_properties(host/ordering_test.cpp PROPERTIES COMPILE_DEFINITIONS PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 target_include_directories(unit_tests PRIVATE .)
@@ -40,6 +40,8 @@ add_custom_target(host_code COMMAND ${host_code_test} --update VERBATIM)
 set(TRANSOM_GUESTS riscv64 x86_64)
 add_subdirectory(programs)
 add_subdirectory(instrument)
+add_subdirectory(jit)
+add_subdirectory(languages)
 
 set(riscv_differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/guest/riscv64/differential_test.py $<TARGET_FILE:transom>)
 add_test(NAME differential/riscv64 COMMAND ${riscv_differential})

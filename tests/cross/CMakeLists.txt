@@ -6,6 +6,7 @@ add_library(gtest STATIC ${googletest}/src/gtest-all.cc ${googletest}/src/gtest_
 target_include_directories(gtest SYSTEM PUBLIC ${googletest}/include PRIVATE ${googletest})
 target_include_directories(gtest INTERFACE ${tests})
 target_compile_options(gtest PUBLIC -O0 PRIVATE -w)
+add_library(GTest::gtest_main ALIAS gtest)
 
 file(GLOB random_ir_sources CONFIGURE_DEPENDS ${tests}/codegen/random_ir/*.cpp)
 add_executable(random_ir_test ${random_ir_sources})
@@ -20,6 +21,9 @@ add_executable(unit_tests ${tests}/support/guarded_access_test.cpp)
 target_link_libraries(unit_tests PRIVATE transom_core gtest)
 add_dependencies(unit_tests random_ir_test)
 add_test(NAME unit_guarded_access COMMAND unit_tests)
+
+add_subdirectory(../jit jit)
+add_subdirectory(../languages languages)
 
 if(CMAKE_CROSSCOMPILING)
   target_link_options(gtest PUBLIC -static-pie)

@@ -1,0 +1,368 @@
+// Seeded random modules give the same results compiled, interpreted and evaluated in C++.
+// TRANSOM_SEEDS=FIRST,COUNT picks other seeds.
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <functional>
+#include <span>
+
+#include "meanings.h"
+#include "support/edge_floats.h"
+
+namespace transom::jit {
+namespace {
+
+using enum Type;
+
+constexpr int heap_size = 256;
+constexpr int fuel_offset = heap_size + 8;
+struct Heap {
+    std::array<u8, fuel_offset> bytes{};
+    i64 fuel = 300;
+};
+
+struct Describing {
+    Function f;
+    std::span<const Function> functions;
+    std::vector<Variable> variables;
+    Value heap;
+};
+
+struct Running {
+    Heap& heap;
+    std::vector<Bits> variables;
+};
+
+// Each piece of a program can describe itself, and can run.
+struct Node {
+    std::function<Value(Describing&)> describe;
+    std::function<Bits(Running&)> run;
+};
+
+struct RandomBlock {
+    std::vector<Node> statements;
+    Node condition;
+    std::array<size_t, 2> targets;  // One past the last block returns.
+    bool is_cold;
+};
+
+struct RandomFunction {
+    Signature signature;
+    std::vector<Type> variables;  // The parameters come first.
+    std::vector<RandomBlock> blocks;
+    Node result;
+};
+
+i64 mix_in_c(i32 a, double b, i64 c, float d) {
+    return static_cast<i64>(static_cast<u64>(a) * 3 + (b < d) + static_cast<u64>(c) * 5);
+}
+
+// Any block may lead to any other, and any function call any other. Both use up fuel.
+class RandomModule {
+public:
+    explicit RandomModule(u64 seed) : random_(seed), functions_(1 + below(4)) {
+        for (RandomFunction& function : functions_) {
+            const bool is_first = &function == functions_.data();
+            function.signature.result = is_first ? I64 : any_type();
+            function.signature.parameters.resize(is_first ? 0 : below(below(4) == 0 ? 24 : 4));
+            std::ranges::generate(function.signature.parameters, [&] { return any_type(); });
+        }
+        for (RandomFunction& function : functions_) fill(function);
+    }
+
+    Bits run(Heap& heap) const { return run(functions_[0], heap, {}); }
+
+    Module describe(Heap& heap) const {
+        Module module;
+        std::vector<Function> handles;
+        handles.reserve(functions_.size());
+        for (const RandomFunction& each : functions_)
+            handles.push_back(module.function(std::to_string(handles.size()), each.signature));
+        for (size_t i = 0; i < handles.size(); ++i)
+            describe(functions_[i], {handles[i], handles, {}, handles[i].pointer(&heap)});
+        return module;
+    }
+
+private:
+    static bool may_loop(const RandomBlock& block, size_t number) { return std::ranges::min(block.targets) <= number; }
+
+    static Bits run(const RandomFunction& function, Heap& heap, std::vector<Bits> arguments) {
+        Running state{heap, std::move(arguments)};
+        state.variables.resize(function.variables.size());
+        if (--heap.fuel < 0) return 0;
+        for (size_t at = 0; at < function.blocks.size();) {
+            const RandomBlock& block = function.blocks[at];
+            for (const Node& statement : block.statements) statement.run(state);
+            if (may_loop(block, at) && --heap.fuel < 0) break;
+            at = block.targets[block.condition.run(state) == 0];
+        }
+        return function.result.run(state);
+    }
+
+    static void describe(const RandomFunction& function, Describing d) {
+        Function& f = d.f;
+        const auto burn_fuel = [&](Block if_empty) {
+            const Block onward = f.block();
+            const Value fuel = f.sub(f.load(Memory::I64, d.heap, fuel_offset), 1);
+            f.store(Memory::I64, d.heap, fuel, fuel_offset);
+            f.branch(f.compare(Condition::Less, fuel, 0), if_empty, onward);
+            f.start(onward);
+        };
+        for (const Type type : function.variables) d.variables.push_back(f.variable(type));
+        for (size_t i = 0; i < function.signature.parameters.size(); ++i) f.set(d.variables[i], f.parameter(i));
+        std::vector<Block> blocks;
+        for (const RandomBlock& block : function.blocks)
+            blocks.push_back(f.block(block.is_cold ? Heat::Cold : Heat::Hot));
+        blocks.push_back(f.block());
+        const Block exhausted = f.block();
+        burn_fuel(exhausted);
+        for (size_t at = 0; const RandomBlock& block : function.blocks) {
+            f.start(blocks[at]);
+            for (const Node& statement : block.statements) statement.describe(d);
+            if (may_loop(block, at++)) burn_fuel(blocks.back());
+            const Value condition = block.condition.describe(d);
+            const auto [first, second] = block.targets;
+            first == second ? f.jump(blocks[first]) : f.branch(condition, blocks[first], blocks[second]);
+        }
+        f.start(blocks.back());
+        f.ret(function.result.describe(d));
+        f.start(exhausted);
+        f.ret(0);
+    }
+
+    size_t below(size_t limit) { return random_.bits() % limit; }
+    Type any_integer() { return below(2) ? I32 : I64; }
+    Type any_type() { return below(3) ? any_integer() : below(2) ? F32 : F64; }
+
+    void fill(RandomFunction& function) {
+        // Small functions are inlined; large ones run out of registers, then of slots.
+        const size_t scale = std::array{1, 1, 2, 4, 8, 8, 16, 100}[below(8)];
+        function.variables = function.signature.parameters;
+        function.variables.insert(function.variables.end(), {I32, I64, F32, F64});
+        for (size_t count = below(4 * scale); count > 0; --count) function.variables.push_back(any_type());
+        variables_ = function.variables;
+        function.blocks.resize(below(std::min<size_t>(scale, 24) + 1));
+        for (size_t at = 0; RandomBlock & block : function.blocks) {
+            const size_t count = function.blocks.size();
+            block.statements.resize(below(below(2) ? 3 : scale + 1));
+            std::ranges::generate(block.statements, [&] { return statement(); });
+            block.condition = below(4) ? comparison(1) : value(any_integer(), 2);
+            ++at;
+            for (size_t& target : block.targets) target = below(5) ? std::min(at + below(2), count) : below(count + 1);
+            block.is_cold = below(10) == 0;
+        }
+        function.result = value(function.signature.result, 2);
+        for (size_t i = 0; i < variables_.size(); ++i) {
+            if (is_real(function.signature.result) || scale == 1 || below(4) == 0) continue;
+            const Type type = function.signature.result;
+            function.result = binary(binaries[0], type, function.result, conversion(type, variables_[i], variable(i)));
+        }
+    }
+
+    Node statement() {
+        if (below(4) == 0) return store();
+        const size_t index = below(variables_.size());
+        const Node source = below(6) == 0 ? call(variables_[index]) : value(variables_[index], below(4));
+        return {[=](Describing& d) { return d.f.set(d.variables[index], source.describe(d)), Value(); },
+                [=](Running& r) { return r.variables[index] = source.run(r); }};
+    }
+
+    Node value(Type type, size_t depth) {
+        if (depth-- == 0) return below(3) ? variable_of(type) : constant(type);
+        const Type other = any_type();
+        switch (below(12)) {
+            case 0: return conversion(type, other, value(other, depth));
+            case 1: return conversion(type, I32, comparison(depth));
+            case 2: return selection(type, depth);
+            case 3: return load(type);
+            case 4: return unary(type, depth);
+            case 5: return bit_cast(type, depth);
+            default: {
+                const Node left = value(type, depth), right = value(type, below(2) ? depth : 0);
+                return binary(binaries[below(is_real(type) ? 4 : binaries.size())], type, left, right);
+            }
+        }
+    }
+
+    static Node variable(size_t index) {
+        return {[=](Describing& d) { return d.f.get(d.variables[index]); },
+                [=](Running& r) { return r.variables[index]; }};
+    }
+    Node variable_of(Type type) {
+        size_t index = below(variables_.size());
+        while (variables_[index] != type) index = (index + 1) % variables_.size();
+        return variable(index);
+    }
+
+    static Node literal(Type type, Bits bits) {
+        const Operand number = type == F32   ? from_bits<float>(bits)
+                               : type == F64 ? from_bits<double>(bits)
+                                             : Operand(bits);
+        return {[=](Describing& d) { return d.f.constant(type, number); }, [=](Running&) { return bits; }};
+    }
+    Node constant(Type type) {
+        if (below(2)) return literal(type, converted(type, I64, true, below(24) - 4));
+        if (!is_real(type)) return literal(type, converted(type, I64, true, random_.integer()));
+        return literal(type, random_.next(type == F32 ? soft_float::binary32 : soft_float::binary64));
+    }
+
+    // Operands are described in a fixed order, as they may load.
+    static Node pair(const Node& left, const Node& right, auto describe, auto run) {
+        return {[=](Describing& d) {
+                    const Value a = left.describe(d);
+                    return describe(d.f, a, right.describe(d));
+                },
+                [=](Running& r) { return run(left.run(r), right.run(r)); }};
+    }
+    static Node binary(Binary op, Type type, const Node& left, const Node& right) {
+        return pair(
+            left, right, [=](Function f, Value a, Value b) { return (f.*op.describe)(a, b); },
+            [=](Bits a, Bits b) { return meaning(op, type, a, b); });
+    }
+    Node comparison(size_t depth) {
+        const Type type = any_type();
+        const auto condition = static_cast<Condition>(below(is_real(type) ? 6 : 10));
+        const Node left = value(type, depth), right = value(type, depth);
+        return pair(
+            left, right, [=](Function f, Value a, Value b) { return f.compare(condition, a, b); },
+            [=](Bits a, Bits b) { return meaning(condition, type, a, b); });
+    }
+
+    Node selection(Type type, size_t depth) {
+        const Node condition = below(3) ? comparison(depth) : value(any_integer(), depth);
+        const Node first = value(type, depth), second = value(type, depth);
+        return {[=](Describing& d) { return d.f.select(condition.describe(d), first.describe(d), second.describe(d)); },
+                [=](Running& r) { return (condition.run(r) ? first : second).run(r); }};
+    }
+
+    Node unary(Type type, size_t depth) {
+        const Node operand = value(type, depth);
+        const bool is_root = is_real(type) && below(2);
+        return {[=](Describing& d) { return is_root ? d.f.sqrt(operand.describe(d)) : d.f.neg(operand.describe(d)); },
+                [=](Running& r) {
+                    return with_type(type, false, [&]<typename T>(T) {
+                        const T a = from_bits<T>(operand.run(r));
+                        return to_bits(is_root ? static_cast<T>(std::sqrt(a)) : -a);
+                    });
+                }};
+    }
+
+    Node conversion(Type to, Type from, const Node& operand) {
+        const bool is_signed = below(2);
+        const auto convert = is_signed ? &Function::convert : &Function::convert_unsigned;
+        return {[=](Describing& d) { return (d.f.*convert)(to, operand.describe(d)); },
+                [=](Running& r) { return converted(to, from, is_signed, operand.run(r)); }};
+    }
+
+    // Hosts differ in the bits of a NaN, so it becomes zero where those would show.
+    Node without_nan(Type type, size_t depth) {
+        const Node operand = value(type, depth);
+        return {[=](Describing& d) {
+                    const Value a = operand.describe(d);
+                    return is_real(type) ? d.f.select(d.f.compare(Condition::Equal, a, a), a, 0) : a;
+                },
+                [=](Running& r) {
+                    const Bits a = operand.run(r);
+                    return meaning(Condition::Equal, type, a, a) ? a : 0;
+                }};
+    }
+
+    Node bit_cast(Type type, size_t depth) {
+        const Node operand = without_nan(type == I32 ? F32 : type == F32 ? I32 : type == I64 ? F64 : I64, depth);
+        return {[=](Describing& d) { return d.f.bit_cast(type, operand.describe(d)); }, operand.run};
+    }
+
+    struct Access {
+        Memory memory;
+        size_t size;
+        Node index;
+        i32 offset;
+
+        Value address(Describing& d) const { return d.f.add(d.heap, index.describe(d)); }
+        u8* bytes(Running& r) const { return &r.heap.bytes[index.run(r) + offset]; }
+    };
+    Access access(Type type) {
+        const size_t kind = type == I32 ? below(5) : type == I64 ? 5 : type == F32 ? 6 : 7;
+        const Node masked = binary(binaries[7], I64, value(I64, below(2)), literal(I64, 15));
+        const Node index = binary(binaries[10], I64, masked, literal(I64, below(4)));
+        return {static_cast<Memory>(kind), std::array<size_t, 8>{1, 1, 2, 2, 4, 8, 4, 8}[kind], index,
+                static_cast<i32>(below(heap_size / 2))};
+    }
+    Node load(Type type) {
+        const Access a = access(type);
+        return {[=](Describing& d) { return d.f.load(a.memory, a.address(d), a.offset); },
+                [=](Running& r) -> Bits {
+                    Bits bits = 0;
+                    std::memcpy(&bits, a.bytes(r), a.size);
+                    const bool is_signed = a.memory == Memory::S8 || a.memory == Memory::S16;
+                    return is_signed ? static_cast<u32>(sign_extend(bits, 8 * a.size)) : bits;
+                }};
+    }
+    Node store() {
+        const Type type = any_type();
+        const Access a = access(type);
+        const Node source = without_nan(type, below(3));
+        return {[=](Describing& d) { return d.f.store(a.memory, a.address(d), source.describe(d), a.offset), Value(); },
+                [=](Running& r) {
+                    const Bits bits = source.run(r);
+                    return std::memcpy(a.bytes(r), &bits, a.size), bits;
+                }};
+    }
+
+    // Directly, through a pointer, or of C.
+    Node call(Type type) {
+        const size_t number = below(functions_.size() + 1);
+        const RandomFunction* const callee = number < functions_.size() ? &functions_[number] : nullptr;
+        const Signature signature = callee ? callee->signature : Signature::of(mix_in_c);
+        const bool is_direct = below(4) != 0;
+        std::vector<Node> arguments;
+        arguments.reserve(signature.parameters.size());
+        for (const Type parameter : signature.parameters) arguments.push_back(value(parameter, below(2)));
+        const auto describe = [=](Describing& d) {
+            std::vector<Operand> values;
+            values.reserve(arguments.size());
+            for (const Node& argument : arguments) values.emplace_back(argument.describe(d));
+            if (!callee) return d.f.call(mix_in_c, values);
+            return is_direct ? d.f.call(d.functions[number], values)
+                             : d.f.call(signature, d.f.address_of(d.functions[number]), values);
+        };
+        const auto run_call = [=](Running& r) {
+            std::vector<Bits> a;
+            a.reserve(arguments.size());
+            for (const Node& argument : arguments) a.push_back(argument.run(r));
+            if (callee) return run(*callee, r.heap, a);
+            return to_bits(
+                mix_in_c(from_bits<i32>(a[0]), from_bits<double>(a[1]), from_bits<i64>(a[2]), from_bits<float>(a[3])));
+        };
+        return conversion(type, signature.result, {describe, run_call});
+    }
+
+    EdgeFloats random_;
+    std::vector<RandomFunction> functions_;
+    std::vector<Type> variables_;  // Of the function being filled.
+};
+
+TEST(RandomModules, AgreeWithTheirMeaning) {
+    const char* const chosen = getenv("TRANSOM_SEEDS");
+    u64 first = 0, count = 0;
+    char comma = 0;
+    ASSERT_TRUE(std::istringstream(chosen ? chosen : "0,600") >> first >> comma >> count) << "bad TRANSOM_SEEDS";
+    for (u64 seed = first; seed < first + count; ++seed) {
+        const RandomModule random(seed);
+        Heap expected, heap;
+        const Bits result = random.run(expected);
+        const Module module = random.describe(heap);
+        const auto some = static_cast<unsigned>(std::mt19937(seed)() % (2 * Addressing));
+        for (const Options options : {Options{.interpret = true}, Options{}, Options{.without = some}}) {
+            SCOPED_TRACE(testing::Message() << "TRANSOM_SEEDS=" << seed << ",1, without " << options.without
+                                            << (options.interpret ? ", interpreted" : ""));
+            heap = {};
+            ASSERT_EQ(module.compile(options).get<Bits()>("0")(), result);
+            ASSERT_EQ(heap.bytes, expected.bytes);
+            ASSERT_EQ(heap.fuel, expected.fuel);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace transom::jit
