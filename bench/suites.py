@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import languages
 import report
 import windows
 from inputs import PROJECT
@@ -176,8 +177,12 @@ def tools(workloads: list[Workload], settings: Settings) -> str:
 
 def wine(workloads: list[Workload], settings: Settings) -> str:
     if settings.guest != HOST:
-        return "Not measured: Windows programs are for x86-64.\n"
+        return ""
     return windows.measure(settings.transom, settings.runs, with_qemu="qemu" not in settings.skip)
+
+
+def compilers(workloads: list[Workload], settings: Settings) -> str:
+    return languages.measure(settings.runs) if settings.guest == HOST else ""
 
 
 TIMED_TOOLS = ["inscount", "coverage"]
@@ -198,4 +203,5 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "ranges": ranges,
     "tools": tools,
     "windows": wine,
+    "languages": compilers,
 }

@@ -16,9 +16,10 @@ using enum Type;
 
 constexpr int heap_size = 256;
 constexpr int fuel_offset = heap_size + 8;
+constexpr int fuel_for_call = 8;  // Keeps recursion within the stack.
 struct Heap {
     std::array<u8, fuel_offset> bytes{};
-    i64 fuel = 300;
+    i64 fuel = 400;
 };
 
 struct Describing {
@@ -33,10 +34,22 @@ struct Running {
     std::vector<Bits> variables;
 };
 
+// Copies share it, so that a tree of them is not copied at each level.
+template <typename Result, typename State>
+class Action {
+public:
+    Action() = default;
+    Action(std::invocable<State&> auto act) : act_(std::make_shared<std::function<Result(State&)>>(act)) {}
+    Result operator()(State& state) const { return (*act_)(state); }
+
+private:
+    std::shared_ptr<std::function<Result(State&)>> act_;
+};
+
 // Each piece of a program can describe itself, and can run.
 struct Node {
-    std::function<Value(Describing&)> describe;
-    std::function<Bits(Running&)> run;
+    Action<Value, Describing> describe;
+    Action<Bits, Running> run;
 };
 
 struct RandomBlock {
@@ -89,7 +102,7 @@ private:
     static Bits run(const RandomFunction& function, Heap& heap, std::vector<Bits> arguments) {
         Running state{heap, std::move(arguments)};
         state.variables.resize(function.variables.size());
-        if (--heap.fuel < 0) return 0;
+        if ((heap.fuel -= fuel_for_call) < 0) return 0;
         for (size_t at = 0; at < function.blocks.size();) {
             const RandomBlock& block = function.blocks[at];
             for (const Node& statement : block.statements) statement.run(state);
@@ -101,9 +114,9 @@ private:
 
     static void describe(const RandomFunction& function, Describing d) {
         Function& f = d.f;
-        const auto burn_fuel = [&](Block if_empty) {
+        const auto burn_fuel = [&](int amount, Block if_empty) {
             const Block onward = f.block();
-            const Value fuel = f.sub(f.load(Memory::I64, d.heap, fuel_offset), 1);
+            const Value fuel = f.sub(f.load(Memory::I64, d.heap, fuel_offset), amount);
             f.store(Memory::I64, d.heap, fuel, fuel_offset);
             f.branch(f.compare(Condition::Less, fuel, 0), if_empty, onward);
             f.start(onward);
@@ -115,11 +128,11 @@ private:
             blocks.push_back(f.block(block.is_cold ? Heat::Cold : Heat::Hot));
         blocks.push_back(f.block());
         const Block exhausted = f.block();
-        burn_fuel(exhausted);
+        burn_fuel(fuel_for_call, exhausted);
         for (size_t at = 0; const RandomBlock& block : function.blocks) {
             f.start(blocks[at]);
             for (const Node& statement : block.statements) statement.describe(d);
-            if (may_loop(block, at++)) burn_fuel(blocks.back());
+            if (may_loop(block, at++)) burn_fuel(1, blocks.back());
             const Value condition = block.condition.describe(d);
             const auto [first, second] = block.targets;
             first == second ? f.jump(blocks[first]) : f.branch(condition, blocks[first], blocks[second]);
