@@ -1,4 +1,5 @@
 // Moves only change an offset from the pointer, and cells are kept as values, until a loop needs them in place.
+// A loop that stays on a few cells keeps them in variables.
 #include "brainfuck/generator.h"
 
 #include <map>
@@ -15,7 +16,10 @@ constexpr std::size_t most_held_cells = 10;
 
 class Generator {
 public:
-    Generator(Function function, Tape& tape, Input& input) : f_(function), tape_(tape), input_(input) {}
+    Generator(Function function, Tape& tape, Input& input) : f_(function), tape_(tape), input_(input) {
+        std::ranges::generate(carriers_, [&] { return f_.variable(Type::I32); });
+        std::ranges::generate(cell_variables_, [&] { return f_.variable(Type::I32); });
+    }
 
     void program(const std::vector<Instruction>& instructions) {
         f_.set(pointer_, f_.parameter(0));
@@ -41,28 +45,72 @@ private:
                     if (std::abs(offset_) > tape_.reach()) move_pointer_until_offset_is(0);
                     break;
                 case Kind::Loop:
-                    if (std::abs(offset_) > tape_.reach() / 2) move_pointer_until_offset_is(0);
-                    if (!scan(instruction.body) && !multiply(instruction.body)) loop(instruction.body);
+                    if (variables_.empty() && std::abs(offset_) > tape_.reach() / 2) move_pointer_until_offset_is(0);
+                    if (!scan(instruction.body) && !multiply(instruction.body)) loop(instruction);
                     held_[offset_].value = f_.constant(Type::I32, 0);
                     break;
             }
         }
     }
 
-    void loop(const std::vector<Instruction>& body) {
+    void loop(const Instruction& loop) {
         const Offset head = offset_;
+        const bool takes_variables = variables_.empty() && !loop.cells.empty() && are_in_reach(loop.cells);
+        const std::vector<Offset> carried =
+            takes_variables || !variables_.empty() ? std::vector<Offset>{0} : carried_by(loop);
         const Block round = f_.block(), done = f_.block();
-        const auto test = [&] {
-            f_.set(tested_, cell(offset_));
-            move_pointer_until_offset_is(head);
-            f_.branch(f_.bit_and(f_.get(tested_), 0xff), round, done);
-        };
-        test();
+        const Block before = takes_variables ? f_.block() : round, after = takes_variables ? f_.block() : done;
+        test(head, carried, before, done);
+        if (takes_variables) f_.start(before), load_variables(loop.cells);
         f_.start(round);
-        held_[head] = {f_.get(tested_), false};
-        list(body);
-        test();
+        if (variables_.empty()) hold(carried);
+        list(loop.body);
+        test(head, carried, round, after);
+        if (takes_variables) f_.start(after), store_variables();
         f_.start(done);
+        hold(carried);
+    }
+
+    bool are_in_reach(const std::vector<Offset>& distances) const {
+        return std::ranges::all_of(distances, [&](Offset each) { return std::abs(offset_ + each) <= tape_.reach(); });
+    }
+
+    // The cells that a loop need not load: its own, and those at hand that it changes first.
+    std::vector<Offset> carried_by(const Instruction& loop) const {
+        std::vector<Offset> carried{0};
+        Offset at = 0;
+        for (const Instruction& instruction : loop.body) {
+            if (instruction.kind == Kind::Loop || carried.size() == carriers_.size()) break;
+            if (instruction.kind != Kind::Move) continue;
+            at += instruction.amount;
+            if (held_.contains(offset_ + at) && std::ranges::count(carried, at) == 0) carried.push_back(at);
+        }
+        return carried;
+    }
+
+    void test(Offset head, const std::vector<Offset>& carried, Block unless_zero, Block if_zero) {
+        if (!are_in_reach(carried)) move_pointer_until_offset_is(head);
+        for (std::size_t i = 0; i < carried.size(); ++i) f_.set(carriers_[i], cell(offset_ + carried[i]));
+        move_pointer_until_offset_is(head);
+        f_.branch(f_.bit_and(f_.get(carriers_[0]), 0xff), unless_zero, if_zero);
+    }
+
+    void hold(const std::vector<Offset>& carried) {
+        for (std::size_t i = 0; i < carried.size(); ++i) held_[offset_ + carried[i]] = {f_.get(carriers_[i]), false};
+    }
+
+    void load_variables(const std::vector<Offset>& cells) {
+        for (const Offset distance : cells) {
+            const Variable variable = cell_variables_[variables_.size()];
+            f_.set(variable,
+                   distance == 0 ? f_.get(carriers_[0]) : f_.load(Memory::U8, f_.get(pointer_), offset_ + distance));
+            variables_[offset_ + distance] = variable;
+        }
+    }
+
+    void store_variables() {
+        for (const auto& [offset, variable] : std::exchange(variables_, {}))
+            f_.store(Memory::U8, f_.get(pointer_), f_.get(variable), offset);
     }
 
     // A loop that only moves.
@@ -111,14 +159,17 @@ private:
     Value cell(Offset offset) {
         if (const auto found = held_.find(offset); found != held_.end()) return found->second.value;
         if (held_.size() >= most_held_cells) write_back();
-        return held_[offset].value = f_.load(Memory::U8, f_.get(pointer_), offset);
+        return held_[offset].value =
+                   variables_.empty() ? f_.load(Memory::U8, f_.get(pointer_), offset) : f_.get(variables_.at(offset));
     }
 
     void change(Offset offset, Value value) { held_[offset] = {value, true}; }
 
     void write_back() {
         for (const auto& [offset, held] : std::exchange(held_, {})) {
-            if (held.is_changed) f_.store(Memory::U8, f_.get(pointer_), held.value, offset);
+            if (!held.is_changed) continue;
+            variables_.empty() ? f_.store(Memory::U8, f_.get(pointer_), held.value, offset)
+                               : f_.set(variables_.at(offset), held.value);
         }
     }
 
@@ -145,9 +196,11 @@ private:
     Tape& tape_;
     Input& input_;
     const Variable pointer_ = f_.variable(Type::I64);
-    const Variable tested_ = f_.variable(Type::I32);  // Saves a loop from loading its own cell again.
-    Offset offset_ = 0;                               // Of the current cell, from the pointer.
+    Offset offset_ = 0;  // Of the current cell, from the pointer.
     std::map<Offset, HeldCell> held_;
+    std::array<Variable, 3> carriers_;
+    std::array<Variable, most_loop_cells> cell_variables_;
+    std::map<Offset, Variable> variables_;  // Either none, or all that the current loop touches.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "brainfuck/parser.h"
 
+#include <algorithm>
+
 namespace languages::brainfuck {
 namespace {
 
@@ -12,6 +14,26 @@ void fold(std::vector<Instruction>& list, Kind kind, int step, std::int64_t peri
     if (2 * amount > period) amount -= period;
     if (2 * amount < -period) amount += period;
     if (amount == 0) list.pop_back();
+}
+
+std::vector<std::int64_t> cells_of(const std::vector<Instruction>& body) {
+    std::vector<std::int64_t> cells;
+    const auto note = [&](std::int64_t cell) {
+        if (std::ranges::find(cells, cell) == cells.end()) cells.push_back(cell);
+    };
+    for (const bool takes_own : {false, true}) {
+        std::int64_t at = 0;
+        for (const Instruction& instruction : body) {
+            if (instruction.kind == Kind::Move) at += instruction.amount;
+            if (takes_own) note(at);
+            for (const std::int64_t cell : instruction.cells) note(at + cell);
+            if (cells.size() > most_loop_cells || (instruction.kind == Kind::Loop && instruction.cells.empty()))
+                return {};
+        }
+        if (at != 0) return {};
+    }
+    note(0);
+    return cells;
 }
 
 class Parser {
@@ -33,6 +55,7 @@ public:
                 case '[': {
                     const Nesting nesting(depth_, position);
                     result.push_back({Kind::Loop, 0, list(position)});
+                    result.back().cells = cells_of(result.back().body);
                     break;
                 }
                 case ']':

@@ -102,8 +102,8 @@ private:
 
 }  // namespace
 
-std::string format(std::string_view pattern, std::span<const Argument> arguments,
-                   const std::function<std::string_view(Word, std::size_t)>& text_at) {
+std::string apply_format(std::string_view pattern, std::span<const Argument> arguments,
+                         const std::function<std::string_view(Word, std::size_t)>& text_at) {
     return Formatter(pattern, arguments).run(text_at);
 }
 

@@ -15,7 +15,7 @@ struct FormatError : std::runtime_error {
 };
 
 // `text_at` gives the string at an address, up to a length.
-std::string format(std::string_view pattern, std::span<const Argument> arguments,
-                   const std::function<std::string_view(Word, std::size_t)>& text_at);
+std::string apply_format(std::string_view pattern, std::span<const Argument> arguments,
+                         const std::function<std::string_view(Word, std::size_t)>& text_at);
 
 }  // namespace languages::rubi

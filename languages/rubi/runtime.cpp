@@ -33,8 +33,9 @@ FILE*& file_of(Runtime* runtime, Position position, Word handle) {
 }
 
 std::string formatted(Runtime* runtime, Position position, Word pattern) try {
-    return format(text_at(runtime, position, pattern), std::exchange(runtime->arguments, {}),
-                  [&](Word address, std::size_t longest) { return text_at(runtime, position, address, longest); });
+    return apply_format(
+        text_at(runtime, position, pattern), std::exchange(runtime->arguments, {}),
+        [&](Word address, std::size_t longest) { return text_at(runtime, position, address, longest); });
 } catch (const FormatError& error) {
     runtime->fail(position, error.what());
 }
@@ -154,7 +155,7 @@ void print_word(Word value) {
 }
 
 void print_double(double value) {
-    const std::string text = format("%.15g", std::array{Argument(value)}, {});
+    const std::string text = apply_format("%.15g", std::array{Argument(value)}, {});
     print_text(text.data(), text.size());
 }
 

@@ -19,20 +19,17 @@ size_t size_of(const Body& body, size_t limit) {
     return size;
 }
 
+bool can_inline(const Step& call, Callees callees) {
+    return call.op == Op::call_native && !call.args[0] && callees[call.immediate];
+}
+
 class Inliner {
 public:
-    Inliner(const Body& body, std::span<const Body> module)
-        : module_(module),
+    Inliner(const Body& body, Callees callees)
+        : callees_(callees),
           budget_(std::max(least_growth, size_of(body, max_operations))),
           result_{.name = body.name, .signature = body.signature, .stack_size = body.stack_size} {
         copy(body, {});
-    }
-
-    static bool can_inline(const Step& call, std::span<const Body> module) {
-        if (call.op != Op::call_native || call.args[0]) return false;
-        const Body& callee = module[call.immediate];
-        return callee.stack_size == 0 && callee.locals.size() + callee.blocks.size() <= 8 * largest_callee &&
-               size_of(callee, largest_callee) <= largest_callee;
     }
 
     Body take_result() { return std::move(result_); }
@@ -71,7 +68,7 @@ private:
             if (site.result) current().steps.push_back(Step::copy(site.result, step.args[0]));
             current().end_with_jump(site.afterwards);
         } else if (site.depth < deepest && !current().is_cold && budget_ >= largest_callee &&
-                   can_inline(step, module_)) {
+                   can_inline(step, callees_)) {
             expand(step, site.depth + 1);
         } else {
             current().steps.push_back(step);
@@ -79,7 +76,7 @@ private:
     }
 
     void expand(const Step& call, unsigned depth) {
-        const Body& callee = module_[call.immediate];
+        const Body& callee = *callees_[call.immediate];
         budget_ -= size_of(callee, largest_callee);
         Site site{std::vector<Local>(callee.signature.parameters.size()), call.result,
                   static_cast<BlockId>(result_.blocks.size()), depth};
@@ -98,19 +95,25 @@ private:
     }
     BasicBlock& current() { return result_.blocks[result_.order.back()]; }
 
-    std::span<const Body> module_;
+    Callees callees_;
     size_t budget_;
     Body result_;
 };
 
 }  // namespace
 
-std::optional<Body> inline_calls(const Body& body, std::span<const Body> module) {
+bool may_become_small(const Body& described) {
+    return described.stack_size == 0 && described.locals.size() + described.blocks.size() <= 4 * largest_callee;
+}
+
+bool is_small(const Body& body) { return size_of(body, largest_callee) <= largest_callee; }
+
+bool inline_calls(Body& body, Callees callees) {
     const bool is_worth_it = std::ranges::any_of(body.order, [&](BlockId id) {
-        return std::ranges::any_of(body.blocks[id].steps,
-                                   [&](const Step& step) { return Inliner::can_inline(step, module); });
+        return std::ranges::any_of(body.blocks[id].steps, [&](const Step& step) { return can_inline(step, callees); });
     });
-    return is_worth_it ? std::optional(Inliner(body, module).take_result()) : std::nullopt;
+    if (is_worth_it) body = Inliner(body, callees).take_result();
+    return is_worth_it;
 }
 
 }  // namespace transom::jit

@@ -22,13 +22,16 @@ public:
           options_(options),
           lowering_{entries, backend.geometry().sign_extends_words, uses(Division)} {}
 
-    void prepare(Body& body) const {
-        if (uses(Constants)) propagate(body);
-        clear_variables(body);
+    void find_callees(const std::deque<Body>& bodies) {
+        callees_.resize(bodies.size());
+        for (const Body& body : bodies) {
+            if (!uses(Inlining) || !may_become_small(body)) continue;
+            if (Body callee = prepared(body); is_small(callee)) callees_[body.number] = std::move(callee);
+        }
     }
 
-    const codegen::Code& compile(const Body& original, std::span<const Body> module, codegen::Backend& backend) {
-        translate(optimised(original, module));
+    const codegen::Code& compile(const Body& original, codegen::Backend& backend) {
+        translate(optimised(original));
         if (options_.ir) *options_.ir += "== " + original.name + "\n" + to_string(function_);
         codegen::Frame& frame = storage_.frame;
         const codegen::Code* code = nullptr;
@@ -42,7 +45,7 @@ public:
 
     // Of the last function. The numbers are in the order of its relocations.
     const std::vector<codegen::Frame::Mark>& marks() const { return storage_.frame.marks; }
-    std::vector<size_t> callees() const {
+    std::vector<size_t> call_targets() const {
         std::vector<size_t> numbers;
         for (const ir::Inst& inst : function_.insts) {
             if (inst.op == Op::call_native && inst.immediate) numbers.push_back(inst.immediate - 1);
@@ -53,23 +56,31 @@ public:
 private:
     bool uses(Optimisation optimisation) const { return (options_.without & optimisation) == 0; }
 
-    Body optimised(const Body& original, std::span<const Body> module) const {
-        std::optional<Body> inlined = uses(Inlining) ? inline_calls(original, module) : std::nullopt;
-        if (inlined && uses(Constants)) propagate(*inlined);
-        Body body = inlined ? std::move(*inlined) : original;
+    Body prepared(Body body) const {
+        if (uses(Constants)) propagate(body);
+        clear_variables(body);
+        return body;
+    }
+
+    Body optimised(const Body& original) const {
+        const std::optional<Body>& ready = callees_[original.number];
+        Body body = ready ? *ready : prepared(original);
+        if (inline_calls(body, callees_) && uses(Constants)) propagate(body);
         if (uses(Selection)) turn_branches_into_selections(body);
         if (uses(Rotation)) copy_short_blocks(body);
         arrange_blocks(body);
         return body;
     }
 
-    void translate(const Body& body) {
+    void translate(Body body) {
         std::vector<Trace> traces = make_traces(body);
+        body.blocks = std::vector<BasicBlock>();
         storage_ = assign_storage(body, traces, abi_, uses(Registers));
         layout_.slots = storage_.slots;
         ir::Builder builder(function_);
         builder.start_function(layout_, 0);
         lower(body, traces, storage_, lowering_, builder);
+        traces.clear();
         control_flow_.find_loops(function_);
         analyze_liveness(function_, liveness_);
         if (!uses(Addressing)) return;
@@ -81,6 +92,7 @@ private:
     const codegen::Abi abi_;
     const Options& options_;
     const LoweringOptions lowering_;
+    std::vector<std::optional<Body>> callees_;
     Storage storage_;
     ir::StateLayout layout_{};
     ir::Function function_;
@@ -96,24 +108,24 @@ struct Call {
 
 }  // namespace
 
-MachineCode::MachineCode(std::vector<Body> bodies, const Options& options) : entries_(bodies.size()) {
+MachineCode::MachineCode(const std::deque<Body>& bodies, const Options& options) : entries_(bodies.size()) {
     if (bodies.empty()) return;
     const auto backend = host::make_native_backend(host::Level::All, codegen::Purpose::Procedures);
     if (!backend) throw Error("this machine has no back end, or no memory for one");
     FunctionCompiler compiler(*backend, options, entries_.data());
-    for (Body& body : bodies) compiler.prepare(body);
+    compiler.find_callees(bodies);
 
     std::vector<u8> bytes;
     std::vector<u64> starts;
     std::vector<Call> calls;
     for (const Body& body : bodies) {
-        const codegen::Code& code = compiler.compile(body, bodies, *backend);
+        const codegen::Code& code = compiler.compile(body, *backend);
         const u64 start = starts.emplace_back(align_up(bytes.size(), function_alignment));
         if (start + code.bytes.size() > codegen::largest_procedure)
             body.fail("the module's code is larger than 120 MiB");
         bytes.resize(start);
         bytes.insert(bytes.end(), code.bytes.begin(), code.bytes.end());
-        for (size_t i = 0; const size_t callee : compiler.callees())
+        for (size_t i = 0; const size_t callee : compiler.call_targets())
             calls.push_back({start, code.relocations[i++], callee});
         for (const auto& [end, origin] : compiler.marks())
             marks_.push_back({static_cast<u32>(start + end), static_cast<u32>(origin)});

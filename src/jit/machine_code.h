@@ -1,6 +1,8 @@
 // Compiles a module's functions for this machine, and links them in memory of their own.
 #pragma once
 
+#include <deque>
+
 #include "jit/body.h"
 #include "support/pages.h"
 
@@ -10,7 +12,7 @@ class MachineCode {
 public:
     MachineCode() = default;
     // The bodies have been verified.
-    MachineCode(std::vector<Body> bodies, const Options& options);
+    MachineCode(const std::deque<Body>& bodies, const Options& options);
 
     void* entry(size_t function) const { return entries_[function]; }
     std::optional<u32> mark_at(const void* instruction) const;

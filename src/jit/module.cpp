@@ -40,10 +40,10 @@ Function Module::function(const std::string& name, const Signature& signature) {
 Code Module::compile(const Options& options) const {
     if (!parts_) throw Error("the module has been moved from");
     for (const Body& body : parts_->bodies) verify(body);
-    const auto bodies = [&] { return std::vector(parts_->bodies.begin(), parts_->bodies.end()); };
     auto code = std::make_unique<Code::Parts>();
-    if (!options.interpret || options.ir || options.host_code) code->machine_code = MachineCode(bodies(), options);
-    if (options.interpret) code->interpreter.emplace(bodies());
+    if (!options.interpret || options.ir || options.host_code)
+        code->machine_code = MachineCode(parts_->bodies, options);
+    if (options.interpret) code->interpreter.emplace(std::vector(parts_->bodies.begin(), parts_->bodies.end()));
     for (const Body& body : parts_->bodies) {
         void* const address =
             options.interpret ? code->interpreter->entry(body.number) : code->machine_code.entry(body.number);

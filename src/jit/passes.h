@@ -12,8 +12,12 @@ void propagate(Body& body);
 // Makes explicit that variables start at zero.
 void clear_variables(Body& body);
 
-// In inlining.cpp. Gives nothing if there is no call worth replacing.
-std::optional<Body> inline_calls(const Body& body, std::span<const Body> module);
+// In inlining.cpp. Callees holds, by number, those of a module's functions that are small.
+using Callees = std::span<const std::optional<Body>>;
+bool may_become_small(const Body& described);
+bool is_small(const Body& body);
+// Gives whether there was a call worth replacing.
+bool inline_calls(Body& body, Callees callees);
 
 // In branches.cpp.
 void turn_branches_into_selections(Body& body);
