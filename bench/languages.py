@@ -25,6 +25,7 @@ Times = dict[str, dict[str, float]]  # by program, then by way of running it
 class Bench:
     folder: Path
     runs: int
+    interprets: bool = False
 
     def best(self, commands: dict[str, list[str]], runs: int) -> dict[str, Run]:
         turns = [{name: execute(command, {}, self.folder) for name, command in commands.items()} for _ in range(runs)]
@@ -41,7 +42,9 @@ class Bench:
         commands = {GCC: ["./native"], JIT: compiler, **{name: [*compiler, "--without", name] for name in OPTIMISATIONS}}
         if language == "rubi":
             commands["LuaJIT"] = ["luajit", str(source.with_suffix(".lua"))]
-        runs = self.best(commands, self.runs) | self.best({"Interpreter": [*compiler, "--interpret"]}, 1)
+        runs = self.best(commands, self.runs)
+        if self.interprets:
+            runs |= self.best({"Interpreter": [*compiler, "--interpret"]}, 1)
         for name, run in runs.items():
             if run.output != runs[GCC].output:
                 sys.exit(f"bench: {source.name}: the output of {name} differs from that of C")
@@ -105,10 +108,10 @@ def compile_times(bench: Bench) -> str:
             f"as long. Microseconds of compiling per line:\n\n{table}")
 
 
-def measure(runs: int) -> str:
+def measure(runs: int, interprets: bool) -> str:
     subprocess.run(["cmake", "--build", BUILD, "--target", "rubi", "brainfuck"], check=True, stdout=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), runs)
+        bench = Bench(Path(folder), runs, interprets)
         sources = [path.with_suffix(".rb") for path in sorted(SOURCES.glob("*.lua"))]
         rubi = speed("rubi", {path.stem: bench.race("rubi", path) for path in sources},
                      {path.stem: path.read_text().splitlines()[0].removeprefix("# ") for path in sources})

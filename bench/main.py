@@ -15,7 +15,7 @@ from running import HOST, load_suites
 from suites import SUITES, Settings
 
 GUESTS = ["riscv64", "x86_64"]
-RUNNERS = ["qemu", "cold", "warm", "valgrind"]
+RUNNERS = ["qemu", "cold", "warm", "valgrind", "interpreter"]
 
 
 def names(text: str) -> list[str]:

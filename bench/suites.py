@@ -182,7 +182,7 @@ def wine(workloads: list[Workload], settings: Settings) -> str:
 
 
 def compilers(workloads: list[Workload], settings: Settings) -> str:
-    return languages.measure(settings.runs) if settings.guest == HOST else ""
+    return languages.measure(settings.runs, "interpreter" not in settings.skip) if settings.guest == HOST else ""
 
 
 TIMED_TOOLS = ["inscount", "coverage"]

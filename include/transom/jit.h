@@ -201,7 +201,7 @@ private:
 
 enum Optimisation : unsigned {
     Constants = 1,    // Follows constants, and variables that are set once, across blocks.
-    Inlining = 2,     // Of small functions, recursive ones too.
+    Inlining = 2,     // Of small functions without loops, recursive ones too.
     Selection = 4,    // Turns short branches into conditional moves.
     Rotation = 8,     // Copies short blocks, so that a loop tests at its end.
     Registers = 16,   // Keeps variables in them.

@@ -13,18 +13,30 @@ using Kind = Instruction::Kind;
 using Offset = std::int64_t;
 
 constexpr std::size_t most_held_cells = 10;
+// In instructions. A larger program is compiled in parts, which takes far less memory.
+constexpr std::size_t largest_part = 10'000;
+
+struct Context {
+    Tape& tape;
+    Input& input;
+    Module& module;
+    unsigned parts = 0;
+};
 
 class Generator {
 public:
-    Generator(Function function, Tape& tape, Input& input) : f_(function), tape_(tape), input_(input) {
+    Generator(Context& context, const std::string& name)
+        : context_(context), f_(context.module.function(name, Signature::of(static_cast<Main*>(nullptr)))) {
         std::ranges::generate(carriers_, [&] { return f_.variable(Type::I32); });
         std::ranges::generate(cell_variables_, [&] { return f_.variable(Type::I32); });
     }
 
-    void program(const std::vector<Instruction>& instructions) {
+    Function generate(std::span<const Instruction> instructions) {
         f_.set(pointer_, f_.parameter(0));
         list(instructions);
-        f_.ret();
+        move_pointer_until_offset_is(0);
+        f_.ret(f_.get(pointer_));
+        return f_;
     }
 
 private:
@@ -34,11 +46,30 @@ private:
         bool is_changed;
     };
 
-    void list(const std::vector<Instruction>& instructions) {
+    void list(std::span<const Instruction> rest) {
+        if (size_of(rest) <= largest_part) return in_place(rest);
+        while (!rest.empty()) {
+            std::size_t count = 1;
+            for (std::size_t size = rest[0].size; count < rest.size() && (size += rest[count].size) <= largest_part;)
+                ++count;
+            count == 1 ? in_place(rest.first(1)) : call_part(rest.first(count));
+            rest = rest.subspan(count);
+        }
+    }
+
+    void call_part(std::span<const Instruction> instructions) {
+        move_pointer_until_offset_is(0);
+        const Function part = Generator(context_, "part " + std::to_string(++context_.parts)).generate(instructions);
+        f_.set(pointer_, f_.call(part, {f_.get(pointer_), f_.parameter(1), f_.parameter(2)}));
+    }
+
+    void in_place(std::span<const Instruction> instructions) {
         for (const Instruction& instruction : instructions) {
             switch (instruction.kind) {
                 case Kind::Add: change(offset_, f_.add(cell(offset_), instruction.amount)); break;
-                case Kind::Input: change(offset_, f_.call(Input::read, {f_.pointer(&input_), cell(offset_)})); break;
+                case Kind::Input:
+                    change(offset_, f_.call(Input::read, {f_.pointer(&context_.input), cell(offset_)}));
+                    break;
                 case Kind::Output: f_.call(write, {cell(offset_)}); break;
                 case Kind::Move:
                     offset_ += instruction.amount;
@@ -55,7 +86,8 @@ private:
 
     void loop(const Instruction& loop) {
         const Offset head = offset_;
-        const bool takes_variables = variables_.empty() && !loop.cells.empty() && are_in_reach(loop.cells);
+        const bool takes_variables =
+            variables_.empty() && !loop.cells.empty() && loop.size <= largest_part && are_in_reach(loop.cells);
         const std::vector<Offset> carried =
             takes_variables || !variables_.empty() ? std::vector<Offset>{0} : carried_by(loop);
         const Block round = f_.block(), done = f_.block();
@@ -192,9 +224,9 @@ private:
         f_.start(inside);
     }
 
+    Context& context_;
+    Tape& tape_ = context_.tape;
     Function f_;
-    Tape& tape_;
-    Input& input_;
     const Variable pointer_ = f_.variable(Type::I64);
     Offset offset_ = 0;  // Of the current cell, from the pointer.
     std::map<Offset, HeldCell> held_;
@@ -206,7 +238,8 @@ private:
 }  // namespace
 
 void generate(const std::vector<Instruction>& program, Tape& tape, Input& input, Module& module) {
-    Generator(module.function("main", Signature::of(static_cast<Main*>(nullptr))), tape, input).program(program);
+    Context context{tape, input, module};
+    Generator(context, "main").generate(program);
 }
 
 }  // namespace languages::brainfuck

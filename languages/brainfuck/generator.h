@@ -6,8 +6,8 @@
 
 namespace languages::brainfuck {
 
-// Takes the tape's middle, low and high.
-using Main = void(Cell*, Cell*, Cell*);
+// Takes the pointer and the tape's low and high, and gives the pointer afterwards.
+using Main = Cell*(Cell*, Cell*, Cell*);
 
 // Adds the function "main".
 void generate(const std::vector<Instruction>& program, Tape& tape, Input& input, transom::jit::Module& module);

@@ -1,6 +1,8 @@
 #include "brainfuck/parser.h"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 namespace languages::brainfuck {
 namespace {
@@ -55,6 +57,7 @@ public:
                 case '[': {
                     const Nesting nesting(depth_, position);
                     result.push_back({Kind::Loop, 0, list(position)});
+                    result.back().size += size_of(result.back().body);
                     result.back().cells = cells_of(result.back().body);
                     break;
                 }
@@ -76,6 +79,11 @@ private:
 };
 
 }  // namespace
+
+std::size_t size_of(std::span<const Instruction> list) {
+    return std::transform_reduce(list.begin(), list.end(), std::size_t{0}, std::plus(),
+                                 std::mem_fn(&Instruction::size));
+}
 
 std::vector<Instruction> parse(std::string_view text, std::int64_t tape_size) {
     return Parser(text, tape_size).list(std::nullopt);

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "common/command.h"
 #include "rubi/checker.h"
 #include "rubi/faults.h"
@@ -8,6 +10,7 @@ using namespace languages;
 using namespace languages::rubi;
 
 int main(int argc, char** argv) {
+    mallopt(M_ARENA_MAX, 1);  // The heap of a second thread would grow by a system call for each page.
     Command command("rubi", "Compiles a rubi program and runs it.");
     const auto run = [&](const Source& source) {
         Program program = parse(source.text());

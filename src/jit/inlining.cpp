@@ -106,7 +106,16 @@ bool may_become_small(const Body& described) {
     return described.stack_size == 0 && described.locals.size() + described.blocks.size() <= 4 * largest_callee;
 }
 
-bool is_small(const Body& body) { return size_of(body, largest_callee) <= largest_callee; }
+// Beside a loop, a call costs little, and the loop has the registers to itself.
+bool is_small(const Body& body) {
+    std::vector<bool> is_passed(body.blocks.size());
+    for (const BlockId id : body.order) {
+        is_passed[id] = true;
+        if (std::ranges::any_of(body.blocks[id].successors(), [&](BlockId target) { return is_passed[target]; }))
+            return false;
+    }
+    return size_of(body, largest_callee) <= largest_callee;
+}
 
 bool inline_calls(Body& body, Callees callees) {
     const bool is_worth_it = std::ranges::any_of(body.order, [&](BlockId id) {

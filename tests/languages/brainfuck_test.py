@@ -8,7 +8,7 @@ from compiler import SEEDS, CompilerTest, ways
 HI = "++++++++[>+++++++++<-]>.  prints H\n+.  and then I\n"
 
 
-def reference(source, size, at_end, data):
+def reference(source, size, at_end, data, most_steps=30_000):
     """The output, or None if the program runs for long."""
     partner, opened = {}, []
     for at, symbol in enumerate(source):
@@ -18,7 +18,7 @@ def reference(source, size, at_end, data):
             partner[at] = opened.pop()
             partner[partner[at]] = at
     tape, pointer, at, output, data = [0] * size, 0, 0, bytearray(), iter(data)
-    for _ in range(30_000):
+    for _ in range(most_steps):
         if at == len(source):
             return bytes(output)
         symbol = source[at]
@@ -82,6 +82,10 @@ class Brainfuck(CompilerTest):
         self.assert_prints("+++" + ">" * 30_000 + "." + "<" * 29_999 + ".<.", b"\3\0\3")
         # The scan goes all the way round, to the only zero.
         self.assert_prints("+<" + "+<" * 29_998 + "<[<]<.>.>.", b"\1\0\1")
+
+    def test_a_long_program(self):
+        source = "++[>>" + "+>[-]++[<+>-]" * 4000 + "<." + "<" * 4001 + "-]" + ">." * 9
+        self.assert_prints(source, reference(source, 30_000, "keep", b"", 200_000))
 
     def test_end_of_input(self):
         self.assert_prints(",.,.", b"aa", stdin=b"a")

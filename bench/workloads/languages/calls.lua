@@ -8,4 +8,4 @@ local function tak(x, y, z)
   return tak(tak(x - 1, y, z), tak(y - 1, z, x), tak(z - 1, x, y))
 end
 
-print(fib(39) .. " " .. tak(33, 22, 11))
+print(fib(39) .. " " .. tak(30, 20, 10))

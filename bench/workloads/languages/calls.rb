@@ -9,4 +9,4 @@ def tak(x, y, z)
   tak(tak(x - 1, y, z), tak(y - 1, z, x), tak(z - 1, x, y))
 end
 
-puts fib(39), " ", tak(33, 22, 11)
+puts fib(39), " ", tak(30, 20, 10)
