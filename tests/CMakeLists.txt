@@ -28,6 +28,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   set_tests_properties(unit_random_ir PROPERTIES ENVIRONMENT TRANSOM_SEEDS=0,200)
 endif()
 
+add_test(NAME jit/tutorial COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/jit/tutorial_test.py ${PROJECT_BINARY_DIR})
+
 add_test(NAME layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/layers_test.py)
 
 transom_add_tool(shadowed_transom host/shadow_backend.cpp ${PROJECT_SOURCE_DIR}/src/tools/built_in.cpp)

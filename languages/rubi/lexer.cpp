@@ -92,6 +92,7 @@ private:
 std::vector<Token> tokenize(std::string_view text) {
     Lexer lexer(text);
     std::vector<Token> tokens;
+    tokens.reserve(text.size() / 2);
     do {
         tokens.push_back(lexer.next());
     } while (tokens.back().kind != Kind::End);

@@ -19,7 +19,10 @@ Dominators::Dominators(const Body& body) : rank_(body.blocks.size(), unreached) 
 }
 
 void Dominators::find_order(const Body& body) {
-    std::vector<BlockId> path{0};
+    std::vector<BlockId> path;
+    path.reserve(body.order.size());
+    order_.reserve(body.order.size());
+    path.push_back(0);
     for (rank_[0] = 0; !path.empty();) {
         const auto successors = body.blocks[path.back()].successors();
         const auto next = std::ranges::find_if(successors, [&](BlockId block) { return !is_reachable(block); });
@@ -37,6 +40,7 @@ void Dominators::find_order(const Body& body) {
 
 void Dominators::find_parents(const Body& body) {
     std::vector<std::pair<u32, u32>> arrivals;
+    arrivals.reserve(2 * order_.size());
     for (u32 rank = 0; rank < order_.size(); ++rank) {
         for (const BlockId to : body.blocks[order_[rank]].successors()) arrivals.emplace_back(rank_[to], rank);
     }

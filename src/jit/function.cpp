@@ -64,7 +64,9 @@ public:
         require(body_.current != no_block, "the block has ended; start another");
         require(++body_.step_count <= max_operations, "the function has more than max_operations");
         step.origin = static_cast<i32>(body_.mark);
-        body_.blocks[body_.current].steps.push_back(step);
+        std::vector<Step>& steps = body_.blocks[body_.current].steps;
+        if (steps.empty() && !has(step.op, ir::EndsBlock)) steps.reserve(8);
+        steps.push_back(step);
     }
     Value compute(Type result, const ir::Inst& inst) {
         const Local local = body_.add_local({.type = result});
@@ -109,6 +111,7 @@ public:
         }
         require(arguments.size() <= max_parameters, "it has more arguments than max_parameters");
         std::vector<Step> passes;
+        passes.reserve(arguments.size());
         for (const Operand& argument : arguments) {
             const bool is_variadic = passes.size() >= fixed;
             const Type type = is_variadic ? function_.type_of_both(argument, argument, operation_)

@@ -24,6 +24,8 @@ public:
 
     std::vector<Trace> run() {
         const std::vector<u32> arrivals = count_arrivals(body_);
+        traces_.reserve(body_.order.size());
+        exits_.reserve(2 * body_.order.size());
         bool runs_on = false;
         for (size_t i = 0; i < body_.order.size(); ++i) {
             const BlockId id = body_.order[i];
@@ -55,6 +57,7 @@ private:
     // The IR's own analysis does it, on an outline of the function.
     void find_loops() {
         outline_.blocks.resize(body_.blocks.size());
+        outline_.edges.reserve(2 * body_.order.size());
         std::vector<bool> is_used(body_.blocks.size());
         for (const BlockId id : body_.order) is_used[id] = true;
         for (BlockId id = 0; id < body_.blocks.size(); ++id) {
@@ -79,7 +82,7 @@ private:
     std::vector<TraceStep>& steps() { return traces_.back().steps; }
     void start_trace(BlockId id) {
         traces_.push_back({.weight = weight_of(id)});
-        steps().reserve(std::min<size_t>(body_.blocks[id].steps.size() + 1, most_values));
+        steps().reserve(std::min<size_t>(body_.blocks[id].steps.size() + 8, most_values));
         values_ = 0;
     }
 

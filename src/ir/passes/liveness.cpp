@@ -31,8 +31,9 @@ public:
         observed_ = last.op == Op::jump   ? liveness_.observed_by(function_.edge_of(last))
                     : last.op <= Op::stop ? SlotSet::all()
                                           : SlotSet();
-        result_.end.fill(block_.end - 1);
-        for (const Slot slot : SlotSet::all() - observed_) result_.end[slot] = 0;
+        const bool are_most = observed_.size() > max_slots / 2;
+        result_.end.fill(are_most ? block_.end - 1 : 0);
+        for (const Slot slot : are_most ? SlotSet::all() - observed_ : observed_) result_.end[slot] = are_most ? 0 : block_.end - 1;
         result_.first_use.fill(never);
         for (u32 i = block_.end; i-- > block_.begin;) {
             Inst& inst = function_[i];

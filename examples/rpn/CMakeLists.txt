@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(Rpn CXX)
+find_package(Transom REQUIRED)
+add_executable(rpn rpn.cpp)
+target_link_libraries(rpn PRIVATE Transom::jit)
