@@ -3,6 +3,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 
 namespace languages::rubi {
 namespace {
@@ -55,11 +56,12 @@ private:
 
     template <typename Wanted>
     Wanted next(char letter) {
-        const std::string conversion = std::string("the format's '%") + letter;
-        if (arguments_.empty()) throw FormatError(conversion + "' has no value");
+        const auto error = [&](const char* cause) {
+            return FormatError(std::string("the format's '%") + letter + cause);
+        };
+        if (arguments_.empty()) throw error("' has no value");
         const Wanted* const value = std::get_if<Wanted>(arguments_.data());
-        if (!value)
-            throw FormatError(conversion + (std::is_same_v<Wanted, Word> ? "' is given a double" : "' needs a double"));
+        if (!value) throw error(std::is_same_v<Wanted, Word> ? "' is given a double" : "' needs a double");
         arguments_ = arguments_.subspan(1);
         return *value;
     }
@@ -84,10 +86,11 @@ private:
 
     void print(char letter, auto value) {
         const std::string conversion = flags_ + "*.*" + (is_among(letter, "diuxXo") ? length_ : "") + letter;
-        const std::size_t start = output_.size();
-        const std::size_t size = std::snprintf(nullptr, 0, conversion.c_str(), width_, precision_, value);
-        output_.resize(start + size);
-        std::snprintf(&output_[start], size + 1, conversion.c_str(), width_, precision_, value);
+        char* text = nullptr;
+        const int size = asprintf(&text, conversion.c_str(), width_, precision_, value);
+        if (size < 0) throw FormatError("there is no memory for the format's text");
+        output_.append(text, size);
+        std::free(text);
     }
 
     std::string_view rest_;

@@ -43,11 +43,6 @@ struct CodeLoadRecord {
     u64 index;
 };
 
-template <typename T>
-std::string_view bytes_of(const T& value) {
-    return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
 File open_output(const std::string& path, int flags) {
     flags |= O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC;
     return File(system_call(SYS_openat, AT_FDCWD, path.c_str(), flags, 0600));

@@ -12,6 +12,7 @@
 #include "linux/task.h"
 #include "support/bits.h"
 #include "support/guarded_access.h"
+#include "support/output.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -44,11 +45,6 @@ struct ProcessInfo {
     std::array<char, 16> name;
     std::array<char, 80> arguments;
 };
-
-template <typename T>
-std::string_view bytes_of(const T& value) {
-    return {reinterpret_cast<const char*>(&value), sizeof value};
-}
 
 u64 limit_of(int resource) {
     rlimit limit{};

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 COMMAND = shlex.split(sys.argv.pop(1))
 OPTIMISATIONS = ["constants", "inlining", "selection", "rotation", "registers", "division", "addressing"]
+LARGE_STACK_WARNING = re.compile(r"==\d+==WARNING: ASan is ignoring requested __asan_handle_no_return.*\n.*\n.*\n")
 FIRST_SEED, SEED_COUNT = map(int, os.environ.get("TRANSOM_SEEDS", "0,300").split(","))
 SEEDS = range(FIRST_SEED, FIRST_SEED + SEED_COUNT)
 
@@ -35,7 +37,7 @@ class CompilerTest(unittest.TestCase):
         (self.folder / "p").write_bytes(source if isinstance(source, bytes) else source.encode())
         done = subprocess.run([*COMMAND, *options, "p"], cwd=self.folder, input=stdin, stdout=stdout,
                               stderr=subprocess.PIPE, timeout=timeout)
-        return done.returncode, done.stdout, done.stderr.decode(errors="replace")
+        return done.returncode, done.stdout, LARGE_STACK_WARNING.sub("", done.stderr.decode(errors="replace"))
 
     def assert_prints(self, source, output, *options, stdin=b""):
         expected = 0, output if isinstance(output, bytes) else output.encode(), ""

@@ -1,4 +1,4 @@
-"""Boots Debian's AArch64 kernel with 16 KiB pages, and runs the guest programs and Debian's Python on it."""
+"""Boots Debian's AArch64 kernel with 16 KiB pages, and runs the guest programs, Debian's Python and Wine on it."""
 
 import argparse
 import re
@@ -12,8 +12,12 @@ from pathlib import Path
 from system_root import PROJECT, ROOTS, system_root, unpacked
 
 ARGUMENTS = {"flat_memory": ["2000"]}
-PYTHON_FILES = ["bin/python3.13", "lib/python3.13", "lib64", "lib/ld-*", "lib/*-linux-gnu/ld-*",
-                *(f"lib/*-linux-gnu/lib{name}.so.*" for name in ["c", "m", "z", "expat"])]
+LIBRARIES = ["lib64", "lib/ld-*", "lib/*-linux-gnu/ld-*",
+             *(f"lib/*-linux-gnu/lib{name}.so.*" for name in ["c", "m", "z", "expat", "gcc_s", "unwind", "lzma"])]
+PYTHON_FILES = ["bin/python3.13", "lib/python3.13"]
+WINE_FILES = ["bin/sh", "bin/dash", "lib/wine", "lib/*-linux-gnu/wine", "share/wine"]
+WINE_VARIABLES = ["WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
+WINE_OUTPUTS = {"shared_page": "moves: 1", "threads": "sums 80000 799960000.*loaded 42"}
 PYTHON_PROGRAM = """
 import mmap, os, threading, zlib
 assert mmap.PAGESIZE == os.sysconf("SC_PAGESIZE") == 4096
@@ -46,8 +50,8 @@ poweroff -f
 """
 
 
-def copy_python(root, folder):
-    for pattern in PYTHON_FILES:
+def copy_from(root, patterns, folder):
+    for pattern in LIBRARIES + patterns:
         for path in (root / "usr").glob(pattern):
             copy = folder / path.relative_to(root)
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -55,8 +59,30 @@ def copy_python(root, folder):
                 shutil.copytree(path, copy, symlinks=True, ignore=shutil.ignore_patterns("test", "config-*"))
             else:
                 shutil.copy(path, copy, follow_symlinks=False)
-    for name in ["lib", "lib64"]:
+    for name in ["bin", "lib", "lib64"]:
         (folder / name).symlink_to(f"usr/{name}")
+
+
+def stage_wine(native_transom, folder):
+    """The prefix is made on this machine, which is far quicker."""
+    root, program = unpacked("wine", "x86_64", ["wine", "fonts-wine"]), folder / "semantics.exe"
+    copy_from(root, WINE_FILES, folder)
+    subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s",
+                    PROJECT / "tests/windows/semantics.cpp", "-o", program], check=True)
+    for words in ["wine64", "wineboot"], ["wineserver64", "-w"]:
+        subprocess.run(["unshare", "--map-root-user", "--net", "env", "-i", f"HOME={folder}", *WINE_VARIABLES,
+                        native_transom, "--cache", "off", "-L", root, root / "usr/lib/wine" / words[0], words[1]], check=True)
+    for original in folder.glob("usr/lib/*/wine/x86_64-windows/*"):
+        copy = folder / ".wine/drive_c/windows/system32" / original.name
+        if copy.exists():
+            copy.unlink()
+            copy.hardlink_to(original)
+    # The server stays, as starting Wine's services takes minutes here. They would keep a pipe open.
+    script = "/transom -L /wine /wine/usr/lib/wine/wineserver64 -p >said 2>&1\n"
+    script += '"$@" >said 2>&1 && tr -d "\\r\\n" <said | grep -q "$0" && echo ok || cat said'
+    return {f"wine/{name}": ["env", "HOME=/wine", *WINE_VARIABLES, "sh", "-c", script, output,
+                             "/transom", "-L", "/wine", "/wine/semantics.exe", name]
+            for name, output in WINE_OUTPUTS.items()}
 
 
 def stage_checks(options, folder):
@@ -70,10 +96,12 @@ def stage_checks(options, folder):
                 shutil.copy(options.programs / guest / name, folder / guest)
                 commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}", *ARGUMENTS.get(name, [])]
         if re.search(options.only, "python"):
-            copy_python(system_root(guest), folder / guest)
+            copy_from(system_root(guest), PYTHON_FILES, folder / guest)
             python = ["/transom", "-L", f"/{guest}", f"/{guest}/usr/bin/python3.13", "-c", PYTHON_PROGRAM]
             # The second run has the first one's translations.
             commands[f"{guest}/python"] = commands[f"{guest}/python_again"] = python
+    if "x86_64" in options.guests and re.search(options.only, "wine"):
+        commands |= stage_wine(options.programs.parents[1] / "bin/transom", folder / "wine")
     return commands
 
 
@@ -83,7 +111,7 @@ def boot(kernel, folder):
     archive = folder.with_name("initramfs")
     subprocess.run(["cpio", "--quiet", "-o", "-H", "newc", "-R", "0:0", "-O", archive], input=names, text=True,
                    cwd=folder, check=True)
-    command = ["qemu-system-aarch64", "-M", "virt", "-cpu", "neoverse-n1", "-smp", "2", "-m", "2G", "-nic", "none",
+    command = ["qemu-system-aarch64", "-M", "virt", "-cpu", "neoverse-n1", "-smp", "2", "-m", "4G", "-nic", "none",
                "-nographic", "-no-reboot", "-kernel", kernel, "-initrd", archive, "-append", "loglevel=1 panic=-1"]
     passed = set()
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
@@ -96,10 +124,10 @@ def boot(kernel, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", type=Path, help="the build's tests/programs folder")
+    parser.add_argument("programs", type=lambda name: Path(name).resolve(), help="the build's tests/programs folder")
     parser.add_argument("guests", nargs="+")
     parser.add_argument("--transom", type=Path, help="an AArch64 build, instead of making one")
-    parser.add_argument("--only", default="", help="a pattern for the names of programs, and 'python'")
+    parser.add_argument("--only", default="", help="a pattern for the names of programs, 'python' and 'wine'")
     parser.add_argument("--seconds", type=int, default=900, help="for each program")
     options = parser.parse_args()
     if not options.transom:
