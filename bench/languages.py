@@ -39,7 +39,8 @@ class Bench:
         """The C and Lua versions lie beside the source."""
         compiler = [str(BUILD / "bin" / language), str(source)]
         subprocess.run(["gcc", "-O2", source.with_suffix(".c"), "-o", self.folder / "native"], check=True)
-        commands = {GCC: ["./native"], JIT: compiler, **{name: [*compiler, "--without", name] for name in OPTIMISATIONS}}
+        commands = {GCC: ["./native"], JIT: compiler}
+        commands |= {name: [*compiler, "--without", name] for name in OPTIMISATIONS}
         if language == "rubi":
             commands["LuaJIT"] = ["luajit", str(source.with_suffix(".lua"))]
         runs = self.best(commands, self.runs)
@@ -120,5 +121,5 @@ def measure(runs: int, interprets: bool) -> str:
             text, name = brainfuck_programs.source_of(program), program.__name__
             bench.write(f"{name}.c", brainfuck_programs.to_c(text))
             times[name] = bench.race("brainfuck", bench.write(f"{name}.b", text))
-        brainfuck = speed("Brainfuck", times, {each.__name__: str(each.__doc__) for each in brainfuck_programs.PROGRAMS})
-        return f"{rubi}\n{brainfuck}\n{compile_times(bench)}"
+        reasons = {program.__name__: str(program.__doc__) for program in brainfuck_programs.PROGRAMS}
+        return f"{rubi}\n{speed('Brainfuck', times, reasons)}\n{compile_times(bench)}"

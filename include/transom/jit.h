@@ -53,6 +53,8 @@ template <typename T>
 constexpr Type type_of() {
     if constexpr (std::is_void_v<T>) {
         return Type::Void;
+    } else if constexpr (std::is_pointer_v<T>) {
+        return Type::I64;
     } else {
         static_assert(std::is_scalar_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
                       "a type must be a 4- or 8-byte scalar");

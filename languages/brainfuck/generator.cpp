@@ -166,11 +166,9 @@ private:
         std::map<Offset, Cell> gains;
         Offset at = offset_;
         for (const Instruction& instruction : body) {
-            if (instruction.kind == Kind::Add) {
-                gains[at] += instruction.amount;
-            } else if (instruction.kind != Kind::Move || std::abs(at += instruction.amount) > tape_.reach()) {
-                return false;
-            }
+            if (instruction.kind == Kind::Add) gains[at] += instruction.amount;
+            if (instruction.kind == Kind::Move) at += instruction.amount;
+            if (instruction.kind > Kind::Move || std::abs(at) > tape_.reach()) return false;
         }
         const Cell step = gains[offset_];
         if (at != offset_ || step % 2 == 0) return false;

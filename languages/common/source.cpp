@@ -58,7 +58,9 @@ void Source::report(std::optional<Position> position, const char* message) const
     while (shown > 0 && shown < right.size() && !starts_character(right[shown])) --shown;
 
     std::array<char, 3 * context + 3> lines{};
-    char* end = std::replace_copy_if(left.data(), right.data() + shown, lines.data(), is_control, '?');
+    char* end = lines.data();
+    for (const std::string_view side : {left, right.substr(0, shown)})
+        end = std::ranges::replace_copy_if(side, end, is_control, '?').out;
     *end++ = '\n';
     for (const char byte : left) {
         if (starts_character(byte)) *end++ = byte == '\t' ? '\t' : ' ';

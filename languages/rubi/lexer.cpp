@@ -15,6 +15,7 @@ constexpr auto long_symbols =
                                      "<<",  ">>",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
 constexpr std::string_view short_symbols = "+-*/%<>&|^=!()[],:$";
 
+bool ends_line(char c) { return c == '\n' || c == '\r'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; }
 
@@ -24,7 +25,7 @@ public:
 
     Token next() {
         skip_while([](char c) { return c == ' ' || c == '\t'; });
-        if (peek() == '#') skip_while([](char c) { return c != '\n'; });
+        if (peek() == '#') skip_while([](char c) { return !ends_line(c); });
         const Position start = at_;
         const Kind kind = scan();
         return {kind, start, text_.substr(start, at_ - start)};
@@ -43,7 +44,7 @@ private:
     Kind scan() {
         const char first = peek();
         if (at_ == text_.size()) return Kind::End;
-        if (first == '\n' || first == ';') return take(1, Kind::Separator);
+        if (ends_line(first) || first == ';') return take(1, Kind::Separator);
         if (is_digit(first)) return scan_number();
         if (is_letter(first)) {
             skip_while([](char c) { return is_letter(c) || is_digit(c) || c == '_'; });

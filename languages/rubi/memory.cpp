@@ -87,10 +87,10 @@ bool Memory::release(Address address) {
         end += after->second;
         forget_gap(after);
     }
-    if (auto before = gaps_.lower_bound(address);
-        before != gaps_.begin() && (--before, before->first + before->second == address)) {
+    if (const auto before = std::make_reverse_iterator(gaps_.lower_bound(address));
+        before != gaps_.rend() && before->first + before->second == address) {
         address = before->first;
-        forget_gap(before);
+        forget_gap(gaps_.find(address));
     }
     if (end == top_) {
         top_ = address;

@@ -29,6 +29,7 @@ struct CallShape {
 
 void describe_gate(Function f, const CallShape& shape) {
     std::vector<Operand> arguments;
+    arguments.reserve(shape.arguments.size());
     for (i32 offset = 0; const Type type : shape.arguments) {
         arguments.emplace_back(
             from_word(f, type, f.load(Memory::I64, f.parameter(1), std::exchange(offset, offset + 8))));

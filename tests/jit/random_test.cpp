@@ -39,7 +39,7 @@ template <typename Result, typename State>
 class Action {
 public:
     Action() = default;
-    Action(std::invocable<State&> auto act) : act_(std::make_shared<std::function<Result(State&)>>(act)) {}
+    Action(const std::invocable<State&> auto& act) : act_(std::make_shared<std::function<Result(State&)>>(act)) {}
     Result operator()(State& state) const { return (*act_)(state); }
 
 private:
@@ -102,7 +102,8 @@ private:
     static Bits run(const RandomFunction& function, Heap& heap, std::vector<Bits> arguments) {
         Running state{heap, std::move(arguments)};
         state.variables.resize(function.variables.size());
-        if ((heap.fuel -= fuel_for_call) < 0) return 0;
+        heap.fuel -= fuel_for_call;
+        if (heap.fuel < 0) return 0;
         for (size_t at = 0; at < function.blocks.size();) {
             const RandomBlock& block = function.blocks[at];
             for (const Node& statement : block.statements) statement.run(state);
@@ -124,6 +125,7 @@ private:
         for (const Type type : function.variables) d.variables.push_back(f.variable(type));
         for (size_t i = 0; i < function.signature.parameters.size(); ++i) f.set(d.variables[i], f.parameter(i));
         std::vector<Block> blocks;
+        blocks.reserve(function.blocks.size() + 1);
         for (const RandomBlock& block : function.blocks)
             blocks.push_back(f.block(block.is_cold ? Heat::Cold : Heat::Hot));
         blocks.push_back(f.block());

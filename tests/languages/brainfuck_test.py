@@ -62,7 +62,8 @@ def random_case(seed):
     rng = random.Random(seed)
     while True:
         source = "".join(piece(rng, rng.randint(0, 2)) for _ in range(rng.randint(3, 25))) + move(-20) + ".>" * 40
-        case = source, rng.choice([1, 2, 3, 5, 9, 17, 40, 100, 30_000]), rng.choice(["keep", "0", "-1"]), rng.randbytes(3)
+        size = rng.choice([1, 2, 3, 5, 9, 17, 40, 100, 30_000])
+        case = source, size, rng.choice(["keep", "0", "-1"]), rng.randbytes(3)
         if output := reference(*case):
             return *case, output
 

@@ -125,7 +125,7 @@ class Program:
         rng = self.rng
         if is_real:
             return literal(rng.choice([0.0, 0.5, 2.25, 3000000000.5, round(rng.uniform(0.1, 99), 3)]))
-        return literal(rng.choice([rng.randint(0, 12), rng.randint(0, 12), rng.getrandbits(32), 1 << rng.randrange(32)]))
+        return literal(rng.choice([*rng.sample(range(13), 2), rng.getrandbits(32), 1 << rng.randrange(32)]))
 
     # A place gives a getter and a setter, once its index is known.
     def variable(self, name):
@@ -185,7 +185,8 @@ class Program:
         rng, kind = self.rng, self.rng.randrange(12) if depth > 0 else -1
         callees = [number for number, shape in enumerate(self.shapes) if self.callable and shape[1] == is_real]
         if kind <= 0:
-            return self.read(self.place(is_real, depth, ["fixed", *self.counters])) if rng.random() < 0.7 else self.number(is_real)
+            place = self.place(is_real, depth, ["fixed", *self.counters])
+            return self.read(place) if rng.random() < 0.7 else self.number(is_real)
         if kind == 1:
             return self.assignment(is_real, depth - 1)
         if kind == 2 and callees:

@@ -21,6 +21,7 @@ OUTPUTS = {
     "": "",
     SAMPLE: "two\nlines 5\n",
     r"""puts 010, 'a', '#', "#\t\q", 4294967295""": "109735#\t\\q-1\n",
+    "# old line ends\rputs 1\r": "1\n",
     "x=7;puts x-1,x*2,x%4": "6143\n",
     'puts 2 and 1, 1 or 0 and 0, 6 & 1 == 1, " ", 1 + k = 4, k': "000 54\n",
     'puts (0 - 7) / 2, " ", 7 / (0 - 2), " ", 7 % (0 - 2), " ", 2147483647 + 1': "2147483644 -3 1 -2147483648\n",
@@ -39,7 +40,8 @@ OUTPUTS = {
     """w:string = Array(4); w[0] = 'o'; w[1] = 'k'; printf "%s %d ", w, w[1]; w[0] = 200; puts w[0], w[1]""":
         "ok 107 2000\n",
     """s:string = "abcdef"; s[1] = 'x'; printf "%s", s; puts "a" == "a\"""": "ax0\n",
-    'n = printf("%04d|%-3c|%.2s|%x|%*d|%%|%.1f", 7, 65, "abc", -1, 3, 1, 0.25); puts n': "0007|A  |ab|ffffffff|  1|%|0.230\n",
+    'n = printf("%04d|%-3c|%.2s|%x|%*d|%%|%.1f", 7, 65, "abc", -1, 3, 1, 0.25); puts n':
+        "0007|A  |ab|ffffffff|  1|%|0.230\n",
     'x:double = 1; x /= 3; n:int = x * 10; puts x, " ", n, " ", 1.5e3, " ", 0.0 / 0': "0.333333333333333 3 1500 nan\n",
     'f = fopen("t", "w"); fprintf(f, "%d\\nb", 12); fclose(f); f = fopen("t", "r"); b = Array(4)\n'
     'while fgets(b, 16, f) : printf "<%s>", b\nputs fopen("no/such", "r")': "<12\n><b>0\n",
@@ -131,7 +133,12 @@ class Rubi(CompilerTest):
 
     def test_length_is_not_nesting(self):
         self.assert_prints("x = 1; puts x" + " + x" * 20_000, "20001\n")
-        self.assert_prints("x = rand() & 0; if x\n" + "".join(f"elsif x == {n} puts {n}\n" for n in range(5000, -1, -1)) + "end", "0\n")
+        arms = "".join(f"elsif x == {n} puts {n}\n" for n in range(5000, -1, -1))
+        self.assert_prints(f"x = rand() & 0; if x\n{arms}end", "0\n")
+
+    def test_released_arrays_are_joined_and_used_again(self):
+        self.assert_prints("a = Array(99); b = Array(99); c = Array(99); Array(1); free(a); free(c); free(b)\n"
+                           "for i = 0, i < 5000, i++; free(Array(300000)) end; puts Array(297) == a", "1\n")
 
     def test_files_as_saved(self):
         self.check_saved_forms(SAMPLE)

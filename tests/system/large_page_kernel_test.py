@@ -69,9 +69,9 @@ def stage_wine(native_transom, folder):
     copy_from(root, WINE_FILES, folder)
     subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s",
                     PROJECT / "tests/windows/semantics.cpp", "-o", program], check=True)
-    for words in ["wine64", "wineboot"], ["wineserver64", "-w"]:
+    for name, argument in ("wine64", "wineboot"), ("wineserver64", "-w"):
         subprocess.run(["unshare", "--map-root-user", "--net", "env", "-i", f"HOME={folder}", *WINE_VARIABLES,
-                        native_transom, "--cache", "off", "-L", root, root / "usr/lib/wine" / words[0], words[1]], check=True)
+                        native_transom, "--cache", "off", "-L", root, f"/usr/lib/wine/{name}", argument], check=True)
     for original in folder.glob("usr/lib/*/wine/x86_64-windows/*"):
         copy = folder / ".wine/drive_c/windows/system32" / original.name
         if copy.exists():

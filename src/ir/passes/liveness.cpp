@@ -33,7 +33,8 @@ public:
                                           : SlotSet();
         const bool are_most = observed_.size() > max_slots / 2;
         result_.end.fill(are_most ? block_.end - 1 : 0);
-        for (const Slot slot : are_most ? SlotSet::all() - observed_ : observed_) result_.end[slot] = are_most ? 0 : block_.end - 1;
+        for (const Slot slot : are_most ? SlotSet::all() - observed_ : observed_)
+            result_.end[slot] = are_most ? 0 : block_.end - 1;
         result_.first_use.fill(never);
         for (u32 i = block_.end; i-- > block_.begin;) {
             Inst& inst = function_[i];
