@@ -15,8 +15,8 @@ struct Features {
     bool zicond = false;
     bool vectors = false;
 
-    // Finds none on another machine.
-    static Features detect();
+    // Finds none on another machine. An old kernel does not tell, and finding out takes a signal handler.
+    static Features detect(bool may_handle_signals = true);
     // Level 2 has none, and level 3 the bit manipulation of the RVA22 profile.
     Features up_to(unsigned level) const {
         return level < 3 ? Features{} : Features{.zba = zba, .zbb = zbb, .zbs = zbs};

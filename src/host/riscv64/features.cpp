@@ -49,13 +49,14 @@ Features try_extensions() {
 
 }  // namespace
 
-Features Features::detect() {
+Features Features::detect(bool may_handle_signals) {
     constexpr long riscv_hwprobe = 258;
     struct {
         i64 key = 4;  // RISCV_HWPROBE_KEY_IMA_EXT_0
         u64 bits = 0;
     } extensions;
-    if (system_call(riscv_hwprobe, &extensions, 1, 0, 0, 0) != 0) return try_extensions();
+    if (system_call(riscv_hwprobe, &extensions, 1, 0, 0, 0) != 0)
+        return may_handle_signals ? try_extensions() : Features{};
     const auto has = [&](unsigned bit) { return (extensions.bits >> bit & 1) != 0; };
     // The hardware capabilities also tell whether this process may use vectors.
     const bool may_use_vectors = getauxval(AT_HWCAP) >> ('V' - 'A') & 1;
@@ -67,7 +68,7 @@ Features Features::detect() {
             .vectors = has(2) && may_use_vectors};
 }
 #else
-Features Features::detect() { return {}; }
+Features Features::detect(bool) { return {}; }
 #endif
 
 }  // namespace transom::host::riscv64
