@@ -107,7 +107,7 @@ private:
         return std::ranges::all_of(distances, [&](Offset each) { return std::abs(offset_ + each) <= tape_.reach(); });
     }
 
-    // The cells that a loop need not load: its own, and those at hand that it changes first.
+    // The cells that a loop need not load: its own, and those at hand that it visits first.
     std::vector<Offset> carried_by(const Instruction& loop) const {
         std::vector<Offset> carried{0};
         Offset at = 0;
@@ -228,7 +228,7 @@ private:
     const Variable pointer_ = f_.variable(Type::I64);
     Offset offset_ = 0;  // Of the current cell, from the pointer.
     std::map<Offset, HeldCell> held_;
-    std::array<Variable, 3> carriers_;
+    std::array<Variable, 3> carriers_;  // Take cells across the test of a loop.
     std::array<Variable, most_loop_cells> cell_variables_;
     std::map<Offset, Variable> variables_;  // Either none, or all that the current loop touches.
 };

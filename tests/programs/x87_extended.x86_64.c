@@ -1,5 +1,6 @@
 /* The x87 unit computes with a 64-bit significand and a 15-bit exponent, moves 64-bit integers
  * exactly, and rounds to a shorter significand only when the control word says so. */
+#include <fenv.h>
 #include <float.h>
 #include <fpu_control.h>
 #include <math.h>
@@ -49,6 +50,11 @@ int main(void) {
     __asm__ volatile("fldpi" : "=t"(value));
     expect("pi", value, 0x4000, 0xc90fdaa22168c235);
     CHECK(!isinf(largest) && largest > DBL_MAX && smallest > 0, "values beyond the double range are misclassified");
+
+    feclearexcept(FE_ALL_EXCEPT);
+    __asm__ volatile("fsin" : "=t"(value) : "0"(smallest));
+    CHECK(!fetestexcept(FE_UNDERFLOW), "a sine that rounds to a normal number underflowed");
+    expect("sine of the minimum", value, 1, 0x8000000000000000);
 
     int64_t source = 0x7edcba9876543211, copy = 0;
     __asm__ volatile("fildq %1\n fistpq %0" : "=m"(copy) : "m"(source) : "st(7)");

@@ -161,11 +161,16 @@ private:
               flag(float_flag::overflow, status::overflow) | (context_.rounded_up ? status::c1 : 0));
     }
 
+    // Overflow and underflow are judged after this rounding.
+    Number with_any_exponent(const Number& number, Format format) const {
+        Context trial = context_;
+        return round(number, {.exponent_bits = 24, .precision = format.precision}, trial);
+    }
+
     // The overflow or underflow that is unmasked and that this number causes, which it may do even if it is exact.
     u16 trapped_range_error(const Number& number, Format format) const {
         if (!is_unmasked(status::overflow | status::underflow) || number.kind != Kind::Finite) return 0;
-        Context trial = context_;
-        const Number unbounded = round(number, {.exponent_bits = 24, .precision = format.precision}, trial);
+        const Number unbounded = with_any_exponent(number, format);
         const bool is_huge = unbounded.exponent > format.max_exponent();
         return (is_huge ? status::overflow : unbounded.is_subnormal(format) ? status::underflow : 0) & ~unit_.control;
     }
@@ -189,7 +194,7 @@ private:
     // A transcendental result counts as inexact even if it is not.
     X87Register approximated(const Number& number) {
         if (number.kind == Kind::Finite) context_.flags |= float_flag::inexact;
-        if (number.is_subnormal(extended80)) context_.flags |= float_flag::underflow;
+        if (with_any_exponent(number, extended80).is_subnormal(extended80)) context_.flags |= float_flag::underflow;
         return rounded(number);
     }
 
