@@ -79,7 +79,7 @@ static void descriptors(void) {
 }
 
 static void errors(void) {
-    static char huge[200000];
+    static char huge[3 << 20]; /* The limit is 32 of the host's pages. */
     memset(huge, 'x', sizeof huge - 1);
     EXPECT_ERROR(exec_at(AT_FDCWD, "program", AT_SYMLINK_NOFOLLOW, NULL), ELOOP);
     EXPECT_ERROR(exec_at(AT_FDCWD, "program", 1, NULL), EINVAL);
