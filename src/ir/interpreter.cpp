@@ -97,7 +97,7 @@ private:
             stop_at(inst, StopReason::MisalignedAccess, address);
         } else if (!(inst.op == Op::load ? try_copy(&loaded, memory, access.size)
                                          : try_store(address, &operands_[2], access.size))) {
-            stop_at(inst, StopReason::MemoryFault, 0);
+            stop_at(inst, StopReason::MemoryFault, address);
         }
         return access.is_signed ? sign_extend(loaded, 8 * access.size) & low_mask(bits_in(inst.type)) : loaded;
     }
@@ -124,7 +124,8 @@ private:
             const u64 desired = is_given_both
                                     ? static_cast<u64>(operands_[2])
                                     : combine(static_cast<AtomicKind>(inst.immediate), 8 * size, found, operands_[1]);
-            if (!try_compare_exchange(memory, size, found, desired & mask)) stop_at(inst, StopReason::MemoryFault, 0);
+            if (!try_compare_exchange(memory, size, found, desired & mask))
+                stop_at(inst, StopReason::MemoryFault, operands_[0]);
             found &= mask;
             if (stop_ || is_given_both || found == expected) return found;
         }

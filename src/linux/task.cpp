@@ -97,6 +97,9 @@ Fault Task::describe_access(const ir::Stop& stop) {
     if (memory::LargePages* pages = process.memory.large_pages(); pages && fault.signal == SIGBUS) {
         fault.address = pages->guest_address_of(fault.address);
     }
+    // The interpreter tells where its operand starts, as the host's atomics may reach below it.
+    if (stop.reason == ir::StopReason::MemoryFault && stop.detail - fault.address < sizeof(u128) && stop.detail != 0)
+        fault.address = stop.detail;
     const bool was_refused = stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGSEGV;
     // To the guest, the translator's own mappings are holes.
     if (was_refused && fault.code == SEGV_ACCERR && !process.memory.mapping_at(fault.address).present) {

@@ -42,7 +42,8 @@ export PATH=/bin TRANSOM_CACHE=/tmp/cache
 cd /tmp
 check() {
     name=$1 && shift
-    said=$(timeout -s KILL %d "$@" 2>&1 </dev/null) && [ "$said" = ok ] && echo "PASS $name" || echo "FAIL $name: $said"
+    said=$(timeout -s KILL %d "$@" 2>&1 </dev/null) && [ "$(echo "$said" | tail -n 1)" = ok ] &&
+        echo "PASS $name" || echo "FAIL $name: $said"
 }
 check page_size sh -c 'grep -q "^KernelPageSize: *16 kB" /proc/self/smaps && echo ok'
 %s

@@ -132,7 +132,9 @@ void forgive_granule(const Snapshot& expected, Snapshot& actual) {
 
 // QEMU's own host gives it no address for such a fault, so Transom is told of a page fault at 0.
 void forgive_lost_address(const Snapshot& expected, Snapshot& actual) {
-    if (expected.signal_code != SI_KERNEL || actual.signal_code != SEGV_MAPERR || actual.fault_address != 0) return;
+    constexpr u64 general_protection = 13, page_fault = 14;
+    if (expected.trap_number != general_protection || actual.trap_number != page_fault || actual.fault_address != 0)
+        return;
     for (const auto detail : {&Snapshot::signal_code, &Snapshot::trap_number, &Snapshot::error_code})
         actual.*detail = expected.*detail;
 }
@@ -291,10 +293,11 @@ private:
         check("filling the cache", command_for(mode));
         check(mode, command_for(mode));
         const u64 translated = statistic("regions translated: ");
-        const u64 in_place = statistic("in place ");
-        if (translated > in_place / 20)
+        // Other hosts, which are those that need forgiving, may copy every region.
+        const u64 loaded = statistic(settings_.forgive.empty() ? "in place " : "disk cache: ");
+        if (translated > loaded / 20)
             fail(0, mode, "    cache: it lacked " + std::to_string(translated) + " regions\n");
-        if (in_place < batch_.cases.size()) fail(0, mode, "    cache: fewer regions than cases\n");
+        if (loaded < batch_.cases.size()) fail(0, mode, "    cache: fewer regions than cases\n");
     }
 
     void ask_cpu() {
