@@ -41,8 +41,8 @@ class Wine:
         return run
 
     def best(self, job: str, runs: int) -> Run:
-        # The first two fill the cache.
-        return min([self.run(LOADER, self.inside("bench.exe"), job) for _ in range(runs + 2)][2:],
+        fills = 2 if "TRANSOM_CACHE" in self.variables else 0
+        return min([self.run(LOADER, self.inside("bench.exe"), job) for _ in range(fills + runs)][fills:],
                    key=lambda run: run.seconds)
 
     @contextmanager
