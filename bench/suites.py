@@ -154,8 +154,6 @@ def tools(workloads: list[Workload], settings: Settings) -> str:
     runners: list[Runner] = [plain, *(settings.translator(f"`{name}`", "--tool", name) for name in TIMED_TOOLS), calls]
     if "qemu" not in settings.skip:
         runners.append(QemuWithPlugin("QEMU, counting", settings.guest, folder / "bench/libqemu_count.so"))
-    if "valgrind" not in settings.skip and settings.guest == HOST:
-        runners += [Valgrind(name, HOST, name) for name in ("lackey", "callgrind")]
     results = {each.name: fastest(each, runners, settings.runs) for each in workloads if each.kind == "compute"}
     ratios = {name: [run.seconds / runs[plain.name].seconds for run in runs.values()] for name, runs in results.items()}
     ratios["**geometric mean**"] = [statistics.geometric_mean(column) for column in zip(*ratios.values())]
@@ -172,7 +170,21 @@ def tools(workloads: list[Workload], settings: Settings) -> str:
         f"Time over Transom with no tool:\n\n{report.table(['Workload', *(each.name for each in runners[1:])], rows)}\n"
         f"In {first.name}, an empty call takes {seconds / blocks * 1e9:.2f} ns "
         f"and {size / figure(STATISTICS['Guest instructions'], with_calls):.0f} bytes.\n"
+        + beside_valgrind(workloads, settings)
     )
+
+
+def beside_valgrind(workloads: list[Workload], settings: Settings) -> str:
+    """On the shortest program alone, as Valgrind takes minutes for each of the others."""
+    chosen = [workload for workload in workloads if workload.name == "python"]
+    if not chosen or "valgrind" in settings.skip or settings.guest != HOST:
+        return ""
+    runners: list[Runner] = [settings.translator("No tool")]
+    for ours, theirs in ("inscount", "lackey"), ("profile", "callgrind"):
+        runners += [settings.translator(f"`{ours}`", "--tool", ours), Valgrind(f"Valgrind's {theirs}", HOST, theirs)]
+    plain, *others = fastest(chosen[0], runners, settings.runs).values()
+    row = [chosen[0].name, *(f"{run.seconds / plain.seconds:.2f}×" for run in others)]
+    return "\n" + report.table(["Workload", *(runner.name for runner in runners[1:])], [row])
 
 
 def wine(workloads: list[Workload], settings: Settings) -> str:
