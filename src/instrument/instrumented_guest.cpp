@@ -130,7 +130,7 @@ void InstrumentedGuest::close_block(ThreadState& thread) const {
     const BlockPlan& plan = plans_[std::exchange(thread.fields.open_block, 0) - 1];
     const i64 completed = std::ranges::upper_bound(plan.ends, thread.pc() - plan.address) - plan.ends.begin();
     for (const Addition& addition : plan.additions) {
-        thread.counter(addition.counter) +=
+        thread.parts_of(addition.counter)[0] +=
             addition.amount * std::clamp<i64>(completed - addition.first, 0, addition.count);
     }
 }

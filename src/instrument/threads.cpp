@@ -1,6 +1,7 @@
 #include "instrument/threads.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "linux/task.h"
 #include "support/check.h"
@@ -13,9 +14,15 @@ constexpr u64 buffer_words = 1 << 16;
 
 }  // namespace
 
-u64& ThreadState::counter(tool::Counter which) {
+std::span<u64> ThreadState::parts_of(tool::Counter which) {
     const auto index = static_cast<u32>(which);
-    return index < near_counter_count ? fields.near_counters[index] : fields.far_counters[index];
+    return index < near_counter_count ? std::span<u64>(fields.near_counters[index])
+                                      : std::span(fields.far_counters + index, 1);
+}
+
+u64 ThreadState::counter(tool::Counter which) {
+    const std::span<u64> parts = parts_of(which);
+    return std::reduce(parts.begin(), parts.end());
 }
 
 ThreadState& Threads::add(os::Task& task) {

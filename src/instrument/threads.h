@@ -13,13 +13,14 @@ class Task;
 namespace transom::instrument {
 
 constexpr u32 near_counter_count = 8;
+// Blocks add to different parts of a near counter, so that each need not wait for the store of the one before.
+constexpr u32 counter_parts = 8;
 constexpr u32 max_counters = 1 << 22;
 constexpr u32 max_appends_in_block = 4096;
 
 // The fields that inserted code uses.
 struct InlineState {
     u64 open_block;  // A slot: the number of the block whose counts are still to be added, else 0.
-    std::array<u64, near_counter_count> near_counters;
     u64* far_counters;
     u64* buffer_next;
     u64* buffer_limit;
@@ -28,6 +29,7 @@ struct InlineState {
     u64 is_looping;  // A wrapped function has jumped back to its own start.
     u64 callee;      // For a clean call that goes through a guard.
     u64 is_redirected;
+    std::array<std::array<u64, counter_parts>, near_counter_count> near_counters;
 };
 
 struct WrappedCall {
@@ -44,7 +46,8 @@ struct ThreadState : tool::Context {
         return *reinterpret_cast<ThreadState*>(static_cast<u8*>(guest_state) + tool::Instruction::context_offset);
     }
     u8* guest_state() { return reinterpret_cast<u8*>(this) - tool::Instruction::context_offset; }
-    u64& counter(tool::Counter which);
+    std::span<u64> parts_of(tool::Counter which);
+    u64 counter(tool::Counter which);
 
     InlineState fields{};
     os::Task* task = nullptr;  // Null until it has started.

@@ -114,7 +114,8 @@ void Weaver::add_counts() {
         if (has_last && plan_.ends_in_repetition) amount = ir_.select(flow_.value, without_last, amount);
         const auto index = static_cast<u32>(addition.counter);
         if (index < near_counter_count) {
-            const size_t offset = INLINE_OFFSET(near_counters) + index * sizeof(u64);
+            const size_t offset =
+                INLINE_OFFSET(near_counters) + (index * counter_parts + plan_.number % counter_parts) * sizeof(u64);
             set_field(offset, ir_.add(field(offset), amount));
             continue;
         }
