@@ -21,6 +21,13 @@ constexpr unsigned spare_count = 2;
 constexpr unsigned enough_temporaries = 6;
 constexpr float many_rounds = 10;
 
+float cost_of_set(const ir::Inst& set, bool persists, const ir::Function& function, const ir::Liveness& liveness) {
+    const ir::Inst& value = function[set.args[0]];
+    const bool restores = value.op == Op::get && value.slot() == set.slot();
+    if (restores || value.op == Op::undefined || liveness.values[set.args[0]].deferred) return 0;
+    return persists ? lasting_set_cost : is_literal(value.op) ? 0 : passing_set_cost;
+}
+
 }  // namespace
 
 void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& liveness, const Assignment& convention,
@@ -64,10 +71,7 @@ void LoopAssignments::measure(const ir::Block& block, const ir::Liveness& livene
         if (inst.op == Op::get) {
             if (usage.first_use != ir::never || usage.persists) loop.demand[inst.slot()] += frequency * get_cost;
         } else if (inst.op == Op::set) {
-            const bool is_change =
-                function[inst.args[0]].op != Op::undefined && !liveness.values[inst.args[0]].deferred;
-            if (is_change)
-                loop.demand[inst.slot()] += frequency * (usage.persists ? lasting_set_cost : passing_set_cost);
+            loop.demand[inst.slot()] += frequency * cost_of_set(inst, usage.persists, function, liveness);
         } else if (inst.op > Op::state_address && !usage.deferred) {
             loop.work += frequency;
             for (const ir::Value arg : inst.args) {
