@@ -44,8 +44,10 @@ std::string function_name(uint64_t address);
 
 // Each thread has its own copy of a counter, so adding to one takes no lock.
 enum class Counter : std::uint32_t {};
-// These two need the lock. There may be 4,194,304 counters; the first eight are the quickest.
+// These two need the lock. There may be 4,194,304 counters. The first eight are quicker than the rest, and the very
+// first has a host register if it is made along with the tool.
 Counter new_counter();
+// The share of a thread that is running may be as old as its last system call or clean call.
 uint64_t total(Counter counter);
 
 enum class Register : std::uint8_t {};

@@ -46,7 +46,7 @@ uint64_t Thread::count(Counter counter) const { return state_of(*this).counter(c
 
 std::optional<Register> find_register(std::string_view name) {
     const ir::StateLayout& layout = session().guest.layout();
-    for (ir::Slot slot = 0; slot + 1U < layout.slots.size(); ++slot) {
+    for (ir::Slot slot = 0; slot < session().guest.guest_slots().size(); ++slot) {
         if (name == layout.slots[slot].name && !layout.ephemeral.contains(slot)) return Register{slot};
     }
     return std::nullopt;

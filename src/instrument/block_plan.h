@@ -1,6 +1,7 @@
 // What a tool has asked for in one block. It is asked once; every translation of the block follows the plan.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "engine/instrumenter.h"
@@ -34,6 +35,11 @@ struct Addition {
     u8 first;
     u8 count;
     u64 amount;  // For each.
+
+    // Of so many instructions of the block.
+    u64 sum_of_first(size_t instructions) const {
+        return amount * (std::clamp<size_t>(instructions, first, first + count) - first);
+    }
 };
 
 struct BlockPlan {
@@ -46,9 +52,17 @@ struct BlockPlan {
     std::vector<u8> ends;  // Of each instruction, from the block's start.
     bool ends_in_return = false;
     bool ends_in_repetition = false;
+    bool may_exit_early = false;  // From the middle of an instruction, which is then complete.
     std::vector<Addition> additions;
     std::vector<Action> actions;             // By instruction.
     const BlockPlan* alternative = nullptr;  // For other code at the same address.
+
+    // Whether the addition can go to the tally, if there is one.
+    bool tallies(const Addition& addition) const {
+        const u64 largest_amount = INT32_MAX / engine::Instrumenter::max_block_length / additions.size();
+        return addition.counter == tool::Counter{} && addition.amount <= largest_amount && !may_exit_early &&
+               !ends_in_repetition;
+    }
 };
 
 }  // namespace transom::instrument

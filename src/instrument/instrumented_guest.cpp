@@ -24,10 +24,17 @@ InstrumentedGuest::InstrumentedGuest(Session& session, const guest::Guest& guest
     : Instrumenter(guest), session_(session), backend_(backend) {
     check(layout_.size <= tool::Instruction::context_offset && layout_.slots.size() < ir::max_slots,
           "the guest's state leaves no room for a tool");
-    slots_.assign(layout_.slots.begin(), layout_.slots.end());
-    slots_.push_back({"block", INLINE_OFFSET(open_block), ir::Type::I64});
-    layout_.slots = slots_;
     layout_.size = tool::Instruction::context_offset + sizeof(ThreadState);
+}
+
+void InstrumentedGuest::add_tally() {
+    tally_ = layout_.slots.size();
+    slots_.assign(layout_.slots.begin(), layout_.slots.end());
+    slots_.push_back({"tally", INLINE_OFFSET(tally), ir::Type::I64});
+    ranking_.assign(layout_.ranking.begin(), layout_.ranking.end());
+    ranking_.insert(ranking_.begin(), *tally_);
+    layout_.slots = slots_;
+    layout_.ranking = ranking_;
 }
 
 guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
@@ -37,7 +44,7 @@ guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::spa
     const BlockPlan* plan = find_plan(wanted, bytes);
     if (!plan) plan = make_plan(wanted, bytes);
     if (!plan) return {.kind = guest::Flow::Kind::Truncated};
-    Weaver::Slots slots{static_cast<ir::Slot>(slots_.size() - 1)};
+    Weaver::Slots slots{tally_};
     if (session_.wrappers.watches_returns()) slots.watched_stack_pointer = static_cast<ir::Slot>(tool::stack_pointer());
     return Weaver(guest_, finder_, builder, *plan, slots).lift(bytes);
 }
@@ -128,10 +135,10 @@ const CleanCall& InstrumentedGuest::clean_call(tool::Instruction::Callee callee)
 
 void InstrumentedGuest::close_block(ThreadState& thread) const {
     const BlockPlan& plan = plans_[std::exchange(thread.fields.open_block, 0) - 1];
-    const i64 completed = std::ranges::upper_bound(plan.ends, thread.pc() - plan.address) - plan.ends.begin();
+    const size_t completed = std::ranges::upper_bound(plan.ends, thread.pc() - plan.address) - plan.ends.begin();
     for (const Addition& addition : plan.additions) {
-        thread.parts_of(addition.counter)[0] +=
-            addition.amount * std::clamp<i64>(completed - addition.first, 0, addition.count);
+        if (!tally_ || !plan.tallies(addition))
+            thread.parts_of(addition.counter)[0] += addition.sum_of_first(completed);
     }
 }
 

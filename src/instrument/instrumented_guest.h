@@ -22,6 +22,10 @@ class InstrumentedGuest final : public engine::Instrumenter {
 public:
     InstrumentedGuest(Session& session, const guest::Guest& guest, const codegen::Backend* backend);
 
+    // Gives the first counter a slot and a host register. Must come before the engine starts.
+    void add_tally();
+    std::span<const ir::SlotInfo> guest_slots() const { return guest_.layout().slots; }
+
     guest::Flow lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
                            const memory::CodePage& page, Extent extent) override;
 
@@ -40,7 +44,9 @@ private:
 
     Session& session_;
     const codegen::Backend* backend_;
+    std::optional<ir::Slot> tally_;
     std::vector<ir::SlotInfo> slots_;
+    std::vector<ir::Slot> ranking_;
     engine::AccessFinder finder_{guest_};
     Describer describer_{finder_};
     std::deque<BlockPlan> plans_;

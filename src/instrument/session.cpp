@@ -23,6 +23,7 @@ Session::Session(const os::Abi& abi, const codegen::Backend* backend, std::strin
       guest(*this, abi.guest(), backend) {
     current_ = this;
     tool_ = tool::make_tool(options);
+    if (threads.has_counters()) guest.add_tally();
 }
 
 const LoadedModule* Session::module_for(u64 pc, const memory::CodePage& page) {
@@ -60,6 +61,7 @@ bool Session::resuming(os::Task& task) {
 
 ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
     ThreadState& thread = thread_of(task);
+    thread.fields.shown_tally = thread.fields.tally;
     const bool is_own = stop.reason == ir::StopReason::Tool;
     if (is_own || thread.fields.open_block) {
         const std::lock_guard lock(lock_);

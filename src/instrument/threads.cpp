@@ -22,7 +22,7 @@ std::span<u64> ThreadState::parts_of(tool::Counter which) {
 
 u64 ThreadState::counter(tool::Counter which) {
     const std::span<u64> parts = parts_of(which);
-    return std::reduce(parts.begin(), parts.end());
+    return std::reduce(parts.begin(), parts.end(), which == tool::Counter{} ? fields.shown_tally : 0);
 }
 
 ThreadState& Threads::add(os::Task& task) {
@@ -52,6 +52,7 @@ void Threads::start_afresh(ThreadState* only) {
     }
     std::ranges::fill(ended_totals_, 0);
     for (ThreadState* thread : threads_) {
+        thread->fields.tally = thread->fields.shown_tally = 0;
         thread->fields.near_counters = {};
         thread->fields.buffer_next = reinterpret_cast<u64*>(thread->buffer.data());
         thread->counter_memory.discard(0, thread->counter_memory.size());

@@ -20,7 +20,9 @@ constexpr u32 max_appends_in_block = 4096;
 
 // The fields that inserted code uses.
 struct InlineState {
-    u64 open_block;  // A slot: the number of the block whose counts are still to be added, else 0.
+    u64 tally;        // A slot, so running code may have it in a register.
+    u64 shown_tally;  // As of the last stop or clean call.
+    u64 open_block;   // The number of the block whose other counts are still to be added, else 0.
     u64* far_counters;
     u64* buffer_next;
     u64* buffer_limit;
@@ -69,6 +71,7 @@ public:
     void start_afresh(ThreadState* only);
 
     tool::Counter new_counter();
+    bool has_counters() const { return !ended_totals_.empty(); }
     u64 total(tool::Counter counter) const;
 
 private:

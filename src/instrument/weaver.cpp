@@ -20,6 +20,8 @@ bool wants_address(const Action& action) {
     return std::ranges::count(action.values, tool::Value::Kind::AccessAddress, &tool::Value::kind) > 0;
 }
 
+bool may_observe(const ir::Inst& inst) { return inst.may_stop() || inst.op == Op::call_helper; }
+
 }  // namespace
 
 Flow Weaver::lift(std::span<const u8> bytes) {
@@ -28,10 +30,11 @@ Flow Weaver::lift(std::span<const u8> bytes) {
         stop_if(ir_.compare(Condition::Above, buffer_next_, field(INLINE_OFFSET(buffer_limit))),
                 ToolStop::BufferIsFull);
     }
-    if (!plan_.additions.empty()) {
-        no_open_block_ = ir_.get(slots_.open_block);
-        ir_.set(slots_.open_block, plan_.number);
-    }
+    is_open_ = std::ranges::any_of(plan_.additions, [this](const Addition& addition) {
+        return !is_tallied(addition) && (addition.first + 1U < plan_.ends.size() || plan_.may_exit_early);
+    });
+    if (is_open_) set_field(INLINE_OFFSET(open_block), plan_.number);
+    if (slots_.tally) tally_base_ = ir_.get(*slots_.tally);
     auto first = plan_.actions.begin();
     for (size_t i = 0; i < plan_.ends.size(); ++i) {
         const auto last = std::find_if(first, plan_.actions.end(), [i](const Action& a) { return a.instruction != i; });
@@ -78,7 +81,8 @@ void Weaver::lift_instruction(size_t index, std::span<const u8> bytes, std::span
     ir_.show_accesses_in(nullptr);
     take_over_exits(first);
 
-    if (is_last && no_open_block_) add_counts();
+    if (slots_.tally && flow_.kind != Flow::Kind::StopAt) advance_tally(index);
+    if (is_last) add_counts();
     if (flow_.kind == Flow::Kind::StopAt) return;
     ir_.set_origin(pc_ + flow_.length);
     for (const Action& action : actions) {
@@ -105,13 +109,30 @@ void Weaver::take_over_exits(size_t first) {
     }
 }
 
+void Weaver::advance_tally(size_t index) {
+    u64 amount = 0;
+    for (const Addition& addition : plan_.additions) {
+        if (is_tallied(addition)) amount += addition.sum_of_first(index + 1);
+    }
+    ir::Function& function = ir_.function();
+    if (amount == static_cast<u64>(function[tally_step_].immediate)) return;
+    // A step that nothing has had a chance to see can take this instruction in.
+    if (tally_step_ && std::ranges::none_of(std::span(function.insts).subspan(tally_step_), may_observe)) {
+        function[tally_step_].immediate = static_cast<i64>(amount);
+        return;
+    }
+    tally_step_ = ir_.emit(Op::add_scaled, Type::I64, {ir::no_value, tally_base_}, 0, static_cast<i64>(amount));
+    ir_.set(*slots_.tally, tally_step_);
+}
+
 void Weaver::add_counts() {
+    if (tally_step_) tally_base_ = tally_step_;
     Value far_counters = ir::no_value;
     for (const Addition& addition : plan_.additions) {
-        const bool has_last = addition.first + addition.count == plan_.ends.size();
-        const u64 without_last = (addition.count - (has_last ? 1 : 0)) * addition.amount;
-        ir::Operand amount = flow_.kind == Flow::Kind::StopAt ? without_last : addition.count * addition.amount;
-        if (has_last && plan_.ends_in_repetition) amount = ir_.select(flow_.value, without_last, amount);
+        if (is_tallied(addition)) continue;
+        const u64 without_last = addition.sum_of_first(plan_.ends.size() - 1);
+        ir::Operand amount = flow_.kind == Flow::Kind::StopAt ? without_last : addition.sum_of_first(plan_.ends.size());
+        if (plan_.ends_in_repetition) amount = ir_.select(flow_.value, without_last, amount);
         const auto index = static_cast<u32>(addition.counter);
         if (index < near_counter_count) {
             const size_t offset =
@@ -123,7 +144,7 @@ void Weaver::add_counts() {
         const ir::Address counter{far_counters, index * i64{sizeof(u64)}};
         ir_.store(Type::I64, own_word, counter, ir_.add(ir_.load(Type::I64, own_word, counter), amount));
     }
-    ir_.set(slots_.open_block, no_open_block_);
+    if (is_open_) set_field(INLINE_OFFSET(open_block), 0);
 }
 
 void Weaver::perform(const Action& action) {
@@ -147,6 +168,7 @@ void Weaver::call(const Action& action) {
     const bool takes_context = action.call->helper.reach == ir::Helper::Reach::Slots;
     if (takes_context) set_field(guest_.layout().pc_offset, action.comes_before() ? ir_.address(pc_) : build_target());
     if (action.call->guarded_callee) set_field(INLINE_OFFSET(callee), action.call->guarded_callee);
+    if (slots_.tally) set_field(INLINE_OFFSET(shown_tally), tally_base_);
     ir_.call_helper(action.call->helper, operands);
     if (takes_context) stop_if(field(INLINE_OFFSET(is_redirected)), ToolStop::Redirect);
 }

@@ -1,7 +1,8 @@
 // Lifts a block with a tool's actions woven in.
 //
-// A block adds to each counter once, at its end. Until then a slot names the block, which like any short-lived value
-// exists only in the side tables; whoever sees it at a stop adds the counts of the instructions that have completed.
+// The first counter lives in a slot, the tally, which is exact at every stop. Like any short-lived value, its steps
+// exist only in the side tables, so a run of blocks costs one addition. A block adds to each other counter once, at its
+// end. Until then a field names the block; whoever sees that at a stop adds the counts of what has completed.
 #pragma once
 
 #include "engine/access_finder.h"
@@ -12,7 +13,7 @@ namespace transom::instrument {
 class Weaver {
 public:
     struct Slots {
-        ir::Slot open_block;
+        std::optional<ir::Slot> tally;
         std::optional<ir::Slot> watched_stack_pointer;  // If wrapped functions must be seen to return.
     };
 
@@ -25,6 +26,8 @@ public:
 private:
     void lift_instruction(size_t index, std::span<const u8> bytes, std::span<const Action> actions);
     void take_over_exits(size_t first);
+    bool is_tallied(const Addition& addition) const { return slots_.tally && plan_.tallies(addition); }
+    void advance_tally(size_t index);
     void add_counts();
     void perform(const Action& action);
     void call(const Action& action);
@@ -45,7 +48,10 @@ private:
     guest::Flow flow_;
     std::vector<ir::Value> addresses_;
 
-    ir::Value no_open_block_ = ir::no_value;
+    bool is_open_ = false;
+    ir::Value tally_base_ =
+        ir::no_value;  // What clean calls see: the tally without this block, until that is complete.
+    ir::Value tally_step_ = ir::no_value;
     ir::Value buffer_next_ = ir::no_value;
     std::optional<ir::Inst> redispatch_;
 };

@@ -35,7 +35,11 @@ namespace {
 #endif
 }
 
-void clobber(Thread& /*thread*/) {
+// The first is kept in a register, and the second in memory.
+std::array<Counter, 2> counters;
+
+void clobber(Thread& thread) {
+    if (thread.count(counters[0]) != thread.count(counters[1])) fail("two counters of the same thing differ");
     volatile double zero = 0;
     volatile double third = (zero + 1) / 3;
     if (third != 0x1.5555555555555p-2 || third * 3 != 1) fail("a clean call has the guest's rounding mode");
@@ -53,6 +57,10 @@ uint64_t sum = 0;
 void add_up(Thread& /*thread*/, uint64_t a, uint64_t b, uint64_t c, uint64_t d) { sum += (a ^ b) * (c | 1) + d / 3; }
 
 class Clobber : public Tool {
+public:
+    Clobber() { counters = {new_counter(), new_counter()}; }
+
+private:
     // The three kinds of call take turns in leading.
     void on_block(Block& block) override {
         for (Instruction& instruction : block.instructions) {
@@ -62,11 +70,10 @@ class Clobber : public Tool {
                 instruction.after<add_up>(argument_register(2), argument_register(1), target(), argument_register(0));
             }
             instruction.before<clobber>();
-            instruction.count(instructions_);
+            const uint64_t amount = instruction.address % 7 == 0 ? ~instruction.address : instruction.address % 4;
+            for (const Counter counter : counters) instruction.count(counter, amount);
         }
     }
-
-    Counter instructions_ = new_counter();
 };
 
 void skip(Context& context, uint64_t next) { context.set_pc(next); }

@@ -115,14 +115,27 @@ def count_of(name, report):
     return int(re.search(rf"(?m)^ *(\d+)  {name}( in |$)", report)[1])
 
 
+def sums_of(report):
+    """The total, which is counted in a register, and the sum of each table, which is counted in memory."""
+    total, *tables = report.split("\nby ")
+    return [int(total.split()[1]), *(sum(map(int, re.findall(r"(?m)^ +(\d+)  ", table))) for table in tables)]
+
+
 class InstructionCount(ToolTest):
     def test_known_counts(self):
         for expected, code in COUNTED[GUEST]:
             program = assemble(code)
             for mode in MODES:
                 with self.subTest(code=code, mode=mode):
-                    errors = self.start("--tool", "inscount", *mode, program, status=None).stderr
-                    self.assertIn(f"instructions: {expected}\n", errors)
+                    report = self.watch("inscount,mnemonics", *mode, program, status=None).decode()
+                    self.assertEqual(sums_of(report), [expected, expected])
+
+    def test_counters_agree_under_faults_and_signals(self):
+        for name in "segv_precise_state", "timer_tight_loop", "changing_code":
+            for mode in MODES[:3]:
+                with self.subTest(name, mode=mode):
+                    report = self.watch("inscount,functions", *mode, PROGRAMS / name).decode()
+                    self.assertEqual(*sums_of(report))
 
     def test_against_qemu(self):
         program = build("sort", DETERMINISTIC, "-nostdlib", "-Wl,--no-relax", "-fno-tree-vectorize", "-x", "c")
@@ -135,9 +148,7 @@ class InstructionCount(ToolTest):
     def test_threads_by_function_and_mnemonic(self):
         report = self.watch("inscount,functions,mnemonics", SUBJECT, "threads").decode()
         self.assertEqual(count_of("spin", report), 4 * 200001)
-        total = int(report.split()[1])
-        for table in report.split("\nby ")[1:]:
-            self.assertEqual(sum(map(int, re.findall(r"(?m)^ +(\d+)  ", table))), total)
+        self.assertEqual(sums_of(report), [int(report.split()[1])] * 3)
         self.assertGreaterEqual(count_of("(?:bne|jnz)", report), 400000)
 
     def test_exit_while_a_thread_runs(self):
