@@ -74,7 +74,7 @@ void Cpu::request_poll() {
     if (engine_.cache_) control().lookup_table = engine_.cache_->empty_table();
 }
 
-Stop Cpu::run() {
+[[gnu::flatten]] Stop Cpu::run() {
     for (;;) {
         const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(false);
         if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
@@ -107,7 +107,7 @@ void Cpu::end_running() {
     if (const u8 flags = control().soft_floats.flags) engine_.guest_.accrue_float_flags(state_, flags);
 }
 
-Stop Cpu::run_translated() {
+[[gnu::always_inline]] inline Stop Cpu::run_translated() {
     CodeCache& cache = *engine_.cache_;
     const codegen::Backend& backend = *engine_.backend_;
     const guest::Mode mode = engine_.guest_.mode(state_) | engine_.own_mode_;
@@ -154,7 +154,7 @@ Stop Cpu::run_translated() {
     return stop.reason > StopReason::Redispatch ? find_code(stop) : stop;
 }
 
-Stop Cpu::find_code(Stop stop) {
+[[gnu::noinline]] Stop Cpu::find_code(Stop stop) {
     if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
     CodeCache& cache = *engine_.cache_;
     const u64 key = key_of(pc(), mode_);
@@ -175,7 +175,7 @@ Stop Cpu::find_code(Stop stop) {
     return {StopReason::Redispatch};
 }
 
-Stop Cpu::run_interpreted(bool is_step) {
+[[gnu::noinline]] Stop Cpu::run_interpreted(bool is_step) {
     if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
     auto& [interpreter, functions, epoch] = *interpretation_;
     if (epoch != engine_.epoch_ || functions.size() > max_interpreted_functions || is_step) {

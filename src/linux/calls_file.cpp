@@ -65,8 +65,8 @@ i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     return descriptor;
 }
 
-i64 forward_after_rewind(const Call& call, bool rewinds) {
-    const std::string path = rewinds ? path_behind_view(call.integer(0)) : std::string();
+i64 forward_rewind(const Call& call) {
+    const std::string path = path_behind_view(call.integer(0));
     if (!path.empty())
         refresh_view(call.integer(0), path, describe_for_proc(call.task, identify_proc_file(AT_FDCWD, path)));
     return forward(call);
@@ -116,8 +116,10 @@ i64 sys_open_by_handle_at(const Call& call) {
     return finish_open(call.task, call.to_host({call[0], call[1], flags}), ProcFile::None, flags);
 }
 
-i64 sys_lseek(const Call& call) { return forward_after_rewind(call, call[1] == 0 && call.integer(2) == SEEK_SET); }
-i64 sys_pread64(const Call& call) { return forward_after_rewind(call, call[3] == 0); }
+i64 sys_lseek(const Call& call) {
+    return call[1] == 0 && call.integer(2) == SEEK_SET ? forward_rewind(call) : forward(call);
+}
+i64 sys_pread64(const Call& call) { return call[3] == 0 ? forward_rewind(call) : forward(call); }
 
 i64 sys_pipe2(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
 i64 sys_fanotify_init(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }

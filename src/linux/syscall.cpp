@@ -89,7 +89,7 @@ void prepare_outputs(const Call& call) {
     }
 }
 
-i64 carry_out(const Call& call) {
+[[gnu::always_inline]] inline i64 carry_out(const Call& call) {
     Task& task = call.task;
     if (const auto refusal = task.process.immutable.is_empty() ? std::nullopt : refusal_by_seals(call)) return *refusal;
     if (task.process.memory.has_writable_code()) prepare_outputs(call);

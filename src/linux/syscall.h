@@ -101,7 +101,7 @@ struct Request {
 struct Call {
     Task& task;
     CallId id;
-    Arguments arguments;
+    const Arguments& arguments;
 
     u64 operator[](size_t index) const { return arguments[index]; }
     int integer(size_t index) const { return static_cast<int>(arguments[index]); }

@@ -45,11 +45,12 @@ void Task::run() {
     if (Observer* observer = process.settings.observer) observer->task_started(*this);
     for (;;) {
         if (signals.attention()) deliver_signals(*this);
-        handle(advance(&engine::Cpu::run));
+        const ir::Stop stop = advance(&engine::Cpu::run);
+        stop.reason == ir::StopReason::SystemCall ? perform_system_call(*this) : handle(stop);
     }
 }
 
-ir::Stop Task::advance(ir::Stop (engine::Cpu::*how)()) {
+[[gnu::always_inline]] inline ir::Stop Task::advance(ir::Stop (engine::Cpu::*how)()) {
     Observer* const observer = process.settings.observer;
     if (observer && observer->resuming(*this)) how = &engine::Cpu::step;
     process.tasks.enter_guest(*this);

@@ -66,7 +66,7 @@ INSTRUCTION(sraw, "0100000 rs2 rs1 101 rd 0111011", "d, s, t", word(Op::sar, rs2
 // The system, with Zifencei and Zicsr.
 INSTRUCTION(fence, "uimm[11:0] rs1 000 rd 0001111", "f", fence())
 INSTRUCTION(fence_i, "uimm[11:0] rs1 001 rd 0001111", "", stop_after(StopReason::InstructionFence))
-INSTRUCTION(ecall, "000000000000 00000 000 00000 1110011", "", stop_after(StopReason::SystemCall))
+INSTRUCTION(ecall, "000000000000 00000 000 00000 1110011", "", ecall())
 INSTRUCTION(ebreak, "000000000001 00000 000 00000 1110011", "", stop_at(StopReason::Breakpoint))
 INSTRUCTION(csrrw, "uimm[11:0] rs1 001 rd 1110011", "d, c, s", csr(CsrAccess::Write, rs1()))
 INSTRUCTION(csrrs, "uimm[11:0] rs1 010 rd 1110011", "d, c, s", csr(CsrAccess::Set, rs1()))

@@ -72,6 +72,11 @@ void Lifter::stop_after(StopReason reason) {
     flow_.reason = reason;
 }
 
+void Lifter::ecall() {
+    ir_.store_state(Type::I64, 8, offsetof(State, reserved_address), 0);
+    stop_after(StopReason::SystemCall);
+}
+
 void Lifter::csr(CsrAccess access, Operand source) {
     const i64 number = imm();
     const bool writes = access == CsrAccess::Write || instruction_.rs1 != 0;

@@ -65,6 +65,7 @@ private:
     void branch(Condition condition);
     void stop_at(StopReason reason);
     void stop_after(StopReason reason);
+    void ecall();
     void csr(CsrAccess access, Operand source);
     Value read_float_csr();
     void write_fflags(Value flags);

@@ -47,12 +47,16 @@ bool copy_components(u64 components, const auto& copy) {
     return true;
 }
 
-u64 save_components(void* state, u64 address, u64 options, u64 float_flags, u64) {
-    XsaveImage image = save_image(*static_cast<State*>(state));
+u64 save_components(void* opaque, u64 address, u64 options, u64 float_flags, u64) {
+    const auto& state = *static_cast<const State*>(opaque);
+    XsaveImage image;
+    save_before_xmm(state, image);
     image.mxcsr |= mxcsr_flags_of(float_flags);
     cut_pointers(image, options);
     u8* area = reinterpret_cast<u8*>(address);
     const auto store = [&](size_t offset, size_t size) {
+        if (offset == offsetof(XsaveImage, xmm)) return try_copy(area + offset, state.xmm.data(), size);
+        if (offset == offsetof(XsaveImage, ymm_high)) return try_copy(area + offset, state.ymm_high.data(), size);
         return try_copy(area + offset, reinterpret_cast<u8*>(&image) + offset, size);
     };
     if (options & has_header) {

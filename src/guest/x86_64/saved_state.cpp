@@ -21,9 +21,9 @@ Tag tag_of(const X87State& unit, unsigned number) {
 }
 
 // Images hold the registers in stack order.
-void save_registers(const X87State& unit, void* to, size_t stride) {
+void save_registers(const X87State& unit, u8* to) {
     for (unsigned i = 0; i < 8; ++i) {
-        std::memcpy(static_cast<u8*>(to) + i * stride, &unit.registers[(unit.words.top + i) & 7], register_size);
+        std::memcpy(to + i * register_size, &unit.registers[(unit.words.top + i) & 7], register_size);
     }
 }
 
@@ -49,20 +49,25 @@ size_t field_size(size_t image_size) { return image_size % (8 * register_size) /
 
 }  // namespace
 
-XsaveImage save_image(const State& state) {
+void save_before_xmm(const State& state, XsaveImage& image) {
     const X87State& unit = state.x87;
-    XsaveImage image{.control = unit.control,
-                     .status = x87::status_word(unit),
-                     .valid = unit.words.valid,
-                     .last_opcode = unit.last_opcode,
-                     .last_instruction = unit.last_instruction,
-                     .last_operand = unit.last_operand,
-                     .mxcsr = state.mxcsr,
-                     .mxcsr_mask = mxcsr::writable,
-                     .xmm = state.xmm,
-                     .components = component::all,
-                     .ymm_high = state.ymm_high};
-    save_registers(unit, image.stack.data(), sizeof(u128));
+    image.control = unit.control;
+    image.status = x87::status_word(unit);
+    image.valid = unit.words.valid;
+    image.last_opcode = unit.last_opcode;
+    image.last_instruction = unit.last_instruction;
+    image.last_operand = unit.last_operand;
+    image.mxcsr = state.mxcsr;
+    image.mxcsr_mask = mxcsr::writable;
+    for (unsigned i = 0; i < image.stack.size(); ++i) {
+        const X87Register& value = unit.registers[(unit.words.top + i) & 7];
+        image.stack[i] = value.significand | u128{value.sign_exponent} << 64;
+    }
+}
+
+XsaveImage save_image(const State& state) {
+    XsaveImage image{.xmm = state.xmm, .components = component::all, .ymm_high = state.ymm_high};
+    save_before_xmm(state, image);
     return image;
 }
 
@@ -95,7 +100,7 @@ void save_x87_image(const X87State& unit, std::span<u8> image) {
                              filler};
     const size_t size = field_size(image.size());
     for (size_t i = 0; i < fields.size(); ++i) std::memcpy(&image[i * size], &fields[i], size);
-    if (image.size() > sizeof fields) save_registers(unit, &image[fields.size() * size], register_size);
+    if (image.size() > sizeof fields) save_registers(unit, &image[fields.size() * size]);
 }
 
 void restore_x87_image(X87State& unit, std::span<const u8> image) {

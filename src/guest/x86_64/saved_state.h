@@ -40,6 +40,8 @@ static_assert(fxsave_size == 512 && sizeof(XsaveImage) == 832);
 
 // What xsave64 makes of all components, over zeros.
 XsaveImage save_image(const State& state);
+// The part of that which the state does not hold in the same form. Leaves the rest alone.
+void save_before_xmm(const State& state, XsaveImage& image);
 // As xrstor64 with that mask; for fxrstor64, ask for x87 and sse, and name both in the image. Where the instruction
 // would raise a general protection fault, this fails and changes nothing.
 [[nodiscard]] bool restore_image(State& state, const XsaveImage& image, u32 requested);

@@ -12,6 +12,7 @@
 #include "linux/signal_types.h"
 #include "linux/syscall.h"
 #include "linux/vdso.h"
+#include "support/bits.h"
 
 namespace transom::guest {
 class Guest;
@@ -28,6 +29,7 @@ struct AbiTraits {
     u16 elf_machine;
     memory::CodeModel code_model;
     Dialect dialect;
+    size_t result_offset;        // Of the register for a system call's result, in the state.
     bool clone_takes_tls_first;  // Before the child's tid word.
     bool actions_have_restorer;
     u64 red_zone;
@@ -62,7 +64,9 @@ public:
     virtual void set_thread_pointer(void* state, u64 value) const = 0;
 
     virtual Request read_call(const void* state) const = 0;
-    virtual void finish_call(void* state, i64 result) const = 0;
+    void finish_call(void* state, i64 result) const {
+        write_unaligned(static_cast<u8*>(state) + traits.result_offset, result);
+    }
     // Steps back so that the call is made again.
     virtual void postpone_call(void* state) const = 0;
     // Answers the calls that only this architecture has.

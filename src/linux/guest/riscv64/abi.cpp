@@ -35,11 +35,6 @@ Request LinuxAbi::read_call(const void* state) const {
     return {find_call(Dialect::Generic, x[a7]), x[a7], {x[a0], x[a1], x[a2], x[a3], x[a4], x[a5]}};
 }
 
-void LinuxAbi::finish_call(void* state, i64 result) const {
-    of(state).x[a0] = result;
-    of(state).reserved_address = 0;
-}
-
 Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access) const {
     const u64 pc = of(state).pc;
     switch (stop.reason) {

@@ -20,6 +20,7 @@ public:
                .elf_machine = EM_RISCV,
                .code_model = memory::CodeModel::Fenced,
                .dialect = Dialect::Generic,
+               .result_offset = offsetof(State, x) + a0 * sizeof(u64),
                .clone_takes_tls_first = true,
                .actions_have_restorer = false,
                .red_zone = 0,
@@ -43,7 +44,6 @@ public:
     void set_thread_pointer(void* state, u64 value) const override { of(state).x[tp] = value; }
 
     Request read_call(const void* state) const override;
-    void finish_call(void* state, i64 result) const override;
     void postpone_call(void* state) const override { of(state).pc -= 4; }
     i64 own_call(const Call& call) const override;
 

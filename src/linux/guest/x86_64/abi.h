@@ -21,6 +21,7 @@ public:
                .elf_machine = EM_X86_64,
                .code_model = memory::CodeModel::Coherent,
                .dialect = Dialect::X86,
+               .result_offset = offsetof(State, gpr) + guest::x86_64::rax * sizeof(u64),
                .clone_takes_tls_first = false,
                .actions_have_restorer = true,
                .red_zone = 128,
@@ -45,7 +46,6 @@ public:
     void set_thread_pointer(void* state, u64 value) const override { of(state).fs_base = value; }
 
     Request read_call(const void* state) const override;
-    void finish_call(void* state, i64 result) const override { of(state).gpr[guest::x86_64::rax] = result; }
     void postpone_call(void* state) const override { of(state).pc -= 2; }
     i64 own_call(const Call& call) const override;
 
