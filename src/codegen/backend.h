@@ -89,7 +89,8 @@ public:
     virtual void chain_indirect_entry(u8* entry, const u8* otherwise) const = 0;
 
     // Runs `code`, or if that is null jumps to `pc` indirectly, until it stops. A stop with the reason MemoryFault
-    // stands for any that a side table describes; after the others, the slots are in their homes.
+    // stands for any that a side table describes; after the others, the slots are in their homes. The caller must
+    // have the default floating-point modes, and may lose its flags.
     virtual void run(ControlBlock& control, const u8* code, u64 pc) const = 0;
     // Gives ControlBlock::return_stack for an empty stack that grows down from `top`.
     virtual u64 empty_return_stack(u8* top) const = 0;

@@ -39,12 +39,14 @@ transom_guarded_copy:
     cmp rcx, short_size - 16
     ja 2f
     xor eax, eax
-1:  cmp rax, rcx
-    cmova rax, rcx
-    movups xmm0, [rsi + rax]
+    jrcxz 3f
+1:  movups xmm0, [rsi + rax]
     movups [rdi + rax], xmm0
-    lea rax, [rax + 16]
+    add rax, 16
+    cmp rax, rcx
     jb 1b
+3:  movups xmm0, [rsi + rcx]
+    movups [rdi + rcx], xmm0
     jmp .Lsucceed
 2:  mov rcx, rdx
     rep movsb

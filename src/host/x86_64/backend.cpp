@@ -142,12 +142,12 @@ public:
     }
 
     void run(ControlBlock& control, const u8* code, u64 pc) const override {
-        const u32 outside = _mm_getcsr();
         _mm_setcsr(mxcsr_for_control(control.soft_floats.control));
         reinterpret_cast<void (*)(void*, const u8*, u64)>(runtime_ + routines_.enter)(control.state(), code, pc);
         const u32 inside = _mm_getcsr();
-        control.soft_floats.flags |= runtime_[routines_.flags_from_host + (inside & 0x3f)];
-        _mm_setcsr(outside);
+        if (inside == _MM_MASK_MASK) return;
+        control.soft_floats.flags |= runtime_[routines_.flags_from_host + (inside & _MM_EXCEPT_MASK)];
+        _mm_setcsr(_MM_MASK_MASK);
     }
 
     u64 empty_return_stack(u8* top) const override {
