@@ -48,6 +48,7 @@ Cpu::Cpu(Engine& engine) : engine_(engine), interpretation_(std::make_unique<Int
     memory_ = Pages(guard_size + return_stack_size);
     check(memory_ && memory_.protect(0, guard_size, PROT_NONE), "there is no memory for another task");
     state_ = memory_.data() + memory_.size() - state_size;
+    pc_ = reinterpret_cast<u64*>(state_ + engine.guest_.layout().pc_offset);
     new (&control()) ControlBlock{};
     const std::lock_guard lock(engine.memory_);
     engine.cpus_.push_back(this);
@@ -62,7 +63,6 @@ Cpu::~Cpu() {
 }
 
 ControlBlock& Cpu::control() const { return ControlBlock::of(state_); }
-u64& Cpu::pc() { return *reinterpret_cast<u64*>(state_ + engine_.guest_.layout().pc_offset); }
 
 void Cpu::interrupt() {
     is_interrupted_ = true;

@@ -130,7 +130,7 @@ private:
     friend class Engine;
     class Interpretation;
 
-    u64& pc();
+    u64& pc() { return *pc_; }
     codegen::ControlBlock& control() const;
     void request_poll();
     // Bracket the running of guest code, which the first refuses if an interrupt is waiting.
@@ -144,6 +144,7 @@ private:
     Engine& engine_;
     Pages memory_;  // A guard page, the return stack, the control block and the state.
     u8* state_ = nullptr;
+    u64* pc_ = nullptr;
     std::unique_ptr<Interpretation> interpretation_;
     std::atomic<bool> is_interrupted_ = false;
     std::atomic<bool> is_running_ = false;

@@ -17,15 +17,13 @@ public:
         Retry,      // One instruction, which has been begun before.
     };
 
-    std::string name() const final { return guest_.name(); }
-    const ir::StateLayout& layout() const final { return layout_; }
-    guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const final {
-        return guest_.lift(builder, pc, bytes, mode);
-    }
-    std::string disassemble(u64 pc, std::span<const u8> bytes) const final { return guest_.disassemble(pc, bytes); }
-    guest::Mode mode(const void* state) const final { return guest_.mode(state); }
-    u8 float_control(const void* state) const final { return guest_.float_control(state); }
-    void accrue_float_flags(void* state, u8 flags) const final { guest_.accrue_float_flags(state, flags); }
+    std::string name() const final;
+    const ir::StateLayout& layout() const final;
+    guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const final;
+    std::string disassemble(u64 pc, std::span<const u8> bytes) const final;
+    guest::Mode mode(const void* state) const final;
+    u8 float_control(const void* state) const final;
+    void accrue_float_flags(void* state, u8 flags) const final;
 
     // Like lift, with as many bytes as the longest block and the page allow.
     virtual guest::Flow lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,

@@ -71,8 +71,8 @@ void prepare_outputs(const Call& call) {
     memory::AddressSpace& memory = call.task.process.memory;
     const auto& kinds = call_info(call.id).kinds;
     for (size_t i = 0; i < kinds.size(); ++i) {
+        if (kinds[i] < Futex || call[i] == 0) continue;
         const u64 count = i + 1 < kinds.size() ? static_cast<u32>(call[i + 1]) : 0;
-        if (call[i] == 0) continue;
         switch (kinds[i]) {
             case Time:
             case Futex:

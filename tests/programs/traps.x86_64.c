@@ -80,6 +80,21 @@ static void single_steps(void) {
     EXPECT_EQUAL(steps, 3);
 }
 
+/* Often enough for the code to become hot, in both directions. */
+static void popped_directions(void) {
+    for (long i = 0; i < 50000 && !failures; i++) {
+        const long first = i % 3 ? 0 : DIRECTION_FLAG, second = i % 5 ? 0 : DIRECTION_FLAG;
+        char bytes[3], *next = bytes + 1, carry;
+        __asm__ volatile("lea -128(%%rsp), %%rsp; push %3; push %2; popf; lodsb; popf; lodsb; setc %1; cld\n"
+                         "lea 128(%%rsp), %%rsp"
+                         : "+S"(next), "=r"(carry)
+                         : "r"(first), "r"(second | (i & 1))
+                         : "rax", "memory");
+        EXPECT_EQUAL(next - bytes, 1 + (first ? -1 : 1) + (second ? -1 : 1));
+        EXPECT_EQUAL(carry, i & 1);
+    }
+}
+
 static void edit_vectors(int signal, siginfo_t* info, void* context) {
     mcontext_t* machine = &((ucontext_t*)context)->uc_mcontext;
     uint64_t* area = (uint64_t*)machine->fpregs;
@@ -109,6 +124,7 @@ static void vector_state(void) {
 int main(void) {
     exceptions();
     single_steps();
+    popped_directions();
     if (__builtin_cpu_supports("avx")) vector_state();
     return verdict();
 }

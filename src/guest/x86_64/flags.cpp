@@ -142,10 +142,8 @@ Value Flags::condition(ConditionCode code) {
 
 Value Flags::raw() {
     const auto [word, a, b, stepped] = read_slots();
-    const Value flags =
-        ir_.call_helper_if(ir_.compare(Condition::AnyBits, word, recipe::operation_mask), operation_helper, a, b, word);
-    return ir_.call_helper_if(ir_.compare(Condition::AnyBits, word, amendments), amendment_helper, flags, stepped,
-                              word);
+    const Value flags = ir_.call_helper_if(ir_.bit_and(word, recipe::operation_mask), operation_helper, a, b, word);
+    return ir_.call_helper_if(ir_.bit_and(word, amendments), amendment_helper, flags, stepped, word);
 }
 
 // A loop that carries the flag around steps its counter last, which leaves the flag overridden.

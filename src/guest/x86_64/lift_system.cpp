@@ -83,7 +83,11 @@ void IntegerLifter::pop_flags() {
     adjust_stack(size);
     flags.set_raw(ir.bit_and(image, rflag::status));
     set_control_flags(merged_control_flags(image));
-    core.stop_after(ir::StopReason::Redispatch);
+    if (core.mode & mode_bit::single_step) return core.stop_after(ir::StopReason::Redispatch);
+    const Value changes = ir.bit_xor(image, core.mode & mode_bit::backwards ? rflag::direction : 0);
+    // This instruction is complete, so the stop belongs to the next.
+    ir.set_origin(core.next_pc());
+    ir.stop_if(ir.compare(Condition::AnyBits, changes, rflag::trap | rflag::direction), ir::StopReason::Redispatch);
 }
 
 void IntegerLifter::system_call() {

@@ -384,36 +384,36 @@ snippet:
 #>      jmp rax
 #> hot region at snippet + 0x12
 #>      mov [rbp-0x60], r11
+#>      mov r11, [rbp-0x40]
 #>      mov [rbp-0x28], r13
-#>      mov r13, [rbp-0x40]
 #>      mov [rbp-0x20], rdi
 #>      mov [rbp-0x10], r9
-#>      mov r11, [rbp+0x70]
+#>      mov r13, [rbp+0x70]
 #> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      lea r14, [guest]
-#>      mov r11, [guest]
-#>      lea r13, [guest]
+#>      mov r13, [guest]
+#>      lea r11, [guest]
 #>      lea rax, [guest]
-#>      cmp rax, r11
+#>      cmp rax, r13
 #>      jnz L1
 #>      add r10, 0x07
 #>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
-#>      mov [rbp-0x40], r13
-#>      mov r13, [rbp-0x28]
+#>      mov [rbp-0x40], r11
+#>      mov r11, [rbp-0x60]
 #>      mov rdi, [rbp-0x20]
 #>      mov r9, [rbp-0x10]
-#>      mov [rbp+0x70], r11
-#>      mov r11, [rbp-0x60]
+#>      mov [rbp+0x70], r13
+#>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0xc
-#> L1:  mov [rbp-0x40], r13
-#>      mov r13, [rbp-0x28]
+#> L1:  mov [rbp-0x40], r11
+#>      mov r11, [rbp-0x60]
 #>      mov rdi, [rbp-0x20]
 #>      mov r9, [rbp-0x10]
-#>      mov [rbp+0x70], r11
-#>      mov rdx, r11
-#>      mov r11, [rbp-0x60]
+#>      mov [rbp+0x70], r13
+#>      mov rdx, r13
+#>      mov r13, [rbp-0x28]
 #>      mov ecx, edx
 #>      shr ecx, 0x10
 #>      xor cx, dx

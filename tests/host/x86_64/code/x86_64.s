@@ -145,10 +145,8 @@ snippet:
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
 #>      mov [rbp-0x40], r10
-#>      mov [rbp-0x10], r13
-#>      mov r11, [rbp+0x10]
-#>      mov rsi, [rbp+0x18]
-#>      mov r12, [rbp+0x20]
+#>      mov r11, [rbp+0x18]
+#>      mov rsi, [rbp+0x20]
 #> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      mov rcx, [r9]
@@ -160,15 +158,13 @@ snippet:
 #>      adc r14, 0x00
 #>      add r8d, 0xFFFFFFFF
 #>      jnz L0
-#>      mov r11d, 0x1A400
-#>      mov rsi, r8
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov r11, r8
+#>      mov r11, [rbp-0x68]
+#>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
 #>      mov r10, [rbp-0x40]
-#>      mov r13, [rbp-0x10]
-#>      mov [rbp+0x10], r11
-#>      mov r11, [rbp-0x68]
-#>      mov [rbp+0x18], rsi
-#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x10
 #> L1:  call runtime
 
@@ -571,8 +567,6 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
-#>      mov rbx, [rbp+0x10]
 #>      vmovups [rbp+0x80], xmm3
 #>      vmovups [rbp+0x90], xmm4
 #> L0:  cmp byte ptr [rbp-0x82], 0x00
@@ -584,12 +578,10 @@ snippet:
 #>      jnbe L1
 #>      add r8d, 0xFFFFFFFF
 #>      jnz L0
-#>      mov ebx, 0x1A400
+#>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
-#>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
-#>      mov [rbp+0x10], rbx
 #>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
 #>      vmovups xmm3, [rbp+0x80]
 #>      vmovups xmm4, [rbp+0x90]
 #>      jmp exit to guest +0x18
@@ -600,7 +592,6 @@ snippet:
 #>      mov [rbp+0x18], rcx
 #>      mov rbx, [rbp-0x70]
 #>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
 #>      mov qword ptr [rbp+0x10], 0x00
 #>      vmovups xmm3, [rbp+0x80]
 #>      vmovups xmm4, [rbp+0x90]
