@@ -40,10 +40,12 @@ class Wine:
         self.run(SERVER, "-w")
         return run
 
+    def do(self, job: str) -> Run:
+        return self.make_prefix() if job == "wineboot" else self.run(LOADER, self.inside("bench.exe"), job)
+
     def best(self, job: str, runs: int) -> Run:
         fills = 2 if "TRANSOM_CACHE" in self.variables else 0
-        return min([self.run(LOADER, self.inside("bench.exe"), job) for _ in range(fills + runs)][fills:],
-                   key=lambda run: run.seconds)
+        return min([self.do(job) for _ in range(fills + runs)][fills:], key=lambda run: run.seconds)
 
     @contextmanager
     def serving(self) -> Iterator[None]:
@@ -73,8 +75,8 @@ def measure(transom: list[str], runs: int, with_qemu: bool) -> str:
                         folder / "bench.exe"], check=True)
         native = Wine([ENTER_ROOT, str(ROOT)], Path("/"), folder, {})
         translated = Wine([*transom, "-L", str(ROOT)], ROOT, folder, {"TRANSOM_CACHE": f"{folder}/cache"})
-        translated.make_prefix()
-        results = {"Native": {"wineboot": native.make_prefix()}, "Transom": {"wineboot": translated.make_prefix()}}
+        results = {"Native": {"wineboot": native.best("wineboot", runs)},
+                   "Transom": {"wineboot": translated.best("wineboot", runs)}}
         with translated.serving():
             results["Transom"] |= {job: translated.best(job, runs) for job in JOBS}
             translated.run(LOADER, translated.inside("bench.exe"), options=("--trace-ranges", f"{folder}/wine"))
