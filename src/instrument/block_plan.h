@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "engine/instrumenter.h"
@@ -40,29 +41,34 @@ struct Addition {
     u64 sum_of_first(size_t instructions) const {
         return amount * (std::clamp<size_t>(instructions, first, first + count) - first);
     }
+    auto operator<=>(const Addition&) const = default;
+};
+
+// What a block that is left in the middle still owes to counters in memory. Translated code points to it.
+struct PendingCounts {
+    u64 address;
+    std::vector<u8> ends;
+    std::vector<Addition> additions;
+
+    auto operator<=>(const PendingCounts&) const = default;
 };
 
 struct BlockPlan {
-    u32 number = 0;  // From 1.
     u64 address = 0;
     const tool::Module* module = nullptr;
     guest::Mode mode = 0;
     engine::Instrumenter::Extent extent{};
-    std::vector<u8> bytes;
-    std::vector<u8> ends;  // Of each instruction, from the block's start.
+    u8 counter_part = 0;
     bool ends_in_return = false;
     bool ends_in_repetition = false;
     bool may_exit_early = false;  // From the middle of an instruction, which is then complete.
+    std::vector<u8> bytes;
+    std::vector<u8> ends;  // Of each instruction, from the block's start.
     std::vector<Addition> additions;
+    std::vector<Addition> tallied;           // Those that go to the tally instead.
+    const PendingCounts* pending = nullptr;  // Null if no stop can come between an instruction and its additions.
     std::vector<Action> actions;             // By instruction.
-    const BlockPlan* alternative = nullptr;  // For other code at the same address.
-
-    // Whether the addition can go to the tally, if there is one.
-    bool tallies(const Addition& addition) const {
-        const u64 largest_amount = INT32_MAX / engine::Instrumenter::max_block_length / additions.size();
-        return addition.counter == tool::Counter{} && addition.amount <= largest_amount && !may_exit_early &&
-               !ends_in_repetition;
-    }
+    std::unique_ptr<BlockPlan> alternative;  // For the code that was at the same address before.
 };
 
 }  // namespace transom::instrument

@@ -18,6 +18,14 @@ u64 call_guarded(void* state, u64 a, u64 b, u64 c, u64 d) {
     return reinterpret_cast<decltype(&call_guarded)>(ThreadState::of(state).fields.callee)(state, a, b, c, d);
 }
 
+// Code that is rewritten over and over is asked about again.
+void forget_old_alternatives(BlockPlan& latest) {
+    constexpr unsigned most_plans = 4;
+    BlockPlan* last = &latest;
+    for (unsigned count = 1; count < most_plans && last->alternative; ++count) last = last->alternative.get();
+    last->alternative.reset();
+}
+
 }  // namespace
 
 InstrumentedGuest::InstrumentedGuest(Session& session, const guest::Guest& guest, const codegen::Backend* backend)
@@ -40,9 +48,9 @@ void InstrumentedGuest::add_tally() {
 guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
                                           const memory::CodePage& page, Extent extent) {
     const std::lock_guard lock(session_);
-    const BlockPlan wanted{.address = pc, .module = session_.module_for(pc, page), .mode = mode, .extent = extent};
+    BlockPlan wanted{.address = pc, .module = session_.module_for(pc, page), .mode = mode, .extent = extent};
     const BlockPlan* plan = find_plan(wanted, bytes);
-    if (!plan) plan = make_plan(wanted, bytes);
+    if (!plan) plan = make_plan(std::move(wanted), bytes);
     if (!plan) return {.kind = guest::Flow::Kind::Truncated};
     Weaver::Slots slots{tally_};
     if (session_.wrappers.watches_returns()) slots.watched_stack_pointer = static_cast<ir::Slot>(tool::stack_pointer());
@@ -50,10 +58,7 @@ guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::spa
 }
 
 const BlockPlan* InstrumentedGuest::find_plan(const BlockPlan& wanted, std::span<const u8> bytes) {
-    // Code that is rewritten over and over is asked about again.
-    constexpr unsigned most_alternatives = 4;
-    const BlockPlan* plan = latest_plans_[wanted.address];
-    for (unsigned i = 0; plan && i < most_alternatives; ++i, plan = plan->alternative) {
+    for (const BlockPlan* plan = latest_plans_[wanted.address].get(); plan; plan = plan->alternative.get()) {
         if (plan->module == wanted.module && plan->mode == wanted.mode && plan->extent == wanted.extent &&
             plan->bytes.size() <= bytes.size() && std::ranges::equal(plan->bytes, bytes.first(plan->bytes.size()))) {
             return plan;
@@ -65,19 +70,40 @@ const BlockPlan* InstrumentedGuest::find_plan(const BlockPlan& wanted, std::span
 const BlockPlan* InstrumentedGuest::make_plan(BlockPlan wanted, std::span<const u8> bytes) {
     offered_ = describer_.describe_block(wanted, bytes);
     if (offered_.empty()) return nullptr;
-    BlockPlan& plan = plans_.emplace_back(std::move(wanted));
-    plan.number = plans_.size();
-    plan.alternative = std::exchange(latest_plans_[plan.address], &plan);
+    std::unique_ptr<BlockPlan>& latest = latest_plans_[wanted.address];
+    wanted.alternative = std::move(latest);
+    latest = std::make_unique<BlockPlan>(std::move(wanted));
+    BlockPlan& plan = *(offered_plan_ = latest.get());
+    forget_old_alternatives(plan);
 
     tool::Block block{plan.address, plan.bytes.size(), plan.module, offered_};
     session_.wrappers.instrument(block);
     session_.tool().on_block(block);
     offered_ = {};
+    arrange_counts(plan);
     size_t appended = 0;
     for (const Action& action : plan.actions)
         appended += action.kind == Action::Kind::Append ? action.values.size() : 0;
     if (appended > max_appends_in_block) tool::fail("the tool appends too much in one block");
     return &plan;
+}
+
+void InstrumentedGuest::arrange_counts(BlockPlan& plan) {
+    plan.counter_part = ++plans_made_ % counter_parts;
+    if (tally_ && !plan.may_exit_early && !plan.ends_in_repetition) {
+        const u64 largest_amount = INT32_MAX / max_block_length / std::max<size_t>(plan.additions.size(), 1);
+        const auto fits_tally = [&](const Addition& addition) {
+            return addition.counter == tool::Counter{} && addition.amount <= largest_amount;
+        };
+        std::ranges::copy_if(plan.additions, std::back_inserter(plan.tallied), fits_tally);
+        std::erase_if(plan.additions, fits_tally);
+    }
+    const auto can_be_owed = [&](const Addition& addition) {
+        return addition.first + 1U < plan.ends.size() || plan.may_exit_early;
+    };
+    if (std::ranges::any_of(plan.additions, can_be_owed)) {
+        plan.pending = &*pending_counts_.insert({plan.address, plan.ends, plan.additions}).first;
+    }
 }
 
 u8 InstrumentedGuest::index_of(const tool::Instruction& instruction) const {
@@ -97,7 +123,7 @@ void InstrumentedGuest::add(const tool::Instruction& instruction, Action action)
             tool::fail("the tool has asked for taken() or target() before the instruction");
         }
     }
-    std::vector<Action>& actions = plans_.back().actions;
+    std::vector<Action>& actions = offered_plan_->actions;
     const auto place = std::ranges::upper_bound(actions, action.instruction, {}, &Action::instruction);
     const bool continues = action.kind == Action::Kind::Append && place != actions.begin() &&
                            place[-1].kind == action.kind && place[-1].instruction == action.instruction;
@@ -110,7 +136,7 @@ void InstrumentedGuest::add(const tool::Instruction& instruction, Action action)
 
 void InstrumentedGuest::add_count(const tool::Instruction& instruction, tool::Counter counter, u64 amount) {
     const u8 index = index_of(instruction);
-    std::vector<Addition>& additions = plans_.back().additions;
+    std::vector<Addition>& additions = offered_plan_->additions;
     const auto run = std::ranges::find_if(additions, [&](const Addition& addition) {
         return addition.counter == counter && addition.amount == amount && addition.first + addition.count == index;
     });
@@ -131,15 +157,6 @@ const CleanCall& InstrumentedGuest::clean_call(tool::Instruction::Callee callee)
     const std::optional<u64> registers = backend_ ? backend_->registers_of_leaf(address) : std::nullopt;
     return entry->second = registers ? CleanCall{{"leaf", callee.function, reach, registers}}
                                      : CleanCall{{"clean_call", call_guarded, reach}, address};
-}
-
-void InstrumentedGuest::close_block(ThreadState& thread) const {
-    const BlockPlan& plan = plans_[std::exchange(thread.fields.open_block, 0) - 1];
-    const size_t completed = std::ranges::upper_bound(plan.ends, thread.pc() - plan.address) - plan.ends.begin();
-    for (const Addition& addition : plan.additions) {
-        if (!tally_ || !plan.tallies(addition))
-            thread.parts_of(addition.counter)[0] += addition.sum_of_first(completed);
-    }
 }
 
 }  // namespace transom::instrument

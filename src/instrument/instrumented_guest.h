@@ -1,8 +1,8 @@
 // A guest with a tool's actions in its code, and room for the tool in its state.
 #pragma once
 
-#include <deque>
 #include <map>
+#include <set>
 
 #include "instrument/block_plan.h"
 #include "instrument/describer.h"
@@ -15,7 +15,6 @@ class Backend;
 namespace transom::instrument {
 
 class Session;
-struct ThreadState;
 
 // Lifting takes the tool's lock, which the rest needs to be held.
 class InstrumentedGuest final : public engine::Instrumenter {
@@ -29,9 +28,6 @@ public:
     guest::Flow lift_block(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode,
                            const memory::CodePage& page, Extent extent) override;
 
-    // Adds the counts of a block that the thread has stopped in.
-    void close_block(ThreadState& thread) const;
-
     // For the block that the tool is looking at.
     void add(const tool::Instruction& instruction, Action action);
     void add_count(const tool::Instruction& instruction, tool::Counter counter, u64 amount);
@@ -40,6 +36,7 @@ public:
 private:
     const BlockPlan* find_plan(const BlockPlan& wanted, std::span<const u8> bytes);
     const BlockPlan* make_plan(BlockPlan wanted, std::span<const u8> bytes);
+    void arrange_counts(BlockPlan& plan);
     u8 index_of(const tool::Instruction& instruction) const;
 
     Session& session_;
@@ -49,8 +46,10 @@ private:
     std::vector<ir::Slot> ranking_;
     engine::AccessFinder finder_{guest_};
     Describer describer_{finder_};
-    std::deque<BlockPlan> plans_;
-    FlatMap<BlockPlan*> latest_plans_;
+    FlatMap<std::unique_ptr<BlockPlan>> latest_plans_;
+    std::set<PendingCounts> pending_counts_;
+    u32 plans_made_ = 0;
+    BlockPlan* offered_plan_ = nullptr;
     std::span<tool::Instruction> offered_;
     std::map<u64, CleanCall> calls_;
 };

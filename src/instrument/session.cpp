@@ -61,13 +61,12 @@ bool Session::resuming(os::Task& task) {
 
 ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
     ThreadState& thread = thread_of(task);
-    thread.fields.shown_tally = thread.fields.tally;
+    thread.settle_counts();
     const bool is_own = stop.reason == ir::StopReason::Tool;
-    if (is_own || thread.fields.open_block) {
+    if (is_own) {
         const std::lock_guard lock(lock_);
-        if (thread.fields.open_block) guest.close_block(thread);
-        if (is_own && ToolStop(stop.detail) == ToolStop::BufferIsFull) drain(thread);
-        if (is_own && ToolStop(stop.detail) == ToolStop::WrappedReturn) Wrappers::finish_calls(thread);
+        if (ToolStop(stop.detail) == ToolStop::BufferIsFull) drain(thread);
+        if (ToolStop(stop.detail) == ToolStop::WrappedReturn) Wrappers::finish_calls(thread);
     }
     // A signal's frame may come next.
     follow_redirection(thread);

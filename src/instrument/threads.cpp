@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
+#include "instrument/block_plan.h"
 #include "linux/task.h"
 #include "support/check.h"
 #include "support/system_call.h"
@@ -23,6 +25,14 @@ std::span<u64> ThreadState::parts_of(tool::Counter which) {
 u64 ThreadState::counter(tool::Counter which) {
     const std::span<u64> parts = parts_of(which);
     return std::reduce(parts.begin(), parts.end(), which == tool::Counter{} ? fields.shown_tally : 0);
+}
+
+void ThreadState::settle_counts() {
+    fields.shown_tally = fields.tally;
+    const PendingCounts* const block = std::exchange(fields.pending, nullptr);
+    if (!block) return;
+    const size_t completed = std::ranges::upper_bound(block->ends, pc() - block->address) - block->ends.begin();
+    for (const Addition& addition : block->additions) parts_of(addition.counter)[0] += addition.sum_of_first(completed);
 }
 
 ThreadState& Threads::add(os::Task& task) {

@@ -20,9 +20,9 @@ constexpr u32 max_appends_in_block = 4096;
 
 // The fields that inserted code uses.
 struct InlineState {
-    u64 tally;        // A slot, so running code may have it in a register.
-    u64 shown_tally;  // As of the last stop or clean call.
-    u64 open_block;   // The number of the block whose other counts are still to be added, else 0.
+    u64 tally;                            // A slot, so running code may have it in a register.
+    u64 shown_tally;                      // As of the last stop or clean call.
+    const struct PendingCounts* pending;  // Null between blocks.
     u64* far_counters;
     u64* buffer_next;
     u64* buffer_limit;
@@ -50,6 +50,8 @@ struct ThreadState : tool::Context {
     u8* guest_state() { return reinterpret_cast<u8*>(this) - tool::Instruction::context_offset; }
     std::span<u64> parts_of(tool::Counter which);
     u64 counter(tool::Counter which);
+    // Brings the counters up to date at a stop.
+    void settle_counts();
 
     InlineState fields{};
     os::Task* task = nullptr;  // Null until it has started.

@@ -30,10 +30,7 @@ Flow Weaver::lift(std::span<const u8> bytes) {
         stop_if(ir_.compare(Condition::Above, buffer_next_, field(INLINE_OFFSET(buffer_limit))),
                 ToolStop::BufferIsFull);
     }
-    is_open_ = std::ranges::any_of(plan_.additions, [this](const Addition& addition) {
-        return !is_tallied(addition) && (addition.first + 1U < plan_.ends.size() || plan_.may_exit_early);
-    });
-    if (is_open_) set_field(INLINE_OFFSET(open_block), plan_.number);
+    if (plan_.pending) set_field(INLINE_OFFSET(pending), reinterpret_cast<u64>(plan_.pending));
     if (slots_.tally) tally_base_ = ir_.get(*slots_.tally);
     auto first = plan_.actions.begin();
     for (size_t i = 0; i < plan_.ends.size(); ++i) {
@@ -81,7 +78,7 @@ void Weaver::lift_instruction(size_t index, std::span<const u8> bytes, std::span
     ir_.show_accesses_in(nullptr);
     take_over_exits(first);
 
-    if (slots_.tally && flow_.kind != Flow::Kind::StopAt) advance_tally(index);
+    if (flow_.kind != Flow::Kind::StopAt) advance_tally(index);
     if (is_last) add_counts();
     if (flow_.kind == Flow::Kind::StopAt) return;
     ir_.set_origin(pc_ + flow_.length);
@@ -111,9 +108,7 @@ void Weaver::take_over_exits(size_t first) {
 
 void Weaver::advance_tally(size_t index) {
     u64 amount = 0;
-    for (const Addition& addition : plan_.additions) {
-        if (is_tallied(addition)) amount += addition.sum_of_first(index + 1);
-    }
+    for (const Addition& addition : plan_.tallied) amount += addition.sum_of_first(index + 1);
     ir::Function& function = ir_.function();
     if (amount == static_cast<u64>(function[tally_step_].immediate)) return;
     // A step that nothing has had a chance to see can take this instruction in.
@@ -129,14 +124,13 @@ void Weaver::add_counts() {
     if (tally_step_) tally_base_ = tally_step_;
     Value far_counters = ir::no_value;
     for (const Addition& addition : plan_.additions) {
-        if (is_tallied(addition)) continue;
         const u64 without_last = addition.sum_of_first(plan_.ends.size() - 1);
         ir::Operand amount = flow_.kind == Flow::Kind::StopAt ? without_last : addition.sum_of_first(plan_.ends.size());
         if (plan_.ends_in_repetition) amount = ir_.select(flow_.value, without_last, amount);
         const auto index = static_cast<u32>(addition.counter);
         if (index < near_counter_count) {
             const size_t offset =
-                INLINE_OFFSET(near_counters) + (index * counter_parts + plan_.number % counter_parts) * sizeof(u64);
+                INLINE_OFFSET(near_counters) + (index * counter_parts + plan_.counter_part) * sizeof(u64);
             set_field(offset, ir_.add(field(offset), amount));
             continue;
         }
@@ -144,7 +138,7 @@ void Weaver::add_counts() {
         const ir::Address counter{far_counters, index * i64{sizeof(u64)}};
         ir_.store(Type::I64, own_word, counter, ir_.add(ir_.load(Type::I64, own_word, counter), amount));
     }
-    if (is_open_) set_field(INLINE_OFFSET(open_block), 0);
+    if (plan_.pending) set_field(INLINE_OFFSET(pending), 0);
 }
 
 void Weaver::perform(const Action& action) {

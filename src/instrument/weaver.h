@@ -2,7 +2,7 @@
 //
 // The first counter lives in a slot, the tally, which is exact at every stop. Like any short-lived value, its steps
 // exist only in the side tables, so a run of blocks costs one addition. A block adds to each other counter once, at its
-// end. Until then a field names the block; whoever sees that at a stop adds the counts of what has completed.
+// end. Until then a field points to them; whoever sees that at a stop adds the counts of what has completed.
 #pragma once
 
 #include "engine/access_finder.h"
@@ -26,7 +26,6 @@ public:
 private:
     void lift_instruction(size_t index, std::span<const u8> bytes, std::span<const Action> actions);
     void take_over_exits(size_t first);
-    bool is_tallied(const Addition& addition) const { return slots_.tally && plan_.tallies(addition); }
     void advance_tally(size_t index);
     void add_counts();
     void perform(const Action& action);
@@ -48,7 +47,6 @@ private:
     guest::Flow flow_;
     std::vector<ir::Value> addresses_;
 
-    bool is_open_ = false;
     ir::Value tally_base_ =
         ir::no_value;  // What clean calls see: the tally without this block, until that is complete.
     ir::Value tally_step_ = ir::no_value;

@@ -36,12 +36,12 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
       if(NOT source MATCHES "/tools/[^/]*$")
         add_program_test(${guest}/${name} $<TARGET_FILE:transom> ${folder}/${name})
         add_program_test(${guest}/${name}/interpreted $<TARGET_FILE:transom> --interpret ${folder}/${name})
-        # Each of that one's rounds is slow with large pages. With a tool, memory is not flat: plans are kept.
+        # Each of that one's rounds is slow with large pages. A tool keeps a record for each address.
         set(rounds)
         set(rounds_with_tool)
         if(name STREQUAL flat_memory)
           set(rounds 2000)
-          set(rounds_with_tool 400)
+          set(rounds_with_tool 40000 64)
         endif()
         foreach(size 16K 64K)
           add_program_test(${guest}/${name}/${size} $<TARGET_FILE:transom> --host-page-size ${size} ${folder}/${name}

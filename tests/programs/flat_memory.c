@@ -14,18 +14,18 @@ static long resident_kib(void) {
 }
 
 int main(int count, char** words) {
-    enum { SLOTS = 1 << 16 };
     const int rounds = count > 1 ? atoi(words[1]) : 100000;
+    const int slots = count > 2 ? atoi(words[2]) : 1 << 16;
     const int file = memfd_create("code", 0);
     const uint64_t function = function_returning(9);
     CHECK(write(file, &function, sizeof function) == sizeof function, "write: %m");
-    char* arena = map_anonymous((size_t)SLOTS * PAGE, PROT_NONE);
+    char* arena = map_anonymous((size_t)slots * PAGE, PROT_NONE);
 
     long early = 0;
     for (int round = 0; round < rounds && !failures; round++) {
         if (round == rounds / 4) early = resident_kib();
         const int from_file = round % 2, value = from_file ? 9 : round % 2000;
-        char* code = arena + (size_t)(round % SLOTS) * PAGE;
+        char* code = arena + (size_t)(round % slots) * PAGE;
         mmap(code, PAGE, from_file ? RX : RWX, MAP_FIXED | (from_file ? MAP_PRIVATE : ANONYMOUS), from_file ? file : -1,
              0);
         if (!from_file) emit_function(code, value);
