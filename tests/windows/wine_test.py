@@ -82,6 +82,16 @@ class Console(unittest.TestCase):
         self.assertIn(f"transom: making the Wine prefix {FOLDER}/prefix", FIRST_RUN[1])
         self.assertTrue((FOLDER / "prefix/drive_c/windows/system32/cmd.exe").exists())
 
+    def test_wine_in_the_system(self):
+        """Seen from inside, the root is a system on which Wine is installed."""
+        shutil.copy(TRANSOM, FOLDER / "transom")
+        wine = Wine(is_native=True)
+        wine.prefix.append(wine.folder / "transom")
+        wine.environment["TRANSOM_CACHE"] = wine.folder / "cache"
+        with wine:
+            status, output = wine.run(wine.folder / "semantics.exe", "other_process")
+        self.assertEqual((status, SUBJECTS["other_process"] in output), (0, True), output)
+
     def test_the_same_as_natively(self):
         def results(wine):
             commands = {name: [wine.folder / "semantics.exe", name] for name in SUBJECTS}
