@@ -8,7 +8,7 @@ namespace transom::ir {
 enum class StopReason : u8 {
     SystemCall,   // The PC is past the instruction.
     Interrupt,    // Somebody asked for a stop; the PC is the next instruction to run.
-    MemoryFault,  // A guest access raised a host signal, whose handler has seen the details.
+    MemoryFault,  // A host signal's handler has seen the rest. Detail, when interpreting: the operand's address.
     FetchFault,   // Detail: the first address that cannot be executed.
     IllegalInstruction,
     Breakpoint,
