@@ -12,7 +12,7 @@ function(add_long_test name)
   set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 7200)
 endfunction()
 
-set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600 --forgive granules,qemu)
+set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600 --forgive copies,granules,qemu)
 add_quick_test(differential/x86_64 ${x86_64_differential} --variants 1 --states 1 --sequences 100 --modes cold)
 add_long_test(differential/x86_64/all_modes ${x86_64_differential})
 set_tests_properties(differential/x86_64 differential/x86_64/all_modes PROPERTIES SKIP_RETURN_CODE 77)
@@ -36,7 +36,7 @@ file(GENERATE OUTPUT ${probe} CONTENT "#!/bin/sh\nexec '${qemu}' '$<TARGET_FILE:
 add_long_test(clean_calls/differential/riscv64 python3 ${tests}/guest/riscv64/differential_test.py ${probe}
               "--mode=--tier hot")
 add_long_test(clean_calls/differential/x86_64 ${native}/bin/x86_64_differential --transom ${probe} --seconds 600
-              --variants 1 --states 1 --sequences 100 --modes hot --forgive granules,qemu)
+              --variants 1 --states 1 --sequences 100 --modes hot --forgive copies,granules,qemu)
 foreach(guest riscv64 x86_64)
   add_long_test(clean_calls/${guest} python3 ${tests}/instrument/tools_test.py ${transom_command} ${probe}
                 ${native}/tests/programs/${guest} Interface.test_a_long_straight_block Interface.test_events_and_wrapping

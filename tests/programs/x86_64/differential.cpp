@@ -36,7 +36,8 @@ Each case is also made once more for each of its memory accesses, with that one 
   --report N      failures to show in full, one of each kind, shortest first (10)
   --transom A,B   the command to test, such as qemu-aarch64,build/aarch64/bin/transom (the one in this build)
   --seconds N     processor time after which one run of that command is given up (20)
-  --forgive A,B   granules: fault addresses rounded down by a host's atomics; qemu: non-canonical ones reported as 0
+  --forgive A,B   granules: fault addresses rounded down by a host's atomics; qemu: non-canonical ones reported as 0;
+                  copies: cached regions that are copied, not run in place
   --record DIR    only write the cases, the real CPU's results and the runner to this folder
   --replay DIR    take them from there, on a machine of any kind
 )";
@@ -293,8 +294,7 @@ private:
         check("filling the cache", command_for(mode));
         check(mode, command_for(mode));
         const u64 translated = statistic("regions translated: ");
-        // Other hosts, which are those that need forgiving, may copy every region.
-        const u64 loaded = statistic(settings_.forgive.empty() ? "in place " : "disk cache: ");
+        const u64 loaded = statistic(std::ranges::count(settings_.forgive, "copies") ? "disk cache: " : "in place ");
         if (translated > loaded / 20)
             fail(0, mode, "    cache: it lacked " + std::to_string(translated) + " regions\n");
         if (loaded < batch_.cases.size()) fail(0, mode, "    cache: fewer regions than cases\n");
