@@ -94,9 +94,10 @@ void Allocator::finish() {
     for (size_t i = 0; i < inst.args.size(); ++i) {
         places_[inst.args[i]].next_use = liveness_->values[current_].next_uses[i];
     }
+    for (const Register reg : lost_) bind(reg, no_value);
     if (result_ != no_register) bind(result_, current_);
     result_ = no_register;
-    reserved_ = avoided_ = {};
+    reserved_ = avoided_ = lost_ = {};
 }
 
 void Allocator::poll_at(u64 pc) {

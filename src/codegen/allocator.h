@@ -40,6 +40,9 @@ public:
     Register temporary(bool is_float);
     // Empties a register that the instruction overwrites. Must come first.
     void clobber(Register reg);
+    // For a call that keeps only some registers: saves the values that are needed later from the others. Comes after
+    // result(); the operands stay where they are until finish().
+    void keep_only(RegisterSet kept);
     // Keeps the instruction's operands and result out of these registers. Must come first.
     void avoid(RegisterSet registers) { avoided_ = registers; }
 
@@ -99,6 +102,7 @@ private:
     void visit_set(ir::Value value, ir::Slot slot, bool persists);
     void select(ir::Value value);
     void forget_slots();
+    void save_from(RegisterSet lost, u32 position);
 
     bool is_needed(ir::Value value, u32 from) const { return places_[value].end >= from; }
     RegisterSet temporaries(bool is_float) const { return file_->of(is_float).all() - state_.assignment->occupied(); }
@@ -136,6 +140,7 @@ private:
     Register result_ = no_register;
     RegisterSet reserved_;
     RegisterSet avoided_;
+    RegisterSet lost_;
     bool is_leaving_ = false;  // Deferred values are being computed out of turn, so nothing dies.
 };
 

@@ -118,16 +118,27 @@ Register Allocator::leave(const Assignment& target, ir::SlotSet observed, Value 
     return carrier;
 }
 
-void Allocator::pass_arguments(RegisterSet lost) {
-    const u32 call = state_.position;
-    // The arguments are still needed, and nothing can stay in a lost register.
-    while ((*function_)[state_.position - 1].op == ir::Op::pass) --state_.position;
+// Makes sure that what is needed after the instruction at `position` is not in these registers alone.
+void Allocator::save_from(RegisterSet lost, u32 position) {
     reserved_ = lost;
     for (const Register reg : lost) {
         const Place& place = places_[state_.registers[reg]];
         const bool is_safe = place.is_literal || place.cell != no_cell || !(place.registers - lost).empty();
-        if (state_.registers[reg] && place.end > call && !is_safe) save(state_.registers[reg]);
+        if (state_.registers[reg] && place.end > position && !is_safe) save(state_.registers[reg]);
     }
+}
+
+void Allocator::keep_only(RegisterSet kept) {
+    lost_ = (file_->general.all() | file_->vector.all()) - kept;
+    if (result_ != no_register) lost_.add(result_);
+    save_from(lost_, state_.position);
+}
+
+void Allocator::pass_arguments(RegisterSet lost) {
+    const u32 call = state_.position;
+    // The arguments are still needed, and nothing can stay in a lost register.
+    while ((*function_)[state_.position - 1].op == ir::Op::pass) --state_.position;
+    save_from(lost, call);
     moves_.clear();
     for (u32 i = std::exchange(state_.position, call); i < call; ++i) {
         const ir::Inst& pass = (*function_)[i];

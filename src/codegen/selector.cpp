@@ -60,12 +60,12 @@ void Selector::use_anywhere(const ir::Inst& inst) {
     }
 }
 
-bool Selector::keeps_extras() const {
-    if (current_path_) return current_path_->keeps_extras;
+Kept Selector::registers_in_use() const {
+    if (current_path_) return current_path_->in_use;
     for (const Register reg : allocator_.file().vector.extra) {
-        if (allocator_.state().registers[reg]) return true;
+        if (allocator_.state().registers[reg]) return Kept::All;
     }
-    return false;
+    return Kept::AllButExtras;
 }
 
 u32 Selector::describe_stop(ir::StopReason reason, Value detail) {
@@ -94,10 +94,12 @@ void Selector::select_helper(const ir::Inst& inst) {
     use_anywhere(inst);
     if (inst.helper().leaf_registers) return call_leaf(inst);
     const Register result = allocator_.result();
-    const auto call = [this, result, arguments = locate(std::span(inst.args).subspan(is_conditional ? 1 : 0)),
+    if (!is_conditional) allocator_.keep_only(allocator_.convention().occupied());
+    const auto call = [this, result, is_conditional,
+                       arguments = locate(std::span(inst.args).subspan(is_conditional ? 1 : 0)),
                        function = helper_offset(inst.helper().function)] {
         pass(arguments);
-        call_helper(function, result);
+        call_helper(function, result, is_conditional ? registers_in_use() : Kept::Pinned);
     };
     if (!is_conditional) return call();
     add_slow_path(jump_unless_zero(inst.args[0]), call);
@@ -115,7 +117,7 @@ std::function<void()> Selector::evaluation(const ir::Inst& inst, Register result
     if (options_.frame) return evaluation_in_frame(inst, result);
     return [this, inst, result, operands = locate(inst.args)] {
         describe_evaluation(inst, operands);
-        call_helper(helper_offset(evaluate_pending), no_register);
+        call_helper(helper_offset(evaluate_pending), no_register, registers_in_use());
         if (result == no_register) return;
         load_from_state(result, CONTROL_OFFSET(operands), inst.gives_float() ? inst.type : Type::I64);
     };

@@ -14,6 +14,9 @@
 
 namespace transom::codegen {
 
+// The registers that a helper's stub keeps.
+enum class Kept : u8 { Pinned, AllButExtras, All };
+
 class Selector : public Emitter {
 public:
     Allocator& allocator() { return allocator_; }
@@ -36,9 +39,9 @@ protected:
     virtual void store_number(i32 offset, u64 number) = 0;
     virtual void load_literal(Register to, const ir::Inst& literal) = 0;
     virtual Site jump_unless_zero(ir::Value value) = 0;
-    // Calls the function with that helper_offset() on ControlBlock::operands. Of the allocator's registers it changes
-    // only `result`, which may be no_register.
-    virtual void call_helper(i64 function, Register result) = 0;
+    // Calls the function with that helper_offset() on ControlBlock::operands. Of the registers that are `kept` it
+    // changes only `result`, which may be no_register.
+    virtual void call_helper(i64 function, Register result, Kept kept) = 0;
     // For a helper that has leaf_registers, and no result. Follows use_anywhere.
     virtual void call_leaf(const ir::Inst& /*inst*/) {}
     // Captures the registers, with `key` as the offset that the side table describes.
@@ -65,7 +68,7 @@ protected:
 
     // The jump leads to what `emit` writes. Within select(), that returns to where the operation's own code ends.
     void add_slow_path(Site jump, std::function<void()> emit) {
-        slow_paths_.push_back({jump, std::move(emit), keeps_extras()});
+        slow_paths_.push_back({jump, std::move(emit), registers_in_use()});
     }
     // The slow paths that `emit` adds return to where its code ends.
     template <typename Emit>
@@ -74,8 +77,8 @@ protected:
         emit();
         for (SlowPath& path : std::span(slow_paths_).subspan(first)) path.resume = path.resume.value_or(offset());
     }
-    // Whether a helper that is called here must save the extra registers.
-    bool keeps_extras() const;
+    // What a helper that a slow path calls from here must keep.
+    Kept registers_in_use() const;
     // Records a stop here. Its result goes to add_stop_stub, with the jump that is to lead there.
     u32 describe_stop(ir::StopReason reason, ir::Value detail = ir::no_value);
     void add_stop_stub(Site jump, u32 key) { stop_stubs_.push_back({jump, key}); }
@@ -95,7 +98,7 @@ private:
     struct SlowPath {
         Site site;
         std::function<void()> emit;
-        bool keeps_extras;
+        Kept in_use;
         std::optional<u32> resume;
     };
     struct StopStub {

@@ -74,6 +74,7 @@ void Cpu::request_poll() {
     if (engine_.cache_) control().lookup_table = engine_.cache_->empty_table();
 }
 
+// One frame, because guest code leaves the processor unable to predict the returns from frames that are older.
 [[gnu::flatten]] Stop Cpu::run() {
     for (;;) {
         const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(false);

@@ -50,6 +50,7 @@ void Task::run() {
     }
 }
 
+// Inlined, like the rest of a system call's path: returns are mispredicted after the kernel or guest code has run.
 [[gnu::always_inline]] inline ir::Stop Task::advance(ir::Stop (engine::Cpu::*how)()) {
     Observer* const observer = process.settings.observer;
     if (observer && observer->resuming(*this)) how = &engine::Cpu::step;

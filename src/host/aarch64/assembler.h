@@ -55,7 +55,8 @@ private:
 
 // Offsets of the shared routines.
 struct Runtime {
-    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, return_from_nothing, call_helper;
+    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, return_from_nothing;
+    u32 call_helper, call_helper_keeping_pinned;
 };
 
 class Assembler {

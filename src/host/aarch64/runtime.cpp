@@ -19,7 +19,8 @@ public:
     Runtime write() {
         write_enter();
         write_stops();
-        write_call_helper();
+        runtime_.call_helper = write_call_helper(codegen::RegisterSet::all());
+        runtime_.call_helper_keeping_pinned = write_call_helper(convention_.occupied());
         return runtime_;
     }
 
@@ -116,13 +117,19 @@ private:
     }
 
     // Takes a helper's offset in x16 and its arguments in the control block, and gives the result in x16.
-    void write_call_helper() {
-        constexpr i64 size = 18 * sizeof(u64) + 28 * sizeof(u128);
-        const auto transfer = [this](Form general, Form vector) {
-            as_.emit(general, 18, x30, sp);
-            transfer_pairs(vector, 0, 28, {sp, transfer_pairs(general, 0, x16, {sp, 16})});
+    u32 write_call_helper(codegen::RegisterSet kept) {
+        // Each kind of register is handed out from the lowest.
+        const auto pairs_up_to = [&](Register first, unsigned limit) {
+            while (limit > 0 && !kept.contains(first + limit - 1) && !kept.contains(first + limit - 2)) limit -= 2;
+            return limit;
         };
-        runtime_.call_helper = as_.offset();
+        const unsigned generals = pairs_up_to(0, x16), vectors = pairs_up_to(codegen::first_vector_register, 28);
+        const auto size = static_cast<i64>((2 + generals) * sizeof(u64) + vectors * sizeof(u128));
+        const auto transfer = [&](Form general, Form vector) {
+            as_.emit(general, 18, x30, sp);
+            transfer_pairs(vector, 0, vectors, {sp, transfer_pairs(general, 0, generals, {sp, 16})});
+        };
+        const u32 start = as_.offset();
         switch_stack(CONTROL(return_stack), CONTROL(translator_stack));
         as_.add_constant(x, sp, sp, -size);
         transfer(Form::stp_x, Form::stp_q);
@@ -138,6 +145,7 @@ private:
         as_.access(Form::ldr_x, x17, CONTROL(return_stack));
         as_.add_constant(x, sp, x17, 0);
         as_.emit(Form::ret);
+        return start;
     }
 
     Assembler& as_;

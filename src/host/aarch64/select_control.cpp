@@ -122,9 +122,10 @@ Site Selector::jump_unless_zero(ir::Value value) {
     return as_.jump_later(!Test::is_zero(x, in_register(where(value), Type::I64)));
 }
 
-void Selector::call_helper(i64 function, Register result) {
+void Selector::call_helper(i64 function, Register result, codegen::Kept kept) {
     as_.load_constant(x16, function);
-    as_.to_runtime(Form::bl, runtime_.call_helper);
+    as_.to_runtime(Form::bl,
+                   kept == codegen::Kept::Pinned ? runtime_.call_helper_keeping_pinned : runtime_.call_helper);
     if (result != codegen::no_register) as_.copy(result, x16);
 }
 

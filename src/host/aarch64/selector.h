@@ -94,7 +94,7 @@ private:
     void store_in_state(i32 offset, Location from, ir::Type type) override;
     void store_number(i32 offset, u64 number) override;
     Site jump_unless_zero(ir::Value value) override;
-    void call_helper(i64 function, Register result) override;
+    void call_helper(i64 function, Register result, codegen::Kept kept) override;
     void write_stop_stub(u32 key) override;
     void place_state(i32 distance) override { state_start_ = {sp, distance}; }
     void move_stack(i32 distance) override { as_.add_constant(x, sp, sp, distance); }

@@ -73,7 +73,8 @@ constexpr Test unless_zero(Reg reg) { return {Common::bne, reg}; }
 
 // Offsets of the shared routines.
 struct Runtime {
-    u32 enter, stop, unlinked_exit, lookup_miss, capture, return_from_nothing, call_helper;
+    u32 enter, stop, unlinked_exit, lookup_miss, capture, return_from_nothing;
+    u32 call_helper, call_helper_keeping_pinned;
 };
 
 class Assembler {

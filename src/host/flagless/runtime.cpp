@@ -19,7 +19,8 @@ public:
         write_enter();
         write_stops();
         write_capture();
-        write_call_helper();
+        as_.runtime.call_helper = write_call_helper(RegisterSet::all());
+        as_.runtime.call_helper_keeping_pinned = write_call_helper(convention_.occupied());
     }
 
 private:
@@ -127,11 +128,12 @@ private:
     }
 
     // Takes a helper's offset in `scratch` and its arguments in the control block, and gives its result in `scratch`.
-    void write_call_helper() {
+    u32 write_call_helper(RegisterSet kept) {
         const RegisterSet floats(low_mask(float_scratch) << first_vector_register);
-        const RegisterSet kept = (machine_.general.all() | RegisterSet(1 << link)) - machine_.callee_saved;
-        const RegisterSet saved = kept | (as_.has_whole_vectors() ? floats : floats - machine_.callee_saved);
-        as_.runtime.call_helper = as_.offset();
+        const RegisterSet lost = (machine_.general.all() - machine_.callee_saved) |
+                                 (as_.has_whole_vectors() ? floats : floats - machine_.callee_saved);
+        const RegisterSet saved = (lost & kept) | RegisterSet(1 << link);
+        const u32 start = as_.offset();
         as_.access_state(sd, machine_.stack, CONTROL_OFFSET(return_stack));
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(translator_stack));
         transfer_stacked(true, saved, as_.has_whole_vectors());
@@ -144,6 +146,7 @@ private:
         transfer_stacked(false, saved, as_.has_whole_vectors());
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(return_stack));
         as_.emit(jump_register, zero, link);
+        return start;
     }
 
     Assembler& as_;

@@ -133,9 +133,9 @@ Site Selector::jump_unless_zero(ir::Value value) {
     return site;
 }
 
-void Selector::call_helper(i64 function, codegen::Register result) {
+void Selector::call_helper(i64 function, codegen::Register result, codegen::Kept kept) {
     as_.load_number(scratch, function);
-    as_.call_runtime(as_.runtime.call_helper);
+    as_.call_runtime(kept == codegen::Kept::Pinned ? as_.runtime.call_helper_keeping_pinned : as_.runtime.call_helper);
     if (result != codegen::no_register) as_.copy(result, scratch);
     forget_vectors();
 }

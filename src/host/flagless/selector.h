@@ -185,7 +185,7 @@ private:
 
     bool select_control(const ir::Inst& inst) override;
     codegen::Site jump_unless_zero(ir::Value value) override;
-    void call_helper(i64 function, codegen::Register result) override;
+    void call_helper(i64 function, codegen::Register result, codegen::Kept kept) override;
     void write_stop_stub(u32 key) override;
     void place_state(i32 distance) override { as_.state_base = as_.machine.stack, as_.state_distance = distance; }
     void move_stack(i32 distance) override { as_.add_number(as_.machine.stack, as_.machine.stack, distance, scratch); }

@@ -106,7 +106,7 @@ struct VectorForm {
 // Offsets of the shared routines, and of three tables that translate floating-point flags and modes.
 struct Runtime {
     u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, return_from_nothing;
-    u32 call_helper, call_helper_keeping_extras;
+    std::array<u32, 3> call_helper;  // By codegen::Kept.
     u32 flags_from_host, flags_to_host, control_to_host;
 };
 

@@ -1,15 +1,18 @@
 // The routines that all translated code shares: entering, leaving, and calling C++.
 #include "codegen/location.h"
 #include "host/x86_64/assembler.h"
+#include "support/bits.h"
 
 namespace transom::host::x86_64 {
 namespace {
 
 using namespace Xbyak::util;
+using codegen::RegisterSet;
 
 constexpr int register_count = 16;
 constexpr std::array callee_saved{rbx, rbp, r12, r13, r14, r15};
-constexpr std::array caller_saved{rcx, rdx, rsi, rdi, r8, r9, r10, r11};
+// But for rax: rcx, rdx, rsi, rdi, r8 to r11, and all vectors.
+constexpr RegisterSet caller_saved(0xffff'ffff'0000'0fc6);
 
 // By their bit in MXCSR.
 constexpr std::array host_flags{float_flag::invalid,  float_flag::denormal_operand, float_flag::divide_by_zero,
@@ -23,8 +26,12 @@ public:
     Runtime write() {
         write_enter();
         write_stops();
-        runtime_.call_helper = write_call_helper(register_count);
-        runtime_.call_helper_keeping_extras = write_call_helper(vector_count());
+        const auto up_to_vector = [](int count) {
+            return RegisterSet(low_mask(codegen::first_vector_register + count));
+        };
+        runtime_.call_helper = {write_call_helper(convention_.occupied()),
+                                write_call_helper(up_to_vector(register_count)),
+                                write_call_helper(up_to_vector(vector_count()))};
         write_tables();
         return runtime_;
     }
@@ -115,23 +122,32 @@ private:
     }
 
     // Takes a helper's offset in rax and its arguments in the control block. Changes rax and the flags.
-    u32 write_call_helper(int kept_vectors) {
+    u32 write_call_helper(RegisterSet kept) {
+        const RegisterSet saved = kept & caller_saved;
+        const auto transfer = [&](bool stores) {
+            for (size_t offset = 0; const codegen::Register reg : saved) {
+                const Xbyak::Address cell = ptr[rsp + std::exchange(offset, offset + sizeof(u128))];
+                const Xbyak::Xmm vector(reg % codegen::first_vector_register);
+                if (reg < codegen::first_vector_register) {
+                    stores ? as_.mov(cell, Xbyak::Reg64(reg)) : as_.mov(Xbyak::Reg64(reg), cell);
+                } else {
+                    stores ? SSE_OR_AVX(as_, movaps, cell, vector) : SSE_OR_AVX(as_, movaps, vector, cell);
+                }
+            }
+        };
         const u32 start = as_.offset();
         end_wide_vectors();
         as_.mov(qword[CONTROL(as_, return_stack)], rsp);
         as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
-        for (const Xbyak::Reg64& reg : caller_saved) as_.push(reg);
-        as_.sub(rsp, kept_vectors * sizeof(u128));
-        for (int i = 0; i < kept_vectors; ++i) SSE_OR_AVX(as_, movaps, ptr[rsp + i * sizeof(u128)], Xbyak::Xmm(i));
+        as_.sub(rsp, saved.size() * sizeof(u128));
+        transfer(true);
         as_.add(rax, qword[CONTROL(as_, first_helper)]);
         as_.lea(rdi, ptr[as_.state(0)]);
         for (size_t i = 0; const Xbyak::Reg64& reg : {rsi, rdx, rcx, r8}) {
             as_.mov(reg, qword[CONTROL(as_, operands) + i++ * sizeof(u128)]);
         }
         as_.call(rax);
-        for (int i = 0; i < kept_vectors; ++i) SSE_OR_AVX(as_, movaps, Xbyak::Xmm(i), ptr[rsp + i * sizeof(u128)]);
-        as_.add(rsp, kept_vectors * sizeof(u128));
-        for (auto reg = caller_saved.rbegin(); reg != caller_saved.rend(); ++reg) as_.pop(*reg);
+        transfer(false);
         as_.mov(rsp, qword[CONTROL(as_, return_stack)]);
         as_.ret();
         return start;

@@ -114,9 +114,9 @@ Site Selector::jump_unless_zero(ir::Value value) {
     return as_.jump_later(Flag::NotEqual);
 }
 
-void Selector::call_helper(i64 function, codegen::Register result) {
+void Selector::call_helper(i64 function, codegen::Register result, codegen::Kept kept) {
     as_.mov(rax, function);
-    as_.call_runtime(keeps_extras() ? runtime_.call_helper_keeping_extras : runtime_.call_helper);
+    as_.call_runtime(runtime_.call_helper[static_cast<size_t>(kept)]);
     if (result != codegen::no_register) as_.mov(Reg64(result), rax);
 }
 

@@ -69,7 +69,7 @@ private:
     void store_in_state(i32 offset, Location from, ir::Type type) override { store(as_.in_state(offset), from, type); }
     void store_number(i32 offset, u64 number) override;
     codegen::Site jump_unless_zero(ir::Value value) override;
-    void call_helper(i64 function, codegen::Register result) override;
+    void call_helper(i64 function, codegen::Register result, codegen::Kept kept) override;
     void call_leaf(const ir::Inst& inst) override;
     void write_stop_stub(u32 key) override;
     void load_literal(codegen::Register to, const ir::Inst& literal) override { load_literal(Reg64(to), literal); }
