@@ -17,6 +17,7 @@ constexpr u64 simd_trap = 19;
 constexpr u32 mxcsr_flags = 0x3f;
 constexpr u32 mxcsr_out_of_range = 0x18;
 constexpr u32 mxcsr_inexact = 0x20;
+constexpr u16 x87_pending = 0x80;
 constexpr u16 x87_c1 = 0x200;
 constexpr u16 x87_top = 0x3800;
 constexpr u16 x87_rounding = 0xc00;
@@ -157,8 +158,16 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
         ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_inexact);
 }
 
+// AMD's processors check the address of an x87 store that an unmasked exception cancels, and Intel's go on.
+bool went_past_cancelled_store(const Case& tested, const Snapshot& expected, const Snapshot& actual) {
+    const auto point = tested.points.find(actual.pc);
+    return actual.signal == SIGSEGV && point != tested.points.end() && point->second.stores_from_x87 &&
+           (expected.signal == 0 || expected.pc != actual.pc) && (expected.floats.status & x87_pending);
+}
+
 // The actual result, with all that may differ taken from the expected one.
 Snapshot forgive(const Case& tested, const Snapshot& expected, const Snapshot& result) {
+    if (went_past_cancelled_store(tested, expected, result)) return expected;
     Snapshot actual = result;
     const auto found = expected.signal != 0 ? tested.points.find(expected.pc) : tested.points.end();
     const Case::Point& point = found != tested.points.end() ? found->second : tested.points.rbegin()->second;

@@ -43,6 +43,7 @@ struct Case {
         bool uses_mmx = false;          // A signal may come before or after the x87's stack is reset.
         bool is_masked = false;         // A fault may name any byte of the operand in its page.
         bool rounds_to_memory = false;  // The store may fault before or after the rounding raises its exceptions.
+        bool stores_from_x87 = false;   // If an exception cancels the store, its address may fault or not.
     };
     std::map<u64, Point> points;  // Before each instruction, and at the end.
     Precision precision = Precision::Exact;
