@@ -20,12 +20,19 @@ public:
         write_stops();
         write_capture();
         as_.runtime.call_helper = write_call_helper(RegisterSet::all());
-        as_.runtime.call_helper_keeping_pinned = write_call_helper(convention_.occupied());
+        as_.runtime.call_helper_keeping_pinned = write_call_helper(with_upper_halves(convention_.occupied()));
     }
 
 private:
     Reg argument(unsigned index) const { return machine_.first_argument + index; }
     RegisterSet kept_for_caller() const { return machine_.callee_saved | RegisterSet(1 << link); }
+
+    RegisterSet with_upper_halves(RegisterSet registers) const {
+        if (as_.has_whole_vectors()) return registers;
+        const RegisterSet floats = registers & float_registers(as_).all();
+        for (const codegen::Register reg : floats) registers.add(reg + upper_half);
+        return registers;
+    }
 
     void transfer_pinned(bool stores) {
         for (const ir::Slot slot : convention_.residents()) {
