@@ -386,6 +386,8 @@ void CaseBuilder::account_for(const Instruction& instruction) {
     point.is_masked = instruction.is_any_of({M(VMASKMOVPS), M(VMASKMOVPD), M(VPMASKMOVD), M(VPMASKMOVQ)});
     point.rounds_to_memory = instruction.mnemonic == M(VCVTPS2PH) && is_access(instruction.operand_array[0]);
     point.stores_from_x87 = instruction.is_any_of({M(FST), M(FSTP), M(FIST), M(FISTP), M(FISTTP), M(FBSTP)});
+    point.takes_remainder = instruction.is_any_of({M(FPREM), M(FPREM1)});
+    point.repeats_narrowly = instruction.repeats() && instruction.address_width == 32;
     // Some processors undo an interrupted comparison's flags.
     if (instruction.repeats()) point.undefined |= flags_of(instruction, &ZydisAccessedFlags::modified);
     emit(instruction.code());

@@ -17,7 +17,8 @@ constexpr u64 simd_trap = 19;
 constexpr u32 mxcsr_flags = 0x3f;
 constexpr u32 mxcsr_out_of_range = 0x18;
 constexpr u32 mxcsr_inexact = 0x20;
-constexpr u16 x87_pending = 0x80;
+constexpr u16 x87_underflow = 0x10;
+constexpr u16 x87_cancelling = 0x19;  // Invalid, overflow and underflow.
 constexpr u16 x87_c1 = 0x200;
 constexpr u16 x87_top = 0x3800;
 constexpr u16 x87_rounding = 0xc00;
@@ -82,6 +83,8 @@ bool is_close_reciprocal(u32 a, u32 b) {
     return ((a ^ b) & sign) == 0 && high < infinity && high - (low == 0 ? smallest : low) <= tolerance;
 }
 
+u16 exponent_of(X87Register value) { return value.sign_exponent & low_mask(15); }
+
 bool is_within(int ulps, X87Register a, X87Register b) {
     const auto rank = [](X87Register value) {
         return i128{value.sign_exponent} << 63 | (value.significand & low_mask(63));
@@ -113,8 +116,12 @@ void forgive_transcendental(const FloatImage& expected, FloatImage& actual) {
     // C1 tells which way the result was rounded.
     ignore(actual.status, expected.status, x87_c1);
     const int ulps = expected.control & x87_rounding ? 2 : 1;
-    for (unsigned i = 0; i < 8; ++i)
-        if (is_within(ulps, expected.stack[i].value, actual.stack[i].value)) actual.stack[i] = expected.stack[i];
+    for (unsigned i = 0; i < 8; ++i) {
+        const X87Register wanted = expected.stack[i].value, got = actual.stack[i].value;
+        if (!is_within(ulps, wanted, got)) continue;
+        if (exponent_of(wanted) == 0 || exponent_of(got) == 0) ignore(actual.status, expected.status, x87_underflow);
+        actual.stack[i] = expected.stack[i];
+    }
 }
 
 void forgive_approximation(Precision precision, const FloatImage& expected, FloatImage& actual) {
@@ -143,6 +150,10 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
         ignore(actual.error_code, expected.error_code, point.reads_and_writes ? 3 : 1);
         if (point.is_masked) ignore(actual.fault_address, expected.fault_address, 31);
     }
+    if (point.repeats_narrowly) {
+        for (const unsigned pointer : {6, 7})
+            if (expected.registers[pointer] >> 32 == 0) actual.registers[pointer] &= low_mask(32);
+    }
     if (point.uses_mmx && expected.trap_number != x87_trap) forgive_stack_reset(expected.floats, actual.floats);
     if (point.rounds_to_memory && (expected.signal == SIGSEGV || actual.signal == SIGSEGV)) {
         ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_flags);
@@ -158,16 +169,24 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
         ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_inexact);
 }
 
-// AMD's processors check the address of an x87 store that an unmasked exception cancels, and Intel's go on.
-bool went_past_cancelled_store(const Case& tested, const Snapshot& expected, const Snapshot& actual) {
-    const auto point = tested.points.find(actual.pc);
-    return actual.signal == SIGSEGV && point != tested.points.end() && point->second.stores_from_x87 &&
-           (expected.signal == 0 || expected.pc != actual.pc) && (expected.floats.status & x87_pending);
+// In two cases of an unmasked x87 exception, Transom stops as AMD's processors do, and Intel's go on.
+bool has_stopped_like_amd(const Case& tested, const Snapshot& expected, const Snapshot& actual) {
+    const auto is_at = [&](u64 address, bool Case::Point::* kind) {
+        return tested.points.contains(address) && tested.points.at(address).*kind;
+    };
+    const FloatImage& floats = actual.floats;
+    const bool may_be_cancelled_store = actual.signal == SIGSEGV && is_at(actual.pc, &Case::Point::stores_from_x87) &&
+                                        (~floats.control & x87_cancelling);
+    // In a loop, the processor may fault there in a later round, once the exception is masked.
+    if (may_be_cancelled_store)
+        return expected.signal != SIGSEGV || expected.pc != actual.pc || expected.floats.control != floats.control;
+    return is_at(floats.instruction_pointer, &Case::Point::takes_remainder) &&
+           (floats.status & ~floats.control & x87_underflow) && exponent_of(floats.stack[1].value) == low_mask(15);
 }
 
 // The actual result, with all that may differ taken from the expected one.
 Snapshot forgive(const Case& tested, const Snapshot& expected, const Snapshot& result) {
-    if (went_past_cancelled_store(tested, expected, result)) return expected;
+    if (has_stopped_like_amd(tested, expected, result)) return expected;
     Snapshot actual = result;
     const auto found = expected.signal != 0 ? tested.points.find(expected.pc) : tested.points.end();
     const Case::Point& point = found != tested.points.end() ? found->second : tested.points.rbegin()->second;

@@ -44,6 +44,8 @@ struct Case {
         bool is_masked = false;         // A fault may name any byte of the operand in its page.
         bool rounds_to_memory = false;  // The store may fault before or after the rounding raises its exceptions.
         bool stores_from_x87 = false;   // If an exception cancels the store, its address may fault or not.
+        bool takes_remainder = false;   // A denormal number that comes back unchanged may underflow or not.
+        bool repeats_narrowly = false;  // A fault in the first round may clear the top halves of the pointers.
     };
     std::map<u64, Point> points;  // Before each instruction, and at the end.
     Precision precision = Precision::Exact;
