@@ -11,6 +11,7 @@
 #include "support/bits.h"
 #include "support/check.h"
 #include "support/guarded_access.h"
+#include "support/only_thread.h"
 
 namespace transom::engine {
 
@@ -93,7 +94,7 @@ Stop Cpu::step() {
 
 bool Cpu::begin_running() {
     control().poll_requested.store(0, std::memory_order_relaxed);
-    is_running_ = true;
+    publish(is_running_, true);
     if (is_interrupted_) {
         is_interrupted_ = false;
         is_running_ = false;
@@ -133,7 +134,8 @@ void Cpu::end_running() {
     codegen::Backend::forget_fetched_code();
     backend.run(control(), next_epoch_ == epoch ? code : nullptr, pc());
 
-    Stop stop = control().stop;
+    // Read as they were written, or the load would wait for the stores.
+    Stop stop{control().stop.reason, control().stop.detail};
     if (stop.reason == StopReason::MemoryFault) {
         const Region region = cache.region_at(control().captured.pc);
         stop = restore_state(region.translation->parts().side_table,

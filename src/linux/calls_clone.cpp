@@ -16,6 +16,7 @@
 #include "support/bits.h"
 #include "support/granule_exchange.h"
 #include "support/heap.h"
+#include "support/only_thread.h"
 
 namespace transom::os {
 namespace {
@@ -103,6 +104,7 @@ Part& share_or_copy(Process& process, Part& original, bool shared) {
 i64 share_memory(const Call& call, const Clone& request) {
     Task& parent = call.task;
     Process& process = parent.process;
+    known_to_be_only_thread = false;
     process.free_retired_stacks();
     if (!request.has(CLONE_VFORK)) process.share_memory();
     auto* child = new Task(process, share_or_copy(process, parent.group, request.has(CLONE_THREAD)),

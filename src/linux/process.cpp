@@ -6,6 +6,7 @@
 #include "linux/task.h"
 #include "support/check.h"
 #include "support/heap.h"
+#include "support/only_thread.h"
 #include "support/output.h"
 #include "support/system_call.h"
 
@@ -65,6 +66,8 @@ void Process::run(const MemoryLimits& limits) {
     task->handlers.start_afresh();
     if (settings.observer || may_dump_core()) task->handlers.catch_fatal_signals();
     task->signals.inherit_mask();
+    // A debugger has a thread, and a tool may.
+    known_to_be_only_thread = !settings.observer;
     task->run();
 }
 
@@ -87,6 +90,7 @@ void Process::wind_up(Task& caller, Ending ending) {
 }
 
 void Process::after_fork(Task& survivor) {
+    known_to_be_only_thread = !settings.observer;
     memory.after_fork();
     engine.after_fork(survivor.cpu);
     tasks.after_fork(survivor);

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "linux/task.h"
+#include "support/only_thread.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -37,7 +38,7 @@ void TaskList::after_fork(Task& survivor) {
 
 void TaskList::enter_guest(Task& task) {
     if (is_frozen_by(task)) thaw();
-    for (task.is_in_guest = true; freezer_; task.is_in_guest = true) {
+    for (publish(task.is_in_guest, true); freezer_; publish(task.is_in_guest, true)) {
         leave_guest(task);
         const std::lock_guard wait(gate_);
     }

@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "support/only_thread.h"
 #include "support/types.h"
 
 namespace transom {
@@ -10,11 +11,13 @@ namespace transom {
 class Mutex {
 public:
     void lock() {
+        if (is_only_thread() && state_.load(std::memory_order_relaxed) == Free) return publish<u32>(state_, Held);
         u32 expected = Free;
         if (!state_.compare_exchange_strong(expected, Held, std::memory_order_acquire)) wait();
     }
 
     void unlock() {
+        if (is_only_thread()) return publish<u32>(state_, Free);
         if (state_.exchange(Free, std::memory_order_release) == Contended) wake();
     }
 
