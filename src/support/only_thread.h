@@ -1,5 +1,4 @@
-// A process with one thread needs no fences and no atomic exchanges, which are the dearest part of a system call's
-// path.
+// A process with one thread needs no fences and no atomic exchanges, which slow every system call.
 #pragma once
 
 #include <atomic>
