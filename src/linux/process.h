@@ -29,6 +29,7 @@ struct Settings {
     std::string call_trace;      // Absolute, or empty for standard error.
     bool relaxes_memory_order = false;
     u64 page_size = 0;  // What to pretend that the host has, if it is more than it has.
+    u64 address_ceiling = 0;  // What all of the guest's memory must lie below; 0 for the guest's own limit.
     bool trace_calls = false;
     bool started_by_binfmt = false;
     Observer* observer = nullptr;

@@ -283,6 +283,8 @@ void AddressSpace::advise(Area area, int advice) {
             watcher_.unseal(area);
             watcher_.forget(area);
             return;
+        case MADV_DONTDUMP:
+        case MADV_DODUMP: area.mapping.omitted_from_core = advice == MADV_DONTDUMP; return record(area);
         case MADV_DONTFORK:
         case MADV_DOFORK: area.mapping.dropped_by_fork = advice == MADV_DONTFORK; break;
         case MADV_WIPEONFORK:
