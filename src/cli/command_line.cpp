@@ -47,11 +47,13 @@ struct Value {
         return found - names.begin();
     }
 
-    // Takes a suffix K, M or G.
+    // Takes the prefix 0x, and a suffix K, M, G or T.
     u64 number() const {
+        const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+        const std::string_view digits = text.substr(is_hexadecimal ? 2 : 0);
         u64 value = 0;
-        const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-        const size_t unit = text.end() - end == 1 ? std::string_view("kKmMgG").find(*end) : std::string_view::npos;
+        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, is_hexadecimal ? 16 : 10);
+        const size_t unit = text.end() - end == 1 ? std::string_view("kKmMgGtT").find(*end) : std::string_view::npos;
         const unsigned shift = unit == std::string_view::npos ? 0 : 10 + unit / 2 * 10;
         if (error != std::errc{} || (end != text.end() && shift == 0) || value > ~u64{0} >> shift) {
             reject("a size such as 4096, 512K, 8M or 1G");
@@ -138,6 +140,8 @@ constexpr Option options[] = {
     {"-0", "NAME", "QEMU_ARGV0", FirstProgram, "set the guest's argv[0]", APPLY(line.first_argument = value.text)},
     {"-s", "SIZE", "QEMU_STACK_SIZE", FirstProgram, "set the stack limit",
      APPLY(line.stack_size = value.size_between(1, ~u64{0}, "a size above 0"))},
+    {"-R", "SIZE", "QEMU_RESERVED_VA", Inherited, "keep all of the guest's memory below this address",
+     APPLY(line.settings.address_ceiling = value.number())},
     {"-r", "RELEASE", "QEMU_UNAME", Inherited, "report this kernel release",
      APPLY(line.settings.kernel_release = value.text)},
     {"-cpu", "MODEL", "QEMU_CPU", Inherited, "choose the guest's processor; help lists them",
@@ -213,7 +217,7 @@ std::string help_text() {
             fmt::format("  {:26}{}{}\n", fmt::format("{} {}", option.name, option.value_name), option.help, variable);
     }
     return text +
-           "\nAn option overrides the variable in brackets. Sizes take K, M or G.\n"
+           "\nAn option overrides the variable in brackets. Sizes take K, M, G or T.\n"
            "The exit status is the program's, or 125 for a wrong option, 126 if the program\n"
            "cannot run, 127 if it is missing.\n";
 }
