@@ -1,5 +1,9 @@
 // Loads, stores, fences and atomics. A reservation is the address and the value that lr saw: sc succeeds if a
 // compare-and-swap still finds that value there.
+//
+// RVWMO keeps a load before every access that depends on it, even in name only as after `xor t, a, a`, and before later
+// loads from its address. Folding and selects erase dependencies, and they reach across regions. So every load is an
+// ordered one, which stays before all later accesses. Stores need nothing, and atomics are full fences.
 #include <cstddef>
 
 #include "guest/riscv64/lifter.h"
@@ -15,13 +19,15 @@ ir::Value Lifter::aligned_address(u8 size) {
     return base;
 }
 
-void Lifter::load_signed(u8 size) { set_rd(ir_.load(Type::I64, {.size = size, .is_signed = true}, address())); }
+void Lifter::load_signed(u8 size) {
+    set_rd(ir_.load(Type::I64, {.size = size, .is_signed = true, .ordered = true}, address()));
+}
 
-void Lifter::load_unsigned(u8 size) { set_rd(ir_.load(Type::I64, {.size = size}, address())); }
+void Lifter::load_unsigned(u8 size) { set_rd(ir_.load(Type::I64, {.size = size, .ordered = true}, address())); }
 
 void Lifter::store(u8 size) { ir_.store(Type::I64, {.size = size}, address(), rs2()); }
 
-void Lifter::load_float(Type type) { set_fd(ir_.load(type, {}, address()), type); }
+void Lifter::load_float(Type type) { set_fd(ir_.load(type, {.ordered = true}, address()), type); }
 
 void Lifter::store_float(Type type) { ir_.store(type, {}, address(), ir_.get(float_slot(instruction_.rs2))); }
 
@@ -41,7 +47,7 @@ void Lifter::fence() {
 void Lifter::load_reserved(u8 size) {
     const Value base = aligned_address(size);
     if (instruction_.order & order_release) ir_.fence(ir::fence_order::all);
-    const Value value = ir_.load(Type::I64, {.size = size}, {base});
+    const Value value = ir_.load(Type::I64, {.size = size, .ordered = true}, {base});
     if (instruction_.order & order_acquire) ir_.fence(ir::fence_order::load_load | ir::fence_order::load_store);
     ir_.store_state(Type::I64, 8, offsetof(State, reserved_address), base);
     ir_.store_state(Type::I64, 8, offsetof(State, reserved_value), value);
