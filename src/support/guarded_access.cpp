@@ -3,8 +3,11 @@
 #include "support/guarded_access.h"
 
 #include <atomic>
+#include <optional>
 
 #include "support/granule_exchange.h"
+#include "support/shared_exchange.h"
+#include "support/system_call.h"
 
 extern "C" {
 bool transom_guarded_copy(void* to, const void* from, size_t size);
@@ -12,17 +15,12 @@ bool transom_guarded_fill(void* to, transom::u64 pattern, size_t size);
 bool transom_guarded_compare_exchange(void* address, size_t size, transom::u128* expected,
                                       const transom::u128* desired);
 bool transom_guarded_exchange_granule(void* address, void* expected, const void* desired);
+bool transom_guarded_exchange_pair(void* address, void* expected, const void* desired);
 extern const char transom_guarded_begin[], transom_guarded_end[], transom_guarded_recovery[];
 }
 
 namespace transom {
 namespace {
-
-#if defined(__aarch64__)
-using Granule = u128;
-#else
-using Granule = u64;
-#endif
 
 constinit AccessDetour* detour = nullptr;
 
@@ -32,6 +30,38 @@ bool between_fences(Access access) {
     const bool succeeded = access();
     std::atomic_thread_fence(order);
     return succeeded;
+}
+
+// The most bytes that the host exchanges at once.
+size_t granule_size() {
+#if defined(__riscv)
+    static constinit std::atomic<size_t> size = 0;
+    if (size.load(std::memory_order_relaxed) == 0) {
+        constexpr long riscv_hwprobe = 258;
+        constexpr u64 key_of_extensions = 4, zacas = u64{1} << 34;
+        std::array<u64, 2> key_and_value{key_of_extensions, 0};
+        system_call(riscv_hwprobe, &key_and_value, 1, 0, 0, 0);
+        size = key_and_value[1] & zacas ? 16 : 8;
+    }
+    return size.load(std::memory_order_relaxed);
+#elif defined(__loongarch64)
+    return 8;
+#else
+    return 16;
+#endif
+}
+
+template <typename Granule, auto routine>
+bool exchange_by(void* address, size_t size, u128& expected, u128 desired) {
+    return exchange_in_granules<Granule>(
+        reinterpret_cast<u64>(address), size, expected, desired, [](Granule* granule, Granule& found, Granule wanted) {
+            return between_fences<std::memory_order_seq_cst>([&] { return routine(granule, &found, &wanted); });
+        });
+}
+
+bool is_split_among_processes(u64 address, size_t size) {
+    if (!host_splits_exchanges || address % granule_size() + size <= granule_size()) return false;
+    return shared_ranges.contains(address) || shared_ranges.contains(address + size - 1);
 }
 
 }  // namespace
@@ -47,12 +77,13 @@ bool direct::try_fill(void* to, u64 pattern, size_t size) {
 bool direct::try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
 #if defined(__x86_64__)
     return transom_guarded_compare_exchange(address, size, &expected, &desired);
+#elif defined(__aarch64__)
+    return exchange_by<u128, transom_guarded_exchange_granule>(address, size, expected, desired);
 #else
-    return exchange_in_granules<Granule>(
-        reinterpret_cast<u64>(address), size, expected, desired, [](Granule* granule, Granule& found, Granule wanted) {
-            return between_fences<std::memory_order_seq_cst>(
-                [&] { return transom_guarded_exchange_granule(granule, &found, &wanted); });
-        });
+#if defined(__riscv)
+    if (granule_size() == 16) return exchange_by<u128, transom_guarded_exchange_pair>(address, size, expected, desired);
+#endif
+    return exchange_by<u64, transom_guarded_exchange_granule>(address, size, expected, desired);
 #endif
 }
 
@@ -71,6 +102,8 @@ bool try_fill(void* to, u64 pattern, size_t size) {
 }
 
 bool try_compare_exchange(void* address, size_t size, u128& expected, u128 desired) {
+    std::optional<MachineLock> lock;
+    if (is_split_among_processes(reinterpret_cast<u64>(address), size)) lock.emplace();
     return detour ? detour->compare_exchange(address, size, expected, desired)
                   : direct::try_compare_exchange(address, size, expected, desired);
 }

@@ -42,11 +42,12 @@ transom_guarded_fill:
     addi.d $a2, $a2, -1
     b 2b
 
-// a0: address, a1: &expected, a2: &desired
+// a0: address, a1: &expected, a2: &desired. The processor promises progress only to a loop with no other access in it.
 transom_guarded_exchange_granule:
     ld.d $t0, $a1, 0
-1:  ld.d $t2, $a2, 0
-    ll.d $t1, $a0, 0
+    ld.d $t3, $a2, 0
+1:  ll.d $t1, $a0, 0
+    move $t2, $t3
     beq $t1, $t0, 2f
     move $t2, $t1
 2:  sc.d $t2, $a0, 0

@@ -3,7 +3,7 @@
     .text
     .p2align 2
     .globl transom_guarded_begin, transom_guarded_end, transom_guarded_recovery
-    .globl transom_guarded_copy, transom_guarded_fill, transom_guarded_exchange_granule
+    .globl transom_guarded_copy, transom_guarded_fill, transom_guarded_exchange_granule, transom_guarded_exchange_pair
 
 .macro copy_by size, load, store
     li t0, \size
@@ -42,15 +42,27 @@ transom_guarded_fill:
     addi a2, a2, -1
     j 2b
 
-// a0: address, a1: &expected, a2: &desired
+// a0: address, a1: &expected, a2: &desired. Needs Zacas.
+transom_guarded_exchange_pair:
+    ld t1, (a1)
+    ld t2, 8(a1)
+    ld t3, (a2)
+    ld t4, 8(a2)
+    .insn r AMO, 4, 0x14, t1, a0, t3  // amocas.q t1, t3, (a0)
+    sd t1, (a1)
+    sd t2, 8(a1)
+    j .Lsucceed
+
+// a0: address, a1: &expected, a2: &desired. The processor promises progress only to a loop with no other access in it.
 transom_guarded_exchange_granule:
     ld t0, (a1)
-1:  ld t2, (a2)
-    lr.d t1, (a0)
+    ld t3, (a2)
+1:  lr.d t1, (a0)
+    mv t2, t3
     beq t1, t0, 2f
     mv t2, t1
-2:  sc.d t3, t2, (a0)
-    bnez t3, 1b
+2:  sc.d t2, t2, (a0)
+    bnez t2, 1b
     sd t1, (a1)
 
 transom_guarded_end:
