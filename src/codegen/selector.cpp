@@ -54,6 +54,20 @@ bool Selector::select_in_family(const ir::Inst& inst) {
     return is_vector ? select_vector(inst) : select_float(inst);
 }
 
+bool Selector::may_spoil_restart(const ir::Inst& store) const {
+    const unsigned size = store.access().size;
+    if (size == 1 || !store.may_stop() || options_.frame) return false;
+    // Code moves by whole pages, so a fixed address keeps its alignment.
+    const ir::Inst& base = definition(store.args[0]);
+    const bool is_fixed =
+        !store.args[1] && (!store.args[0] || base.op == ir::Op::constant || base.op == ir::Op::address);
+    if (is_fixed && (static_cast<u64>(base.immediate) + store.immediate) % size == 0) return false;
+    for (u32 i = allocator_.current(); i > 0 && (*function_)[i].origin == store.origin; --i) {
+        if ((*function_)[i].op == ir::Op::load && (*function_)[i].may_stop()) return true;
+    }
+    return false;
+}
+
 void Selector::use_anywhere(const ir::Inst& inst) {
     for (const Value arg : inst.args) {
         if (arg) allocator_.use_anywhere(arg);

@@ -65,6 +65,9 @@ protected:
     Location where(ir::Value value) const { return allocator_.location(value); }
     i32 offset_of(Location cell) const;
     void use_anywhere(const ir::Inst& inst);
+    // Whether the current store may span two pages, in a guest instruction that has already loaded. A host that wrote
+    // the first part and then faulted would have the repeated instruction load that part.
+    bool may_spoil_restart(const ir::Inst& store) const;
 
     // The jump leads to what `emit` writes. Within select(), that returns to where the operation's own code ends.
     void add_slow_path(Site jump, std::function<void()> emit) {

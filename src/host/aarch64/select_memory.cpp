@@ -79,8 +79,8 @@ void Selector::select_transfer(const ir::Inst& inst) {
     flags_ = flags_before_;
     if (access.aligned) {
         stop_if(is_misaligned(register_to_align(address, access.size), access.size), StopReason::MisalignedAccess);
-    } else if (inst.op == Op::store && inst.type == ir::Type::V128 && inst.may_stop()) {
-        address = try_both_pages(address, access.size);
+    } else if (inst.op == Op::store && inst.may_stop()) {
+        if (inst.type == ir::Type::V128 || may_spoil_restart(inst)) address = try_both_pages(address, access.size);
     }
     if (access.ordered) return write_ordered(inst, value, address);
     address = as_.reach(address, access.size);
@@ -109,11 +109,12 @@ void Selector::write_ordered(const ir::Inst& inst, Register value, Address addre
     }
     may_fault();
     as_.emit(loads ? Form::ldapr : Form::stlr, std::countr_zero(access.size), value, base);
-    if (access.is_signed) as_.extend(value, value, 8 * access.size, true, inst.type == ir::Type::I64);
+    if (access.is_signed && access.size < 8)
+        as_.extend(value, value, 8 * access.size, true, inst.type == ir::Type::I64);
     if (done) as_.bind_here(*done);
 }
 
-// The host may make a wide store in parts. So if it spans two pages, both are tried before either is changed.
+// The host may make a store in parts. So if it spans two pages, both are tried before either is changed.
 // Gives the same address in a form that needs no scratch register.
 Address Selector::try_both_pages(Address address, unsigned size) {
     const Register spare = allocator_.temporary(false);

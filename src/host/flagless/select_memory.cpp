@@ -126,10 +126,27 @@ void Selector::select_load(const ir::Inst& inst) {
     if (details.ordered) as_.fence(after_load);
 }
 
+// If a store's last byte may be on another page, that page is tried before the first is changed.
+void Selector::try_both_pages(const ir::Inst& store, Address address, i32 size) {
+    as_.emit(addi, scratch, address.base, address.displacement + size - 1);
+    as_.emit(andi, link, scratch, 2048 - size);
+    const u32 within_page = as_.skip_if(unless_zero(link));
+    access(store, lb, link, address);
+    // Where neither page is writable, the fault is to name the first.
+    if (store.type != Type::V128) access(store, sb, link, address);
+    as_.emit(andi, link, scratch, size - 1);
+    as_.emit(sub, scratch, scratch, link);
+    allocator_.record_stop(StopReason::MemoryFault);
+    as_.emit(atomic_or_w, link, scratch, zero);
+    as_.land(within_page);
+}
+
 void Selector::select_store(const ir::Inst& inst) {
     const auto parts = use_address(inst);
     const Reg value = is_integer(inst.type) ? use(inst.args[2]) : use_float(inst.args[2]);
-    const Address address = address_of(inst, parts, 0);
+    const bool tries_first = may_spoil_restart(inst);
+    const Address address = address_of(inst, parts, tries_first ? inst.access().size : 0);
+    if (tries_first) try_both_pages(inst, address, inst.access().size);
     if (inst.access().ordered) as_.fence(before_store);
     const Common op = is_integer(inst.type) ? sb + std::countr_zero(inst.access().size) : sized(float_store, inst.type);
     access(inst, op, value, address);
@@ -144,16 +161,7 @@ void Selector::select_vector_store(const ir::Inst& inst) {
     if (inst.access().aligned) {
         check_alignment(address, size);
     } else if (inst.may_stop()) {
-        // If the last byte may be on another page, that page is tried before the first is changed.
-        as_.emit(addi, scratch, address.base, address.displacement + size - 1);
-        as_.emit(andi, link, scratch, 2048 - size);
-        const u32 within_page = as_.skip_if(unless_zero(link));
-        access(inst, lb, link, address);
-        as_.emit(andi, link, scratch, size - 1);
-        as_.emit(sub, scratch, scratch, link);
-        allocator_.record_stop(StopReason::MemoryFault);
-        as_.emit(atomic_or_w, link, scratch, zero);
-        as_.land(within_page);
+        try_both_pages(inst, address, size);
     }
     if (inst.access().ordered) as_.fence(before_store);
     if (piece == 32) {

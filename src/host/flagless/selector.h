@@ -178,6 +178,7 @@ private:
     void check_alignment(Address address, i32 size);
     void select_load(const ir::Inst& inst);
     void select_store(const ir::Inst& inst);
+    void try_both_pages(const ir::Inst& store, Address address, i32 size);
     void select_vector_store(const ir::Inst& inst);
     void select_atomic(const ir::Inst& inst);
     void select_atomic_loop(const ir::Inst& inst);
