@@ -72,7 +72,7 @@ void Process::run(const MemoryLimits& limits) {
 }
 
 void Process::share_memory() {
-    if (abi.traits.dialect == Dialect::X86 && !settings.relaxes_memory_order) engine.keep_store_order();
+    if (!settings.relaxes_memory_order) engine.keep_store_order();
 }
 
 void Process::wind_up(Task& caller, Ending ending) {

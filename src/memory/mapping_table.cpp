@@ -5,6 +5,7 @@
 
 #include "support/file.h"
 #include "support/output.h"
+#include "support/shared_exchange.h"
 
 namespace transom::memory {
 namespace {
@@ -30,6 +31,7 @@ void MappingTable::set(const Area& area) {
     count(usage_, area.mapping, area.size());
     for_each(area.start, area.end, [&](const Area& old) {
         count(usage_, old.mapping, -old.size());
+        if (host_splits_exchanges && old.mapping.shared != area.mapping.shared) shared_ranges.flip(old.start, old.end);
         const u64 index = old.mapping.backing;
         backings_[index].mapped_bytes -= old.size();
         if (index != 0 && backings_[index].mapped_bytes == 0) free_backings_.push_back(index);
