@@ -1,4 +1,8 @@
 // The mmap family, which the guest's address space carries out.
+#include <linux/aio_abi.h>
+#include <linux/membarrier.h>
+#include <sys/personality.h>
+
 #include <algorithm>
 
 #include "linux/guest_access.h"
@@ -15,12 +19,21 @@ namespace {
 using memory::guest_page_size;
 
 memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
-memory::Limits limits(const Call& call) { return call.task.group.limits.soft(); }
+memory::Limits limits(const Call& call) {
+    memory::Limits limits = call.task.group.limits.soft();
+    limits.reading_implies_executing =
+        call.task.process.has_changed_personality && (system_call(SYS_personality, ~u32{0}) & READ_IMPLIES_EXEC);
+    return limits;
+}
 
-// Packages replace their files and never write to them. In a UTF-8 locale, glibc maps one as shared in every program.
-bool is_installed_data(int descriptor) {
+// glibc maps its table of character sets as shared in every program with a UTF-8 locale. That format has no way to be
+// updated in place, so nothing can depend on the order in which it is read.
+bool is_character_set_table(int descriptor) {
+    constexpr u32 table_magic = 0x20010324;
+    u32 magic = 0;
     return (system_call(SYS_fcntl, descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY &&
-           path_of_descriptor(descriptor).find("/usr/lib") != std::string::npos;
+           path_of_descriptor(descriptor).ends_with("/gconv-modules.cache") &&
+           system_call(SYS_pread64, descriptor, &magic, sizeof magic, 0) == sizeof magic && magic == table_magic;
 }
 
 // For calls on a range of pages, which must not reach the translator's own.
@@ -52,7 +65,7 @@ i64 mincore_of_large_pages(u64 start, u64 size, u64 answers) {
 i64 sys_mmap(const Call& call) {
     const bool has_low_mappings = call.task.abi.traits.dialect == Dialect::X86;
     const int flags = call.integer(3) & ~(has_low_mappings ? 0 : memory::map_32bit);
-    if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_installed_data(call.integer(4))))
+    if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_character_set_table(call.integer(4))))
         call.task.process.share_memory();
     return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
 }
@@ -66,10 +79,41 @@ i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
 i64 sys_mlockall(const Call& call) { return space(call).mlockall(call.integer(0)); }
 i64 sys_munlockall(const Call& call) { return space(call).munlockall(); }
 
-// Programs read the kernel's ring of events directly.
+// The context is the address of a ring of events, which the kernel maps and programs read directly.
 i64 sys_io_setup(const Call& call) {
+    struct RingHeader {
+        u32 id, event_count;
+        std::array<u32, 6> rest;
+    };
     call.task.process.share_memory();
+    if (const i64 error = forward(call)) return error;
+    const u64 ring = read_guest<u64>(call[1]).value_or(0);
+    const std::optional<RingHeader> header = read_guest<RingHeader>(ring);
+    if (!header) return -EFAULT;
+    const u64 size = align_up(sizeof(RingHeader) + header->event_count * sizeof(io_event), host_page_size());
+    const i64 context = space(call).adopt(ring, size);
+    if (!is_error(context)) return write_guest(call[1], context);
+    call.to_host(CallId::io_destroy, {ring});
+    return -ENOMEM;
+}
+
+i64 sys_io_destroy(const Call& call) {
+    const i64 result = forward(call);
+    if (result == 0) space(call).disown(call[0]);
+    return result;
+}
+
+i64 sys_personality(const Call& call) {
+    const bool only_asks = static_cast<u32>(call[0]) == ~u32{0};
+    if (!only_asks && (call[0] & READ_IMPLIES_EXEC)) call.task.process.has_changed_personality = true;
     return forward(call);
+}
+
+// Serialising every thread's instruction stream is an instruction fence on each.
+i64 sys_membarrier(const Call& call) {
+    const i64 result = forward(call);
+    if (result == 0 && call.integer(0) == MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) space(call).synchronize_code();
+    return result;
 }
 
 i64 sys_shmat(const Call& call) {

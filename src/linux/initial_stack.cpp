@@ -1,5 +1,4 @@
 // The guest's stack is a mapping that grows down, so the host's kernel extends it, up to whatever RLIMIT_STACK is then.
-// It lies just below the translator's first stack, in the room that the kernel has set aside for that one to grow.
 #include "linux/initial_stack.h"
 
 #include <sys/auxv.h>
@@ -11,7 +10,6 @@
 namespace transom::os {
 namespace {
 
-constexpr u64 room_for_translator = u64{8} << 20;
 constexpr u64 mapped_in_advance = u64{128} << 10;
 constexpr u64 size_without_growth = u64{8} << 20;
 constexpr u64 guard_size = u64{1} << 20;
@@ -25,17 +23,11 @@ u64 size_of(const std::vector<std::string_view>& strings) {
 // Gives the top of the stack.
 i64 map_stack(memory::AddressSpace& memory, u64 size, int protection, const memory::Limits& limits) {
     constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_GROWSDOWN | MAP_STACK;
-    const u64 top = align_down(getauxval(AT_RANDOM), memory::guest_page_size) - room_for_translator;
-    i64 bottom = memory.mmap({top - size, size, protection, flags}, limits);
+    const memory::AddressPlan& plan = memory.plan();
+    if (!plan.stacks_grow) size += guard_size + size_without_growth;
+    const i64 bottom = memory.mmap({plan.stack_top - std::min(size, plan.stack_top), size, protection, flags}, limits);
     if (is_error(bottom)) return bottom;
-    if (align_up(bottom + size, guard_size) - align_down(top, guard_size) <= guard_size) return bottom + size;
-
-    // An emulator sets no room aside, so there the stack has its whole size from the start.
-    memory.munmap(bottom, size);
-    size += guard_size + size_without_growth;
-    bottom = memory.mmap({0, size, protection, flags}, limits);
-    if (is_error(bottom)) return bottom;
-    memory.mprotect(bottom, guard_size, PROT_NONE, limits);
+    if (!plan.stacks_grow) memory.mprotect(bottom, guard_size, PROT_NONE, limits);
     return bottom + size;
 }
 

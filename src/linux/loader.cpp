@@ -1,4 +1,4 @@
-// A position-independent program goes where the kernel puts any mapping, next to its libraries and the code cache. Its
+// A position-independent program goes where any mapping does, next to its libraries and the code cache. Its
 // heap starts far away, as Linux arranges for a static-pie, where there is room to grow.
 #include "linux/loader.h"
 
@@ -156,12 +156,6 @@ bool wants_executable_stack(const ElfFile& file) {
     });
 }
 
-// The translator's own break marks where Linux starts such heaps, and is randomised whenever the guest's would be.
-u64 distant_heap_start() {
-    constexpr u64 room_for_translator = u64{1} << 30;
-    return page_end(system_call(SYS_brk, 0)) + room_for_translator;
-}
-
 std::vector<AuxiliaryEntry> auxiliary_entries(const ElfFile& file, const Image& image, u64 interpreter_base,
                                               const Invocation& invocation) {
     std::vector<AuxiliaryEntry> entries{
@@ -186,7 +180,7 @@ LoadError load(memory::AddressSpace& memory, const ElfFile& file, const Paths& p
     if (LoadError error = image.load()) return error;
     image.measure(program.code, program.data);
     program.entry = image.entry();
-    memory.start_heap(image.is_fixed() ? image.end() : distant_heap_start());
+    memory.start_heap(image.is_fixed() ? image.end() : memory.plan().heap_start);
 
     u64 interpreter_base = 0;
     if (!file.interpreter().empty()) {

@@ -13,6 +13,13 @@
 namespace transom::os {
 namespace {
 
+memory::AddressBounds address_bounds(const Abi& abi, const Settings& settings) {
+    const u64 chosen =
+        settings.address_ceiling != 0 ? align_down(settings.address_ceiling, memory::guest_page_size) : ~u64{0};
+    return {std::min(abi.traits.address_ceiling, chosen), abi.traits.usual_address_top,
+            settings.engine.code_cache_bytes};
+}
+
 bool runs_wine(Process& process) {
     constexpr u64 shared_page_of_windows = 0x7ffe'0000;
     return process.abi.traits.dialect == Dialect::X86 && process.memory.mapping_at(shared_page_of_windows).shared;
@@ -41,7 +48,7 @@ Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chose
       settings(std::move(chosen)),
       paths(settings.library_root),
       translator(std::move(own_file)),
-      memory(abi.traits.code_model, settings.page_size),
+      memory(abi.traits.code_model, settings.page_size, address_bounds(abi, settings)),
       engine(abi.guest(), backend, memory, settings.engine) {
     if (!settings.range_trace.empty()) memory.start_trace(settings.range_trace);
 }

@@ -28,7 +28,7 @@ struct Settings {
     std::string range_trace;     // Absolute, or empty.
     std::string call_trace;      // Absolute, or empty for standard error.
     bool relaxes_memory_order = false;
-    u64 page_size = 0;  // What to pretend that the host has, if it is more than it has.
+    u64 page_size = 0;        // What to pretend that the host has, if it is more than it has.
     u64 address_ceiling = 0;  // What all of the guest's memory must lie below; 0 for the guest's own limit.
     bool trace_calls = false;
     bool started_by_binfmt = false;
@@ -68,6 +68,8 @@ public:
     Mutex task_lock;
     TaskList tasks{task_lock};
     ImmutableRanges immutable;
+    // Whether any task's personality may have READ_IMPLIES_EXEC, which is too rare to ask about at every call.
+    std::atomic<bool> has_changed_personality = false;
 
 private:
     HostStacks* retired_stacks_ = nullptr;

@@ -16,26 +16,15 @@ namespace {
 
 u64 identity_of(const struct stat& status) { return (status.st_dev * 0x9e3779b97f4a7c15 + status.st_ino) * 2 + 1; }
 
-bool host_has_mapped(u64 start, u64 end) {
-    start = align_down(start, host_page_size());
-    return system_call(SYS_msync, start, end - start, MS_ASYNC) == 0;
-}
-
-// The lowest address from `floor` on above which the host has mapped everything up to `top`.
-u64 bottom_on_host(u64 floor, u64 top) {
-    u64 step = guest_page_size;
-    const auto reaches = [&] { return top - floor >= step && host_has_mapped(top - step, top); };
-    for (; reaches(); step *= 2) top -= step;
-    for (step /= 2; step >= guest_page_size; step /= 2) {
-        if (reaches()) top -= step;
-    }
-    return top;
-}
-
 }  // namespace
 
-AddressSpace::AddressSpace(CodeModel model, u64 page_size)
-    : host_(std::max(page_size, host_page_size())), watcher_(model, table_, host_) {}
+AddressSpace::AddressSpace(CodeModel model, u64 page_size, AddressBounds bounds)
+    : plan_(bounds),
+      host_(std::max(page_size, host_page_size())),
+      placer_(plan_, table_, host_.page_size()),
+      watcher_(model, table_, host_) {
+    Pages::set_place_near_guest(plan_.code_cache_top);
+}
 
 AddressSpace::~AddressSpace() {
     watcher_.set_observer(nullptr);
@@ -55,6 +44,7 @@ void AddressSpace::record(const Area& area) {
 void AddressSpace::record_new(const Area& area) {
     table_.for_each(area.start, area.end, [&](const Area& old) { watcher_.forget(old); });
     record(area);
+    placer_.note(area);
 
     // A stack that has lost its lowest pages grows from the rest.
     std::erase_if(stack_bottoms_, [&](u64 bottom) { return bottom >= area.start && bottom <= area.end; });
@@ -86,7 +76,7 @@ void AddressSpace::follow_stacks() {
     for (u64& bottom : stack_bottoms_) {
         const Area below = table_.find(bottom - 1);
         if (below.mapping.present) continue;
-        const u64 new_bottom = bottom_on_host(below.start, bottom);
+        const u64 new_bottom = bottom_of_host_mappings(below.start, bottom);
         if (new_bottom == bottom) continue;
         record({new_bottom, bottom, table_.find(bottom).mapping});
         if (large_pages()) large_pages()->follow_stack(new_bottom, bottom);

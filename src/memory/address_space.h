@@ -1,6 +1,6 @@
-// The guest's memory. A guest address is a host address, and the host's kernel places and backs every mapping; this
-// class records which of them are the guest's. Whatever else is mapped is the translator's: to the guest it is a hole
-// that cannot be filled.
+// The guest's memory. A guest address is a host address, and the host's kernel backs every mapping; this class places
+// them and records which are the guest's. Whatever else is mapped is the translator's: to the guest it is a hole that
+// cannot be filled.
 //
 // The members named after system calls take their arguments and give their results. All public members take the lock,
 // apart from those that CodeSource exempts.
@@ -14,6 +14,7 @@
 #include "memory/code_watcher.h"
 #include "memory/host_memory.h"
 #include "memory/mapping_table.h"
+#include "memory/placer.h"
 #include "support/mutex.h"
 
 namespace transom::memory {
@@ -23,6 +24,7 @@ namespace transom::memory {
 struct Limits {
     u64 address_space = ~u64{0};
     u64 data = ~u64{0};
+    bool reading_implies_executing = false;  // The calling task's personality has READ_IMPLIES_EXEC.
 };
 
 // The address space at one moment.
@@ -37,9 +39,11 @@ struct Layout {
 class AddressSpace final : public CodeSource {
 public:
     // A larger page size than the host's is pretended.
-    explicit AddressSpace(CodeModel model, u64 page_size = 0);
+    explicit AddressSpace(CodeModel model, u64 page_size = 0, AddressBounds bounds = {});
     // Unmaps all of the guest's memory.
     ~AddressSpace();
+
+    const AddressPlan& plan() const { return plan_; }
 
     i64 mmap(MapRequest request, const Limits& limits = {});
     i64 munmap(u64 address, u64 size, Strictness strictness = Strictness::Strict);
@@ -48,6 +52,11 @@ public:
     i64 madvise(u64 address, u64 size, int advice);
     i64 shmat(int id, u64 address, int flags, const Limits& limits = {});
     i64 shmdt(u64 address);
+    // Takes over a shared, writable mapping that the kernel has made for the guest, and moves it into the guest's
+    // bounds.
+    i64 adopt(u64 address, u64 size);
+    // The kernel has removed the mapping that was adopted there.
+    void disown(u64 address);
     u64 brk(u64 address, const Limits& limits = {});
     void start_heap(u64 address);
     i64 mlock2(u64 address, u64 size, int flags) { return host_.mlock2(address, size, flags); }
@@ -99,7 +108,13 @@ public:
 
 private:
     i64 map(MapRequest request, const Limits& limits);
-    i64 place(MapRequest request, int host_protection);
+    bool is_in_reach(u64 address, u64 size) const {
+        return address <= plan_.ceiling && size <= plan_.ceiling - address;
+    }
+    i64 place(MapRequest request);
+    i64 place_at_hint(const MapRequest& request);
+    i64 place_low(MapRequest request);
+    i64 grow_or_move(const Area& source, u64 new_size, u64 flags, u64 hint);
     void attach_file(Area& area, const MapRequest& request);
     i64 lock_pages(const Area& area, int flags);
     template <typename Call>
@@ -119,8 +134,10 @@ private:
     void follow_stacks_into(u64 start, u64 end);
 
     Mutex mutex_;
+    const AddressPlan plan_;
     HostMemory host_;
     MappingTable table_;
+    Placer placer_;
     CodeWatcher watcher_;
     std::vector<u64> stack_bottoms_;  // Of the mappings that the kernel may have grown since they were recorded.
     u64 heap_start_ = 0;

@@ -46,6 +46,12 @@ i64 HostMemory::shmat(int id, u64 address, u64 size, int flags) {
 
 i64 HostMemory::shmdt(u64 address) { return large_ ? large_->shmdt(address) : system_call(SYS_shmdt, address); }
 
+i64 HostMemory::adopt(u64 address, u64 size, u64 target) {
+    const i64 result = system_call(SYS_mremap, address, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, target);
+    if (large_ && !is_error(result)) large_->adopt(target, target + size);
+    return result;
+}
+
 bool HostMemory::protect_code(u64 page, int protection) {
     if (!large_) return mprotect(page, guest_page_size, protection) == 0;
     if ((protection & PROT_WRITE) == 0 && large_->is_lent_for_writing(page)) return false;

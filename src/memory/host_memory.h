@@ -26,6 +26,8 @@ public:
     i64 mlock2(u64 address, u64 size, int flags);
     i64 shmat(int id, u64 address, u64 size, int flags);
     i64 shmdt(u64 address);
+    // Moves a mapping that the kernel has made by itself to a free range.
+    i64 adopt(u64 address, u64 size, u64 target);
 
     // Like mprotect on one page, where no store may slip through. False if that cannot be promised.
     bool protect_code(u64 page, int protection);

@@ -93,7 +93,7 @@ i64 LargePages::choose_address(const MapRequest& request, u64 offset_in_page) {
         claim(wish, wish + request.size) == 0) {
         return static_cast<i64>(wish);
     }
-    Pages pages = reserve(ceiling(offset_in_page + request.size), Pages::Placement::NearGuest);
+    Pages pages = reserve(ceiling(offset_in_page + request.size), Pages::Placement::Anywhere);
     if (!pages) return -ENOMEM;
     set_backing({pages.start(), pages.end()}, Backing::Vacant, PROT_NONE);
     return reinterpret_cast<i64>(pages.release() + offset_in_page);
@@ -409,6 +409,13 @@ i64 LargePages::shmdt(u64 address) {
         }
     }
     return result;
+}
+
+// They are never moved to make room for a neighbour, as the kernel goes on using them.
+void LargePages::adopt(u64 start, u64 end) {
+    const std::lock_guard guard(mutex_);
+    set_backing({start, ceiling(end)}, Backing::Anonymous, read_write);
+    set_guest(start, end, {.present = true, .protection = read_write});
 }
 
 void LargePages::follow_stack(u64 start, u64 end) {

@@ -50,6 +50,8 @@ public:
     i64 msync(u64 start, u64 end, int flags);
     i64 shmat(int id, u64 address, u64 size, int flags);
     i64 shmdt(u64 address);
+    // The kernel has mapped these pages by itself, for reading and writing.
+    void adopt(u64 start, u64 end);
     // The kernel has extended the stack whose bottom was `end`.
     void follow_stack(u64 start, u64 end);
 

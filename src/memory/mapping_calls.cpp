@@ -19,7 +19,6 @@ constexpr int prot_sem = 8;
 
 bool is_aligned(u64 address) { return address % guest_page_size == 0; }
 u64 whole_pages(u64 size) { return align_up(size, guest_page_size); }
-bool is_in_reach(u64 address, u64 size) { return address < address_limit && size < address_limit - address; }
 
 u64 mapped_size_of(const MapRequest& request) {
     if ((request.flags & MAP_HUGETLB) == 0) return whole_pages(request.size);
@@ -31,6 +30,10 @@ u64 mapped_size_of(const MapRequest& request) {
 bool forbids_execution(int descriptor) {
     struct statfs status{};
     return system_call(SYS_fstatfs, descriptor, &status) == 0 && (status.f_flags & ST_NOEXEC) != 0;
+}
+
+int implied_protection(int protection, const Limits& limits) {
+    return limits.reading_implies_executing && (protection & PROT_READ) ? protection | PROT_EXEC : protection;
 }
 
 Mapping with_protection(Mapping mapping, u64 protection) {
@@ -87,11 +90,14 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
     if (request.size >= address_limit) return -ENOMEM;
     request.size = mapped_size_of(request);
     if (request.flags & MAP_FIXED_NOREPLACE) request.flags &= ~MAP_FIXED;
-    if (request.flags & MAP_FIXED) {
+    if (request.flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) {
         if (!is_in_reach(request.address, request.size)) return -ENOMEM;
         if (!is_aligned(request.address)) return -EINVAL;
     }
 
+    const int implied = implied_protection(request.protection, limits);
+    if (implied != request.protection && (anonymous || !forbids_execution(request.descriptor)))
+        request.protection = implied;
     Mapping mapping = with_protection({.present = true}, request.protection);
     mapping.shared = request.is_shared();
     mapping.grows_down = (request.flags & MAP_GROWSDOWN) != 0;
@@ -103,7 +109,8 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
     const u64 growth = request.size - replaced;
     if (!fits(limits, growth, mapping.is_data() ? growth : 0)) return -ENOMEM;
 
-    const i64 address = place(request, mapping.host_protection());
+    request.protection = mapping.host_protection();
+    const i64 address = place(request);
     if (is_error(address)) return address;
     Area area{static_cast<u64>(address), address + request.size, mapping};
     if (!anonymous) attach_file(area, request);
@@ -115,27 +122,49 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
     return address;
 }
 
-i64 AddressSpace::place(MapRequest request, int host_protection) {
-    const auto call = [&] {
-        return host_.mmap({request.address, request.size, host_protection, request.flags & ~map_32bit,
-                           request.descriptor, request.offset});
-    };
-    if (request.flags & MAP_FIXED) return replace(request.address, request.address + request.size, call);
-    if ((request.flags & (map_32bit | MAP_FIXED_NOREPLACE)) == map_32bit) {
-        constexpr u64 low = u64{1} << 30;
-        constexpr u64 high = u64{2} << 30;
-        const u64 hint = align_down(request.address, guest_page_size);
-        constexpr u64 lowest_hint = 0x10000;
-        if (hint < lowest_hint || table_.first_gap(hint, high, request.size) != hint) {
-            const std::optional<u64> gap = table_.first_gap(low, high, request.size);
-            if (!gap) return -ENOMEM;
-            request.address = *gap;
-        } else {
-            request.address = hint;
-        }
-        request.flags |= MAP_FIXED_NOREPLACE;
-    }
-    return call();
+i64 AddressSpace::place(MapRequest request) {
+    const bool wants_low = (request.flags & map_32bit) != 0;
+    request.flags &= ~map_32bit;
+    if (request.flags & MAP_FIXED)
+        return replace(request.address, request.address + request.size, [&] { return host_.mmap(request); });
+    if ((request.flags & MAP_FIXED_NOREPLACE) || request.size == 0) return host_.mmap(request);
+    if (wants_low) return place_low(request);
+    if (const i64 result = place_at_hint(request); result != -EEXIST) return result;
+
+    // On larger host pages, a file must line up with them.
+    const bool is_file = (request.flags & MAP_ANONYMOUS) == 0;
+    const u64 offset_in_page = is_file ? align_down(request.offset % host_.page_size(), guest_page_size) : 0;
+    request.flags |= MAP_FIXED_NOREPLACE;
+    return placer_.place(offset_in_page + request.size, placer_.alignment_for(request.size, is_file), [&](u64 address) {
+        request.address = address + offset_in_page;
+        return host_.mmap(request);
+    });
+}
+
+// Fails with EEXIST if the hint cannot be met. The kernel judges that, since it may round the address up.
+i64 AddressSpace::place_at_hint(const MapRequest& request) {
+    constexpr u64 most_rounding = 2 << 20;
+    const u64 hint = align_down(request.address, guest_page_size);
+    if (hint == 0 || !is_in_reach(hint, request.size)) return -EEXIST;
+    const Area there = table_.find(hint);
+    if (there.mapping.present || there.end - hint < request.size) return -EEXIST;
+    const i64 address = host_.mmap(request);
+    if (is_error(address) || (address - hint < most_rounding && is_in_reach(address, request.size))) return address;
+    host_.munmap(address, request.size, Strictness::Lenient);
+    return -EEXIST;
+}
+
+i64 AddressSpace::place_low(MapRequest request) {
+    constexpr u64 lowest_hint = 0x10000;
+    const u64 high = std::min(u64{2} << 30, plan_.mapping_top);
+    const u64 low = align_down(high / 2, guest_page_size);
+    const u64 hint = align_down(request.address, guest_page_size);
+    const bool meets_hint = hint >= lowest_hint && table_.first_gap(hint, high, request.size) == hint;
+    const std::optional<u64> address = meets_hint ? hint : table_.first_gap(low, high, request.size);
+    if (!address) return -ENOMEM;
+    request.address = *address;
+    request.flags |= MAP_FIXED_NOREPLACE;
+    return host_.mmap(request);
 }
 
 i64 AddressSpace::munmap(u64 address, u64 size, Strictness strictness) {
@@ -175,9 +204,10 @@ i64 AddressSpace::mprotect(u64 address, u64 size, u64 protection, const Limits& 
         if (!stack.mapping.grows_down) return stack.mapping.present ? -EINVAL : -ENOMEM;
         address = stack.start;
     }
+    const int access = implied_protection(protection & access_bits, limits);
     i64 result = 0;
     table_.for_each(address, end, [&](const Area& area) {
-        if (result == 0) result = area.mapping.present ? protect(area, protection & access_bits, limits) : -ENOMEM;
+        if (result == 0) result = area.mapping.present ? protect(area, access, limits) : -ENOMEM;
     });
     return result;
 }
@@ -232,9 +262,34 @@ i64 AddressSpace::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64
     // Sealed pages split the host's mapping, and would take their protection along.
     watcher_.unseal(source);
     const auto call = [&] { return host_.mremap(address, source.size(), new_size, flags, new_address); };
-    const i64 result = fixed ? replace(new_address, new_address + new_size, call) : call();
+    const i64 result =
+        fixed ? replace(new_address, new_address + new_size, call) : grow_or_move(source, new_size, flags, new_address);
     if (!is_error(result)) record_move(source, result, new_size, keeps_source);
     return result;
+}
+
+i64 AddressSpace::grow_or_move(const Area& source, u64 new_size, u64 flags, u64 hint) {
+    const auto is_free = [&](u64 start, u64 size) {
+        return is_in_reach(start, size) && table_.first_gap(start, start + size, size) == start;
+    };
+    const auto move_to = [&](u64 target) {
+        return host_.mremap(source.start, source.size(), new_size, flags | MREMAP_FIXED, target);
+    };
+
+    if (flags & MREMAP_DONTUNMAP) {
+        if (!is_aligned(hint)) return -EINVAL;
+        const bool may_meet_hint = hint != 0 && is_free(hint, new_size);
+        const i64 result = may_meet_hint ? replace(hint, hint + new_size, [&] { return move_to(hint); }) : -ENOMEM;
+        if (!is_error(result)) return result;
+    } else {
+        const bool may_stay = is_free(source.end, new_size - source.size());
+        const i64 result = may_stay ? host_.mremap(source.start, source.size(), new_size, 0, 0) : -ENOMEM;
+        if (result != -ENOMEM || (flags & MREMAP_MAYMOVE) == 0) return result;
+    }
+    // Keeping the place within a larger host page spares a copy.
+    const u64 offset_in_page = source.start % host_.page_size();
+    const i64 room = placer_.find_room(offset_in_page + new_size);
+    return is_error(room) ? room : move_to(room + offset_in_page);
 }
 
 void AddressSpace::record_move(const Area& from, u64 to, u64 new_size, bool keeps_source) {
@@ -304,13 +359,20 @@ i64 AddressSpace::shmat(int id, u64 address, int flags, const Limits& limits) {
 
     const std::lock_guard guard(mutex_);
     if (!fits(limits, size, 0)) return -ENOMEM;
+    const bool replaces = (flags & SHM_REMAP) != 0;
+    if (address == 0) {
+        const i64 room = replaces ? -EINVAL : placer_.find_room(size);
+        if (is_error(room)) return room;
+        address = room;
+    }
     const auto call = [&] { return host_.shmat(id, address, size, flags & ~SHM_EXEC); };
-    const i64 result = (flags & SHM_REMAP) != 0 && address != 0 ? replace(address, address + size, call) : call();
+    const i64 result = replaces ? replace(address, address + size, call) : call();
     if (is_error(result)) return result;
 
     const u64 start = result;
     const int protection = PROT_READ | (flags & SHM_RDONLY ? 0 : PROT_WRITE) | (flags & SHM_EXEC ? PROT_EXEC : 0);
-    Mapping mapping = with_protection({.present = true, .shared = true, .aliased = true}, protection);
+    Mapping mapping =
+        with_protection({.present = true, .shared = true, .aliased = true}, implied_protection(protection, limits));
     mapping.backing = table_.add_backing({.base = start, .segment_size = size});
     record_new({start, start + size, mapping});
     return result;
@@ -330,6 +392,24 @@ i64 AddressSpace::shmdt(u64 address) {
         next = area.end;
     }
     return 0;
+}
+
+i64 AddressSpace::adopt(u64 address, u64 size) {
+    const std::lock_guard guard(mutex_);
+    const i64 room = placer_.find_room(size);
+    const i64 start = is_error(room) ? room : host_.adopt(address, size, room);
+    if (is_error(start)) return start;
+    Mapping mapping = with_protection({.present = true, .shared = true, .aliased = true}, PROT_READ | PROT_WRITE);
+    // A backing of its own keeps it apart from its neighbours.
+    mapping.backing = table_.add_backing({.base = static_cast<u64>(start)});
+    record_new({static_cast<u64>(start), start + size, mapping});
+    return start;
+}
+
+void AddressSpace::disown(u64 address) {
+    const std::lock_guard guard(mutex_);
+    const Area area = table_.find(address);
+    if (area.mapping.shared) unmap(address, area.end);
 }
 
 void AddressSpace::start_heap(u64 address) {

@@ -12,14 +12,30 @@
 namespace transom {
 
 u64 host_page_size();
+// The end of the addresses that the host's kernel hands out unasked, rounded up to a power of two.
+u64 host_address_top();
+
+// Whether all of the range is mapped, by anybody.
+bool host_has_mapped(u64 start, u64 end);
+// The lowest address from `floor` on above which everything is mapped up to `top`.
+u64 bottom_of_host_mappings(u64 floor, u64 top);
+
+struct AddressRange {
+    u64 start;
+    u64 end;
+};
+// Where the translator keeps its memory, in an address space of this size.
+AddressRange translator_zone(u64 top = host_address_top());
 
 class Pages {
 public:
     enum class Placement : u8 {
         Apart,      // Far from the guest's mappings, so never in a hole that the guest has just made and means to fill.
-        NearGuest,  // Where the guest's next mapping would go. For use before the guest runs.
+        NearGuest,  // Downwards from what set_place_near_guest() was given.
         Anywhere,   // In a process that has no guest.
     };
+
+    static void set_place_near_guest(u64 top);
 
     Pages() = default;
     // Private zeroed memory, which costs nothing until it is touched. Empty if the kernel refuses.

@@ -27,6 +27,9 @@ struct AbiTraits {
     std::string_view cpu_models;      // For messages.
     std::string_view vdso_version;
     u16 elf_machine;
+    u64 address_ceiling = (u64{1} << 47) - memory::guest_page_size;
+    // Memory lies above this only if the guest asks for that, or there is no room below.
+    u64 usual_address_top = address_ceiling;
     memory::CodeModel code_model;
     Dialect dialect;
     size_t result_offset;        // Of the register for a system call's result, in the state.

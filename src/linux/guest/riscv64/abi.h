@@ -10,6 +10,9 @@ namespace transom::os::riscv64 {
 using guest::riscv64::Extensions;
 using guest::riscv64::State;
 
+// Most RISC-V machines have 39-bit addresses, and AddressSanitizer works with no others.
+constexpr u64 top_of_sv39 = u64{1} << 38;
+
 class LinuxAbi : public Abi {
 public:
     constexpr explicit LinuxAbi(Extensions extensions = guest::riscv64::all_extensions)
@@ -18,6 +21,8 @@ public:
                .cpu_models = "rv64, max, any, rv64gc, sifive-u54",
                .vdso_version = "LINUX_4.15",
                .elf_machine = EM_RISCV,
+               .address_ceiling = u64{1} << 47,
+               .usual_address_top = top_of_sv39,
                .code_model = memory::CodeModel::Fenced,
                .dialect = Dialect::Generic,
                .result_offset = offsetof(State, x) + a0 * sizeof(u64),

@@ -58,8 +58,16 @@ u64 extension_bits(Extensions chosen) {
     return bits;
 }
 
-Probe answer(i64 key, Extensions chosen) {
-    constexpr u64 fast = 3;
+// The guest's accesses are the host's, and only RISC-V processors leave misaligned ones to slow software.
+u64 misaligned_speed() {
+    constexpr u64 unknown = 0, fast = 3, speed_bits = 7;
+    if (host::elf_machine() != EM_RISCV) return fast;
+    Probe probe{Performance, 0};
+    const i64 error = system_call(call_info(CallId::riscv_hwprobe).number(host::dialect), &probe, 1, 0, nullptr, 0);
+    return error == 0 ? probe.value & speed_bits : unknown;
+}
+
+Probe answer(i64 key, Extensions chosen, u64 address_ceiling) {
     switch (key) {
         case Vendor:
         case Architecture:
@@ -68,8 +76,8 @@ Probe answer(i64 key, Extensions chosen) {
         case BaseBehaviour: return {key, 1};
         case ExtensionBits: return {key, extension_bits(chosen)};
         case Performance:
-        case MisalignedSpeed: return {key, fast};
-        case HighestAddress: return {key, u64{1} << 47};
+        case MisalignedSpeed: return {key, misaligned_speed()};
+        case HighestAddress: return {key, address_ceiling};
         case TimerFrequency: return {key, guest::riscv64::timer_frequency};
         default: return {Unknown, 0};
     }
@@ -100,7 +108,7 @@ i64 probe_hardware(const Call& call, Extensions chosen) {
         const u64 address = call[0] + i * sizeof(Probe);
         const auto wanted = read_guest<Probe>(address);
         if (!wanted) return -EFAULT;
-        const Probe actual = answer(wanted->key, chosen);
+        const Probe actual = answer(wanted->key, chosen, call.task.process.memory.plan().ceiling);
         all_match &= matches(*wanted, actual);
         if ((!selects || actual.key == Unknown) && write_guest(address, actual)) return -EFAULT;
     }
