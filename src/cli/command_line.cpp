@@ -17,7 +17,9 @@
 #include "cli/failure.h"
 #include "cli/tool_option.h"
 #include "host/native.h"
+#include "linux/executable.h"
 #include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom::cli {
@@ -200,6 +202,8 @@ constexpr Option options[] = {
     {"--resume-image", "FD", nullptr, FirstProgram, "",
      APPLY(line.translator_image = static_cast<int>(value.number()))},
     {"--resume-limits", "LIMITS", nullptr, FirstProgram, "", resume_limits},
+    {"--resume-reports", "FILE", nullptr, FirstProgram, "",
+     APPLY(if (!resume_reports(value.text)) value.reject("the description of a file"))},
     {"--resume-jitdump", "DIR", nullptr, FirstProgram, "", APPLY(line.perf.dump_folder = value.text)},
     {"--resume-binfmt", "", nullptr, FirstProgram, "", APPLY(line.settings.started_by_binfmt = true)},
 };
@@ -288,7 +292,12 @@ std::vector<Given> read_options(std::span<char*>& words) {
 bool is_started_by_binfmt(std::span<char*> words) {
     if ((getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0) || getauxval(AT_EXECFD)) return true;
     const std::string_view executed = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
-    return words.size() > 1 && executed == words[1] && executed != words[0];
+    if (words.size() < 2 || executed == words[0]) return false;
+    if (executed == words[1]) return true;
+    // A script comes after its interpreter, which may also be the translator itself.
+    if (std::find(words.begin() + 2, words.end(), executed) == words.end()) return false;
+    const std::vector<std::string> script = os::read_script_line(File::open(std::string(executed)));
+    return !script.empty() && script[0] != words[0];
 }
 
 void read_binfmt_operands(CommandLine& line, std::span<char*> words) {
@@ -297,6 +306,7 @@ void read_binfmt_operands(CommandLine& line, std::span<char*> words) {
     const u64 descriptor = getauxval(AT_EXECFD);
     if (errno == 0) line.program_descriptor = static_cast<int>(descriptor);
     line.program = words[1];
+    line.executed_name = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
     line.arguments.assign(words.begin() + (getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0 ? 2 : 1), words.end());
 }
 
@@ -323,6 +333,15 @@ std::string choose_cache_folder(const CommandLine& line) {
     if (getauxval(AT_SECURE) || line.cache == "off") return "";
     if (line.cache) return absolute_path(*line.cache);
     return line.settings.started_by_binfmt || line.is_resumed ? "" : default_cache_folder();
+}
+
+// A privileged program may drop the mark of AT_SECURE, and its child would then obey these.
+bool is_own_variable(std::string_view entry) { return entry.starts_with("QEMU_") || entry.starts_with("TRANSOM_"); }
+
+bool asks_for_reports(const os::Settings& settings) {
+    const engine::Options& engine = settings.engine;
+    const bool dumps = engine.dump_guest || engine.dump_ir || engine.dump_host;
+    return dumps || engine.statistics || (settings.trace_calls && settings.call_trace.empty());
 }
 
 void require_file(std::string_view option, const std::string& path, int flags) {
@@ -352,6 +371,8 @@ CommandLine parse_command_line(std::span<char*> words, char** environment) {
         for (const Given& entry : given) apply(line, entry.option, {entry.option.name, entry.value});
         read_operands(line, words);
     }
+    if (!line.is_resumed) start_reports();
+    if (getauxval(AT_SECURE)) std::erase_if(line.environment, is_own_variable);
     if (line.arguments.empty()) line.arguments.emplace_back("");
     if (line.first_argument) line.arguments[0] = *line.first_argument;
     line.settings.engine.cache_folder = choose_cache_folder(line);
@@ -391,6 +412,7 @@ void settle_paths(CommandLine& line) {
     }
     if (!settings.trace_calls) settings.call_trace.clear();
     if (!settings.call_trace.empty() && !line.is_resumed) require_file("-D", settings.call_trace, O_WRONLY | O_CREAT);
+    if (asks_for_reports(settings)) keep_spare_descriptor();
     settings.call_trace = absolute_path(settings.call_trace);
     settings.library_root = absolute_path(settings.library_root);
     settings.range_trace = absolute_path(settings.range_trace);

@@ -33,6 +33,7 @@ struct CommandLine {
 
     // From the kernel or from the translator that executed this one.
     int program_descriptor = -1;
+    std::string_view executed_name;  // If binfmt_misc gave one. For a script, `program` is the interpreter.
     bool is_resumed = false;
     std::string_view program_path;
     int translator_image = -1;

@@ -3,11 +3,12 @@
 #include <unistd.h>
 
 #include "support/output.h"
+#include "support/report.h"
 
 namespace transom::cli {
 
 void fail(ExitCode code, const std::string& message) {
-    write_all(standard_error, "transom: " + message + "\n");
+    report("transom: " + message + "\n");
     _exit(static_cast<int>(code));
 }
 

@@ -5,6 +5,7 @@
 #include "cli/failure.h"
 #include "instrument/session.h"
 #include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 #include "tools/memtrace.h"
 
@@ -23,6 +24,7 @@ void attach_tool(CommandLine& line, const os::Abi& abi, const codegen::Backend* 
         const File file(system_call(SYS_openat, AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666));
         if (!file) fail(ExitCode::BadUsage, escaped(path) + ": " + std::string(error_text(file.error())));
     }
+    if (path.empty()) keep_spare_descriptor();
     session->output.start(path, !line.is_resumed);
     std::vector<std::string>& inherited = line.settings.inherited_options;
     if (!path.empty()) inherited.insert(inherited.end(), {"--tool-output", path});

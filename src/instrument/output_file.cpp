@@ -5,6 +5,7 @@
 
 #include "support/file.h"
 #include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom::instrument {
@@ -34,7 +35,7 @@ void OutputFile::choose_path() {
 void OutputFile::write(std::string_view bytes, std::string_view suffix) {
     const std::lock_guard guard(lock);
     if (base_.empty()) {
-        write_all(standard_error, bytes);
+        report(bytes);
         return;
     }
     if (path_.empty()) choose_path();
@@ -42,7 +43,7 @@ void OutputFile::write(std::string_view bytes, std::string_view suffix) {
     const File file = open_to_append(path, started_files_.insert(path).second ? O_TRUNC : 0);
     if ((file && write_all(file.descriptor(), bytes)) || std::exchange(has_complained_, true)) return;
     const std::string_view cause = file ? "cannot write all of the tool's output" : error_text(file.error());
-    write_all(standard_error, "transom: " + escaped(path) + ": " + std::string(cause) + "\n");
+    report("transom: " + escaped(path) + ": " + std::string(cause) + "\n");
 }
 
 }  // namespace transom::instrument

@@ -10,6 +10,8 @@
 #include "linux/process.h"
 #include "linux/strace.h"
 #include "linux/task.h"
+#include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -84,6 +86,8 @@ Plan plan_translation(Task& task, const Target& target, const std::string& name,
     if (!plan.translator) return {plan.translator.error() == ENOENT ? 0 : -plan.translator.error()};
     system_call(SYS_fcntl, plan.program.descriptor(), F_SETFD, 0);
     if (settings.started_by_binfmt) words.emplace_back("--resume-binfmt");
+    if (system_call(SYS_fcntl, standard_error, F_GETFD) == FD_CLOEXEC) note_path_of_reports();
+    words.push_back("--resume-reports=" + describe_reports());
     words.push_back(fmt::format("--resume-limits={},{},{},{}", limits.address_space.rlim_cur,
                                 limits.address_space.rlim_max, limits.data.rlim_cur, limits.data.rlim_max));
     words.insert(words.end(),
@@ -157,8 +161,13 @@ i64 execute(const Call& call, const Target& target) {
     if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
     if (plan.translator) {
         const u64 arguments = reinterpret_cast<u64>(task.exec_pointers.data());
-        return exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), address_of(""), arguments,
-                                              target.environment, AT_EMPTY_PATH});
+        const int spare = spare_descriptor;
+        const bool has_spare = is_spare_descriptor(spare);
+        if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, 0);
+        const i64 result = exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), address_of(""),
+                                                          arguments, target.environment, AT_EMPTY_PATH});
+        if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, FD_CLOEXEC);
+        return result;
     }
     const bool is_limited = !task.group.limits.is_unlimited();
     if (is_limited) task.group.limits.give_to_host(!settings.started_by_binfmt);

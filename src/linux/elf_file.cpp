@@ -20,6 +20,16 @@ LoadError truncated(const char* part) {
     return not_runnable(std::string("truncated ELF file: it ends before the end of ") + part);
 }
 
+const char* describe_other_file(std::string_view start) {
+    using namespace std::string_view_literals;
+    if (start.empty()) return "not an ELF file: it is empty";
+    if (start.starts_with("\xef\xbb\xbf#!")) return "a byte order mark comes before #!; save the script without one";
+    if (start.starts_with("\xff\xfe#\0!\0"sv) || start.starts_with("\xfe\xff\0#\0!"sv)) {
+        return "a byte order mark comes before #!, and the script is in UTF-16; save it as UTF-8 without one";
+    }
+    return "not an ELF file";
+}
+
 LoadError check_loadable(const Elf64_Phdr& segment, u64 file_size) {
     if (segment.p_filesz > segment.p_memsz) return corrupt("a segment is larger in the file than in memory");
     if (segment.p_vaddr >= memory::address_limit || segment.p_memsz >= memory::address_limit) {
@@ -53,7 +63,7 @@ LoadError ElfFile::read_header() {
 
     if (!file_.read_at(0, &header_, std::min<u64>(size_, sizeof header_))) return {EIO, "cannot be read"};
     if (std::memcmp(header_.e_ident, ELFMAG, SELFMAG) != 0) {
-        return not_runnable(size_ == 0 ? "not an ELF file: it is empty" : "not an ELF file");
+        return not_runnable(describe_other_file(bytes_of(header_).substr(0, size_)));
     }
     const bool big_endian = header_.e_ident[EI_DATA] == ELFDATA2MSB;
     machine_ = big_endian ? __builtin_bswap16(header_.e_machine) : header_.e_machine;

@@ -57,6 +57,12 @@ std::vector<std::string> parse_script_line(std::string_view start) {
     return {std::string(interpreter), std::string(argument)};
 }
 
+std::vector<std::string> read_script_line(const File& file) {
+    std::array<char, script_line_limit> start;
+    const i64 size = system_call(SYS_pread64, file.descriptor(), start.data(), start.size(), 0);
+    return parse_script_line({start.data(), static_cast<size_t>(std::max<i64>(size, 0))});
+}
+
 File open_to_execute(int folder, const std::string& path, int at_flags) {
     if (const i64 error = check_execute(folder, path, at_flags)) return File(error);
     return path.empty() ? reopen(folder) : File::open(path, O_RDONLY, folder);
@@ -65,10 +71,7 @@ File open_to_execute(int folder, const std::string& path, int at_flags) {
 Executable::Executable(File file, const std::string& name, std::string path, const Paths& paths)
     : host_path(std::move(path)) {
     for (int depth = 0;; ++depth) {
-        std::array<char, script_line_limit> start;
-        const i64 size = system_call(SYS_pread64, file.descriptor(), start.data(), start.size(), 0);
-        const std::vector<std::string> words =
-            parse_script_line({start.data(), static_cast<size_t>(std::max<i64>(size, 0))});
+        const std::vector<std::string> words = read_script_line(file);
         if (words.empty()) break;
         if (depth == script_depth_limit) {
             error = {ELOOP, "too many levels of script interpreters"};
@@ -79,8 +82,10 @@ Executable::Executable(File file, const std::string& name, std::string path, con
         host_path = paths.resolve(words[0]);
         file = open_to_execute(AT_FDCWD, host_path);
         if (!file) {
-            error = {file.error(),
-                     "script interpreter " + escaped(words[0]) + ": " + std::string(error_text(file.error()))};
+            const std::string_view cause = words[0].ends_with('\r')
+                                               ? "the #! line ends in a carriage return; save it with Unix line endings"
+                                               : error_text(file.error());
+            error = {file.error(), "script interpreter " + escaped(words[0]) + ": " + std::string(cause)};
             return;
         }
     }

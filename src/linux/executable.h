@@ -16,6 +16,7 @@ constexpr int only_check_exec = 0x10000;
 
 // The interpreter that a script's first bytes name, and its argument if it has one. Empty if they name none.
 std::vector<std::string> parse_script_line(std::string_view start);
+std::vector<std::string> read_script_line(const File& file);
 
 // Opens a file for reading if execve would accept it.
 File open_to_execute(int folder, const std::string& path, int at_flags = 0);

@@ -4,6 +4,7 @@
 
 #include "linux/guest_access.h"
 #include "linux/process.h"
+#include "linux/spare_descriptor.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -12,6 +13,7 @@ HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLi
     : guest_address_(guest_address) {
     std::optional<std::string> path = guest_address ? read_guest_string(guest_address, PATH_MAX) : std::nullopt;
     if (!path || path->size() == PATH_MAX) return;
+    if (names_spare_descriptor(folder, *path)) *path += "-is-hidden";
     proc_file_ = identify_proc_file(folder, *path);
     if (proc_file_ == ProcFile::Exe) link_target_ = program_name(process.program);
     if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);

@@ -19,6 +19,7 @@
 #include "linux/task.h"
 #include "support/bits.h"
 #include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -189,8 +190,8 @@ bool is_about_to_wait(const Call& call) {
 void print(const Task& task, std::string_view text) {
     const std::string line = fmt::format("{} {}\n", system_call(SYS_gettid), text);
     const std::string& path = task.process.settings.call_trace;
-    const File file = path.empty() ? File() : File::open(path, O_WRONLY | O_APPEND);
-    write_all(path.empty() ? standard_error : file.descriptor(), line);
+    if (path.empty()) return report(line);
+    write_all(File::open(path, O_WRONLY | O_APPEND).descriptor(), line);
 }
 
 }  // namespace

@@ -9,9 +9,11 @@
 #include "linux/guest_access.h"
 #include "linux/kernel_access.h"
 #include "linux/process.h"
+#include "linux/spare_descriptor.h"
 #include "linux/strace.h"
 #include "linux/task.h"
 #include "memory/large_pages.h"
+#include "support/report.h"
 
 namespace transom::os {
 namespace {
@@ -99,6 +101,10 @@ void prepare_outputs(const Call& call) {
     return in_vain ? call_postponed : result;
 }
 
+[[gnu::always_inline]] inline i64 carry_out_with_reports(const Call& call) {
+    return spare_descriptor >= 0 ? hide_spare_descriptor(call, carry_out) : carry_out(call);
+}
+
 // The vDSO's own calls come last in the table. Anywhere else their numbers mean nothing.
 bool is_offered(Task& task, CallId id) {
     return id < CallId::vdso_clock_gettime ||
@@ -134,8 +140,8 @@ void perform_system_call(Task& task) {
     const Call call{task, is_offered(task, request.id) ? request.id : CallId::unknown, request.arguments};
     Observer* const observer = task.process.settings.observer;
     if (observer) observer->call_starting(call, request.number);
-    const i64 result =
-        task.process.settings.trace_calls ? trace_call(call, request.number, carry_out) : carry_out(call);
+    const i64 result = task.process.settings.trace_calls ? trace_call(call, request.number, carry_out_with_reports)
+                                                         : carry_out_with_reports(call);
     if (result == call_postponed) {
         task.abi.postpone_call(task.state());
     } else if (call.id != CallId::rt_sigreturn) {

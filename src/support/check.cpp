@@ -2,15 +2,15 @@
 
 #include <csignal>
 
-#include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom {
 
 void internal_error(std::string_view message) {
-    write_all(standard_error, "transom: internal error: ");
-    write_all(standard_error, message);
-    write_all(standard_error, "\n");
+    report("transom: internal error: ");
+    report(message);
+    report("\n");
 
     // Like abort(), which needs thread-local state. The guest may have caught or blocked the signal.
     const std::array<u64, 4> default_action{};

@@ -37,6 +37,12 @@ bool may_write_file_of(u64 size) {
     return size <= limit.rlim_cur;
 }
 
+bool is_beyond_descriptor_limit(int descriptor) {
+    rlimit limit{};
+    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &limit);
+    return static_cast<u64>(descriptor) >= limit.rlim_cur;
+}
+
 std::string read_link(const std::string& path, int directory) {
     std::array<char, PATH_MAX> buffer;
     const i64 length = system_call(SYS_readlinkat, directory, path.c_str(), buffer.data(), buffer.size());

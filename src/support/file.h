@@ -42,6 +42,9 @@ private:
 // Whether RLIMIT_FSIZE allows a file of this size, even one in memory. Writing past it would raise SIGXFSZ.
 bool may_write_file_of(u64 size);
 
+// Whether RLIMIT_NOFILE keeps the kernel from handing out this number.
+bool is_beyond_descriptor_limit(int descriptor);
+
 // The target of a symbolic link; empty if `path` is none.
 std::string read_link(const std::string& path, int directory = AT_FDCWD);
 
