@@ -5,15 +5,33 @@ file(GLOB sources CONFIGURE_DEPENDS *.c tools/*.c)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 set(flags -O2 -D_GNU_SOURCE -fasynchronous-unwind-tables -pthread)
 
+# For missing_calls.h. Container runtimes hide clone3, and mseal came with Linux 6.10.
+include(CheckCSourceRuns)
+set(CMAKE_REQUIRED_QUIET ON)
+set(optional_calls clone3 mseal remap_file_pages)
+set(optional_numbers 435 462 216)
+foreach(call number IN ZIP_LISTS optional_calls optional_numbers)
+  check_c_source_runs("#include <errno.h>\n#include <unistd.h>
+                       int main(void) { return syscall(${number}, 0L, 0L, 0L, 0L, 0L) == 0 || errno != ENOSYS; }"
+                      HOST_LACKS_${call})
+  if(HOST_LACKS_${call})
+    string(APPEND missing_calls ${call},)
+  endif()
+endforeach()
+if(missing_calls)
+  list(APPEND flags -DMISSING_CALLS=\"${missing_calls}\")
+endif()
+
 function(add_guest_program guest source program)
   add_custom_command(OUTPUT ${program} DEPENDS ${source} ${headers}
-                     COMMAND ${guest}-linux-gnu-gcc ${flags} ${ARGN} ${source} -lm -o ${program})
+                     COMMAND ${guest}-linux-gnu-gcc ${flags} ${ARGN} ${source} -lm -o ${program} VERBATIM)
   target_sources(${guest}_programs PRIVATE ${program})
 endfunction()
 
 function(add_program_test name)
   add_test(NAME program/${name} COMMAND ${ARGN})
-  set_tests_properties(program/${name} PROPERTIES TIMEOUT 120 ENVIRONMENT TRANSOM_CACHE=off)
+  # One that ends without a word has not reached its verdict.
+  set_tests_properties(program/${name} PROPERTIES TIMEOUT 120 ENVIRONMENT TRANSOM_CACHE=off FAIL_REGULAR_EXPRESSION ^$)
 endfunction()
 
 foreach(guest IN LISTS TRANSOM_GUESTS)

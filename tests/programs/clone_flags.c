@@ -1,5 +1,5 @@
 /* clone shares exactly what its flags name (memory, descriptors, umask) with a new process.
- * clone3 is either absent (ENOSYS) or creates a child and reports its id. */
+ * clone3 creates a child and reports its id. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "check.h"
+#include "missing_calls.h"
 
 static _Alignas(16) char stack[1 << 16];
 static volatile int marker;
@@ -51,7 +52,7 @@ int main(void) {
     } args = {.flags = CLONE_PARENT_SETTID, .parent_tid = (uintptr_t)&reported, .exit_signal = SIGCHLD};
     long pid = syscall(SYS_clone3, &args, sizeof args);
     if (pid == 0) _exit(7);
-    CHECK(pid > 0 || errno == ENOSYS, "clone3 failed with errno %d", errno);
+    CHECK(pid > 0 || is_missing("clone3"), "clone3 failed with errno %d", errno);
     if (pid > 0)
         CHECK(waitpid(pid, &status, 0) == pid && status == 7 << 8 && reported == pid,
               "clone3: status %#x, reported id %d of %ld", status, reported, pid);

@@ -3,13 +3,14 @@
 
 #include "check.h"
 #include "generated_code.h"
+#include "missing_calls.h"
 
 static long seal(void* address, size_t size) { return syscall(462, address, size, 0); }
 
 static void seals(void) {
     char* area = map_anonymous(5 * PAGE, RWX);
     char *code = area + PAGE, *constant = area + 2 * PAGE, *free = area + 3 * PAGE;
-    if (seal(area, 0) != 0 && errno == ENOSYS) return;  // Linux before 6.10.
+    if (seal(area, 0) != 0 && is_missing("mseal")) return;
     *constant = 7;
     EXPECT(mprotect(constant, PAGE, PROT_READ) == 0 && munmap(area + 4 * PAGE, PAGE) == 0);
     EXPECT_ERROR(seal(code + 1, PAGE), EINVAL);
@@ -35,7 +36,7 @@ static void seals(void) {
 }
 
 static void remapping(void) {
-    if (remap_file_pages(NULL, 0, 0, 0, 0) != 0 && errno == ENOSYS) return;  // The host has large pages.
+    if (remap_file_pages(NULL, 0, 0, 0, 0) != 0 && is_missing("remap_file_pages")) return;
     const int file = memfd_create("pages", 0);
     EXPECT_EQUAL(ftruncate(file, 2 * PAGE), 0);
     char* area = mmap(NULL, 2 * PAGE, RWX, MAP_SHARED, file, 0);

@@ -15,6 +15,7 @@
 #include <sys/time.h>
 
 #include "check.h"
+#include "missing_calls.h"
 
 #define CLEAR_HANDLERS (1UL << 32)
 
@@ -71,7 +72,7 @@ static void handlers(void) {
         EXPECT_ERROR(syscall(SYS_uname, 64), EFAULT);
         _exit(failures + (signal(SIGSEGV, SIG_DFL) != SIG_DFL));
     }
-    if (child < 0 && errno == ENOSYS) return; /* Container runtimes hide clone3. */
+    if (child < 0 && is_missing("clone3")) return;
     EXPECT_EQUAL(status_of(child), 0);
     arguments[11] = 1;
     EXPECT_ERROR(syscall(SYS_clone3, arguments, sizeof arguments), E2BIG);
