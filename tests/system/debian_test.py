@@ -13,6 +13,7 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 from system_root import PROJECT, ROOTS, system_root
 
@@ -109,21 +110,30 @@ class Hello(Case):
 class CPython(Case):
     MODULES = "os posix signal threading subprocess mmap ctypes fcntl select struct math float".split()
 
-    def failures(self, entrance, root, module):
-        output = self.shell(entrance, root, f"cd /tmp; python3 -m test --timeout 600 -v test_{module}").stdout
+    # These ask which processor they are on, and skip themselves on that guest.
+    NOT_FOR_GUEST = {"riscv64": set(), "x86_64": set()}
+
+    def outcome(self, entrance, root, module):
+        """The names of the tests that passed, and the reports of those that failed."""
+        script = f"cd /tmp; python3 -m test --timeout 600 --junit-xml /{module}.xml -v test_{module}"
+        output = self.shell(entrance, root, script).stdout
         totals = re.search(r"^Total tests: run=[1-9].*", output, re.MULTILINE)
         self.assertTrue(totals, output[-4000:])
         print(f"test_{module}, {entrance}: {totals[0]}", flush=True)
-        return dict(re.findall(r"(?ms)^(?:FAIL|ERROR): \S+ \((\S+)\)(.*?)(?=^=====|^Ran )", output))
+        cases = ElementTree.parse(root / f"{module}.xml").iter("testcase")
+        passed = {case.get("name") for case in cases if not {"skipped", "failure", "error"} & {x.tag for x in case}}
+        return passed, dict(re.findall(r"(?ms)^(?:FAIL|ERROR): \S+ \((\S+)\)(.*?)(?=^=====|^Ran )", output))
 
-    def test_fails_nothing_that_passes_natively(self):
+    def test_passes_all_that_passes_natively(self):
         root, native_root = self.new_root(), self.new_root(platform.machine())
         for module in os.environ.get("MODULES", "").split() or self.MODULES:
             with self.subTest(module):
-                failed = self.failures("root", root, module)
-                excused = self.failures("native", native_root, module) if failed else {}
+                passed, failed = self.outcome("root", root, module)
+                expected, excused = self.outcome("native", native_root, module)
                 print(*(f"  also fails natively: {name}\n" for name in failed if name in excused), sep="", end="")
                 self.assertFalse(failed.keys() - excused.keys(), "".join(failed.values())[-6000:])
+                self.assertTrue(expected)
+                self.assertFalse(expected - passed - self.NOT_FOR_GUEST[GUEST], "these were skipped or not run")
 
 
 class Stress(Case):
