@@ -43,7 +43,16 @@ foreach(guest riscv64 x86_64)
                 InstructionCount.test_known_counts)
 endforeach()
 
-# These programs need more of Linux than QEMU's user mode has.
+# On the host's real kernel, in an emulated machine. Debian 13 has none for LoongArch.
+if(NOT TRANSOM_HOST STREQUAL "loongarch64")
+  set(kernel_test python3 ${tests}/system/kernel_test.py ${TRANSOM_HOST} $<TARGET_FILE:transom> ${native}/tests/programs)
+  add_quick_test(kernel/shell ${kernel_test} riscv64 x86_64 --only ^shell$ --seconds 200)
+  foreach(guest riscv64 x86_64)
+    add_long_test(kernel/${guest} ${kernel_test} ${guest})
+  endforeach()
+endif()
+
+# These programs need more of Linux than QEMU's user mode has, so only the real kernel runs them.
 set(beyond_qemu
     exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.
     clone_flags task_family # It refuses most combinations of clone's flags.

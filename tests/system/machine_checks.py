@@ -1,0 +1,126 @@
+"""What an emulated machine can run. Each stage_ function copies its files, and gives its commands by name."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from system_root import PROJECT, ROOTS, system_root, unpacked
+
+ARGUMENTS = {"flat_memory": ["2000"]}
+LIBRARIES = ["lib64", "lib/ld-*", "lib/*-linux-gnu/ld-*",
+             *(f"lib/*-linux-gnu/lib{name}.so.*" for name in ["c", "m", "z", "expat", "gcc_s", "unwind", "lzma"])]
+SHELL_FILES = ["bin/sh", "bin/dash"]
+PYTHON_FILES = ["bin/python3.13", "lib/python3.13"]
+WINE_FILES = [*SHELL_FILES, "lib/wine", "lib/*-linux-gnu/wine", "share/wine"]
+WINE_VARIABLES = ["WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
+WINE_OUTPUTS = {"shared_page": "moves: 1", "threads": "sums 80000 799960000.*loaded 42"}
+PYTHON_PROGRAM = """
+import mmap, os, threading, zlib
+assert mmap.PAGESIZE == os.sysconf("SC_PAGESIZE") == 4096
+with open("/tmp/mapped", "w+b") as file:
+    file.truncate(3 * 4096)
+    page = mmap.mmap(file.fileno(), 4096, offset=4096)
+    thread = threading.Thread(target=page.write, args=[b"123456789"])
+    thread.start()
+    thread.join()
+    assert zlib.crc32(os.pread(file.fileno(), 9, 4096)) == 0xcbf43926
+grown = bytearray()
+for size in range(8):
+    grown += bytes([size]) * 100_000
+assert [grown.count(size) for size in range(8)] == [100_000] * 8
+print("ok")
+"""
+# The digest is that of "abc" in FIPS 180.
+SHELL_SCRIPT = """
+test "$(uname -m)" = $0 && printf abc | sha256sum | { read -r digest _ && test $digest = \\
+    ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad; } && echo ok
+"""
+
+
+def copy_from(root, patterns, folder):
+    for pattern in LIBRARIES + patterns:
+        for path in (root / "usr").glob(pattern):
+            copy = folder / path.relative_to(root)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                shutil.copytree(path, copy, symlinks=True, dirs_exist_ok=True,
+                                ignore=shutil.ignore_patterns("test", "config-*"))
+            elif not copy.is_symlink():
+                shutil.copy(path, copy, follow_symlinks=False)
+    for name in ["bin", "lib", "lib64"]:
+        if not (folder / name).is_symlink():
+            (folder / name).symlink_to(f"usr/{name}")
+
+
+def stage_shell(guest, folder):
+    """Debian's dynamically linked shell starts two more such programs."""
+    copy_from(unpacked(f"essential-{guest}", guest, []), [*SHELL_FILES, "bin/uname", "bin/sha256sum"], folder / guest)
+    command = ["env", f"PATH=/{guest}/usr/bin", "/transom", "-L", f"/{guest}", f"/{guest}/usr/bin/dash", "-c",
+               SHELL_SCRIPT, guest]
+    return {f"{guest}/shell": command}
+
+
+def stage_python(guest, folder):
+    copy_from(system_root(guest), PYTHON_FILES, folder / guest)
+    python = ["/transom", "-L", f"/{guest}", f"/{guest}/usr/bin/python3.13", "-c", PYTHON_PROGRAM]
+    # The second run has the first one's translations.
+    return {f"{guest}/python": python, f"{guest}/python_again": python}
+
+
+def stage_go(guest, folder):
+    compiler = next(unpacked("go", "x86_64", ["golang-go"]).glob("usr/lib/go-*/bin/go"))
+    environment = {**os.environ, "GOARCH": guest.replace("x86_64", "amd64"), "GOROOT": compiler.parents[1],
+                   "GOCACHE": ROOTS.parent / "go-build", "GOPROXY": "off", "CGO_ENABLED": "0"}
+    subprocess.run([compiler, "build", "-o", folder / guest / "preempt", PROJECT / "tests/system/runtimes/preempt.go"],
+                   env=environment, check=True)
+    return {f"{guest}/go": ["/transom", f"/{guest}/preempt"]}
+
+
+def stage_wine(native_transom, folder):
+    """The prefix is made on this machine, which is far quicker."""
+    root, program = unpacked("wine", "x86_64", ["wine", "fonts-wine"]), folder / "semantics.exe"
+    copy_from(root, WINE_FILES, folder)
+    subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s",
+                    PROJECT / "tests/windows/semantics.cpp", "-o", program], check=True)
+    for name, argument in ("wine64", "wineboot"), ("wineserver64", "-w"):
+        subprocess.run(["unshare", "--map-root-user", "--net", "env", "-i", f"HOME={folder}", *WINE_VARIABLES,
+                        native_transom, "--cache", "off", "-L", root, f"/usr/lib/wine/{name}", argument], check=True)
+    for original in folder.glob("usr/lib/*/wine/x86_64-windows/*"):
+        copy = folder / ".wine/drive_c/windows/system32" / original.name
+        if copy.exists():
+            copy.unlink()
+            copy.hardlink_to(original)
+    # The server stays, as starting Wine's services takes minutes here. They would keep a pipe open.
+    script = "/transom -L /wine /wine/usr/lib/wine/wineserver64 -p >said 2>&1\n"
+    script += '"$@" >said 2>&1 && tr -d "\\r\\n" <said | grep -q "$0" && echo ok || cat said'
+    return {f"wine/{name}": ["env", "HOME=/wine", *WINE_VARIABLES, "sh", "-c", script, output,
+                             "/transom", "-L", "/wine", "/wine/semantics.exe", name]
+            for name, output in WINE_OUTPUTS.items()}
+
+
+SOFTWARE = {"shell": stage_shell, "python": stage_python, "go": stage_go}
+
+
+def stage_guests(options, folder):
+    """The programs of tests/programs and the software above, as far as options.only chooses them."""
+    commands = {}
+    for guest in options.guests:
+        (folder / guest).mkdir()
+        for source in sorted((PROJECT / "tests/programs").glob("*.c")):
+            name, *only = source.stem.split(".")
+            if only in ([], [guest]) and re.search(options.only, name):
+                shutil.copy(options.programs / guest / name, folder / guest)
+                commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}", *ARGUMENTS.get(name, [])]
+        for name, stage in SOFTWARE.items():
+            if re.search(options.only, name):
+                commands |= stage(guest, folder)
+    return commands
+
+
+def add_arguments(parser):
+    parser.add_argument("programs", type=lambda name: Path(name).resolve(), help="the build's tests/programs folder")
+    parser.add_argument("guests", nargs="+")
+    parser.add_argument("--only", default="", help="a pattern for the names of the checks, without their guest")
+    parser.add_argument("--seconds", type=int, default=900, help="for each check")
