@@ -143,7 +143,7 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
     if (!line.debugger.empty()) attach_debugger(line, debugger.emplace(abi));
     os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
     const os::LoadError error =
-        process.load(std::move(executable.elf), {.name = name,
+        process.load(std::move(executable.elf), {.name = line.executed_name.empty() ? name : line.executed_name,
                                                  .executable_path = absolute_path(executable.host_path),
                                                  .arguments = std::move(line.arguments),
                                                  .environment = std::move(line.environment),

@@ -11,6 +11,7 @@
 #include "ir/verifier.h"
 #include "support/check.h"
 #include "support/output.h"
+#include "support/report.h"
 
 namespace transom::engine {
 namespace {
@@ -116,7 +117,7 @@ void Translator::dump(std::string_view kind, const codegen::Code& code) {
     if (options_.dump_guest) text += "guest:\n" + listing_;
     if (options_.dump_ir) text += "ir:\n" + to_string(function_);
     if (options_.dump_host && !code.bytes.empty()) text += "host:\n" + backend_->disassemble(code);
-    write_all(standard_error, text);
+    report(text);
 }
 
 }  // namespace transom::engine

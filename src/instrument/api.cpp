@@ -5,6 +5,7 @@
 #include "support/bits.h"
 #include "support/guarded_access.h"
 #include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom::tool {
@@ -115,7 +116,7 @@ void write(std::string_view bytes, std::string_view suffix) { session().output.w
 std::string hex(uint64_t number) { return "0x" + hexadecimal(number); }
 
 void fail(std::string_view message) {
-    write_all(standard_error, "transom: " + escaped(message) + "\n");
+    transom::report("transom: " + escaped(message) + "\n");
     for (;;) system_call(SYS_exit_group, bad_usage);
 }
 

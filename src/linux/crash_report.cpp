@@ -6,7 +6,7 @@
 #include "linux/strace.h"
 #include "linux/symbols.h"
 #include "linux/task.h"
-#include "support/output.h"
+#include "support/report.h"
 
 extern "C" const char __executable_start[];
 
@@ -18,7 +18,7 @@ void report_crash(Task& task, const Fault& fault) {
     const std::string place = describe_address(task.process.memory.address_in_file_mapping(pc));
     if (!place.empty()) line += " (" + place + ")";
     if (signal_bit(fault.signal) & fault_signals) line += fmt::format(", address {:#x}", fault.address);
-    write_all(standard_error, line + "\n");
+    report(line + "\n");
 }
 
 void report_own_fault(const siginfo_t& info, u64 host_pc) {
@@ -27,7 +27,7 @@ void report_own_fault(const siginfo_t& info, u64 host_pc) {
         fmt::format_to_n(line.data(), line.size(),
                          "transom: internal error: signal {} at host PC {:#x} (executable at {}), address {}\n",
                          info.si_signo, host_pc, static_cast<const void*>(__executable_start), info.si_addr);
-    write_all(standard_error, {line.data(), written.out});
+    report({line.data(), written.out});
     die_by_signal(info.si_signo);
 }
 

@@ -7,7 +7,7 @@
 #include "support/check.h"
 #include "support/heap.h"
 #include "support/only_thread.h"
-#include "support/output.h"
+#include "support/report.h"
 #include "support/system_call.h"
 
 namespace transom::os {
@@ -93,7 +93,7 @@ void Process::wind_up(Task& caller, Ending ending) {
         engine.save_translations();
     }
     if (!settings.range_trace.empty()) memory.flush_trace();
-    if (settings.engine.statistics) write_all(standard_error, engine.statistics());
+    if (settings.engine.statistics) report(engine.statistics());
 }
 
 void Process::after_fork(Task& survivor) {
