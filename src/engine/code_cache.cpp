@@ -41,21 +41,21 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
                                    align_down((geometry_.jump_reach - fixed_size) / 16, area_alignment));
     const u64 region_count = 12 * sixteenth / smallest_region;
     const u64 exit_count = 2 * sixteenth / geometry_.exit_stub_size;
-    memory_ = Pages(fixed_size + 16 * sixteenth, PROT_READ | PROT_WRITE | PROT_EXEC, Pages::Placement::NearGuest);
-    records_ = Pages(most_images * sizeof(ImageSlot) + 16 * sixteenth + region_count * sizeof(Region) +
-                     exit_count * sizeof(Exit));
-    check(memory_ && records_, "there is no address space for the code cache; try a smaller --code-cache");
+    const u64 records_size =
+        most_images * sizeof(ImageSlot) + 16 * sixteenth + region_count * sizeof(Region) + exit_count * sizeof(Exit);
+    const bool is_executable = map_memory(fixed_size + 16 * sixteenth, records_size);
 
     Area rest{.next = memory_.data()};
     const auto carve = [&rest](u64 bytes) { return Area{rest.next, rest.take(bytes), rest.next}; };
     backend.start(layout, rest.take(fixed_size));
-    backend.publish_code(memory_.data(), geometry_.runtime_size);
     tables_ = reinterpret_cast<LookupTable*>(memory_.data() + geometry_.runtime_size);
-    counters_ = carve(sixteenth);
     exit_stubs_ = carve(2 * sixteenth);
     indirect_entries_ = carve(sixteenth);
     area_of(Tier::Hot).code = carve(4 * sixteenth);
     area_of(Tier::Cold).code = carve(8 * sixteenth);
+    counters_ = carve(sixteenth);  // Last, as the only part that generated code writes.
+    if (!is_executable) split_into_views();
+    backend.publish_code(memory_.data(), geometry_.runtime_size);
 
     rest.next = records_.data();
     images_ = reinterpret_cast<ImageSlot*>(rest.take(most_images * sizeof(ImageSlot)));
@@ -71,11 +71,11 @@ void CodeCache::prepare_table(guest::Mode mode) {
     if (std::exchange(has_table_[mode], true)) return;
     // Even a short run would take two faults on most of its pages, to read and then to write.
     if (mode != key_mode_count) {
-        const u64 start = align_down(reinterpret_cast<u64>(&tables_[mode]), host_page_size());
+        const u64 start = align_down(reinterpret_cast<u64>(writable(&tables_[mode])), host_page_size());
         system_call(SYS_madvise, start, sizeof(LookupTable), MADV_POPULATE_WRITE);
     }
     auto& miss_code = tables_[mode].miss_code;
-    backend_.write_lookup_miss(miss_code.data(), runtime());
+    backend_.write_lookup_miss(writable(miss_code.data()), writable(runtime()));
     backend_.publish_code(miss_code.data(), miss_code.size());
 }
 
@@ -158,9 +158,9 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
     TierArea& tier = area_of(translation.tier);
     const u64 start = code_start(translation.tier, reinterpret_cast<u64>(tier.code.next), geometry_);
     auto* const code = reinterpret_cast<u8*>(start);
-    std::memcpy(code, saved.region.code, parts.code.size());
+    std::memcpy(writable(code), saved.region.code, parts.code.size());
     const codegen::Placement placement{start, pc, reinterpret_cast<u64>(counters_.next), memory_.start()};
-    if (!backend_.relocate(code, parts.relocations, saved.placement, placement)) return nullptr;
+    if (!backend_.relocate(writable(code), parts.relocations, saved.placement, placement)) return nullptr;
     tier.code.next = code + parts.code.size();
     installed_bytes_ += translation.size();
 
@@ -174,7 +174,7 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
               .is_alive = true,
               .can_revive = true};
     if (is_hot) {
-        backend_.write_indirect_entry(code - geometry_.indirect_entry_size, pc, false);
+        backend_.write_indirect_entry(writable(code) - geometry_.indirect_entry_size, pc, false);
     } else {
         const u64 size = translation.counter_count() * sizeof(i32);
         region.counters = reinterpret_cast<i32*>(counters_.take(size));
@@ -209,7 +209,8 @@ u64 CodeCache::target_of(const Region& region, Crossing exit) {
 void CodeCache::add_exit(const Region& region, Crossing crossing) {
     const u32 exit = exit_count_++;
     exits_[exit] = {target_of(region, crossing), offset_of(region.code) + crossing.offset, unlinked};
-    backend_.patch_jump(at(exits_[exit].site), find(exits_[exit].target) ? note_linked(exit) : note_unlinked(exit));
+    const u8* const destination = find(exits_[exit].target) ? note_linked(exit) : note_unlinked(exit);
+    backend_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
 }
 
 void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect) {
@@ -229,7 +230,7 @@ void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect)
 
 void CodeCache::patch(u32 exit, const u8* destination) {
     if (exits_[exit].site == 0) return;
-    backend_.patch_jump(at(exits_[exit].site), destination);
+    backend_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
     backend_.publish_code(at(exits_[exit].site), geometry_.jump_size);
 }
 
@@ -248,7 +249,7 @@ u8* CodeCache::note_linked(u32 exit) {
 
 u8* CodeCache::note_unlinked(u32 exit) {
     exits_[exit].next_incoming = unlinked;
-    backend_.write_exit_stub(stub_of(exit), runtime());
+    backend_.write_exit_stub(writable(stub_of(exit)), writable(runtime()));
     return stub_of(exit);
 }
 
@@ -263,7 +264,7 @@ void CodeCache::unlink(u32 exit) {
 }
 
 void CodeCache::chain(u8* indirect_entry, const u8* otherwise) {
-    backend_.chain_indirect_entry(indirect_entry, otherwise);
+    backend_.chain_indirect_entry(writable(indirect_entry), writable(otherwise));
     backend_.publish_code(indirect_entry, geometry_.indirect_entry_size);
 }
 
@@ -274,8 +275,8 @@ u32 CodeCache::add_indirect_entry(u64 pc, const u8* code) {
     const u64 jump = align_up(geometry_.jump_size, geometry_.code_alignment);
     if (indirect_entries_.room() < padded + jump) return 0;
     u8* const check = indirect_entries_.take(padded + jump) + padded - geometry_.indirect_entry_size;
-    backend_.write_indirect_entry(check, pc, false);
-    backend_.write_jump(check + geometry_.indirect_entry_size, code);
+    backend_.write_indirect_entry(writable(check), pc, false);
+    backend_.write_jump(writable(check) + geometry_.indirect_entry_size, writable(code));
     backend_.publish_code(check, geometry_.indirect_entry_size + geometry_.jump_size);
     return offset_of(check);
 }
@@ -286,7 +287,7 @@ void CodeCache::add_to_lookup(u64 key) {
     const auto is_own = [&](const u8* code) { return reinterpret_cast<u64>(code) - memory_.start() < memory_.size(); };
     Entry& entry = *entries_.find(key);
     u8* const table = tables_[mode_of(key)].miss_code.data();
-    std::atomic<i32>& bucket = tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))];
+    std::atomic<i32>& bucket = writable(tables_)[mode_of(key)].entries[LookupTable::index(pc_of(key))];
     u8* const previous = table + bucket.load(std::memory_order_relaxed);
     if (entry.indirect && previous == at(entry.indirect)) return;
     if (!entry.indirect || (previous != table && !is_own(at(entry.indirect)))) {
@@ -300,7 +301,7 @@ void CodeCache::add_to_lookup(u64 key) {
 }
 
 void CodeCache::remove_from_lookup(u64 key, const Entry& entry) {
-    if (entry.indirect) tables_[mode_of(key)].entries[LookupTable::index(pc_of(key))] = 0;
+    if (entry.indirect) writable(tables_)[mode_of(key)].entries[LookupTable::index(pc_of(key))] = 0;
 }
 
 void CodeCache::index_pages(const Region& region) {

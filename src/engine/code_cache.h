@@ -11,12 +11,13 @@
 #include "codegen/backend.h"
 #include "engine/disk_image.h"
 #include "support/flat_map.h"
-#include "support/pages.h"
+#include "support/twin_views.h"
 
 namespace transom::engine {
 
 class CodeCache {
 public:
+    // Ends the process, with a message, if the host does not grant the memory.
     CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size, i32 hot_threshold);
 
     // For running tasks.
@@ -45,6 +46,12 @@ public:
     // Both need a target that has been found.
     void link_exit(u64 stub, u64 key);
     void add_to_lookup(u64 key);
+
+    // Whether the host forbids writable code. No image can be attached then.
+    bool has_two_views() const { return static_cast<bool>(writable_view_); }
+    // These bracket a fork, which must not be made if the first finds no memory.
+    [[nodiscard]] bool begin_fork();
+    void end_fork(bool is_child);
 
     // The image must be near, and stay mapped until it is forgotten. Fails if there are too many.
     bool attach(const DiskImage& image, u64 guest_start, u64 guest_size);
@@ -136,6 +143,17 @@ private:
     Region& region(u32 number) { return regions_[number - 1]; }
     TierArea& area_of(Tier tier) { return tiers_[static_cast<u8>(tier)]; }
 
+    // Where code or a lookup table is written. A back end works out distances, so it is given all addresses this way.
+    template <typename T>
+    T* writable(T* address) const {
+        return reinterpret_cast<T*>(reinterpret_cast<u64>(address) + distance_to_writable_);
+    }
+    // False if the memory is not executable yet, and must be split.
+    bool map_memory(u64 size, u64 records_size);
+    void split_into_views();
+    TwinViews copy_of_code() const;
+    void move_to(TwinViews views);
+
     Region& own_region_at(u64 host_address);
     // Null unless it has code.
     Entry* find_entry(u64 key);
@@ -169,6 +187,9 @@ private:
     const i32 hot_threshold_;
     Pages memory_;
     Pages records_;
+    Pages writable_view_;
+    u64 distance_to_writable_ = 0;
+    TwinViews childs_views_;  // During a fork.
     codegen::LookupTable* tables_ = nullptr;
     std::array<bool, key_mode_count + 1> has_table_{};
     Area counters_;

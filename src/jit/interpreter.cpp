@@ -3,6 +3,7 @@
 #include <alloca.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <csignal>
 #include <map>
 
@@ -18,6 +19,15 @@ Value to_word(Function f, Value value) {
     return f.convert_unsigned(Type::I64, f.bit_cast(integer_like(f.type(value)), value));
 }
 Value from_word(Function f, Type type, Value word) { return f.bit_cast(type, f.convert(integer_like(type), word)); }
+
+Rounding callers_rounding() {
+    switch (std::fegetround()) {
+        case FE_TOWARDZERO: return Rounding::TowardZero;
+        case FE_DOWNWARD: return Rounding::Down;
+        case FE_UPWARD: return Rounding::Up;
+        default: return Rounding::NearestEven;
+    }
+}
 
 // What one call of C passes, which for a variadic function is more than its signature tells.
 struct CallShape {
@@ -110,7 +120,7 @@ u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
     if (step.op == Op::address) return reinterpret_cast<u64>(entries_[step.immediate]);
     if (step.op <= Op::select) return ir::evaluate_integer(step, a, b, c, locals[step.args[3]]);
     if (step.op < Op::load) {
-        FloatEnvironment environment;
+        FloatEnvironment environment{.control = static_cast<u8>(callers_rounding())};
         return ir::evaluate(step, {a, b}, environment);
     }
     if (step.op == Op::call_native)

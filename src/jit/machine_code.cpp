@@ -1,6 +1,7 @@
 #include "jit/machine_code.h"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "host/native.h"
 #include "ir/passes/control_flow.h"
@@ -9,6 +10,7 @@
 #include "ir/printer.h"
 #include "jit/lowering.h"
 #include "jit/passes.h"
+#include "support/twin_views.h"
 
 namespace transom::jit {
 namespace {
@@ -106,6 +108,20 @@ struct Call {
     size_t callee;
 };
 
+Pages executable_copy(std::span<const u8> bytes) {
+    const u64 size = align_up(bytes.size(), host_page_size());
+    Pages pages(size, PROT_READ | PROT_WRITE, Pages::Placement::Anywhere);
+    if (!pages) throw std::bad_alloc();
+    std::ranges::copy(bytes, pages.data());
+    if (pages.protect(0, size, PROT_READ | PROT_EXEC)) return pages;
+
+    TwinViews views(size, Pages::Placement::Anywhere);
+    if (views.error == ENOMEM) throw std::bad_alloc();
+    if (!views) throw Error("the system forbids making code executable");
+    std::ranges::copy(bytes, views.writable.data());
+    return std::move(views.executable);
+}
+
 }  // namespace
 
 MachineCode::MachineCode(const std::deque<Body>& bodies, const Options& options) : entries_(bodies.size()) {
@@ -135,11 +151,7 @@ MachineCode::MachineCode(const std::deque<Body>& bodies, const Options& options)
                           {.code = call.caller, .runtime = starts[call.callee]});
     }
 
-    pages_ = Pages(align_up(bytes.size(), host_page_size()), PROT_READ | PROT_WRITE, Pages::Placement::Anywhere);
-    if (!pages_) throw std::bad_alloc();
-    std::ranges::copy(bytes, pages_.data());
-    if (!pages_.protect(0, pages_.size(), PROT_READ | PROT_EXEC))
-        throw Error("the system forbids making code executable");
+    pages_ = executable_copy(bytes);
     backend->publish_code(pages_.data(), bytes.size());
     std::ranges::transform(starts, entries_.begin(), [&](u64 start) { return pages_.data() + start; });
 }

@@ -1,7 +1,9 @@
 // The promises of jit.h, one by one.
 #include <gtest/gtest.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
+#include <cfenv>
 #include <csignal>
 #include <fstream>
 #include <thread>
@@ -250,6 +252,32 @@ TEST(Jit, NamesTheCauseOfMisuseInAFunction) {
     for (const auto& misuse : misuses)
         expect_error("function 'f': " + misuse.first,
                      [&] { one_function({I32, {I32, F64}}, misuse.second).compile(); });
+}
+
+TEST(Jit, RoundsAsItsCallerDoes) {
+    for (const Options& options : every_way) {
+        const Code code = one_function({F64, {F64, F64}}, [](Function f) {
+                              f.ret(f.add(f.parameter(0), f.parameter(1)));
+                          }).compile(options);
+        const auto add = code.get<double(double, double)>("f");
+        std::fesetround(FE_UPWARD);
+        const double up = add(1, 0x1p-60);
+        std::fesetround(FE_DOWNWARD);
+        const double down = add(1, -0x1p-60);
+        std::fesetround(FE_TONEAREST);
+        EXPECT_EQ(up, 1 + 0x1p-52);
+        EXPECT_EQ(down, 1 - 0x1p-53);
+    }
+}
+
+TEST(Jit, WorksWhereWritableMemoryCannotBecomeCode) {
+    constexpr int set_mdwe = 65, get_mdwe = 66;
+    if (prctl(get_mdwe, 0, 0, 0, 0) < 0) GTEST_SKIP() << "this kernel cannot forbid it";
+    const auto forbid_and_run = [] {
+        const bool is_forbidden = prctl(set_mdwe, 1, 0, 0, 0) == 0;
+        _exit(is_forbidden ? static_cast<int>(sum_up_to().compile().get<i64(i64)>("f")(10)) : 1);
+    };
+    EXPECT_EXIT(forbid_and_run(), testing::ExitedWithCode(55), "");
 }
 
 TEST(Jit, NamesTheCauseOfMisuseOfAModule) {
