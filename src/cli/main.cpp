@@ -20,6 +20,7 @@
 #include "linux/executable.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/process.h"
+#include "support/heap.h"
 #include "support/output.h"
 
 namespace transom::cli {
@@ -85,13 +86,16 @@ void set_stack_limit(u64 size) {
 }
 
 // The host's hard limits count the translator's memory too, and most of what they allow is meant for the guest.
-void fit_code_cache(engine::Options& options) {
+void fit_own_memory(engine::Options& options) {
+    u64 reserve = 32 << 20;
     for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
         rlimit limit{};
         getrlimit(resource, &limit);
         const u64 share = std::bit_floor(std::max<u64>(limit.rlim_max / 16, 1 << 20));
         options.code_cache_bytes = std::min<u64>(options.code_cache_bytes, share);
+        reserve = std::min(reserve, share);
     }
+    process_heap.set_aside(reserve);
 }
 
 os::TranslatorFile find_translator(const CommandLine& line, const char* first_word) {
@@ -117,7 +121,7 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
     if (is_cache_tool(words.data()[0])) run_cache_tool(words);
     CommandLine line = parse_command_line(words, environment);
     const os::MemoryLimits limits = line.limits ? *line.limits : os::MemoryLimits::take_from_host();
-    fit_code_cache(line.settings.engine);
+    fit_own_memory(line.settings.engine);
     if (line.stack_size) set_stack_limit(*line.stack_size);
     if (const std::string& folder = line.settings.engine.cache_folder; !folder.empty() && !line.is_resumed) {
         engine::CacheFolder::create(folder);
@@ -135,6 +139,9 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
 
     const os::Abi& abi = choose_abi(line, executable.elf.machine());
     const auto backend = choose_backend(line);
+    line.settings.engine.make_spare_backend = [level = line.host_level] {
+        return choose_backend({.host_level = level}).release();
+    };
     os::TranslatorFile translator = find_translator(line, words[0]);
     debug::PerfOutput perf(line.perf, line.is_resumed);
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;

@@ -5,6 +5,7 @@
 #include "memory/code_source.h"
 #include "support/bits.h"
 #include "support/check.h"
+#include "support/durable.h"
 #include "support/system_call.h"
 
 namespace transom::engine {
@@ -68,7 +69,7 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
 }
 
 void CodeCache::prepare_table(guest::Mode mode) {
-    if (std::exchange(has_table_[mode], true)) return;
+    if (has_table_[mode]) return;
     // Even a short run would take two faults on most of its pages, to read and then to write.
     if (mode != key_mode_count) {
         const u64 start = align_down(reinterpret_cast<u64>(writable(&tables_[mode])), host_page_size());
@@ -77,6 +78,7 @@ void CodeCache::prepare_table(guest::Mode mode) {
     auto& miss_code = tables_[mode].miss_code;
     backend_.write_lookup_miss(writable(miss_code.data()), writable(runtime()));
     backend_.publish_code(miss_code.data(), miss_code.size());
+    has_table_[mode] = true;
 }
 
 Region CodeCache::region_at(u64 host_address) {
@@ -390,7 +392,22 @@ void CodeCache::revive(Region& region) {
 }
 
 void CodeCache::close() {
-    for (auto& [key, entry] : entries_.buckets()) remove_from_lookup(key, entry);
+    for (guest::Mode mode = 0; mode < key_mode_count; ++mode) {
+        if (!has_table_[mode]) continue;
+        for (std::atomic<i32>& bucket : tables_[mode].entries) bucket.store(0, std::memory_order_relaxed);
+    }
+}
+
+void CodeCache::repair() {
+    for (ImageSlot& slot : image_slots()) {
+        if (slot.size.exchange(0) != 0) Pages::adopt(slot.image.at(0), slot.image.size());
+    }
+    abandon(attached_);
+    abandon(detached_);
+    abandon(entries_);
+    abandon(pages_);
+    abandon(page_users_);
+    clear();
 }
 
 void CodeCache::clear() {

@@ -70,6 +70,8 @@ public:
     void forget_detached();
     // No task may be running, and no image attached.
     void clear();
+    // The same after a task was killed in the midst of any of these calls. Unmaps the images, too.
+    void repair();
 
 private:
     // A stretch of memory that is handed out from the front.

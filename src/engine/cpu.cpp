@@ -2,6 +2,7 @@
 //
 // While a task is "running", the engine does not reuse code memory, so the task may read the records of the code that
 // it has just left without the lock. It never waits for the lock while running.
+#include <chrono>
 #include <mutex>
 
 #include "codegen/side_table.h"
@@ -9,9 +10,10 @@
 #include "engine/translator.h"
 #include "ir/interpreter.h"
 #include "support/bits.h"
-#include "support/check.h"
 #include "support/guarded_access.h"
+#include "support/lifeline.h"
 #include "support/only_thread.h"
+#include "support/system_call.h"
 
 namespace transom::engine {
 
@@ -43,24 +45,28 @@ public:
     u64 epoch = 0;
 };
 
-Cpu::Cpu(Engine& engine) : engine_(engine), interpretation_(std::make_unique<Interpretation>()) {
+Cpu::Cpu(Engine& engine, const Lifeline* lifeline)
+    : engine_(engine), lifeline_(lifeline), interpretation_(std::make_unique<Interpretation>()) {
     const u64 guard_size = host_page_size();
     const u64 state_size = align_up(engine.guest_.layout().size, state_alignment);
     memory_ = Pages(guard_size + return_stack_size);
-    check(memory_ && memory_.protect(0, guard_size, PROT_NONE), "there is no memory for another task");
+    if (!memory_ || !memory_.protect(0, guard_size, PROT_NONE)) return;
     state_ = memory_.data() + memory_.size() - state_size;
     pc_ = reinterpret_cast<u64*>(state_ + engine.guest_.layout().pc_offset);
     new (&control()) ControlBlock{};
     const std::lock_guard lock(engine.memory_);
-    engine.cpus_.push_back(this);
+    engine.cpus_.add(this);
 }
 
 Cpu::~Cpu() {
+    if (!*this) return;
     is_running_ = false;
+    // Then its task was killed in the midst of it.
+    if (is_interpreting_) abandon(*interpretation_);
     const std::lock_guard lock(engine_.memory_);
     engine_.statistics_.returns += control().returns;
     engine_.statistics_.return_misses += control().return_misses;
-    std::erase(engine_.cpus_, this);
+    engine_.cpus_.remove(this);
 }
 
 ControlBlock& Cpu::control() const { return ControlBlock::of(state_); }
@@ -73,6 +79,28 @@ void Cpu::interrupt() {
 void Cpu::request_poll() {
     control().poll_requested = 1;
     if (engine_.cache_) control().lookup_table = engine_.cache_->empty_table();
+}
+
+// A task answers within microseconds if it has a processor. One that is stopped polls as soon as it goes on.
+bool Cpu::wait_for_epoch(u64 epoch) {
+    constexpr unsigned yields_between_questions = 64;
+    // For a task whose lifeline cannot tell.
+    constexpr std::chrono::seconds patience{5};
+    std::optional<std::chrono::steady_clock::time_point> deadline;
+    for (unsigned yields = 1; is_running_ && epoch_ != epoch; ++yields) {
+        system_call(SYS_sched_yield);
+        if (!lifeline_ || yields % yields_between_questions != 0) continue;
+        if (lifeline_->has_ended()) {
+            is_running_ = false;
+        } else if (lifeline_->is_stopped()) {
+            return false;
+        } else if (!lifeline_->is_in_sight()) {
+            const auto now = std::chrono::steady_clock::now();
+            if (!deadline) deadline = now + patience;
+            if (now > *deadline) is_running_ = false;
+        }
+    }
+    return true;
 }
 
 // One frame, because guest code leaves the processor unable to predict the returns from frames that are older.
@@ -179,6 +207,15 @@ void Cpu::end_running() {
 }
 
 [[gnu::noinline]] Stop Cpu::run_interpreted(bool is_step) {
+    is_interpreting_ = true;
+    keep_stores_in_order();
+    const Stop stop = interpret(is_step);
+    keep_stores_in_order();
+    is_interpreting_ = false;
+    return stop;
+}
+
+Stop Cpu::interpret(bool is_step) {
     if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
     auto& [interpreter, functions, epoch] = *interpretation_;
     if (epoch != engine_.epoch_ || functions.size() > max_interpreted_functions || is_step) {

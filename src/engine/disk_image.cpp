@@ -7,7 +7,9 @@
 namespace transom::engine {
 
 DiskImage::DiskImage(std::span<u8> bytes)
-    : start_(bytes.data()), trailer_(read_unaligned<Trailer>(bytes.last(sizeof(Trailer)).data())) {}
+    : start_(bytes.data()),
+      size_(bytes.size()),
+      trailer_(read_unaligned<Trailer>(bytes.last(sizeof(Trailer)).data())) {}
 
 const DiskImage::Entry* DiskImage::find(u64 guest_offset, guest::Mode mode) const {
     const Entry& entry = bucket(section<Entry>(trailer_.entries), position(guest_offset, mode));

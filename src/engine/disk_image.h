@@ -72,6 +72,7 @@ public:
     explicit DiskImage(std::span<u8> bytes);
 
     explicit operator bool() const { return start_ != nullptr; }
+    u64 size() const { return size_; }
     u8* at(u32 offset) const { return start_ + offset; }
     const Trailer& trailer() const { return trailer_; }
     std::span<const Record> records() const { return section<Record>(trailer_.records); }
@@ -92,6 +93,7 @@ private:
     }
 
     u8* start_ = nullptr;
+    u64 size_ = 0;
     Trailer trailer_{};
 };
 

@@ -16,9 +16,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A task that was killed or stopped on its own, while it shared our memory, never answers.
-constexpr std::chrono::seconds patience{5};
-
 // Retranslating costs the instruction a call at every run, and its file the use of the disk cache.
 constexpr u32 detours_before_retranslating = 64;
 
@@ -33,19 +30,23 @@ Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::Cod
         cache_ =
             std::make_unique<CodeCache>(*backend_, guest_.layout(), options_.code_cache_bytes, options_.hot_threshold);
     translator_ = std::make_unique<Translator>(guest_, memory, backend_, cache_.get(), options_);
-    const bool dumps = options_.dump_guest || options_.dump_ir || options_.dump_host;
-    if (backend_ && !options_.cache_folder.empty() && !dumps && !options_.instrumenter) {
-        const std::string variant = fmt::format("{} {} {} {} {}", guest.name(), backend_->name(), options_.return_stack,
-                                                options_.statistics, static_cast<int>(options_.tiering));
-        disk_cache_ = std::make_unique<DiskCache>(options_, variant, *backend_, *cache_);
-    }
+    open_disk_cache();
     memory.set_observer(this);
+}
+
+void Engine::open_disk_cache() {
+    const bool dumps = options_.dump_guest || options_.dump_ir || options_.dump_host;
+    if (!backend_ || options_.cache_folder.empty() || dumps || options_.instrumenter) return;
+    const std::string variant = fmt::format("{} {} {} {} {}", guest_.name(), backend_->name(), options_.return_stack,
+                                            options_.statistics, static_cast<int>(options_.tiering));
+    disk_cache_ = std::make_unique<DiskCache>(options_, variant, *backend_, *cache_);
 }
 
 Engine::~Engine() { memory_.set_observer(nullptr); }
 
 void Engine::after_fork(Cpu& survivor) {
-    cpus_.assign(1, &survivor);
+    cpus_.clear();
+    cpus_.add(&survivor);
     if (disk_cache_) disk_cache_->forget_new();
 }
 
@@ -89,18 +90,35 @@ void Engine::code_changed(u64 start, u64 end) {
 
 bool Engine::recall_tasks() {
     const u64 epoch = ++epoch_;
-    for (Cpu* cpu : cpus_) {
+    cpus_.for_each([](Cpu* cpu) {
         if (cpu->is_running_) cpu->request_poll();
+    });
+    bool have_all_left = true;
+    cpus_.for_each([&](Cpu* cpu) { have_all_left &= cpu->wait_for_epoch(epoch); });
+    return have_all_left;
+}
+
+void Engine::wait_until_all_have_left() {
+    constexpr timespec pause{0, 10'000'000};
+    while (!recall_tasks()) system_call(SYS_nanosleep, &pause, nullptr);
+}
+
+// What the other tasks use without the lock stays in place: the code memory, its tables and the back end's routines.
+void Engine::repair() {
+    abandon(detours_);
+    abandon(disk_cache_);
+    if (cache_) cache_->close();
+    wait_until_all_have_left();
+    codegen::Backend* compiler = nullptr;
+    if (cache_) {
+        cache_->repair();
+        ++statistics_.flushes;
+        compiler = options_.make_spare_backend();
+        std::vector<u8> unused_routines(compiler->geometry().runtime_size);
+        compiler->start(guest_.layout(), unused_routines.data());
     }
-    std::optional<Clock::time_point> deadline;
-    for (const Cpu* cpu : cpus_) {
-        while (cpu->is_running_ && cpu->epoch_ != epoch) {
-            if (!deadline) deadline = Clock::now() + patience;
-            if (Clock::now() > *deadline) return false;
-            system_call(SYS_sched_yield);
-        }
-    }
-    return true;
+    abandon(translator_, new Translator(guest_, memory_, compiler, cache_.get(), options_));
+    open_disk_cache();
 }
 
 void Engine::flush() {
@@ -109,8 +127,7 @@ void Engine::flush() {
         disk_cache_->discard(0, ~u64{0});
     }
     cache_->close();
-    while (!recall_tasks()) {
-    }
+    wait_until_all_have_left();
     if (disk_cache_) disk_cache_->unmap_discarded();
     cache_->clear();
     ++statistics_.flushes;
@@ -223,10 +240,10 @@ void Engine::announce(const Region& region, const memory::CodePage& page) const 
 
 std::string Engine::statistics() const {
     Statistics all = statistics_;
-    for (const Cpu* cpu : cpus_) {
+    cpus_.for_each([&](const Cpu* cpu) {
         all.returns += cpu->control().returns;
         all.return_misses += cpu->control().return_misses;
-    }
+    });
     const auto by_tier = [](const std::array<u64, 2>& counts, u64 unit = 1) {
         return fmt::format("{} (cold {}, hot {})", (counts[0] + counts[1]) / unit, counts[0] / unit, counts[1] / unit);
     };

@@ -10,9 +10,13 @@
 #include "engine/options.h"
 #include "ir/stop.h"
 #include "memory/code_source.h"
+#include "support/durable.h"
 #include "support/flat_map.h"
 #include "support/pages.h"
 
+namespace transom {
+class Lifeline;
+}
 namespace transom::guest {
 class Guest;
 }
@@ -78,6 +82,8 @@ private:
 
     // These need the memory's lock.
     void code_changed(u64 start, u64 end) override;
+    void repair() override;
+    void open_disk_cache();
     // Null if the instruction there cannot be executed.
     const u8* find_or_translate(u64 key);
     const u8* translate(u64 key, Tier tier);
@@ -88,6 +94,7 @@ private:
     void announce(const Region& region, const memory::CodePage& page) const;
     // Makes every task leave translated code and forget the way back in. False if one did not answer.
     bool recall_tasks();
+    void wait_until_all_have_left();
     void flush();
 
     const guest::Guest& guest_;
@@ -97,7 +104,7 @@ private:
     std::unique_ptr<CodeCache> cache_;
     std::unique_ptr<Translator> translator_;
     std::unique_ptr<DiskCache> disk_cache_;
-    std::vector<Cpu*> cpus_;
+    Roster<Cpu*> cpus_;
     FlatMap<u32> detours_;          // By guest PC.
     std::atomic<u64> epoch_ = 1;    // Advances whenever code is withdrawn.
     std::atomic<u8> own_mode_ = 0;  // The engine's bits of the mode, which are never cleared.
@@ -107,8 +114,11 @@ private:
 // One guest task's processor. Constructing and destroying it take the memory's lock.
 class Cpu {
 public:
-    explicit Cpu(Engine& engine);
+    // The lifeline is that of the task that will run it, if other processes may share the memory.
+    explicit Cpu(Engine& engine, const Lifeline* lifeline = nullptr);
     ~Cpu();
+    // False if there was no memory for it.
+    explicit operator bool() const { return state_ != nullptr; }
 
     // The guest's State structure, zeroed at first. It is exact whenever run() is not running, as far as exposed.
     void* state() { return state_; }
@@ -133,19 +143,24 @@ private:
     u64& pc() { return *pc_; }
     codegen::ControlBlock& control() const;
     void request_poll();
+    // False if its task may still be in older code, and is not going to leave it soon.
+    bool wait_for_epoch(u64 epoch);
     // Bracket the running of guest code, which the first refuses if an interrupt is waiting.
     bool begin_running();
     void end_running();
     ir::Stop run_translated();
     ir::Stop run_interpreted(bool is_step);
+    ir::Stop interpret(bool is_step);
     // Deals with a stop that is the engine's own business, and gives what is left of it.
     ir::Stop find_code(ir::Stop stop);
 
     Engine& engine_;
+    const Lifeline* const lifeline_;
     Pages memory_;  // A guard page, the return stack, the control block and the state.
     u8* state_ = nullptr;
     u64* pc_ = nullptr;
     std::unique_ptr<Interpretation> interpretation_;
+    bool is_interpreting_ = false;
     std::atomic<bool> is_interrupted_ = false;
     std::atomic<bool> is_running_ = false;
     std::atomic<u64> epoch_ = 0;  // The engine's, when it last began running.

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "support/types.h"
+
+namespace transom::codegen {
+class Backend;
+}
 
 namespace transom::engine {
 
@@ -24,6 +29,8 @@ struct Options {
     std::string cache_folder;  // An absolute path; empty for no disk cache.
     u64 cache_size_limit = u64{2} << 30;
     bool saves_everything = false;  // Even what is quicker to translate again.
+    // Makes a back end like the engine's, in case a task is killed while it compiles. It is never deleted.
+    std::function<codegen::Backend*()> make_spare_backend;
     CodeListener* listener = nullptr;
     Instrumenter* instrumenter = nullptr;  // Takes the place of the guest, and rules out the disk cache.
 };

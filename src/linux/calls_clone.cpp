@@ -47,28 +47,66 @@ void set_child_registers(Task& child, const Clone& request) {
 }
 
 // The child gets a copy of the translator, so no other task may be in the middle of changing it.
-i64 fork_process(const Call& call, const Clone& request) {
-    Task& task = call.task;
-    Process& process = task.process;
-    clone_args block;
-    const Arguments arguments = host_arguments(request, block, nullptr);
+void begin_fork(Process& process) {
     process.memory.lock();
     process.task_lock.lock();
-    Observer* const observer = process.settings.observer;
-    if (observer) observer->before_fork();
-    memory::LargePages* const large_pages = process.memory.large_pages();
-    if (large_pages) large_pages->begin_fork();
+    if (Observer* const observer = process.settings.observer) observer->before_fork();
+    if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->begin_fork();
     process_heap.lock();
     split_exchange_lock.lock();
-    const i64 result =
-        host::windowed_call(task.signals.attention(), call_info(request.call).number(host::dialect), arguments);
+}
+
+// In the parent, there is no child to give.
+void end_fork(Process& process, Task* child) {
     split_exchange_lock.unlock();
     process_heap.unlock();
-    if (large_pages) large_pages->end_fork(result == 0);
-    if (observer) observer->after_fork(result == 0 ? &task : nullptr);
+    if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->end_fork(child != nullptr);
+    if (Observer* const observer = process.settings.observer) observer->after_fork(child);
     process.task_lock.unlock();
-    if (result == 0) process.after_fork(task);
+    if (child) process.after_fork(*child);
     process.memory.unlock();
+}
+
+i64 clone_with_locks_held(Task& task, const Clone& request) {
+    clone_args block;
+    const Arguments arguments = host_arguments(request, block, nullptr);
+    return host::windowed_call(task.signals.attention(), call_info(request.call).number(host::dialect), arguments);
+}
+
+// This call returns only when the child has executed a program, which may need the parent's other threads. The kernel
+// tells them when it has made the copy, by storing the child's id, and the first that needs a lock releases them all.
+i64 clone_and_wait(Task& task, Clone request) {
+    Lifeline::Handover& handover = task.lifeline.handover;
+    const u64 guests_word = request.has(CLONE_PARENT_SETTID) ? request.given.parent_tid : 0;
+    request.given.flags |= CLONE_PARENT_SETTID;
+    request.given.parent_tid = address_of(handover.is_blocked);
+    handover.subject = &task.process;
+    handover.release = [](void* process) { end_fork(*static_cast<Process*>(process), nullptr); };
+    Lifeline::expect_other_processes();
+
+    const i64 result = clone_with_locks_held(task, request);
+    handover.is_blocked = 0;
+    if (result == 0) {
+        handover.release = nullptr;
+        end_fork(task.process, &task);
+    }
+    handover.carry_out();
+    if (result > 0 && guests_word) write_guest(guests_word, static_cast<i32>(result));
+    return result;
+}
+
+i64 fork_process(const Call& call, const Clone& request) {
+    Task& task = call.task;
+    // The older call has one argument for the child's id and for its descriptor.
+    const bool can_ask_for_id = request.call == CallId::clone3 || !request.has(CLONE_PIDFD);
+    begin_fork(task.process);
+    i64 result = 0;
+    if (request.has(CLONE_VFORK) && can_ask_for_id && !is_only_thread()) {
+        result = clone_and_wait(task, request);
+    } else {
+        result = clone_with_locks_held(task, request);
+        end_fork(task.process, result == 0 ? &task : nullptr);
+    }
     if (result != 0) return result;
 
     task.group.borrows_memory = task.parent_waits = false;
@@ -93,6 +131,7 @@ Part& share_or_copy(Process& process, Part& original, bool shared) {
 
 [[noreturn]] void run_child(void* argument) {
     Task& task = *static_cast<Task*>(argument);
+    task.lifeline.begin(!(task.clone_flags & CLONE_THREAD));
     task.stacks->use_for_signals();
     if (task.clone_flags & CLONE_CLEAR_SIGHAND) task.handlers.start_afresh();
     // The first process of a PID namespace is immune to the signals that it does not catch.
@@ -106,11 +145,18 @@ i64 share_memory(const Call& call, const Clone& request) {
     Process& process = parent.process;
     known_to_be_only_thread = false;
     process.free_retired_stacks();
+    if (!request.has(CLONE_THREAD)) {
+        Lifeline::expect_other_processes();
+        process.free_ended_tasks(parent);
+    }
     if (!request.has(CLONE_VFORK)) process.share_memory();
     auto* child = new Task(process, share_or_copy(process, parent.group, request.has(CLONE_THREAD)),
                            share_or_copy(process, parent.handlers, request.has(CLONE_SIGHAND)));
+    // The child may be gone by the time the call returns, but lifelines stay.
+    Lifeline& lifeline = child->lifeline;
+    const i32 ticket = lifeline.ticket();
     i64 result = -ENOMEM;
-    if (child->stacks) {
+    if (child->is_whole()) {
         child->abi.copy_state(child->state(), parent.state());
         child->abi.finish_call(child->state(), 0);
         set_child_registers(*child, request);
@@ -123,6 +169,11 @@ i64 share_memory(const Call& call, const Clone& request) {
         clone_args block;
         result = host::clone_and_call(call_info(request.call).number(host::dialect),
                                       host_arguments(request, block, child->stacks), run_child, child);
+    }
+    if (result > 0) lifeline.report_id(ticket, static_cast<i32>(result));
+    if (result > 0 && request.has(CLONE_VFORK)) {
+        lifeline.cut();
+        process.recover_locks();
     }
     if (result < 0 || request.has(CLONE_VFORK)) delete child;
     return result;

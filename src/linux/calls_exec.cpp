@@ -153,7 +153,9 @@ i64 exec_with_guest_signals(const Call& call, const Arguments& arguments) {
 
 i64 execute(const Call& call, const Target& target) {
     Task& task = call.task;
+    task.is_planning_exec = true;
     const Plan plan = make_plan(task, target);
+    task.is_planning_exec = false;
     if (plan.error) return plan.error;
     const u64 first_word = reinterpret_cast<u64>(task.exec_words[0].c_str());
     const Settings& settings = task.process.settings;

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "support/lifeline.h"
 #include "support/pages.h"
 
 namespace transom::os {
@@ -23,9 +24,11 @@ public:
 
     u64 stack_top() const { return reinterpret_cast<u64>(this) - signal_stack_size; }
     void use_for_signals() const;
+    AddressRange stack() const { return {stack_top() - stack_size, stack_top()}; }
 
     // A task cannot unmap the stack that it ends on, so it waits in a list for a later task to do that.
     HostStacks* next_retired = nullptr;
+    Lifeline* lifeline = nullptr;
     std::atomic<bool> is_free = false;
 
 private:

@@ -7,14 +7,17 @@
 
 #include "linux/syscall.h"
 #include "memory/range_map.h"
+#include "support/mutex.h"
 
 namespace transom::os {
 
-class ImmutableRanges {
+class ImmutableRanges final : public Repairable {
 public:
-    // The process's task lock guards both members.
+    // The process's task lock guards these three.
     void add(u64 start, u64 end);
     bool overlaps(u64 start, u64 end) const;
+
+    void repair() override { ranges_.repair(); }
 
     bool is_empty() const { return is_empty_.load(std::memory_order_relaxed); }
 

@@ -4,7 +4,9 @@
 
 #include "linux/core_file.h"
 #include "linux/task.h"
+#include "memory/large_pages.h"
 #include "support/check.h"
+#include "support/granule_exchange.h"
 #include "support/heap.h"
 #include "support/only_thread.h"
 #include "support/report.h"
@@ -66,8 +68,9 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
 }
 
 void Process::run(const MemoryLimits& limits) {
-    auto* task = new Task(*this, *new ThreadGroup{limits}, *new SignalHandlers);
-    check(task->stacks != nullptr, "no memory for the first task");
+    auto* task = new Task(*this, *new ThreadGroup{limits}, *new SignalHandlers, true);
+    check(task->is_whole(), "no memory for the first task");
+    task->lifeline.begin(false);
     abi.start_program(task->state(), program.entry, program.stack_pointer);
     task->stacks->use_for_signals();
     task->handlers.start_afresh();
@@ -98,25 +101,48 @@ void Process::wind_up(Task& caller, Ending ending) {
 
 void Process::after_fork(Task& survivor) {
     known_to_be_only_thread = !settings.observer;
-    memory.after_fork();
+    survivor.lifeline.survive_fork();
     engine.after_fork(survivor.cpu);
+    memory.after_fork();
+    // Their lifelines are gone.
+    while (retired_stacks_) std::exchange(retired_stacks_, retired_stacks_->next_retired)->destroy();
     tasks.after_fork(survivor);
 }
 
 void Process::retire(HostStacks& stacks) {
     const std::lock_guard lock(task_lock);
-    stacks.next_retired = std::exchange(retired_stacks_, &stacks);
+    stacks.next_retired = retired_stacks_;
+    keep_stores_in_order();
+    retired_stacks_ = &stacks;
 }
 
 void Process::free_retired_stacks() {
     const std::lock_guard lock(task_lock);
     for (HostStacks** link = &retired_stacks_; *link;) {
         if ((*link)->is_free) {
-            std::exchange(*link, (*link)->next_retired)->destroy();
+            HostStacks* const stacks = std::exchange(*link, (*link)->next_retired);
+            stacks->lifeline->release();
+            stacks->destroy();
         } else {
             link = &(*link)->next_retired;
         }
     }
+}
+
+void Process::free_ended_tasks(const Task& caller) {
+    const std::vector<Task*> ended = tasks.take_ended(caller);
+    if (!ended.empty()) recover_locks();
+    for (const Task* task : ended) delete task;
+}
+
+void Process::recover_locks() {
+    const auto visit = [](auto& lockable) { const std::lock_guard lock(lockable); };
+    visit(process_heap);
+    visit(split_exchange_lock);
+    if (memory::LargePages* const pages = memory.large_pages()) visit(*pages);
+    visit(memory);
+    visit(task_lock);
+    tasks.pass_gate();
 }
 
 }  // namespace transom::os

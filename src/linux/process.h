@@ -54,6 +54,10 @@ public:
 
     void retire(HostStacks& stacks);
     void free_retired_stacks();
+    // Deletes the tasks of other processes that have left this memory without saying so.
+    void free_ended_tasks(const Task& caller);
+    // Takes over any lock that a killed task still holds, which must happen before its lifeline is released.
+    void recover_locks();
 
     const Abi& abi;
     const Settings settings;
@@ -64,10 +68,10 @@ public:
     Program program;
     Vdso vdso;
 
-    // Guards what tasks share. A fork takes the memory's lock, then this one, that of large pages, and the heap's.
-    Mutex task_lock;
-    TaskList tasks{task_lock};
     ImmutableRanges immutable;
+    // Guards what tasks share. A fork takes the memory's lock, then this one, that of large pages, and the heap's.
+    Mutex task_lock{&immutable};
+    TaskList tasks{task_lock};
     // Whether any task's personality may have READ_IMPLIES_EXEC, which is too rare to ask about at every call.
     std::atomic<bool> has_changed_personality = false;
 

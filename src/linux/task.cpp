@@ -17,6 +17,11 @@ void release(Process& process, Part& part) {
     if (--part.users == 0) delete &part;
 }
 
+Lifeline& lifeline_for(const HostStacks* stacks, bool is_first) {
+    const AddressRange stack = is_first ? first_host_stack() : stacks ? stacks->stack() : AddressRange{};
+    return Lifeline::create(stack.start, stack.end);
+}
+
 bool is_alone(Task& task) {
     const std::lock_guard lock(task.process.task_lock);
     return task.group.users == 1;
@@ -24,24 +29,32 @@ bool is_alone(Task& task) {
 
 }  // namespace
 
-Task::Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_handlers)
+Task::Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_handlers, bool is_first)
     : process(owner),
       group(thread_group),
       abi(owner.abi),
-      cpu(owner.engine),
       stacks(HostStacks::create(*this)),
-      handlers(signal_handlers) {}
+      lifeline(lifeline_for(stacks, is_first)),
+      cpu(owner.engine, &lifeline),
+      handlers(signal_handlers) {
+    process.tasks.add(*this);
+}
 
 Task::~Task() {
-    if (Observer* observer = process.settings.observer) observer->task_ending(*this);
+    if (is_planning_exec) {
+        abandon(exec_words);
+        abandon(exec_pointers);
+    }
+    if (process.settings.observer && id != 0) process.settings.observer->task_ending(*this);
     process.tasks.remove(*this);
     if (stacks) stacks->destroy();
+    if (!is_retiring_) lifeline.release();
     release(process, handlers);
     release(process, group);
 }
 
 void Task::run() {
-    process.tasks.add(*this);
+    id = static_cast<int>(system_call(SYS_gettid));
     if (Observer* observer = process.settings.observer) observer->task_started(*this);
     for (;;) {
         if (signals.attention()) deliver_signals(*this);
@@ -123,6 +136,8 @@ void Task::end(CallId how, int status) {
 
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);
     HostStacks& own_stacks = *std::exchange(stacks, nullptr);
+    is_retiring_ = true;
+    own_stacks.lifeline = &lifeline;
     process.retire(own_stacks);
     delete this;
     host::leave_stack_and_exit(own_stacks.is_free, number, status);

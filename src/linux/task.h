@@ -11,6 +11,7 @@
 #include "linux/host_stacks.h"
 #include "linux/memory_limits.h"
 #include "linux/signal_handlers.h"
+#include "support/lifeline.h"
 
 namespace transom::os {
 
@@ -26,10 +27,13 @@ struct ThreadGroup {
 class Task {
 public:
     // The group and the handlers must already count this task. Their last user deletes them.
-    Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_handlers);
+    // The first task stays on the stack that the translator started on.
+    Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_handlers, bool is_first = false);
     Task(const Task&) = delete;
     ~Task();
 
+    // False if there was no memory for it.
+    bool is_whole() const { return stacks != nullptr && cpu; }
     void* state() { return cpu.state(); }
 
     // Runs guest code, system calls and signal handlers until the task ends.
@@ -40,8 +44,9 @@ public:
     Process& process;
     ThreadGroup& group;
     const Abi& abi;
+    HostStacks* stacks;
+    Lifeline& lifeline;
     engine::Cpu cpu;
-    HostStacks* stacks;  // Null if there was no memory for them.
 
     SignalHandlers& handlers;
     HostSignals signals;
@@ -50,10 +55,9 @@ public:
     Trap latest_trap;
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 
-    // These three are the task list's. The id is 0 until the task runs.
+    // The id is 0 until the task runs.
     int id = 0;
-    size_t place_in_list = 0;
-    std::atomic<bool> is_in_guest = false;
+    std::atomic<bool> is_in_guest = false;  // The task list's.
 
     u64 clone_flags = 0;        // For the start of a task that shares memory.
     bool parent_waits = false;  // As after vfork. The parent then deletes this object.
@@ -61,6 +65,7 @@ public:
     // The arguments of an exec. They live here so that a waiting parent gets their memory back.
     std::vector<std::string> exec_words;
     std::vector<u64> exec_pointers;
+    std::atomic<bool> is_planning_exec = false;  // If it is killed meanwhile, those two may be half changed.
 
 private:
     ir::Stop advance(ir::Stop (engine::Cpu::*how)());
@@ -68,6 +73,8 @@ private:
     ir::Stop take_detour();
     bool is_store_to_watched_code(const ir::Stop& stop);
     Fault describe_access(const ir::Stop& stop);
+
+    bool is_retiring_ = false;  // It is deleting itself, and its stacks keep its lifeline.
 };
 
 }  // namespace transom::os

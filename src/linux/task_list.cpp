@@ -10,39 +10,64 @@
 namespace transom::os {
 namespace {
 
-// A task that was killed on its own, while it shared our memory, never answers.
+// A task that is stopped, or out of sight, may never answer.
 constexpr std::chrono::seconds patience{5};
 
 }  // namespace
 
 void TaskList::add(Task& task) {
-    task.id = static_cast<int>(system_call(SYS_gettid));
     const std::lock_guard lock(lock_);
-    task.place_in_list = tasks_.size();
-    tasks_.push_back(&task);
+    tasks_.add(&task);
 }
 
 void TaskList::remove(Task& task) {
-    if (task.id == 0) return;
     const std::lock_guard lock(lock_);
-    tasks_.back()->place_in_list = task.place_in_list;
-    tasks_[task.place_in_list] = tasks_.back();
-    tasks_.pop_back();
+    tasks_.remove(&task);
 }
 
 void TaskList::after_fork(Task& survivor) {
     tasks_.clear();
+    tasks_.add(&survivor);
+    survivor.id = static_cast<int>(system_call(SYS_gettid));
     thaw();
-    add(survivor);
+}
+
+std::vector<Task*> TaskList::all() const {
+    std::vector<Task*> started;
+    tasks_.for_each([&](Task* task) {
+        if (task->id != 0) started.push_back(task);
+    });
+    return started;
+}
+
+// Each question is a system call, so the more tasks live on, the less often they are asked.
+std::vector<Task*> TaskList::take_ended(const Task& caller) {
+    const std::lock_guard lock(lock_);
+    std::vector<Task*> ended;
+    if (calls_until_search_-- != 0) return ended;
+    size_t living = 0;
+    tasks_.for_each([&](Task* task) {
+        if (&task->group == &caller.group || task->parent_waits) return;
+        if (task->lifeline.has_ended()) {
+            tasks_.remove(task);
+            ended.push_back(task);
+        } else {
+            ++living;
+        }
+    });
+    calls_until_search_ = living / 2;
+    return ended;
 }
 
 void TaskList::enter_guest(Task& task) {
     if (is_frozen_by(task)) thaw();
     for (publish(task.is_in_guest, true); freezer_; publish(task.is_in_guest, true)) {
         leave_guest(task);
-        const std::lock_guard wait(gate_);
+        pass_gate();
     }
 }
+
+void TaskList::pass_gate() { const std::lock_guard wait(gate_); }
 
 void TaskList::leave_guest(Task& task) { task.is_in_guest.store(false, std::memory_order_release); }
 
@@ -52,11 +77,11 @@ void TaskList::wait_for_stops() {
         system_call(SYS_sched_yield);
         const std::lock_guard lock(lock_);
         is_waiting = false;
-        for (Task* task : tasks_) {
-            if (!task->is_in_guest) continue;
+        tasks_.for_each([&](Task* task) {
+            if (!task->is_in_guest || task->lifeline.has_ended()) return;
             task->cpu.interrupt();
             is_waiting = true;
-        }
+        });
     }
 }
 

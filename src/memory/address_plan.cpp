@@ -19,7 +19,6 @@ constexpr u64 largest_page = 64 << 10;
 constexpr u64 stack_guard = mebibyte;
 constexpr u64 least_stack_room = 128 * mebibyte;
 
-constexpr u64 translator_stack_room = 8 * mebibyte;
 constexpr u64 lookup_table_room = 16 * mebibyte;
 // Below this ceiling the guest has no addresses to spare for the code cache, which then lies above.
 constexpr u64 scarce_addresses = u64{4} << 30;
@@ -34,7 +33,7 @@ u64 room_for_stack(u64 top) {
 }  // namespace
 
 AddressPlan::AddressPlan(AddressBounds bounds) {
-    const u64 host_stack = align_down(getauxval(AT_RANDOM), largest_page);
+    const u64 host_stack = align_down(first_host_stack().end, largest_page);
     const u64 host_image = align_down(getauxval(AT_PHDR), largest_page);
     // The kernel puts the mappings that it places itself below these two, so some room is left there.
     const u64 below_host = std::min(host_stack, host_image) - host_address_top() / 4096;
@@ -53,7 +52,7 @@ AddressPlan::AddressPlan(AddressBounds bounds) {
 
     // Where there is room in the gap that the host keeps for its own stack, the kernel keeps that room clear.
     const u64 stack_room = room_for_stack(usual_top);
-    const u64 in_host_gap = host_stack - translator_stack_room;
+    const u64 in_host_gap = align_down(first_host_stack().start, largest_page);
     const u64 host_image_room = 16 * mebibyte;
     const bool fits_host_gap =
         stacks_grow && in_host_gap <= usual_top && in_host_gap - stack_room >= host_image + host_image_room;

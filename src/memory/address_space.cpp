@@ -12,11 +12,6 @@
 #include "support/system_call.h"
 
 namespace transom::memory {
-namespace {
-
-u64 identity_of(const struct stat& status) { return (status.st_dev * 0x9e3779b97f4a7c15 + status.st_ino) * 2 + 1; }
-
-}  // namespace
 
 AddressSpace::AddressSpace(CodeModel model, u64 page_size, AddressBounds bounds)
     : plan_(bounds),
@@ -62,6 +57,8 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
     // Until the guest stores to a private page, it shows what is written to the file.
     if (!S_ISCHR(status.st_mode) && (!read_only || status.st_nlink == 0)) area.mapping.aliased = true;
     if (!S_ISREG(status.st_mode)) return;
+    if (!read_only) writable_files_.note(identity_of(status));
+    if (!area.mapping.aliased) area.mapping.aliased = can_write_to(identity_of(status), area.mapping.executable());
 
     const Backing backing{identity_of(status), area.start - request.offset, 0,
                           times_follow_stores(request.descriptor) ? version_of(status) : 0};
@@ -69,6 +66,16 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
     const Backing old = table_.backing(replaced);
     const bool same = old.file == backing.file && old.base == backing.base && old.version == backing.version;
     area.mapping.backing = same ? replaced.backing : table_.add_backing(backing);
+}
+
+// A wrong yes slows only code down, so only code gets a close look.
+bool AddressSpace::can_write_to(u64 file, bool is_code) {
+    if (!writable_files_.may_have_been_opened(file)) return false;
+    bool has_shared_mapping = false;
+    table_.for_each(0, is_code ? address_limit : 0, [&](const Area& area) {
+        has_shared_mapping |= area.mapping.shared && table_.backing(area.mapping).file == file;
+    });
+    return !is_code || has_shared_mapping || WritableFiles::is_open(file);
 }
 
 // The kernel grows stacks without telling anybody.
@@ -207,6 +214,7 @@ void AddressSpace::file_became_writable(int descriptor) {
     struct stat status{};
     if (system_call(SYS_fstat, descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return;
     const std::lock_guard guard(mutex_);
+    writable_files_.note(identity_of(status));
     table_.for_each(0, address_limit, [&](const Area& area) {
         if (table_.backing(area.mapping).file == identity_of(status)) alias(area);
     });

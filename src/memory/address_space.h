@@ -15,6 +15,7 @@
 #include "memory/host_memory.h"
 #include "memory/mapping_table.h"
 #include "memory/placer.h"
+#include "memory/writable_files.h"
 #include "support/mutex.h"
 
 namespace transom::memory {
@@ -36,7 +37,7 @@ struct Layout {
     u64 heap_end = 0;
 };
 
-class AddressSpace final : public CodeSource {
+class AddressSpace final : public CodeSource, Repairable {
 public:
     // A larger page size than the host's is pretended.
     explicit AddressSpace(CodeModel model, u64 page_size = 0, AddressBounds bounds = {});
@@ -81,7 +82,7 @@ public:
     bool has_writable_code() const { return sealable_end_ != 0; }
     // For a system call that failed with EFAULT and may have written anywhere. True if it is worth another try.
     bool unseal_code();
-    // The guest opened a file for writing, and so can change its private mappings.
+    // The guest has got a descriptor for writing to a file, and so can change its private mappings.
     void file_became_writable(int descriptor);
     // The guest opened its own /proc/PID/mem for writing.
     void all_became_writable();
@@ -107,6 +108,26 @@ public:
     void synchronize_code() override;
 
 private:
+    // A host call that the table may not know the result of.
+    struct Change {
+        enum Kind : u8 { Protecting, Replacing, Removing } kind = Protecting;
+        u64 start = 0;
+        u64 end = 0;
+    };
+    // Keeps one on record for repair() while this object lives.
+    class ChangeUnderWay {
+    public:
+        ChangeUnderWay(AddressSpace& space, Change change);
+        ChangeUnderWay(const ChangeUnderWay&) = delete;
+        ~ChangeUnderWay();
+
+    private:
+        Change& record_;
+    };
+
+    void repair() override;
+    void restore_protection(const Area& area);
+
     i64 map(MapRequest request, const Limits& limits);
     bool is_in_reach(u64 address, u64 size) const {
         return address <= plan_.ceiling && size <= plan_.ceiling - address;
@@ -116,6 +137,7 @@ private:
     i64 place_low(MapRequest request);
     i64 grow_or_move(const Area& source, u64 new_size, u64 flags, u64 hint);
     void attach_file(Area& area, const MapRequest& request);
+    bool can_write_to(u64 file, bool is_code);
     i64 lock_pages(const Area& area, int flags);
     template <typename Call>
     i64 replace(u64 start, u64 end, Call call);
@@ -133,12 +155,14 @@ private:
     void follow_stacks();
     void follow_stacks_into(u64 start, u64 end);
 
-    Mutex mutex_;
+    Mutex mutex_{this};
+    Change change_;
     const AddressPlan plan_;
     HostMemory host_;
     MappingTable table_;
     Placer placer_;
     CodeWatcher watcher_;
+    WritableFiles writable_files_;
     std::vector<u64> stack_bottoms_;  // Of the mappings that the kernel may have grown since they were recorded.
     u64 heap_start_ = 0;
     u64 heap_end_ = 0;

@@ -28,6 +28,8 @@ class CodeObserver {
 public:
     // Called with the source's lock held. On return no task runs a translation of the range any more.
     virtual void code_changed(u64 start, u64 end) = 0;
+    // Likewise for all code, after a task was killed with the lock held. It may have left anything half changed.
+    virtual void repair() = 0;
 
 protected:
     ~CodeObserver() = default;

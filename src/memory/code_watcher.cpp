@@ -86,6 +86,12 @@ void CodeWatcher::forget(const Area& area) {
     report(area.start, area.end);
 }
 
+void CodeWatcher::repair() {
+    abandon(pages_);
+    abandon(copied_pages_);
+    if (observer_ != nullptr) observer_->repair();
+}
+
 bool CodeWatcher::seal(Page& page) {
     page.sealed = !table_.find(page.address).mapping.aliased && allow_stores(page.address, false);
     return page.sealed;

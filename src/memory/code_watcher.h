@@ -36,6 +36,8 @@ public:
     bool unseal(const Area& area);
     // Discards the translations of an executable area and stops watching it.
     void forget(const Area& area);
+    // Forgets all code without opening any page. Call if a task was killed with the memory's lock held.
+    void repair();
 
 private:
     using Word = u32;

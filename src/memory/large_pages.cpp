@@ -232,14 +232,14 @@ void LargePages::convert(u64 page, Backing backing) {
 }
 
 void LargePages::wake_waiters(u64 page, u64 holder) const {
-    const auto end = futex_words_.lower_bound(page + page_size_);
-    for (auto word = futex_words_.lower_bound(page); word != end; word = futex_words_.upper_bound(*word)) {
+    futex_words_.for_each([&](u64 word) {
+        if (floor(word) != page) return;
         // The kernel finds no futex in anonymous memory that it cannot write.
         require(call_host(SYS_mprotect, {holder, holder + page_size_}, read_write));
-        system_call(SYS_futex, holder + (*word - page), FUTEX_WAKE, INT_MAX);
-        system_call(SYS_futex, holder + (*word - page), FUTEX_WAKE_PRIVATE, INT_MAX);
-        system_call(SYS_futex, *word, FUTEX_WAKE_PRIVATE, INT_MAX);
-    }
+        system_call(SYS_futex, holder + (word - page), FUTEX_WAKE, INT_MAX);
+        system_call(SYS_futex, holder + (word - page), FUTEX_WAKE_PRIVATE, INT_MAX);
+        system_call(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+    });
 }
 
 void LargePages::publish(Range run, HostPage host) {
@@ -358,12 +358,12 @@ bool LargePages::is_lent_for_writing(u64 address) {
 
 void LargePages::begin_futex_call(u64 word) {
     const std::lock_guard guard(mutex_);
-    futex_words_.insert(word);
+    futex_words_.add(word);
 }
 
 void LargePages::end_futex_call(u64 word) {
     const std::lock_guard guard(mutex_);
-    futex_words_.erase(futex_words_.find(word));
+    futex_words_.remove(word);
 }
 
 LargePages::Origin LargePages::origin_at(u64 address) {
@@ -398,6 +398,20 @@ u64 LargePages::guest_address_of(u64 address) {
         }
     }
     return address;
+}
+
+// A call that loses its loan fails with EFAULT, sees that there was a restriction, and is made again.
+void LargePages::repair() {
+    guest_pages_.repair();
+    host_pages_.repair();
+    abandon(loans_);
+    abandon(twinned_pages_);
+    for (const Range& run : host_runs(0, address_limit)) {
+        const Backing backing = host_at(run.start).backing;
+        if (backing == Backing::Twinned) twinned_pages_.insert(run.start);
+        if (backing != Backing::Unmapped) call_host(SYS_mprotect, run, host_at(run.start).protection);
+    }
+    settle(0, address_limit);
 }
 
 void LargePages::begin_fork() {

@@ -32,7 +32,7 @@
 
 namespace transom::memory {
 
-class LargePages final : AccessDetour {
+class LargePages final : AccessDetour, Repairable {
 public:
     // The size may be larger than the host's really is. Guarded accesses come here for as long as this object lives.
     explicit LargePages(u64 page_size);
@@ -86,6 +86,8 @@ public:
     // Undoes a redirection, for the address of a fault.
     u64 guest_address_of(u64 address);
 
+    void lock() { mutex_.lock(); }
+    void unlock() { mutex_.unlock(); }
     // Twins are shared memory, so they are given up first. The lock is held from one call to the other.
     void begin_fork();
     void end_fork(bool is_child);
@@ -199,6 +201,8 @@ private:
     u8* contents(u64 address, int access);
     void count_loan(u64 address, u64 size, int access, int change);
 
+    void repair() override;
+
     // Steps of the calls, in large_page_calls.cpp.
     i64 open_view(const MapRequest& request, View& view);
     i64 choose_address(const MapRequest& request, u64 offset_in_page);
@@ -220,7 +224,7 @@ private:
     void make_reachable(u64 address, u64 size, int access);
 
     const u64 page_size_;
-    Mutex mutex_;
+    Mutex mutex_{this};
     u64 view_count_ = 0;
     std::atomic<u64> restrictions_ = 0;
     RangeMap guest_pages_;
@@ -229,7 +233,7 @@ private:
     std::map<u64, Pages> annex_blocks_;
     std::set<u64> twinned_pages_;
     std::map<u64, Loan> loans_;
-    std::multiset<u64> futex_words_;
+    Roster<u64> futex_words_;
     Redirections redirections_;
 };
 

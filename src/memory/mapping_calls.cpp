@@ -110,6 +110,8 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
     if (!fits(limits, growth, mapping.is_data() ? growth : 0)) return -ENOMEM;
 
     request.protection = mapping.host_protection();
+    const u64 replaced_end = request.flags & MAP_FIXED ? request.address + request.size : 0;
+    const ChangeUnderWay change(*this, {Change::Replacing, request.address, replaced_end});
     const i64 address = place(request);
     if (is_error(address)) return address;
     Area area{static_cast<u64>(address), address + request.size, mapping};
@@ -182,6 +184,7 @@ i64 AddressSpace::unmap(u64 start, u64 end, Strictness strictness) {
             continue;
         }
         const u64 stop = end_of_mapped(start, end);
+        const ChangeUnderWay change(*this, {Change::Removing, start, stop});
         if (const i64 error = host_.munmap(start, stop - start, strictness)) return error;
         record_new({start, stop});
         start = stop;
@@ -226,6 +229,7 @@ i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits
     // Translations survive if the pages stay executable and the watcher has had its eye on them.
     const bool keeps_code = changed.executable() && (old.aliased || changed.once_writable == old.once_writable);
     if (keeps_code && changed.writable()) watcher_.unseal(area);
+    const ChangeUnderWay change(*this, {Change::Protecting, area.start, area.end});
     if (const i64 error = host_.mprotect(area.start, area.size(), changed.host_protection())) return error;
     if (!keeps_code) watcher_.forget(area);
     record({area.start, area.end, changed});
@@ -261,6 +265,9 @@ i64 AddressSpace::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64
 
     // Sealed pages split the host's mapping, and would take their protection along.
     watcher_.unseal(source);
+    // Nobody else knows where it goes, so to them it is gone.
+    const bool may_leave = (flags & MREMAP_MAYMOVE) != 0 && !keeps_source;
+    const ChangeUnderWay change(*this, {Change::Removing, source.start, may_leave ? source.end : 0});
     const auto call = [&] { return host_.mremap(address, source.size(), new_size, flags, new_address); };
     const i64 result =
         fixed ? replace(new_address, new_address + new_size, call) : grow_or_move(source, new_size, flags, new_address);

@@ -63,6 +63,18 @@ Usage MappingTable::usage_between(u64 start, u64 end) {
     return usage;
 }
 
+void MappingTable::repair() {
+    abandon(trace_);
+    abandon(free_backings_);
+    ranges_.repair();
+    usage_ = usage_between(0, address_limit);
+    for (CountedBacking& entry : backings_) entry.mapped_bytes = 0;
+    for_each(0, address_limit, [&](const Area& area) { backings_[area.mapping.backing].mapped_bytes += area.size(); });
+    for (u64 index = 1; index < backings_.size(); ++index) {
+        if (backings_[index].mapped_bytes == 0) free_backings_.push_back(index);
+    }
+}
+
 void MappingTable::trace(std::string_view operation, std::initializer_list<u64> operands) {
     if (trace_path_.empty()) return;
     trace_ += operation;

@@ -84,6 +84,9 @@ public:
     const Usage& usage() const { return usage_; }
     Usage usage_between(u64 start, u64 end);
 
+    // Call if a task was killed while it changed the table.
+    void repair();
+
     // Appends one line for each operation on the range map to a file.
     void start_trace(std::string path) { trace_path_ = std::move(path); }
     void flush_trace();
@@ -98,7 +101,7 @@ private:
     void trace(std::string_view operation, std::initializer_list<u64> operands);
 
     RangeMap ranges_;
-    std::vector<CountedBacking> backings_{1};  // Index 0 stands for anonymous memory.
+    DurableArray<CountedBacking> backings_{1};  // Index 0 stands for anonymous memory.
     std::vector<u64> free_backings_;
     Usage usage_;
     std::string trace_path_;

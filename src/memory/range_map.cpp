@@ -7,21 +7,26 @@ namespace transom::memory {
 void RangeMap::set(u64 start, u64 end, Value value) {
     if (start >= end) return;
     last_hit_ = {};
+    being_set_ = {start, 0, value};
+    keep_stores_in_order();
+    being_set_.end = end;
+    keep_stores_in_order();
     Index reused = none;
     for (u64 from = start;;) {
         const Index node = first_reaching(from);
-        Range& range = nodes_[node].range;
-        const Range old = range;
+        const Range old = nodes_[node].range;
         if (node == none || old.start > end) break;
         if (old.value == value) {
-            start = std::min(start, old.start);
-            end = std::max(end, old.end);
+            being_set_.start = start = std::min(start, old.start);
+            being_set_.end = end = std::max(end, old.end);
+            keep_stores_in_order();
         }
         if (old.start < start) {
-            range.end = start;
             if (old.end > end) insert({end, old.end, old.value});
+            keep_stores_in_order();
+            nodes_[node].range.end = start;
         } else if (old.end > end) {
-            range.start = end;
+            nodes_[node].range.start = end;
         } else if (reused == none && value != absent) {
             reused = node;
         } else {
@@ -31,10 +36,45 @@ void RangeMap::set(u64 start, u64 end, Value value) {
         from = old.end + 1;
     }
     if (reused != none) {
-        nodes_[reused].range = {start, end, value};
+        overwrite(reused, {start, end, value});
     } else if (value != absent) {
         insert({start, end, value});
     }
+    keep_stores_in_order();
+    being_set_.end = 0;
+    keep_stores_in_order();
+}
+
+void RangeMap::repair() {
+    last_hit_ = {};
+    attach({none, Left}, none);
+    free_list_ = none;
+    size_ = 0;
+    for (Index node = 1; node < nodes_.size(); ++node) {
+        Range& range = nodes_[node].range;
+        // Only the call that was cut short can have left two nodes with the same range, or one within another.
+        const Range met = nodes_[first_reaching(range.start + 1)].range;
+        const bool overlaps = range.value != absent && met.value != absent && met.start < range.end;
+        if (range.value == absent || (overlaps && met.start <= range.start && met.end >= range.end)) {
+            free(node);
+            continue;
+        }
+        if (overlaps) range.end = met.start;
+        link(node);
+    }
+    set(being_set_.start, being_set_.end, being_set_.value);
+}
+
+// A node with half of a range has no value.
+void RangeMap::overwrite(Index node, const Range& range) {
+    Range& own = nodes_[node].range;
+    own.value = absent;
+    keep_stores_in_order();
+    own.start = range.start;
+    own.end = range.end;
+    keep_stores_in_order();
+    own.value = range.value;
+    keep_stores_in_order();
 }
 
 std::optional<u64> RangeMap::first_gap(u64 low, u64 high, u64 size) const {
@@ -109,15 +149,19 @@ void RangeMap::insert(const Range& range) {
         free_list_ = child(node, Right);
     } else {
         node = nodes_.size();
-        if (node == nodes_.capacity()) nodes_.reserve(node + node / 4 + 8);
-        nodes_.emplace_back();
+        nodes_.push_back({});
     }
-    nodes_[node] = {range};
+    overwrite(node, range);
+    link(node);
+}
+
+void RangeMap::link(Index node) {
+    nodes_[node].links = {};
     paint(node, true);
     size_++;
 
     Path path;
-    walk_to(range.start, path);
+    walk_to(nodes_[node].range.start, path);
     attach(path.above(1), node);
     while (is_red(path.above(1).node)) {
         const auto [parent, side] = path.above(1);
@@ -141,10 +185,10 @@ void RangeMap::erase(u64 start) {
     Path path;
     Index node = walk_to(start, path);
     if (child(node, Left) != none && child(node, Right) != none) {
-        Range& emptied = nodes_[node].range;
+        const Index emptied = node;
         path.push(node, Right);
         for (node = child(node, Right); child(node, Left) != none; node = child(node, Left)) path.push(node, Left);
-        emptied = nodes_[node].range;
+        overwrite(emptied, nodes_[node].range);
     }
     const Index heir = child(node, Left) | child(node, Right);
     attach(path.above(1), heir);
@@ -153,9 +197,15 @@ void RangeMap::erase(u64 start) {
     } else if (!is_red(node)) {
         restore_black_height(path);
     }
+    free(node);
+    size_--;
+}
+
+void RangeMap::free(Index node) {
+    nodes_[node].range.value = absent;
+    keep_stores_in_order();
     attach({node, Right}, free_list_);
     free_list_ = node;
-    size_--;
 }
 
 // The subtree at the end of `path` is one black node short.

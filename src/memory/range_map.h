@@ -4,8 +4,8 @@
 
 #include <array>
 #include <optional>
-#include <vector>
 
+#include "support/durable.h"
 #include "support/types.h"
 
 namespace transom::memory {
@@ -35,6 +35,10 @@ public:
     }
     // The lowest address from `low` on with `size` free bytes that end at or below `high`.
     std::optional<u64> first_gap(u64 low, u64 high, u64 size) const;
+
+    // Call if a task was killed in set(): finishes that call. The nodes that have a value hold all other ranges at any
+    // moment, so the tree is built anew from them.
+    void repair();
 
     size_t size() const { return size_; }
     size_t bytes_used() const { return nodes_.capacity() * sizeof(Node); }
@@ -79,14 +83,18 @@ private:
     Range search(u64 address) const;
     Index walk_to(u64 start, Path& path) const;
     Index first_reaching(u64 address) const;
+    void overwrite(Index node, const Range& range);
     void insert(const Range& range);
+    void link(Index node);
+    void free(Index node);
     void erase(u64 start);
     void restore_black_height(Path& path);
     int black_height(Index node) const;
 
-    std::vector<Node> nodes_{1};
+    DurableArray<Node> nodes_{1};
     Index free_list_ = none;
     u32 size_ = 0;
+    Range being_set_;  // Empty between calls.
     mutable Range last_hit_;
 };
 

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "support/bits.h"
+#include "support/durable.h"
 #include "support/pages.h"
 
 namespace transom {
@@ -55,26 +56,40 @@ void* Heap::allocate(u64 size, u64 alignment) {
         return labelled(reinterpret_cast<u8*>(inner), Header::Aligned, inner - outer);
     }
     const unsigned size_class = class_of_size(size + sizeof(Header));
-    if (size_class < size_classes) return allocate_small(size_class);
-    u8* mapping = Pages(size + step).release();
-    return mapping != nullptr ? labelled(mapping + step, Header::Mapped, size + step) : nullptr;
+    if (size_class < small_classes) return allocate_in_class(size_class);
+    if (u8* mapping = Pages(size + step).release()) return labelled(mapping + step, Header::Mapped, size + step);
+    return size_class < size_classes ? allocate_in_class(size_class) : nullptr;
 }
 
-void* Heap::allocate_small(unsigned size_class) {
+void Heap::Chunk::refill(u64 size) {
+    u8* const fresh = Pages(size).release();
+    if (fresh == nullptr) return;
+    end = nullptr;
+    keep_stores_in_order();
+    next = fresh + step;
+    keep_stores_in_order();
+    end = fresh + size;
+}
+
+u8* Heap::Chunk::take(u64 size) {
+    if (end == nullptr || static_cast<u64>(end - next) < size) return nullptr;
+    return std::exchange(next, next + size);
+}
+
+void* Heap::allocate_in_class(unsigned size_class) {
     const std::lock_guard guard(mutex_);
     if (void* block = free_lists_[size_class]) {
         free_lists_[size_class] = *static_cast<void**>(block);
         return block;
     }
     const u64 size = size_of_class(size_class);
-    if (unused_size_ < size) {
-        u8* chunk = Pages(chunk_size).release();
-        if (chunk == nullptr) return nullptr;
-        unused_ = chunk + step;
-        unused_size_ = chunk_size - step;
+    u8* block = chunk_.take(size);
+    if (block == nullptr && size_class < small_classes) {
+        chunk_.refill(chunk_size);
+        block = chunk_.take(size);
     }
-    unused_size_ -= size;
-    return labelled(std::exchange(unused_, unused_ + size), Header::Small, size_class);
+    if (block == nullptr) block = reserve_.take(size);
+    return block != nullptr ? labelled(block, Header::Small, size_class) : nullptr;
 }
 
 void Heap::deallocate(void* block) {
@@ -86,7 +101,9 @@ void Heap::deallocate(void* block) {
         const Pages unmapped_here = Pages::adopt(static_cast<u8*>(block) - step, header.value);
     } else {
         const std::lock_guard guard(mutex_);
-        *static_cast<void**>(block) = std::exchange(free_lists_[header.value], block);
+        *static_cast<void**>(block) = free_lists_[header.value];
+        keep_stores_in_order();
+        free_lists_[header.value] = block;
     }
 }
 

@@ -63,6 +63,11 @@ u64 bottom_of_host_mappings(u64 floor, u64 top) {
     return top;
 }
 
+AddressRange first_host_stack() {
+    constexpr u64 room = 8 << 20;
+    return {getauxval(AT_RANDOM) - room, getauxval(AT_RANDOM)};
+}
+
 // It starts two thirds up, where Linux would put a position-independent program. That is far from the mappings below
 // the stack, and runtimes that claim everything else, as ThreadSanitizer does, leave it alone.
 AddressRange translator_zone(u64 top) {

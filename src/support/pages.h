@@ -24,6 +24,8 @@ struct AddressRange {
     u64 start;
     u64 end;
 };
+// The room for the stack that the translator started on.
+AddressRange first_host_stack();
 // Where the translator keeps its memory, in an address space of this size.
 AddressRange translator_zone(u64 top = host_address_top());
 

@@ -1,0 +1,99 @@
+// For data that must stay usable when the task that is changing it is killed (see support/lifeline.h). A killed task's
+// stores all take effect, so it is enough that the compiler keeps them in order.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+
+#include "support/types.h"
+
+namespace transom {
+
+inline void keep_stores_in_order() { std::atomic_signal_fence(std::memory_order_seq_cst); }
+
+// Replaces an object that may be half changed by a new one. Whatever it owned is lost.
+template <typename T, typename... Arguments>
+void abandon(T& object, Arguments&&... arguments) {
+    std::construct_at(&object, std::forward<Arguments>(arguments)...);
+}
+
+// A growing array of plain items that, unlike std::vector, is whole after every store.
+template <typename Item>
+class DurableArray {
+public:
+    explicit DurableArray(size_t size = 0) : block_(Block::with_room_for(size)) {
+        while (block_->size < size) push_back({});
+    }
+    DurableArray(const DurableArray&) = delete;
+    ~DurableArray() { operator delete(block_); }
+
+    size_t size() const { return block_->size; }
+    size_t capacity() const { return block_->capacity; }
+    Item* begin() const { return block_->items(); }
+    Item* end() const { return begin() + size(); }
+    Item& operator[](size_t index) const { return begin()[index]; }
+
+    void push_back(const Item& item) {
+        if (size() == capacity()) grow();
+        std::construct_at(end(), item);
+        keep_stores_in_order();
+        ++block_->size;
+    }
+
+private:
+    static_assert(std::is_trivially_copyable_v<Item>);
+
+    struct alignas(16) Block {
+        size_t size;
+        size_t capacity;
+
+        Item* items() { return reinterpret_cast<Item*>(this + 1); }
+        static Block* with_room_for(size_t size) {
+            const size_t capacity = size + size / 4 + 8;
+            return new (operator new(sizeof(Block) + capacity * sizeof(Item))) Block{0, capacity};
+        }
+    };
+
+    void grow() {
+        Block* const old = block_;
+        Block* const larger = Block::with_room_for(size());
+        std::uninitialized_copy(begin(), end(), larger->items());
+        larger->size = size();
+        keep_stores_in_order();
+        block_ = larger;
+        keep_stores_in_order();
+        operator delete(old);
+    }
+
+    Block* block_;
+};
+
+// A multiset of pointers or numbers other than zero, in which adding or removing one is a single store.
+template <typename Member>
+class Roster {
+public:
+    void add(Member member) {
+        Member* const vacancy = std::ranges::find(places_, Member{});
+        if (vacancy == places_.end()) return places_.push_back(member);
+        *vacancy = member;
+    }
+    void remove(Member member) {
+        Member* const place = std::ranges::find(places_, member);
+        if (place != places_.end()) *place = {};
+    }
+    void clear() { std::ranges::fill(places_, Member{}); }
+
+    // The visitor may remove members, but not add any.
+    template <typename Visitor>
+    void for_each(Visitor visit) const {
+        for (const Member member : places_) {
+            if (member != Member{}) visit(member);
+        }
+    }
+
+private:
+    DurableArray<Member> places_;
+};
+
+}  // namespace transom
