@@ -197,8 +197,9 @@ constexpr Option options[] = {
     {"-h", "", nullptr, FirstProgram, "", APPLY(print_and_exit(help_text()))},
 
     // The operands after --resume are the program's path on the host, its name, and all its arguments.
-    {"--resume", "FD", nullptr, FirstProgram, "",
-     APPLY(line.program_descriptor = static_cast<int>(value.number()); line.is_resumed = true)},
+    {"--resume", "FD|by-name", nullptr, FirstProgram, "",
+     APPLY(if (value.text != "by-name") line.program_descriptor = static_cast<int>(value.number());
+           line.is_resumed = true)},
     {"--resume-image", "FD", nullptr, FirstProgram, "",
      APPLY(line.translator_image = static_cast<int>(value.number()))},
     {"--resume-limits", "LIMITS", nullptr, FirstProgram, "", resume_limits},

@@ -2,14 +2,17 @@
 // from private options; anything else goes to the host's kernel. Every error that Linux would return is found first.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <climits>
 
 #include "linux/executable.h"
 #include "linux/guest_access.h"
 #include "linux/host_path.h"
+#include "linux/own_descriptors.h"
 #include "linux/process.h"
 #include "linux/strace.h"
 #include "linux/task.h"
+#include "support/descriptor_limit.h"
 #include "support/output.h"
 #include "support/report.h"
 #include "support/system_call.h"
@@ -31,7 +34,11 @@ struct Target {
 // The host call to make. What it points to is in the task, as nothing else would be freed after vfork.
 struct Plan {
     i64 error = 0;
-    File program{};  // Both are open if a translator is to run.
+    bool translates = false;
+    bool is_script = false;
+    bool is_dynamic = false;
+    // For a translator to run. If the guest has no descriptor left, both are closed and found by name.
+    File program{};
     File translator{};
 };
 
@@ -76,28 +83,34 @@ File open_translator(const Task& task, std::vector<std::string>& words) {
     return file;
 }
 
-Plan plan_translation(Task& task, const Target& target, const std::string& name, Executable& executable) {
+Plan plan_translation(Task& task, const std::string& name, Executable& executable) {
     const Settings& settings = task.process.settings;
     const MemoryLimits& limits = task.group.limits;
     std::vector<std::string>& words = task.exec_words;
     words.assign(1, task.process.translator.path());
     words.insert(words.end(), settings.inherited_options.begin(), settings.inherited_options.end());
-    Plan plan{0, executable.elf.take_file(), open_translator(task, words)};
+    Plan plan{.translates = true,
+              .is_script = !executable.script_words.empty(),
+              .is_dynamic = !executable.elf.interpreter().empty(),
+              .program = executable.elf.take_file(),
+              .translator = open_translator(task, words)};
     if (!plan.translator) return {plan.translator.error() == ENOENT ? 0 : -plan.translator.error()};
     system_call(SYS_fcntl, plan.program.descriptor(), F_SETFD, 0);
     if (settings.started_by_binfmt) words.emplace_back("--resume-binfmt");
-    if (system_call(SYS_fcntl, standard_error, F_GETFD) == FD_CLOEXEC) note_path_of_reports();
-    words.push_back("--resume-reports=" + describe_reports());
     words.push_back(fmt::format("--resume-limits={},{},{},{}", limits.address_space.rlim_cur,
                                 limits.address_space.rlim_max, limits.data.rlim_cur, limits.data.rlim_max));
     words.insert(words.end(),
                  {fmt::format("--resume={}", plan.program.descriptor()), "--", executable.host_path, name});
     words.insert(words.end(), executable.script_words.begin(), executable.script_words.end());
-
-    task.exec_pointers.clear();
-    for (const std::string& word : words) task.exec_pointers.push_back(reinterpret_cast<u64>(word.c_str()));
-    plan.error = append_arguments(task.exec_pointers, target.arguments, !executable.script_words.empty());
     return plan;
+}
+
+i64 complete_arguments(Task& task, const Target& target, const Plan& plan) {
+    if (system_call(SYS_fcntl, standard_error, F_GETFD) == FD_CLOEXEC) note_path_of_reports();
+    task.exec_words.insert(task.exec_words.begin() + 1, "--resume-reports=" + describe_reports());
+    task.exec_pointers.clear();
+    for (const std::string& word : task.exec_words) task.exec_pointers.push_back(reinterpret_cast<u64>(word.c_str()));
+    return append_arguments(task.exec_pointers, target.arguments, plan.is_script);
 }
 
 // An empty plan leaves the file to the host's kernel.
@@ -119,7 +132,39 @@ Plan plan_for_file(Task& task, const Target& target, const std::string& path, co
 
     const bool script_will_vanish = !executable.script_words.empty() && is_relative_to_descriptor(target, path) &&
                                     system_call(SYS_fcntl, target.folder, F_GETFD) == FD_CLOEXEC;
-    return script_will_vanish ? Plan{-ENOENT} : plan_translation(task, target, name, executable);
+    return script_will_vanish ? Plan{-ENOENT} : plan_translation(task, name, executable);
+}
+
+bool exec_leaves_room_for(int descriptors) {
+    for (int number = 0; descriptors > 0 && !is_beyond_descriptor_limit(number); ++number) {
+        if (system_call(SYS_fcntl, number, F_GETFD) != 0 && !is_spare_descriptor(number)) --descriptors;
+    }
+    return descriptors == 0;
+}
+
+// The new translator opens the program, and its dynamic loader, once the exec has closed some descriptors.
+Plan plan_by_name(Task& task, const Target& target, const std::string& path, const std::string& host_path) {
+    Plan plan{-EMFILE};
+    run_with_own_descriptors(target.folder, [&] {
+        plan = plan_for_file(task, target, path, host_path);
+        const File program = std::move(plan.program);
+        const File translator = std::move(plan.translator);
+        if (!plan.translates) return;
+        const std::string name = path_of_descriptor(program.descriptor());
+        if (!FileImage(program).is_at(name)) plan.error = -EMFILE;
+        const auto word = std::ranges::find(task.exec_words, fmt::format("--resume={}", program.descriptor()));
+        word[0] = "--resume=by-name";
+        word[2] = name;
+    });
+    return !plan.translates || exec_leaves_room_for(plan.is_dynamic ? 2 : 1) ? std::move(plan) : Plan{-EMFILE};
+}
+
+// On Linux an exec takes no descriptor. Those that are opened beyond the limit stay valid once it is back.
+Plan plan_at_descriptor_limit(Task& task, const Target& target, const std::string& path, const std::string& host_path) {
+    // The program, its loader or the translator, and a spare descriptor that may be in the way.
+    constexpr u64 most_needed = 3;
+    if (const RaisedDescriptorLimit raised(most_needed); raised) return plan_for_file(task, target, path, host_path);
+    return plan_by_name(task, target, path, host_path);
 }
 
 bool binfmt_can_start_the_like(const Task& task) {
@@ -133,9 +178,12 @@ Plan make_plan(Task& task, const Target& target) {
     const HostPath host_path(task.process, target.folder, target.path, last_link);
     const std::optional<std::string> path = read_guest_string(target.path, PATH_MAX);
     if (!path || !host_path.text()) return {path ? -ENAMETOOLONG : -EFAULT};
+    if (host_path.refusal()) return {host_path.refusal()};
     const bool is_for_kernel = binfmt_can_start_the_like(task) && !host_path.is_copy();
     Plan plan = is_for_kernel ? Plan{} : plan_for_file(task, target, *path, *host_path.text());
-    if (!plan.translator) task.exec_words.assign(1, *host_path.text());
+    if (plan.error == -EMFILE) plan = plan_at_descriptor_limit(task, target, *path, *host_path.text());
+    if (!plan.translates) task.exec_words.assign(1, *host_path.text());
+    if (plan.translates && !plan.error) plan.error = complete_arguments(task, target, plan);
     return plan;
 }
 
@@ -161,12 +209,13 @@ i64 execute(const Call& call, const Target& target) {
     const Settings& settings = task.process.settings;
     if (settings.trace_calls) trace_departure(call);
     if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
-    if (plan.translator) {
+    if (plan.translates) {
         const u64 arguments = reinterpret_cast<u64>(task.exec_pointers.data());
         const int spare = spare_descriptor;
         const bool has_spare = is_spare_descriptor(spare);
         if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, 0);
-        const i64 result = exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), address_of(""),
+        const char* const path = plan.translator ? "" : "/proc/self/exe";
+        const i64 result = exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), to_register(path),
                                                           arguments, target.environment, AT_EMPTY_PATH});
         if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, FD_CLOEXEC);
         return result;

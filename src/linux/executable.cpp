@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "linux/busy_text.h"
 #include "support/output.h"
 #include "support/system_call.h"
 
@@ -21,19 +22,14 @@ std::string_view without_leading_blanks(std::string_view text) {
     return text.substr(std::min(text.size(), text.find_first_not_of(blanks)));
 }
 
+// A duplicate is second best: the file would stay marked as running for as long as the guest's descriptor is open.
 File reopen(int descriptor) {
-    const bool is_readable = !(system_call(SYS_fcntl, descriptor, F_GETFL) & O_PATH);
-    if (is_readable) return File(system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, 0));
-    return File::open("/proc/self/fd/" + std::to_string(descriptor));
+    File file = File::open("/proc/thread-self/fd/" + std::to_string(descriptor));
+    if (file || (system_call(SYS_fcntl, descriptor, F_GETFL) & O_PATH)) return file;
+    return File(system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, 0));
 }
 
-i64 check_execute(int folder, const std::string& path, int at_flags) {
-    const std::array<const char*, 2> arguments{"", nullptr};
-    const i64 verdict =
-        system_call(SYS_execveat, folder, path.c_str(), arguments.data(), nullptr, at_flags | only_check_exec);
-    if (verdict != -EINVAL) return verdict;
-
-    // Linux before 6.14 cannot be asked.
+i64 check_permission_to_execute(int folder, const std::string& path, int at_flags) {
     struct statx status;
     if (const i64 error = system_call(SYS_statx, folder, path.c_str(), at_flags, STATX_TYPE, &status)) return error;
     if (!S_ISREG(status.stx_mode)) return S_ISLNK(status.stx_mode) ? -ELOOP : -EACCES;
@@ -64,8 +60,14 @@ std::vector<std::string> read_script_line(const File& file) {
 }
 
 File open_to_execute(int folder, const std::string& path, int at_flags) {
-    if (const i64 error = check_execute(folder, path, at_flags)) return File(error);
-    return path.empty() ? reopen(folder) : File::open(path, O_RDONLY, folder);
+    const std::array<const char*, 2> arguments{"", nullptr};
+    const i64 verdict =
+        system_call(SYS_execveat, folder, path.c_str(), arguments.data(), nullptr, at_flags | only_check_exec);
+    const bool has_verdict = verdict != -EINVAL;  // Linux before 6.14 cannot be asked.
+    if (const i64 error = has_verdict ? verdict : check_permission_to_execute(folder, path, at_flags))
+        return File(error);
+    File file = path.empty() ? reopen(folder) : File::open(path, O_RDONLY, folder);
+    return file && !has_verdict && is_open_for_writing(file) ? File(-ETXTBSY) : std::move(file);
 }
 
 Executable::Executable(File file, const std::string& name, std::string path, const Paths& paths)
@@ -79,8 +81,9 @@ Executable::Executable(File file, const std::string& name, std::string path, con
         }
         if (script_words.empty()) script_words.push_back(name);
         script_words.insert(script_words.begin(), words.begin(), words.end());
-        host_path = paths.resolve(words[0]);
-        file = open_to_execute(AT_FDCWD, host_path);
+        const Resolved interpreter = paths.resolve(words[0], LastLink::Follow, PathUse::Look);
+        host_path = interpreter.path;
+        file = interpreter.refusal ? File(-interpreter.refusal) : open_to_execute(AT_FDCWD, host_path);
         if (!file) {
             const std::string_view cause = words[0].ends_with('\r')
                                                ? "the #! line ends in a carriage return; save it with Unix line endings"
@@ -90,6 +93,7 @@ Executable::Executable(File file, const std::string& name, std::string path, con
         }
     }
     elf = ElfFile(std::move(file));
+    if (!elf.error()) mark_as_running(elf.file());
 }
 
 }  // namespace transom::os

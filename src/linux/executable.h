@@ -21,6 +21,7 @@ std::vector<std::string> read_script_line(const File& file);
 // Opens a file for reading if execve would accept it.
 File open_to_execute(int folder, const std::string& path, int at_flags = 0);
 
+// The ELF file counts as running, for ETXTBSY, while it is open or mapped.
 struct Executable {
     // `file` is `name` opened, and `path` is what the host calls it.
     Executable(File file, const std::string& name, std::string path, const Paths& paths);

@@ -9,7 +9,8 @@
 
 namespace transom::os {
 
-HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, bool is_for_status)
+HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, PathUse use,
+                   bool is_for_status)
     : guest_address_(guest_address) {
     std::optional<std::string> path = guest_address ? read_guest_string(guest_address, PATH_MAX) : std::nullopt;
     if (!path || path->size() == PATH_MAX) return;
@@ -19,7 +20,10 @@ HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLi
     if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);
 
     if (proc_file_ == ProcFile::None) {
-        text_ = process.paths.resolve(*path, last_link);
+        Resolved resolved = process.paths.resolve(*path, last_link, use, folder);
+        text_ = std::move(resolved.path);
+        refusal_ = resolved.refusal;
+        follows_link_ = resolved.follows_link;
         // Programs compare the status of / with where `..` or a link leads, as Wine does to find its drive Z.
         const std::string& root = process.paths.root();
         const bool is_top = is_for_status && !root.empty() && (text_ == root || text_ == root + "/");
@@ -29,6 +33,8 @@ HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLi
     } else {
         text_ = link_target_;
         if (proc_file_ == ProcFile::Exe && !process.program.file.is_at(link_target_)) lead_to_copy(process.program);
+        // A change to the copy would be lost.
+        if (copy_ && use != PathUse::Look) refusal_ = ETXTBSY;
     }
 }
 

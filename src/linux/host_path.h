@@ -14,11 +14,16 @@ class Process;
 
 class HostPath {
 public:
-    HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, bool is_for_status = false);
+    HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, PathUse use = PathUse::Look,
+             bool is_for_status = false);
 
+    // A negated error number if the call must not be made, or 0.
+    i64 refusal() const { return -refusal_; }
     // An unreadable or overlong path keeps the guest's address, so the kernel reports it in its own order of errors.
     u64 address() const { return text_ ? reinterpret_cast<u64>(text_->c_str()) : guest_address_; }
     const std::optional<std::string>& text() const { return text_; }
+    // A symbolic link of the root has been replaced by its target.
+    bool follows_link() const { return follows_link_; }
     ProcFile proc_file() const { return proc_file_; }
     // What readlink must say in place of the kernel; empty for nothing.
     const std::string& link_target() const { return link_target_; }
@@ -30,6 +35,8 @@ private:
 
     u64 guest_address_;
     std::optional<std::string> text_;
+    int refusal_ = 0;
+    bool follows_link_ = false;
     ProcFile proc_file_ = ProcFile::None;
     std::string link_target_;
     File copy_;

@@ -1,5 +1,8 @@
 // -L: an absolute path names the file inside the guest's root if there is one, and the host's file otherwise.
+// A change goes to the file that a read would show, or is refused. docs/files.md gives the rule with examples.
 #pragma once
+
+#include <fcntl.h>
 
 #include <string>
 #include <string_view>
@@ -8,16 +11,36 @@ namespace transom::os {
 
 enum class LastLink : bool { Keep, Follow };
 
+// What a call does with a path.
+enum class PathUse {
+    Look,
+    Change,  // Writes the file or its attributes, perhaps after creating it.
+    Name,    // Gives this name to a file.
+    Remove,  // Takes this name away.
+};
+
+struct Resolved {
+    std::string path;  // What to give the host's kernel.
+    int refusal = 0;   // An error number, if the call must not be made.
+    bool follows_link = false;
+};
+
 class Paths {
 public:
     // `root` is absolute, or empty for none.
     explicit Paths(std::string root = {});
+    // Without symbolic links, as getcwd and /proc give it.
     const std::string& root() const { return root_; }
 
-    // The path to give the host's kernel. Symbolic links inside the root stay inside it, absolute ones too.
+    // Symbolic links inside the root stay inside it, absolute ones too. A relative path starts at `folder`.
+    Resolved resolve(std::string path, LastLink last_link, PathUse use, int folder = AT_FDCWD) const;
     std::string resolve(std::string path, LastLink last_link = LastLink::Follow) const;
 
 private:
+    size_t size_of_root_in(std::string_view path) const;
+    int refusal_of_relative(const std::string& path, LastLink last_link, PathUse use, int folder) const;
+
+    std::string root_as_given_;
     std::string root_;
 };
 

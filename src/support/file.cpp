@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "support/resource_limit.h"
 #include "support/system_call.h"
 
 namespace transom {
@@ -37,11 +38,7 @@ bool may_write_file_of(u64 size) {
     return size <= limit.rlim_cur;
 }
 
-bool is_beyond_descriptor_limit(int descriptor) {
-    rlimit limit{};
-    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &limit);
-    return static_cast<u64>(descriptor) >= limit.rlim_cur;
-}
+bool is_beyond_descriptor_limit(int descriptor) { return static_cast<u64>(descriptor) >= soft_limit_of(RLIMIT_NOFILE); }
 
 std::string read_link(const std::string& path, int directory) {
     std::array<char, PATH_MAX> buffer;

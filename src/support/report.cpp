@@ -1,15 +1,15 @@
 #include "support/report.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <climits>
 
+#include "support/descriptor_limit.h"
 #include "support/file.h"
 #include "support/output.h"
+#include "support/resource_limit.h"
 #include "support/system_call.h"
 
 namespace transom {
@@ -69,16 +69,10 @@ int parent_of(int process) {
 
 // Numbers from the soft limit on are the best, as the guest can never be given them.
 i64 duplicate_from(int descriptor, u64 wanted) {
-    rlimit limit{};
-    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &limit);
-    if (wanted < limit.rlim_cur) return system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, wanted);
-    const rlimit raised{limit.rlim_cur + 1, std::max(limit.rlim_max, limit.rlim_cur + 1)};
-    if (system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, &raised, nullptr) != 0) {
-        return system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, limit.rlim_cur - 1);
-    }
-    const i64 copy = system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, limit.rlim_cur);
-    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, &limit, nullptr);
-    return copy;
+    const u64 limit = soft_limit_of(RLIMIT_NOFILE);
+    if (wanted < limit) return system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, wanted);
+    const RaisedDescriptorLimit raised(1);
+    return system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, raised ? limit : limit - 1);
 }
 
 template <typename Number>
