@@ -48,13 +48,14 @@ TEST_F(PathsInRoot, WhatTheRootLacksIsTheHosts) {
 }
 
 TEST_F(PathsInRoot, NewFilesGoWhereTheirFolderIs) {
-    EXPECT_EQ(paths.resolve("/lib/guest-only/new"), root.path() + "/usr/lib/guest-only/new");
+    EXPECT_EQ(paths.resolve("/usr/lib/guest-only/new", LastLink::Keep, PathUse::Name).path,
+              root.path() + "/usr/lib/guest-only/new");
 }
 
 TEST_F(PathsInRoot, TheKernelReportsMisuse) {
     EXPECT_EQ(File::open(paths.resolve("/etc/absolute/")).error(), ENOTDIR);
     EXPECT_EQ(File::open(paths.resolve("/etc/absolute/x")).error(), ENOTDIR);
-    EXPECT_FALSE(File::open(paths.resolve("/etc/loop")));
+    EXPECT_EQ(paths.resolve("/etc/loop", LastLink::Follow, PathUse::Look).refusal, ELOOP);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 import os
 import platform
 import resource
+import select
 import shutil
 import signal
 import struct
@@ -74,6 +75,13 @@ class BadInput(Case):
         self.assert_fails(126, "32-bit", self.put("narrow", program[:4] + b"\1" + program[5:]))
         self.assert_fails(126, "/no/shell", self.put("script", b"#!/no/shell\n"))
 
+    def test_scripts_saved_on_windows(self):
+        line = f"#!{ACT}\n"
+        self.assert_fails(126, "byte order mark", self.put("marked", line.encode("utf-8-sig")))
+        self.assert_fails(126, "UTF-16", self.put("wide", line.encode("utf-16")))
+        self.assert_fails(126, "carriage return", self.put("dos", line.replace("\n", "\r\n").encode()))
+        self.assertEqual(self.lines(self.put("unfinished", f"#!{ACT} machine".encode())), [GUEST])
+
     @unittest.skipUnless(IS_FOREIGN, "the host has the loader")
     def test_missing_dynamic_loader(self):
         self.assert_fails(126, r"/lib/ld-linux.* -L", PROGRAMS / "act_dynamic")
@@ -85,7 +93,8 @@ class BadInput(Case):
         self.assert_fails(125, "'-L' needs a value", "-L")
         self.assert_fails(125, "QEMU_STACK_SIZE.*'big'", ACT, QEMU_STACK_SIZE="big")
         for option, value in [("--tier", "warm"), ("--dump", "all"), ("--abi", "dos"), ("-cpu", "z80"), ("-s", "8X"),
-                              ("-s", "99999999999G"), ("--code-cache", "1"), ("-E", "A"), ("-U", "A=1"),
+                              ("-s", "99999999999G"), ("-R", "0x"),
+                              ("--code-cache", "1"), ("-E", "A"), ("-U", "A=1"),
                               ("--root", "missing"), ("-L", "missing"), ("--trace-ranges", "missing/trace")]:
             with self.subTest(option):
                 self.assert_fails(125, f"{option}.*{value}", option, value, ACT)
@@ -118,6 +127,10 @@ class Options(Case):
         self.assertEqual(self.lines("-0", "two", "-r", "6.2", "-s", "512k", *actions, **variables),
                          ["two", "6.2", "524288"])
 
+    def test_sizes(self):
+        self.assertEqual(self.lines("-s", "0x100000", "-R", "0", ACT, "stack"), ["1048576"])
+        self.assertEqual(self.lines("-s", "0x200K", ACT, "stack", QEMU_RESERVED_VA="1T"), ["524288"])
+
     def test_proc_has_the_same_release_as_uname(self):
         self.assertEqual(self.lines("-r", "6.2", ACT, "cat", "/proc/sys/kernel/osrelease"), ["6.2"])
         self.assertEqual(self.lines(ACT, "cat", "/proc/sys/kernel/osrelease"), [platform.release()])
@@ -133,6 +146,14 @@ class Options(Case):
         self.assertEqual(self.lines("-L", "root", ACT, "cat", "/etc/link", "cat", outside), ["inside", "outside"])
         root = f"/usr/{GUEST}-linux-gnu" if IS_FOREIGN else "/"
         self.assertEqual(self.lines(PROGRAMS / "act_dynamic", "machine", QEMU_LD_PREFIX=root), [GUEST])
+
+    def test_changes_under_a_library_root(self):
+        for seed in range(4):
+            with self.subTest(seed):
+                root, both = self.folder / f"r{seed}", self.folder / f"d{seed}"
+                self.put(f"{root}{both}/f", b"root")
+                self.put(both / "f", b"host")
+                self.assertEqual(self.lines("-L", root, PROGRAMS / "library_root", root, both, str(seed)), ["ok"])
 
     def test_exec_keeps_options_and_root(self):
         self.put("root/bin/act", ACT)
@@ -209,6 +230,55 @@ class Options(Case):
         self.assertEqual(self.lines("--abi", "newlib", PROGRAMS / "newlib_calls"), ["ok"])
 
 
+class Reports(Case):
+    KINDS = [(["--stats"], "regions"), (["--tool", "inscount"], "instructions"), (["-strace"], "exit_group"),
+             (["--dump", "guest"], "0x")]
+    AGAIN = ["exec", ACT, "act"]
+
+    def test_they_reach_the_first_standard_error(self):
+        for options, word in self.KINDS:
+            for actions in [["close", "2"], ["close", "2", "redirect", "own"], ["redirect", "own", "child", *self.AGAIN]]:
+                with self.subTest(options=options, actions=actions):
+                    own = self.put("own", b"")
+                    self.assertIn(word, self.run_command(TRANSOM, *options, ACT, *actions).stderr)
+                    self.assertEqual(own.read_text(), "")
+
+    def test_each_process_and_program_reports(self):
+        trace = self.run_command(TRANSOM, "-strace", ACT, "close", "2", "child", *self.AGAIN, "exit", "7").stderr
+        self.assertRegex(trace, r"(?s)close\(2\) = 0.*execve.*exit_group\(7\).*exit_group\(0\)")
+
+    def test_a_crash_message_follows_no_redirection(self):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for actions in [[], self.AGAIN]:
+            with open(self.folder / "log", "w") as log:
+                subprocess.run([TRANSOM, ACT, "redirect", "own", *actions, "store"], stderr=log, cwd=self.folder, env={})
+            self.assertIn("SIGSEGV", (self.folder / "log").read_text())
+        self.assertIn("SIGSEGV", self.run_command(TRANSOM, ACT, "child", "redirect", "own", "store").stderr)
+        self.run_command(TRANSOM, ACT, "redirect", "own", "store")
+        self.assertEqual((self.folder / "own").read_text(), "")
+
+    def test_the_guest_notices_nothing(self):
+        for limit in ["-n 2000", "-n 1000", "-Sn 1000"]:
+            for program in ["close_all_fds", "every_descriptor"]:
+                with self.subTest(limit=limit, program=program):
+                    words = [TRANSOM, "--stats", PROGRAMS / program]
+                    done = self.run_command("/bin/sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *words)
+                    self.assertEqual(done.stdout, "ok\n")
+                    self.assertIn("regions", done.stderr)
+
+    @unittest.skipUnless(IS_FOREIGN, "the host's programs are translated too")
+    def test_a_native_program_inherits_nothing(self):
+        done = self.run_command(TRANSOM, "--stats", ACT, *self.AGAIN, "exec", "/bin/ls", "ls", "/proc/self/fd")
+        self.assertEqual(done.stdout.split(), ["0", "1", "2", "3"])
+
+    def test_a_daemon_lets_go_of_the_pipe(self):
+        for options in [[], ["-strace", "-D", "/dev/null"]]:
+            with subprocess.Popen([TRANSOM, *options, ACT, "daemon"], stdin=subprocess.PIPE, stderr=subprocess.PIPE,
+                                  env={}) as process:
+                self.assertTrue(select.select([process.stderr], [], [], 30)[0])
+                self.assertEqual(process.stderr.read(), b"")
+
+
 @needs_namespaces
 class Roots(Case):
     def test_root(self):
@@ -260,12 +330,18 @@ class Binfmt(Case):
                 lines = self.registered(flags, ACT, "exec", "--help", "chosen", "name", "path", "descriptor")
                 self.assertEqual(lines, ["chosen" if "P" in flags else "--help", "--help", "3"])
 
+    def test_a_script_has_its_own_name(self):
+        self.put("script", f"#!{ACT} path\n".encode())
+        for flags in ["", "P", "O", "POCF"]:
+            with self.subTest(flags):
+                self.assertEqual(self.registered(flags, "./script", "cat", "/proc/self/comm"), ["./script", "script"])
+
     def test_root_without_the_translator(self):
         self.put("root/act", ACT)
         command = [UNSHARE[0], "--root=root", "/act", "exec", "/act", "act", "release"]
         self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7"), ["7.7"])
 
-    def test_a_privileged_program_ignores_the_variables(self):
+    def test_a_privileged_program_loses_the_variables(self):
         program = self.put("act", ACT)
         raw_sockets = struct.pack("<5I", 0x02000001, 1 << 13, 0, 0, 0)
         grant = f"import os; os.setxattr('act', 'security.capability', {raw_sockets})"
@@ -277,6 +353,8 @@ class Binfmt(Case):
         self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7", TRANSOM_CACHE="cache"),
                          ["1", platform.release()])
         self.assertEqual(list(self.folder.iterdir()), [program])
+        entries = self.registered("POCF", *command, "environment", QEMU_STRACE="1", TRANSOM_CACHE="cache", KEPT="1")
+        self.assertEqual([entry for entry in entries if entry.startswith(("QEMU", "TRANSOM", "KEPT"))], ["KEPT=1"])
 
     def test_leaves_no_cache_unasked(self):
         self.registered("POCF", ACT, HOME=self.folder)

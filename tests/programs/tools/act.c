@@ -39,6 +39,20 @@ static void unmount_in_child(const char* path) {
     wait(NULL);
 }
 
+static void redirect_errors(const char* path) {
+    const int file = open(path, O_WRONLY | O_CREAT, 0600);
+    dup2(file, 2);
+    if (file != 2) close(file);
+}
+
+/* It lives until its standard input ends. */
+static void become_daemon(void) {
+    if (fork() != 0) _exit(0);
+    close(1);
+    close(2);
+    _exit(read(0, &(char){0}, 1));
+}
+
 /* Adds 100 functions to a page that is never writable and executable at once, and calls all of them after each. */
 static void grow_code(void) {
     char* page = map_anonymous(PAGE, RW);
@@ -76,6 +90,10 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "cat")) print_file(*++word);
         if (!strcmp(action, "chroot") && (chroot(*++word) || chdir("/"))) perror("chroot");
         if (!strcmp(action, "unmount")) unmount_in_child(*++word);
+        if (!strcmp(action, "close")) close(atoi(*++word));
+        if (!strcmp(action, "redirect")) redirect_errors(*++word);
+        if (!strcmp(action, "child") && fork() != 0) return wait(NULL) < 0;
+        if (!strcmp(action, "daemon")) become_daemon();
         if (!strcmp(action, "sleep")) usleep(1);
         if (!strcmp(action, "exit")) return atoi(*++word);
         if (!strcmp(action, "grow")) grow_code();
