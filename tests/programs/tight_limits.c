@@ -1,5 +1,6 @@
-// Reading /proc and executing a program work with few descriptors left, and with no room for files.
+// Reading /proc and executing a program work with few descriptors or none left, and with no room for files.
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -33,8 +34,24 @@ static void with_last_descriptor(void) {
     read_views();
 }
 
-static void with_two_descriptors(void) {
-    limit(RLIMIT_NOFILE, 5);
+static void with_few_descriptors(void) {
+    limit(RLIMIT_NOFILE, 4);
+    execute_self();
+}
+
+static void at_soft_limit(void) {
+    EXPECT(setrlimit(RLIMIT_NOFILE, &(struct rlimit){8, 64}) == 0);
+    while (dup(1) >= 0) continue;
+    if (!failures) execl((char*)getauxval(AT_EXECFN), "self", "again", "full", NULL);
+    CHECK(0, "exec: %m");
+}
+
+static void at_hard_limit(void) {
+    limit(RLIMIT_NOFILE, 8);
+    syscall(SYS_capset, (int[]){_LINUX_CAPABILITY_VERSION_3, 0}, (int[6]){0});  // Root could raise the limit.
+    while (fcntl(1, F_DUPFD_CLOEXEC, 0) >= 0) continue;
+    EXPECT_ERROR(execl("/no/such/program", "missing", NULL), ENOENT);
+    EXPECT_EQUAL(fcntl(7, F_GETFD), FD_CLOEXEC);
     execute_self();
 }
 
@@ -45,10 +62,12 @@ static void without_room_for_files(void) {
 }
 
 int main(int count, char** words) {
-    if (count > 1) return dup(1) != 3;
+    if (count > 1) return dup(1) != (count > 2 ? -1 : 3);
     syscall(SYS_close_range, 3, ~0U, 0);
     EXPECT_EQUAL(status_of_running(with_last_descriptor), 0);
-    EXPECT_EQUAL(status_of_running(with_two_descriptors), 0);
+    EXPECT_EQUAL(status_of_running(with_few_descriptors), 0);
+    EXPECT_EQUAL(status_of_running(at_soft_limit), 0);
+    EXPECT_EQUAL(status_of_running(at_hard_limit), 0);
     EXPECT_EQUAL(status_of_running(without_room_for_files), 0);
     return verdict();
 }
