@@ -1,13 +1,14 @@
 // Routes operator new to the translator's heap: malloc needs thread-local state that guest threads lack. The standard
 // library's array and nothrow forms call these.
+#include <algorithm>
 #include <new>
 
-#include "support/check.h"
 #include "support/heap.h"
+#include "support/refusal.h"
 
 void* operator new(size_t size, std::align_val_t alignment) {
     void* block = transom::process_heap.allocate(size, static_cast<size_t>(alignment));
-    transom::check(block != nullptr, "out of memory");
+    if (block == nullptr) transom::give_up_for_lack_of(std::max(size, transom::Heap::chunk_size), "Transom's own data");
     return block;
 }
 

@@ -21,10 +21,8 @@ struct CompileOptions {
 // A back end compiles either for one guest, after start(), or procedures.
 enum class Purpose : u8 { Guest, Procedures };
 
-inline Pages make_code_buffer(Purpose purpose) {
-    if (purpose == Purpose::Guest) return Pages(u64{16} << 20);
-    return Pages(u64{256} << 20, PROT_READ | PROT_WRITE, Pages::Placement::Anywhere);
-}
+// Ends the process, with a message, if there is no room for a guest's.
+Pages make_code_buffer(Purpose purpose);
 
 class Backend {
 public:

@@ -121,16 +121,8 @@ i64 sys_shmat(const Call& call) {
     return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call));
 }
 
-// Only shared mappings can be remapped, and their records do not depend on the offset.
 i64 sys_remap_file_pages(const Call& call) {
-    if (space(call).large_pages()) return -ENOSYS;
-    const u64 start = align_down(call[0], memory::guest_page_size);
-    const u64 size = align_down(call[1], memory::guest_page_size);
-    if (space(call).mapped_size(start, size) != size) return -EINVAL;
-    const i64 result = forward(call);
-    // This drops the translations, and shared pages lose nothing by it.
-    if (result == 0 && space(call).mapping_at(start).executable()) space(call).madvise(start, size, MADV_DONTNEED);
-    return result;
+    return space(call).remap_file_pages(call[0], call[1], call[2], call[3], call.integer(4));
 }
 
 i64 sys_mremap(const Call& call) {

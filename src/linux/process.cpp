@@ -1,14 +1,16 @@
 #include "linux/process.h"
 
+#include <fmt/core.h>
+
 #include <mutex>
 
 #include "linux/core_file.h"
 #include "linux/task.h"
 #include "memory/large_pages.h"
-#include "support/check.h"
 #include "support/granule_exchange.h"
 #include "support/heap.h"
 #include "support/only_thread.h"
+#include "support/refusal.h"
 #include "support/report.h"
 #include "support/system_call.h"
 
@@ -20,6 +22,16 @@ memory::AddressBounds address_bounds(const Abi& abi, const Settings& settings) {
         settings.address_ceiling != 0 ? align_down(settings.address_ceiling, memory::guest_page_size) : ~u64{0};
     return {std::min(abi.traits.address_ceiling, chosen), abi.traits.usual_address_top,
             settings.engine.code_cache_bytes};
+}
+
+// For the message about a program that does not fit.
+std::string describe_limits(const Settings& settings, const memory::Limits& limits) {
+    std::string text;
+    if (settings.address_ceiling != 0)
+        text += fmt::format("; the address ceiling (-R) is {:#x}", settings.address_ceiling);
+    if (limits.address_space != RLIM_INFINITY) text += fmt::format("; ulimit -v is {}", limits.address_space >> 10);
+    if (limits.data != RLIM_INFINITY) text += fmt::format("; ulimit -d is {}", limits.data >> 10);
+    return text;
 }
 
 bool runs_wine(Process& process) {
@@ -58,18 +70,19 @@ Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chose
 LoadError Process::load(ElfFile file, Invocation invocation) {
     const ElfFile closing = std::move(file);
     vdso = map_vdso(memory, abi);
-    if (!vdso.base) return {ENOMEM, "no memory for the vDSO"};
+    if (!vdso.base) return {ENOMEM, "no memory for the vDSO" + describe_limits(settings, invocation.limits)};
     invocation.platform = abi.traits.platform;
     invocation.auxiliary = abi.auxiliary_entries();
     invocation.auxiliary.push_back({AT_SYSINFO_EHDR, vdso.base});
     program = load_program(memory, closing, paths, invocation);
+    if (program.error.number == ENOMEM) program.error.message += describe_limits(settings, invocation.limits);
     if (!program.error) announce_program(program, memory.address_in_file_mapping(program.code.start), invocation.name);
     return program.error;
 }
 
 void Process::run(const MemoryLimits& limits) {
     auto* task = new Task(*this, *new ThreadGroup{limits}, *new SignalHandlers, true);
-    check(task->is_whole(), "no memory for the first task");
+    if (!task->is_whole()) give_up_for_lack_of(HostStacks::stack_size, "the first thread");
     task->lifeline.begin(false);
     abi.start_program(task->state(), program.entry, program.stack_pointer);
     task->stacks->use_for_signals();

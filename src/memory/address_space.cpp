@@ -168,7 +168,13 @@ void AddressSpace::synchronize_code() {
 bool AddressSpace::admit_store(u64 address) {
     if (!has_writable_code()) return false;
     const std::lock_guard guard(mutex_);
-    return table_.find(address).mapping.writable() && watcher_.admit_store(align_down(address, guest_page_size));
+    const Area area = table_.find(address);
+    const u64 page = align_down(address, guest_page_size);
+    if (!area.mapping.writable()) return false;
+    if (watcher_.admit_store(page)) return true;
+    // Opening one page among sealed ones takes two more of the kernel's mappings, and opening them all none.
+    watcher_.unseal(area);
+    return host_.mprotect(area.start, area.size(), area.mapping.host_protection()) == 0;
 }
 
 void AddressSpace::alias(Area area) {

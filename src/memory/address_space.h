@@ -53,6 +53,7 @@ public:
     i64 madvise(u64 address, u64 size, int advice);
     i64 shmat(int id, u64 address, int flags, const Limits& limits = {});
     i64 shmdt(u64 address);
+    i64 remap_file_pages(u64 address, u64 size, u64 protection, u64 first_page, int flags);
     // Takes over a shared, writable mapping that the kernel has made for the guest, and moves it into the guest's
     // bounds.
     i64 adopt(u64 address, u64 size);

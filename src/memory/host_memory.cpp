@@ -1,5 +1,6 @@
 #include "memory/host_memory.h"
 
+#include "memory/code_source.h"
 #include "memory/large_pages.h"
 #include "support/system_call.h"
 
@@ -45,6 +46,11 @@ i64 HostMemory::shmat(int id, u64 address, u64 size, int flags) {
 }
 
 i64 HostMemory::shmdt(u64 address) { return large_ ? large_->shmdt(address) : system_call(SYS_shmdt, address); }
+
+i64 HostMemory::remap_file_pages(u64 address, u64 size, u64 first_page, int flags) {
+    if (large_) return large_->remap_file_pages(address, address + size, first_page * guest_page_size);
+    return system_call(SYS_remap_file_pages, address, size, 0, first_page, flags);
+}
 
 i64 HostMemory::adopt(u64 address, u64 size, u64 target) {
     const i64 result = system_call(SYS_mremap, address, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, target);

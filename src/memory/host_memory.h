@@ -26,6 +26,7 @@ public:
     i64 mlock2(u64 address, u64 size, int flags);
     i64 shmat(int id, u64 address, u64 size, int flags);
     i64 shmdt(u64 address);
+    i64 remap_file_pages(u64 address, u64 size, u64 first_page, int flags);
     // Moves a mapping that the kernel has made by itself to a free range.
     i64 adopt(u64 address, u64 size, u64 target);
 

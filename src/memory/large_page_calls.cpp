@@ -42,6 +42,7 @@ i64 LargePages::mmap(MapRequest request) {
     request.protection = readable_if_writable(request.protection);
 
     const std::lock_guard guard(mutex_);
+    if (!spare_mappings_.restock()) return -ENOMEM;
     std::shared_ptr<View> view;
     if (!is_anonymous || !is_private) {
         view = std::make_shared<View>();
@@ -273,6 +274,7 @@ i64 LargePages::msync(u64 start, u64 end, int flags) {
 
 i64 LargePages::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address) {
     const std::lock_guard guard(mutex_);
+    if (!spare_mappings_.restock()) return -ENOMEM;
     const bool keeps_source = (flags & MREMAP_DONTUNMAP) != 0;
     const u64 end = address + old_size;
     const u64 more = new_size - old_size;
@@ -409,6 +411,27 @@ i64 LargePages::shmdt(u64 address) {
         }
     }
     return result;
+}
+
+// The kernel reorders a duplicate of the view, which then serves these pages alone.
+i64 LargePages::remap_file_pages(u64 start, u64 end, u64 offset) {
+    const std::lock_guard guard(mutex_);
+    const GuestPage page = guest_at(start);
+    const auto is_alike = [&](const GuestRun& run) {
+        return run.page.shared && run.page.protection == page.protection;
+    };
+    if (!page.shared || !std::ranges::all_of(guest_runs(start, end), is_alike)) return -EINVAL;
+
+    const View& old = *page.source()->view;
+    const u64 offset_in_page = offset % page_size_;
+    const auto view = std::make_shared<View>(
+        View{reserve(ceiling(offset_in_page + end - start)), ++view_count_, old.is_segment, old.is_writable});
+    if (!view->pages || !spare_mappings_.restock()) return -ENOMEM;
+    const Range place{view->pages.start(), view->pages.end()};
+    i64 result = call_host(SYS_mremap, {old.pages.start(), old.pages.start()}, place.size(), move_over, place.start);
+    if (!is_error(result)) result = call_host(SYS_remap_file_pages, place, 0, floor(offset) / host_page_size());
+    if (is_error(result)) return result;
+    return install({start, end - start}, page, view, start - offset_in_page);
 }
 
 // They are never moved to make room for a neighbour, as the kernel goes on using them.

@@ -9,6 +9,7 @@
 
 #include "memory/mapping_table.h"
 #include "support/check.h"
+#include "support/refusal.h"
 #include "support/system_call.h"
 
 namespace transom::memory {
@@ -20,8 +21,7 @@ constexpr int move_over = MREMAP_MAYMOVE | MREMAP_FIXED;
 constexpr u64 no_descriptor = -1;
 constexpr u64 annex_block_size = 1 << 20;
 
-// For steps that cannot be undone, and that fail only when the kernel has run out of mappings or memory.
-void require(i64 result) { check(!is_error(result), "the kernel has no room to divide a page among the guest's"); }
+[[noreturn]] void give_up_on_page() { give_up_for_lack_of(host_page_size(), "dividing a host page among the guest's"); }
 
 // The end of a range that the guest has named, and which may wrap around.
 u64 end_of(u64 address, u64 size) {
@@ -95,6 +95,25 @@ i64 LargePages::call_host(i64 number, Range range, u64 third, u64 fourth, u64 fi
     return system_call(number, range.start, range.size(), third, fourth, fifth, sixth);
 }
 
+void LargePages::must_call_host(i64 number, Range range, u64 third, u64 fourth, u64 fifth) const {
+    while (is_error(call_host(number, range, third, fourth, fifth))) {
+        if (!spare_mappings_.give_up()) give_up_on_page();
+    }
+}
+
+Pages LargePages::must_reserve(u64 size) const {
+    for (;;) {
+        if (Pages pages = reserve(size)) return pages;
+        if (!spare_mappings_.give_up()) give_up_on_page();
+    }
+}
+
+void LargePages::must_settle(u64 page) {
+    while (settle(page, page + page_size_) != 0) {
+        if (!spare_mappings_.give_up()) give_up_on_page();
+    }
+}
+
 Pages LargePages::reserve(u64 size, Pages::Placement placement) const {
     Pages wider(size + page_size_ - host_page_size(), PROT_NONE, placement);
     if (!wider || wider.size() == size) return wider;
@@ -108,14 +127,13 @@ Pages LargePages::reserve(u64 size, Pages::Placement placement) const {
 
 LargePages::Range LargePages::annex_of(u64 page) {
     Pages& block = annex_blocks_[page / annex_block_size];
-    if (!block) block = reserve(annex_block_size);
-    require(block ? 0 : -ENOMEM);
+    if (!block) block = must_reserve(annex_block_size);
     const u64 start = block.start() + page % annex_block_size;
     return {start, start + page_size_};
 }
 
 void LargePages::blank(Range range) const {
-    require(call_host(SYS_mmap, range, PROT_NONE, MAP_PRIVATE | MAP_NORESERVE | fixed_anonymous, no_descriptor));
+    must_call_host(SYS_mmap, range, PROT_NONE, MAP_PRIVATE | MAP_NORESERVE | fixed_anonymous, no_descriptor);
 }
 
 LargePages::Needs LargePages::needs_of(u64 page) const {
@@ -178,7 +196,7 @@ i64 LargePages::settle_run(Range run) {
 }
 
 void LargePages::vacate(Range run) {
-    if (host_at(run.start).backing != Backing::Unmapped) require(call_host(SYS_munmap, run));
+    if (host_at(run.start).backing != Backing::Unmapped) must_call_host(SYS_munmap, run);
     set_backing(run, Backing::Unmapped, PROT_NONE);
     set_guest(run.start, run.end, {});
     loans_.erase(loans_.lower_bound(run.start), loans_.lower_bound(run.end));
@@ -190,10 +208,10 @@ void LargePages::share(Range run) {
     const Source& source =
         *std::ranges::find_if(runs, [](const GuestRun& one) { return one.page.shared; })->page.source();
     const u64 in_view = source.in_view(run.start);
-    const u64 ready = reinterpret_cast<u64>(reserve(run.size()).release());
-    require(ready ? call_host(SYS_mremap, {in_view, in_view}, run.size(), move_over, ready) : -ENOMEM);
-    require(call_host(SYS_mprotect, {ready, ready + run.size()}, PROT_NONE));
-    require(call_host(SYS_mremap, {ready, ready + run.size()}, run.size(), move_over, run.start));
+    const u64 ready = reinterpret_cast<u64>(must_reserve(run.size()).release());
+    must_call_host(SYS_mremap, {in_view, in_view}, run.size(), move_over, ready);
+    must_call_host(SYS_mprotect, {ready, ready + run.size()}, PROT_NONE);
+    must_call_host(SYS_mremap, {ready, ready + run.size()}, run.size(), move_over, run.start);
     set_backing(run, Backing::Shared, PROT_NONE);
 }
 
@@ -202,16 +220,16 @@ void LargePages::convert(u64 page, Backing backing) {
     const Range place{page, page + page_size_};
     const HostPage old = host_at(page);
     ++restrictions_;
-    const u64 start = reinterpret_cast<u64>(reserve(page_size_).release());
+    const u64 start = reinterpret_cast<u64>(must_reserve(page_size_).release());
     const Range fresh{start, start + page_size_};
     const int sharing = backing == Backing::Twinned ? MAP_SHARED : MAP_PRIVATE;
-    require(start ? call_host(SYS_mmap, fresh, read_write, sharing | fixed_anonymous, no_descriptor) : -ENOMEM);
+    must_call_host(SYS_mmap, fresh, read_write, sharing | fixed_anonymous, no_descriptor);
 
     if (old.backing != Backing::Vacant && old.backing != Backing::Shared) {
         const u64 holder = old.has_annex() ? annex_of(page).start : page;
-        if (old.backing == Backing::Twinned) require(call_host(SYS_mprotect, place, PROT_NONE));
+        if (old.backing == Backing::Twinned) must_call_host(SYS_mprotect, place, PROT_NONE);
         wake_waiters(page, holder);
-        require(call_host(SYS_mprotect, {holder, holder + page_size_}, PROT_READ));
+        must_call_host(SYS_mprotect, {holder, holder + page_size_}, PROT_READ);
         for (u64 offset = 0; offset < page_size_; offset += guest_page_size) {
             if (!guest_at(page + offset).present) continue;
             // Pages past the end of a file cannot be read, and stay zero.
@@ -224,18 +242,18 @@ void LargePages::convert(u64 page, Backing backing) {
 
     if (backing != Backing::Anonymous) {
         const Range moved = backing == Backing::Twinned ? Range{start, start} : fresh;
-        require(call_host(SYS_mremap, moved, page_size_, move_over, annex_of(page).start));
+        must_call_host(SYS_mremap, moved, page_size_, move_over, annex_of(page).start);
     }
     if (backing == Backing::Displaced) return;
-    require(call_host(SYS_mprotect, fresh, PROT_NONE));
-    require(call_host(SYS_mremap, fresh, page_size_, move_over, page));
+    must_call_host(SYS_mprotect, fresh, PROT_NONE);
+    must_call_host(SYS_mremap, fresh, page_size_, move_over, page);
 }
 
 void LargePages::wake_waiters(u64 page, u64 holder) const {
     futex_words_.for_each([&](u64 word) {
         if (floor(word) != page) return;
         // The kernel finds no futex in anonymous memory that it cannot write.
-        require(call_host(SYS_mprotect, {holder, holder + page_size_}, read_write));
+        must_call_host(SYS_mprotect, {holder, holder + page_size_}, read_write);
         system_call(SYS_futex, holder + (word - page), FUTEX_WAKE, INT_MAX);
         system_call(SYS_futex, holder + (word - page), FUTEX_WAKE_PRIVATE, INT_MAX);
         system_call(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
@@ -302,7 +320,7 @@ void LargePages::make_reachable(u64 address, u64 size, int access) {
             const HostPage host = host_at(page);
             if (!host.is_guarded || host.has_annex() || (host.protection & access) != 0) continue;
             convert(page, Backing::Twinned);
-            require(settle(page, page + page_size_));
+            must_settle(page);
         }
     }
 }
@@ -419,7 +437,7 @@ void LargePages::begin_fork() {
     while (!twinned_pages_.empty()) {
         const u64 page = *twinned_pages_.begin();
         convert(page, Backing::Anonymous);
-        require(settle(page, page + page_size_));
+        must_settle(page);
     }
 }
 

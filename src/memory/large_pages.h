@@ -25,6 +25,7 @@
 #include "memory/map_request.h"
 #include "memory/range_map.h"
 #include "memory/redirections.h"
+#include "memory/spare_mappings.h"
 #include "support/bits.h"
 #include "support/guarded_access.h"
 #include "support/mutex.h"
@@ -50,6 +51,7 @@ public:
     i64 msync(u64 start, u64 end, int flags);
     i64 shmat(int id, u64 address, u64 size, int flags);
     i64 shmdt(u64 address);
+    i64 remap_file_pages(u64 start, u64 end, u64 offset);
     // The kernel has mapped these pages by itself, for reading and writing.
     void adopt(u64 start, u64 end);
     // The kernel has extended the stack whose bottom was `end`.
@@ -186,6 +188,10 @@ private:
 
     // Host pages, in large_pages.cpp.
     i64 call_host(i64 number, Range range, u64 third = 0, u64 fourth = 0, u64 fifth = 0, u64 sixth = 0) const;
+    // For steps that cannot be undone, and that fail only when the kernel has run out of mappings or memory.
+    void must_call_host(i64 number, Range range, u64 third = 0, u64 fourth = 0, u64 fifth = 0) const;
+    Pages must_reserve(u64 size) const;
+    void must_settle(u64 page);
     Pages reserve(u64 size, Pages::Placement placement = Pages::Placement::Apart) const;
     Range annex_of(u64 page);
     void blank(Range range) const;
@@ -225,6 +231,7 @@ private:
 
     const u64 page_size_;
     Mutex mutex_{this};
+    mutable SpareMappings spare_mappings_;
     u64 view_count_ = 0;
     std::atomic<u64> restrictions_ = 0;
     RangeMap guest_pages_;

@@ -401,6 +401,18 @@ i64 AddressSpace::shmdt(u64 address) {
     return 0;
 }
 
+// Only shared mappings can be remapped, and their records do not depend on the offset.
+i64 AddressSpace::remap_file_pages(u64 address, u64 size, u64 protection, u64 first_page, int flags) {
+    address = align_down(address, guest_page_size);
+    size = align_down(size, guest_page_size);
+    if (protection != 0 || size == 0 || !is_in_reach(address, size)) return -EINVAL;
+    const std::lock_guard guard(mutex_);
+    if (end_of_mapped(address, address + size) != address + size) return -EINVAL;
+    if (const i64 error = host_.remap_file_pages(address, size, first_page, flags)) return error;
+    table_.for_each(address, address + size, [&](const Area& area) { watcher_.forget(area); });
+    return 0;
+}
+
 i64 AddressSpace::adopt(u64 address, u64 size) {
     const std::lock_guard guard(mutex_);
     const i64 room = placer_.find_room(size);

@@ -22,7 +22,6 @@ struct Header {
     u64 value : 62;
 };
 
-constexpr u64 chunk_size = u64{4} << 20;
 constexpr u64 step = Heap::natural_alignment;
 
 // Sizes include the header. They rise by 16 bytes up to 128, then in four steps to each doubling.

@@ -12,6 +12,7 @@ namespace transom {
 class Heap {
 public:
     static constexpr u64 natural_alignment = 16;
+    static constexpr u64 chunk_size = u64{4} << 20;  // What it asks the kernel for at a time.
 
     // Null when the kernel has no more memory.
     void* allocate(u64 size, u64 alignment = natural_alignment);

@@ -6,7 +6,8 @@
 #include "../check.h"
 #include "../generated_code.h"
 
-enum { MOST_THREADS = 1000, MOST_MAPPINGS = 1 << 21 };
+// A step is the largest page of any host.
+enum { MOST_THREADS = 10000, MOST_MAPPINGS = 1 << 21, STEP = 64 << 10 };
 
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 
@@ -43,16 +44,16 @@ static void start_threads_until_refused(void) {
 
 // Leaves this many mappings to spare.
 static void use_up_mappings(int spare) {
-    char* area = map_anonymous((size_t)MOST_MAPPINGS * PAGE, PROT_NONE);
+    char* area = map_anonymous((size_t)MOST_MAPPINGS * STEP, PROT_NONE);
     size_t used = 1;
-    while (used < MOST_MAPPINGS && mprotect(area + used * PAGE, PAGE, PROT_READ) == 0) used += 2;
+    while (used < MOST_MAPPINGS && mprotect(area + used * STEP, STEP, PROT_READ) == 0) used += 2;
     EXPECT(used < MOST_MAPPINGS);
-    EXPECT_EQUAL(munmap(area + (used - spare) * PAGE, (MOST_MAPPINGS - used + spare) * PAGE), 0);
+    EXPECT_EQUAL(munmap(area + (used - spare) * STEP, (MOST_MAPPINGS - used + spare) * STEP), 0);
 }
 
 // With an argument, the caller has set a hard limit on addresses instead.
 int main(int count, char** words) {
-    if (count == 1) use_up_mappings(40);
+    if (count == 1) use_up_mappings(100);
     start_threads_until_refused();
     return verdict();
 }
