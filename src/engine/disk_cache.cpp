@@ -11,6 +11,7 @@
 #include "support/file_version.h"
 #include "support/guarded_access.h"
 #include "support/hash.h"
+#include "support/page_map.h"
 #include "support/system_call.h"
 
 extern "C" const Elf64_Ehdr __ehdr_start;
@@ -43,15 +44,15 @@ u64 build_identity() {
     return identity;
 }
 
-// For an unchanged mapping of a file, whose pages come back when they are needed.
+// For an unchanged mapping of an image, whose pages come back when they are needed. Never for the guest's memory:
+// another process can give that a private page at any moment.
 void drop_pages(std::span<const u8> bytes) { system_call(SYS_madvise, bytes.data(), bytes.size(), MADV_DONTNEED); }
 
-u64 hash_mapped_file(std::span<const u8> bytes, bool is_unchanged = true) {
+u64 checksum_of(std::span<const u8> bytes) {
     u64 hash = 0;
     for (u64 done = 0; done < bytes.size(); done += DiskImage::piece_size) {
         hash = hash_bytes(bytes.subspan(done, std::min(DiskImage::piece_size, bytes.size() - done)), hash);
-        if (is_unchanged && done != 0 && done % huge_page_size == 0)
-            drop_pages(bytes.subspan(done - huge_page_size, huge_page_size));
+        if (done != 0 && done % huge_page_size == 0) drop_pages(bytes.subspan(done - huge_page_size, huge_page_size));
     }
     return hash;
 }
@@ -74,7 +75,7 @@ struct ImageFile {
         return folder.read_receipt(trailer.key, version()) == trailer.checksum;
     }
     bool is_intact(const Pages& mapping) const {
-        return hash_mapped_file(mapping.bytes().first(size - sizeof trailer.checksum)) == trailer.checksum;
+        return checksum_of(mapping.bytes().first(size - sizeof trailer.checksum)) == trailer.checksum;
     }
 
     struct stat status{};
@@ -147,13 +148,16 @@ u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
     if (area.is_fixed() != is_fixed_throughout || area.size() > largest) return 0;
 
     const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
-    const u64 version = area.size() >= 4 * least_size_for_receipt ? area.page.file_version : 0;
+    const u64 version = area.size() >= least_code_size_for_version ? area.page.file_version : 0;
     std::optional<u64> hash = folder.read_receipt(subject, version);
     if (!hash) {
         // A mapping may reach past the end of its file.
         if (u8 last = 0; !try_copy(&last, &bytes.back(), 1)) return 0;
-        hash = hash_mapped_file(bytes, area.page.file_version != 0);
-        folder.write_receipt(subject, version, *hash);
+        hash = hash_bytes(bytes);
+        // What a debugger has written to this process is not in the file.
+        const u64 start = area.page.mapping_bytes;
+        if (version != 0 && !PageMap().may_any_be_private(start, start + area.size()))
+            folder.write_receipt(subject, version, *hash);
     }
     return hash_numbers({identity_, *hash, area.is_fixed() ? area.start() : 0});
 }
@@ -183,6 +187,7 @@ void DiskCache::open_image(const CacheFolder& folder, Area& area) {
 
 Pages DiskCache::map_in_place(const File& file, u64 size, const Trailer& trailer, Area& area) const {
     constexpr int attempts = 4;
+    if (cache_.has_two_views()) return {};
     for (int attempt = 0; attempt < (area.is_fixed() ? attempts : 1); ++attempt) {
         const u64 address =
             area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)

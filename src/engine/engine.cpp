@@ -44,6 +44,12 @@ void Engine::open_disk_cache() {
 
 Engine::~Engine() { memory_.set_observer(nullptr); }
 
+bool Engine::begin_fork() { return !cache_ || cache_->begin_fork(); }
+
+void Engine::end_fork(bool is_child) {
+    if (cache_) cache_->end_fork(is_child);
+}
+
 void Engine::after_fork(Cpu& survivor) {
     cpus_.clear();
     cpus_.add(&survivor);

@@ -43,6 +43,9 @@ public:
     Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options);
     ~Engine();
 
+    // These bracket every fork, with the memory's lock held. If the first finds no memory, there must be none.
+    [[nodiscard]] bool begin_fork();
+    void end_fork(bool is_child);
     // Call in the child of a fork, which was made with the memory's lock held: forgets every other Cpu.
     void after_fork(Cpu& survivor);
     // Call before exit or exec: publishes new translations to the disk cache. False if that failed.

@@ -47,19 +47,25 @@ void set_child_registers(Task& child, const Clone& request) {
 }
 
 // The child gets a copy of the translator, so no other task may be in the middle of changing it.
-void begin_fork(Process& process) {
+bool begin_fork(Process& process) {
     process.memory.lock();
+    if (!process.engine.begin_fork()) {
+        process.memory.unlock();
+        return false;
+    }
     process.task_lock.lock();
     if (Observer* const observer = process.settings.observer) observer->before_fork();
     if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->begin_fork();
     process_heap.lock();
     split_exchange_lock.lock();
+    return true;
 }
 
 // In the parent, there is no child to give.
 void end_fork(Process& process, Task* child) {
     split_exchange_lock.unlock();
     process_heap.unlock();
+    process.engine.end_fork(child != nullptr);
     if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->end_fork(child != nullptr);
     if (Observer* const observer = process.settings.observer) observer->after_fork(child);
     process.task_lock.unlock();
@@ -99,7 +105,7 @@ i64 fork_process(const Call& call, const Clone& request) {
     Task& task = call.task;
     // The older call has one argument for the child's id and for its descriptor.
     const bool can_ask_for_id = request.call == CallId::clone3 || !request.has(CLONE_PIDFD);
-    begin_fork(task.process);
+    if (!begin_fork(task.process)) return -ENOMEM;
     i64 result = 0;
     if (request.has(CLONE_VFORK) && can_ask_for_id && !is_only_thread()) {
         result = clone_and_wait(task, request);
@@ -113,6 +119,7 @@ i64 fork_process(const Call& call, const Clone& request) {
     task.group.users = task.handlers.users = 1;
     task.signals.discard_held(all_signals);
     if (request.has(CLONE_CLEAR_SIGHAND)) task.handlers.start_afresh();
+    if (!task.process.settings.observer) task.handlers.after_fork();
     set_child_registers(task, request);
     return 0;
 }

@@ -6,6 +6,7 @@
 
 #include "linux/guest_access.h"
 #include "linux/process.h"
+#include "linux/sent_faults.h"
 #include "linux/signal_delivery.h"
 #include "linux/task.h"
 
@@ -111,8 +112,12 @@ i64 sys_rt_sigsuspend(const Call& call) { return wait_under_mask(call, call.argu
 i64 sys_rt_sigtimedwait(const Call& call) {
     const auto wanted = read_guest<SignalSet>(call[0]);
     const auto held = wanted && call[3] == sizeof(SignalSet) ? call.task.signals.take_held(*wanted) : std::nullopt;
-    if (!held) return forward(call);
-    return call[1] && write_guest(call[1], *held) ? -EFAULT : held->si_signo;
+    siginfo_t info = held.value_or(siginfo_t{});
+    if (!held) {
+        if (const i64 result = call.to_host({call[0], address_of(info), call[2], call[3]}); result < 0) return result;
+        if (!redeem_nudge(call.task, address_of(info))) return call_postponed;
+    }
+    return call[1] && write_guest(call[1], info) ? -EFAULT : info.si_signo;
 }
 
 // The caller leaves the result register alone.
@@ -139,6 +144,7 @@ i64 sys_sigaltstack(const Call& call) {
 
 // A task may send itself a signal that looks like a fault, and crash reporters do. It arrives as the call returns.
 i64 queue_signal(const Call& call) {
+    if (call.id == CallId::rt_tgsigqueueinfo) announce_signal_for_thread(call.task, call.integer(1), call.integer(2));
     call.task.is_queueing_signal = true;
     const i64 result = forward(call);
     call.task.is_queueing_signal = false;

@@ -6,23 +6,22 @@
 #include <algorithm>
 #include <mutex>
 
+#include "linux/core_contents.h"
 #include "linux/guest/register_format.h"
-#include "linux/proc_text.h"
+#include "linux/host_core.h"
 #include "linux/process.h"
 #include "linux/task.h"
 #include "support/bits.h"
 #include "support/guarded_access.h"
 #include "support/output.h"
+#include "support/page_map.h"
+#include "support/resource_limit.h"
 #include "support/system_call.h"
 
 namespace transom::os {
 namespace {
 
 using memory::guest_page_size;
-
-constexpr SignalSet dumping_signals =
-    signal_bit(SIGQUIT) | signal_bit(SIGILL) | signal_bit(SIGTRAP) | signal_bit(SIGABRT) | signal_bit(SIGBUS) |
-    signal_bit(SIGFPE) | signal_bit(SIGSEGV) | signal_bit(SIGXCPU) | signal_bit(SIGXFSZ) | signal_bit(SIGSYS);
 
 // The general registers follow, and then a word that says that there are floating-point ones.
 struct ThreadStatus {
@@ -46,40 +45,44 @@ struct ProcessInfo {
     std::array<char, 80> arguments;
 };
 
-u64 limit_of(int resource) {
+// A program may well abort because it has run out of them.
+void allow_more_descriptors() {
     rlimit limit{};
-    system_call(SYS_prlimit64, 0, resource, nullptr, &limit);
-    return limit.rlim_cur;
+    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, &limit, nullptr);
 }
 
 class CoreWriter {
 public:
     CoreWriter(Task& task, const siginfo_t& info)
-        : task_(task), info_(info), areas_(task.process.memory.layout().areas) {
+        : task_(task),
+          info_(info),
+          segments_(choose_core_segments(task.process.memory.layout().areas, host_mappings_, task.process.vdso.base)) {
         // Beyond this the header cannot count them.
-        areas_.resize(std::min<size_t>(areas_.size(), PN_XNUM - 2));
+        segments_.resize(std::min<size_t>(segments_.size(), PN_XNUM - 2));
     }
 
-    void write(const std::string& path) {
+    bool write(const std::string& path) {
         add_notes();
         system_call(SYS_unlinkat, AT_FDCWD, path.c_str(), 0);
         file_ = File(system_call(SYS_openat, AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600));
-        if (!file_) return;
+        if (!file_) return false;
 
-        const u64 notes_offset = sizeof(Elf64_Ehdr) + (areas_.size() + 1) * sizeof(Elf64_Phdr);
+        const u64 notes_offset = sizeof(Elf64_Ehdr) + (segments_.size() + 1) * sizeof(Elf64_Phdr);
         std::string head(bytes_of(header()));
         head += bytes_of(Elf64_Phdr{.p_type = PT_NOTE, .p_offset = notes_offset, .p_filesz = notes_.size()});
         u64 offset = align_up(notes_offset + notes_.size(), guest_page_size);
-        for (const memory::Area& area : areas_) {
+        for (const auto& [area, size] : segments_) {
             const memory::Mapping mapping = area.mapping;
             const u32 flags = (mapping.protection & PROT_READ ? PF_R : 0) | (mapping.writable() ? PF_W : 0) |
                               (mapping.executable() ? PF_X : 0);
-            const u64 size = dumped_size(area);
             head += bytes_of(Elf64_Phdr{PT_LOAD, flags, offset, area.start, 0, size, area.size(), guest_page_size});
             copy_pages(area, size, std::exchange(offset, offset + size));
         }
         write_at(0, head + notes_);
         system_call(SYS_ftruncate, file_.descriptor(), std::min(offset, limit_));
+        return true;
     }
 
 private:
@@ -91,7 +94,7 @@ private:
                 .e_phoff = sizeof(Elf64_Ehdr),
                 .e_ehsize = sizeof(Elf64_Ehdr),
                 .e_phentsize = sizeof(Elf64_Phdr),
-                .e_phnum = static_cast<u16>(areas_.size() + 1)};
+                .e_phnum = static_cast<u16>(segments_.size() + 1)};
     }
 
     void add_note(u32 type, std::string_view content, std::string_view owner = "CORE") {
@@ -144,8 +147,7 @@ private:
         std::string ranges;
         std::string names;
         u64 count = 0;
-        const std::string maps = File::open("/proc/thread-self/maps").read_all();
-        for (const HostMapping& mapping : parse_host_mappings(maps)) {
+        for (const HostMapping& mapping : host_mappings_) {
             if (!mapping.name.starts_with('/') || !task_.process.memory.mapping_at(mapping.start).present) continue;
             ranges += bytes_of(std::array{mapping.start, mapping.end, mapping.offset / guest_page_size});
             names.append(mapping.name).push_back('\0');
@@ -154,27 +156,12 @@ private:
         add_note(NT_FILE, std::string(bytes_of(std::array{count, guest_page_size})) + ranges + names);
     }
 
-    // Of a file that is as it was, the first page tells a debugger which file it is.
-    static u64 dumped_size(const memory::Area& area) {
-        if (!(area.mapping.protection & PROT_READ)) return 0;
-        const bool has_changed = area.mapping.once_writable || area.mapping.is_loaded_code;
-        return area.mapping.backing && !has_changed ? guest_page_size : area.size();
-    }
-
     // Pages of zeros become holes. Those that were never touched are not even read, as there may be terabytes.
     void copy_pages(const memory::Area& area, u64 size, u64 offset) {
-        constexpr u64 present_or_swapped = u64{3} << 62;
-        const u64 first_entry = area.start / host_page_size();
-        std::array<u64, 512> entries{};
+        const bool is_private_memory = !area.mapping.backing && !area.mapping.shared;
         std::array<char, guest_page_size> page;
         for (u64 done = 0; done < size && offset + done < limit_; done += page.size()) {
-            const u64 entry = (area.start + done) / host_page_size() - first_entry;
-            if (entry % entries.size() == 0) {
-                entries.fill(present_or_swapped);
-                const bool is_private_memory = !area.mapping.backing && !area.mapping.shared;
-                if (is_private_memory) page_map_.read_at((first_entry + entry) * sizeof(u64), &entries, sizeof entries);
-            }
-            if (!(entries[entry % entries.size()] & present_or_swapped)) continue;
+            if (is_private_memory && !page_map_.may_be_private(area.start + done)) continue;
             if (try_copy(page.data(), reinterpret_cast<const void*>(area.start + done), page.size()) &&
                 std::ranges::count(page, 0) != std::ssize(page)) {
                 write_at(offset + done, bytes_of(page));
@@ -189,23 +176,28 @@ private:
 
     Task& task_;
     const siginfo_t& info_;
-    std::vector<memory::Area> areas_;
-    const u64 limit_ = std::min(limit_of(RLIMIT_CORE), limit_of(RLIMIT_FSIZE));
-    const File page_map_ = File::open("/proc/thread-self/pagemap");
+    const std::string smaps_ = File::open("/proc/thread-self/smaps").read_all();
+    const std::vector<HostMapping> host_mappings_ = parse_host_mappings(smaps_);
+    std::vector<CoreSegment> segments_;
+    const u64 limit_ = std::min(soft_limit_of(RLIMIT_CORE), soft_limit_of(RLIMIT_FSIZE));
+    PageMap page_map_;
     File file_;
     std::string notes_;
 };
 
+bool write_core(Task& task, const siginfo_t& info) {
+    if (soft_limit_of(RLIMIT_CORE) < guest_page_size || system_call(SYS_prctl, PR_GET_DUMPABLE) != 1) return false;
+    // The owner of borrowed memory lives on.
+    if (!task.group.borrows_memory) task.process.tasks.freeze(task);
+    allow_more_descriptors();
+    return CoreWriter(task, info).write("core." + std::to_string(system_call(SYS_getpid)));
+}
+
 }  // namespace
 
-bool may_dump_core() { return limit_of(RLIMIT_CORE) >= guest_page_size; }
-
 void dump_core(Task& task, const siginfo_t& info) {
-    if (!(signal_bit(info.si_signo) & dumping_signals) || !may_dump_core()) return;
-    if (system_call(SYS_prctl, PR_GET_DUMPABLE) != 1) return;
-    task.process.tasks.freeze(task);
-    CoreWriter(task, info).write("core." + std::to_string(system_call(SYS_getpid)));
-    system_call(SYS_prctl, PR_SET_DUMPABLE, 0);
+    if (!(signal_bit(info.si_signo) & dumping_signals)) return;
+    if (!write_core(task, info) || !feign_host_core()) prevent_host_core(task.group.borrows_memory);
 }
 
 }  // namespace transom::os

@@ -7,10 +7,7 @@ namespace transom::os {
 
 class Task;
 
-// Whether RLIMIT_CORE allows one.
-bool may_dump_core();
-
-// Writes core.PID in the current folder, if the signal and the limits call for it. No other task runs afterwards.
+// Call before dying of this signal. Writes core.PID in the current folder, if the signal and the limits call for it.
 void dump_core(Task& task, const siginfo_t& info);
 
 }  // namespace transom::os

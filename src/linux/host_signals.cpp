@@ -13,8 +13,6 @@
 namespace transom::os {
 namespace {
 
-size_t held_slot(int signal) { return signal == SIGBUS; }
-
 bool is_fault(const siginfo_t& info) {
     if (info.si_signo == SIGBUS && info.si_code == BUS_MCEERR_AO) return false;
     return (signal_bit(info.si_signo) & fault_signals) && info.si_code > 0;
@@ -64,6 +62,8 @@ void die_by_signal(int signal) {
     for (;;) system_call(SYS_exit_group, 128 + signal);
 }
 
+bool is_immune_to_signals() { return system_call(SYS_getpid) == 1; }
+
 bool HostSignals::take_attention() {
     if (!attention_.load(std::memory_order_relaxed)) return false;
     attention_ = false;
@@ -83,7 +83,7 @@ bool HostSignals::try_set_host_mask(SignalSet mask) {
 bool HostSignals::try_set_mask(SignalSet mask) {
     if (!try_set_host_mask(mask & ~unblockable_signals & ~fault_signals)) return false;
     mask_ = mask & ~unblockable_signals;
-    if (held_ & ~mask_) attention_ = true;
+    if (held() & ~mask_) attention_ = true;
     return true;
 }
 
@@ -101,14 +101,33 @@ std::optional<siginfo_t> HostSignals::take_noted() {
     return info;
 }
 
+std::optional<siginfo_t> HostSignals::peek_held(int signal) const {
+    const std::optional<siginfo_t> own = held_.peek(signal);
+    return own ? own : held_for_process_.peek(signal);
+}
+
 std::optional<siginfo_t> HostSignals::take_held(SignalSet wanted) {
-    for (const int signal : {SIGBUS, SIGSEGV}) {
-        if (!(held_ & wanted & signal_bit(signal))) continue;
-        const siginfo_t info = held_info_[held_slot(signal)];
-        discard_held(signal_bit(signal));
-        return info;
+    for (HeldSignals* held : {&held_, &held_for_process_}) {
+        for (const int signal : fault_signal_numbers) {
+            if (!(held->set() & wanted & signal_bit(signal))) continue;
+            if (const std::optional<siginfo_t> info = held->take(signal)) return info;
+        }
     }
     return std::nullopt;
+}
+
+void HostSignals::discard_held(SignalSet unwanted) {
+    while (take_held(unwanted)) continue;
+}
+
+void HostSignals::block_faults(SignalSet signals) {
+    blocked_faults_ = signals;
+    system_call(SYS_rt_sigprocmask, SIG_BLOCK, &signals, nullptr, sizeof signals);
+}
+
+void HostSignals::unblock_faults() {
+    blocked_faults_ = 0;
+    system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &fault_signals, nullptr, sizeof fault_signals);
 }
 
 void HostSignals::note_fault(const siginfo_t& info, const void* context) {
@@ -117,13 +136,17 @@ void HostSignals::note_fault(const siginfo_t& info, const void* context) {
 
 void HostSignals::note_signal(const siginfo_t& info, void* context) {
     const SignalSet bit = signal_bit(info.si_signo);
-    if (bit & fault_signals) {
-        if (!(held_ & bit)) held_info_[held_slot(info.si_signo)] = info;
-        held_ |= bit;
+    if ((bit & fault_signals) && info.si_code == nudge_code) {
+        is_nudged_ = true;
+    } else if (bit & fault_signals) {
+        const bool was_announced = expected_for_thread_.fetch_and(~bit) & bit;
+        const bool is_for_thread = was_announced || info.si_code == SI_TKILL || info.si_code > 0;
+        (is_for_thread ? held_ : held_for_process_).put(info);
+        if (!is_for_thread) caught_for_process_ |= bit;
     } else {
         noted_ = info;
         is_noted_ = true;
-        write_unaligned(&static_cast<ucontext_t*>(context)->uc_sigmask, ~fault_signals);
+        write_unaligned(&static_cast<ucontext_t*>(context)->uc_sigmask, ~fault_signals | blocked_faults_);
     }
     attention_ = true;
 }

@@ -4,7 +4,6 @@
 
 #include <mutex>
 
-#include "linux/core_file.h"
 #include "linux/task.h"
 #include "memory/large_pages.h"
 #include "support/granule_exchange.h"
@@ -45,9 +44,11 @@ void save_translations_in_child(Task& caller) {
     if (process.settings.engine.cache_folder.empty() || process.settings.observer) return;
     process.tasks.freeze(caller);
     process.memory.lock();
+    if (!process.engine.begin_fork()) return process.memory.unlock();
     process_heap.lock();
     const i64 child = system_call(SYS_clone, 0, 0, 0, 0, 0);
     process_heap.unlock();
+    process.engine.end_fork(child == 0);
     process.memory.unlock();
     if (child != 0) return;
     system_call(SYS_close_range, 0, ~0U, 0);
@@ -87,8 +88,9 @@ void Process::run(const MemoryLimits& limits) {
     abi.start_program(task->state(), program.entry, program.stack_pointer);
     task->stacks->use_for_signals();
     task->handlers.start_afresh();
-    if (settings.observer || may_dump_core()) task->handlers.catch_fatal_signals();
     task->signals.inherit_mask();
+    task->handlers.catch_dumping_signals();
+    if (settings.observer) task->handlers.catch_fatal_signals();
     // A debugger has a thread, and a tool may.
     known_to_be_only_thread = !settings.observer;
     task->run();

@@ -6,6 +6,7 @@
 #include "linux/core_file.h"
 #include "linux/crash_report.h"
 #include "linux/process.h"
+#include "linux/sent_faults.h"
 #include "linux/strace.h"
 #include "linux/task.h"
 
@@ -68,10 +69,8 @@ bool is_admitted(Task& task, int signal) {
 }
 
 [[noreturn]] void die(Task& task, const siginfo_t& info) {
-    if (!task.group.borrows_memory) {
-        task.process.wind_up(task, {Ending::Kind::Signal, info.si_signo});
-        dump_core(task, info);
-    }
+    if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Signal, info.si_signo});
+    dump_core(task, info);
     die_by_signal(info.si_signo);
 }
 
@@ -95,7 +94,7 @@ void deliver(Task& task, const siginfo_t& info) {
     if (!is_admitted(task, info.si_signo)) return;
     const SignalAction action = take_action(task, info.si_signo);
     if (action.has_handler()) return enter_handler_or_fault(task, info, action);
-    if (action.handler == SignalAction::ignore_handler) return;
+    if (action.handler == SignalAction::ignore_handler || is_immune_to_signals()) return;
     if (task.handlers.must_kill_for(info.si_signo)) die(task, info);
     queue_for_self(info);
 }
@@ -109,6 +108,7 @@ void deliver_signals(Task& task) {
         while (const auto info = signals.take_held(~signals.mask())) deliver(task, *info);
         signals.set_mask(task.mask_after_handler.value_or(signals.mask()));
         task.mask_after_handler.reset();
+        pass_on_sent_faults(task);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "linux/signal_handlers.h"
 
+#include <utility>
+
 #include "linux/host_signals.h"
 
 namespace transom::os {
@@ -35,6 +37,8 @@ void SignalHandlers::set_action(int signal, const SignalAction& action) {
     actions_[signal - 1] = action;
     known_ |= signal_bit(signal);
     const bool is_ignored = action.handler == SignalAction::ignore_handler;
+    const SignalSet bit = signal_bit(signal) & fault_signals;
+    __atomic_store_n(&ignored_faults_, is_ignored ? ignored_faults_ | bit : ignored_faults_ & ~bit, __ATOMIC_RELAXED);
     const host::Action mirrored =
         host_action(action, signal_bit(signal) & (is_ignored ? fault_signals : caught_by_default_));
     host::change_action(signal, &mirrored, nullptr);
@@ -48,18 +52,30 @@ void SignalHandlers::start_afresh() {
         const bool ignored = inherited.handler == SignalAction::ignore_handler ||
                              actions_[signal - 1].handler == SignalAction::ignore_handler;
         actions_[signal - 1] = {.handler = ignored ? SignalAction::ignore_handler : SignalAction::default_handler};
+        if (ignored) ignored_faults_ |= signal_bit(signal);
     }
-    known_ = caught_by_default_ = fault_signals;
+    known_ = fault_signals;
+    catch_by_default(std::exchange(caught_by_default_, fault_signals));
 }
 
-void SignalHandlers::catch_fatal_signals() {
-    const SignalSet added = ~(caught_by_default_ | harmless_signals | unblockable_signals);
-    caught_by_default_ |= added;
+void SignalHandlers::catch_by_default(SignalSet signals) {
+    const SignalSet changed = caught_by_default_ ^ signals;
+    caught_by_default_ = signals;
     for (int signal = 1; signal <= signal_count; ++signal) {
-        if (!(added & signal_bit(signal))) continue;
+        if (!(changed & signal_bit(signal))) continue;
         const SignalAction current = action(signal);
         if (current.handler == SignalAction::default_handler) set_action(signal, current);
     }
+}
+
+void SignalHandlers::catch_fatal_signals() { catch_by_default(~(harmless_signals | unblockable_signals)); }
+
+void SignalHandlers::catch_dumping_signals() {
+    if (!is_immune_to_signals()) catch_by_default(caught_by_default_ | dumping_signals);
+}
+
+void SignalHandlers::after_fork() {
+    if (is_immune_to_signals()) catch_by_default(fault_signals);
 }
 
 void SignalHandlers::hand_over_ignored_faults() {

@@ -24,14 +24,23 @@ public:
     // For a task that has a tool's results to write, or must not be killed while it holds a lock in another process's
     // memory. From now on the host catches the fatal signals, and their delivery ends the task.
     void catch_fatal_signals();
+    // The same for the signals that dump core, which must be the guest's and not the translator's.
+    void catch_dumping_signals();
+    // Call in the child.
+    void after_fork();
+    // Needs no lock.
+    SignalSet ignored_faults() const { return __atomic_load_n(&ignored_faults_, __ATOMIC_RELAXED); }
     // Whether the translator, not the kernel, must carry out this signal's default action.
     bool must_kill_for(int signal) const { return caught_by_default_ & signal_bit(signal); }
 
     u32 users = 1;
 
 private:
+    void catch_by_default(SignalSet signals);
+
     std::array<SignalAction, signal_count> actions_{};
     SignalSet caught_by_default_ = fault_signals;
+    SignalSet ignored_faults_ = 0;
     SignalSet known_ = 0;  // The rest were inherited, and are read from the host on demand.
 };
 

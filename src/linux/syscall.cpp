@@ -9,6 +9,7 @@
 #include "linux/guest_access.h"
 #include "linux/kernel_access.h"
 #include "linux/process.h"
+#include "linux/sent_faults.h"
 #include "linux/spare_descriptor.h"
 #include "linux/strace.h"
 #include "linux/task.h"
@@ -122,12 +123,12 @@ CallId find_call(Dialect dialect, u64 number) {
 i64 Call::to_host(CallId other, const Arguments& others) const {
     const u64 number = call_info(other).number(host::dialect);
     const memory::LargePages* const pages = task.process.memory.large_pages();
-    if (!pages) return host::windowed_call(task.signals.attention(), number, others);
+    if (!pages) return call_host(task, other, number, others);
     // Another task may take a buffer's host page away in mid-call. Then the fault is not the guest's.
     for (unsigned attempt = 1;; ++attempt) {
         const u64 restrictions = pages->restrictions();
         KernelAccess access(task.process.memory);
-        const i64 result = host::windowed_call(task.signals.attention(), number, access.for_call(other, others));
+        const i64 result = call_host(task, other, number, access.for_call(other, others));
         if (result != -EFAULT || pages->restrictions() == restrictions || attempt == most_attempts) return result;
     }
 }

@@ -20,6 +20,7 @@ class Process;
 // What CLONE_THREAD shares. The process's task lock guards it.
 struct ThreadGroup {
     MemoryLimits limits;
+    HeldSignals held_signals{};
     bool borrows_memory = false;  // The memory was made for another group, as after vfork.
     u32 users = 1;
 };
@@ -49,7 +50,7 @@ public:
     engine::Cpu cpu;
 
     SignalHandlers& handlers;
-    HostSignals signals;
+    HostSignals signals{group.held_signals};
     SignalStack signal_stack;
     std::optional<SignalSet> mask_after_handler;  // Set while a call's temporary mask is still in force.
     Trap latest_trap;

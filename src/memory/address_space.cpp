@@ -60,8 +60,9 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
     if (!read_only) writable_files_.note(identity_of(status));
     if (!area.mapping.aliased) area.mapping.aliased = can_write_to(identity_of(status), area.mapping.executable());
 
+    const bool is_plain_code = area.mapping.executable() && !area.mapping.writable() && !area.mapping.aliased;
     const Backing backing{identity_of(status), area.start - request.offset, 0,
-                          times_follow_stores(request.descriptor) ? version_of(status) : 0};
+                          is_plain_code ? version_of_code(request.descriptor, status, area.size()) : 0};
     const Mapping replaced = table_.find(area.start).mapping;
     const Backing old = table_.backing(replaced);
     const bool same = old.file == backing.file && old.base == backing.base && old.version == backing.version;

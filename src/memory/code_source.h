@@ -17,7 +17,7 @@ struct CodePage {
     // For a private mapping of a named file that was never writable: a hash of the file's device and inode, else 0.
     u64 file = 0;
     u64 file_base = 0;     // The page's address minus its offset in that file.
-    u64 file_version = 0;  // As of when it was mapped; see version_of.
+    u64 file_version = 0;  // As of when it was mapped; see version_of_code.
     // The pages around it that are mapped alike.
     u64 mapping_start = 0;
     u64 mapping_end = 0;

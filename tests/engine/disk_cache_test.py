@@ -1,5 +1,6 @@
 """The disk cache and transom-cache. Usage: disk_cache_test.py TRANSOM FOLDER_OF_ONE_GUESTS_PROGRAMS [TEST...]"""
 
+import fcntl
 import functools
 import mmap
 import os
@@ -10,6 +11,7 @@ import re
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
@@ -22,11 +24,14 @@ TOOL = TRANSOM.with_name("transom-cache")
 GUEST = PROGRAMS.name
 LIBRARIES = [] if GUEST == platform.machine() else ["-L", f"/usr/{GUEST}-linux-gnu"]
 ACT = PROGRAMS / "act"
+PATCH_AND_RERUN = PROGRAMS / "patch_and_rerun"
 UNSHARE = [shutil.which("unshare"), "--map-root-user", "--mount"]
 BUILT = tempfile.TemporaryDirectory()
 CHECKSUM = functools.reduce(lambda total, n: (total * 31 + n) % 2**32, sorted(i * 7919 % 10007 for i in range(5000)), 0)
 # Longer than a tick of the file system's clock, after which a file's times are taken to identify its content.
 SETTLING_SECONDS = 0.05
+# The same for guest code, in a file of less than 2 MiB.
+CODE_SETTLING_SECONDS = 1.05
 
 needs_namespaces = unittest.skipIf(subprocess.run([*UNSHARE, "true"]).returncode, "user namespaces are not allowed")
 
@@ -38,6 +43,15 @@ def built(answer, *flags):
     subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", f"-DANSWER={answer}", *flags, *loads, "-o", program,
                     Path(__file__).with_name("cached.c")], check=True)
     return program
+
+
+def can_clean_pages(path):
+    """Whether the file system answers FS_IOC_FIEMAP, without which its files get no receipts."""
+    with path.open() as file:
+        try:
+            return bool(fcntl.ioctl(file, 0xc020660b, struct.pack("QQ16x", 0, 1)))
+        except OSError:
+            return False
 
 
 class Case(unittest.TestCase):
@@ -154,17 +168,58 @@ class Robustness(Case):
                 os.utime(program, ns=(first.st_atime_ns, first.st_mtime_ns))
                 self.assertEqual(program.stat().st_size, first.st_size)
                 self.check(program, answer=answer)
-                time.sleep(SETTLING_SECONDS)
-                self.check(program, answer=answer)
-        self.assertTrue(list(self.cache.glob("*.receipt")))
 
-    def test_a_file_has_one_receipt(self):
-        program = Path(shutil.copy(built(1, "-static", "-DLARGE"), self.folder))
-        for _ in range(4):
-            program.touch()
-            time.sleep(SETTLING_SECONDS)
-            self.check(program)
-        self.assertIn(len(list(self.cache.glob("*.receipt"))), [1, 2])  # Its image may have one too.
+    def start_patching(self, library):
+        """Gives a function that changes what the library returns, through one mapping that stays."""
+        translator = [] if GUEST == platform.machine() else [TRANSOM, "--cache", "off"]
+        patcher = self.start(*translator, PATCH_AND_RERUN, "patch", library, stdin=subprocess.PIPE)
+        self.addCleanup(self.finish, patcher)
+
+        def patch(result):
+            print(result, file=patcher.stdin, flush=True)
+            self.assertEqual(patcher.stdout.readline(), "patched\n")
+        return patch
+
+    def result_of(self, library, how="run"):
+        return int(self.run_command(TRANSOM, PATCH_AND_RERUN, how, library)[0])
+
+    def test_a_library_that_is_patched_through_a_kept_mapping(self):
+        library = self.folder / "library"
+        patch = self.start_patching(library)
+        for result, pause in (0, CODE_SETTLING_SECONDS), (1, 0), (2, CODE_SETTLING_SECONDS), (3, 0):
+            patch(result)
+            if os.geteuid() == 0 and result == 0:
+                os.chown(library, 1, 1)
+            time.sleep(pause)
+            self.assertEqual([self.result_of(library) for _ in range(2)], [result] * 2)
+        if can_clean_pages(library):
+            of_guest_files = {path.stem for path in self.cache.glob("*.receipt")} - {path.stem for path in self.images()}
+            self.assertEqual(len(of_guest_files), 1)
+
+    def test_a_library_whose_time_is_put_back(self):
+        library, other = self.folder / "library", self.folder / "other"
+        self.start_patching(library)(1)
+        self.start_patching(other)(2)
+        time.sleep(CODE_SETTLING_SECONDS)
+        self.assertEqual(self.result_of(library), 1)
+        first = library.stat()
+        library.write_bytes(other.read_bytes())
+        os.utime(library, ns=(first.st_atime_ns, first.st_mtime_ns))
+        time.sleep(CODE_SETTLING_SECONDS)
+        self.assertEqual(self.result_of(library), 2)
+
+    def test_what_is_written_to_one_process_stays_there(self):
+        library = self.folder / "library"
+        self.start_patching(library)(5)
+        time.sleep(CODE_SETTLING_SECONDS)
+        self.assertEqual([self.result_of(library, how) for how in ("poke", "run", "run")], [99, 5, 5])
+
+    def test_hashing_a_long_mapping_keeps_its_private_pages(self):
+        library = self.folder / "library"
+        self.start_patching(library)(5)
+        os.truncate(library, 5 << 20)
+        time.sleep(SETTLING_SECONDS)
+        self.assertEqual(self.result_of(library, "poke"), 99)
 
     def test_a_program_that_is_patched_through_a_mapping(self):
         for parent in self.folder, "/dev/shm":

@@ -1,0 +1,93 @@
+// Only a dump by the kernel sets WCOREDUMP, but it need not get further than creating its file. So the process dies in
+// a scratch folder, with no right to write a byte, and leaves a child to remove that folder.
+#include "linux/host_core.h"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "linux/signal_types.h"
+#include "support/file.h"
+#include "support/hash.h"
+#include "support/pages.h"
+#include "support/system_call.h"
+
+namespace transom::os {
+namespace {
+
+bool set_limit(int resource, u64 value) {
+    const rlimit limit{value, value};
+    return system_call(SYS_prlimit64, 0, resource, &limit, nullptr) == 0;
+}
+
+// Anywhere else, or in the hands of a program, the kernel's file would be out of reach.
+bool kernel_dumps_to_current_folder() {
+    const std::string pattern = File::open("/proc/sys/kernel/core_pattern").read_all();
+    return !pattern.empty() && !pattern.starts_with('|') && !pattern.starts_with('@') &&
+           pattern.find('/') == std::string::npos;
+}
+
+// Other threads may have held the heap's lock at the fork.
+[[noreturn]] void remove_after_death(const File& process, const File& parent, const std::string& name) {
+    system_call(SYS_setsid);
+    const auto [low, high] = std::minmax({process.descriptor(), parent.descriptor()});
+    for (int descriptor = 0; descriptor < high; ++descriptor) {
+        if (descriptor != low) system_call(SYS_close, descriptor);
+    }
+    system_call(SYS_close_range, high + 1, ~0U, 0);
+    pollfd death{process.descriptor(), POLLIN, 0};
+    while (system_call(SYS_ppoll, &death, 1, nullptr, nullptr, 0) == -EINTR) continue;
+
+    const File folder = File::open(name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, parent.descriptor());
+    alignas(dirent64) std::array<char, 1024> buffer;
+    const i64 size = system_call(SYS_getdents64, folder.descriptor(), buffer.data(), buffer.size());
+    for (i64 at = 0; at < size;) {
+        const auto* entry = reinterpret_cast<const dirent64*>(&buffer[at]);
+        system_call(SYS_unlinkat, folder.descriptor(), &entry->d_name[0], 0);
+        at += entry->d_reclen;
+    }
+    system_call(SYS_unlinkat, parent.descriptor(), name.c_str(), AT_REMOVEDIR);
+    for (;;) system_call(SYS_exit_group, 0);
+}
+
+bool enter_scratch_folder(const File& parent) {
+    const std::string name = fmt::format("transom-{:016x}", random_number());
+    const File process(system_call(SYS_pidfd_open, system_call(SYS_getpid), 0));
+    if (!process || system_call(SYS_mkdirat, parent.descriptor(), name.c_str(), 0700) != 0) return false;
+    const i64 child = system_call(SYS_clone, 0, 0, 0, 0, 0);
+    if (child == 0) remove_after_death(process, parent, name);
+    if (child < 0) system_call(SYS_unlinkat, parent.descriptor(), name.c_str(), AT_REMOVEDIR);
+    const File folder = File::open(name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, parent.descriptor());
+    // Other threads may be in the middle of a call with a relative path.
+    system_call(SYS_unshare, CLONE_FS);
+    return system_call(SYS_fchdir, folder.descriptor()) == 0;
+}
+
+}  // namespace
+
+void prevent_host_core(bool borrows_memory) {
+    // A limit of 0 would not keep the core from a program that `core_pattern` names.
+    constexpr u64 no_core_at_all = 1;
+    if (borrows_memory) {
+        set_limit(RLIMIT_CORE, no_core_at_all);
+    } else {
+        system_call(SYS_prctl, PR_SET_DUMPABLE, 0);
+    }
+}
+
+bool feign_host_core() {
+    if (!kernel_dumps_to_current_folder() || !set_limit(RLIMIT_CORE, host_page_size())) return false;
+    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);
+    for (const char* parent : {"/tmp", "/dev/shm", "."}) {
+        if (enter_scratch_folder(File::open(parent, O_PATH | O_DIRECTORY))) return set_limit(RLIMIT_FSIZE, 0);
+    }
+    return false;
+}
+
+}  // namespace transom::os
