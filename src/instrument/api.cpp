@@ -89,10 +89,6 @@ bool read_memory(uint64_t address, std::span<std::byte> into) {
     return try_copy(into.data(), reinterpret_cast<const void*>(address), into.size());
 }
 
-bool write_memory(uint64_t address, std::span<const std::byte> from) {
-    return try_copy(reinterpret_cast<void*>(address), from.data(), from.size());
-}
-
 std::string Instruction::disassembly() const { return session().guest.disassemble(address, bytes); }
 void Instruction::count(Counter counter, uint64_t amount) { session().guest.add_count(*this, counter, amount); }
 void Instruction::mark(bool& flag) { session().guest.add(*this, {.kind = Action::Kind::Mark, .flag = &flag}); }

@@ -61,7 +61,6 @@ struct BlockPlan {
     u8 counter_part = 0;
     bool ends_in_return = false;
     bool ends_in_repetition = false;
-    bool may_exit_early = false;  // From the middle of an instruction, which is then complete.
     std::vector<u8> bytes;
     std::vector<u8> ends;  // Of each instruction, from the block's start.
     std::vector<Addition> additions;

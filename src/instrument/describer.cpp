@@ -53,7 +53,6 @@ std::span<tool::Instruction> Describer::describe_block(BlockPlan& plan, std::spa
         plan.ends_in_repetition = flow.kind == Flow::Kind::Branch && flow.target == pc &&
                                   finder_.accesses().size() > first_access[instructions_.size() - 1];
         const auto lifted = std::span(function.insts).subspan(first);
-        plan.may_exit_early |= std::ranges::count(lifted, ir::Op::branch, &ir::Inst::op) > 0;
         const bool has_stored = plan.extent == Extent::UpToStore &&
                                 std::ranges::any_of(finder_.accesses(), &ir::Builder::ShownAccess::writes);
         goes_on = flow.kind == Flow::Kind::Next && std::ranges::none_of(lifted, may_redispatch) && !has_stored &&

@@ -90,7 +90,7 @@ const BlockPlan* InstrumentedGuest::make_plan(BlockPlan wanted, std::span<const 
 
 void InstrumentedGuest::arrange_counts(BlockPlan& plan) {
     plan.counter_part = ++plans_made_ % counter_parts;
-    if (tally_ && !plan.may_exit_early && !plan.ends_in_repetition) {
+    if (tally_ && !plan.ends_in_repetition) {
         const u64 largest_amount = INT32_MAX / max_block_length / std::max<size_t>(plan.additions.size(), 1);
         const auto fits_tally = [&](const Addition& addition) {
             return addition.counter == tool::Counter{} && addition.amount <= largest_amount;
@@ -98,9 +98,7 @@ void InstrumentedGuest::arrange_counts(BlockPlan& plan) {
         std::ranges::copy_if(plan.additions, std::back_inserter(plan.tallied), fits_tally);
         std::erase_if(plan.additions, fits_tally);
     }
-    const auto can_be_owed = [&](const Addition& addition) {
-        return addition.first + 1U < plan.ends.size() || plan.may_exit_early;
-    };
+    const auto can_be_owed = [&](const Addition& addition) { return addition.first + 1U < plan.ends.size(); };
     if (std::ranges::any_of(plan.additions, can_be_owed)) {
         plan.pending = &*pending_counts_.insert({plan.address, plan.ends, plan.additions}).first;
     }

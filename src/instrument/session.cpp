@@ -16,6 +16,18 @@ tool::SystemCall describe(const os::Call& call, u64 number) {
     return {os::call_info(call.id).name.data(), number, call.arguments};
 }
 
+// A page of translated code may be write-protected, and a clean call cannot wait for that to be undone. So where the
+// guest may write code, its translations check their own bytes from the start.
+void keep_writable(os::Task& task, u64 address, u64 size) {
+    if (Session::tool_writes_memory) task.process.memory.prepare_write(address, size);
+}
+
+void keep_changed_mappings_writable(const os::Call& call, i64 result) {
+    using enum os::CallId;
+    if (call.id == mmap) keep_writable(call.task, result, call[1]);
+    if (call.id == mprotect || call.id == pkey_mprotect) keep_writable(call.task, call[0], call[1]);
+}
+
 }  // namespace
 
 Session::Session(const os::Abi& abi, const codegen::Backend* backend, std::string_view options)
@@ -36,6 +48,7 @@ const LoadedModule* Session::module_for(u64 pc, const memory::CodePage& page) {
 }
 
 void Session::task_started(os::Task& task) {
+    if (task.clone_flags == 0) keep_writable(task, 0, memory::address_limit);
     const std::lock_guard lock(lock_);
     tool_->on_thread_start(threads.add(task));
 }
@@ -79,6 +92,7 @@ void Session::call_starting(const os::Call& call, u64 number) {
 }
 
 void Session::call_finished(const os::Call& call, u64 number, i64 result) {
+    keep_changed_mappings_writable(call, result);
     const std::lock_guard lock(lock_);
     tool_->on_system_call_result(thread_of(call.task), describe(call, number), result);
 }

@@ -37,6 +37,8 @@ public:
     void lock() { lock_.lock(); }
     void unlock() { lock_.unlock(); }
 
+    static inline bool tool_writes_memory = false;
+
     const Convention& convention;
     InstrumentedGuest guest;
     Modules modules;

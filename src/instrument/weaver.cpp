@@ -70,9 +70,10 @@ void Weaver::lift_instruction(size_t index, std::span<const u8> bytes, std::span
     }
     std::ranges::for_each(actions, prepare);
 
-    // A repeated instruction must then go one element at a time.
+    // An instruction that shows its accesses has no branch inside, and a repeated one goes one element at a time.
+    const bool may_run_at_once = is_last && plan_.ends_in_repetition && std::ranges::none_of(actions, wants_address);
     std::vector<ir::Builder::ShownAccess> shown;
-    ir_.show_accesses_in(std::ranges::any_of(actions, wants_address) ? &shown : nullptr);
+    ir_.show_accesses_in(may_run_at_once ? nullptr : &shown);
     const size_t first = ir_.function().insts.size();
     flow_ = guest_.lift(ir_, pc_, bytes, plan_.mode);
     ir_.show_accesses_in(nullptr);
@@ -87,21 +88,16 @@ void Weaver::lift_instruction(size_t index, std::span<const u8> bytes, std::span
     }
 }
 
-// An instruction's own ways out would leave the block unfinished. Both kinds are rare.
+// An instruction's own way out, which is rare, would leave the block unfinished.
 void Weaver::take_over_exits(size_t first) {
     ir::Function& function = ir_.function();
     for (ir::Inst& inst : std::span(function.insts).subspan(first)) {
         if (inst.op == Op::stop_if && inst.immediate == static_cast<i64>(ir::StopReason::Redispatch)) {
             // At its own address, the instruction is to run again.
+            static_assert(ToolStop::EarlyExit == ToolStop{}, "a stop with no detail has 0");
             const bool is_complete = function.origin_of(inst) != pc_;
             if (is_complete) redispatch_ = std::exchange(inst, {});
             if (!is_complete) inst.immediate = static_cast<i64>(ir::StopReason::Tool);
-        } else if (inst.op == Op::branch) {
-            static_assert(ToolStop::EarlyExit == ToolStop{}, "a stop with no detail has 0");
-            inst.op = Op::stop_if;
-            inst.origin = static_cast<i32>(function.edges.back().pc - function.pc);
-            inst.immediate = static_cast<i64>(ir::StopReason::Tool);
-            function.edges.pop_back();
         }
     }
 }

@@ -83,6 +83,8 @@ void log_store(Thread& /*thread*/, uint64_t address) {
     if (read_memory(address, std::as_writable_bytes(std::span(&old, 1)))) write("store over " + hex(old) + "\n");
 }
 
+void log_access(Thread& /*thread*/, uint64_t address) { write("accessed " + hex(address) + "\n"); }
+
 // Writes a line for each event, and changes what subject.c does.
 class Events : public Tool {
 public:
@@ -96,6 +98,14 @@ public:
         wrap("escape", nullptr, [](Context& /*context*/) { write("escape returned\n"); });
         wrap("survive", nullptr, [](Context& context) { log("survived", context.get(result_register())); });
         wrap("spin", [](Context& context) { log("spin", context.get(argument_register(0))); }, nullptr);
+        wrap(
+            "replace_code",
+            [](Context& context) {
+                std::array<std::byte, 8> code{};
+                read_memory(context.get(argument_register(1)), code);
+                log("code written", write_memory(context.get(argument_register(0)), code) ? 1 : 0);
+            },
+            nullptr);
         wrap(
             "fill",
             [](Context& context) {
@@ -124,6 +134,9 @@ private:
         for (Instruction& instruction : block.instructions) {
             if (function == "trap" && instruction.kind == Instruction::Kind::Trap) {
                 instruction.before<skip>(instruction.address + (guest_architecture() == "x86_64" ? 2 : 4));
+            }
+            if (function == "unreserved" && !instruction.accesses.empty()) {
+                instruction.after<log_access>(access_address(0));
             }
             if (function == "store" && !instruction.accesses.empty() && instruction.accesses[0].writes) {
                 instruction.before<log_store>(access_address(0));

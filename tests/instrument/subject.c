@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +25,9 @@ KEEP long survive(void) {
     return 7;
 }
 KEEP void fill(char *text) { (void)text; }
+KEEP void replace_code(void *to, const void *from) { (void)to, (void)from; }
+KEEP int one(void) { return 1; }
+KEEP int two(void) { return 2; }
 KEEP void store(volatile long *place) { *place = 5; }
 KEEP void handler(int number) { cell = number; }
 KEEP void never(void) { puts("never"); }
@@ -31,10 +35,12 @@ KEEP void never(void) { puts("never"); }
 // `spin` counts its argument down, from its very first instruction: it runs 2 * n + 1 of them.
 void trap(void);
 void spin(long n);
+long unreserved(volatile long *place);
 #define FUNCTION(name, code) asm(".text\n.type " name ", @function\n" name ": " code "\nret\n.size " name ", . - " name)
 #ifdef __riscv
 FUNCTION("trap", ".word 0x0000007b");
 FUNCTION("spin", "addi a0, a0, -1; bnez a0, spin");
+FUNCTION("unreserved", "sc.d a0, zero, (a0)");
 #else
 FUNCTION("trap", "ud2");
 FUNCTION("spin", "dec %rdi; jnz spin");
@@ -58,6 +64,19 @@ int main(int count, char **words) {
         close(999);
         signal(SIGUSR1, handler);
         raise(SIGUSR1);
+    } else if (!strcmp(what, "code")) {
+        char *code = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        memcpy(code, one, 8);
+        __builtin___clear_cache(code, code + 8);
+        printf("%d ", ((int (*)(void))code)());
+        replace_code(code, two);
+        __builtin___clear_cache(code, code + 8);
+        printf("%d\n", ((int (*)(void))code)());
+#ifdef __riscv
+    } else if (!strcmp(what, "unreserved")) {
+        const long failed = unreserved(&cell);
+        printf("%ld %#lx\n", failed, cell);
+#endif
     } else if (!strcmp(what, "threads")) {
         pthread_t threads[4];
         for (int i = 0; i < 4; ++i) pthread_create(&threads[i], NULL, work, (void *)100000);

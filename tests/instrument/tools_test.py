@@ -23,7 +23,7 @@ COUNTED = {
         (1 + 2 * 1000 + 3, "li t0, 1000; 1: addi t0, t0, -1; bnez t0, 1b; li a0, 0; li a7, 93; ecall"),
         (3, "nop; nop; nop; ld t0, 8(zero); nop; nop; ecall"),
         (1000 + 3, ".rept 1000; addi t0, t0, 1; .endr; li a0, 0; li a7, 93; ecall"),
-        # An sc with no reservation, and a change of rounding mode, each leave their block early.
+        # An sc with no reservation, and a change of rounding mode, each have a way out of their own.
         (8, "nop; sc.d t0, t1, (sp); nop; csrwi frm, 4; nop; li a0, 0; li a7, 93; ecall"),
     ],
     "x86_64": [
@@ -231,6 +231,19 @@ class Interface(ToolTest):
             self.assertEqual([line for line in lines[3:] if not line.startswith(("enter", "leave"))],
                              ["survived 7", "spin 3", "store over 0x1234", "close 999 9", "signal in handler 10",
                               "exit"])
+
+    def test_writing_over_code_that_has_run(self):
+        for mode in MODES:
+            done = self.start("--tool", "events", *mode, SUBJECT, "code", translator=PROBE)
+            self.assertIn("code written 1\n", done.stderr)
+            self.assertEqual(done.stdout, "1 2\n")
+
+    @unittest.skipIf(GUEST != "riscv64", "only RISC-V has reservations")
+    def test_a_call_after_a_store_that_has_no_reservation(self):
+        for mode in MODES:
+            done = self.start("--tool", "events", *mode, SUBJECT, "unreserved", translator=PROBE)
+            self.assertIn("accessed 0x0\n", done.stderr)
+            self.assertEqual(done.stdout, "1 0x1234\n")
 
     def test_threads_and_forks(self):
         events = self.start("--tool", "events", SUBJECT, "threads", translator=PROBE).stderr

@@ -60,14 +60,24 @@ void Lifter::store_conditional(u8 size) {
     const Value old_rd = integer(instruction_.rd);
     const Value reserved = ir_.load_state(Type::I64, 8, offsetof(State, reserved_address));
     ir_.store_state(Type::I64, 8, offsetof(State, reserved_address), 0);
+    const auto fails_to_exchange = [&](Value place) {
+        const Value expected = ir_.load_state(Type::I64, size, offsetof(State, reserved_value));
+        return ir_.compare(Condition::NotEqual, ir_.compare_exchange(size, place, expected, desired), expected);
+    };
+
+    // What watches each instruction needs it to have one way out. An access that is not to happen goes to the state.
+    if (ir_.shows_accesses()) {
+        const Value spare = ir_.add(ir_.emit(ir::Op::state_address, Type::I64), offsetof(State, reserved_value));
+        const Value lacks_reservation = ir_.compare(Condition::NotEqual, base, reserved);
+        const Value failed = fails_to_exchange(ir_.select(lacks_reservation, spare, base));
+        return set_rd(ir_.bit_or(lacks_reservation, failed));
+    }
 
     // Without the reservation it fails early. Otherwise rd has its old value again before the access can fault.
     set_rd(1);
     ir_.branch(ir_.compare(Condition::NotEqual, base, reserved), {.pc = next_pc(), .probability = 0});
     set_rd(old_rd);
-
-    const Value expected = ir_.load_state(Type::I64, size, offsetof(State, reserved_value));
-    set_rd(ir_.compare(Condition::NotEqual, ir_.compare_exchange(size, base, expected, desired), expected));
+    set_rd(fails_to_exchange(base));
 }
 
 void Lifter::amo(ir::AtomicKind kind, u8 size) {
