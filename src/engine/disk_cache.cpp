@@ -44,15 +44,29 @@ u64 build_identity() {
     return identity;
 }
 
-// For an unchanged mapping of an image, whose pages come back when they are needed. Never for the guest's memory:
-// another process can give that a private page at any moment.
+// For an unchanged mapping of an image, whose pages come back when they are needed.
 void drop_pages(std::span<const u8> bytes) { system_call(SYS_madvise, bytes.data(), bytes.size(), MADV_DONTNEED); }
 
-u64 checksum_of(std::span<const u8> bytes) {
+// The same for the guest's memory, to which another process can write at any moment. So the pages are first moved
+// aside, where nobody else knows of them, and go back if one is not the file's. Moving would undo mlock.
+void drop_guest_pages(std::span<const u8> bytes) {
+    const u64 start = align_up(reinterpret_cast<u64>(bytes.data()), host_page_size());
+    const u64 size = align_down(reinterpret_cast<u64>(bytes.data()) + bytes.size(), host_page_size()) - start;
+    const bool is_locked = system_call(SYS_msync, start, size, MS_INVALIDATE) != 0;
+    if (is_locked || PageMap().may_any_be_private(start, start + size)) return;
+    Pages aside(size, PROT_NONE);
+    constexpr int move = MREMAP_MAYMOVE | MREMAP_FIXED;
+    if (!aside || is_error(system_call(SYS_mremap, start, size, size, move | MREMAP_DONTUNMAP, aside.data()))) return;
+    if (PageMap().may_any_be_private(aside.start(), aside.end()))
+        system_call(SYS_mremap, aside.release(), size, size, move, start);
+}
+
+// Leaves little of it counted as the process's memory.
+u64 hash_mapped_file(std::span<const u8> bytes, void (*drop)(std::span<const u8>)) {
     u64 hash = 0;
     for (u64 done = 0; done < bytes.size(); done += DiskImage::piece_size) {
         hash = hash_bytes(bytes.subspan(done, std::min(DiskImage::piece_size, bytes.size() - done)), hash);
-        if (done != 0 && done % huge_page_size == 0) drop_pages(bytes.subspan(done - huge_page_size, huge_page_size));
+        if (done != 0 && done % huge_page_size == 0) drop(bytes.subspan(done - huge_page_size, huge_page_size));
     }
     return hash;
 }
@@ -75,7 +89,7 @@ struct ImageFile {
         return folder.read_receipt(trailer.key, version()) == trailer.checksum;
     }
     bool is_intact(const Pages& mapping) const {
-        return checksum_of(mapping.bytes().first(size - sizeof trailer.checksum)) == trailer.checksum;
+        return hash_mapped_file(mapping.bytes().first(size - sizeof trailer.checksum), drop_pages) == trailer.checksum;
     }
 
     struct stat status{};
@@ -153,7 +167,7 @@ u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
     if (!hash) {
         // A mapping may reach past the end of its file.
         if (u8 last = 0; !try_copy(&last, &bytes.back(), 1)) return 0;
-        hash = hash_bytes(bytes);
+        hash = hash_mapped_file(bytes, drop_guest_pages);
         // What a debugger has written to this process is not in the file.
         const u64 start = area.page.mapping_bytes;
         if (version != 0 && !PageMap().may_any_be_private(start, start + area.size()))
