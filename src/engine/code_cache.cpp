@@ -402,6 +402,7 @@ void CodeCache::repair() {
     for (ImageSlot& slot : image_slots()) {
         if (slot.size.exchange(0) != 0) Pages::adopt(slot.image.at(0), slot.image.size());
     }
+    abandon(childs_views_);
     abandon(attached_);
     abandon(detached_);
     abandon(entries_);

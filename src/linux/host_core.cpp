@@ -11,7 +11,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <span>
 
+#include "linux/proc_text.h"
 #include "linux/signal_types.h"
 #include "support/file.h"
 #include "support/hash.h"
@@ -33,14 +35,20 @@ bool kernel_dumps_to_current_folder() {
            pattern.find('/') == std::string::npos;
 }
 
-// Other threads may have held the heap's lock at the fork.
-[[noreturn]] void remove_after_death(const File& process, const File& parent, const std::string& name) {
-    system_call(SYS_setsid);
-    const auto [low, high] = std::minmax({process.descriptor(), parent.descriptor()});
-    for (int descriptor = 0; descriptor < high; ++descriptor) {
-        if (descriptor != low) system_call(SYS_close, descriptor);
+// Whoever learns of the death expects the process's locks, ports and pipes to be free.
+void let_go_of_files(std::span<const HostMapping> mappings, std::initializer_list<int> kept) {
+    const auto own = std::ranges::upper_bound(mappings, reinterpret_cast<u64>(&let_go_of_files), {}, &HostMapping::end);
+    for (const HostMapping& mapping : mappings) {
+        if (mapping.inode != 0 && mapping.inode != own->inode) system_call(SYS_munmap, mapping.start, mapping.size);
     }
-    system_call(SYS_close_range, high + 1, ~0U, 0);
+    const int highest = std::max(kept);
+    for (int descriptor = 0; descriptor < highest; ++descriptor) {
+        if (std::ranges::count(kept, descriptor) == 0) system_call(SYS_close, descriptor);
+    }
+    system_call(SYS_close_range, highest + 1, ~0U, 0);
+}
+
+[[noreturn]] void remove_after_death(const File& process, const File& parent, const std::string& name) {
     pollfd death{process.descriptor(), POLLIN, 0};
     while (system_call(SYS_ppoll, &death, 1, nullptr, nullptr, 0) == -EINTR) continue;
 
@@ -56,13 +64,30 @@ bool kernel_dumps_to_current_folder() {
     for (;;) system_call(SYS_exit_group, 0);
 }
 
+// The child does without the heap, whose lock another thread may hold at the fork.
+bool start_remover(const File& parent, const std::string& name) {
+    const std::string maps = File::open("/proc/thread-self/maps").read_all();
+    const std::vector<HostMapping> mappings = parse_host_mappings(maps);
+    const File process(system_call(SYS_pidfd_open, system_call(SYS_getpid), 0));
+    std::array<int, 2> ends{};
+    if (!process || system_call(SYS_pipe2, ends.data(), 0) != 0) return false;
+    const File until_ready(ends[0]);
+    const i64 child = system_call(SYS_clone, 0, 0, 0, 0, 0);
+    if (child == 0) {
+        system_call(SYS_setsid);
+        let_go_of_files(mappings, {process.descriptor(), parent.descriptor(), ends[1]});
+        system_call(SYS_close, ends[1]);
+        remove_after_death(process, parent, name);
+    }
+    system_call(SYS_close, ends[1]);
+    until_ready.read_all();
+    return child > 0;
+}
+
 bool enter_scratch_folder(const File& parent) {
     const std::string name = fmt::format("transom-{:016x}", random_number());
-    const File process(system_call(SYS_pidfd_open, system_call(SYS_getpid), 0));
-    if (!process || system_call(SYS_mkdirat, parent.descriptor(), name.c_str(), 0700) != 0) return false;
-    const i64 child = system_call(SYS_clone, 0, 0, 0, 0, 0);
-    if (child == 0) remove_after_death(process, parent, name);
-    if (child < 0) system_call(SYS_unlinkat, parent.descriptor(), name.c_str(), AT_REMOVEDIR);
+    if (system_call(SYS_mkdirat, parent.descriptor(), name.c_str(), 0700) != 0) return false;
+    if (!start_remover(parent, name)) system_call(SYS_unlinkat, parent.descriptor(), name.c_str(), AT_REMOVEDIR);
     const File folder = File::open(name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, parent.descriptor());
     // Other threads may be in the middle of a call with a relative path.
     system_call(SYS_unshare, CLONE_FS);

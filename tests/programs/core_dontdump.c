@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -116,6 +117,25 @@ static void check_signal(int signal_number, int is_allowed, int is_dumpable) {
     check_death(child, signal_number, is_allowed && is_dumpable && signal_number != SIGTERM, -1);
 }
 
+// One lock is held by a descriptor, and one by a mapping alone.
+static void check_that_locks_are_free_at_once(void) {
+    const pid_t child = fork();
+    if (child == 0) {
+        const int kept = file_with_key("private", PRIVATE), mapped = file_with_key("shared", SHARED);
+        flock(kept, LOCK_EX);
+        flock(mapped, LOCK_EX);
+        map(MAP_SHARED, mapped);
+        close(mapped);
+        set_core_limit(1);
+        abort();
+    }
+    siginfo_t info;
+    waitid(P_PID, child, &info, WEXITED | WNOWAIT);
+    EXPECT(flock(open("private", O_RDONLY), LOCK_SH | LOCK_NB) == 0);
+    EXPECT(flock(open("shared", O_RDONLY), LOCK_SH | LOCK_NB) == 0);
+    check_death(child, SIGABRT, 1, -1);
+}
+
 static void check_child_that_borrows_memory(void) {
     const pid_t child = vfork();
     if (child == 0) {
@@ -145,6 +165,7 @@ int main(int count, char** words) {
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) check_signal(signals[i], 1, 1);
     check_signal(SIGABRT, 0, 1);
     check_signal(SIGABRT, 1, 0);
+    check_that_locks_are_free_at_once();
     check_child_that_borrows_memory();
     EXPECT(rmdir(folder) == 0);
     return verdict();
