@@ -3,6 +3,7 @@
 
 #include "ir/aes.h"
 #include "ir/evaluate.h"
+#include "ir/sha.h"
 #include "ir/vector.h"
 #include "support/check.h"
 
@@ -206,6 +207,7 @@ u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironmen
         case Op::vfind_minimum: return find_minimum(a);
         case Op::vmul_carryless: return multiply_carryless(a[immediate & 1], b[immediate >> 4 & 1]);
         case Op::vaes: return aes_step(static_cast<AesStep>(immediate), a.bits, b.bits);
+        case Op::vsha: return sha_step(static_cast<ShaStep>(immediate), a.bits, b.bits, operands[2]);
         case Op::vmatch_strings: return match_strings(inst, operands);
         default: break;
     }

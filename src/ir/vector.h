@@ -70,6 +70,24 @@ constexpr unsigned all = 15;
 // A round ends by adding its key.
 enum class AesStep : u8 { Encrypt, EncryptLast, Decrypt, DecryptLast, UnmixColumns };
 
+// Steps of FIPS 180-4 on 32-bit lanes. SHA-1 has its earliest word in lane 3, and SHA-256 in lane 0.
+enum class ShaStep : u8 {
+    // Four rounds, from the given one on, of the variables A to D in a. The words are in b, with E added to the first.
+    Sha1Rounds0,
+    Sha1Rounds20,
+    Sha1Rounds40,
+    Sha1Rounds60,
+    Sha1AddE,  // b, with the E added that the A in a becomes after four rounds.
+    // The first and last terms of the next four message words. The first step takes the oldest eight words, and the
+    // last takes the terms so far and the latest four.
+    Sha1StartWords,
+    Sha1FinishWords,
+    Sha256StartWords,
+    Sha256FinishWords,
+    // Two rounds of C, D, G, H in a and A, B, E, F in b, from lane 3 down. c has the words plus their constants.
+    Sha256Rounds,
+};
+
 namespace string_match {
 constexpr unsigned wide = 1;  // Elements have 16 bits, not 8.
 constexpr unsigned is_signed = 2;

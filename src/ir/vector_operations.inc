@@ -85,6 +85,7 @@ OPERATION(vsum_sliding_differences, "f", "ff", Pure)
 OPERATION(vfind_minimum, "f", "f", Pure)   // Lane 0 is the least unsigned lane, and lane 1 its first position.
 OPERATION(vmul_carryless, "f", "ff", Pure)  // Of the 64-bit lanes that bits 0 and 4 of the immediate pick.
 OPERATION(vaes, "f", "fF", Pure)            // The immediate is an AesStep, and b the round key.
+OPERATION(vsha, "f", "ffF", Pure)           // The immediate is a ShaStep.
 // Bit n tells whether element n of b matches a, as the string_match bits of the immediate define. Strings end at their
 // first zero, or with has_lengths have the lengths c and d, which are at most the number of elements.
 OPERATION(vmatch_strings, "i", "ffII", Pure)

@@ -191,7 +191,9 @@ Features Features::detect() {
             .f16c = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(F16C),
             .bmi = CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) && CPU_FEATURE_ACTIVE(LZCNT),
             .movbe = CPU_FEATURE_ACTIVE(MOVBE),
-            .aes = CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ)};
+            .aes = CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ),
+            .adx = CPU_FEATURE_ACTIVE(ADX),
+            .sha = CPU_FEATURE_ACTIVE(SHA)};
 }
 
 Features Features::up_to(unsigned level) const {

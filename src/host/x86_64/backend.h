@@ -16,6 +16,8 @@ struct Features {
     bool bmi = false;  // BMI1, BMI2 and LZCNT.
     bool movbe = false;
     bool aes = false;  // With PCLMULQDQ.
+    bool adx = false;
+    bool sha = false;
 
     static Features detect();
     // Those that belong to x86-64-v2 or x86-64-v3.

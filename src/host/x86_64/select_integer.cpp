@@ -102,7 +102,8 @@ void Selector::select_arithmetic(const ir::Inst& inst) {
     const auto immediate = immediate_of(b, inst.type);
     const Location first = where(a);
 
-    if (inst.op == Op::add && first.is_register() && first != location_of(to) &&
+    const bool is_amid_chains = flags_before_.in_carry && flags_before_.in_overflow;
+    if (inst.op == Op::add && first.is_register() && (first != location_of(to) || is_amid_chains) &&
         (immediate || where(b).is_register())) {
         as_.lea(to, immediate ? ptr[in_register(a) + *immediate] : ptr[in_register(a) + in_register(b)]);
         flags_ = flags_before_;
@@ -145,10 +146,11 @@ void Selector::select_add_scaled(const ir::Inst& inst) {
 }
 
 void Selector::select_multiply(const ir::Inst& inst) {
-    use_anywhere(inst);
+    const auto is_in_rax = [&] { return recent_.end == as_.offset() && definition(recent_.value).args == inst.args; };
+    if (!is_in_rax()) use_anywhere(inst);
     const Reg64 to = result();
     auto [a, b, c, d] = inst.args;
-    if (const auto& factors = definition(recent_.value).args; recent_.end == as_.offset() && factors == inst.args) {
+    if (is_in_rax()) {
         flags_ = flags_before_;
         return as_.mov(sized(to, inst.type), sized(rax, inst.type));
     }

@@ -101,6 +101,7 @@ bool VectorSelector::select() {
             break;
         }
         case Op::vaes: return aes();
+        case Op::vsha: return sha();
         case Op::vmatch_strings: match_strings(); break;
         default: return single_instruction();
     }
@@ -288,6 +289,44 @@ bool VectorSelector::aes() {
                                                   : VECTOR_FORM(aesdeclast);
     as_.vector(form, to, a, round_key);
     return true;
+}
+
+// These have no AVX forms.
+bool VectorSelector::sha() {
+    using enum ir::ShaStep;
+    if (!as_.features.sha) return false;
+    const auto step = static_cast<ir::ShaStep>(inst_.immediate);
+    if (step == Sha256Rounds) {
+        sha256_rounds();
+        return true;
+    }
+    const auto [to, a, second] = binary(inst_.args[0], inst_.args[1]);
+    const Source b = as_.make_two_address(to, a, second);
+    switch (step) {
+        case Sha1AddE: as_.sha1nexte(to, b); break;
+        case Sha1StartWords: as_.sha1msg1(to, b); break;
+        case Sha1FinishWords: as_.sha1msg2(to, b); break;
+        case Sha256StartWords: as_.sha256msg1(to, b); break;
+        case Sha256FinishWords: as_.sha256msg2(to, b); break;
+        default: as_.sha1rnds4(to, b, static_cast<u8>(step) - static_cast<u8>(Sha1Rounds0)); break;
+    }
+    return true;
+}
+
+// The instruction takes its words in xmm0, where an x86 guest usually has them already.
+void VectorSelector::sha256_rounds() {
+    const Xmm words = selector_.use_vector(inst_.args[2]);
+    const bool borrows_xmm0 = words != xmm0;
+    const Xmm saved = borrows_xmm0 ? Selector::vector_register(selector_.allocator_.temporary(true)) : xmm0;
+    const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
+    const bool would_lose_operand = to == xmm0 || to == words || (b.is(to) && to != a);
+    const Xmm work = would_lose_operand ? xmm15 : to;
+    as_.copy(work, a);
+    as_.copy(saved, xmm0);
+    as_.copy(xmm0, words);
+    as_.sha256rnds2(work, b.is(xmm0) ? Source(saved) : b);
+    as_.copy(xmm0, saved);
+    as_.copy(to, work);
 }
 
 // The instructions take the lengths in eax and edx, and give their result in xmm0.

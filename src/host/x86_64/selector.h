@@ -49,6 +49,10 @@ private:
         Flag if_true = Flag::NotEqual;          // For a boolean.
         ir::Value other = ir::no_value;         // What a float was compared with.
         ir::Value carry_source = ir::no_value;  // The addition or subtraction that has set the carry flag.
+        // Two chains of additions can run side by side, one in each of these flags.
+        ir::Value overflow_source = ir::no_value;  // The addition whose carry is in the overflow flag.
+        ir::Value in_carry = ir::no_value;         // The 0 or 1 that the flag holds.
+        ir::Value in_overflow = ir::no_value;
     };
     // The last high product or choice. If nothing has followed it, the one's low half is still in rax, and the other's
     // cmov can still be narrowed.
@@ -126,7 +130,10 @@ private:
 
     void select_with_carry(const ir::Inst& inst);
     void load_carry(const ir::Inst& inst);
-    bool carry_tells(const ir::Inst& inst) const;
+    std::optional<Flag> choose_chain(const ir::Inst& inst) const;
+    void select_in_chain(const ir::Inst& inst, Flag chain);
+    void select_known_carry(Flag chain);
+    bool undoes(const ir::Inst& inst, ir::Value source) const;
     bool carry_tells_below(ir::Value a, ir::Value b, ir::Type type) const;
     bool is_same(ir::Value a, ir::Value b) const;
 

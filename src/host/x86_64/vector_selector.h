@@ -51,6 +51,8 @@ private:
     bool signs();
     void test();
     bool aes();
+    bool sha();
+    void sha256_rounds();
     void match_strings();
 
     // In select_vector_shuffle.cpp.

@@ -97,6 +97,7 @@ private:
             case Op::vsum_sliding_differences: return below(8);
             case Op::vmul_carryless: return below(32) & 0x11;
             case Op::vaes: return below(5);
+            case Op::vsha: return below(static_cast<u8>(ir::ShaStep::Sha256Rounds) + 1);
             case Op::vmatch_strings: return below(128);
             case Op::vscalar: {
                 constexpr std::array parts{Op::fadd, Op::fsub, Op::fmul,   Op::fdiv,     Op::fsqrt,    Op::fma,
