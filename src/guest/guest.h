@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "guest/illegal_instruction.h"
 #include "ir/builder.h"
 
 namespace transom::guest {
@@ -44,6 +45,7 @@ public:
     // Guest addresses enter through Builder::address, never as constants. A front end keeps nothing between calls.
     virtual Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const = 0;
     virtual std::string disassemble(u64 pc, std::span<const u8> bytes) const = 0;
+    virtual IllegalInstruction describe_illegal(u64 /*pc*/, std::span<const u8> /*bytes*/) const { return {}; }
 
     virtual Mode mode(const void* state) const = 0;
     // The float_control word that the state asks for, read whenever the guest starts running.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "linux/instruction_bytes.h"
 #include "linux/process.h"
 #include "linux/strace.h"
 #include "linux/symbols.h"
@@ -11,6 +12,21 @@
 extern "C" const char __executable_start[];
 
 namespace transom::os {
+namespace {
+
+// Such as ": c5 fc 58 c0 (vaddps ymm0, ymm0, ymm0) needs AVX, which the emulated processor lacks".
+std::string describe_illegal(const guest::Guest& guest, u64 pc) {
+    const InstructionBytes code(pc);
+    const guest::IllegalInstruction instruction = guest.describe_illegal(pc, code.bytes());
+    if (instruction.length == 0) return {};
+    std::string text = ":";
+    for (const u8 byte : code.bytes().first(instruction.length)) text += fmt::format(" {:02x}", byte);
+    text += fmt::format(" ({})", instruction.text.empty() ? "not a known instruction" : instruction.text);
+    if (instruction.extension.empty()) return text;
+    return fmt::format("{} needs {}, which the emulated processor lacks", text, instruction.extension);
+}
+
+}  // namespace
 
 void report_crash(Task& task, const Fault& fault) {
     const u64 pc = task.abi.pc(task.state());
@@ -18,6 +34,7 @@ void report_crash(Task& task, const Fault& fault) {
     const std::string place = describe_address(task.process.memory.address_in_file_mapping(pc));
     if (!place.empty()) line += " (" + place + ")";
     if (signal_bit(fault.signal) & fault_signals) line += fmt::format(", address {:#x}", fault.address);
+    if (fault.signal == SIGILL) line += describe_illegal(task.abi.guest(), pc);
     report(line + "\n");
 }
 

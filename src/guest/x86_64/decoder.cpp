@@ -85,18 +85,18 @@ Instruction convert(const ZydisDecodedInstruction& from) {
 
 }  // namespace
 
-Decoding decode(std::span<const u8> bytes, Level level, Instruction& instruction) {
-    return decode_quickly(bytes, instruction) ? Decoding::Valid : decode_with_zydis(bytes, level, instruction);
+Decoding decode(std::span<const u8> bytes, Model model, Instruction& instruction) {
+    return decode_quickly(bytes, instruction) ? Decoding::Valid : decode_with_zydis(bytes, model, instruction);
 }
 
-Decoding decode_with_zydis(std::span<const u8> bytes, Level level, Instruction& instruction) {
-    const ZydisDecoder decoder = decoder_for(level);
+Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& instruction) {
+    const ZydisDecoder decoder = decoder_for(model.level);
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
     const ZyanStatus status = ZydisDecoderDecodeInstruction(&decoder, &context, bytes.data(), bytes.size(), &decoded);
     if (status == ZYDIS_STATUS_NO_MORE_DATA) return Decoding::Truncated;
     if (status == ZYDIS_STATUS_INSTRUCTION_TOO_LONG) return Decoding::TooLong;
-    if (ZYAN_FAILED(status) || !is_available(decoded.meta.isa_set, level)) return Decoding::Illegal;
+    if (ZYAN_FAILED(status) || !is_available(decoded.meta.isa_set, model)) return Decoding::Illegal;
 
     instruction = convert(decoded);
     if (const u8 count = decoded.operand_count_visible) {
@@ -129,6 +129,23 @@ std::string disassemble(u64 pc, std::span<const u8> bytes, Level level) {
     ZydisFormatterFormatInstruction(&formatter, &decoded, operands.data(), decoded.operand_count_visible, text.data(),
                                     text.size(), pc, nullptr);
     return text.data();
+}
+
+IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model) {
+    const ZydisDecoder decoder = decoder_for(model.level);
+    ZydisDecodedInstruction decoded;
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, nullptr, bytes.data(), bytes.size(), &decoded))) {
+        return {.length = std::min<size_t>(bytes.size(), ZYDIS_MAX_INSTRUCTION_LENGTH)};
+    }
+    IllegalInstruction description{.length = decoded.length, .text = disassemble(pc, bytes, model.level)};
+    if (is_available(decoded.meta.isa_set, model)) return description;
+    // Zydis divides each part of AVX-512 by the kind of operand.
+    std::string_view name = ZydisISASetGetString(decoded.meta.isa_set);
+    for (const std::string_view kind : {"_128", "_128N", "_256", "_512", "_KOP", "_SCALAR"}) {
+        if (name.ends_with(kind)) name.remove_suffix(kind.size());
+    }
+    description.extension = decoded.meta.isa_set == ZYDIS_ISA_SET_ADOX_ADCX ? "ADX" : name;
+    return description;
 }
 
 }  // namespace transom::guest::x86_64

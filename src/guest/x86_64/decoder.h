@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "guest/illegal_instruction.h"
 #include "guest/x86_64/features.h"
 #include "guest/x86_64/state.h"
 
@@ -64,8 +65,9 @@ struct Instruction {
 
 enum class Decoding : u8 { Valid, Illegal, TooLong, Truncated };
 
-Decoding decode(std::span<const u8> bytes, Level level, Instruction& instruction);
-Decoding decode_with_zydis(std::span<const u8> bytes, Level level, Instruction& instruction);
+Decoding decode(std::span<const u8> bytes, Model model, Instruction& instruction);
+Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& instruction);
 std::string disassemble(u64 pc, std::span<const u8> bytes, Level level);
+IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model);
 
 }  // namespace transom::guest::x86_64

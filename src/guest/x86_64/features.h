@@ -13,16 +13,26 @@
 
 namespace transom::guest::x86_64 {
 
-// The psABI's levels, and then everything that is implemented.
-enum class Level : u8 { Baseline, V2, V3, Max };
+// The psABI's levels, then what Intel's first processor of the third adds, and then everything that is implemented.
+enum class Level : u8 { Baseline, V2, V3, Haswell, Max };
 
-constexpr std::array<char[10], 4> level_names{"x86-64", "x86-64-v2", "x86-64-v3", "max"};
+constexpr std::array<char[10], 5> level_names{"x86-64", "x86-64-v2", "x86-64-v3", "Haswell", "max"};
 
 std::optional<Level> find_level(std::string_view name);
 
-bool is_available(ZydisISASet set, Level level);
-// Takes the names that /proc/cpuinfo uses.
-bool has_feature(Level level, std::string_view name);
+// A level, less any features that were turned off.
+struct Model {
+    constexpr Model(Level base, u64 removed_rows = 0) : level(base), removed(removed_rows) {}
+
+    Level level;
+    u64 removed;  // A bit for each row of features.inc.
+};
+
+bool is_available(ZydisISASet set, Model model);
+// These two take the names that /proc/cpuinfo uses. The features of the psABI's levels build on each other, so only
+// those beyond can be removed.
+bool has_feature(Model model, std::string_view name);
+std::optional<Model> without_feature(Model model, std::string_view name);
 
 struct CpuidResult {
     u32 eax = 0;
@@ -31,9 +41,10 @@ struct CpuidResult {
     u32 edx = 0;
 };
 
-CpuidResult cpuid(Level level, u32 leaf, u32 subleaf);
+// As the processor that runs the caller answers.
+CpuidResult cpuid(Model model, u32 leaf, u32 subleaf);
 
 // One processor's lines in /proc/cpuinfo, after that with its number.
-std::string describe_processor(Level level, unsigned number);
+std::string describe_processor(Model model, unsigned number);
 
 }  // namespace transom::guest::x86_64

@@ -1,7 +1,8 @@
 // The status flags are kept as a recipe word and up to three operands, and worked out only when somebody looks.
 //
 // The recipe names the last operation that set all the flags. Instructions that set only some of them amend it, so they
-// need not know what it says: inc and dec add a step, and rotates and bit tests override the carry and overflow flags.
+// need not know what it says: inc and dec add a step, and rotates, bit tests, adcx and adox override the carry and
+// overflow flags.
 #pragma once
 
 #include "guest/x86_64/state.h"

@@ -1,5 +1,6 @@
 #include "guest/x86_64/flags.h"
 
+#include "ir/folding.h"
 #include "support/bits.h"
 
 namespace transom::guest::x86_64 {
@@ -24,6 +25,16 @@ constexpr ir::Helper amendment_helper{
 constexpr ir::Helper carry_helper{"operation_carry",
                                   [](void*, u64 word, u64 a, u64 b, u64) { return operation_flags(a, b, word); },
                                   ir::Helper::Reach::Arguments};
+// A step decides the overflow flag alone, so one operand serves for it or else for the operation.
+constexpr ir::Helper overflow_helper{"operation_overflow",
+                                     [](void*, u64 word, u64 operand, u64 b, u64) -> u64 {
+                                         const u64 flags = status_flags({word, operand, b, operand});
+                                         return flags & rflag::overflow ? recipe::overflow : 0;
+                                     },
+                                     ir::Helper::Reach::Arguments};
+
+// Whether it is a carry with an overflow above it.
+bool is_pair(const ir::Inst& overrides) { return overrides.op == Op::add_scaled && overrides.options == 1; }
 
 Type type_for(unsigned size) { return size == 8 ? Type::I64 : Type::I32; }
 
@@ -76,8 +87,14 @@ void Flags::set_with_carry_in(FlagOperation operation, unsigned size, Value a, V
 
 void Flags::set_step(FlagOperation operation, unsigned size, Value result) {
     if (const Value carry = direct_condition(B, known())) {
-        const i64 word = store_operands(recipe::of(operation, size) | recipe::overrides_carry, result, no_value);
-        ir_.set(slot::flag_recipe, ir_.address_of({no_value, word, carry}));
+        u32 word = recipe::of(operation, size) | recipe::overrides_carry;
+        Value overrides = carry;
+        // A loop of adox reads this flag at its top, which is quick only if the recipe holds the answer.
+        if (known().word & recipe::overrides_overflow) {
+            word |= recipe::overrides_overflow;
+            overrides = ir_.address_of({carry, 0, step_condition(O, result, size, operation == Decrement), 1});
+        }
+        ir_.set(slot::flag_recipe, ir_.address_of({no_value, store_operands(word, result, no_value), overrides}));
         return;
     }
     ir_.set(slot::flag_stepped, result);
@@ -101,7 +118,8 @@ void Flags::amend(u32 cleared, u32 added, Value overrides) {
     if (is_amended && (known().word & amendments & ~cleared) == 0) {
         word = last.args[0] ? last.args[0] : ir_.constant(last.immediate);
     }
-    const Value kept = ir_.bit_and(word, ~u64{cleared});
+    const bool is_cleared = ir_[word].op == Op::bit_and && ir_.constant_of(ir_[word].args[1]) == ~i64{cleared};
+    const Value kept = is_cleared ? word : ir_.bit_and(word, ~u64{cleared});
     const auto number = ir_.constant_of(kept);
     ir_.set(slot::flag_recipe, ir_.address_of({number ? no_value : kept, number.value_or(0) | added, overrides}));
 }
@@ -136,7 +154,7 @@ Flags::Known Flags::known() const {
 Value Flags::condition(ConditionCode code) {
     const auto even = static_cast<ConditionCode>(static_cast<u8>(code) & ~1);
     Value holds = direct_condition(even, known());
-    if (!holds) holds = even == B ? unknown_carry() : raw_condition(even, raw());
+    if (!holds) holds = even == B ? unknown_carry() : even == O ? unknown_overflow() : raw_condition(even, raw());
     return code == even ? holds : ir_.bit_xor(holds, 1);
 }
 
@@ -152,6 +170,27 @@ Value Flags::unknown_carry() {
     const Value is_pending = ir_.compare(Condition::NoBits, word, recipe::overrides_carry);
     return ir_.bit_and(ir_.call_helper_if(is_pending, carry_helper, word, ir_.get(slot::flag_a), ir_.get(slot::flag_b)),
                        1);
+}
+
+Value Flags::unknown_overflow() {
+    const auto [word, a, b, stepped] = read_slots();
+    const Value is_pending = ir_.compare(Condition::NoBits, word, recipe::overrides_overflow);
+    const Value operand = ir_.select(ir_.compare(Condition::AnyBits, word, recipe::has_step), stepped, a);
+    return ir_.compare(Condition::AnyBits, ir_.call_helper_if(is_pending, overflow_helper, word, operand, b),
+                       recipe::overflow);
+}
+
+Value Flags::overriding_carry(const Known& known) {
+    if (!known.overrides) return ir_.constant(known.word & recipe::carry);
+    const ir::Inst overrides = ir_[known.overrides];
+    return is_pair(overrides) ? overrides.args[0] : ir_.bit_and(known.overrides, 1);
+}
+
+Value Flags::overriding_overflow(const Known& known) {
+    if (is_pair(ir_[known.overrides])) return ir_[known.overrides].args[1];
+    const bool is_in_word = !known.overrides || ir::unsigned_width(ir_.function(), known.overrides) <= 1;
+    if (is_in_word) return ir_.constant((known.word & recipe::overflow) != 0);
+    return ir_.compare(Condition::AnyBits, ir_.get(slot::flag_recipe), recipe::overflow);
 }
 
 Value Flags::raw_condition(ConditionCode code, Value flags) {
@@ -172,12 +211,8 @@ Value Flags::raw_condition(ConditionCode code, Value flags) {
 
 Value Flags::direct_condition(ConditionCode code, const Known& known) {
     const u32 word = known.word;
-    const auto overrides = [&] { return known.overrides ? known.overrides : ir_.constant(word & 3); };
-    if (code == B && (word & recipe::overrides_carry)) return ir_.bit_and(overrides(), 1);
-    if (code == O && (word & recipe::overrides_overflow)) {
-        // A later amendment of the carry alone leaves the overflow's value in the word.
-        return ir_.compare(Condition::AnyBits, ir_.get(slot::flag_recipe), recipe::overflow);
-    }
+    if (code == B && (word & recipe::overrides_carry)) return overriding_carry(known);
+    if (code == O && (word & recipe::overrides_overflow)) return overriding_overflow(known);
 
     const bool is_compound = code == Be || code == L || code == Le;
     const u32 obstacles = code == Be ? recipe::has_step | recipe::overrides_carry : recipe::overrides_overflow;

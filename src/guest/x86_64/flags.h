@@ -60,6 +60,9 @@ private:
     Slots read_slots();
     void restore_if_zero(ir::Value count, const Slots& before);
 
+    ir::Value overriding_carry(const Known& known);
+    ir::Value overriding_overflow(const Known& known);
+
     // These take the even code of a pair, and give no_value if they have no direct way.
     ir::Value direct_condition(ConditionCode code, const Known& known);
     ir::Value operation_condition(ConditionCode code, const Known& known);
@@ -73,6 +76,7 @@ private:
 
     ir::Value raw_condition(ConditionCode code, ir::Value flags);
     ir::Value unknown_carry();
+    ir::Value unknown_overflow();
     ir::Value compare(ir::Condition condition, ir::Value a, ir::Value b, unsigned size);
 
     ir::Builder& ir_;

@@ -4,44 +4,44 @@
 #include "guest/x86_64/mxcsr.h"
 
 namespace transom::guest::x86_64 {
-namespace {
 
-class X86Guest final : public Guest {
-public:
-    constexpr explicit X86Guest(Level level) : level_(level) {}
+std::string X86Guest::name() const {
+    const std::string level = std::string("x86_64-") + level_names[static_cast<u8>(model.level)];
+    return model.removed == 0 ? level : level + "-" + std::to_string(model.removed);
+}
 
-    std::string name() const override { return std::string("x86_64-") + level_names[static_cast<u8>(level_)]; }
-    const ir::StateLayout& layout() const override { return state_layout(); }
+const ir::StateLayout& X86Guest::layout() const { return state_layout(); }
 
-    Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const override {
-        return Lifter(builder, pc, mode, level_).lift(bytes);
-    }
-    std::string disassemble(u64 pc, std::span<const u8> bytes) const override {
-        return x86_64::disassemble(pc, bytes, level_);
-    }
+Flow X86Guest::lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const {
+    return Lifter(builder, pc, mode, model).lift(bytes);
+}
 
-    Mode mode(const void* opaque) const override {
-        const auto& state = *static_cast<const State*>(opaque);
-        const bool steps = (state.control_flags & rflag::trap) != 0 || state.owes_trap;
-        return (steps ? mode_bit::single_step : 0) |
-               (state.control_flags & rflag::direction ? mode_bit::backwards : 0) |
-               (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0);
-    }
-    u8 float_control(const void* state) const override {
-        return float_control_of(static_cast<const State*>(state)->mxcsr);
-    }
-    void accrue_float_flags(void* state, u8 flags) const override {
-        static_cast<State*>(state)->mxcsr |= mxcsr_flags_of(flags);
-    }
+std::string X86Guest::disassemble(u64 pc, std::span<const u8> bytes) const {
+    return x86_64::disassemble(pc, bytes, model.level);
+}
 
-private:
-    Level level_;
-};
+IllegalInstruction X86Guest::describe_illegal(u64 pc, std::span<const u8> bytes) const {
+    return x86_64::describe_illegal(pc, bytes, model);
+}
 
-constexpr std::array guests{X86Guest(Level::Baseline), X86Guest(Level::V2), X86Guest(Level::V3), X86Guest(Level::Max)};
+Mode X86Guest::mode(const void* opaque) const {
+    const auto& state = *static_cast<const State*>(opaque);
+    const bool is_checked = (state.control_flags & rflag::checks) != 0 || state.step != 0;
+    return (is_checked ? mode_bit::checked : 0) | (state.control_flags & rflag::direction ? mode_bit::backwards : 0) |
+           (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0);
+}
 
-}  // namespace
+u8 X86Guest::float_control(const void* state) const {
+    return float_control_of(static_cast<const State*>(state)->mxcsr);
+}
 
-const Guest& guest(Level level) { return guests[static_cast<u8>(level)]; }
+void X86Guest::accrue_float_flags(void* state, u8 flags) const {
+    static_cast<State*>(state)->mxcsr |= mxcsr_flags_of(flags);
+}
+
+const Guest& guest() {
+    static constexpr X86Guest complete(Level::Max);
+    return complete;
+}
 
 }  // namespace transom::guest::x86_64

@@ -38,8 +38,8 @@ private:
 
     ir::Address stack_at(i64 offset);
     void adjust_stack(i64 offset) { ir.set(rsp, ir.address_of(stack_at(offset))); }
-    Value load_stack(i64 offset, unsigned bytes);
-    void store_stack(i64 offset, unsigned bytes, Value value);
+    Value load_stack(i64 offset, unsigned bytes) { return core.load(bytes, stack_at(offset)); }
+    void store_stack(i64 offset, unsigned bytes, Value value) { core.store(bytes, stack_at(offset), value); }
     void push(Value value, unsigned bytes);
     void push_operand();
     void pop_operand();
@@ -66,6 +66,7 @@ private:
     Value write_result(Value result);
     void add_or_subtract(Op op);
     void with_carry(Op op);
+    void add_in_chain(ConditionCode flag);
     void step(Op op);
     void logic(Op op) { flags.set_logic(size, update(op, core.read(second)).after); }
     void invert() { update(Op::bit_xor, ir.constant(-1)); }
@@ -131,6 +132,9 @@ private:
     void interrupt(u8 number);
     void read_time_stamp();
     void read_time_stamp_and_processor();
+    void read_processor_number();
+    void read_random();
+    void flush_line() { core.load(1, core.address()); }
     Value read_selector(const Operand& segment);
     void refuse_selector_if(Value condition, Value selector);
     void require_selector(Value selector, u16 allowed);

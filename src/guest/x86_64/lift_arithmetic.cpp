@@ -75,6 +75,19 @@ void IntegerLifter::with_carry(Op op) {
     flags.set_with_carry_in(flag_operation(op), size, result, source, carry);
 }
 
+// Carries through one flag, and keeps all the others.
+void IntegerLifter::add_in_chain(ConditionCode flag) {
+    const Value source = core.read(second);
+    Value carry = flags.carry();
+    Value overflow = flags.condition(ConditionCode::O);
+    Value& link = flag == ConditionCode::B ? carry : overflow;
+    const Value sum = ir.with_carry(Op::add_carry, type, core.read(first), source, link);
+    // Undoing an addition borrows exactly if that has carried.
+    link = ir.with_carry(Op::borrow_out, type, sum, source, link);
+    core.write(first, sum);
+    flags.set_carry_and_overflow(carry, overflow);
+}
+
 void IntegerLifter::step(Op op) {
     const Value result = update(op, ir.constant(1)).after;
     flags.set_step(op == Op::add ? FlagOperation::Increment : FlagOperation::Decrement, size, result);

@@ -65,14 +65,6 @@ Address IntegerLifter::stack_at(i64 offset) {
     return {pointer, offset};
 }
 
-Value IntegerLifter::load_stack(i64 offset, unsigned bytes) {
-    return ir.load(Type::I64, {.size = static_cast<u8>(bytes), .ordered = true}, stack_at(offset));
-}
-
-void IntegerLifter::store_stack(i64 offset, unsigned bytes, Value value) {
-    ir.store(Type::I64, {.size = static_cast<u8>(bytes), .ordered = true}, stack_at(offset), value);
-}
-
 void IntegerLifter::push(Value value, unsigned bytes) {
     store_stack(-i64{bytes}, bytes, value);
     adjust_stack(-i64{bytes});

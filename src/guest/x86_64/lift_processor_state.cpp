@@ -99,9 +99,9 @@ u64 restore_x87(void* state, u64 address, u64 size, u64, u64) {
     return 0;
 }
 
-u64 identify(void* opaque, u64 level, u64, u64, u64) {
+u64 identify(void* opaque, u64 level, u64 removed, u64, u64) {
     auto& gpr = static_cast<State*>(opaque)->gpr;
-    const CpuidResult result = cpuid(static_cast<Level>(level), gpr[rax], gpr[rcx]);
+    const CpuidResult result = cpuid({static_cast<Level>(level), removed}, gpr[rax], gpr[rcx]);
     gpr[rax] = result.eax;
     gpr[rbx] = result.ebx;
     gpr[rcx] = result.ecx;
@@ -178,7 +178,7 @@ void read_extended_control(Lifter& lifter) {
 void read_identification(Lifter& lifter) {
     // Programs use it to wait for earlier stores.
     lifter.ir.fence(ir::fence_order::all);
-    lifter.ir.call_helper(cpuid_helper, {static_cast<u8>(lifter.level)});
+    lifter.ir.call_helper(cpuid_helper, {static_cast<u8>(lifter.model.level), lifter.model.removed});
 }
 
 }  // namespace

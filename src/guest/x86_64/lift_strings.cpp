@@ -68,7 +68,7 @@ void IntegerLifter::string(StringOperation operation) {
     const Instruction::Repeat repeat = core.instruction.repeat;
     if (repeat == Instruction::Repeat::None) return string_element(operation, ir.constant(1));
 
-    const bool is_plain = (core.mode & (mode_bit::backwards | mode_bit::single_step)) == 0 && !ir.shows_accesses();
+    const bool is_plain = (core.mode & (mode_bit::backwards | mode_bit::checked)) == 0 && !ir.shows_accesses();
     if ((operation == Move || operation == Store) && is_plain && core.instruction.address_size == 8) {
         string_in_bulk(operation);
     } else {

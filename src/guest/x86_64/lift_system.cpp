@@ -1,6 +1,7 @@
-// RFLAGS as a whole, traps, the time stamp, and what is left of segments: the few descriptors that Linux gives every
-// process. There is no local descriptor table, and no way into 32-bit code.
+// RFLAGS as a whole, traps, the time stamp, random numbers, and what is left of segments: the few descriptors that
+// Linux gives every process. There is no local descriptor table, and no way into 32-bit code.
 #include "guest/x86_64/integer_lifter.h"
+#include "guest/x86_64/topology.h"
 #include "support/cycle_counter.h"
 #include "support/system_call.h"
 
@@ -14,12 +15,18 @@ constexpr u16 privilege_bits = 3;
 constexpr u16 code_32_selector = 0x23;
 constexpr u16 processor_selector = 0x7b;  // Its limit is the processor number.
 constexpr u32 low_status_flags = rflag::status & 0xff;
+constexpr u32 mode_flags = rflag::checks | rflag::direction;
 
 u64 processor_number() {
-    u32 processor = 0;
-    u32 node = 0;
-    system_call(SYS_getcpu, &processor, &node, nullptr);
-    return node << 12 | processor;
+    const Processor processor = current_processor();
+    return processor.node << 12 | processor.number;
+}
+
+// Gives 0 if there is none to be had.
+u64 random_number() {
+    u64 number = 0;
+    system_call(SYS_getrandom, &number, sizeof number, 0);
+    return number;
 }
 
 // Gives the access rights as lar does, with the limit above them, or 0 for a segment that user code cannot see.
@@ -38,6 +45,8 @@ constexpr Helper time_helper{"rdtsc", [](void*, u64, u64, u64, u64) { return cyc
                              Helper::Reach::PlainState};
 constexpr Helper processor_helper{"processor_number", [](void*, u64, u64, u64, u64) { return processor_number(); },
                                   Helper::Reach::PlainState};
+constexpr Helper random_helper{"random_number", [](void*, u64, u64, u64, u64) { return random_number(); },
+                               Helper::Reach::PlainState};
 constexpr Helper segment_helper{"describe_segment",
                                 [](void*, u64 selector, u64, u64, u64) { return describe_segment(selector); },
                                 Helper::Reach::PlainState};
@@ -83,11 +92,11 @@ void IntegerLifter::pop_flags() {
     adjust_stack(size);
     flags.set_raw(ir.bit_and(image, rflag::status));
     set_control_flags(merged_control_flags(image));
-    if (core.mode & mode_bit::single_step) return core.stop_after(ir::StopReason::Redispatch);
+    if (core.mode & mode_bit::checked) return core.stop_after(ir::StopReason::Redispatch);
     const Value changes = ir.bit_xor(image, core.mode & mode_bit::backwards ? rflag::direction : 0);
     // This instruction is complete, so the stop belongs to the next.
     ir.set_origin(core.next_pc());
-    ir.stop_if(ir.compare(Condition::AnyBits, changes, rflag::trap | rflag::direction), ir::StopReason::Redispatch);
+    ir.stop_if(ir.compare(Condition::AnyBits, changes, mode_flags), ir::StopReason::Redispatch);
 }
 
 void IntegerLifter::system_call() {
@@ -116,6 +125,15 @@ void IntegerLifter::read_time_stamp() {
 void IntegerLifter::read_time_stamp_and_processor() {
     ir.set(rcx, ir.call_helper(processor_helper));
     read_time_stamp();
+}
+
+void IntegerLifter::read_processor_number() { ir.set(first.number, ir.call_helper(processor_helper)); }
+
+// The carry flag reports success, and the others are cleared.
+void IntegerLifter::read_random() {
+    const Value number = ir.call_helper(random_helper);
+    core.write(first, number);
+    flags.set_raw(ir.compare(Condition::NotEqual, number, 0));
 }
 
 Value IntegerLifter::read_selector(const Operand& segment) {
@@ -193,7 +211,7 @@ void IntegerLifter::return_from_interrupt() {
     const Value control = merged_control_flags(image);
     const Value changes = ir.bit_xor(control, control_flags());
     set_control_flags(control);
-    ir.stop_if(ir.compare(Condition::AnyBits, changes, rflag::trap | rflag::direction), ir::StopReason::Redispatch);
+    core.restart_if(ir.compare(Condition::AnyBits, changes, mode_flags));
     flags.set_raw(ir.bit_and(image, rflag::status));
     ir.set(rsp, stack);
     transfer(Flow::Kind::Jump, target);

@@ -36,6 +36,7 @@ bool VectorLifter::lift() {
     using enum ir::AesStep;
     using enum ir::Lane;
     using enum ir::Op;
+    using enum ir::ShaStep;
     using enum Rounding;
     const bool waits = is_mmx_ || lifter_.instruction.mnemonic == ZYDIS_MNEMONIC_EMMS;
     // Only x87 instructions make an error pending, so one check serves a run of MMX.

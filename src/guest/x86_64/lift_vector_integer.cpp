@@ -91,6 +91,14 @@ void VectorLifter::aes_assist_key() {
     finish({bitwise(Op::fxor, words, constant(ir::splat(Lane::I64, u64{immediate()} << 32)))});
 }
 
+void VectorLifter::hash_step(ir::ShaStep step) {
+    alignment_ = Alignment::Any;  // As on AMD's processors, whose programs would otherwise die.
+    const Value words = step == ir::ShaStep::Sha256Rounds ? ir_.get(slot::xmm(0)) : ir::no_value;
+    map_sources([&](Value a, Value b, unsigned) {
+        return ir_.vector(Op::vsha, Lane::I32, {a, b, words}, static_cast<i64>(step));
+    });
+}
+
 ir::Value VectorLifter::string_length(Gpr number, unsigned limit) {
     const Value given = ir_.sign_extend(ir_.get(number), lifter_.instruction.rex_w ? 64 : 32);
     const Value magnitude = ir_.select(ir_.compare(Condition::Less, given, 0), ir_.neg(given), given);

@@ -63,10 +63,14 @@ void note_operand(Lifter& lifter) {
 void store(Lifter& lifter, Command command) {
     ir::Builder& ir = lifter.ir;
     ir.call_helper(prepare_store_helper, {std::bit_cast<u64>(command), lifter.address_value()});
+    if (command.size > 8) {
+        // Rewriting the first part tries its pages, so that a fault in either part comes before any change.
+        ir.show_access({lifter.address(), command.size, false, true});
+        lifter.store(8, lifter.address(), lifter.load(8, lifter.address()));
+        lifter.store(2, lifter.address(8), ir.load_state(Type::I64, 2, offsetof(State, x87.outgoing.sign_exponent)));
+    }
     lifter.store(std::min<u8>(command.size, 8), lifter.address(),
                  ir.load_state(Type::I64, 8, offsetof(State, x87.outgoing.significand)));
-    if (command.size > 8)
-        lifter.store(2, lifter.address(8), ir.load_state(Type::I64, 2, offsetof(State, x87.outgoing.sign_exponent)));
     note_operand(lifter);
     const Value words = ir.load_state(Type::I64, sizeof(X87Words), offsetof(State, x87.outgoing_words));
     ir.store_state(Type::I64, sizeof(X87Words), offsetof(State, x87.words), words);

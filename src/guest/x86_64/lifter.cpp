@@ -5,16 +5,17 @@
 namespace transom::guest::x86_64 {
 
 using ir::Address;
+using ir::Condition;
 using ir::Type;
 using ir::Value;
 
 Flow Lifter::lift(std::span<const u8> bytes) {
-    const Decoding decoding = decode(bytes, level, instruction);
+    const Decoding decoding = decode(bytes, model, instruction);
     if (decoding == Decoding::Truncated) return {.kind = Flow::Kind::Truncated};
     const bool is_valid = decoding == Decoding::Valid;
     // Whether the bytes are illegal may depend on any of them.
     flow.length = is_valid ? instruction.length : std::min<size_t>(bytes.size(), 15);
-    if (mode & mode_bit::single_step) take_owed_trap();
+    if (mode & mode_bit::checked) take_owed_trap();
 
     if (decoding == Decoding::TooLong) {
         raise(Vector::GeneralProtection);
@@ -23,23 +24,43 @@ Flow Lifter::lift(std::span<const u8> bytes) {
         reject();
     }
 
-    if (mode & mode_bit::single_step) owe_trap();
+    if (mode & mode_bit::checked) owe_trap();
     return flow;
 }
 
 // The trap after an instruction is taken at the start of the next one, wherever that is.
 void Lifter::take_owed_trap() {
-    const Value is_owed = ir.load_state(Type::I64, 1, offsetof(State, owes_trap));
-    ir.store_state(Type::I64, 1, offsetof(State, owes_trap), 0);
-    raise_if(is_owed, Vector::Debug);
+    const Value step = ir.load_state(Type::I64, 1, offsetof(State, step));
+    ir.store_state(Type::I64, 1, offsetof(State, step), 0);
+    raise_if(ir.compare(Condition::Equal, step, step_state::traps), Vector::Debug, after_step);
+    const Value control = ir.load_state(Type::I64, 4, offsetof(State, control_flags));
+    traps_afterwards_ =
+        ir.select(step, ir.bit_and(step, step_state::traps), ir.compare(Condition::AnyBits, control, rflag::trap));
 }
 
 void Lifter::owe_trap() {
     const bool enters_kernel = flow.kind == Flow::Kind::StopAt ||
                                (flow.kind == Flow::Kind::StopAfter && flow.reason != ir::StopReason::Redispatch);
-    // iretq takes on its new trap flag before it runs, too early to tell whether it should trap itself.
-    if (!enters_kernel && instruction.mnemonic != ZYDIS_MNEMONIC_IRETQ)
-        ir.store_state(Type::I64, 1, offsetof(State, owes_trap), 1);
+    // This one holds off its trap, so that the next instruction can load the stack pointer.
+    const bool moves_to_ss = instruction.mnemonic == ZYDIS_MNEMONIC_MOV && operand(0).kind == Operand::Kind::Segment &&
+                             static_cast<Segment>(operand(0).number) == Segment::Ss;
+    if (!enters_kernel && !moves_to_ss) ir.store_state(Type::I64, 1, offsetof(State, step), traps_afterwards_);
+}
+
+void Lifter::restart_if(Value condition) {
+    const Value traps = traps_afterwards_ ? traps_afterwards_ : ir.constant(0);
+    ir.store_state(Type::I64, 1, offsetof(State, step), ir.bit_or(traps, step_state::unfinished));
+    ir.stop_if(condition, ir::StopReason::Redispatch);
+    ir.store_state(Type::I64, 1, offsetof(State, step), 0);
+}
+
+// The manuals leave it to the processor whether whole vectors and saved states are checked.
+void Lifter::check_alignment(unsigned size, const Address& address) {
+    constexpr unsigned largest_checked = 10;
+    if (!(mode & mode_bit::checked) || size < 2 || size > largest_checked) return;
+    const Value control = ir.load_state(Type::I64, 4, offsetof(State, control_flags));
+    const Value excess = ir.bit_and(ir.address_of(address), std::bit_floor(size) - 1);
+    raise_if(ir.select(ir.bit_and(control, rflag::alignment_check), excess, 0), Vector::AlignmentCheck);
 }
 
 Value Lifter::read(const Operand& source) {
@@ -95,16 +116,24 @@ Address Lifter::in_segment(Address offset) {
 }
 
 Address Lifter::address(i32 offset) {
-    if (!address_) address_ = in_segment(effective_address());
+    if (!address_) {
+        address_ = in_segment(effective_address());
+        if (mode & mode_bit::checked) {
+            for (const Operand& each : instruction.operands)
+                check_alignment(each.is_memory() ? each.size : 0, *address_);
+        }
+    }
     if (!fits_signed(address_->displacement + offset, 32)) return {ir.address_of(*address_), offset};
     return {address_->base, address_->displacement + offset, address_->index, address_->scale};
 }
 
 Value Lifter::load(unsigned size, const Address& from) {
+    check_alignment(size, from);
     return ir.load(Type::I64, {.size = static_cast<u8>(size), .ordered = true}, from);
 }
 
 void Lifter::store(unsigned size, const Address& to, ir::Operand value) {
+    check_alignment(size, to);
     ir.store(Type::I64, {.size = static_cast<u8>(size), .ordered = true}, to, value);
 }
 
@@ -120,8 +149,8 @@ void Lifter::stop_after(ir::StopReason reason, Value detail) {
     flow.value = detail;
 }
 
-void Lifter::raise_if(Value condition, Vector vector) {
-    ir.stop_if(condition, ir::StopReason::Exception, exception_detail(vector));
+void Lifter::raise_if(Value condition, Vector vector, u32 error_code) {
+    ir.stop_if(condition, ir::StopReason::Exception, exception_detail(vector, error_code));
 }
 
 }  // namespace transom::guest::x86_64

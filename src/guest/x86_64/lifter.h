@@ -9,7 +9,7 @@
 namespace transom::guest::x86_64 {
 
 namespace mode_bit {
-constexpr Mode single_step = 1;      // The trap flag is set, or a trap is owed.
+constexpr Mode checked = 1;          // The trap or alignment-check flag is set, or a trap is owed.
 constexpr Mode backwards = 2;        // The direction flag is set.
 constexpr Mode simd_exceptions = 4;  // MXCSR unmasks some.
 }  // namespace mode_bit
@@ -19,8 +19,8 @@ constexpr ir::Type integer_type(unsigned size) { return size == 8 ? ir::Type::I6
 
 class Lifter {
 public:
-    Lifter(ir::Builder& builder, u64 address, Mode mode_bits, Level cpu_level)
-        : ir(builder), flags(builder), pc(address), mode(mode_bits), level(cpu_level) {}
+    Lifter(ir::Builder& builder, u64 address, Mode mode_bits, Model cpu_model)
+        : ir(builder), flags(builder), pc(address), mode(mode_bits), model(cpu_model) {}
 
     Flow lift(std::span<const u8> bytes);
 
@@ -56,7 +56,9 @@ public:
     void reject() { flow.kind = Flow::Kind::StopAt; }
     void stop_after(ir::StopReason reason, ir::Value detail = ir::no_value);
     // Must come before the instruction's first change to the state.
-    void raise_if(ir::Value condition, Vector vector);
+    void raise_if(ir::Value condition, Vector vector, u32 error_code = 0);
+    // Runs the instruction again, in the Mode that it has just asked for. Likewise comes before any other change.
+    void restart_if(ir::Value condition);
 
     ir::Builder& ir;
     Flags flags;
@@ -64,13 +66,15 @@ public:
     Flow flow;
     const u64 pc;
     const Mode mode;
-    const Level level;
+    const Model model;
 
 private:
     void take_owed_trap();
     void owe_trap();
+    void check_alignment(unsigned size, const ir::Address& address);
 
     std::optional<ir::Address> address_;
+    ir::Value traps_afterwards_ = ir::no_value;
 };
 
 // Each family has a table of mnemonics, and returns false for an instruction that is not in it.

@@ -62,7 +62,7 @@ u64 read_rflags(const State& state) { return status_flags(state.flags) | state.c
 void write_rflags(State& state, u64 rflags) {
     state.flags = {.a = rflags & rflag::status};
     state.control_flags = rflags & rflag::control;
-    state.owes_trap = false;
+    state.step = 0;
 }
 
 }  // namespace transom::guest::x86_64

@@ -21,11 +21,13 @@ constexpr u32 trap = 1 << 8;
 constexpr u32 direction = 1 << 10;
 constexpr u32 overflow = 1 << 11;
 constexpr u32 nested_task = 1 << 14;
+constexpr u32 resume = 1 << 16;
 constexpr u32 alignment_check = 1 << 18;
 constexpr u32 identification = 1 << 21;
 
 constexpr u32 status = carry | parity | adjust | zero | sign | overflow;
 constexpr u32 control = trap | direction | nested_task | alignment_check | identification;
+constexpr u32 checks = trap | alignment_check;
 constexpr u32 always_set = 0x202;  // The reserved bit 1, and interrupts enabled.
 }  // namespace rflag
 
@@ -85,8 +87,13 @@ struct State {
     u64 scratch;                   // What a string instruction accesses when its count is zero.
     std::array<u16, 6> selectors;  // By Segment.
     u64 masked_lane;               // Takes the accesses of lanes that are masked off.
-    bool owes_trap;                // An instruction has completed under the trap flag.
+    u8 step;                       // The step_state bits.
 };
+
+namespace step_state {
+constexpr u8 traps = 1;       // The last instruction began under the trap flag.
+constexpr u8 unfinished = 2;  // It has changed the Mode and starts again, so its trap is not yet due.
+}  // namespace step_state
 
 enum class Segment : u8 { Es, Cs, Ss, Ds, Fs, Gs };
 constexpr u16 user_code_selector = 0x33;
@@ -128,6 +135,7 @@ enum class Vector : u8 {
     GeneralProtection = 13,  // StopReason::MisalignedAccess is one too, with error code 0.
     PageFault = 14,          // Is reported as StopReason::MemoryFault or FetchFault.
     X87Error = 16,
+    AlignmentCheck = 17,
     SimdError = 19,
 };
 
@@ -135,6 +143,8 @@ enum class Vector : u8 {
 constexpr u64 exception_detail(Vector vector, u32 error_code = 0) {
     return static_cast<u8>(vector) | u64{error_code} << 8;
 }
+// Stands in for the error code of Vector::Debug, which has none, when the trap flag is the cause.
+constexpr u32 after_step = 1;
 constexpr Vector vector_of(u64 detail) { return static_cast<Vector>(detail & 0xff); }
 constexpr u32 error_code_of(u64 detail) { return detail >> 8; }
 

@@ -128,6 +128,7 @@ private:
     void aes_round(ir::AesStep step);
     void aes_unmix_columns();
     void aes_assist_key();
+    void hash_step(ir::ShaStep step);
     void compare_strings(bool has_lengths, bool gives_index);
     Value string_length(Gpr number, unsigned limit);
     Value expand_bits(Lane lane, Value bits);

@@ -22,16 +22,17 @@ bool is_illegal(const Form& form, Level level) {
     ir::Function function;
     ir::Builder builder(function);
     constexpr u64 pc = 0x1000;
-    builder.start_function(guest(level).layout(), pc);
+    const X86Guest guest(level);
+    builder.start_function(guest.layout(), pc);
     builder.start_block(pc);
-    const Flow flow = guest(level).lift(builder, pc, form.example.bytes, 0);
+    const Flow flow = guest.lift(builder, pc, form.example.bytes, 0);
     return flow.kind == Flow::Kind::StopAt && flow.reason == ir::StopReason::IllegalInstruction;
 }
 
 // Goes by Zydis's extensions and the compiler's names for cpuid's bits, neither of which the front end uses.
 bool is_advertised(const ZydisDecodedInstruction& instruction, Level level) {
     const u32 ecx = cpuid(level, 1, 0).ecx, edx = cpuid(level, 1, 0).edx;
-    const u32 structured = cpuid(level, 7, 0).ebx;
+    const u32 structured = cpuid(level, 7, 0).ebx, structured_ecx = cpuid(level, 7, 0).ecx;
     const CpuidResult extended = cpuid(level, 0x8000'0001, 0);
     switch (instruction.meta.isa_set) {
         case ZYDIS_ISA_SET_CMPXCHG16B: return ecx & bit_CMPXCHG16B;
@@ -41,6 +42,7 @@ bool is_advertised(const ZydisDecodedInstruction& instruction, Level level) {
             return ecx & bit_SSE4_2;
             // Hints, which every processor accepts.
         case ZYDIS_ISA_SET_ICACHE_PREFETCH:
+        case ZYDIS_ISA_SET_PREFETCHWT1:
         case ZYDIS_ISA_SET_PREFETCH_NOP: return true;
         default: break;
     }
@@ -71,6 +73,15 @@ bool is_advertised(const ZydisDecodedInstruction& instruction, Level level) {
         case ZYDIS_ISA_EXT_BMI1: return structured & bit_BMI;
         case ZYDIS_ISA_EXT_BMI2: return structured & bit_BMI2;
         case ZYDIS_ISA_EXT_LZCNT: return extended.ecx & bit_LZCNT;
+        case ZYDIS_ISA_EXT_RDRAND: return ecx & bit_RDRND;
+        case ZYDIS_ISA_EXT_RDSEED: return structured & bit_RDSEED;
+        case ZYDIS_ISA_EXT_ADOX_ADCX: return structured & bit_ADX;
+        case ZYDIS_ISA_EXT_CLFLUSHOPT: return structured & bit_CLFLUSHOPT;
+        case ZYDIS_ISA_EXT_CLWB: return structured & bit_CLWB;
+        case ZYDIS_ISA_EXT_SHA: return structured & bit_SHA;
+        case ZYDIS_ISA_EXT_VAES: return structured_ecx & bit_VAES;
+        case ZYDIS_ISA_EXT_VPCLMULQDQ: return structured_ecx & bit_VPCLMULQDQ;
+        case ZYDIS_ISA_EXT_RDPID: return structured_ecx & bit_RDPID;
         default: return false;
     }
 }
@@ -98,7 +109,8 @@ TEST_P(EachLevel, RunsExactlyTheInstructionsThatCpuidAdvertises) {
     EXPECT_EQ(extra, std::set<std::string>{});
 }
 
-INSTANTIATE_TEST_SUITE_P(X86Features, EachLevel, testing::Values(Level::Baseline, Level::V2, Level::V3, Level::Max));
+INSTANTIATE_TEST_SUITE_P(X86Features, EachLevel,
+                         testing::Values(Level::Baseline, Level::V2, Level::V3, Level::Haswell, Level::Max));
 
 TEST(X86Features, LevelsAreThoseOfThePsAbi) {
     constexpr u32 v2 = bit_SSE3 | bit_SSSE3 | bit_CMPXCHG16B | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT;
@@ -106,10 +118,22 @@ TEST(X86Features, LevelsAreThoseOfThePsAbi) {
     EXPECT_EQ(cpuid(*find_level("x86-64"), 1, 0).ecx, 0U);
     EXPECT_EQ(cpuid(*find_level("x86-64-v2"), 1, 0).ecx, v2);
     EXPECT_EQ(cpuid(*find_level("x86-64-v3"), 1, 0).ecx, v3);
-    EXPECT_EQ(cpuid(*find_level("max"), 1, 0).ecx, v3 | bit_AES | bit_PCLMUL);
+    constexpr u32 x2apic = 1 << 21;
+    EXPECT_EQ(cpuid(*find_level("Haswell"), 1, 0).ecx, v3 | bit_AES | bit_PCLMUL | bit_RDRND | x2apic);
+    EXPECT_EQ(cpuid(Level::Haswell, 7, 0).ebx, u32{bit_BMI | bit_AVX2 | bit_BMI2 | bit_FSGSBASE});
+    EXPECT_EQ(cpuid(Level::Haswell, 7, 0).ecx, 0U);
     EXPECT_EQ(cpuid(Level::V2, 7, 0).ebx, 0U);
     EXPECT_EQ(cpuid(Level::V3, 7, 0).ebx, u32{bit_BMI | bit_AVX2 | bit_BMI2});
     EXPECT_FALSE(find_level("x86-64-v4"));
+}
+
+TEST(X86Features, OnlyThoseBeyondTheLevelsCanBeRemoved) {
+    const Model model = without_feature(without_feature(Level::Max, "sha_ni").value(), "adx").value();
+    EXPECT_EQ(cpuid(model, 7, 0).ebx ^ cpuid(Level::Max, 7, 0).ebx, u32{bit_SHA | bit_ADX});
+    EXPECT_FALSE(is_available(ZYDIS_ISA_SET_SHA, model));
+    EXPECT_TRUE(is_available(ZYDIS_ISA_SET_VAES, model));
+    EXPECT_NE(X86Guest(model).name(), X86Guest(Level::Max).name());
+    EXPECT_FALSE(without_feature(Level::Max, "avx"));
 }
 
 TEST(X86Features, BothCacheLeavesGiveTheSameSecondLevel) {

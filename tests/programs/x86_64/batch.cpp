@@ -34,7 +34,7 @@ private:
 
     void transfer(Case& item) {
         transfer_each(item.number, item.address, item.code, item.title, item.operands, item.points, item.precision,
-                      item.unspecified_bits);
+                      item.intel_difference, item.unspecified_bits);
     }
 
     template <typename Key, typename Value>

@@ -134,6 +134,21 @@ bool faults_predictably(const Instruction& instruction) {
            !instruction.is_any_of({M(MASKMOVQ), M(MASKMOVDQU), M(VMASKMOVDQU), M(ENTER)});
 }
 
+bool is_oracle_intel() {
+#ifdef __x86_64__
+    return __builtin_cpu_is("intel");
+#else
+    return false;
+#endif
+}
+
+IntelDifference intel_difference_of(const Instruction& instruction) {
+    if (!is_oracle_intel()) return IntelDifference::None;
+    if (instruction.is_any_of({M(FPREM), M(FPREM1)})) return IntelDifference::TinyRemainder;
+    const bool stores = instruction.is_any_of({M(FST), M(FSTP), M(FIST), M(FISTP), M(FISTTP), M(FBSTP)});
+    return stores && is_access(instruction.operand_array[0]) ? IntelDifference::CancelledStore : IntelDifference::None;
+}
+
 u8* byte_at(Snapshot& snapshot, u64 address) { return &snapshot.memory[address - memory_address]; }
 
 }  // namespace
@@ -141,6 +156,7 @@ u8* byte_at(Snapshot& snapshot, u64 address) { return &snapshot.memory[address -
 bool must_stand_alone(const Instruction& instruction) {
     return is_jump(instruction) || saves_state(instruction) || restores_state(instruction) ||
            precision_of(instruction) != Precision::Exact ||
+           intel_difference_of(instruction) == IntelDifference::TinyRemainder ||
            (instruction.attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) != 0 ||
            instruction.meta.category == ZYDIS_CATEGORY_INTERRUPT || instruction.meta.category == ZYDIS_CATEGORY_IO ||
            instruction.meta.category == ZYDIS_CATEGORY_IOSTRINGOP ||
@@ -229,17 +245,16 @@ u64 CaseBuilder::choose_target(const Instruction& instruction, const ZydisDecode
     if (saves_state(instruction) || restores_state(instruction))
         return memory_address + 64 + (random_.one_in(8) ? random_.pick({1, 8, 16, 32}) : 0);
     const u64 alignment = size == 10 || random_.one_in(alone_ ? 4 : size < 16 ? 8 : 64) ? 1 : std::bit_floor(size);
+    // Only Intel's processors insist that these be aligned.
+    if (instruction.meta.isa_set == ZYDIS_ISA_SET_SHA && is_oracle_intel())
+        return faulting ? forbidden_page : align_down(random_.between(first_target, last_target), size);
     if (!faulting) return align_down(random_.between(first_target, last_target), alignment);
 
-    // Through these two, a non-canonical address is a stack fault.
-    const bool is_plain = number_of(operand.mem.base) != gpr::rsp && number_of(operand.mem.base) != gpr::rbp;
-    if (is_plain && random_.one_in(16)) return non_canonical_address;
+    if (random_.one_in(16)) return non_canonical_address;
     if (random_.one_in(4)) return forbidden_page + 256;
     const u64 boundary = is_written(operand) ? read_only_page : forbidden_page;
     const u64 reach = instruction.repeats() ? size * most_repeats / 2 : size;
-    // Ten bytes are stored as eight and two, and the first part stays if the second faults.
-    return align_down(boundary - random_.below(size == 10 && is_written(operand) ? 8 : reach),
-                      random_.one_in(2) ? alignment : 1);
+    return align_down(boundary - random_.below(reach), random_.one_in(2) ? alignment : 1);
 }
 
 u64 CaseBuilder::arrange_index(const Instruction& instruction, const ZydisDecodedOperand& operand) {
@@ -376,7 +391,6 @@ bool CaseBuilder::arrange_jump(Instruction& instruction, std::optional<u64> targ
 void CaseBuilder::account_for(const Instruction& instruction) {
     Case::Point& point = case_.points[here()];
     for (const auto& operand : instruction.operands()) {
-        point.reads_and_writes |= is_access(operand) && is_read(operand) && is_written(operand);
         point.uses_mmx |= operand.type == ZYDIS_OPERAND_TYPE_REGISTER &&
                           ZydisRegisterGetClass(operand.reg.value) == ZYDIS_REGCLASS_MMX;
         if (operand.visibility != ZYDIS_OPERAND_VISIBILITY_HIDDEN && operand.type == ZYDIS_OPERAND_TYPE_REGISTER &&
@@ -385,8 +399,6 @@ void CaseBuilder::account_for(const Instruction& instruction) {
     }
     point.is_masked = instruction.is_any_of({M(VMASKMOVPS), M(VMASKMOVPD), M(VPMASKMOVD), M(VPMASKMOVQ)});
     point.rounds_to_memory = instruction.mnemonic == M(VCVTPS2PH) && is_access(instruction.operand_array[0]);
-    point.stores_from_x87 = instruction.is_any_of({M(FST), M(FSTP), M(FIST), M(FISTP), M(FISTTP), M(FBSTP)});
-    point.takes_remainder = instruction.is_any_of({M(FPREM), M(FPREM1)});
     point.repeats_narrowly = instruction.repeats() && instruction.address_width == 32;
     // Some processors undo an interrupted comparison's flags.
     if (instruction.repeats()) point.undefined |= flags_of(instruction, &ZydisAccessedFlags::modified);
@@ -399,12 +411,15 @@ bool CaseBuilder::add(Instruction instruction) {
     written_ |= registers_written(instruction);
     if (!arrange_registers(instruction)) return false;
 
+    const IntelDifference difference = intel_difference_of(instruction);
+    if (alone_) case_.intel_difference = difference;
     std::optional<u64> first_access;
     unsigned accesses = case_.accesses;
     for (const auto& operand : instruction.operands()) {
         if (!is_access(operand) || instruction.mnemonic == M(ENTER) || (is_stack_access(operand) && pinned_[gpr::rsp]))
             continue;
-        const bool faults = faults_predictably(instruction) && ++accesses == faulting_access_;
+        const bool may_fault = faults_predictably(instruction) && (alone_ || difference == IntelDifference::None);
+        const bool faults = may_fault && ++accesses == faulting_access_;
         u64 target = choose_target(instruction, operand, faults);
         // A push writes below the stack pointer.
         if (is_stack_access(operand) && is_written(operand)) target += operand.size / 8;

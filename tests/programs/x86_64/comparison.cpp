@@ -19,6 +19,8 @@ constexpr u32 mxcsr_out_of_range = 0x18;
 constexpr u32 mxcsr_inexact = 0x20;
 constexpr u16 x87_underflow = 0x10;
 constexpr u16 x87_cancelling = 0x19;  // Invalid, overflow and underflow.
+constexpr u16 x87_stack_fault = 0x40;
+constexpr u16 x87_pending = 0x8080;
 constexpr u16 x87_c1 = 0x200;
 constexpr u16 x87_top = 0x3800;
 constexpr u16 x87_rounding = 0xc00;
@@ -143,11 +145,17 @@ void forgive_stack_reset(const FloatImage& expected, FloatImage& actual) {
     if (expected.tags == 0xff || actual.tags == 0xff) actual.tags = expected.tags;
 }
 
+void ignore_signal(const Snapshot& expected, Snapshot& actual) {
+    for (const auto detail : {&Snapshot::signal, &Snapshot::signal_code, &Snapshot::trap_number, &Snapshot::error_code,
+                              &Snapshot::fault_address})
+        actual.*detail = expected.*detail;
+}
+
 // The manuals leave the order of the exceptions that executing one instruction raises to the processor.
 void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot& actual) {
     if (expected.trap_number == page_fault_trap) {
         // Whether the page was present is the kernel's business.
-        ignore(actual.error_code, expected.error_code, point.reads_and_writes ? 3 : 1);
+        ignore(actual.error_code, expected.error_code, 1);
         if (point.is_masked) ignore(actual.fault_address, expected.fault_address, 31);
     }
     if (point.repeats_narrowly) {
@@ -157,11 +165,7 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
     if (point.uses_mmx && expected.trap_number != x87_trap) forgive_stack_reset(expected.floats, actual.floats);
     if (point.rounds_to_memory && (expected.signal == SIGSEGV || actual.signal == SIGSEGV)) {
         ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_flags);
-        if (expected.trap_number == simd_trap) {
-            for (const auto detail : {&Snapshot::signal, &Snapshot::signal_code, &Snapshot::trap_number,
-                                      &Snapshot::error_code, &Snapshot::fault_address})
-                actual.*detail = expected.*detail;
-        }
+        if (expected.trap_number == simd_trap) ignore_signal(expected, actual);
     }
     // A known difference, listed in the docs: the inexact flag that comes with an unmasked overflow or underflow.
     const u32 unmasked = expected.floats.mxcsr & ~(expected.floats.mxcsr >> 7);
@@ -169,28 +173,35 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
         ignore(actual.floats.mxcsr, expected.floats.mxcsr, mxcsr_inexact);
 }
 
-// In two cases of an unmasked x87 exception, Transom stops as AMD's processors do, and Intel's go on.
-bool has_stopped_like_amd(const Case& tested, const Snapshot& expected, const Snapshot& actual) {
-    const auto is_at = [&](u64 address, bool Case::Point::* kind) {
-        return tested.points.contains(address) && tested.points.at(address).*kind;
-    };
-    const FloatImage& floats = actual.floats;
-    const bool may_be_cancelled_store = actual.signal == SIGSEGV && is_at(actual.pc, &Case::Point::stores_from_x87) &&
-                                        (~floats.control & x87_cancelling);
-    // In a loop, the processor may fault there in a later round, once the exception is masked.
-    if (may_be_cancelled_store)
-        return expected.signal != SIGSEGV || expected.pc != actual.pc || expected.floats.control != floats.control;
-    return is_at(floats.instruction_pointer, &Case::Point::takes_remainder) &&
-           (floats.status & ~floats.control & x87_underflow) && exponent_of(floats.stack[1].value) == low_mask(15);
+// The processor has only noted the exception, where Transom has faulted before noting it.
+void forgive_cancelled_store(const Snapshot& expected, Snapshot& actual) {
+    const bool was_cancelled = expected.floats.status & ~expected.floats.control & x87_cancelling;
+    const bool has_faulted = actual.signal == SIGSEGV || actual.signal == SIGBUS;
+    if (expected.signal != 0 || !was_cancelled || !has_faulted) return;
+    ignore_signal(expected, actual);
+    actual.pc = expected.pc;
+    ignore(actual.flags, expected.flags, ZYDIS_CPUFLAG_RF);
+    ignore(actual.floats.status, expected.floats.status, x87_cancelling | x87_stack_fault | x87_pending | x87_c1);
+}
+
+// Transom has noted an underflow, and scaled the number up for its handler.
+void forgive_tiny_remainder(const FloatImage& expected, FloatImage& actual) {
+    const bool only_transom_underflows = actual.status & ~expected.status & ~expected.control & x87_underflow;
+    const bool is_by_infinity = exponent_of(expected.stack[1].value) == low_mask(15);
+    if (!only_transom_underflows || !is_by_infinity || exponent_of(expected.stack[0].value) != 0) return;
+    ignore(actual.status, expected.status, x87_underflow | x87_pending);
+    actual.stack[0] = expected.stack[0];
 }
 
 // The actual result, with all that may differ taken from the expected one.
 Snapshot forgive(const Case& tested, const Snapshot& expected, const Snapshot& result) {
-    if (has_stopped_like_amd(tested, expected, result)) return expected;
     Snapshot actual = result;
+    if (tested.intel_difference == IntelDifference::CancelledStore) forgive_cancelled_store(expected, actual);
+    if (tested.intel_difference == IntelDifference::TinyRemainder)
+        forgive_tiny_remainder(expected.floats, actual.floats);
     const auto found = expected.signal != 0 ? tested.points.find(expected.pc) : tested.points.end();
     const Case::Point& point = found != tested.points.end() ? found->second : tested.points.rbegin()->second;
-    ignore(actual.flags, expected.flags, (point.undefined & status_flags) | ZYDIS_CPUFLAG_RF);
+    ignore(actual.flags, expected.flags, point.undefined & status_flags);
     ignore(actual.floats.status, expected.floats.status, point.undefined >> x87_flags_shift);
     if (expected.signal != 0) forgive_signal(point, expected, actual);
     for (const auto& [address, bits] : tested.unspecified_bits)

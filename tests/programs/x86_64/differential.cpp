@@ -97,11 +97,28 @@ Settings parse(int count, char** arguments) {
     return settings;
 }
 
+// The extensions that a processor of the last ten years may lack.
+bool oracle_has([[maybe_unused]] ZydisISASet set) {
+#ifdef __x86_64__
+    switch (set) {
+        case ZYDIS_ISA_SET_ADOX_ADCX: return __builtin_cpu_supports("adx");
+        case ZYDIS_ISA_SET_CLFLUSHOPT: return __builtin_cpu_supports("clflushopt");
+        case ZYDIS_ISA_SET_CLWB: return __builtin_cpu_supports("clwb");
+        case ZYDIS_ISA_SET_SHA: return __builtin_cpu_supports("sha");
+        case ZYDIS_ISA_SET_VAES: return __builtin_cpu_supports("vaes");
+        case ZYDIS_ISA_SET_VPCLMULQDQ: return __builtin_cpu_supports("vpclmulqdq");
+        default: break;
+    }
+#endif
+    return true;
+}
+
 std::vector<const Form*> choose_forms(const Settings& settings, std::span<const Form> all) {
     std::vector<const Form*> chosen;
     for (const Form& form : all) {
         const auto is_named = [&](const std::string& name) { return form.is_named(name); };
-        if (is_available(form.example.meta.isa_set, guest::x86_64::Level::Max) && is_comparable(form.example) &&
+        if (is_available(form.example.meta.isa_set, guest::x86_64::Level::Max) &&
+            oracle_has(form.example.meta.isa_set) && is_comparable(form.example) &&
             (settings.only.empty() || std::ranges::any_of(settings.only, is_named)) &&
             std::ranges::none_of(settings.skip, is_named))
             chosen.push_back(&form);
@@ -133,10 +150,10 @@ void forgive_granule(const Snapshot& expected, Snapshot& actual) {
 
 // QEMU's own host gives it no address for such a fault, so Transom is told of a page fault at 0.
 void forgive_lost_address(const Snapshot& expected, Snapshot& actual) {
-    constexpr u64 general_protection = 13, page_fault = 14;
-    if (expected.trap_number != general_protection || actual.trap_number != page_fault || actual.fault_address != 0)
-        return;
-    for (const auto detail : {&Snapshot::signal_code, &Snapshot::trap_number, &Snapshot::error_code})
+    constexpr u64 stack_fault = 12, general_protection = 13, page_fault = 14;
+    const bool is_non_canonical = expected.trap_number == stack_fault || expected.trap_number == general_protection;
+    if (!is_non_canonical || actual.trap_number != page_fault || actual.fault_address != 0) return;
+    for (const auto detail : {&Snapshot::signal, &Snapshot::signal_code, &Snapshot::trap_number, &Snapshot::error_code})
         actual.*detail = expected.*detail;
 }
 

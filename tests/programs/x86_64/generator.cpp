@@ -142,10 +142,10 @@ bool is_comparable(const Instruction& instruction) {
     if (instruction.mnemonic == M(NOP) && instruction.opcode == 0x0d && instruction.raw.modrm.mod == 3) return false;
     if (is_narrow && (instruction.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE || instruction.mnemonic == M(BSWAP)))
         return false;
-    return !instruction.is_any_of({M(CPUID), M(XGETBV),  M(RDTSC),    M(RDTSCP),  M(WRFSBASE), M(WRGSBASE),
-                                   M(RDPMC), M(SYSCALL), M(SYSENTER), M(SYSEXIT), M(IRET),     M(IRETD),
-                                   M(IRETQ), M(SGDT),    M(SIDT),     M(SLDT),    M(SMSW),     M(STR),
-                                   M(LAR),   M(LSL),     M(VERR),     M(VERW),    M(RSM)});
+    return !instruction.is_any_of({M(CPUID),   M(XGETBV),   M(RDTSC),   M(RDTSCP), M(WRFSBASE), M(WRGSBASE), M(RDPMC),
+                                   M(SYSCALL), M(SYSENTER), M(SYSEXIT), M(IRET),   M(IRETD),    M(IRETQ),    M(SGDT),
+                                   M(SIDT),    M(SLDT),     M(SMSW),    M(STR),    M(LAR),      M(LSL),      M(VERR),
+                                   M(VERW),    M(RSM),      M(RDPID),   M(RDRAND), M(RDSEED)});
 }
 
 Repertoire::Repertoire(std::span<const Form* const> chosen, std::span<const Form> all) {

@@ -16,6 +16,14 @@ constexpr unsigned x87_flags_shift = 32;
 // Which NaN a dot product gives is up to the processor.
 enum class Precision : u8 { Exact, Reciprocal, Transcendental, DotOfSingles, DotOfDoubles };
 
+// Under an unmasked x87 exception, Transom does as AMD's processors do. A case has one of these only if its oracle is
+// Intel's, and then it has no other instruction, which would carry the difference further.
+enum class IntelDifference : u8 {
+    None,
+    CancelledStore,  // Its bad address does not fault.
+    TinyRemainder,   // A denormal number that comes back unchanged does not underflow.
+};
+
 struct Placement {
     u64 address;
     unsigned faulting_access = 0;  // This one, counted from 1, points where it must not.
@@ -39,16 +47,14 @@ struct Case {
 
     struct Point {
         FlagSet undefined = 0;
-        bool reads_and_writes = false;  // Either access may be the one that faults.
         bool uses_mmx = false;          // A signal may come before or after the x87's stack is reset.
         bool is_masked = false;         // A fault may name any byte of the operand in its page.
         bool rounds_to_memory = false;  // The store may fault before or after the rounding raises its exceptions.
-        bool stores_from_x87 = false;   // If an exception cancels the store, its address may fault or not.
-        bool takes_remainder = false;   // A denormal number that comes back unchanged may underflow or not.
         bool repeats_narrowly = false;  // A fault in the first round may clear the top halves of the pointers.
     };
     std::map<u64, Point> points;  // Before each instruction, and at the end.
     Precision precision = Precision::Exact;
+    IntelDifference intel_difference = IntelDifference::None;
     // The bits of memory that depend on the processor's model.
     std::map<u64, u8> unspecified_bits;
 };

@@ -1,7 +1,8 @@
 #include "linux/guest/x86_64/abi.h"
 
-#include "guest/x86_64/guest.h"
+#include "guest/x86_64/faulting_access.h"
 #include "linux/guest_access.h"
+#include "linux/instruction_bytes.h"
 #include "linux/task.h"
 #include "support/bits.h"
 
@@ -10,7 +11,8 @@ namespace {
 
 using namespace guest::x86_64;
 
-constexpr std::array abis{LinuxAbi(Level::Baseline), LinuxAbi(Level::V2), LinuxAbi(Level::V3), LinuxAbi(Level::Max)};
+constexpr std::array abis{LinuxAbi(Level::Baseline), LinuxAbi(Level::V2), LinuxAbi(Level::V3), LinuxAbi(Level::Haswell),
+                          LinuxAbi(Level::Max)};
 
 constexpr u64 end_of_user_space = (u64{1} << 47) - memory::guest_page_size;
 
@@ -29,11 +31,12 @@ Fault exception(const State& state, Vector vector, u32 error_code = 0) {
     switch (vector) {
         case Vector::DivideError: return {SIGFPE, FPE_INTDIV, state.pc, trap};
         case Vector::Debug:
-            return {SIGTRAP, state.control_flags & rflag::trap ? TRAP_TRACE : TRAP_BRKPT, state.pc, trap};
+            return {SIGTRAP, error_code == after_step ? TRAP_TRACE : TRAP_BRKPT, state.pc, {trap.number}};
         case Vector::Breakpoint: return {SIGTRAP, SI_KERNEL, 0, trap};
         case Vector::InvalidOpcode: return {SIGILL, ILL_ILLOPN, state.pc, trap};
         case Vector::SegmentNotPresent:
         case Vector::StackFault: return {SIGBUS, SI_KERNEL, 0, trap};
+        case Vector::AlignmentCheck: return {SIGBUS, BUS_ADRALN, 0, trap};
         case Vector::X87Error:
             return {SIGFPE, float_fault_code(state.x87.words.status & ~state.x87.control), state.pc, trap};
         case Vector::SimdError: return {SIGFPE, float_fault_code(state.mxcsr & ~(state.mxcsr >> 7)), state.pc, trap};
@@ -48,33 +51,42 @@ Fault page_fault(const State& state, const Fault& access, u64 error_code) {
         access.signal, access.code, access.address, {static_cast<u64>(Vector::PageFault), error_code, access.address}};
 }
 
+// The host makes a read-modify-write in two accesses, and has its own registers for addresses.
+Fault memory_fault(const State& state, const Fault& access) {
+    constexpr u64 is_write = 2;
+    const AccessTraits traits = describe_access(InstructionBytes(state.pc).bytes(), state);
+    const Fault fault = page_fault(state, access, access.trap.error | (traits.only_writes ? is_write : 0));
+    const bool is_non_canonical = fault.code == SI_KERNEL;
+    return is_non_canonical && traits.is_stack_fault ? exception(state, Vector::StackFault) : fault;
+}
+
 }  // namespace
 
 const Abi& linux_abi() { return abis.back(); }
-
-const guest::Guest& LinuxAbi::guest() const { return guest::x86_64::guest(level_); }
 
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
     // QEMU's usual models stand for the nearest level.
     const std::optional<Level> level = model == "qemu64"    ? Level::Baseline
                                        : model == "Nehalem" ? Level::V2
-                                       : model == "Haswell" ? Level::Max
                                                             : find_level(model);
     return level ? &abis[static_cast<size_t>(*level)] : nullptr;
 }
 
 const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
-    return has_feature(level_, name) == is_on ? this : nullptr;
+    if (has_feature(guest_.model, name) == is_on) return this;
+    const std::optional<Model> reduced = is_on ? std::nullopt : without_feature(guest_.model, name);
+    return reduced ? new LinuxAbi(*reduced) : nullptr;
 }
 
 std::string LinuxAbi::describe_processor(unsigned number) const {
-    return guest::x86_64::describe_processor(level_, number);
+    return guest::x86_64::describe_processor(guest_.model, number);
 }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
-    const u64 has_base_instructions = cpuid(level_, 7, 0).ebx & 1;
-    return {
-        {AT_HWCAP, cpuid(level_, 1, 0).edx}, {AT_HWCAP2, has_base_instructions << 1}, {AT_MINSIGSTKSZ, largest_frame}};
+    const u64 has_base_instructions = cpuid(guest_.model, 7, 0).ebx & 1;
+    return {{AT_HWCAP, cpuid(guest_.model, 1, 0).edx},
+            {AT_HWCAP2, has_base_instructions << 1},
+            {AT_MINSIGSTKSZ, largest_frame}};
 }
 
 std::span<const CallId> LinuxAbi::vdso_calls() const {
@@ -136,7 +148,7 @@ Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access
     constexpr u64 present = 1, user_fetch = 0x14;
     const State& cpu = of(state);
     switch (stop.reason) {
-        case ir::StopReason::MemoryFault: return page_fault(cpu, access, access.trap.error);
+        case ir::StopReason::MemoryFault: return memory_fault(cpu, access);
         case ir::StopReason::FetchFault:
             return page_fault(cpu, access,
                               user_fetch | (access.signal == SIGSEGV && access.code == SEGV_ACCERR ? present : 0));

@@ -1,18 +1,18 @@
 // The Linux ABI of x86-64.
 #pragma once
 
-#include "guest/x86_64/features.h"
+#include "guest/x86_64/guest.h"
 #include "guest/x86_64/state.h"
 #include "linux/guest/abi.h"
 
 namespace transom::os::x86_64 {
 
-using guest::x86_64::Level;
+using guest::x86_64::Model;
 using guest::x86_64::State;
 
 class LinuxAbi final : public Abi {
 public:
-    constexpr explicit LinuxAbi(Level level)
+    constexpr explicit LinuxAbi(Model model)
         : Abi({.machine = "x86_64",
                .narrow_machine = "i686",
                .platform = "x86_64",
@@ -27,9 +27,9 @@ public:
                .red_zone = 128,
                .smallest_signal_stack = 2048,
                .largest_signal_frame = largest_frame}),
-          level_(level) {}
+          guest_(model) {}
 
-    const guest::Guest& guest() const override;
+    const guest::Guest& guest() const override { return guest_; }
     const Abi* with_cpu(std::string_view model) const override;
     const Abi* with_feature(std::string_view name, bool is_on) const override;
     std::string describe_processor(unsigned number) const override;
@@ -60,7 +60,7 @@ private:
     static State& of(void* state) { return *static_cast<State*>(state); }
     static const State& of(const void* state) { return *static_cast<const State*>(state); }
 
-    Level level_;
+    guest::x86_64::X86Guest guest_;
 };
 
 // With everything that is implemented.

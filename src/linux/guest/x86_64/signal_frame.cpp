@@ -76,6 +76,15 @@ bool save_float_state(const State& state, u64 address) {
     return write_guest(address, image) == 0 && write_guest(address + sizeof image, Extension::last_magic) == 0;
 }
 
+// A fault leaves its instruction to be run again, and the processor marks that in the flags that it saves. A trap, such
+// as int3's, does not.
+bool is_from_fault(const SignalFrame& frame) {
+    const int signal = frame.info.si_signo;
+    const bool is_from_kernel = frame.info.si_code > 0;
+    const bool is_of_exception = signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+    return is_from_kernel && is_of_exception && static_cast<Vector>(frame.trap.number) != Vector::Overflow;
+}
+
 }  // namespace
 
 u64 LinuxAbi::place_signal_frame(u64 top) const {
@@ -90,7 +99,7 @@ bool LinuxAbi::push_signal_frame(void* state, const SignalFrame& frame) const {
                 {.flags = context_flags,
                  .stack = frame.saved.stack,
                  .pc = cpu.pc,
-                 .rflags = read_rflags(cpu),
+                 .rflags = read_rflags(cpu) | (is_from_fault(frame) ? rflag::resume : 0),
                  .cs = user_code_selector,
                  .ss = user_data_selector,
                  .error_code = frame.trap.error,
