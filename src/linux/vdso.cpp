@@ -8,13 +8,16 @@
 
 #include "linux/guest/abi.h"
 #include "memory/address_space.h"
+#include "support/check.h"
 #include "support/system_call.h"
 
 namespace transom::os {
 namespace {
 
 constexpr u32 symbol_limit = 8;
-constexpr u16 text_section = 1;
+
+// Debuggers find the symbols and the unwind tables through sections.
+enum Section : u16 { Text = 1, Symbols, Strings, Dynamic, UnwindHeader, UnwindFrames, SectionCount };
 
 constexpr u16 symbol_version = 2;
 
@@ -25,7 +28,7 @@ struct Version {
 
 struct Image {
     Elf64_Ehdr header;
-    std::array<Elf64_Phdr, 2> segments;
+    std::array<Elf64_Phdr, 3> segments;
     std::array<Elf64_Dyn, 10> dynamic;
     struct {
         u32 bucket_count, chain_count, bucket;
@@ -34,8 +37,10 @@ struct Image {
     std::array<Elf64_Sym, symbol_limit> symbols;
     std::array<Elf64_Versym, symbol_limit> symbol_versions;
     std::array<Version, symbol_version> versions;  // Go's runtime insists on these.
-    std::array<char, 256> strings;
+    std::array<char, 320> strings;
     alignas(16) std::array<VdsoFunction, symbol_limit> functions;
+    std::array<u8, 1024> unwind_tables;
+    std::array<Elf64_Shdr, SectionCount> sections;
 };
 
 void write_headers(Image& image, u16 machine) {
@@ -44,10 +49,13 @@ void write_headers(Image& image, u16 machine) {
                     .e_machine = machine,
                     .e_version = EV_CURRENT,
                     .e_phoff = offsetof(Image, segments),
+                    .e_shoff = offsetof(Image, sections),
                     .e_ehsize = sizeof(Elf64_Ehdr),
                     .e_phentsize = sizeof(Elf64_Phdr),
-                    .e_phnum = 2,
-                    .e_shentsize = sizeof(Elf64_Shdr)};
+                    .e_phnum = std::tuple_size_v<decltype(Image::segments)>,
+                    .e_shentsize = sizeof(Elf64_Shdr),
+                    .e_shnum = SectionCount,
+                    .e_shstrndx = Strings};
     constexpr u64 dynamic = offsetof(Image, dynamic);
     image.segments = {{{PT_LOAD, PF_R | PF_X, 0, 0, 0, sizeof image, sizeof image, memory::guest_page_size},
                        {PT_DYNAMIC, PF_R, dynamic, dynamic, dynamic, sizeof image.dynamic, sizeof image.dynamic, 8}}};
@@ -75,27 +83,43 @@ Version version(u16 index, std::string_view name, u32 name_offset) {
             {name_offset, 0}};
 }
 
+class StringTable {
+public:
+    explicit StringTable(Image& image) : strings_(image.strings) {}
+
+    // Gives the string's offset.
+    u32 add(std::string_view text, std::string_view rest = {}) {
+        const u32 start = size_;
+        check(start + text.size() + rest.size() < strings_.size(), "the vDSO's names do not fit");
+        for (const std::string_view part : {text, rest}) size_ += part.copy(&strings_[size_], part.size());
+        ++size_;
+        return start;
+    }
+
+private:
+    std::span<char> strings_;
+    u32 size_ = 1;
+};
+
+constexpr u32 function_offset(u32 index) { return offsetof(Image, functions) + index * sizeof(VdsoFunction); }
+
 // Returns the offset of the restorer.
-u64 write_functions(Image& image, const Abi& abi) {
-    u32 strings_size = 1;
-    const auto add_text = [&](std::string_view text) {
-        strings_size += text.copy(&image.strings[strings_size], text.size());
-    };
+u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
     constexpr std::string_view file_name = "linux-vdso.so.1";
-    image.versions[0] = version(1, file_name, strings_size);
-    add_text(file_name);
-    image.versions[1] = version(symbol_version, abi.traits.vdso_version, ++strings_size);
-    add_text(abi.traits.vdso_version);
+    image.versions[0] = version(1, file_name, strings.add(file_name));
+    image.versions[1] = version(symbol_version, abi.traits.vdso_version, strings.add(abi.traits.vdso_version));
     u64 restorer = 0;
     u32 index = 0;
     for (const CallId id : abi.vdso_calls()) {
         const std::string_view name = call_info(id).name.data();
-        const u64 offset = offsetof(Image, functions) + ++index * sizeof(VdsoFunction);
+        const u64 offset = function_offset(++index);
         image.functions[index] = abi.vdso_function(call_info(id).number(abi.traits.dialect));
-        image.symbols[index] = {++strings_size,      ELF64_ST_INFO(STB_GLOBAL, STT_FUNC), 0, text_section, offset,
+        image.symbols[index] = {strings.add(name.starts_with("vdso_") ? "__" : "__vdso_", name),
+                                ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
+                                0,
+                                Text,
+                                offset,
                                 sizeof(VdsoFunction)};
-        add_text(name.starts_with("vdso_") ? "__" : "__vdso_");
-        add_text(name);
         image.symbol_versions[index] = symbol_version;
         image.hash.chains[index] = index - 1;
         if (id == CallId::rt_sigreturn) restorer = offset;
@@ -106,6 +130,42 @@ u64 write_functions(Image& image, const Abi& abi) {
     return restorer;
 }
 
+UnwindTables describe_frames(const Abi& abi) {
+    constexpr u32 padding = 4;
+    std::vector<UnwoundFunction> functions;
+    for (const CallId id : abi.vdso_calls()) {
+        UnwindRules rules = abi.vdso_unwind_rules(id);
+        // A handler returns to the very start of the restorer, and unwinders look up the byte before a return address.
+        const u32 lead = rules.is_signal_frame ? padding : 0;
+        const u32 size = lead + sizeof(VdsoFunction) - padding;
+        functions.push_back({function_offset(functions.size() + 1) - lead, size, std::move(rules)});
+    }
+    return make_unwind_tables(functions, offsetof(Image, unwind_tables));
+}
+
+void write_sections(Image& image, const UnwindTables& tables, StringTable& strings) {
+    check(tables.bytes.size() <= image.unwind_tables.size(), "the vDSO's unwind tables do not fit");
+    std::ranges::copy(tables.bytes, image.unwind_tables.begin());
+    constexpr u64 header = offsetof(Image, unwind_tables);
+    image.segments.back() = {PT_GNU_EH_FRAME, PF_R, header, header, header, tables.header_size, tables.header_size, 4};
+
+    const auto add = [&](Section section, std::string_view name, u32 type, u64 offset, u64 size) -> Elf64_Shdr& {
+        return image.sections[section] = {strings.add(name), type, SHF_ALLOC, offset, offset, size, 0, 0, 1, 0};
+    };
+    add(Text, ".text", SHT_PROGBITS, function_offset(0), sizeof image.functions).sh_flags |= SHF_EXECINSTR;
+    add(Strings, ".dynstr", SHT_STRTAB, offsetof(Image, strings), sizeof image.strings);
+    add(UnwindHeader, ".eh_frame_hdr", SHT_PROGBITS, header, tables.header_size);
+    add(UnwindFrames, ".eh_frame", SHT_PROGBITS, header + tables.header_size, tables.bytes.size() - tables.header_size);
+    Elf64_Shdr& dynamic = add(Dynamic, ".dynamic", SHT_DYNAMIC, offsetof(Image, dynamic), sizeof image.dynamic);
+    dynamic.sh_link = Strings;
+    dynamic.sh_entsize = sizeof(Elf64_Dyn);
+    Elf64_Shdr& symbols =
+        add(Symbols, ".dynsym", SHT_DYNSYM, offsetof(Image, symbols), image.hash.chain_count * sizeof(Elf64_Sym));
+    symbols.sh_link = Strings;
+    symbols.sh_info = 1;  // The first global one.
+    symbols.sh_entsize = sizeof(Elf64_Sym);
+}
+
 }  // namespace
 
 Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi) {
@@ -114,7 +174,9 @@ Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi) {
     if (is_error(base)) return {};
     Image& image = *new (reinterpret_cast<void*>(base)) Image{};
     write_headers(image, abi.traits.elf_machine);
-    const u64 restorer = write_functions(image, abi);
+    StringTable strings(image);
+    const u64 restorer = write_functions(image, abi, strings);
+    write_sections(image, describe_frames(abi), strings);
     memory.mprotect(base, memory::guest_page_size, PROT_READ | PROT_EXEC);
     return {static_cast<u64>(base), restorer ? base + restorer : 0};
 }
@@ -122,7 +184,7 @@ Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi) {
 u64 vdso_entry(const Vdso& vdso, const Abi& abi, CallId id) {
     const std::span<const CallId> calls = abi.vdso_calls();
     const u64 index = 1 + (std::find(calls.begin(), calls.end(), id) - calls.begin());
-    return vdso.base + offsetof(Image, functions) + index * sizeof(VdsoFunction);
+    return vdso.base + function_offset(index);
 }
 
 }  // namespace transom::os

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "linux/syscall.h"
+#include "linux/unwind_tables.h"
 
 namespace transom::memory {
 class AddressSpace;
@@ -14,6 +15,7 @@ namespace transom::os {
 
 class Abi;
 
+// Its last four bytes are padding.
 using VdsoFunction = std::array<u8, 16>;
 
 struct Vdso {

@@ -56,6 +56,7 @@ public:
     virtual std::span<const CallId> vdso_calls() const = 0;
     // A function that makes one system call and returns.
     virtual VdsoFunction vdso_function(u32 call_number) const = 0;
+    virtual UnwindRules vdso_unwind_rules(CallId id) const = 0;
     // Moves a guest that cannot fetch code to the vDSO, if Linux would have answered a call at that address.
     virtual bool enter_fixed_call(void* /*state*/, const Vdso& /*vdso*/) const { return false; }
 

@@ -31,6 +31,20 @@ struct Frame {
 
 }  // namespace
 
+UnwindRules LinuxAbi::vdso_unwind_rules(CallId id) const {
+    if (id != CallId::rt_sigreturn) return {.stack_pointer = sp, .return_address = ra};
+    // DWARF numbers the registers in the order of the context. The PC takes the next number, as it does in GCC.
+    constexpr u8 dwarf_pc = 64;
+    UnwindRules rules{.stack_pointer = sp,
+                      .frame_size = offsetof(Frame, context.registers),
+                      .return_address = dwarf_pc,
+                      .saved = {{dwarf_pc, 0}},
+                      .is_signal_frame = true};
+    rules.saved.reserve(dwarf_pc);
+    for (u8 number = 1; number < dwarf_pc; ++number) rules.saved.push_back({number, 8 * number});
+    return rules;
+}
+
 u64 LinuxAbi::place_signal_frame(u64 top) const {
     static_assert(sizeof(Frame) == signal_frame_size);
     return align_down(top - sizeof(Frame), 16);

@@ -101,6 +101,11 @@ VdsoFunction LinuxAbi::vdso_function(u32 call_number) const {
     return code;
 }
 
+UnwindRules LinuxAbi::vdso_unwind_rules(CallId) const {
+    constexpr u8 dwarf_rsp = 7, dwarf_rip = 16;
+    return {.stack_pointer = dwarf_rsp, .frame_size = 8, .return_address = dwarf_rip, .saved = {{dwarf_rip, -8}}};
+}
+
 // The vsyscall page, which programs linked with glibc 2.13 or earlier use.
 bool LinuxAbi::enter_fixed_call(void* state, const Vdso& vdso) const {
     constexpr u64 page = 0xffffffffff600000, spacing = 0x400;
