@@ -47,7 +47,7 @@ constexpr Index index = [] {
     return result;
 }();
 
-Instruction extract_fields(const Encoding& encoding, u32 word, u8 length) {
+[[gnu::always_inline]] inline Instruction extract_fields(const Encoding& encoding, u32 word, u8 length) {
     const auto field = [&](Field name) -> u8 {
         return encoding.fields[name].of(word) | (name < Rs3 ? encoding.preset[name] : 0);
     };
@@ -61,6 +61,8 @@ Instruction extract_fields(const Encoding& encoding, u32 word, u8 length) {
 }
 
 }  // namespace
+
+Instruction decode_as(const Encoding& encoding, u32 word, u8 length) { return extract_fields(encoding, word, length); }
 
 Opcode find_row(u32 word) {
     const unsigned key = key_of(word);

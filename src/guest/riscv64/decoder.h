@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "support/types.h"
 
@@ -44,6 +45,10 @@ constexpr i32 cycle = 0xc00;
 constexpr i32 time = 0xc01;
 }  // namespace csr
 
+struct Encoding;
+
+// The fields of a word that has this encoding, which need not be in the table.
+Instruction decode_as(const Encoding& encoding, u32 word, u8 length);
 // The table's row for an instruction word, of which a compressed instruction uses the low half.
 Opcode find_row(u32 word);
 // Gives nothing if the instruction goes on past the bytes.
@@ -51,5 +56,7 @@ std::optional<Instruction> decode(std::span<const u8> bytes);
 
 // In the assembler's syntax, without aliases.
 std::string to_string(const Instruction& instruction, u64 pc);
+// With the operands that these letters stand for, as in instructions.inc.
+std::string to_string(std::string name, std::string_view operands, const Instruction& instruction, u64 pc);
 
 }  // namespace transom::guest::riscv64

@@ -53,6 +53,7 @@ std::string operand_text(char letter, const Instruction& instruction, u64 pc) {
         case 'S': return float_names[instruction.rs1];
         case 'T': return float_names[instruction.rs2];
         case 'R': return float_names[instruction.rs3];
+        case 'V': return "v" + std::to_string(instruction.rd);
         case 'i': return std::to_string(immediate);
         case 'u': return fmt::format("{:#x}", bit_field(immediate, 31, 12));
         case 'p': return fmt::format("{:#x}", pc + immediate);
@@ -67,16 +68,20 @@ std::string operand_text(char letter, const Instruction& instruction, u64 pc) {
 }  // namespace
 
 std::string to_string(const Instruction& instruction, u64 pc) {
-    constexpr char orders[4][6] = {"", ".rl", ".aq", ".aqrl"};
     if (instruction.opcode == Opcode::illegal) return "(illegal)";
     if (instruction.opcode == Opcode::fence && instruction.immediate == total_store_order_fence) return "fence.tso";
     const Syntax& syntax = syntaxes[static_cast<u8>(instruction.opcode)];
     std::string text = syntax.name;
     if (text.ends_with('_')) text.pop_back();
     std::replace(text.begin(), text.end(), '_', '.');
-    text += orders[instruction.order];
-    if (syntax.operands[0]) text += ' ';
-    for (const char letter : std::string_view(syntax.operands)) text += operand_text(letter, instruction, pc);
+    return to_string(std::move(text), syntax.operands, instruction, pc);
+}
+
+std::string to_string(std::string name, std::string_view operands, const Instruction& instruction, u64 pc) {
+    constexpr char orders[4][6] = {"", ".rl", ".aq", ".aqrl"};
+    std::string text = std::move(name) + orders[instruction.order];
+    if (!operands.empty()) text += ' ';
+    for (const char letter : operands) text += operand_text(letter, instruction, pc);
     return text;
 }
 

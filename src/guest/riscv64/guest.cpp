@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "guest/riscv64/lifter.h"
+#include "guest/riscv64/missing_instructions.h"
 
 namespace transom::guest::riscv64 {
 namespace {
@@ -47,6 +48,16 @@ Extensions extension_of(Opcode opcode) {
     return opcode < Opcode::andn ? zba : opcode < Opcode::bclr ? zbb : opcode < Opcode::czero_eqz ? zbs : zicond;
 }
 
+std::string_view name_of(Extensions extension) {
+    switch (extension) {
+        case zba: return "Zba";
+        case zbb: return "Zbb";
+        case zbs: return "Zbs";
+        case zicond: return "Zicond";
+        default: return {};
+    }
+}
+
 class Riscv64 final : public Guest {
 public:
     Extensions extensions = 0;
@@ -67,6 +78,15 @@ public:
     std::string disassemble(u64 pc, std::span<const u8> bytes) const override {
         const auto instruction = decode(bytes);
         return instruction ? to_string(*instruction, pc) : "(truncated)";
+    }
+
+    IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes) const override {
+        const auto instruction = decode(bytes);
+        if (!instruction) return {};
+        if (instruction->opcode == Opcode::illegal) return describe_missing(bytes.first(instruction->length));
+        const Extensions turned_off = extension_of(instruction->opcode) & ~extensions;
+        return {instruction->length, to_string(*instruction, pc),
+                turned_off ? name_of(turned_off) : extension_of_missing_csr(*instruction)};
     }
 
     Mode mode(const void* state) const override { return mode_for(static_cast<const State*>(state)->frm); }
