@@ -38,6 +38,8 @@ set(host_code_test python3 ${CMAKE_CURRENT_SOURCE_DIR}/host/host_code_test.py $<
 add_test(NAME host_code COMMAND ${host_code_test})
 set_tests_properties(host_code PROPERTIES SKIP_RETURN_CODE 77)
 add_custom_target(host_code COMMAND ${host_code_test} --update VERBATIM)
+add_test(NAME weak_order COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/host/weak_order_test.py $<TARGET_FILE:transom>
+                                 $<TARGET_FILE:shadowed_transom>)
 
 set(TRANSOM_GUESTS riscv64 x86_64)
 add_subdirectory(programs)

@@ -131,6 +131,9 @@ void Selector::try_both_pages(const ir::Inst& store, Address address, i32 size) 
     as_.emit(addi, scratch, address.base, address.displacement + size - 1);
     as_.emit(andi, link, scratch, 2048 - size);
     const u32 within_page = as_.skip_if(unless_zero(link));
+    as_.emit(addi, link, scratch, 1);
+    as_.emit(andi, link, link, size - 1);
+    const u32 is_aligned = as_.skip_if(if_zero(link));
     access(store, lb, link, address);
     // Where neither page is writable, the fault is to name the first.
     if (store.type != Type::V128) access(store, sb, link, address);
@@ -138,6 +141,7 @@ void Selector::try_both_pages(const ir::Inst& store, Address address, i32 size) 
     as_.emit(sub, scratch, scratch, link);
     allocator_.record_stop(StopReason::MemoryFault);
     as_.emit(atomic_or_w, link, scratch, zero);
+    as_.land(is_aligned);
     as_.land(within_page);
 }
 
