@@ -24,6 +24,16 @@ struct flock lock_on_marked_byte(short type) {
 
 bool is_mark(const struct flock& lock) { return lock.l_type == F_RDLCK && lock.l_start == marked_byte; }
 
+// `lock` reaches to the last byte.
+struct flock without_marked_byte(int descriptor, struct flock lock) {
+    struct stat status{};
+    system_call(SYS_fstat, descriptor, &status);
+    const i64 position = system_call(SYS_lseek, descriptor, 0, SEEK_CUR);
+    const i64 origin = lock.l_whence == SEEK_END ? status.st_size : lock.l_whence == SEEK_CUR ? position : 0;
+    lock.l_len = static_cast<i64>(u64{marked_byte} - origin - lock.l_start);
+    return lock;
+}
+
 // Looking for the mark takes a thread, which most files can be spared. One that runs without permission to execute
 // has had its mode changed since it was last written.
 bool may_be_running(const struct stat& status) {
@@ -81,20 +91,24 @@ i64 find_guests_lock(const Call& call) {
     struct flock found = *asked;
     if (const i64 error = call.to_host({call[0], call[1], address_of(found)})) return error;
     if (is_mark(found)) {
-        // Ask again about all of the range but that byte.
-        const int descriptor = call.integer(0);
-        struct stat status{};
-        system_call(SYS_fstat, descriptor, &status);
-        const i64 position = system_call(SYS_lseek, descriptor, 0, SEEK_CUR);
-        const i64 origin = asked->l_whence == SEEK_END ? status.st_size : asked->l_whence == SEEK_CUR ? position : 0;
-        found = *asked;
-        found.l_len = marked_byte - (origin + asked->l_start);
-        if (found.l_len == 0 || system_call(SYS_fcntl, descriptor, call[1], &found) != 0 || found.l_type == F_UNLCK) {
+        found = without_marked_byte(call.integer(0), *asked);
+        if (system_call(SYS_fcntl, call[0], call[1], &found) != 0 || found.l_type == F_UNLCK || is_mark(found)) {
             found = *asked;
             found.l_type = F_UNLCK;
         }
     }
     return write_guest(call[2], found);
+}
+
+// A running program can be open for writing, as a memory file is.
+i64 set_guests_lock(const Call& call) {
+    const std::optional<struct flock> asked = read_guest<struct flock>(call[2]);
+    if (!asked || asked->l_type != F_WRLCK || asked->l_len != 0) return forward(call);
+    struct flock found = lock_on_marked_byte(F_WRLCK);
+    system_call(SYS_fcntl, call[0], F_OFD_GETLK, &found);
+    if (!is_mark(found)) return forward(call);
+    const struct flock shortened = without_marked_byte(call.integer(0), *asked);
+    return call.to_host({call[0], call[1], address_of(shortened)});
 }
 
 bool is_open_for_writing(const File& file) {

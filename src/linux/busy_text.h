@@ -20,8 +20,9 @@ i64 refusal_to_write(int folder, const std::string& path, int at_flags);
 // The same for a file that has been opened with O_PATH, or could not be.
 i64 refusal_to_write(const File& file);
 
-// F_GETLK or F_OFD_GETLK, blind to the mark.
+// The commands of fcntl that find and set record locks, blind to the mark.
 i64 find_guests_lock(const Call& call);
+i64 set_guests_lock(const Call& call);
 
 // Whether any process has the file open for writing, as far as the kernel will say.
 bool is_open_for_writing(const File& file);

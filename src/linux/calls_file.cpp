@@ -214,10 +214,20 @@ i64 sys_pipe2(const Call& call) { return call.to_host({call[0], open_flags_to_ho
 i64 sys_fanotify_init(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
 
 i64 sys_fcntl(const Call& call) {
-    if (call.integer(1) == F_SETFL) return call.to_host({call[0], call[1], open_flags_to_host(call[2])});
-    if (call.integer(1) == F_GETLK || call.integer(1) == F_OFD_GETLK) return find_guests_lock(call);
-    const i64 result = forward(call);
-    return call.integer(1) == F_GETFL && result >= 0 ? open_flags_from_host(result) : result;
+    switch (call.integer(1)) {
+        case F_GETFL: {
+            const i64 flags = forward(call);
+            return flags >= 0 ? open_flags_from_host(flags) : flags;
+        }
+        case F_SETFL: return call.to_host({call[0], call[1], open_flags_to_host(call[2])});
+        case F_GETLK:
+        case F_OFD_GETLK: return find_guests_lock(call);
+        case F_SETLK:
+        case F_SETLKW:
+        case F_OFD_SETLK:
+        case F_OFD_SETLKW: return set_guests_lock(call);
+        default: return forward(call);
+    }
 }
 
 i64 sys_fstat(const Call& call) {

@@ -125,6 +125,16 @@ static void locks_are_undisturbed(void) {
     finish(child);
 }
 
+static void a_memory_file_can_be_locked(void) {
+    const int original = open("copy", O_RDONLY), file = memfd_create("copy", MFD_CLOEXEC);
+    EXPECT(sendfile(file, original, NULL, 1 << 30) > 0);
+    const pid_t child = start_copy(file);
+    await_answer();
+    EXPECT_EQUAL(fcntl(file, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_start = 3}), 0);
+    EXPECT_EQUAL(lock_seen_by_others(file, F_GETLK), F_WRLCK + 30);
+    finish(child);
+}
+
 static void ends_with_the_last_process(void) {
     pid_t child = start_copy(-1);
     await_answer();
@@ -172,6 +182,7 @@ int main(int count, char** words) {
 
     every_way_to_write_fails();
     locks_are_undisturbed();
+    a_memory_file_can_be_locked();
     ends_with_the_last_process();
     starts_with_the_exec();
     EXPECT(unlink("copy") == 0 && rmdir(folder) == 0);
