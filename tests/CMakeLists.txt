@@ -43,6 +43,7 @@ add_test(NAME weak_order COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/host/weak_o
 
 set(TRANSOM_GUESTS riscv64 x86_64)
 add_subdirectory(programs)
+add_subdirectory(guest/x86/differential)
 add_subdirectory(instrument)
 add_subdirectory(jit)
 add_subdirectory(languages)

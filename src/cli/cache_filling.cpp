@@ -8,9 +8,9 @@
 #include "cli/failure.h"
 #include "codegen/backend.h"
 #include "guest/guest.h"
-#include "linux/symbols.h"
+#include "linux/loader/symbols.h"
 #include "support/bits.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::cli {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "cli/cache_filling.h"
 #include "cli/failure.h"
-#include "engine/cache_folder.h"
+#include "engine/disk/cache_folder.h"
 #include "support/output.h"
 
 namespace transom::cli {

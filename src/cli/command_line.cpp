@@ -17,10 +17,10 @@
 #include "cli/failure.h"
 #include "cli/tool_option.h"
 #include "host/native.h"
-#include "linux/executable.h"
+#include "linux/loader/executable.h"
 #include "support/output.h"
 #include "support/report.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::cli {
 namespace {

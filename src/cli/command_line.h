@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "debug/perf_output.h"
-#include "linux/process.h"
+#include "linux/task/process.h"
 
 namespace transom::cli {
 

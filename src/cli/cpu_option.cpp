@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/failure.h"
-#include "linux/proc_text.h"
+#include "linux/files/proc_text.h"
 
 namespace transom::cli {
 namespace {

@@ -16,10 +16,10 @@
 #include "cli/windows_program.h"
 #include "codegen/backend.h"
 #include "debug/gdb_server.h"
-#include "engine/cache_folder.h"
-#include "linux/executable.h"
+#include "engine/disk/cache_folder.h"
 #include "linux/guest/riscv64/abi.h"
-#include "linux/process.h"
+#include "linux/loader/executable.h"
+#include "linux/task/process.h"
 #include "support/heap.h"
 #include "support/output.h"
 

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "cli/failure.h"
-#include "support/file.h"
 #include "support/output.h"
-#include "support/system_call.h"
+#include "support/system/file.h"
+#include "support/system/system_call.h"
 
 namespace transom::cli {
 namespace {
@@ -97,7 +97,7 @@ void become_root_of_user_namespace() {
     }
 }
 
-bool bind(const std::string& from, const std::string& to) {
+bool bind_mount(const std::string& from, const std::string& to) {
     return mount(from.c_str(), to.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0;
 }
 
@@ -119,11 +119,11 @@ void enter_root(const std::string& root, std::string& cache_folder) {
             "mount " + quoted(root));
     for (const std::string name : {"proc", "dev"}) {
         mkdir(name.c_str(), 0755);
-        require(bind("/" + name, name), "mount /" + name + " in " + quoted(root));
+        require(bind_mount("/" + name, name), "mount /" + name + " in " + quoted(root));
     }
-    bind("/sys", "sys");  // Few programs need it, so a root without the folder does without.
+    bind_mount("/sys", "sys");  // Few programs need it, so a root without the folder does without.
     if (!cache_folder.empty())
-        cache_folder = bind(cache_folder, std::string(".") + cache_mount_point) ? cache_mount_point : "";
+        cache_folder = bind_mount(cache_folder, std::string(".") + cache_mount_point) ? cache_mount_point : "";
     require(syscall(SYS_pivot_root, ".", ".") == 0 && umount2(".", MNT_DETACH) == 0 && chdir("/") == 0,
             "change the root to " + quoted(root));
 }

@@ -6,7 +6,7 @@
 #include "instrument/session.h"
 #include "support/output.h"
 #include "support/report.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 #include "tools/memtrace.h"
 
 namespace transom::cli {

@@ -8,7 +8,7 @@
 #include "codegen/emitter.h"
 #include "codegen/frame.h"
 #include "ir/passes/liveness.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom::codegen {
 

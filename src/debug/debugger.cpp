@@ -6,9 +6,9 @@
 #include <climits>
 #include <mutex>
 
-#include "linux/process.h"
-#include "linux/task.h"
-#include "support/system_call.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
+#include "support/system/system_call.h"
 
 namespace transom::debug {
 

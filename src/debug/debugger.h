@@ -8,8 +8,8 @@
 #include "debug/traps.h"
 #include "linux/guest/abi.h"
 #include "linux/guest/register_format.h"
-#include "linux/observer.h"
-#include "support/mutex.h"
+#include "linux/task/observer.h"
+#include "support/system/mutex.h"
 
 namespace transom::os {
 class Process;

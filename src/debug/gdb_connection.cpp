@@ -7,7 +7,7 @@
 #include <charconv>
 #include <numeric>
 
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::debug {
 namespace {

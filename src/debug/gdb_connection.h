@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "support/file.h"
+#include "support/system/file.h"
 
 namespace transom::debug {
 

@@ -5,9 +5,9 @@
 #include <cerrno>
 
 #include "debug/gdb_connection.h"
-#include "linux/proc_text.h"
+#include "linux/files/proc_text.h"
 #include "support/bits.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::debug {
 namespace {

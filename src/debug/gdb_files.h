@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "linux/paths.h"
-#include "support/file.h"
+#include "linux/files/paths.h"
+#include "support/system/file.h"
 
 namespace transom::debug {
 

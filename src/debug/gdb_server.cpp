@@ -9,7 +9,7 @@
 #include <charconv>
 
 #include "debug/gdb_session.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::debug {
 namespace {

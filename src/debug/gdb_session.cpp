@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "linux/proc_text.h"
-#include "support/system_call.h"
+#include "linux/files/proc_text.h"
+#include "support/system/system_call.h"
 
 namespace transom::debug {
 namespace {

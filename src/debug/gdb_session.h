@@ -4,7 +4,7 @@
 #include "debug/debugger.h"
 #include "debug/gdb_connection.h"
 #include "debug/gdb_files.h"
-#include "linux/process.h"
+#include "linux/task/process.h"
 
 namespace transom::debug {
 

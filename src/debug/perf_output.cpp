@@ -6,10 +6,10 @@
 
 #include <chrono>
 
-#include "support/file.h"
 #include "support/output.h"
-#include "support/pages.h"
-#include "support/system_call.h"
+#include "support/system/file.h"
+#include "support/system/pages.h"
+#include "support/system/system_call.h"
 
 extern "C" const Elf64_Ehdr __ehdr_start;
 

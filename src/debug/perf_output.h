@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "engine/code_listener.h"
-#include "linux/symbols.h"
+#include "engine/hooks/code_listener.h"
+#include "linux/loader/symbols.h"
 
 namespace transom::debug {
 

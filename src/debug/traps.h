@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "engine/access_finder.h"
-#include "engine/instrumenter.h"
+#include "engine/hooks/access_finder.h"
+#include "engine/hooks/instrumenter.h"
 
 namespace transom::engine {
 class Engine;

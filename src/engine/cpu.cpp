@@ -7,13 +7,13 @@
 
 #include "codegen/side_table.h"
 #include "engine/engine.h"
-#include "engine/translator.h"
+#include "engine/translate/translator.h"
 #include "ir/interpreter.h"
+#include "support/access/guarded_access.h"
 #include "support/bits.h"
-#include "support/guarded_access.h"
-#include "support/lifeline.h"
-#include "support/only_thread.h"
-#include "support/system_call.h"
+#include "support/system/lifeline.h"
+#include "support/system/only_thread.h"
+#include "support/system/system_call.h"
 
 namespace transom::engine {
 

@@ -5,11 +5,11 @@
 #include <chrono>
 #include <mutex>
 
-#include "engine/code_listener.h"
-#include "engine/disk_cache.h"
-#include "engine/translator.h"
+#include "engine/disk/disk_cache.h"
+#include "engine/hooks/code_listener.h"
+#include "engine/translate/translator.h"
 #include "support/check.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::engine {
 namespace {

@@ -12,7 +12,7 @@
 #include "memory/code_source.h"
 #include "support/durable.h"
 #include "support/flat_map.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom {
 class Lifeline;
@@ -58,7 +58,7 @@ public:
     // Call before another task or process can see the guest's memory. Until then, `ordered` accesses are plain ones.
     void keep_store_order();
     // Call when the instruction there faulted in translated code, and then succeeded by Cpu::step(). If that goes on,
-    // it is translated anew to follow the detour of support/guarded_access.h.
+    // it is translated anew to follow the detour of support/access/guarded_access.h.
     void note_detour(u64 pc);
     // For an instrumenter that would now lift this code differently. Needs the memory's lock.
     void forget_code(u64 start, u64 end) { code_changed(start, end); }

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "instrument/session.h"
+#include "support/access/guarded_access.h"
 #include "support/bits.h"
-#include "support/guarded_access.h"
 #include "support/output.h"
 #include "support/report.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::tool {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/instrumenter.h"
+#include "engine/hooks/instrumenter.h"
 #include "transom/tool.h"
 
 namespace transom::instrument {

@@ -1,7 +1,7 @@
 // Describes a block of guest instructions in the terms of tool.h.
 #pragma once
 
-#include "engine/access_finder.h"
+#include "engine/hooks/access_finder.h"
 #include "instrument/block_plan.h"
 
 namespace transom::instrument {

@@ -7,7 +7,7 @@
 #include "instrument/session.h"
 #include "instrument/weaver.h"
 #include "support/check.h"
-#include "support/host_floats.h"
+#include "support/float/host_floats.h"
 
 namespace transom::instrument {
 namespace {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "linux/symbols.h"
+#include "linux/loader/symbols.h"
 #include "memory/code_source.h"
 #include "transom/tool.h"
 

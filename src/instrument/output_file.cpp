@@ -3,10 +3,10 @@
 #include <cerrno>
 #include <mutex>
 
-#include "support/file.h"
 #include "support/output.h"
 #include "support/report.h"
-#include "support/system_call.h"
+#include "support/system/file.h"
+#include "support/system/system_call.h"
 
 namespace transom::instrument {
 namespace {

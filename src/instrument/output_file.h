@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "support/mutex.h"
+#include "support/system/mutex.h"
 
 namespace transom::instrument {
 

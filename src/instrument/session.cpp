@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "linux/process.h"
-#include "linux/task.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
 #include "support/bits.h"
 
 namespace transom::instrument {

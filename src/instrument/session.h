@@ -8,7 +8,7 @@
 #include "instrument/threads.h"
 #include "instrument/wrappers.h"
 #include "linux/guest/abi.h"
-#include "linux/observer.h"
+#include "linux/task/observer.h"
 
 namespace transom::instrument {
 

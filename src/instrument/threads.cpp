@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "instrument/block_plan.h"
-#include "linux/task.h"
+#include "linux/task/task.h"
 #include "support/check.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::instrument {
 namespace {

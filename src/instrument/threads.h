@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "support/pages.h"
+#include "support/system/pages.h"
 #include "transom/tool.h"
 
 namespace transom::os {

@@ -5,7 +5,7 @@
 // end. Until then a field points to them; whoever sees that at a stop adds the counts of what has completed.
 #pragma once
 
-#include "engine/access_finder.h"
+#include "engine/hooks/access_finder.h"
 #include "instrument/block_plan.h"
 
 namespace transom::instrument {

@@ -1,6 +1,6 @@
 // In a file of its own, so that only a tool that calls write_memory links it, and pays for it.
 #include "instrument/session.h"
-#include "support/guarded_access.h"
+#include "support/access/guarded_access.h"
 
 namespace transom::tool {
 namespace {

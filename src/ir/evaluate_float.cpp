@@ -4,7 +4,7 @@
 #include "ir/evaluate.h"
 #include "support/bits.h"
 #include "support/check.h"
-#include "support/soft_float.h"
+#include "support/float/soft_float.h"
 
 namespace transom::ir {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "ir/evaluate.h"
+#include "support/access/guarded_access.h"
 #include "support/bits.h"
-#include "support/guarded_access.h"
 
 namespace transom::ir {
 namespace {

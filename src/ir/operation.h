@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "support/float_environment.h"
+#include "support/float/float_environment.h"
 #include "support/types.h"
 
 namespace transom::ir {
@@ -146,7 +146,7 @@ constexpr unsigned all = 15;
 }  // namespace fence_order
 
 // A C++ function for a rare instruction. It must have static storage, use no host floating point, and reach guest
-// memory through support/guarded_access.h alone.
+// memory through support/access/guarded_access.h alone.
 struct Helper {
     enum class Reach : u8 {
         Arguments,   // Pure.

@@ -10,7 +10,7 @@
 #include "ir/printer.h"
 #include "jit/lowering.h"
 #include "jit/passes.h"
-#include "support/twin_views.h"
+#include "support/system/twin_views.h"
 
 namespace transom::jit {
 namespace {

@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "jit/body.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom::jit {
 

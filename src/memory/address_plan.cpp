@@ -7,8 +7,8 @@
 
 #include "support/bits.h"
 #include "support/hash.h"
-#include "support/pages.h"
-#include "support/system_call.h"
+#include "support/system/pages.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

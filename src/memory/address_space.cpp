@@ -8,8 +8,8 @@
 
 #include "memory/large_pages.h"
 #include "support/bits.h"
-#include "support/file_version.h"
-#include "support/system_call.h"
+#include "support/system/file_version.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 

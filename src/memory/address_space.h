@@ -16,7 +16,7 @@
 #include "memory/mapping_table.h"
 #include "memory/placer.h"
 #include "memory/writable_files.h"
-#include "support/mutex.h"
+#include "support/system/mutex.h"
 
 namespace transom::memory {
 

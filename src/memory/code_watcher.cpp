@@ -2,8 +2,8 @@
 
 #include <ctime>
 
-#include "support/guarded_access.h"
-#include "support/system_call.h"
+#include "support/access/guarded_access.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

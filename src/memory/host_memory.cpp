@@ -2,7 +2,7 @@
 
 #include "memory/code_source.h"
 #include "memory/large_pages.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 

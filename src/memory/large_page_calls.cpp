@@ -9,7 +9,7 @@
 
 #include "memory/large_pages.h"
 #include "memory/mapping_table.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

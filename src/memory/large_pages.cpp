@@ -10,7 +10,7 @@
 #include "memory/mapping_table.h"
 #include "support/check.h"
 #include "support/refusal.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

@@ -26,10 +26,10 @@
 #include "memory/range_map.h"
 #include "memory/redirections.h"
 #include "memory/spare_mappings.h"
+#include "support/access/guarded_access.h"
 #include "support/bits.h"
-#include "support/guarded_access.h"
-#include "support/mutex.h"
-#include "support/pages.h"
+#include "support/system/mutex.h"
+#include "support/system/pages.h"
 
 namespace transom::memory {
 

@@ -7,9 +7,9 @@
 #include <mutex>
 
 #include "memory/address_space.h"
+#include "support/access/guarded_access.h"
 #include "support/bits.h"
-#include "support/guarded_access.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

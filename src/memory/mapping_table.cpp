@@ -3,9 +3,9 @@
 #include <bit>
 #include <charconv>
 
-#include "support/file.h"
+#include "support/access/shared_exchange.h"
 #include "support/output.h"
-#include "support/shared_exchange.h"
+#include "support/system/file.h"
 
 namespace transom::memory {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "memory/code_source.h"
 #include "support/bits.h"
-#include "support/pages.h"
-#include "support/system_call.h"
+#include "support/system/pages.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

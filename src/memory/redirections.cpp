@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/access/guarded_access.h"
 #include "support/bits.h"
-#include "support/guarded_access.h"
 
 namespace transom::memory {
 namespace {

@@ -21,7 +21,7 @@ public:
     // The address itself, unless its page is redirected for this kind of access.
     u64 locate(u64 address, int access) const;
 
-    // As in support/guarded_access.h. What the guest may not do goes to the guest's address, and faults there.
+    // As in support/access/guarded_access.h. What the guest may not do goes to the guest's address, and faults there.
     bool copy(u64 to, u64 from, u64 size) const;
     bool fill(u64 to, u64 pattern, u64 size) const;
     bool compare_exchange(u64 address, u64 size, u128& expected, u128 desired) const;

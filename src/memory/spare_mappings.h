@@ -3,7 +3,7 @@
 
 #include <sys/mman.h>
 
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom::memory {
 

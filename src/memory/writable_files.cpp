@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "support/file.h"
-#include "support/system_call.h"
+#include "support/system/file.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "support/report.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom {
 

@@ -1,5 +1,5 @@
-// For data that must stay usable when the task that is changing it is killed (see support/lifeline.h). A killed task's
-// stores all take effect, so it is enough that the compiler keeps them in order.
+// For data that must stay usable when the task that is changing it is killed (see support/system/lifeline.h). A killed
+// task's stores all take effect, so it is enough that the compiler keeps them in order.
 #pragma once
 
 #include <algorithm>

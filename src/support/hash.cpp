@@ -4,7 +4,7 @@
 #include <sys/random.h>
 #include <xxhash.h>
 
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom {
 

@@ -7,7 +7,7 @@
 
 #include "support/bits.h"
 #include "support/durable.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "support/mutex.h"
+#include "support/system/mutex.h"
 #include "support/types.h"
 
 namespace transom {

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "support/bits.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "support/pages.h"
 #include "support/report.h"
-#include "support/resource_limit.h"
+#include "support/system/pages.h"
+#include "support/system/resource_limit.h"
 
 namespace transom {
 namespace {

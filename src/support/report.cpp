@@ -6,11 +6,11 @@
 #include <charconv>
 #include <climits>
 
-#include "support/descriptor_limit.h"
-#include "support/file.h"
 #include "support/output.h"
-#include "support/resource_limit.h"
-#include "support/system_call.h"
+#include "support/system/descriptor_limit.h"
+#include "support/system/file.h"
+#include "support/system/resource_limit.h"
+#include "support/system/system_call.h"
 
 namespace transom {
 namespace {

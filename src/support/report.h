@@ -1,8 +1,8 @@
 // Reports go to the standard error that the first translator started with, whatever the guest does to its own.
 //
 // That file is known by its identity, so a report never lands in another. If the user has asked for reports, a spare
-// descriptor keeps the file open, and linux/spare_descriptor.h hides it from the guest. Otherwise nothing is kept,
-// since the reader of a pipe would wait for a daemon, and the rare report looks for a way back to the file.
+// descriptor keeps the file open, and linux/files/spare_descriptor.h hides it from the guest. Otherwise nothing is
+// kept, since the reader of a pipe would wait for a daemon, and the rare report looks for a way back to the file.
 #pragma once
 
 #include <atomic>

@@ -69,7 +69,8 @@ set(beyond_qemu
 set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
 
 foreach(guest riscv64 x86_64)
-  file(GLOB sources CONFIGURE_DEPENDS ${tests}/programs/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${tests}/programs/*.c)
+  list(FILTER sources EXCLUDE REGEX "/tools/[^/]*$")
   list(FILTER sources INCLUDE REGEX "/[^./]+(\\.${guest})?\\.c$")
   foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)

@@ -423,8 +423,8 @@ class Programs(Case):
         self.run_each(["segv_precise_state", "timer_tight_loop", "code_reload", "fork_threads", "exec_self"])
 
     def test_all(self):
-        sources = Path(__file__).parents[1] / "programs"
-        names = [path.name.split(".")[0] for path in sources.glob("*.c") if path.suffixes[:-1] in ([], [f".{GUEST}"])]
+        sources = [path for path in (Path(__file__).parents[1] / "programs").rglob("*.c") if path.parent.name != "tools"]
+        names = [path.name.split(".")[0] for path in sources if path.suffixes[:-1] in ([], [f".{GUEST}"])]
         self.run_each(names)
         self.run_each(names, "--tier", "hot")
 

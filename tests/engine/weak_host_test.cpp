@@ -5,8 +5,8 @@
 #include <set>
 
 #include "engine/engine.h"
-#include "guest/x86_64/guest.h"
-#include "guest/x86_64/state.h"
+#include "guest/x86/guest.h"
+#include "guest/x86/state.h"
 #include "host/native.h"
 #include "support/plain_code.h"
 
@@ -117,7 +117,7 @@ protected:
     static constexpr u64 rounds = 2000;
 
     void run() {
-        using namespace guest::x86_64;
+        using namespace guest::x86;
         std::array<u64, 4> stack{};
         u64 counter = 0;
         auto& state = *static_cast<State*>(cpu.state());
@@ -135,7 +135,7 @@ protected:
     std::array<u8, 64> code{0xff, 0xd6, 0xff, 0xc9, 0x75, 0xfa, 0x0f, 0x05, 0xff, 0x07, 0xc3};
     WeakHost host;
     PlainCode memory;
-    Engine engine{guest::x86_64::guest(), &host, memory, {.tiering = GetParam(), .code_cache_bytes = 1 << 20}};
+    Engine engine{guest::x86::guest(), &host, memory, {.tiering = GetParam(), .code_cache_bytes = 1 << 20}};
     Cpu cpu{engine};
 };
 

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "guest/riscv64/guest.h"
-#include "guest/x86_64/guest.h"
+#include "guest/x86/guest.h"
 
 namespace transom::guest {
 namespace {
@@ -36,7 +36,7 @@ TEST(IllegalInstruction, RiscvNamesExtensionsThatAreTurnedOff) {
 }
 
 TEST(IllegalInstruction, X86NamesTheExtensionOnlyIfItIsTheCause) {
-    const x86_64::X86Guest guest(x86_64::Level::V2);
+    const x86::X86Guest guest(x86::Level::V2);
     EXPECT_EQ(describe(guest, {0xc5, 0xfc, 0x58, 0xc0}), "vaddps ymm0, ymm0, ymm0 | AVX");
     EXPECT_EQ(describe(guest, {0x62, 0xf1, 0x7c, 0x48, 0x58, 0xc0}), "vaddps zmm0, zmm0, zmm0 | AVX512F");
     EXPECT_EQ(describe(guest, {0x66, 0x0f, 0x38, 0xf6, 0xc1}), "adcx eax, ecx | ADX");

@@ -10,8 +10,8 @@
 #include "host/loongarch64/backend.h"
 #include "host/riscv64/backend.h"
 #include "ir/small_function.h"
-#include "support/pages.h"
 #include "support/scratch_folder.h"
+#include "support/system/pages.h"
 
 namespace transom::host {
 namespace {

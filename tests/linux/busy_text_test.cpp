@@ -1,4 +1,4 @@
-#include "linux/busy_text.h"
+#include "linux/files/busy_text.h"
 
 #include <gtest/gtest.h>
 

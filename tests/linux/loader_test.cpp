@@ -1,4 +1,4 @@
-#include "linux/loader.h"
+#include "linux/loader/loader.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "linux/symbols.h"
+#include "linux/loader/symbols.h"
 #include "support/scratch_folder.h"
 
 extern "C" int function_to_be_named(int value) { return value * 3; }

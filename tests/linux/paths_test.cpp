@@ -1,4 +1,4 @@
-#include "linux/paths.h"
+#include "linux/files/paths.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "linux/syscall.h"
+#include "linux/calls/syscall.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -11,8 +11,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "linux/executable.h"
-#include "linux/strace.h"
+#include "linux/loader/executable.h"
+#include "linux/report/strace.h"
 
 namespace transom::os {
 namespace {

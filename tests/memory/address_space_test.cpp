@@ -6,10 +6,10 @@
 #include <mutex>
 #include <random>
 
-#include "linux/proc_text.h"
-#include "support/pages.h"
+#include "linux/files/proc_text.h"
 #include "support/scratch_folder.h"
-#include "support/system_call.h"
+#include "support/system/pages.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

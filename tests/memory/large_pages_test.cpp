@@ -9,12 +9,12 @@
 #include <numeric>
 #include <random>
 
+#include "linux/files/proc_text.h"
 #include "linux/host/host.h"
-#include "linux/proc_text.h"
 #include "memory/address_space.h"
 #include "support/check.h"
-#include "support/file.h"
-#include "support/system_call.h"
+#include "support/system/file.h"
+#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {

@@ -1,9 +1,9 @@
 # Self-checking guest programs. NAME.c serves every guest, and NAME.GUEST.c only that one. Each runs as translated code
 # and interpreted, and natively where the host can, which shows that it expects the right thing. Those in tools/ serve
 # the command line tests instead.
-file(GLOB sources CONFIGURE_DEPENDS *.c tools/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
-set(flags -O2 -D_GNU_SOURCE -fasynchronous-unwind-tables -pthread)
+set(flags -O2 -D_GNU_SOURCE -fasynchronous-unwind-tables -pthread -I${CMAKE_CURRENT_SOURCE_DIR})
 
 # For missing_calls.h. Container runtimes hide clone3, and mseal came with Linux 6.10.
 include(CheckCSourceRuns)
@@ -81,5 +81,3 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
 endforeach()
 
 add_program_test(x86_64/dead_flags/hot $<TARGET_FILE:transom> --tier hot ${CMAKE_CURRENT_BINARY_DIR}/x86_64/dead_flags)
-
-add_subdirectory(x86_64)

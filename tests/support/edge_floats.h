@@ -4,7 +4,7 @@
 #include <random>
 
 #include "support/bits.h"
-#include "support/soft_float.h"
+#include "support/float/soft_float.h"
 
 namespace transom {
 

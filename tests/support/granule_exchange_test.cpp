@@ -1,5 +1,5 @@
 // The exchange that other hosts use, on this host's 8-byte one.
-#include "support/granule_exchange.h"
+#include "support/access/granule_exchange.h"
 
 #include <gtest/gtest.h>
 

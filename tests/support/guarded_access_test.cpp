@@ -1,4 +1,4 @@
-#include "support/guarded_access.h"
+#include "support/access/guarded_access.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 
 #include "linux/host/host.h"
 #include "support/check.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom {
 namespace {

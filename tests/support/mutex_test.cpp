@@ -1,4 +1,4 @@
-#include "support/mutex.h"
+#include "support/system/mutex.h"
 
 #include <gtest/gtest.h>
 

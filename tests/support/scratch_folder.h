@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <string>
 
-#include "support/file.h"
 #include "support/output.h"
+#include "support/system/file.h"
 
 namespace transom {
 

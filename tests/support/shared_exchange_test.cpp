@@ -1,4 +1,4 @@
-#include "support/shared_exchange.h"
+#include "support/access/shared_exchange.h"
 
 #include <gtest/gtest.h>
 #include <sys/sem.h>

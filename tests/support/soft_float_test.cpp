@@ -1,5 +1,5 @@
 // Singles and doubles are tested through the IR, in ir/evaluate_float_test.cpp. These are the other formats.
-#include "support/soft_float.h"
+#include "support/float/soft_float.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -108,9 +108,9 @@ def stage_guests(options, folder):
     commands = {}
     for guest in options.guests:
         (folder / guest).mkdir()
-        for source in sorted((PROJECT / "tests/programs").glob("*.c")):
+        for source in sorted((PROJECT / "tests/programs").rglob("*.c")):
             name, *only = source.stem.split(".")
-            if only in ([], [guest]) and re.search(options.only, name):
+            if source.parent.name != "tools" and only in ([], [guest]) and re.search(options.only, name):
                 shutil.copy(options.programs / guest / name, folder / guest)
                 commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}", *ARGUMENTS.get(name, [])]
         for name, stage in SOFTWARE.items():

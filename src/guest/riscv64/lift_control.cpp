@@ -4,7 +4,7 @@
 
 #include "guest/riscv64/guest.h"
 #include "guest/riscv64/lifter.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::guest::riscv64 {
 namespace {

@@ -9,7 +9,7 @@
 #include "codegen/literal_pool.h"
 #include "codegen/relaxation.h"
 #include "host/flagless/encoding.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom::host::flagless {
 

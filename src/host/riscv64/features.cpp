@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 #endif
 
 namespace transom::host::riscv64 {

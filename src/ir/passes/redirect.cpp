@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "support/guarded_access.h"
+#include "support/access/guarded_access.h"
 
 namespace transom::ir {
 namespace {

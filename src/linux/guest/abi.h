@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "ir/stop.h"
-#include "linux/loader.h"
-#include "linux/signal_types.h"
-#include "linux/syscall.h"
-#include "linux/vdso.h"
+#include "linux/abi/signal_types.h"
+#include "linux/calls/syscall.h"
+#include "linux/loader/loader.h"
+#include "linux/loader/vdso.h"
 #include "support/bits.h"
 
 namespace transom::guest {

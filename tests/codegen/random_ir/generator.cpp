@@ -1,6 +1,6 @@
 // A program is a few functions, each a list of items. Functions call only later ones, and any other way back burns
 // fuel.
-#include "support/pages.h"
+#include "support/system/pages.h"
 #include "writer.h"
 
 namespace transom::random_ir {

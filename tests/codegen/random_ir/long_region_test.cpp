@@ -3,7 +3,7 @@
 
 #include "host/native.h"
 #include "ir/passes/liveness.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom::host {
 namespace {

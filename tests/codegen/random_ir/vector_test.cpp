@@ -8,7 +8,7 @@
 #include "ir/builder.h"
 #include "ir/vector.h"
 #include "support/edge_floats.h"
-#include "support/pages.h"
+#include "support/system/pages.h"
 
 namespace transom::host {
 namespace {

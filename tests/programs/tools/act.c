@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../generated_code.h"
+#include "generated_code.h"
 
 __attribute__((noipa)) void store_to(volatile int* address) { *address = 1; }
 

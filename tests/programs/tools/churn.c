@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "../check.h"
+#include "check.h"
 
 static void* echo(void* value) { return value; }
 

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <sys/un.h>
 
-#include "../check.h"
+#include "check.h"
 
 static const char* folder;
 static int in_root, on_host;  // The two folders. Paths relative to these go to the kernel as they are.

@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <time.h>
 
-#include "../check.h"
+#include "check.h"
 
 enum { OPEN = 1024, LINK = 1025, UNLINK = 1026, MKDIR = 1030, ACCESS = 1033, STAT = 1038, LSTAT = 1039, TIME = 1062 };
 enum { WRITE_ONLY = 1, APPEND = 0x8, CREATE = 0x200, TRUNCATE = 0x400, EXCLUSIVE = 0x800, CURRENT_FOLDER = -2 };

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "../check.h"
-#include "../generated_code.h"
+#include "check.h"
+#include "generated_code.h"
 
 // A step is the largest page of any host.
 enum { MOST_THREADS = 10000, MOST_MAPPINGS = 1 << 21, STEP = 64 << 10 };

@@ -3,7 +3,7 @@
 #include <sys/time.h>
 #include <time.h>
 
-#include "../check.h"
+#include "check.h"
 
 static long call(long offset, void* first) {
     return ((long (*)(void*, void*, void*))(0xffffffffff600000 + offset))(first, 0, 0);

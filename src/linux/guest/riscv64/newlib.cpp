@@ -1,8 +1,8 @@
 // newlib's libgloss uses Linux's call numbers and a few of its own, but passes its own flags to the kernel.
 #include <fcntl.h>
 
+#include "linux/abi/layouts.h"
 #include "linux/guest/riscv64/abi.h"
-#include "linux/layouts.h"
 
 namespace transom::os::riscv64 {
 namespace {

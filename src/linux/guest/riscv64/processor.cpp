@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "guest/riscv64/guest.h"
+#include "linux/abi/guest_access.h"
 #include "linux/guest/riscv64/abi.h"
-#include "linux/guest_access.h"
-#include "linux/process.h"
-#include "linux/task.h"
-#include "support/system_call.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
+#include "support/system/system_call.h"
 
 namespace transom::os::riscv64 {
 namespace {

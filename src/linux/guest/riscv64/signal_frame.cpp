@@ -1,8 +1,8 @@
 // The kernel's rt_sigframe for RISC-V: a siginfo, then a ucontext with the integer and D registers.
 #include <algorithm>
 
+#include "linux/abi/guest_access.h"
 #include "linux/guest/riscv64/abi.h"
-#include "linux/guest_access.h"
 #include "support/bits.h"
 
 namespace transom::os::riscv64 {

@@ -1,15 +1,15 @@
 #include "linux/guest/x86_64/abi.h"
 
-#include "guest/x86_64/faulting_access.h"
-#include "linux/guest_access.h"
-#include "linux/instruction_bytes.h"
-#include "linux/task.h"
+#include "guest/x86/faulting_access.h"
+#include "linux/abi/guest_access.h"
+#include "linux/abi/instruction_bytes.h"
+#include "linux/task/task.h"
 #include "support/bits.h"
 
 namespace transom::os::x86_64 {
 namespace {
 
-using namespace guest::x86_64;
+using namespace guest::x86;
 
 constexpr std::array abis{LinuxAbi(Level::Baseline), LinuxAbi(Level::V2), LinuxAbi(Level::V3), LinuxAbi(Level::Haswell),
                           LinuxAbi(Level::Max)};
@@ -79,7 +79,7 @@ const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
 }
 
 std::string LinuxAbi::describe_processor(unsigned number) const {
-    return guest::x86_64::describe_processor(guest_.model, number);
+    return guest::x86::describe_processor(guest_.model, number);
 }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {

@@ -1,14 +1,14 @@
 // The Linux ABI of x86-64.
 #pragma once
 
-#include "guest/x86_64/guest.h"
-#include "guest/x86_64/state.h"
+#include "guest/x86/guest.h"
+#include "guest/x86/state.h"
 #include "linux/guest/abi.h"
 
 namespace transom::os::x86_64 {
 
-using guest::x86_64::Model;
-using guest::x86_64::State;
+using guest::x86::Model;
+using guest::x86::State;
 
 class LinuxAbi final : public Abi {
 public:
@@ -21,7 +21,7 @@ public:
                .elf_machine = EM_X86_64,
                .code_model = memory::CodeModel::Coherent,
                .dialect = Dialect::X86,
-               .result_offset = offsetof(State, gpr) + guest::x86_64::rax * sizeof(u64),
+               .result_offset = offsetof(State, gpr) + guest::x86::rax * sizeof(u64),
                .clone_takes_tls_first = false,
                .actions_have_restorer = true,
                .red_zone = 128,
@@ -42,8 +42,8 @@ public:
     void start_program(void* state, u64 entry, u64 stack_pointer) const override;
     void copy_state(void* to, const void* from) const override { of(to) = of(from); }
     u64 pc(const void* state) const override { return of(state).pc; }
-    u64 stack_pointer(const void* state) const override { return of(state).gpr[guest::x86_64::rsp]; }
-    void set_stack_pointer(void* state, u64 value) const override { of(state).gpr[guest::x86_64::rsp] = value; }
+    u64 stack_pointer(const void* state) const override { return of(state).gpr[guest::x86::rsp]; }
+    void set_stack_pointer(void* state, u64 value) const override { of(state).gpr[guest::x86::rsp] = value; }
     void set_thread_pointer(void* state, u64 value) const override { of(state).fs_base = value; }
 
     Request read_call(const void* state) const override;
@@ -61,7 +61,7 @@ private:
     static State& of(void* state) { return *static_cast<State*>(state); }
     static const State& of(const void* state) { return *static_cast<const State*>(state); }
 
-    guest::x86_64::X86Guest guest_;
+    guest::x86::X86Guest guest_;
 };
 
 // With everything that is implemented.

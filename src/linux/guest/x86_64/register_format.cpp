@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "guest/x86_64/saved_state.h"
+#include "guest/x86/saved_state.h"
 #include "support/bits.h"
 
 namespace transom::os::x86_64 {
 namespace {
 
-using namespace guest::x86_64;
+using namespace guest::x86;
 
 // Linux's order. The first fifteen have these numbers in instructions.
 constexpr std::array<std::string_view, 27> general_names{

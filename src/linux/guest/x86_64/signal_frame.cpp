@@ -1,13 +1,13 @@
 // The kernel's rt_sigframe for x86-64: a return address, a ucontext and a siginfo, below an aligned xsave image.
-#include "guest/x86_64/saved_state.h"
+#include "guest/x86/saved_state.h"
+#include "linux/abi/guest_access.h"
 #include "linux/guest/x86_64/abi.h"
-#include "linux/guest_access.h"
 #include "support/bits.h"
 
 namespace transom::os::x86_64 {
 namespace {
 
-using namespace guest::x86_64;
+using namespace guest::x86;
 
 constexpr std::array<Gpr, 16> saved_order{r8, r9, r10, r11, r12, r13, r14, r15, rdi, rsi, rbp, rbx, rdx, rax, rcx, rsp};
 // UC_FP_XSTATE, UC_SIGCONTEXT_SS and UC_STRICT_RESTORE_SS.

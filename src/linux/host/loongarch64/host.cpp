@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "linux/host/loongarch64/stores.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 namespace transom::os::host {
 namespace {

@@ -8,7 +8,7 @@
 #include <ucontext.h>
 
 #include "support/bits.h"
-#include "support/system_call.h"
+#include "support/system/system_call.h"
 
 extern "C" void transom_signal_return();
 

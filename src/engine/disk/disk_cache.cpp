@@ -1,0 +1,347 @@
+#include "engine/disk/disk_cache.h"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/disk/image_linker.h"
+#include "support/access/guarded_access.h"
+#include "support/bits.h"
+#include "support/hash.h"
+#include "support/system/file_version.h"
+#include "support/system/page_map.h"
+#include "support/system/system_call.h"
+
+extern "C" const Elf64_Ehdr __ehdr_start;
+
+namespace transom::engine {
+namespace {
+
+// Code that has been saved once will run again, so optimising it pays off this much sooner.
+constexpr i32 expected_runs = 8;
+
+using Kind = CacheFolder::Kind;
+using Trailer = DiskImage::Trailer;
+
+// Hashing less than this is about as quick as reading a receipt.
+constexpr u64 least_size_for_receipt = 256 << 10;
+constexpr u64 huge_page_size = DiskImage::huge_page_size;
+
+// What each guest instruction adds to Area::wasted_work, counted over the few runs that are likely to follow.
+constexpr u64 work_of_copying = 200;
+constexpr std::array<u64, 2> work_of_translating{1500, 8000};
+
+// The linker's build ID is among the executable's notes.
+u64 build_identity() {
+    const auto* const base = reinterpret_cast<const u8*>(&__ehdr_start);
+    const auto* const segments = reinterpret_cast<const Elf64_Phdr*>(base + __ehdr_start.e_phoff);
+    u64 identity = 0;
+    for (const Elf64_Phdr& segment : std::span(segments, __ehdr_start.e_phnum)) {
+        if (segment.p_type == PT_NOTE) identity = hash_bytes({base + segment.p_offset, segment.p_filesz}, identity);
+    }
+    return identity;
+}
+
+// For an unchanged mapping of an image, whose pages come back when they are needed.
+void drop_pages(std::span<const u8> bytes) { system_call(SYS_madvise, bytes.data(), bytes.size(), MADV_DONTNEED); }
+
+// The same for the guest's memory, to which another process can write at any moment. So the pages are first moved
+// aside, where nobody else knows of them, and go back if one is not the file's. Moving would undo mlock.
+void drop_guest_pages(std::span<const u8> bytes) {
+    const u64 start = align_up(reinterpret_cast<u64>(bytes.data()), host_page_size());
+    const u64 size = align_down(reinterpret_cast<u64>(bytes.data()) + bytes.size(), host_page_size()) - start;
+    const bool is_locked = system_call(SYS_msync, start, size, MS_INVALIDATE) != 0;
+    if (is_locked || PageMap().may_any_be_private(start, start + size)) return;
+    Pages aside(size, PROT_NONE);
+    constexpr int move = MREMAP_MAYMOVE | MREMAP_FIXED;
+    if (!aside || is_error(system_call(SYS_mremap, start, size, size, move | MREMAP_DONTUNMAP, aside.data()))) return;
+    if (PageMap().may_any_be_private(aside.start(), aside.end()))
+        system_call(SYS_mremap, aside.release(), size, size, move, start);
+}
+
+// Leaves little of it counted as the process's memory.
+u64 hash_mapped_file(std::span<const u8> bytes, void (*drop)(std::span<const u8>)) {
+    u64 hash = 0;
+    for (u64 done = 0; done < bytes.size(); done += DiskImage::piece_size) {
+        hash = hash_bytes(bytes.subspan(done, std::min(DiskImage::piece_size, bytes.size() - done)), hash);
+        if (done != 0 && done % huge_page_size == 0) drop(bytes.subspan(done - huge_page_size, huge_page_size));
+    }
+    return hash;
+}
+
+std::span<const u8> guest_bytes(const DiskCache::Area& area) {
+    return {reinterpret_cast<const u8*>(area.page.mapping_bytes), area.size()};
+}
+
+// An image file that claims to be the right one.
+struct ImageFile {
+    ImageFile(const CacheFolder& folder, u64 key) : file(folder.open(Kind::Image, key, status)), size(status.st_size) {
+        if (size < sizeof trailer || size > DiskImage::largest_size ||
+            !file.read_at(size - sizeof trailer, &trailer, sizeof trailer) || trailer.key != key) {
+            file = File();
+        }
+    }
+
+    u64 version() const { return size < least_size_for_receipt ? 0 : version_of(status); }
+    bool has_receipt(const CacheFolder& folder) const {
+        return folder.read_receipt(trailer.key, version()) == trailer.checksum;
+    }
+    bool is_intact(const Pages& mapping) const {
+        return hash_mapped_file(mapping.bytes().first(size - sizeof trailer.checksum), drop_pages) == trailer.checksum;
+    }
+
+    struct stat status{};
+    File file;
+    u64 size;
+    Trailer trailer{};
+};
+
+// The writer's file may have changed after it was hashed.
+bool is_made_from(const DiskImage& image, std::span<const u8> guest) {
+    std::vector<u8> bytes;
+    return std::ranges::all_of(image.records(), [&](const DiskImage::Record& record) {
+        const Region region = image.region(record, 0);
+        bytes.clear();
+        for (const GuestSpan& span : region.translation->parts().spans) {
+            const auto piece = guest.subspan(region.pc + span.start, span.size);
+            bytes.insert(bytes.end(), piece.begin(), piece.end());
+        }
+        return hash_bytes(bytes) == region.translation->guest_hash;
+    });
+}
+
+// A region's spans also have code that it only looks at, beyond its exits.
+void erase_covered(std::set<u64>& keys, const Region& region) {
+    const Translation::Parts parts = region.translation->parts();
+    const auto key_at = [&](i32 distance) { return key_of(region.pc + distance, region.translation->mode); };
+    std::set<u64> spared;
+    for (const codegen::Crossing& exit : parts.exits) spared.insert(keys.extract(key_at(exit.pc)));
+    for (const GuestSpan& span : parts.spans) {
+        keys.erase(keys.lower_bound(key_at(span.start)), keys.lower_bound(key_at(span.start) + span.size));
+    }
+    keys.merge(spared);
+}
+
+}  // namespace
+
+DiskCache::DiskCache(const Options& options, std::string_view variant, const codegen::Backend& backend,
+                     CodeCache& cache)
+    : options_(options),
+      backend_(backend),
+      cache_(cache),
+      identity_(hash_bytes({reinterpret_cast<const u8*>(variant.data()), variant.size()}, build_identity())) {}
+
+DiskCache::Area* DiskCache::find(u64 pc, const memory::CodePage& page) {
+    const auto found = areas_.upper_bound(pc);
+    if (found == areas_.end() || found->second.start() > pc) return nullptr;
+    Area& area = found->second;
+    if (area.page.file == page.file && area.page.file_base == page.file_base) return &area;
+    if (area.key == 0) areas_.erase(found);
+    return nullptr;
+}
+
+DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
+    auto next = areas_.upper_bound(page.mapping_start);
+    while (next != areas_.end() && next->second.start() < page.mapping_end && next->second.key == 0) {
+        next = areas_.erase(next);
+    }
+    if (next != areas_.end() && next->second.start() < page.mapping_end) return nullptr;
+    Area& area = areas_[page.mapping_end] = {page};
+    const CacheFolder folder(options_.cache_folder);
+    if (folder) area.key = key_of_area(folder, area);
+    if (area.key != 0) open_image(folder, area);
+    return &area;
+}
+
+u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
+    const std::span<const u8> bytes = guest_bytes(area);
+    const bool is_fixed_throughout = area.page.mapping_end <= ir::fixed_address_limit;
+    const u64 largest = std::min(DiskImage::largest_guest_size, backend_.geometry().guest_reach / 4);
+    if (area.is_fixed() != is_fixed_throughout || area.size() > largest) return 0;
+
+    const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
+    const u64 version = area.size() >= least_code_size_for_version ? area.page.file_version : 0;
+    std::optional<u64> hash = folder.read_receipt(subject, version);
+    if (!hash) {
+        // A mapping may reach past the end of its file.
+        if (u8 last = 0; !try_copy(&last, &bytes.back(), 1)) return 0;
+        hash = hash_mapped_file(bytes, drop_guest_pages);
+        // What a debugger has written to this process is not in the file.
+        const u64 start = area.page.mapping_bytes;
+        if (version != 0 && !PageMap().may_any_be_private(start, start + area.size()))
+            folder.write_receipt(subject, version, *hash);
+    }
+    return hash_numbers({identity_, *hash, area.is_fixed() ? area.start() : 0});
+}
+
+void DiskCache::open_image(const CacheFolder& folder, Area& area) {
+    const ImageFile file(folder, area.key);
+    if (!file.file) return;
+    Pages mapping = map_in_place(file.file, file.size, file.trailer, area);
+    const bool is_in_place = static_cast<bool>(mapping);
+    if (!is_in_place) mapping = Pages::of_file(file.file.descriptor(), file.size);
+    if (!mapping) return;
+    const DiskImage image({mapping.data(), mapping.size()});
+    if (!file.has_receipt(folder)) {
+        area.has_bad_image = !file.is_intact(mapping) || !is_made_from(image, guest_bytes(area));
+        if (area.has_bad_image) return;
+        folder.write_receipt(area.key, file.version(), file.trailer.checksum);
+        if (file.size > huge_page_size) drop_pages(mapping.bytes());
+    }
+    if (const u64 huge = align_down(file.trailer.stubs, huge_page_size); is_in_place && huge != 0) {
+        system_call(SYS_madvise, mapping.data(), huge, MADV_HUGEPAGE);
+    }
+    CacheFolder::note_use(file.file, file.status);
+    area.mapping = std::move(mapping);
+    area.image = image;
+    area.is_attached = is_in_place && cache_.attach(image, area.start(), area.size());
+}
+
+Pages DiskCache::map_in_place(const File& file, u64 size, const Trailer& trailer, Area& area) const {
+    constexpr int attempts = 4;
+    if (cache_.has_two_views()) return {};
+    for (int attempt = 0; attempt < (area.is_fixed() ? attempts : 1); ++attempt) {
+        const u64 address =
+            area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
+                            : area.start() - trailer.guest_start;
+        if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) break;
+        const i64 result = system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                                       MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, file.descriptor(), 0);
+        area.is_crowded_out = result == -EEXIST;
+        if (!is_error(result)) return Pages::adopt(reinterpret_cast<u8*>(result), size);
+    }
+    return {};
+}
+
+// Far enough below the guest's files to be out of their way. Two images that collide part when one is rewritten.
+u64 DiskCache::random_distance() const {
+    const u64 step = backend_.geometry().guest_reach / 5;
+    return align_down(step + random_number() % (2 * step), std::max<u64>(host_page_size(), 1 << 16));
+}
+
+void DiskCache::note_translated(Area& area, const Region& region) {
+    const auto is_inside = [&](const GuestSpan& span) {
+        const u64 offset = region.pc + span.start - area.start();
+        return offset < area.size() && span.size <= area.size() - offset;
+    };
+    if (area.key == 0 || !std::ranges::all_of(region.translation->parts().spans, is_inside)) return;
+    area.added.push_back(&region);
+    const Translation& translation = *region.translation;
+    area.wasted_work += work_of_translating[static_cast<u8>(translation.tier)] * translation.guest_instructions;
+}
+
+void DiskCache::note_copied(Area& area, const Region& region) {
+    if (area.is_crowded_out) area.wasted_work += work_of_copying * region.translation->guest_instructions;
+}
+
+bool DiskCache::discard(u64 start, u64 end) {
+    bool found = false;
+    for (auto next = areas_.upper_bound(start); next != areas_.end() && next->second.start() < end;) {
+        Area& area = next->second;
+        const bool is_covered = start <= area.start() && end >= area.page.mapping_end;
+        if (area.is_attached) cache_.detach(area.start());
+        found |= area.mapping.size() != 0;
+        // What is left of a patched mapping does without the cache, instead of being hashed after every patch.
+        if (area.key != 0) discarded_.push_back(std::exchange(area, {area.page}));
+        next = is_covered ? areas_.erase(next) : std::next(next);
+    }
+    return found;
+}
+
+void DiskCache::unmap_discarded() {
+    cache_.forget_detached();
+    std::erase_if(discarded_, [](const Area& area) { return area.added.empty(); });
+    for (Area& area : discarded_) area.mapping = {};
+}
+
+template <typename Visitor>
+void DiskCache::for_each_area(Visitor visit) {
+    for (auto& [end, area] : areas_) visit(area);
+    for (Area& area : discarded_) visit(area);
+}
+
+// What a hot region covers needs no other, though it keeps its counts. In address order, functions start at their
+// heads.
+void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>(u64 key)>& promote) {
+    std::set<u64> keys;
+    for (const auto& [end, area] : areas_) {
+        for (const Region* region : area.added) {
+            const bool is_due = region->counters && std::cmp_greater_equal(region->entry_count(), saved_threshold());
+            if (is_due && region->is_alive) keys.insert(key_of(region->pc, region->translation->mode));
+        }
+        for (const Region* region : area.added) {
+            if (region->translation->tier == Tier::Hot) erase_covered(keys, *region);
+        }
+    }
+    while (!keys.empty()) {
+        if (const std::optional<Region> hot = promote(keys.extract(keys.begin()).value())) erase_covered(keys, *hot);
+    }
+}
+
+i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / expected_runs, 1); }
+
+void DiskCache::forget_new() {
+    for_each_area([](Area& area) {
+        area.added.clear();
+        area.wasted_work = 0;
+    });
+}
+
+// Adding a little to a large image is not worth it every time. Doing so by chance, in proportion to the work that it
+// would spare, keeps the two costs level without any record of earlier runs.
+bool DiskCache::save() {
+    std::optional<CacheFolder> folder;
+    bool is_saved = true;
+    for_each_area([&](Area& area) {
+        if (area.wasted_work == 0) return;
+        const u64 size = area.image ? area.image.trailer().stub_sites.offset : 0;
+        if (!options_.saves_everything && area.wasted_work < size && random_number() % size >= area.wasted_work) return;
+        if (!folder) folder.emplace(options_.cache_folder);
+        if (*folder && publish(*folder, area)) {
+            area.has_bad_image = false;
+        } else {
+            is_saved = false;
+        }
+    });
+    forget_new();
+    if (folder && *folder) folder->trim(options_.cache_size_limit);
+    return is_saved;
+}
+
+bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
+    // Another process may have added to the image since this one opened it.
+    const ImageFile file(folder, area.key);
+    const Pages mapping = area.has_bad_image ? Pages() : Pages::of_file(file.file.descriptor(), file.size);
+    const bool is_usable = mapping && (file.has_receipt(folder) || file.is_intact(mapping));
+    const DiskImage old = is_usable ? DiskImage({mapping.data(), mapping.size()}) : DiskImage();
+    const size_t old_count = old.records().size();
+    const bool has_counted = old && area.mapping && area.image.trailer().checksum == old.trailer().checksum;
+
+    u64 visits = 0;
+    const auto region = [&](size_t index) {
+        constexpr u64 visits_between_drops = 8192;
+        if (index >= old_count) return cache_.saved_region(*area.added[index - old_count], area.start());
+        if (++visits % visits_between_drops == 0) drop_pages(mapping.bytes());
+        SavedRegion saved = old.saved_region(old.records()[index]);
+        if (has_counted && saved.region.counters)
+            saved.region.counters = area.image.region(old.records()[index], 0).counters;
+        return saved;
+    };
+    CacheFolder::Draft draft(folder, options_.cache_size_limit);
+    return draft.write({}) &&
+           link_image(backend_, {.key = area.key,
+                                 .guest_start = area.is_fixed() ? area.start()
+                                                                : random_distance() + area.start() % host_page_size(),
+                                 .guest_size = area.size(),
+                                 .is_fixed = area.is_fixed(),
+                                 .runtime = cache_.runtime(),
+                                 .hot_threshold = saved_threshold(),
+                                 .region_count = old_count + area.added.size(),
+                                 .region = region,
+                                 .write = [&](std::span<const u8> piece) { return draft.write(piece); }}) &&
+           draft.publish(Kind::Image, area.key);
+}
+
+}  // namespace transom::engine

@@ -1,0 +1,77 @@
+// Keeps translations from one run to the next, in one image for each executable mapping of a guest file.
+//
+// An image is named by a hash of the guest's bytes and of all else that shapes its code. It is used only if its
+// checksum holds and each of its regions was made from those bytes.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "engine/cache/code_cache.h"
+#include "engine/disk/cache_folder.h"
+#include "engine/options.h"
+#include "memory/code_source.h"
+
+namespace transom::engine {
+
+class DiskCache {
+public:
+    // One executable mapping.
+    struct Area {
+        memory::CodePage page;
+        u64 key = 0;  // 0 if nothing is kept for it.
+        Pages mapping;
+        DiskImage image;
+        bool is_attached = false;  // The image runs in place. Otherwise its regions are copied as they are needed.
+        bool is_crowded_out = false;
+        bool has_bad_image = false;
+        std::vector<const Region*> added;
+        u64 wasted_work = 0;  // What a better image would have spared, as the bytes that could be saved in that time.
+
+        u64 start() const { return page.mapping_start; }
+        u64 size() const { return page.mapping_end - page.mapping_start; }
+        bool is_fixed() const { return start() < ir::fixed_address_limit; }
+    };
+
+    // `variant` names all that shapes generated code, besides the translator's build.
+    DiskCache(const Options& options, std::string_view variant, const codegen::Backend& backend, CodeCache& cache);
+
+    // Null if the page is in no area that is known yet.
+    Area* find(u64 pc, const memory::CodePage& page);
+    // Attaches the area's image to the code cache, if it can. Null for a mapping that has grown since it was opened.
+    Area* open(const memory::CodePage& page);
+
+    void note_translated(Area& area, const Region& region);
+    void note_copied(Area& area, const Region& region);
+
+    // Detaches the images of guest code in this range, and tells if there were any.
+    bool discard(u64 start, u64 end);
+    // Once no task can be in them any more.
+    void unmap_discarded();
+
+    // Asks for hot translations of the new code that would become hot in the next run.
+    void promote_for_later_runs(const std::function<std::optional<Region>(u64 key)>& promote);
+    // Failing to save is not an error. Gives false if it happened.
+    bool save();
+    void forget_new();
+
+private:
+    u64 key_of_area(const CacheFolder& folder, const Area& area) const;
+    void open_image(const CacheFolder& folder, Area& area);
+    Pages map_in_place(const File& file, u64 size, const DiskImage::Trailer& trailer, Area& area) const;
+    u64 random_distance() const;
+    i32 saved_threshold() const;
+    bool publish(const CacheFolder& folder, const Area& area) const;
+    template <typename Visitor>
+    void for_each_area(Visitor visit);
+
+    const Options& options_;
+    const codegen::Backend& backend_;
+    CodeCache& cache_;
+    const u64 identity_;
+    std::map<u64, Area> areas_;    // By their end.
+    std::vector<Area> discarded_;  // As long as they are mapped or have something to save.
+};
+
+}  // namespace transom::engine

@@ -1,0 +1,202 @@
+#include "engine/hot/hot_plan.h"
+
+#include <algorithm>
+
+namespace transom::engine {
+
+using Kind = guest::Flow::Kind;
+
+namespace {
+
+constexpr u32 max_nodes = 700;
+constexpr u32 max_inlined_nodes = 40;
+constexpr u32 max_copied_tail = 24;
+// A path that has run much less often than the entry stays in cold code, until it is hot in its own right.
+constexpr u32 rarest_path = 128;
+constexpr u32 entries_without_profile = 1000;
+constexpr float share_of_newly_hot = 0.2F;
+// A branch that takes its rarer way less often than this is predicted well enough.
+constexpr float least_select_share = 0.05F;
+constexpr unsigned max_select_instructions = 5;
+constexpr unsigned max_selected_slots = 3;
+
+u64 node_key(HotPlan::Point point, u64 origin) {
+    const u64 call = point.return_address ? (point.return_address - origin) << 33 | u64{1} << 32 : 0;
+    return static_cast<u32>(point.pc - origin) | call;
+}
+
+}  // namespace
+
+HotPlan::HotPlan(Survey& survey, CodeCache& cache, const Options& options)
+    : survey_(survey),
+      cache_(cache),
+      has_return_stack_(options.return_stack),
+      has_profile_(options.tiering == Tiering::Adaptive),
+      instructions_per_node_(options.instrumenter ? Instrumenter::typical_block_instructions : 1) {}
+
+HotPlan::Node* HotPlan::find(Point point) {
+    const u32* index = index_.find(node_key(point, pc_));
+    // The nodes of a callee that was not inlined after all are gone, though their keys stay.
+    if (!index || *index >= nodes_.size()) return nullptr;
+    Node& node = nodes_[*index];
+    return Point{node.pc, node.return_address} == point ? &node : nullptr;
+}
+
+void HotPlan::make(const ir::StateLayout& layout, u64 key) {
+    pc_ = pc_of(key);
+    mode_ = mode_of(key);
+    nodes_.reserve(max_nodes + max_inlined_nodes);
+    branches_.clear();
+    absorbed_.clear();
+    survey_.start(layout, pc_, mode_);
+    const std::optional<Region> start = cache_.cold_region(key);
+    entries_ = has_profile_ && start ? start->entry_count() : entries_without_profile;
+
+    // Code that is hot already is copied if that is cheap, or closes a loop. Otherwise it is joined.
+    copies_hot_code_ = true;
+    follow_paths();
+    const u32 copied = nodes_.size() - std::min<u32>(nodes_.size(), nodes_before_copying_.value_or(max_nodes));
+    if (copied * instructions_per_node_ > max_copied_tail && nodes_.front().predecessors == 1) {
+        copies_hot_code_ = false;
+        follow_paths();
+    }
+
+    bool has_loop = false;
+    shaped_floats_ = {};
+    for (Node& node : nodes_) {
+        if (node.kind == Kind::Branch && layout.branches_to_select) try_selecting(node);
+        const bool jumps = node.kind == Kind::Branch || node.kind == Kind::Jump;
+        has_loop |= jumps && node.is_direct && node.target <= node.pc && find({node.target, node.return_address});
+        shaped_floats_ = shaped_floats_ | node.singles | node.shaped;
+    }
+    if (!has_loop) shaped_floats_ = {};
+}
+
+void HotPlan::follow_paths() {
+    nodes_.clear();
+    index_.clear();
+    nodes_before_copying_.reset();
+    node_limit_ = max_nodes / instructions_per_node_;
+    std::vector<Path> paths{{entries_, pc_}};
+    while (!paths.empty()) {
+        const auto hottest = std::max_element(paths.begin(), paths.end());
+        const Path path = *hottest;
+        paths.erase(hottest);
+        explore(path, 0, paths);
+    }
+}
+
+void HotPlan::absorb_profile(u64 pc) {
+    const std::optional<Region> region = cache_.cold_region(key_of(pc, mode_));
+    if (!region || std::exchange(absorbed_[pc], true)) return;
+    u32 reached = region->entry_count();
+    for (const i32* counter = region->counters; const i32 branch : region->translation->parts().branches) {
+        BranchCounts& counts = branches_[pc + branch];
+        counts.reached += std::exchange(reached, *++counter);
+        counts.fell_through += reached;
+    }
+}
+
+bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
+    survey_.start_path(path.pc);
+    for (u64 pc = path.pc;;) {
+        if (Node* known = find({pc, return_address})) {
+            ++known->predecessors;
+            return true;
+        }
+        if (nodes_.size() >= node_limit_) return false;
+        const Survey::Summary summary = survey_.summarize(pc);
+        if (summary.kind == Kind::Truncated) return false;
+        // A region that begins by reading the flags has to work them out the slow way.
+        const bool can_join = !return_address && pc != pc_ && summary.flags != Survey::Fate::Read;
+        if (can_join && !(copies_hot_code_ && nodes_before_copying_) && cache_.is_hot(key_of(pc, mode_))) {
+            if (!copies_hot_code_) return true;
+            nodes_before_copying_ = nodes_.size();
+        }
+        absorb_profile(pc);
+        index_[node_key({pc, return_address}, pc_)] = nodes_.size();
+        Node& node = nodes_.emplace_back(Node{summary, return_address, path.count});
+        pc = node.next();
+        switch (node.kind) {
+            case Kind::Next: break;
+            case Kind::Branch: fork(node, forks); return true;
+            case Kind::Jump:
+                if (node.is_direct || (node.is_predicted && (follows_predictions_ || !return_address))) {
+                    forks.push_back({path.count, node.target});
+                } else if (return_address) {
+                    ++inlined_returns_;
+                }
+                return true;
+            case Kind::Call:
+                if (return_address) return false;
+                node.inlines = (node.is_direct || node.is_predicted) && has_return_stack_ && try_inlining(node, true);
+                if (node.inlines && inlined_returns_ > 1) forks.push_back({0, pc});
+                if (has_return_stack_) forks.push_back({path.count, pc});
+                return true;
+            case Kind::Return: ++inlined_returns_; return true;
+            default: return false;
+        }
+    }
+}
+
+void HotPlan::fork(Node& node, std::vector<Path>& forks) {
+    u32 reached = node.count;
+    node.taken = 0.5F;
+    if (const BranchCounts* counts = branches_.find(node.pc); counts && counts->reached > 0) {
+        reached = counts->reached;
+        node.taken = 1 - std::min(1.0F, static_cast<float>(counts->fell_through) / static_cast<float>(reached));
+    } else if (has_profile_) {
+        reached = 0;
+    }
+    // The counts may be older than whatever has made this region hot.
+    if (node.target == pc_) node.taken = std::max(node.taken, share_of_newly_hot);
+    if (node.next() == pc_) node.taken = std::min(node.taken, 1 - share_of_newly_hot);
+    for (const auto& [pc, share] : {std::pair(node.next(), 1 - node.taken), std::pair(node.target, node.taken)}) {
+        const auto count = has_profile_ ? static_cast<u32>(static_cast<float>(reached) * share) : reached - 1;
+        const bool is_wanted = count > entries_ / rarest_path || find({pc, node.return_address});
+        if (is_wanted && survey_.is_in_reach(pc)) forks.push_back({count, pc});
+    }
+}
+
+// A callee is inlined if the paths that it usually takes are short and make no calls. Failing that, a PLT stub that
+// leads to it still is.
+bool HotPlan::try_inlining(const Node& call, bool follows_predictions) {
+    follows_predictions_ = follows_predictions;
+    const u32 before = nodes_.size();
+    node_limit_ = before + max_inlined_nodes / instructions_per_node_;
+    inlined_returns_ = 0;
+    bool fits = true;
+    for (std::vector<Path> paths{{call.count, call.target}}; fits && !paths.empty();) {
+        const Path path = paths.back();
+        paths.pop_back();
+        fits = explore(path, call.next(), paths);
+    }
+    node_limit_ = max_nodes / instructions_per_node_;
+    if (fits && inlined_returns_ > 0) return true;
+    const bool met_prediction =
+        std::any_of(nodes_.begin() + before, nodes_.end(), [](const Node& node) { return node.is_predicted; });
+    nodes_.resize(before);
+    return follows_predictions && met_prediction && try_inlining(call, false);
+}
+
+HotPlan::Arm HotPlan::arm_from(Point start) {
+    Arm arm{start};
+    for (unsigned steps = 0; steps <= max_select_instructions; ++steps) {
+        const Node* node = find(arm.end);
+        if (!node || !node->is_cheap || node->predecessors > 1) break;
+        arm.length += node->kind == Kind::Next ? 1 : 0;
+        arm.written = arm.written | node->written;
+        arm.end.pc = node->kind == Kind::Next ? node->next() : node->target;
+    }
+    return arm;
+}
+
+void HotPlan::try_selecting(Node& branch) {
+    if (!branch.is_direct || std::min(branch.taken, 1 - branch.taken) < least_select_share) return;
+    const Arm taken = arm_from({branch.target, branch.return_address});
+    const Arm fallen = arm_from({branch.next(), branch.return_address});
+    branch.selects = taken.end == fallen.end && taken.length + fallen.length <= max_select_instructions &&
+                     (taken.written | fallen.written).size() <= max_selected_slots;
+}
+
+}  // namespace transom::engine

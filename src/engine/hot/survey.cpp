@@ -1,0 +1,96 @@
+#include "engine/hot/survey.h"
+
+#include "support/access/guarded_access.h"
+
+namespace transom::engine {
+
+using Kind = guest::Flow::Kind;
+using ir::Op;
+
+namespace {
+
+bool is_cheap(const ir::Inst& inst) {
+    const bool divides = inst.op >= Op::div_signed && inst.op <= Op::div_wide;
+    return inst.op <= Op::select && is_integer(inst.type) && !divides;
+}
+
+}  // namespace
+
+void Survey::start(const ir::StateLayout& layout, u64 pc, guest::Mode mode) {
+    reader_.start(pc, mode);
+    ir_.start_function(layout, pc);
+    looked_at_.clear();
+    index_.clear();
+}
+
+void Survey::start_path(u64 pc) {
+    ir_.start_function(*scratch_.layout, scratch_.pc);
+    ir_.start_block(pc);
+}
+
+Survey::Summary Survey::summarize(u64 pc) {
+    // Whether an instruction reads the flags may depend on a register, and another path may bring another value.
+    if (!scratch_.layout->ephemeral.empty()) start_path(pc);
+    const size_t first = scratch_.insts.size();
+    ir_.take_touched();
+    const Step step = lift(pc);
+    const ir::Builder::Touched touched = ir_.take_touched();
+    Summary summary{.pc = pc,
+                    .target = step.target,
+                    .written = touched.written,
+                    .singles = touched.singles,
+                    .kind = step.kind,
+                    .length = step.length,
+                    .is_direct = step.is_direct,
+                    .is_cheap = step.kind == Kind::Next || (step.kind == Kind::Jump && step.is_direct),
+                    .flags = fate_of_flags(step, touched)};
+    if (const auto target = predicted_target(step)) {
+        summary.target = *target;
+        summary.is_predicted = true;
+    }
+    summary.is_cheap &= !reader_.met_volatile_code();
+    for (const ir::Inst& inst : std::span(scratch_.insts).subspan(first)) {
+        summary.is_cheap &= is_cheap(inst);
+        summary.may_stop |= inst.may_stop();
+        if (inst.reaches_slots()) summary.flags = Fate::Unknown;
+        const Op last_step = scratch_[inst.args[0]].op;
+        if (inst.op == Op::set && (last_step == Op::nan_box || last_step == Op::canonicalize)) {
+            summary.shaped.add(inst.slot());
+        }
+    }
+    return summary;
+}
+
+// As in a PLT stub. Only a target in the same file keeps its distance from one run to the next.
+std::optional<u64> Survey::predicted_target(const Step& step) {
+    const ir::Inst& load = scratch_[step.value];
+    if ((step.kind != Kind::Jump && step.kind != Kind::Call) || load.op != Op::load || load.args[1])
+        return std::nullopt;
+    if (load.args[0] && !scratch_.is_code_address(load.args[0])) return std::nullopt;
+    u64 target = 0;
+    const u64 variable = scratch_[load.args[0]].immediate + load.immediate;
+    if (!try_copy(&target, reinterpret_cast<const void*>(variable), sizeof target)) return std::nullopt;
+    const memory::CodePage here = reader_.page(step.pc);
+    const bool is_plausible = here.file && is_in_reach(target) && !(target & scratch_.layout->ignored_pc_bits);
+    return is_plausible && reader_.page(target).file_base == here.file_base ? std::optional(target) : std::nullopt;
+}
+
+Survey::Fate Survey::fate_of_flags(const Step& step, const ir::Builder::Touched& touched) {
+    const ir::SlotSet flags = scratch_.layout->ephemeral;
+    if (flags.empty() || step.kind > Kind::Return) return Fate::Unknown;
+    if (!(touched.read & flags).empty()) return Fate::Read;
+    // Only code that was never writable is sure to stay as it is now.
+    if (!reader_.page(step.pc).file || !reader_.page(step.next() - 1).file) return Fate::Unknown;
+    return (flags - touched.written).empty() ? Fate::Overwritten : Fate::Kept;
+}
+
+const Survey::Summary& Survey::look_at(u64 pc) {
+    u32& number = index_[pc];
+    if (number == 0) {
+        looked_at_.push_back(summarize(pc));
+        number = looked_at_.size();
+    }
+    return looked_at_[number - 1];
+}
+
+}  // namespace transom::engine

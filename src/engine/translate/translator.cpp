@@ -1,0 +1,123 @@
+#include "engine/translate/translator.h"
+
+#include <algorithm>
+
+#include "engine/hot/hot_lifter.h"
+#include "engine/translate/cold_lifter.h"
+#include "ir/passes/fuse.h"
+#include "ir/passes/redirect.h"
+#include "ir/passes/split_extensions.h"
+#include "ir/printer.h"
+#include "ir/verifier.h"
+#include "support/check.h"
+#include "support/output.h"
+#include "support/report.h"
+
+namespace transom::engine {
+namespace {
+
+constexpr u32 max_cold_instructions = 100;
+
+void relax_order(ir::Function& function) {
+    for (ir::Inst& inst : function.insts) {
+        if (inst.op != ir::Op::load && inst.op != ir::Op::store) continue;
+        ir::Access access = inst.access();
+        access.ordered = false;
+        inst.options = std::bit_cast<u16>(access);
+    }
+}
+
+}  // namespace
+
+Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend,
+                       CodeCache* cache, const Options& options)
+    : guest_(guest),
+      backend_(backend),
+      cache_(cache),
+      options_(options),
+      reader_(guest, memory, options.instrumenter),
+      survey_(guest, memory, options.instrumenter) {
+    if (cache) plan_.emplace(survey_, *cache, options);
+    if (options.dump_guest) reader_.list_to(&listing_);
+}
+
+void Translator::start(u64 pc, guest::Mode mode, bool is_retry) {
+    reader_.start(pc, mode, is_retry);
+    builder_.start_function(guest_.layout(), pc);
+    listing_.clear();
+}
+
+const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
+    start(pc, mode, max_instructions == 1);
+    if (!ColdLifter(builder_, reader_, false).lift_region({max_instructions, false}, branches_)) return nullptr;
+    if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
+    dump("interpreted", {});
+    return &function_;
+}
+
+const Translation* Translator::translate(u64 key, Tier tier) {
+    const u64 pc = pc_of(key);
+    branches_.clear();
+    start(pc, mode_of(key));
+    const ColdLifter::Limits limits{max_cold_instructions, options_.tiering == Tiering::Adaptive};
+    const bool is_lifted = tier == Tier::Hot
+                               ? lift_hot(key)
+                               : ColdLifter(builder_, reader_, options_.return_stack).lift_region(limits, branches_);
+    if (!is_lifted) {
+        reader_.lift(builder_, pc);
+        return nullptr;
+    }
+    if (!backend_->geometry().has_store_order && !(mode_of(key) & ordered_mode)) relax_order(function_);
+    redirect_accesses(function_, redirected_);
+    optimize(tier);
+    const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
+    dump(tier == Tier::Hot ? "hot" : "cold", code);
+
+    result_.clear();
+    const Translation header{.guest_hash = reader_.hash(),
+                             .tier = tier,
+                             .mode = mode_of(key),
+                             .guest_instructions = static_cast<u16>(reader_.instruction_count())};
+    Translation::assemble(
+        header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
+        result_);
+    return reinterpret_cast<const Translation*>(result_.data());
+}
+
+bool Translator::redirects_any_in(const Translation& translation, u64 pc) const {
+    return std::ranges::any_of(translation.parts().spans, [&](const GuestSpan& span) {
+        return redirected_.lower_bound(pc + span.start) != redirected_.lower_bound(pc + span.start + span.size);
+    });
+}
+
+bool Translator::lift_hot(u64 key) {
+    plan_->make(guest_.layout(), key);
+    const bool drops_dead_flags = (mode_of(key) & exposed_mode) == 0;
+    return HotLifter(builder_, reader_, *plan_, survey_, options_.return_stack, drops_dead_flags).lift_plan();
+}
+
+void Translator::optimize(Tier tier) {
+    if (tier == Tier::Hot) {
+        control_flow_.analyze(function_);
+        control_flow_.place_polls(function_);
+    }
+    analyze_liveness(function_, liveness_);
+    if (tier == Tier::Cold) return;
+    fuse(function_, liveness_);
+    if (backend_->geometry().sign_extends_words) split_extensions(function_, liveness_);
+    analyze_liveness(function_, liveness_);
+    // Forcing the tier is for testing it.
+    if (options_.tiering != Tiering::HotOnly) return;
+    if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
+}
+
+void Translator::dump(std::string_view kind, const codegen::Code& code) {
+    if (!options_.dump_guest && !options_.dump_ir && !options_.dump_host) return;
+    std::string text = "== " + std::string(kind) + " region " + hexadecimal(function_.pc) + "\n";
+    if (options_.dump_guest) text += "guest:\n" + listing_;
+    if (options_.dump_ir) text += "ir:\n" + to_string(function_);
+    if (options_.dump_host && !code.bytes.empty()) text += "host:\n" + backend_->disassemble(code);
+    report(text);
+}
+
+}  // namespace transom::engine

@@ -1,0 +1,51 @@
+// The pipeline from guest bytes to a translation: lift, optimise, compile.
+#pragma once
+
+#include <set>
+
+#include "engine/hot/hot_plan.h"
+#include "engine/options.h"
+#include "ir/passes/control_flow.h"
+
+namespace transom::engine {
+
+class Translator {
+public:
+    // Without a back end and its cache, it can only lift.
+    Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend, CodeCache* cache,
+               const Options& options);
+
+    // Both fail if the first instruction cannot be executed. A result lasts until the next call.
+    const ir::Function* lift(u64 pc, guest::Mode mode, u32 max_instructions);
+    const Translation* translate(u64 key, Tier tier);
+
+    // From now on, the instruction there looks for its memory wherever that has been redirected to.
+    void redirect_accesses_at(u64 pc) { redirected_.insert(pc); }
+    bool redirects_any_in(const Translation& translation, u64 pc) const;
+
+    CodeReader& reader() { return reader_; }
+
+private:
+    void start(u64 pc, guest::Mode mode, bool is_retry = false);
+    bool lift_hot(u64 key);
+    void optimize(Tier tier);
+    void dump(std::string_view kind, const codegen::Code& code);
+
+    const guest::Guest& guest_;
+    codegen::Backend* backend_;
+    CodeCache* cache_;
+    const Options& options_;
+    CodeReader reader_;
+    ir::Function function_;
+    ir::Builder builder_{function_, backend_ != nullptr && backend_->geometry().has_carry_flag};
+    ir::Liveness liveness_;
+    ir::ControlFlow control_flow_;
+    Survey survey_;
+    std::optional<HotPlan> plan_;
+    std::vector<i32> branches_;
+    std::set<u64> redirected_;
+    std::string listing_;
+    std::vector<u8> result_;
+};
+
+}  // namespace transom::engine

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "guest/guest.h"
+#include "guest/x86/features.h"
+
+namespace transom::guest::x86 {
+
+// Its state is a State, which must be reset() before the first run.
+class X86Guest final : public Guest {
+public:
+    constexpr explicit X86Guest(Model chosen) : model(chosen) {}
+
+    std::string name() const override;
+    const ir::StateLayout& layout() const override;
+    Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const override;
+    std::string disassemble(u64 pc, std::span<const u8> bytes) const override;
+    IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes) const override;
+    Mode mode(const void* opaque) const override;
+    u8 float_control(const void* state) const override;
+    void accrue_float_flags(void* state, u8 flags) const override;
+
+    const Model model;
+};
+
+// With everything that is implemented.
+const Guest& guest();
+
+}  // namespace transom::guest::x86

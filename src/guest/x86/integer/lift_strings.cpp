@@ -1,0 +1,124 @@
+// String instructions. One with a repeat prefix does part of its work and then branches to itself, so the registers
+// show its progress at any fault or signal. That part is one element, or many for a forward move or store.
+#include <algorithm>
+
+#include "guest/x86/integer/integer_lifter.h"
+#include "support/access/guarded_access.h"
+#include "support/bits.h"
+
+namespace transom::guest::x86 {
+namespace {
+
+using ir::Address;
+using ir::Value;
+
+constexpr u64 page_size = 4096;
+// How many elements may pass before a signal gets its turn.
+constexpr u64 bulk_limit = 1 << 16;
+
+u64 rest_of_page(u64 address) { return page_size - address % page_size; }
+
+bool copy_guest(u64 to, u64 from, u64 bytes) {
+    return try_copy(reinterpret_cast<void*>(to), reinterpret_cast<const void*>(from), bytes);
+}
+
+// These two give the number of elements that they finished before any fault. Each chunk either stays within its pages
+// or is one element, so it happens in full or not at all.
+u64 move_elements(void*, u64 to, u64 from, u64 count, u64 size) {
+    const u64 total = std::min(count, bulk_limit) * size;
+    // Where the two overlap, a chunk may read only what earlier chunks have finished writing.
+    const u64 distance = to == from ? page_size : std::min(to - from, from - to);
+    u64 done = 0;
+    while (done < total) {
+        const u64 room = std::min({total - done, distance, rest_of_page(to + done), rest_of_page(from + done)});
+        const u64 chunk = std::max(size, align_down(room, size));
+        if (!copy_guest(to + done, from + done, chunk)) break;
+        done += chunk;
+    }
+    return done >> std::countr_zero(size);
+}
+
+u64 store_elements(void*, u64 to, u64 value, u64 count, u64 size) {
+    const u64 total = std::min(count, bulk_limit) * size;
+    for (u64 bits = 8 * size; bits < 64; bits *= 2) value = value << bits | (value & low_mask(bits));
+    u64 done = 0;
+    while (done < total) {
+        const u64 chunk = std::max(size, align_down(std::min(total - done, rest_of_page(to + done)), size));
+        const bool stored = chunk == size ? try_copy(reinterpret_cast<void*>(to + done), &value, size)
+                                          : try_fill(reinterpret_cast<void*>(to + done), value, chunk);
+        if (!stored) break;
+        done += chunk;
+    }
+    return done >> std::countr_zero(size);
+}
+
+constexpr ir::Helper move_helper{"rep_movs", move_elements, ir::Helper::Reach::PlainState};
+constexpr ir::Helper store_helper{"rep_stos", store_elements, ir::Helper::Reach::PlainState};
+
+}  // namespace
+
+void IntegerLifter::advance(Gpr number, Value amount) {
+    const Value sum = ir.add(ir.get(number), amount, integer_type(core.instruction.address_size));
+    // A string instruction with a count of zero leaves even the upper halves alone.
+    ir.set(number, core.instruction.address_size == 8 ? sum : ir.select(amount, sum, ir.get(number)));
+}
+
+void IntegerLifter::string(StringOperation operation) {
+    using enum StringOperation;
+    const Instruction::Repeat repeat = core.instruction.repeat;
+    if (repeat == Instruction::Repeat::None) return string_element(operation, ir.constant(1));
+
+    const bool is_plain = (core.mode & (mode_bit::backwards | mode_bit::checked)) == 0 && !ir.shows_accesses();
+    if ((operation == Move || operation == Store) && is_plain && core.instruction.address_size == 8) {
+        string_in_bulk(operation);
+    } else {
+        const Value count = ir.compare(Condition::NotEqual, string_register(rcx), 0);
+        string_element(operation, count);
+        advance(rcx, ir.neg(count));
+    }
+    Value goes_on = ir.compare(Condition::NotEqual, string_register(rcx), 0);
+    if (operation == Compare || operation == Scan) {
+        const auto code = repeat == Instruction::Repeat::WhileEqual ? ConditionCode::E : ConditionCode::Ne;
+        goes_on = ir.bit_and(goes_on, flags.condition(code));
+    }
+    branch_to(core.pc, goes_on);
+}
+
+// The count is 0 or 1.
+void IntegerLifter::string_element(StringOperation operation, Value count) {
+    using enum StringOperation;
+    const auto unless_idle = [&](const Address& address) -> Address {
+        if (ir.constant_of(count) == 1) return address;
+        const Value scratch = ir.add(ir.emit(Op::state_address, Type::I64), offsetof(State, scratch));
+        return {ir.select(count, ir.address_of(address), scratch)};
+    };
+    const bool uses_source = operation != Store && operation != Scan;
+    const Value value = uses_source ? core.load(size, unless_idle(core.in_segment({ir.get(rsi)}))) : ir.get(rax);
+    if (operation == Load) {
+        write_if(count, {Operand::Kind::Gpr, rax, static_cast<u16>(size)}, value);
+    } else if (const Address destination = unless_idle({string_register(rdi)}); operation <= Store) {
+        core.store(size, destination, value);
+    } else {
+        const Value other = core.load(size, destination);
+        flags.unless_zero(count, [&] { flags.set(FlagOperation::Compare, size, value, other); });
+    }
+    const Value distance = ir.select(count, core.mode & mode_bit::backwards ? -i64{size} : size, 0);
+    if (uses_source) advance(rsi, distance);
+    if (operation != Load) advance(rdi, distance);
+}
+
+void IntegerLifter::string_in_bulk(StringOperation operation) {
+    const bool moves = operation == StringOperation::Move;
+    const Value source = moves ? ir.address_of(core.in_segment({ir.get(rsi)})) : ir.get(rax);
+    const Value count = ir.get(rcx);
+    const Value done = ir.call_helper(moves ? move_helper : store_helper, {ir.get(rdi), source, count, size});
+    // A fault after some progress happens again in the next round, with none.
+    ir.stop_if(ir.compare(Condition::Below, done, ir.compare(Condition::NotEqual, count, 0)),
+               ir::StopReason::MemoryFault);
+    const Value distance = ir.mul(done, size);
+    if (moves) advance(rsi, distance);
+    advance(rdi, distance);
+    ir.set(rcx, ir.sub(count, done));
+}
+
+}  // namespace transom::guest::x86

@@ -1,0 +1,156 @@
+#include "guest/x86/lifter.h"
+
+#include "support/bits.h"
+
+namespace transom::guest::x86 {
+
+using ir::Address;
+using ir::Condition;
+using ir::Type;
+using ir::Value;
+
+Flow Lifter::lift(std::span<const u8> bytes) {
+    const Decoding decoding = decode(bytes, model, instruction);
+    if (decoding == Decoding::Truncated) return {.kind = Flow::Kind::Truncated};
+    const bool is_valid = decoding == Decoding::Valid;
+    // Whether the bytes are illegal may depend on any of them.
+    flow.length = is_valid ? instruction.length : std::min<size_t>(bytes.size(), 15);
+    if (mode & mode_bit::checked) take_owed_trap();
+
+    if (decoding == Decoding::TooLong) {
+        raise(Vector::GeneralProtection);
+    } else if (!is_valid ||
+               !(lift_integer(*this) || lift_vector(*this) || lift_x87(*this) || lift_processor_state(*this))) {
+        reject();
+    }
+
+    if (mode & mode_bit::checked) owe_trap();
+    return flow;
+}
+
+// The trap after an instruction is taken at the start of the next one, wherever that is.
+void Lifter::take_owed_trap() {
+    const Value step = ir.load_state(Type::I64, 1, offsetof(State, step));
+    ir.store_state(Type::I64, 1, offsetof(State, step), 0);
+    raise_if(ir.compare(Condition::Equal, step, step_state::traps), Vector::Debug, after_step);
+    const Value control = ir.load_state(Type::I64, 4, offsetof(State, control_flags));
+    traps_afterwards_ =
+        ir.select(step, ir.bit_and(step, step_state::traps), ir.compare(Condition::AnyBits, control, rflag::trap));
+}
+
+void Lifter::owe_trap() {
+    const bool enters_kernel = flow.kind == Flow::Kind::StopAt ||
+                               (flow.kind == Flow::Kind::StopAfter && flow.reason != ir::StopReason::Redispatch);
+    // This one holds off its trap, so that the next instruction can load the stack pointer.
+    const bool moves_to_ss = instruction.mnemonic == ZYDIS_MNEMONIC_MOV && operand(0).kind == Operand::Kind::Segment &&
+                             static_cast<Segment>(operand(0).number) == Segment::Ss;
+    if (!enters_kernel && !moves_to_ss) ir.store_state(Type::I64, 1, offsetof(State, step), traps_afterwards_);
+}
+
+void Lifter::restart_if(Value condition) {
+    const Value traps = traps_afterwards_ ? traps_afterwards_ : ir.constant(0);
+    ir.store_state(Type::I64, 1, offsetof(State, step), ir.bit_or(traps, step_state::unfinished));
+    ir.stop_if(condition, ir::StopReason::Redispatch);
+    ir.store_state(Type::I64, 1, offsetof(State, step), 0);
+}
+
+// The manuals leave it to the processor whether whole vectors and saved states are checked.
+void Lifter::check_alignment(unsigned size, const Address& address) {
+    constexpr unsigned largest_checked = 10;
+    if (!(mode & mode_bit::checked) || size < 2 || size > largest_checked) return;
+    const Value control = ir.load_state(Type::I64, 4, offsetof(State, control_flags));
+    const Value excess = ir.bit_and(ir.address_of(address), std::bit_floor(size) - 1);
+    raise_if(ir.select(ir.bit_and(control, rflag::alignment_check), excess, 0), Vector::AlignmentCheck);
+}
+
+Value Lifter::read(const Operand& source) {
+    switch (source.kind) {
+        case Operand::Kind::Gpr: return ir.get(source.number);
+        case Operand::Kind::HighByte: return ir.shr(ir.get(source.number), 8, Type::I32);
+        case Operand::Kind::Memory: return load(source.size, address());
+        default: return ir.constant(instruction.immediates[source.number]);
+    }
+}
+
+Value Lifter::read_signed(const Operand& source, Type type) {
+    if (!source.is_memory()) return ir.sign_extend(read(source), 8 * source.size, type);
+    const auto size = static_cast<u8>(source.size);
+    return ir.load(type, {.size = size, .is_signed = size < ir::size_of(type), .ordered = true}, address());
+}
+
+void Lifter::write(const Operand& destination, Value value) {
+    if (destination.kind == Operand::Kind::Gpr) return write_gpr(destination.number, destination.size, value);
+    if (destination.is_memory()) return store(destination.size, address(), value);
+    const Value rest = ir.bit_and(ir.get(destination.number), ~u64{0xff00});
+    ir.set(destination.number, ir.bit_or(rest, ir.shl(ir.zero_extend(value, 8), 8)));
+}
+
+void Lifter::write_gpr(u8 number, unsigned size, Value value) {
+    if (size == 8) return ir.set(number, value);
+    if (size == 4) return ir.set(number, ir.zero_extend(value, 32));
+    const Value old = ir.get(number);
+    // Compilers clear a register before they set its low byte.
+    ir.set(number, ir.constant_of(old) == 0 ? ir.zero_extend(value, 8 * size) : ir.insert_low(old, value, 8 * size));
+}
+
+Address Lifter::effective_address() {
+    const MemoryReference& memory = instruction.memory;
+    if (memory.base == MemoryReference::next_instruction) return {ir.address(next_pc() + memory.displacement)};
+    if (!fits_signed(memory.displacement, 32)) return {ir.constant(memory.displacement)};
+    Address address{.displacement = memory.displacement};
+    if (memory.base != MemoryReference::none) address.base = ir.get(memory.base);
+    if (memory.index != MemoryReference::none && !memory.vector_index_size) {
+        address.index = ir.get(memory.index);
+        address.scale = memory.scale;
+    }
+    return address;
+}
+
+Address Lifter::in_segment(Address offset) {
+    if (instruction.address_size == 4) offset = {ir.address_of(offset, Type::I32)};
+    if (instruction.segment == Segment::Ds) return offset;
+    const Value base = segment_base(instruction.segment);
+    if (!offset.base) return {base, offset.displacement, offset.index, offset.scale};
+    if (!offset.index) return {base, offset.displacement, offset.base};
+    return {ir.add(base, offset.base), offset.displacement, offset.index, offset.scale};
+}
+
+Address Lifter::address(i32 offset) {
+    if (!address_) {
+        address_ = in_segment(effective_address());
+        if (mode & mode_bit::checked) {
+            for (const Operand& each : instruction.operands)
+                check_alignment(each.is_memory() ? each.size : 0, *address_);
+        }
+    }
+    if (!fits_signed(address_->displacement + offset, 32)) return {ir.address_of(*address_), offset};
+    return {address_->base, address_->displacement + offset, address_->index, address_->scale};
+}
+
+Value Lifter::load(unsigned size, const Address& from) {
+    check_alignment(size, from);
+    return ir.load(Type::I64, {.size = static_cast<u8>(size), .ordered = true}, from);
+}
+
+void Lifter::store(unsigned size, const Address& to, ir::Operand value) {
+    check_alignment(size, to);
+    ir.store(Type::I64, {.size = static_cast<u8>(size), .ordered = true}, to, value);
+}
+
+void Lifter::raise(Vector vector, u32 error_code) {
+    flow.kind = Flow::Kind::StopAt;
+    flow.reason = ir::StopReason::Exception;
+    flow.value = ir.constant(static_cast<i64>(exception_detail(vector, error_code)));
+}
+
+void Lifter::stop_after(ir::StopReason reason, Value detail) {
+    flow.kind = Flow::Kind::StopAfter;
+    flow.reason = reason;
+    flow.value = detail;
+}
+
+void Lifter::raise_if(Value condition, Vector vector, u32 error_code) {
+    ir.stop_if(condition, ir::StopReason::Exception, exception_detail(vector, error_code));
+}
+
+}  // namespace transom::guest::x86

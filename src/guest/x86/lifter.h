@@ -1,0 +1,89 @@
+// What every family of instructions lifts with: the decoded instruction, its operands, the flags, and how it ends.
+// A Lifter lives for one instruction, and offers it to each family in turn.
+#pragma once
+
+#include "guest/guest.h"
+#include "guest/x86/decode/decoder.h"
+#include "guest/x86/flags/flags.h"
+
+namespace transom::guest::x86 {
+
+namespace mode_bit {
+constexpr Mode checked = 1;          // The trap or alignment-check flag is set, or a trap is owed.
+constexpr Mode backwards = 2;        // The direction flag is set.
+constexpr Mode simd_exceptions = 4;  // MXCSR unmasks some.
+}  // namespace mode_bit
+
+// The type that integer arithmetic of `size` bytes is done in.
+constexpr ir::Type integer_type(unsigned size) { return size == 8 ? ir::Type::I64 : ir::Type::I32; }
+
+class Lifter {
+public:
+    Lifter(ir::Builder& builder, u64 address, Mode mode_bits, Model cpu_model)
+        : ir(builder), flags(builder), pc(address), mode(mode_bits), model(cpu_model) {}
+
+    Flow lift(std::span<const u8> bytes);
+
+    const Operand& operand(unsigned index) const { return instruction.operands[index]; }
+    i64 immediate() const { return instruction.immediates[0]; }
+    u64 next_pc() const { return pc + instruction.length; }
+
+    // Integer operands: general registers, memory and immediates. The bits above an operand's size are unspecified
+    // when it is read, and ignored when it is written.
+    ir::Value read(const Operand& source);
+    ir::Value read_unsigned(const Operand& source) { return ir.zero_extend(read(source), 8 * source.size); }
+    ir::Value read_signed(const Operand& source, ir::Type type = ir::Type::I64);
+    void write(const Operand& destination, ir::Value value);
+    // Keeps the rest of the register for a size of 1 or 2, and clears it for 4.
+    void write_gpr(u8 number, unsigned size, ir::Value value);
+
+    // Of the memory operand. It is worked out once, so it stays the same when the instruction changes registers.
+    ir::Address address(i32 offset = 0);
+    ir::Value address_value() { return ir.address_of(address()); }
+    void move_memory_operand(const ir::Address& offset) { address_ = in_segment(offset); }
+    // The same without the segment's base and, for a gather, without the index.
+    ir::Address effective_address();
+    // Adds the base of the instruction's segment to an offset, which it first cuts to the address size.
+    ir::Address in_segment(ir::Address offset);
+    ir::Value segment_base(Segment segment) { return ir.load_state(ir::Type::I64, 8, base_offset(segment)); }
+
+    // Ordered accesses to guest memory. An integer load is zero-extended.
+    ir::Value load(unsigned size, const ir::Address& from);
+    void store(unsigned size, const ir::Address& to, ir::Operand value);
+
+    // These three end the instruction: it raises an exception, is illegal, or may have changed the Mode.
+    void raise(Vector vector, u32 error_code = 0);
+    void reject() { flow.kind = Flow::Kind::StopAt; }
+    void stop_after(ir::StopReason reason, ir::Value detail = ir::no_value);
+    // Must come before the instruction's first change to the state.
+    void raise_if(ir::Value condition, Vector vector, u32 error_code = 0);
+    // Runs the instruction again, in the Mode that it has just asked for. Likewise comes before any other change.
+    void restart_if(ir::Value condition);
+
+    ir::Builder& ir;
+    Flags flags;
+    Instruction instruction;
+    Flow flow;
+    const u64 pc;
+    const Mode mode;
+    const Model model;
+
+private:
+    void take_owed_trap();
+    void owe_trap();
+    void check_alignment(unsigned size, const ir::Address& address);
+
+    std::optional<ir::Address> address_;
+    ir::Value traps_afterwards_ = ir::no_value;
+};
+
+// Each family has a table of mnemonics, and returns false for an instruction that is not in it.
+bool lift_integer(Lifter& lifter);
+bool lift_vector(Lifter& lifter);
+bool lift_x87(Lifter& lifter);
+bool lift_processor_state(Lifter& lifter);  // cpuid, xgetbv, fxsave, xsave and their kin.
+
+// Begins every x87 or MMX instruction that waits for unmasked exceptions.
+void raise_pending_x87_error(Lifter& lifter);
+
+}  // namespace transom::guest::x86

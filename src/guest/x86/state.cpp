@@ -1,0 +1,68 @@
+#include "guest/x86/state.h"
+
+#include <string_view>
+
+#include "guest/x86/flags/flag_recipe.h"
+
+namespace transom::guest::x86 {
+namespace {
+
+constexpr ir::SlotInfo describe(std::string_view name, size_t offset, ir::Type type, int number = -1) {
+    ir::SlotInfo info{.offset = static_cast<u16>(offset), .type = type};
+    char* end = info.name + name.copy(info.name, name.size());
+    if (number >= 10) *end++ = '1';
+    if (number >= 0) *end = static_cast<char>('0' + number % 10);
+    return info;
+}
+
+constexpr auto slots = [] {
+    using enum ir::Type;
+    constexpr std::array old_names{"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi"};
+    std::array<ir::SlotInfo, slot::count> table{};
+    for (int i = 0; i < 16; ++i) {
+        const size_t offset = offsetof(State, gpr) + 8 * i;
+        table[i] = i < 8 ? describe(old_names[i], offset, I64) : describe("r", offset, I64, i);
+        table[slot::xmm(i)] = describe("xmm", offsetof(State, xmm) + 16 * i, V128, i);
+        table[slot::ymm_high(i)] = describe("ymmh", offsetof(State, ymm_high) + 16 * i, V128, i);
+    }
+    table[slot::flag_recipe] = describe("recipe", offsetof(State, flags.recipe), I64);
+    table[slot::flag_a] = describe("flag_a", offsetof(State, flags.a), I64);
+    table[slot::flag_b] = describe("flag_b", offsetof(State, flags.b), I64);
+    table[slot::flag_stepped] = describe("stepped", offsetof(State, flags.stepped), I64);
+    return table;
+}();
+
+constexpr auto ranking = [] {
+    std::array<ir::Slot, 36> order{rax, rsp, rdx, rbx, rdi, rsi, rcx, rbp, r12, r8, r13, r14, r15, r9, r10, r11};
+    for (unsigned i = 0; i < 16; ++i) order[16 + i] = slot::xmm(i);
+    for (unsigned i = 0; i < 4; ++i) order[32 + i] = slot::flag_recipe + i;
+    return order;
+}();
+
+constexpr ir::StateLayout layout{.slots = slots,
+                                 .ranking = ranking,
+                                 .ephemeral = ir::SlotSet(u64{0xf} << slot::flag_recipe),
+                                 .pc_offset = offsetof(State, pc),
+                                 .size = sizeof(State)};
+
+}  // namespace
+
+const ir::StateLayout& state_layout() { return layout; }
+
+void reset(State& state) {
+    state = {};
+    state.mxcsr = 0x1f80;
+    state.x87.control = 0x37f;
+    state.selectors[static_cast<u8>(Segment::Cs)] = user_code_selector;
+    state.selectors[static_cast<u8>(Segment::Ss)] = user_data_selector;
+}
+
+u64 read_rflags(const State& state) { return status_flags(state.flags) | state.control_flags | rflag::always_set; }
+
+void write_rflags(State& state, u64 rflags) {
+    state.flags = {.a = rflags & rflag::status};
+    state.control_flags = rflags & rflag::control;
+    state.step = 0;
+}
+
+}  // namespace transom::guest::x86

@@ -1,0 +1,151 @@
+// The registers of an x86-64 task, and which of them are slots.
+#pragma once
+
+#include <array>
+
+#include "ir/state_layout.h"
+#include "support/types.h"
+
+namespace transom::guest::x86 {
+
+// In encoding order. A general register's number is also its slot.
+enum Gpr : u8 { rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15 };
+
+namespace rflag {
+constexpr u32 carry = 1 << 0;
+constexpr u32 parity = 1 << 2;
+constexpr u32 adjust = 1 << 4;
+constexpr u32 zero = 1 << 6;
+constexpr u32 sign = 1 << 7;
+constexpr u32 trap = 1 << 8;
+constexpr u32 direction = 1 << 10;
+constexpr u32 overflow = 1 << 11;
+constexpr u32 nested_task = 1 << 14;
+constexpr u32 resume = 1 << 16;
+constexpr u32 alignment_check = 1 << 18;
+constexpr u32 identification = 1 << 21;
+
+constexpr u32 status = carry | parity | adjust | zero | sign | overflow;
+constexpr u32 control = trap | direction | nested_task | alignment_check | identification;
+constexpr u32 checks = trap | alignment_check;
+constexpr u32 always_set = 0x202;  // The reserved bit 1, and interrupts enabled.
+}  // namespace rflag
+
+// The status flags, as the operation that last set them; flag_recipe.h has the format. All zero is all clear.
+struct LazyFlags {
+    u64 recipe;
+    u64 a;
+    u64 b;
+    u64 stepped;
+};
+
+// Also an MMX register, which is the significand.
+struct X87Register {
+    u64 significand;
+    u16 sign_exponent;
+};
+
+// What nearly every x87 instruction changes, small enough to be copied at once.
+struct alignas(4) X87Words {
+    u16 status;  // Without the top of the stack.
+    u8 top;
+    u8 valid;  // One bit for each physical register that is not empty.
+
+    // A place is counted from the top of the stack.
+    constexpr unsigned physical(unsigned place) const { return (top + place) & 7; }
+    constexpr bool is_empty(unsigned place) const { return (valid >> physical(place) & 1) == 0; }
+    constexpr void fill(unsigned place) { valid |= 1 << physical(place); }
+    constexpr void free(unsigned place) { valid &= ~(1 << physical(place)); }
+    constexpr void pop() {
+        free(0);
+        top = physical(1);
+    }
+};
+
+struct X87State {
+    std::array<X87Register, 8> registers;  // By physical number.
+    X87Words words;
+    u16 control;
+    u16 last_opcode;
+    u64 last_instruction;
+    u64 last_operand;
+    X87Register outgoing;     // A value on its way to memory,
+    X87Words outgoing_words;  // and the words once it has arrived.
+};
+
+struct State {
+    std::array<u64, 16> gpr;
+    LazyFlags flags;
+    u64 pc;
+    u64 fs_base;
+    u64 gs_base;
+    u32 control_flags;  // The rflag::control bits.
+    u32 mxcsr;
+    std::array<u128, 16> xmm;
+    std::array<u128, 16> ymm_high;
+    X87State x87;
+    u64 scratch;                   // What a string instruction accesses when its count is zero.
+    std::array<u16, 6> selectors;  // By Segment.
+    u64 masked_lane;               // Takes the accesses of lanes that are masked off.
+    u8 step;                       // The step_state bits.
+};
+
+namespace step_state {
+constexpr u8 traps = 1;       // The last instruction began under the trap flag.
+constexpr u8 unfinished = 2;  // It has changed the Mode and starts again, so its trap is not yet due.
+}  // namespace step_state
+
+enum class Segment : u8 { Es, Cs, Ss, Ds, Fs, Gs };
+constexpr u16 user_code_selector = 0x33;
+constexpr u16 user_data_selector = 0x2b;
+
+// For FS and GS.
+constexpr unsigned base_offset(Segment segment) {
+    return segment == Segment::Fs ? offsetof(State, fs_base) : offsetof(State, gs_base);
+}
+
+namespace slot {
+constexpr ir::Slot flag_recipe = 16;
+constexpr ir::Slot flag_a = 17;
+constexpr ir::Slot flag_b = 18;
+constexpr ir::Slot flag_stepped = 19;
+constexpr ir::Slot xmm(unsigned number) { return 20 + number; }
+constexpr ir::Slot ymm_high(unsigned number) { return 36 + number; }
+constexpr unsigned count = 52;
+}  // namespace slot
+
+const ir::StateLayout& state_layout();
+
+// Gives every register the value that it has when a program starts.
+void reset(State& state);
+
+u64 read_rflags(const State& state);
+// Changes the bits that user code may change, and forgets a trap that was owed.
+void write_rflags(State& state, u64 rflags);
+
+// The processor's exception numbers, which Linux reports as the trap number.
+enum class Vector : u8 {
+    DivideError = 0,
+    Debug = 1,
+    Breakpoint = 3,
+    Overflow = 4,
+    InvalidOpcode = 6,  // Is reported as StopReason::IllegalInstruction.
+    SegmentNotPresent = 11,
+    StackFault = 12,
+    GeneralProtection = 13,  // StopReason::MisalignedAccess is one too, with error code 0.
+    PageFault = 14,          // Is reported as StopReason::MemoryFault or FetchFault.
+    X87Error = 16,
+    AlignmentCheck = 17,
+    SimdError = 19,
+};
+
+// The detail of StopReason::Exception. The PC is what the processor would report: past the instruction for a trap.
+constexpr u64 exception_detail(Vector vector, u32 error_code = 0) {
+    return static_cast<u8>(vector) | u64{error_code} << 8;
+}
+// Stands in for the error code of Vector::Debug, which has none, when the trap flag is the cause.
+constexpr u32 after_step = 1;
+constexpr Vector vector_of(u64 detail) { return static_cast<Vector>(detail & 0xff); }
+constexpr u32 error_code_of(u64 detail) { return detail >> 8; }
+
+}  // namespace transom::guest::x86

@@ -1,0 +1,163 @@
+// Floating-point arithmetic and conversions. A scalar instruction is a scalar operation, which reads the low lanes of
+// its vectors, and then the insertion of its result into the first source.
+#include "guest/x86/vector/mxcsr.h"
+#include "guest/x86/vector/vector_lifter.h"
+
+namespace transom::guest::x86 {
+namespace {
+
+using ir::FloatOptions;
+
+constexpr ir::IntegerKind signed_integer(unsigned size) {
+    return size == 8 ? ir::IntegerKind::Signed64 : ir::IntegerKind::Signed32;
+}
+
+}  // namespace
+
+ir::Value VectorLifter::floating(Op op, Lane lane, Shape shape, std::array<ir::Operand, 4> operands,
+                                 FloatOptions options, i64 detail) {
+    watch_for_exceptions();
+    options.nans = ir::NanRule::Propagate;
+    options.lane = lane;
+    return ir_.floating(op, shape == Shape::Packed ? ir::Type::V128 : scalar_type(lane), options, operands, detail);
+}
+
+// The scalar form keeps the other lanes of `upper`.
+ir::Value VectorLifter::in_shape(Op op, Lane lane, Shape shape, Value upper, std::array<Value, 3> operands,
+                                 FloatOptions options, i64 detail) {
+    const auto [a, b, c] = operands;
+    if (shape == Shape::Packed) return floating(op, lane, shape, {a, b, c}, options, detail);
+    return floating(Op::vscalar, lane, Shape::Packed, {upper, a, b, c}, options, ir::scalar_detail(op, detail));
+}
+
+void VectorLifter::arithmetic(Op op, Lane lane, Shape shape, FloatOptions options, i64 detail) {
+    map_sources([&](Value a, Value b, unsigned) { return in_shape(op, lane, shape, a, {a, b}, options, detail); });
+}
+
+void VectorLifter::function(Op op, Lane lane, Shape shape, FloatOptions options) {
+    const auto apply = [&](Value upper, Value a, unsigned) {
+        return in_shape(op, lane, shape, upper, {a}, options, 0);
+    };
+    if (shape == Shape::Scalar) return map_sources(apply);
+    map_source([&](Value a, unsigned half) { return apply(a, a, half); });
+}
+
+// Bit 2 of a predicate negates it, bit 3 only its answer for NaNs, and bit 4 whether it signals.
+void VectorLifter::compare_lanes(Op op, Lane lane, Shape shape) {
+    using namespace ir::float_order;
+    constexpr std::array<u8, 4> basic{equal, less, less | equal, unordered};
+    const unsigned predicate = immediate() & (is_vex_ ? 31 : 7);
+    const unsigned orders = basic[predicate & 3] ^ (predicate & 4 ? all : 0) ^ (predicate & 8 ? unordered : 0);
+    const bool signaling = ((basic[predicate & 3] & less) != 0) != ((predicate & 16) != 0);
+    arithmetic(op, lane, shape, FloatOptions{.signaling = signaling}, orders);
+}
+
+void VectorLifter::compare_to_flags(Lane lane, bool signaling) {
+    static_assert(ir::float_relation::unordered == (rflag::zero | rflag::parity | rflag::carry) &&
+                  ir::float_relation::less == rflag::carry && ir::float_relation::equal == rflag::zero);
+    const Value b = read_low(operand(1));
+    const Value a = read_low(operand(0));
+    floating(Op::fsignal, lane, Shape::Scalar, {a, b}, FloatOptions{.signaling = signaling});
+    raise_unmasked_exceptions();
+    lifter_.flags.set_raw(
+        ir_.floating(Op::frelation, scalar_type(lane), FloatOptions{.nans = ir::NanRule::Propagate}, {a, b}));
+}
+
+Rounding VectorLifter::immediate_rounding() const {
+    return immediate() & 4 ? Rounding::Current : rounding_of(immediate());
+}
+
+void VectorLifter::round(Op op, Lane lane, Shape shape) {
+    function(op, lane, shape, FloatOptions{.rounding = immediate_rounding(), .signaling = !(immediate() & 8)});
+}
+
+void VectorLifter::horizontal_float(Op op, Lane lane) {
+    map_sources([&](Value a, Value b, unsigned) {
+        return floating(op, lane, Shape::Packed, {alternate_lanes(lane, a, b, 0), alternate_lanes(lane, a, b, 1)});
+    });
+}
+
+void VectorLifter::dot_product(Lane lane) {
+    const Halves b = read(second());
+    const Halves a = read(first());
+    const unsigned used = immediate() >> 4;
+    Halves sums = each_half([&](unsigned half) {
+        return floating(Op::fmul, lane, Shape::Packed,
+                        {keep_lanes(lane, a[half], used), keep_lanes(lane, b[half], used)});
+    });
+    for (unsigned terms = count_of(lane); terms > 1; terms /= 2) {
+        raise_unmasked_exceptions();  // Each step is an operation of its own.
+        sums = each_half([&](unsigned half) {
+            return floating(
+                Op::fadd, lane, Shape::Packed,
+                {alternate_lanes(lane, sums[half], sums[half], 0), alternate_lanes(lane, sums[half], sums[half], 1)});
+        });
+    }
+    finish(each_half([&](unsigned half) { return keep_lanes(lane, sums[half], immediate()); }));
+}
+
+// The digits of `order` number the operands that are the two factors and the addend.
+void VectorLifter::fused(Op op, Lane lane, Shape shape, unsigned order, unsigned negations) {
+    const std::array sources{read(operand(0)), read(operand(1)), read(operand(2))};
+    finish(each_half([&](unsigned half) {
+        const auto source = [&](unsigned place) { return sources[order / place % 10 - 1][half]; };
+        return in_shape(op, lane, shape, sources[0][half], {source(100), source(10), source(1)}, FloatOptions{},
+                        negations);
+    }));
+}
+
+void VectorLifter::convert(Op op, Rounding rounding) {
+    function(op, Lane::F32, Shape::Packed, FloatOptions{.rounding = rounding});
+}
+
+void VectorLifter::convert_widening(Op op, Lane lane) {
+    const Value a = read_low(operand(1));
+    finish(each_half([&](unsigned half) { return floating(op, lane, Shape::Packed, {bytes_from(a, 8 * half)}); }));
+}
+
+void VectorLifter::convert_narrowing(Op op, Lane lane, Rounding rounding) {
+    const Halves a = read(operand(1));
+    const auto [low, high] = each_half([&](unsigned half) {
+        return floating(op, lane, Shape::Packed, {a[half]}, FloatOptions{.rounding = rounding});
+    });
+    finish({high ? join_low_halves(low, high) : low});
+}
+
+// A store that faults leaves the flags as they were.
+void VectorLifter::convert_to_halves() {
+    if (operand(0).is_memory()) {
+        try_store(lifter_.address());
+        try_store({ir_.bit_and(ir_.address_of(lifter_.address(operand(0).size - 1)), -operand(0).size)});
+    }
+    convert_narrowing(Op::vfloat_to_half, Lane::F32, immediate_rounding());
+}
+
+// In these two, lanes beyond the MMX register's are cleared so that they raise nothing.
+void VectorLifter::convert_from_mmx() {
+    map_sources([&](Value a, Value b, unsigned) {
+        const Value pair = ir_.vector(Op::vkeep_low, Lane::I64, {b});
+        return ir_.vector(Op::vinsert_low, Lane::I64,
+                          {a, floating(Op::vint_to_float, Lane::F32, Shape::Packed, {pair})});
+    });
+}
+
+void VectorLifter::convert_to_mmx(Rounding rounding) {
+    const Value pair = ir_.vector(Op::vkeep_low, Lane::I64, {read_low(operand(1))});
+    finish({floating(Op::vfloat_to_int, Lane::F32, Shape::Packed, {pair}, FloatOptions{.rounding = rounding})});
+}
+
+void VectorLifter::convert_from_integer(Lane lane) {
+    const Value integer = lifter_.read(second());
+    const Value result = floating(Op::int_to_float, lane, Shape::Scalar, {integer},
+                                  FloatOptions{.integer = signed_integer(second().size)});
+    finish({ir_.vector(Op::vinsert_low, lane, {read_low(first()), result})});
+}
+
+void VectorLifter::convert_to_integer(Lane lane, Rounding rounding) {
+    const Value result = floating(Op::float_to_int, lane, Shape::Scalar, {read_low(operand(1))},
+                                  FloatOptions{.rounding = rounding, .integer = signed_integer(operand(0).size)});
+    raise_unmasked_exceptions();
+    lifter_.write_gpr(operand(0).number, 8, result);
+}
+
+}  // namespace transom::guest::x86

@@ -1,0 +1,242 @@
+// Creating and ending tasks. The host's clone gets the guest's own flags, so the kernel does the sharing, the tid
+// words and the robust list. Only the stack and the thread pointer are the guest's rather than the host's.
+#include <linux/sched.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+
+#include "linux/abi/guest_access.h"
+#include "linux/calls/kernel_access.h"
+#include "linux/report/strace.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
+#include "memory/large_pages.h"
+#include "support/access/granule_exchange.h"
+#include "support/bits.h"
+#include "support/heap.h"
+#include "support/system/only_thread.h"
+
+namespace transom::os {
+namespace {
+
+// A request in the terms of clone3. For clone, `flags` includes the exit signal and `stack` is the stack pointer.
+struct Clone {
+    CallId call;
+    clone_args given;
+
+    bool has(u64 flag) const { return given.flags & flag; }
+    u64 stack_pointer() const { return given.stack + given.stack_size; }
+};
+
+// The arguments of the host's call. They may point into `block`.
+Arguments host_arguments(const Clone& request, clone_args& block, const HostStacks* stacks) {
+    block = request.given;
+    block.flags &= ~u64{CLONE_SETTLS};
+    block.tls = 0;
+    block.stack_size = stacks ? HostStacks::stack_size : 0;
+    block.stack = stacks ? stacks->stack_top() - block.stack_size : 0;
+    if (request.call == CallId::clone3) return {address_of(block), sizeof block};
+    return host::clone_arguments(block.flags, block.stack + block.stack_size, block.parent_tid, block.child_tid);
+}
+
+void set_child_registers(Task& child, const Clone& request) {
+    if (request.stack_pointer()) child.abi.set_stack_pointer(child.state(), request.stack_pointer());
+    if (request.has(CLONE_SETTLS)) child.abi.set_thread_pointer(child.state(), request.given.tls);
+}
+
+// The child gets a copy of the translator, so no other task may be in the middle of changing it.
+bool begin_fork(Process& process) {
+    process.memory.lock();
+    if (!process.engine.begin_fork()) {
+        process.memory.unlock();
+        return false;
+    }
+    process.task_lock.lock();
+    if (Observer* const observer = process.settings.observer) observer->before_fork();
+    if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->begin_fork();
+    process_heap.lock();
+    split_exchange_lock.lock();
+    return true;
+}
+
+// In the parent, there is no child to give.
+void end_fork(Process& process, Task* child) {
+    split_exchange_lock.unlock();
+    process_heap.unlock();
+    process.engine.end_fork(child != nullptr);
+    if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->end_fork(child != nullptr);
+    if (Observer* const observer = process.settings.observer) observer->after_fork(child);
+    process.task_lock.unlock();
+    if (child) process.after_fork(*child);
+    process.memory.unlock();
+}
+
+i64 clone_with_locks_held(Task& task, const Clone& request) {
+    clone_args block;
+    const Arguments arguments = host_arguments(request, block, nullptr);
+    return host::windowed_call(task.signals.attention(), call_info(request.call).number(host::dialect), arguments);
+}
+
+// This call returns only when the child has executed a program, which may need the parent's other threads. The kernel
+// tells them when it has made the copy, by storing the child's id, and the first that needs a lock releases them all.
+i64 clone_and_wait(Task& task, Clone request) {
+    Lifeline::Handover& handover = task.lifeline.handover;
+    const u64 guests_word = request.has(CLONE_PARENT_SETTID) ? request.given.parent_tid : 0;
+    request.given.flags |= CLONE_PARENT_SETTID;
+    request.given.parent_tid = address_of(handover.is_blocked);
+    handover.subject = &task.process;
+    handover.release = [](void* process) { end_fork(*static_cast<Process*>(process), nullptr); };
+    Lifeline::expect_other_processes();
+
+    const i64 result = clone_with_locks_held(task, request);
+    handover.is_blocked = 0;
+    if (result == 0) {
+        handover.release = nullptr;
+        end_fork(task.process, &task);
+    }
+    handover.carry_out();
+    if (result > 0 && guests_word) write_guest(guests_word, static_cast<i32>(result));
+    return result;
+}
+
+i64 fork_process(const Call& call, const Clone& request) {
+    Task& task = call.task;
+    // The older call has one argument for the child's id and for its descriptor.
+    const bool can_ask_for_id = request.call == CallId::clone3 || !request.has(CLONE_PIDFD);
+    if (!begin_fork(task.process)) return -ENOMEM;
+    i64 result = 0;
+    if (request.has(CLONE_VFORK) && can_ask_for_id && !is_only_thread()) {
+        result = clone_and_wait(task, request);
+    } else {
+        result = clone_with_locks_held(task, request);
+        end_fork(task.process, result == 0 ? &task : nullptr);
+    }
+    if (result != 0) return result;
+
+    task.group.borrows_memory = task.parent_waits = false;
+    task.group.users = task.handlers.users = 1;
+    task.signals.discard_held(all_signals);
+    if (request.has(CLONE_CLEAR_SIGHAND)) task.handlers.start_afresh();
+    if (!task.process.settings.observer) task.handlers.after_fork();
+    set_child_registers(task, request);
+    return 0;
+}
+
+template <typename Part>
+Part& share_or_copy(Process& process, Part& original, bool shared) {
+    const std::lock_guard lock(process.task_lock);
+    if (shared) {
+        ++original.users;
+        return original;
+    }
+    auto* copy = new Part(original);
+    copy->users = 1;
+    return *copy;
+}
+
+[[noreturn]] void run_child(void* argument) {
+    Task& task = *static_cast<Task*>(argument);
+    task.lifeline.begin(!(task.clone_flags & CLONE_THREAD));
+    task.stacks->use_for_signals();
+    if (task.clone_flags & CLONE_CLEAR_SIGHAND) task.handlers.start_afresh();
+    // The first process of a PID namespace is immune to the signals that it does not catch.
+    if (!(task.clone_flags & (CLONE_SIGHAND | CLONE_NEWPID))) task.handlers.catch_fatal_signals();
+    task.signals.set_mask(task.signals.mask());
+    task.run();
+}
+
+i64 share_memory(const Call& call, const Clone& request) {
+    Task& parent = call.task;
+    Process& process = parent.process;
+    known_to_be_only_thread = false;
+    process.free_retired_stacks();
+    if (!request.has(CLONE_THREAD)) {
+        Lifeline::expect_other_processes();
+        process.free_ended_tasks(parent);
+    }
+    if (!request.has(CLONE_VFORK)) process.share_memory();
+    auto* child = new Task(process, share_or_copy(process, parent.group, request.has(CLONE_THREAD)),
+                           share_or_copy(process, parent.handlers, request.has(CLONE_SIGHAND)));
+    // The child may be gone by the time the call returns, but lifelines stay.
+    Lifeline& lifeline = child->lifeline;
+    const i32 ticket = lifeline.ticket();
+    i64 result = -ENOMEM;
+    if (child->is_whole()) {
+        child->abi.copy_state(child->state(), parent.state());
+        child->abi.finish_call(child->state(), 0);
+        set_child_registers(*child, request);
+        child->signals.copy_mask(parent.signals);
+        if (!request.has(CLONE_THREAD)) child->group.borrows_memory = true;
+        child->clone_flags = request.given.flags;
+        child->parent_waits = request.has(CLONE_VFORK);
+        if (child->parent_waits) child->signal_stack = parent.signal_stack;
+
+        clone_args block;
+        result = host::clone_and_call(call_info(request.call).number(host::dialect),
+                                      host_arguments(request, block, child->stacks), run_child, child);
+    }
+    if (result > 0) lifeline.report_id(ticket, static_cast<i32>(result));
+    if (result > 0 && request.has(CLONE_VFORK)) {
+        lifeline.cut();
+        process.recover_locks();
+    }
+    if (result < 0 || request.has(CLONE_VFORK)) delete child;
+    return result;
+}
+
+// The child must not take a signal before it has its own signal stack, nor inherit one that was noted for the parent.
+i64 create_task(const Call& call, const Clone& request) {
+    HostSignals& signals = call.task.signals;
+    if (!signals.try_set_host_mask(all_signals)) return call_postponed;
+    KernelAccess access(call.task.process.memory);
+    for (const u64 word : {request.given.parent_tid, request.given.child_tid, request.given.pidfd}) {
+        if (word == 0) continue;
+        call.task.process.memory.prepare_write(word, sizeof(int));
+        access.for_word(word);
+    }
+    const i64 result = request.has(CLONE_VM) ? share_memory(call, request) : fork_process(call, request);
+    signals.set_mask(signals.mask());
+    return result;
+}
+
+// The kernel accepts a longer structure than it knows if the rest is zero.
+i64 read_clone_args(u64 address, u64 size, clone_args& into) {
+    std::array<u8, memory::guest_page_size> bytes{};
+    if (size > bytes.size()) return -E2BIG;
+    if (size < CLONE_ARGS_SIZE_VER0) return -EINVAL;
+    if (const i64 error = copy_from_guest(bytes.data(), address, size)) return error;
+    if (std::any_of(bytes.begin() + sizeof into, bytes.end(), [](u8 byte) { return byte != 0; })) return -E2BIG;
+    into = read_unaligned<clone_args>(bytes.data());
+    return (into.stack == 0) == (into.stack_size == 0) ? 0 : -EINVAL;
+}
+
+i64 end_task(const Call& call) {
+    if (!call.task.signals.try_set_host_mask(~fault_signals)) return call_postponed;
+    if (call.task.process.settings.trace_calls) trace_departure(call);
+    call.task.end(call.id, call.integer(0));
+}
+
+}  // namespace
+
+i64 sys_clone(const Call& call) {
+    const bool tls_first = call.task.abi.traits.clone_takes_tls_first;
+    return create_task(call, {CallId::clone,
+                              {.flags = static_cast<u32>(call[0]),
+                               .child_tid = call[tls_first ? 4 : 3],
+                               .parent_tid = call[2],
+                               .stack = call[1],
+                               .tls = call[tls_first ? 3 : 4]}});
+}
+
+i64 sys_clone3(const Call& call) {
+    Clone request{CallId::clone3, {}};
+    if (const i64 error = read_clone_args(call[0], call[1], request.given)) return error;
+    return create_task(call, request);
+}
+
+i64 sys_exit(const Call& call) { return end_task(call); }
+i64 sys_exit_group(const Call& call) { return end_task(call); }
+
+}  // namespace transom::os

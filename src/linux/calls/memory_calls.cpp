@@ -1,0 +1,156 @@
+// The mmap family, which the guest's address space carries out.
+#include <linux/aio_abi.h>
+#include <linux/membarrier.h>
+#include <sys/personality.h>
+
+#include <algorithm>
+
+#include "linux/abi/guest_access.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
+#include "memory/large_pages.h"
+#include "support/bits.h"
+#include "support/system/file.h"
+#include "support/system/system_call.h"
+
+namespace transom::os {
+namespace {
+
+using memory::guest_page_size;
+
+memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
+memory::Limits limits(const Call& call) {
+    memory::Limits limits = call.task.group.limits.soft();
+    limits.reading_implies_executing =
+        call.task.process.has_changed_personality && (system_call(SYS_personality, ~u32{0}) & READ_IMPLIES_EXEC);
+    return limits;
+}
+
+// glibc maps its table of character sets as shared in every program with a UTF-8 locale. That format has no way to be
+// updated in place, so nothing can depend on the order in which it is read.
+bool is_character_set_table(int descriptor) {
+    constexpr u32 table_magic = 0x20010324;
+    u32 magic = 0;
+    return (system_call(SYS_fcntl, descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY &&
+           path_of_descriptor(descriptor).ends_with("/gconv-modules.cache") &&
+           system_call(SYS_pread64, descriptor, &magic, sizeof magic, 0) == sizeof magic && magic == table_magic;
+}
+
+// For calls on a range of pages, which must not reach the translator's own.
+template <typename Action>
+i64 on_mapped_part(const Call& call, Action action) {
+    const u64 size = space(call).mapped_size(call[0], call[1]);
+    const i64 result = action(size);
+    return result == 0 && size < call[1] ? -ENOMEM : result;
+}
+
+// Each guest page counts as resident if its host page is.
+i64 mincore_of_large_pages(u64 start, u64 size, u64 answers) {
+    const u64 host_page = host_page_size();
+    std::array<u8, 256> of_host{};
+    std::array<u8, 256> of_guest{};
+    for (u64 done = 0; done < size; done += of_guest.size() * guest_page_size) {
+        const u64 count = std::min(of_guest.size(), align_up(size - done, guest_page_size) / guest_page_size);
+        const u64 offset = (start + done) % host_page;
+        const i64 error = system_call(SYS_mincore, start + done - offset, offset + count * guest_page_size, &of_host);
+        if (error != 0) return error;
+        for (u64 i = 0; i < count; ++i) of_guest[i] = of_host[(offset + i * guest_page_size) / host_page];
+        if (copy_to_guest(answers + done / guest_page_size, &of_guest, count)) return -EFAULT;
+    }
+    return 0;
+}
+
+}  // namespace
+
+i64 sys_mmap(const Call& call) {
+    const bool has_low_mappings = call.task.abi.traits.dialect == Dialect::X86;
+    const int flags = call.integer(3) & ~(has_low_mappings ? 0 : memory::map_32bit);
+    if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_character_set_table(call.integer(4))))
+        call.task.process.share_memory();
+    return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
+}
+
+i64 sys_brk(const Call& call) { return space(call).brk(call[0], limits(call)); }
+i64 sys_munmap(const Call& call) { return space(call).munmap(call[0], call[1]); }
+i64 sys_mprotect(const Call& call) { return space(call).mprotect(call[0], call[1], call[2], limits(call)); }
+i64 sys_pkey_mprotect(const Call& call) { return call.integer(3) == -1 ? sys_mprotect(call) : -EINVAL; }
+i64 sys_madvise(const Call& call) { return space(call).madvise(call[0], call[1], call.integer(2)); }
+i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
+i64 sys_mlockall(const Call& call) { return space(call).mlockall(call.integer(0)); }
+i64 sys_munlockall(const Call& call) { return space(call).munlockall(); }
+
+// The context is the address of a ring of events, which the kernel maps and programs read directly.
+i64 sys_io_setup(const Call& call) {
+    struct RingHeader {
+        u32 id, event_count;
+        std::array<u32, 6> rest;
+    };
+    call.task.process.share_memory();
+    if (const i64 error = forward(call)) return error;
+    const u64 ring = read_guest<u64>(call[1]).value_or(0);
+    const std::optional<RingHeader> header = read_guest<RingHeader>(ring);
+    if (!header) return -EFAULT;
+    const u64 size = align_up(sizeof(RingHeader) + header->event_count * sizeof(io_event), host_page_size());
+    const i64 context = space(call).adopt(ring, size);
+    if (!is_error(context)) return write_guest(call[1], context);
+    call.to_host(CallId::io_destroy, {ring});
+    return -ENOMEM;
+}
+
+i64 sys_io_destroy(const Call& call) {
+    const i64 result = forward(call);
+    if (result == 0) space(call).disown(call[0]);
+    return result;
+}
+
+i64 sys_personality(const Call& call) {
+    const bool only_asks = static_cast<u32>(call[0]) == ~u32{0};
+    if (!only_asks && (call[0] & READ_IMPLIES_EXEC)) call.task.process.has_changed_personality = true;
+    return forward(call);
+}
+
+// Serialising every thread's instruction stream is an instruction fence on each.
+i64 sys_membarrier(const Call& call) {
+    const i64 result = forward(call);
+    if (result == 0 && call.integer(0) == MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) space(call).synchronize_code();
+    return result;
+}
+
+i64 sys_shmat(const Call& call) {
+    call.task.process.share_memory();
+    return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call));
+}
+
+i64 sys_remap_file_pages(const Call& call) {
+    return space(call).remap_file_pages(call[0], call[1], call[2], call[3], call.integer(4));
+}
+
+i64 sys_mremap(const Call& call) {
+    return space(call).mremap(call[0], call[1], call[2], call[3], call[4], limits(call));
+}
+
+i64 forward_range(const Call& call) {
+    return on_mapped_part(call, [&](u64 size) { return call.to_host({call[0], size, call[2]}); });
+}
+
+i64 sys_msync(const Call& call) {
+    memory::LargePages* const pages = space(call).large_pages();
+    if (!pages) return forward_range(call);
+    if (call[0] % guest_page_size != 0) return -EINVAL;
+    return on_mapped_part(call, [&](u64 size) { return pages->msync(call[0], call[0] + size, call.integer(2)); });
+}
+
+i64 sys_mlock(const Call& call) {
+    if (!space(call).large_pages()) return forward_range(call);
+    const int flags = call.id == CallId::mlock2 ? call.integer(2) : 0;
+    return on_mapped_part(call, [&](u64 size) { return space(call).mlock2(call[0], size, flags); });
+}
+
+i64 sys_mincore(const Call& call) {
+    space(call).prepare_write(call[2], call[1] / guest_page_size + 1);
+    if (!space(call).large_pages()) return forward_range(call);
+    if (call[0] % guest_page_size != 0) return -EINVAL;
+    return on_mapped_part(call, [&](u64 size) { return mincore_of_large_pages(call[0], size, call[2]); });
+}
+
+}  // namespace transom::os

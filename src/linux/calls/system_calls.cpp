@@ -1,0 +1,149 @@
+// The system calls about the machine, the process and the time that cannot go to the host as they are.
+#include <sched.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/sem.h>
+#include <sys/time.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "linux/abi/guest_access.h"
+#include "linux/abi/layouts.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
+#include "support/system/system_call.h"
+
+namespace transom::os {
+namespace {
+
+constexpr int get_auxiliary_vector = 0x41555856;
+constexpr int set_vma = 0x53564d41;
+constexpr int set_memory_merge = 67;
+constexpr int get_memory_merge = 68;
+constexpr int restore_timer_ids = 77;
+constexpr int futex_hash = 78;
+
+// The other options describe the host's CPU or memory layout, or would restrict the translator as well as the guest.
+constexpr std::array<int, 37> forwarded_options{PR_SET_PDEATHSIG,
+                                                PR_GET_PDEATHSIG,
+                                                PR_GET_DUMPABLE,
+                                                PR_SET_DUMPABLE,
+                                                PR_GET_KEEPCAPS,
+                                                PR_SET_KEEPCAPS,
+                                                PR_GET_TIMING,
+                                                PR_SET_TIMING,
+                                                PR_SET_NAME,
+                                                PR_GET_NAME,
+                                                PR_CAPBSET_READ,
+                                                PR_CAPBSET_DROP,
+                                                PR_GET_SECUREBITS,
+                                                PR_SET_SECUREBITS,
+                                                PR_SET_TIMERSLACK,
+                                                PR_GET_TIMERSLACK,
+                                                PR_MCE_KILL,
+                                                PR_MCE_KILL_GET,
+                                                PR_SET_CHILD_SUBREAPER,
+                                                PR_GET_CHILD_SUBREAPER,
+                                                PR_SET_NO_NEW_PRIVS,
+                                                PR_GET_NO_NEW_PRIVS,
+                                                PR_GET_TID_ADDRESS,
+                                                PR_SET_THP_DISABLE,
+                                                PR_GET_THP_DISABLE,
+                                                PR_CAP_AMBIENT,
+                                                PR_SET_IO_FLUSHER,
+                                                PR_GET_IO_FLUSHER,
+                                                PR_SET_PTRACER,
+                                                PR_GET_SPECULATION_CTRL,
+                                                PR_SET_SPECULATION_CTRL,
+                                                PR_SCHED_CORE,
+                                                set_vma,
+                                                set_memory_merge,
+                                                get_memory_merge,
+                                                restore_timer_ids,
+                                                futex_hash};
+
+i64 copy_auxiliary_vector(const Call& call) {
+    if (call[3] || call[4]) return -EINVAL;
+    std::vector<AuxiliaryEntry> entries = call.task.process.program.auxiliary;
+    entries.emplace_back();
+    const size_t size = entries.size() * sizeof(AuxiliaryEntry);
+    return copy_to_guest(call[1], entries.data(), std::min(size, call[2])) ? -EFAULT : static_cast<i64>(size);
+}
+
+template <size_t size>
+void set_field(char (&field)[size], std::string_view text) {
+    std::fill(field + text.copy(field, size - 1), field + size, '\0');
+}
+
+// The C library reaches the host's vDSO and, for these clocks, never fails and so never writes errno.
+bool is_fast_clock(int clock) { return clock >= CLOCK_REALTIME && clock <= CLOCK_BOOTTIME; }
+
+timespec wall_time() {
+    timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now;
+}
+
+}  // namespace
+
+i64 sys_uname(const Call& call) {
+    utsname name{};
+    if (const i64 error = call.to_host({address_of(name)})) return error;
+    const AbiTraits& traits = call.task.abi.traits;
+    const bool is_narrow = (system_call(SYS_personality, ~u32{0}) & PER_MASK) == PER_LINUX32;
+    set_field(name.machine, is_narrow ? traits.narrow_machine : traits.machine);
+    const std::string& release = call.task.process.settings.kernel_release;
+    if (!release.empty()) set_field(name.release, release);
+    return write_guest(call[0], name);
+}
+
+i64 sys_prctl(const Call& call) {
+    const int option = call.integer(0);
+    if (option == get_auxiliary_vector) return copy_auxiliary_vector(call);
+    const bool is_forwarded =
+        std::find(forwarded_options.begin(), forwarded_options.end(), option) != forwarded_options.end();
+    return is_forwarded ? forward(call) : -EINVAL;
+}
+
+i64 sys_semctl(const Call& call) {
+    const Dialect dialect = call.task.abi.traits.dialect;
+    const int command = call.integer(2);
+    const bool gives_status = command == IPC_STAT || command == SEM_STAT || command == SEM_STAT_ANY;
+    if (command == GETALL) call.task.process.memory.prepare_write(call[3], sizeof(u16) << 15);
+    if (dialect == host::dialect || (!gives_status && command != IPC_SET)) return forward(call);
+
+    // IPC_SET uses only the permissions, which come first in both layouts.
+    SemaphoreStatus status{};
+    if (!gives_status && copy_from_guest(status.data(), call[3], semaphore_status_size(dialect))) return -EFAULT;
+    const i64 result = call.to_host({call[0], call[1], call[2], address_of(status)});
+    if (result < 0 || !gives_status) return result;
+    status = convert_semaphore_status(host::dialect, status, dialect);
+    return copy_to_guest(call[3], status.data(), semaphore_status_size(dialect)) ? -EFAULT : result;
+}
+
+i64 sys_vdso_clock_gettime(const Call& call) {
+    if (!is_fast_clock(call.integer(0))) return call.to_host(CallId::clock_gettime, call.arguments);
+    timespec now;
+    clock_gettime(call.integer(0), &now);
+    return write_guest(call[1], now);
+}
+
+i64 sys_vdso_gettimeofday(const Call& call) {
+    if (!call[0] || call[1]) return call.to_host(CallId::gettimeofday, call.arguments);
+    const timespec now = wall_time();
+    return write_guest(call[0], timeval{now.tv_sec, now.tv_nsec / 1000});
+}
+
+i64 sys_vdso_clock_getres(const Call& call) { return call.to_host(CallId::clock_getres, call.arguments); }
+i64 sys_vdso_getcpu(const Call& call) { return call.to_host(CallId::getcpu, call.arguments); }
+
+// Linux answers from the coarse clock, which file times also come from.
+i64 sys_time(const Call& call) {
+    timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return call[0] && write_guest(call[0], now.tv_sec) ? -EFAULT : now.tv_sec;
+}
+
+}  // namespace transom::os

@@ -1,0 +1,427 @@
+// The host opens the real file, which settles permissions and errors. Its text is then edited where it would show the
+// translator, and the descriptor is replaced by a sealed memory file that holds the result.
+#include "linux/files/proc_self.h"
+
+#include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+#include "linux/files/proc_text.h"
+#include "linux/guest/abi.h"
+#include "linux/loader/symbols.h"
+#include "memory/large_pages.h"
+#include "support/access/guarded_access.h"
+#include "support/bits.h"
+#include "support/output.h"
+#include "support/system/system_call.h"
+
+namespace transom::os {
+namespace {
+
+using memory::guest_page_size;
+
+constexpr unsigned resident_field = 24;
+constexpr unsigned start_of_code_field = 26;
+
+ProcFile file_named(std::string_view name) {
+    // In the order of ProcFile.
+    std::string_view names =
+        "exe arch auxv cmdline cpuinfo environ limits maps mem numa_maps osrelease smaps stat statm status";
+    for (u8 index = 1; !names.empty(); index++) {
+        if (take_until(names, ' ') == name) return static_cast<ProcFile>(index);
+    }
+    return ProcFile::None;
+}
+
+constexpr bool is_about_system(ProcFile file) {
+    return file == ProcFile::Arch || file == ProcFile::Cpuinfo || file == ProcFile::Osrelease;
+}
+
+// Whether a folder of /proc describes a task of this process. The ids are those of that mount's own PID namespace.
+bool is_own_task_folder(const File& folder) {
+    const std::string stat = File::open("stat", O_RDONLY, folder.descriptor()).read_all();
+    const std::string task = "self/task/" + std::to_string(leading_number(stat));
+    const auto leads_to_task = [&](const char* mount) {
+        return system_call(SYS_faccessat, folder.descriptor(), (mount + task).c_str(), F_OK) == 0;
+    };
+    const bool is_thread_folder = system_call(SYS_faccessat, folder.descriptor(), "task", F_OK) != 0;
+    return leads_to_task(is_thread_folder ? "../../../" : "../");
+}
+
+std::pair<u64, u64> identity_of(int folder, const std::string& path) {
+    struct stat status{};
+    system_call(SYS_newfstatat, folder, path.c_str(), &status, 0);
+    return {status.st_dev, status.st_ino};
+}
+
+// Replaces each line for which `edit` returns some text.
+template <typename Edit>
+std::string with_lines_edited(std::string_view text, Edit edit) {
+    std::string result;
+    while (!text.empty()) {
+        const std::string_view line = take_until(text, '\n');
+        const std::string edited = edit(line);
+        result += edited.empty() ? line : edited;
+        result += '\n';
+    }
+    return result;
+}
+
+struct Field {
+    unsigned number;
+    u64 value;
+};
+
+// `text` is one line of words, of which the first has the number `first`.
+std::string with_fields_replaced(std::string_view text, unsigned first, const std::vector<Field>& fields) {
+    std::string result;
+    text = take_until(text, '\n');
+    for (unsigned number = first; !text.empty(); number++) {
+        std::string word(take_until(text, ' '));
+        for (const Field& field : fields) {
+            if (field.number == number) word = std::to_string(field.value);
+        }
+        result += word + (text.empty() ? '\n' : ' ');
+    }
+    return result;
+}
+
+std::string guest_bytes(Extent extent) {
+    std::string bytes(extent.end - extent.start, '\0');
+    return try_copy(bytes.data(), reinterpret_cast<void*>(extent.start), bytes.size()) ? bytes : std::string();
+}
+
+// The entries that a host with the guest's page size would have. Each takes its counts from the one at its middle.
+std::vector<HostMapping> by_origin(const std::vector<HostMapping>& host, memory::LargePages& pages) {
+    const auto entry_at = [&](u64 address) {
+        const auto found = std::ranges::upper_bound(host, address, {}, &HostMapping::end);
+        return found != host.end() ? *found : HostMapping{.size = 1};
+    };
+    std::vector<HostMapping> entries;
+    for (const auto& [start, end, in_view] : pages.origins()) {
+        const HostMapping middle = entry_at(start + (end - start) / 2);
+        HostMapping& entry = entries.emplace_back(in_view != 0 ? entry_at(in_view) : HostMapping{.device = "00:00"});
+        entry.offset += in_view - entry.start;
+        entry.start = start;
+        entry.end = end;
+        entry.size = middle.size;
+        entry.details = middle.details;
+    }
+    return entries;
+}
+
+class GuestView {
+public:
+    explicit GuestView(const ProcSubject& subject)
+        : subject_(subject), program_(subject.program), layout_(subject.memory.layout()) {}
+
+    std::string text_of(ProcFile file, const File& host) const {
+        switch (file) {
+            case ProcFile::Arch: return std::string(subject_.abi.traits.machine) + '\n';
+            case ProcFile::Auxv: return auxv();
+            case ProcFile::Cmdline: return cmdline();
+            case ProcFile::Cpuinfo: return cpuinfo(host.read_all());
+            case ProcFile::Environ: return guest_bytes(program_.environment);
+            case ProcFile::Limits: return limits(host.read_all());
+            case ProcFile::NumaMaps: return numa_maps(host.read_all());
+            case ProcFile::Osrelease:
+                return subject_.kernel_release.empty() ? host.read_all() : std::string(subject_.kernel_release) + '\n';
+            case ProcFile::Stat: return stat(host.read_all());
+            case ProcFile::Statm: return statm(host.read_all());
+            case ProcFile::Status: return status(host.read_all());
+            default:
+                // Sealed pages would show as mappings of their own.
+                subject_.memory.unseal_code();
+                return maps(host.read_all());
+        }
+    }
+
+private:
+    std::string auxv() const {
+        return {reinterpret_cast<const char*>(program_.auxiliary.data()),
+                program_.auxiliary.size() * sizeof(AuxiliaryEntry)};
+    }
+
+    // A program that writes a title over its arguments may run on into its environment.
+    std::string cmdline() const {
+        std::string text = guest_bytes(program_.arguments);
+        if (text.empty() || text.back() == '\0') return text;
+        text += guest_bytes(program_.environment);
+        const size_t end = text.find('\0');
+        return end == std::string::npos ? text : text.substr(0, end + 1);
+    }
+
+    std::string cpuinfo(std::string_view host) const {
+        std::string text;
+        while (!host.empty()) {
+            std::string_view line = take_until(host, '\n');
+            if (!take_until(line, ':').starts_with("processor")) continue;
+            const unsigned number = leading_number(line);
+            text += fmt::format("processor\t: {}\n{}\n", number, subject_.abi.describe_processor(number));
+        }
+        return text;
+    }
+
+    std::string limits(std::string_view host) const {
+        const auto shown = [](u64 value) { return value == RLIM_INFINITY ? "unlimited" : std::to_string(value); };
+        return with_lines_edited(host, [&](std::string_view line) {
+            for (const auto& [name, limit] : {std::pair{"Max address space", subject_.address_space_limit},
+                                              std::pair{"Max data size", subject_.data_limit}}) {
+                if (!line.starts_with(name)) continue;
+                return fmt::format("{:25} {:20} {:20} {:10}", name, shown(limit.rlim_cur), shown(limit.rlim_max),
+                                   "bytes");
+            }
+            return std::string();
+        });
+    }
+
+    u64 program_code_size() const {
+        const u64 size =
+            align_up(program_.code.end, guest_page_size) - align_down(program_.code.start, guest_page_size);
+        return std::min(size, layout_.usage.code);
+    }
+
+    // Only the calling task's signal mask is known. The host's differs from any other's in SIGSEGV and SIGBUS at most.
+    static bool is_calling_task(std::string_view id) {
+        return leading_number(id) == static_cast<u64>(system_call(SYS_gettid));
+    }
+
+    // The numbers are those of proc_pid_stat(5).
+    std::string stat(std::string_view host) const {
+        constexpr u64 old_signals = 0x7fffffff;
+        std::vector<Field> fields{
+            {23, layout_.usage.total},
+            {start_of_code_field, program_.code.start},
+            {27, program_.code.end},
+            {28, program_.stack_pointer},
+            {33, subject_.ignored_signals & old_signals},
+            {34, subject_.caught_signals & old_signals},
+            {45, program_.data.start},
+            {46, program_.data.end},
+            {47, layout_.heap_start},
+            {48, program_.arguments.start},
+            {49, program_.arguments.end},
+            {50, program_.environment.start},
+            {51, program_.environment.end},
+        };
+        if (is_calling_task(host)) fields.push_back({32, subject_.blocked_signals & old_signals});
+        const size_t after_name = std::min(host.rfind(')') + 2, host.size());
+        std::string_view words = host.substr(after_name);
+        for (unsigned number = 3; number < resident_field; number++) take_until(words, ' ');
+        fields.push_back({resident_field, leading_number(words) * host_page_size() / guest_page_size});
+        return std::string(host.substr(0, after_name)) + with_fields_replaced(host.substr(after_name), 3, fields);
+    }
+
+    std::string statm(std::string_view host) const {
+        const memory::Usage& usage = layout_.usage;
+        std::string_view words = host;
+        take_until(words, ' ');
+        const u64 resident = leading_number(take_until(words, ' ')) * host_page_size();
+        const u64 shared = leading_number(words) * host_page_size();
+        return with_fields_replaced(host, 1,
+                                    {{1, usage.total / guest_page_size},
+                                     {2, resident / guest_page_size},
+                                     {3, shared / guest_page_size},
+                                     {4, program_code_size() / guest_page_size},
+                                     {6, (usage.data + usage.stack) / guest_page_size}});
+    }
+
+    std::string status(std::string_view host) const {
+        bool own = false;
+        return with_lines_edited(host, [&](std::string_view line) {
+            const std::string_view name = take_until(line, ':');
+            const auto size = [&](u64 bytes) { return fmt::format("{}:\t{:8} kB", name, bytes / 1024); };
+            const auto signals = [&](u64 set) { return fmt::format("{}:\t{:016x}", name, set); };
+            if (name == "Pid") own = is_calling_task(line);
+            if (name == "VmPeak") return size(layout_.peak_total);
+            if (name == "VmSize") return size(layout_.usage.total);
+            if (name == "VmData") return size(layout_.usage.data);
+            if (name == "VmStk") return size(layout_.usage.stack);
+            if (name == "VmExe") return size(program_code_size());
+            if (name == "VmLib") return size(layout_.usage.code - program_code_size());
+            if (name == "SigBlk" && own) return signals(subject_.blocked_signals);
+            if (name == "SigIgn") return signals(subject_.ignored_signals);
+            if (name == "SigCgt") return signals(subject_.caught_signals);
+            return std::string();
+        });
+    }
+
+    // The host's entries, cut to the guest's areas. One entry can hold several, since the host sees no PROT_EXEC.
+    std::string maps(std::string_view host_text) const {
+        std::string text;
+        auto first = layout_.areas.begin();
+        std::vector<HostMapping> entries = parse_host_mappings(host_text);
+        if (memory::LargePages* pages = subject_.memory.large_pages()) entries = by_origin(entries, *pages);
+        for (const HostMapping& host : entries) {
+            while (first != layout_.areas.end() && first->end <= host.start) ++first;
+            for (auto area = first; area != layout_.areas.end() && area->start < host.end;) {
+                memory::Area part = *area++;
+                while (area != layout_.areas.end() && area->start == part.end && area->start < host.end &&
+                       area->mapping.protection == part.mapping.protection) {
+                    part.end = area++->end;
+                }
+                part.start = std::max(part.start, host.start);
+                part.end = std::min(part.end, host.end);
+                text += heading(host, part) + details(host, part);
+            }
+        }
+        return text;
+    }
+
+    std::string numa_maps(std::string_view host) const {
+        std::string text;
+        while (!host.empty()) {
+            const std::string_view line = take_until(host, '\n');
+            if (subject_.memory.mapping_at(leading_number(line, 16)).present) text.append(line) += '\n';
+        }
+        return text;
+    }
+
+    std::string_view name_of(const HostMapping& host, const memory::Area& part) const {
+        const auto holds = [&](u64 address) { return address - part.start < part.size(); };
+        for (const AuxiliaryEntry& entry : program_.auxiliary) {
+            if (entry.type == AT_SYSINFO_EHDR && holds(entry.value)) return "[vdso]";
+        }
+        if (host.inode != 0) return host.name;
+        if (holds(program_.stack_pointer)) return "[stack]";
+        const bool has_heap = layout_.heap_start != layout_.heap_end;
+        return has_heap && part.start < layout_.heap_end && part.end > layout_.heap_start ? "[heap]" : host.name;
+    }
+
+    std::string heading(const HostMapping& host, const memory::Area& part) const {
+        const memory::Mapping mapping = part.mapping;
+        const u64 offset = host.inode != 0 ? host.offset + (part.start - host.start) : 0;
+        const std::string columns =
+            fmt::format("{:08x}-{:08x} {}{}{}{} {:08x} {} {} ", part.start, part.end,
+                        mapping.protection & PROT_READ ? 'r' : '-', mapping.writable() ? 'w' : '-',
+                        mapping.executable() ? 'x' : '-', mapping.shared ? 's' : 'p', offset, host.device, host.inode);
+        const std::string_view name = name_of(host, part);
+        return name.empty() ? columns + '\n' : fmt::format("{:72} {}\n", columns, name);
+    }
+
+    // The kernel counts per entry, so each part of one gets a share by its size.
+    static std::string details(const HostMapping& host, const memory::Area& part) {
+        return with_lines_edited(host.details, [&](std::string_view line) {
+            const std::string name = std::string(take_until(line, ':')) + ':';
+            if (name == "VmFlags:") {
+                for (const std::string_view access : {" rd", " wr"}) {
+                    if (line.starts_with(access)) line.remove_prefix(access.size());
+                }
+                return fmt::format("{}{}{}{}{}", name, part.mapping.protection & PROT_READ ? " rd" : "",
+                                   part.mapping.writable() ? " wr" : "", part.mapping.executable() ? " ex" : "", line);
+            }
+            if (!line.ends_with(" kB")) return std::string();
+            if (name.ends_with("PageSize:")) {
+                const bool is_plain = leading_number(line) * 1024 == host_page_size();
+                return is_plain ? fmt::format("{}{:{}} kB", name, guest_page_size / 1024, line.size() - 3) : "";
+            }
+            const u64 share = u128{leading_number(line)} * part.size() / host.size;
+            return fmt::format("{}{:{}} kB", name, share, line.size() - 3);
+        });
+    }
+
+    const ProcSubject& subject_;
+    const Program& program_;
+    memory::Layout layout_;
+};
+
+constexpr int all_seals = F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
+constinit std::atomic<bool> has_made_views = false;
+
+// It cannot seek, but no limit on the size of files applies to it.
+File pipe_holding(std::string_view text) {
+    std::array<int, 2> ends{};
+    if (const i64 error = system_call(SYS_pipe2, ends.data(), O_CLOEXEC | O_NONBLOCK)) return File(error);
+    File reader(ends[0]);
+    const File writer(ends[1]);
+    system_call(SYS_fcntl, writer.descriptor(), F_SETPIPE_SZ, text.size());
+    return write_all(writer.descriptor(), text) ? std::move(reader) : File(-ENOMEM);
+}
+
+// The memory file is named after the real one, which is all that refreshing it needs.
+File make_view(const std::string& path, std::string_view text) {
+    if (!may_write_file_of(text.size())) return pipe_holding(text);
+    File view(system_call(SYS_memfd_create, path.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (!view) return view;
+    if (!write_all(view.descriptor(), text)) return File(-ENOMEM);
+    system_call(SYS_fcntl, view.descriptor(), F_ADD_SEALS, all_seals);
+    system_call(SYS_fchmod, view.descriptor(), 0444);
+    system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
+    if (const File read_only = File::open("/proc/thread-self/fd/" + std::to_string(view.descriptor()))) {
+        system_call(SYS_dup3, read_only.descriptor(), view.descriptor(), O_CLOEXEC);
+    }
+    has_made_views = true;
+    return view;
+}
+
+}  // namespace
+
+ProcFile identify_proc_file(int folder, const std::string& path) {
+    const size_t name_start = path.rfind('/') + 1;
+    const ProcFile file = file_named(std::string_view(path).substr(name_start));
+    if (file == ProcFile::None) return file;
+
+    const std::string parent_path = path.substr(0, name_start);
+    if (parent_path == "/proc/self/") return is_about_system(file) ? ProcFile::None : file;
+    const File parent = File::open(parent_path + '.', O_PATH, folder);
+    struct statfs status{};
+    if (system_call(SYS_fstatfs, parent.descriptor(), &status) != 0 || status.f_type != PROC_SUPER_MAGIC) {
+        return ProcFile::None;
+    }
+    if (is_about_system(file) || is_own_task_folder(parent)) return file;
+    return file == ProcFile::Exe ? ProcFile::OthersExe : ProcFile::None;
+}
+
+std::string program_name(const Program& program) {
+    const bool has_moved = !program.file.is_at(program.executable_path);
+    const std::string name = has_moved ? mapped_place(program.file.address()).path : "";
+    return name.empty() ? program.executable_path : name;
+}
+
+// Each translator has told the kernel where its guest's code starts.
+std::string others_program_name(int folder, const std::string& path) {
+    if (identity_of(folder, path) != identity_of(AT_FDCWD, "/proc/thread-self/exe")) return {};
+    const std::string process = path.substr(0, path.rfind('/') + 1);
+    const std::string stat = File::open(process + "stat", O_RDONLY, folder).read_all();
+    std::string_view fields = std::string_view(stat).substr(stat.rfind(')') + 1);
+    for (unsigned number = 2; number < start_of_code_field; number++) take_until(fields, ' ');
+    const u64 code = leading_number(fields);
+    const std::string maps = File::open(process + "maps", O_RDONLY, folder).read_all();
+    for (const HostMapping& mapping : parse_host_mappings(maps)) {
+        if (code >= mapping.start && code < mapping.end) return std::string(mapping.name);
+    }
+    return {};
+}
+
+i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject) {
+    if ((flags & O_PATH) != 0) return descriptor;
+    const bool writes = (flags & O_ACCMODE) != O_RDONLY;
+    if (file == ProcFile::Mem && writes) subject.memory.all_became_writable();
+    if (file == ProcFile::Mem || writes) return descriptor;
+
+    // The real file is closed first, so that the view gets its descriptor, which may be the last.
+    const std::string path = path_of_descriptor(descriptor);
+    const std::string text = GuestView(subject).text_of(file, File(descriptor));
+    File view = make_view(path, text);
+    if (view && !(flags & O_CLOEXEC)) system_call(SYS_fcntl, view.descriptor(), F_SETFD, 0);
+    return view.release();
+}
+
+std::string path_behind_view(int descriptor) {
+    if (!has_made_views || system_call(SYS_fcntl, descriptor, F_GET_SEALS) != all_seals) return {};
+    const std::string link = path_of_descriptor(descriptor);
+    constexpr std::string_view prefix = "/memfd:";
+    return link.starts_with(prefix) ? link.substr(prefix.size(), link.rfind(" (deleted)") - prefix.size()) : "";
+}
+
+void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject) {
+    const ProcFile file = identify_proc_file(AT_FDCWD, path);
+    if (file == ProcFile::None || is_link(file) || file == ProcFile::Mem) return;
+    const File host = File::open(path);
+    const File view = host ? make_view(path, GuestView(subject).text_of(file, host)) : File();
+    const int flags = system_call(SYS_fcntl, descriptor, F_GETFD) == FD_CLOEXEC ? O_CLOEXEC : 0;
+    if (view) system_call(SYS_dup3, view.descriptor(), descriptor, flags);
+}
+
+}  // namespace transom::os

@@ -1,0 +1,109 @@
+#include "linux/loader/symbols.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "linux/files/proc_text.h"
+#include "linux/loader/elf_file.h"
+#include "support/output.h"
+
+namespace transom::os {
+namespace {
+
+// Empty unless the file holds all of it: the loader never checked the sections.
+template <typename T>
+std::vector<T> read_table(const ElfFile& file, u64 offset, u64 size) {
+    std::vector<T> table(size <= file.size() ? size / sizeof(T) : 0);
+    if (!file.file().read_at(offset, table.data(), table.size() * sizeof(T))) table.clear();
+    return table;
+}
+
+bool names_a_place(const Elf64_Sym& symbol, const std::vector<char>& names) {
+    const unsigned type = ELF64_ST_TYPE(symbol.st_info);
+    const bool has_place = type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT || type == STT_NOTYPE;
+    if (!has_place || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_ABS) return false;
+    // Names that start with a dollar only tell code from data.
+    return symbol.st_name < names.size() && names[symbol.st_name] != '\0' && names[symbol.st_name] != '$';
+}
+
+}  // namespace
+
+std::vector<Elf64_Shdr> read_sections(const ElfFile& file) {
+    return read_table<Elf64_Shdr>(file, file.header().e_shoff, file.header().e_shnum * sizeof(Elf64_Shdr));
+}
+
+FileSymbols::FileSymbols(const std::string& path) : path_(escaped(path)) {
+    const ElfFile file = ElfFile::open(path);
+    if (file.error()) return;
+    segments_ = file.segments();
+    const std::vector<Elf64_Shdr> sections = read_sections(file);
+    for (const u32 type : {SHT_SYMTAB, SHT_DYNSYM}) {
+        const auto table = std::find_if(sections.begin(), sections.end(),
+                                        [&](const Elf64_Shdr& section) { return section.sh_type == type; });
+        if (!symbols_.empty() || table == sections.end() || table->sh_link >= sections.size()) continue;
+        symbols_ = read_table<Elf64_Sym>(file, table->sh_offset, table->sh_size);
+        names_ = read_table<char>(file, sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
+        names_.push_back('\0');
+        std::erase_if(symbols_, [&](const Elf64_Sym& symbol) { return !names_a_place(symbol, names_); });
+    }
+    std::sort(symbols_.begin(), symbols_.end(), [](const Elf64_Sym& a, const Elf64_Sym& b) {
+        return std::tie(a.st_value, a.st_size, a.st_name) < std::tie(b.st_value, b.st_size, b.st_name);
+    });
+}
+
+u64 FileSymbols::linked_address(u64 offset) const {
+    for (const Elf64_Phdr& segment : segments_) {
+        if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz) {
+            return segment.p_vaddr + (offset - segment.p_offset);
+        }
+    }
+    return offset;
+}
+
+const Elf64_Sym* FileSymbols::find(u64 address) const {
+    const auto nearest = std::make_reverse_iterator(std::partition_point(
+        symbols_.begin(), symbols_.end(), [&](const Elf64_Sym& symbol) { return symbol.st_value <= address; }));
+    auto found = std::find_if(nearest, symbols_.rend(), [](const Elf64_Sym& symbol) { return symbol.st_size != 0; });
+    if (found == symbols_.rend() || address - found->st_value >= found->st_size) {
+        if (found == nearest) return nullptr;
+        found = nearest;
+    }
+    return &*found;
+}
+
+std::string FileSymbols::symbol_at(u64 address) const {
+    const Elf64_Sym* const symbol = find(address);
+    return symbol ? fmt::format("{}+{:#x}", escaped(name_of(*symbol)), address - symbol->st_value) : "";
+}
+
+std::string FileSymbols::name_at(u64 offset) const {
+    const u64 address = linked_address(offset);
+    const std::string symbol = symbol_at(address);
+    return symbol.empty() ? fmt::format("{}+{:#x}", path_.substr(path_.rfind('/') + 1), address) : symbol;
+}
+
+std::string FileSymbols::describe(u64 offset) const {
+    const u64 address = linked_address(offset);
+    const std::string symbol = symbol_at(address);
+    return symbol.empty() ? fmt::format("{}+{:#x}", path_, address) : symbol + " in " + path_;
+}
+
+FilePlace mapped_place(u64 address) {
+    const std::string maps = File::open("/proc/thread-self/maps").read_all();
+    for (const HostMapping& mapping : parse_host_mappings(maps)) {
+        if (address >= mapping.start && address < mapping.end && mapping.name.starts_with('/')) {
+            return {std::string(mapping.name), mapping.offset + (address - mapping.start)};
+        }
+    }
+    return {};
+}
+
+std::string describe_file_offset(const std::string& path, u64 offset) { return FileSymbols(path).describe(offset); }
+
+std::string describe_address(u64 address) {
+    const FilePlace place = mapped_place(address);
+    return place.path.empty() ? "" : describe_file_offset(place.path, place.offset);
+}
+
+}  // namespace transom::os

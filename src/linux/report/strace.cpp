@@ -1,0 +1,232 @@
+#include "linux/report/strace.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <linux/futex.h>
+#include <linux/sched.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+#include "linux/abi/guest_access.h"
+#include "linux/report/constant_names.h"
+#include "linux/task/process.h"
+#include "linux/task/task.h"
+#include "support/bits.h"
+#include "support/output.h"
+#include "support/report.h"
+#include "support/system/system_call.h"
+
+namespace transom::os {
+namespace {
+
+constexpr size_t shown_bytes = 32;
+constexpr size_t shown_strings = 32;
+
+std::string hexadecimal(u64 value) { return value ? fmt::format("{:#x}", value) : "0"; }
+std::string pointer(u64 address) { return address ? hexadecimal(address) : "NULL"; }
+
+void add_item(std::string& list, std::string_view separator, std::string_view item) {
+    if (!list.empty()) list += separator;
+    list += item;
+}
+
+std::string quoted(std::string_view text, bool is_cut) { return '"' + escaped(text) + (is_cut ? "\"..." : "\""); }
+
+std::string string(u64 address) {
+    const auto text = read_guest_string(address, PATH_MAX);
+    return text ? quoted(*text, text->size() == PATH_MAX) : pointer(address);
+}
+
+std::string buffer(u64 address, u64 size) {
+    std::string bytes(std::min(size, shown_bytes), '\0');
+    if (!address || copy_from_guest(bytes.data(), address, bytes.size())) return pointer(address);
+    return quoted(bytes, size > shown_bytes);
+}
+
+std::string strings(u64 address) {
+    std::string list;
+    for (size_t i = 0;; ++i) {
+        const auto element = read_guest<u64>(address + i * sizeof(u64));
+        if (!element) return pointer(address);
+        if (*element == 0) return "[" + list + "]";
+        if (i == shown_strings) return "[" + list + ", ...]";
+        add_item(list, ", ", string(*element));
+    }
+}
+
+std::string signal_set(u64 address) {
+    const auto set = read_guest<SignalSet>(address);
+    if (!set) return pointer(address);
+    const bool inverted = std::popcount(*set) > signal_count / 2;
+    std::string list;
+    for (int signal = 1; signal <= signal_count; ++signal) {
+        if (((*set & signal_bit(signal)) != 0) != inverted) add_item(list, " ", signal_name(signal));
+    }
+    return (inverted ? "~[" : "[") + list + "]";
+}
+
+std::string time(u64 address) {
+    const auto value = read_guest<timespec>(address);
+    return value ? fmt::format("{{{} s, {} ns}}", value->tv_sec, value->tv_nsec) : pointer(address);
+}
+
+std::string pieces(u64 address, u32 count) {
+    std::string list;
+    for (size_t i = 0; i < count; ++i) {
+        if (i == shown_strings) return "[" + list + ", ...]";
+        const auto piece = read_guest<iovec>(address + i * sizeof(iovec));
+        if (!piece) return pointer(address);
+        add_item(list, ", ", buffer(reinterpret_cast<u64>(piece->iov_base), piece->iov_len));
+    }
+    return "[" + list + "]";
+}
+
+std::string limit(u64 address) {
+    const auto shown = [](u64 value) { return value == RLIM_INFINITY ? "unlimited" : std::to_string(value); };
+    const auto value = read_guest<rlimit>(address);
+    return value ? "{" + shown(value->rlim_cur) + ", " + shown(value->rlim_max) + "}" : pointer(address);
+}
+
+std::string clone_block(u64 address) {
+    const auto flags = read_guest<u32>(address + offsetof(clone_args, flags));
+    return flags ? "{" + constant_name(ArgumentKind::CloneFlags, *flags) + ", ...}" : pointer(address);
+}
+
+std::string socket_address(u64 address, u32 size) {
+    std::array<char, sizeof(sockaddr_storage)> bytes{};
+    size = std::min<u32>(size, bytes.size() - 1);
+    if (size < sizeof(sa_family_t) || copy_from_guest(bytes.data(), address, size)) return pointer(address);
+    const auto family = read_unaligned<sa_family_t>(bytes.data());
+    const u16 port = ntohs(read_unaligned<u16>(&bytes[offsetof(sockaddr_in, sin_port)]));
+    std::string place = "...";
+    if (family == AF_UNIX) {
+        const char* path = &bytes[offsetof(sockaddr_un, sun_path)];
+        // An abstract name starts with a zero, and may hold more.
+        place = quoted({path, *path ? strlen(path) : size - sizeof family}, false);
+    } else if (family == AF_INET) {
+        const auto parts = read_unaligned<std::array<u8, 4>>(&bytes[offsetof(sockaddr_in, sin_addr)]);
+        place = fmt::format("{}:{}", fmt::join(parts, "."), port);
+    } else if (family == AF_INET6) {
+        auto groups = read_unaligned<std::array<u16, 8>>(&bytes[offsetof(sockaddr_in6, sin6_addr)]);
+        for (u16& group : groups) group = ntohs(group);
+        place = fmt::format("[{:x}]:{}", fmt::join(groups, ":"), port);
+    }
+    return "{" + constant_name(ArgumentKind::Family, family) + ", " + place + "}";
+}
+
+std::string argument(ArgumentKind kind, u64 value, u64 next, i64 result) {
+    using enum ArgumentKind;
+    const int integer = static_cast<int>(value);
+    if (kind >= Path && value == 0) return pointer(value);
+    switch (kind) {
+        case Folder: return integer == AT_FDCWD ? "AT_FDCWD" : std::to_string(integer);
+        case Int:
+        case Fd: return std::to_string(integer);
+        case Size: return std::to_string(value);
+        case Offset: return std::to_string(static_cast<i64>(value));
+        case Flags: return hexadecimal(value);
+        case Mode: return fmt::format("{:#o}", static_cast<u32>(value));
+        case Signal: return signal_name(integer);
+        case FollowFlags: return constant_name(AtFlags, value);
+        case Path:
+        case Link:
+        case String: return string(value);
+        case Strings: return strings(value);
+        case ArgumentKind::SignalSet: return signal_set(value);
+        case Time: return time(value);
+        case Limit: return limit(value);
+        case CloneBlock: return clone_block(value);
+        case InVector: return pieces(value, next);
+        case SocketAddress: return socket_address(value, next);
+        case InBuffer: return buffer(value, next);
+        case OutBuffer: return result < 0 ? pointer(value) : buffer(value, std::min<u64>(result, next));
+        default: return kind >= OpenFlags && kind <= AtFlags ? constant_name(kind, value) : pointer(value);
+    }
+}
+
+std::string describe_result(CallId id, i64 result) {
+    if (result == call_postponed) return "? (to be restarted)";
+    if (is_error(result)) {
+        const char* name = strerrorname_np(-result);
+        return fmt::format("-1 {} ({})", name ? name : std::to_string(-result), error_text(-result));
+    }
+    const bool is_address = id == CallId::mmap || id == CallId::mremap || id == CallId::brk || id == CallId::shmat;
+    return is_address ? hexadecimal(result) : std::to_string(result);
+}
+
+bool is_busy(int descriptor, short events) {
+    pollfd entry{descriptor, events, 0};
+    timespec no_time{};
+    return system_call(SYS_ppoll, &entry, 1, &no_time, nullptr, 0) == 0 &&
+           !(system_call(SYS_fcntl, descriptor, F_GETFL) & O_NONBLOCK);
+}
+
+// Such a call is also shown as it starts, since a guest that hangs is most likely in one.
+bool is_about_to_wait(const Call& call) {
+    using enum CallId;
+    const auto is_one_of = [](auto value, auto... others) { return ((value == others) || ...); };
+    if (is_one_of(call.id, read, readv, recvfrom, recvmsg, recvmmsg, accept, accept4))
+        return is_busy(call.integer(0), POLLIN);
+    if (is_one_of(call.id, write, writev, sendto, sendmsg, sendmmsg, sendfile))
+        return is_busy(call.integer(0), POLLOUT);
+    if (is_one_of(call.id, wait4, waitid)) return !(call[call.id == wait4 ? 2 : 3] & WNOHANG);
+    if (call.id == fcntl) return is_one_of(call.integer(1), F_SETLKW, F_OFD_SETLKW);
+    if (call.id == futex) {
+        return is_one_of(call.integer(1) & FUTEX_CMD_MASK, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAIT_REQUEUE_PI,
+                         FUTEX_LOCK_PI, FUTEX_LOCK_PI2);
+    }
+    return is_one_of(call.id, poll, ppoll, select, pselect6, epoll_wait, epoll_pwait, epoll_pwait2, futex_wait,
+                     futex_waitv, nanosleep, clock_nanosleep, pause, rt_sigsuspend, rt_sigtimedwait, flock, connect,
+                     msgrcv, semop, semtimedop, mq_timedreceive, io_getevents);
+}
+
+// One write, so that the lines of several tasks do not mix. A file is opened anew, so the guest sees no descriptor.
+void print(const Task& task, std::string_view text) {
+    const std::string line = fmt::format("{} {}\n", system_call(SYS_gettid), text);
+    const std::string& path = task.process.settings.call_trace;
+    if (path.empty()) return report(line);
+    write_all(File::open(path, O_WRONLY | O_APPEND).descriptor(), line);
+}
+
+}  // namespace
+
+std::string signal_name(int signal) {
+    constexpr int first_real_time = 32;
+    if (signal < 1 || signal > signal_count) return std::to_string(signal);
+    if (signal >= first_real_time) return fmt::format("SIGRT_{}", signal - first_real_time);
+    return fmt::format("SIG{}", sigabbrev_np(signal));
+}
+
+std::string describe_call(CallId id, const Arguments& arguments, i64 result) {
+    const CallInfo& info = call_info(id);
+    std::string list;
+    for (size_t i = 0; i < arguments.size() && info.kinds[i] != ArgumentKind::None; ++i) {
+        const u64 next = i + 1 < arguments.size() ? arguments[i + 1] : 0;
+        add_item(list, ", ", argument(info.kinds[i], arguments[i], next, result));
+    }
+    return fmt::format("{}({})", info.name.data(), list);
+}
+
+i64 trace_call(const Call& call, u64 number, i64 (*carry_out)(const Call&)) {
+    if (is_about_to_wait(call)) print(call.task, describe_call(call.id, call.arguments, -1) + " ...");
+    const i64 result = carry_out(call);
+    if (std::string_view(call_info(call.id).name.data()).starts_with("vdso_")) return result;
+    std::string text = describe_call(call.id, call.arguments, result);
+    if (call.id == CallId::unknown) text.insert(text.find('('), fmt::format("_{}", number));
+    print(call.task, text + " = " + describe_result(call.id, result));
+    return result;
+}
+
+void trace_departure(const Call& call) { print(call.task, describe_call(call.id, call.arguments, -1) + " = ?"); }
+
+void trace_signal(const Task& task, const siginfo_t& info) {
+    print(task, fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), info.si_code));
+}
+
+}  // namespace transom::os

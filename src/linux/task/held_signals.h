@@ -1,0 +1,47 @@
+// Room for one SIGSEGV and one SIGBUS that were sent, as by kill, and are pending. The host cannot keep them: it must
+// never block these two while guest code runs. Safe in a signal handler and between threads.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <optional>
+
+#include "linux/abi/signal_types.h"
+
+namespace transom::os {
+
+class HeldSignals {
+public:
+    HeldSignals() = default;
+    // A new process starts with nothing pending.
+    HeldSignals(const HeldSignals& /*parents*/) {}
+
+    SignalSet set() const { return full_; }
+
+    // Like the kernel, drops a signal that is pending already.
+    void put(const siginfo_t& info) {
+        const SignalSet bit = signal_bit(info.si_signo);
+        if (reserved_.fetch_or(bit) & bit) return;
+        infos_[info.si_signo == SIGBUS] = info;
+        full_ |= bit;
+    }
+
+    std::optional<siginfo_t> peek(int signal) const {
+        return full_ & signal_bit(signal) ? std::optional(infos_[signal == SIGBUS]) : std::nullopt;
+    }
+
+    std::optional<siginfo_t> take(int signal) {
+        const SignalSet bit = signal_bit(signal);
+        if (!(full_.fetch_and(~bit) & bit)) return std::nullopt;
+        const siginfo_t info = infos_[signal == SIGBUS];
+        reserved_ &= ~bit;
+        return info;
+    }
+
+private:
+    std::atomic<SignalSet> reserved_ = 0;  // Also while one is being put or taken.
+    std::atomic<SignalSet> full_ = 0;
+    std::array<siginfo_t, 2> infos_;
+};
+
+}  // namespace transom::os

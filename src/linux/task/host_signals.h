@@ -1,0 +1,81 @@
+// One task's side of the host's signals. The host handler runs on a private stack and only takes notes. It keeps one
+// asynchronous signal and blocks the rest, which stay queued in the kernel, until the task has delivered that one.
+// Otherwise the host's mask is the guest's, except that SIGSEGV and SIGBUS are never blocked: sent ones are held here.
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "linux/task/held_signals.h"
+
+namespace transom::os {
+
+// The si_code of a signal that only wakes a thread; see sent_faults.h. The kernel lets anybody send a negative one.
+constexpr int nudge_code = -0x7452'616e;
+
+void handle_host_signal(int signal, siginfo_t* info, void* context);
+
+// Queues a signal for the calling task, with any si_code.
+void queue_for_self(const siginfo_t& info);
+[[noreturn]] void die_by_signal(int signal);
+// The first process of a PID namespace gets only the signals that it has a handler for.
+bool is_immune_to_signals();
+
+class HostSignals {
+public:
+    explicit HostSignals(HeldSignals& of_process) : held_for_process_(of_process) {}
+
+    // Set while there is something to deliver. No system call starts then.
+    const std::atomic<bool>& attention() const { return attention_; }
+    bool take_attention();
+
+    SignalSet mask() const { return mask_; }
+    // Fails, changing nothing, if a signal must be delivered first.
+    [[nodiscard]] bool try_set_mask(SignalSet mask);
+    void set_mask(SignalSet mask);
+    // Takes the guest's mask from the host's, at the start.
+    void inherit_mask();
+    void copy_mask(const HostSignals& parent) { mask_ = parent.mask_; }
+
+    // Gives the host another mask until the next set_mask(). Fails if a signal must be delivered first.
+    [[nodiscard]] bool try_set_host_mask(SignalSet mask);
+
+    std::optional<siginfo_t> take_noted();
+    // These four cover what is held for the process as well as for the thread.
+    SignalSet held() const { return held_.set() | held_for_process_.set(); }
+    std::optional<siginfo_t> peek_held(int signal) const;
+    std::optional<siginfo_t> take_held(SignalSet wanted);
+    void discard_held(SignalSet unwanted);
+    // What this thread has caught for the process since it last asked.
+    SignalSet take_news() { return caught_for_process_ ? caught_for_process_.exchange(0) : 0; }
+    void expect_for_thread(int signal) { expected_for_thread_ |= signal_bit(signal); }
+    bool take_nudge() { return is_nudged_ && is_nudged_.exchange(false); }
+    // Nothing may fault between these two.
+    void block_faults(SignalSet signals);
+    void unblock_faults();
+    // Whether all that woke the task is a held signal which `mask` blocks.
+    bool woke_in_vain(SignalSet mask) const { return attention_ && !is_noted_ && !(held() & ~mask); }
+
+    // The guest access behind the latest MemoryFault.
+    const Fault& fault() const { return fault_; }
+
+    // For the host handler.
+    void note_fault(const siginfo_t& info, const void* context);
+    void note_signal(const siginfo_t& info, void* context);
+
+private:
+    std::atomic<bool> attention_ = false;
+    std::atomic<bool> is_noted_ = false;
+    std::atomic<bool> is_nudged_ = false;
+    std::atomic<SignalSet> blocked_faults_ = 0;
+    std::atomic<SignalSet> expected_for_thread_ = 0;
+    std::atomic<SignalSet> caught_for_process_ = 0;
+    HeldSignals& held_for_process_;
+    SignalSet mask_ = 0;
+    std::optional<SignalSet> host_mask_;  // Empty when unknown.
+    Fault fault_;
+    siginfo_t noted_;
+    HeldSignals held_;
+};
+
+}  // namespace transom::os

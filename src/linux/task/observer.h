@@ -1,0 +1,40 @@
+// Follows a process's tasks for a tool or a debugger. Each call comes from the task that it names, unless noted.
+#pragma once
+
+#include "ir/stop.h"
+#include "linux/calls/syscall.h"
+
+namespace transom::os {
+
+struct Ending {
+    enum class Kind : u8 { Exit, Signal, Exec };
+    Kind kind;
+    int code = 0;
+};
+
+class Observer {
+public:
+    virtual void task_started(Task& task) = 0;
+    // Comes from the parent after vfork, and also for a task that never started.
+    virtual void task_ending(Task& task) = 0;
+    // These two bracket the running of guest code. The first may wait, and gives true for a single step. The second
+    // gives what is left of the stop.
+    virtual bool resuming(Task& task) = 0;
+    virtual ir::Stop stopped(Task& task, ir::Stop stop) = 0;
+    virtual void call_starting(const Call& /*call*/, u64 /*number*/) {}
+    virtual void call_finished(const Call& /*call*/, u64 /*number*/, i64 /*result*/) {}
+    // May wait, and gives false to drop the signal.
+    virtual bool admits_signal(Task& /*task*/, int /*signal*/) { return true; }
+    virtual void handler_entered(Task& task, int signal) = 0;
+    // The other tasks are frozen. If an exec then fails, resuming() comes while they still are.
+    virtual void winding_up(Task& task, Ending ending) = 0;
+
+    // These two come while the fork holds the memory's lock and the task lock. In the parent there is no survivor.
+    virtual void before_fork() = 0;
+    virtual void after_fork(Task* survivor) = 0;
+
+protected:
+    ~Observer() = default;
+};
+
+}  // namespace transom::os

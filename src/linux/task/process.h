@@ -1,0 +1,82 @@
+// Everything that CLONE_VM shares: one guest program, its memory and its translations.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "linux/files/paths.h"
+#include "linux/files/translator_file.h"
+#include "linux/guest/abi.h"
+#include "linux/loader/loader.h"
+#include "linux/loader/vdso.h"
+#include "linux/task/immutable_ranges.h"
+#include "linux/task/memory_limits.h"
+#include "linux/task/observer.h"
+#include "linux/task/task_list.h"
+#include "memory/address_space.h"
+#include "support/system/mutex.h"
+
+namespace transom::os {
+
+class HostStacks;
+
+struct Settings {
+    engine::Options engine;
+    std::string library_root;    // Absolute, or empty.
+    std::string kernel_release;  // For uname; empty for the host's.
+    std::string range_trace;     // Absolute, or empty.
+    std::string call_trace;      // Absolute, or empty for standard error.
+    bool relaxes_memory_order = false;
+    u64 page_size = 0;        // What to pretend that the host has, if it is more than it has.
+    u64 address_ceiling = 0;  // What all of the guest's memory must lie below; 0 for the guest's own limit.
+    bool trace_calls = false;
+    bool started_by_binfmt = false;
+    Observer* observer = nullptr;
+    // The options that make a new translator behave like this one.
+    std::vector<std::string> inherited_options;
+};
+
+class Process {
+public:
+    Process(const Abi& guest_abi, codegen::Backend* backend, Settings chosen, TranslatorFile own_file);
+
+    // Closes the file, so that the guest does not inherit it.
+    LoadError load(ElfFile file, Invocation invocation);
+    [[noreturn]] void run(const MemoryLimits& limits);
+
+    // Call before another task or process can see any of the memory.
+    void share_memory();
+    // Call before the memory goes away, by exit or exec.
+    void wind_up(Task& caller, Ending ending);
+    // Call in the child, with the memory's lock still held.
+    void after_fork(Task& survivor);
+
+    void retire(HostStacks& stacks);
+    void free_retired_stacks();
+    // Deletes the tasks of other processes that have left this memory without saying so.
+    void free_ended_tasks(const Task& caller);
+    // Takes over any lock that a killed task still holds, which must happen before its lifeline is released.
+    void recover_locks();
+
+    const Abi& abi;
+    const Settings settings;
+    const Paths paths;
+    const TranslatorFile translator;
+    memory::AddressSpace memory;
+    engine::Engine engine;
+    Program program;
+    Vdso vdso;
+
+    ImmutableRanges immutable;
+    // Guards what tasks share. A fork takes the memory's lock, then this one, that of large pages, and the heap's.
+    Mutex task_lock{&immutable};
+    TaskList tasks{task_lock};
+    // Whether any task's personality may have READ_IMPLIES_EXEC, which is too rare to ask about at every call.
+    std::atomic<bool> has_changed_personality = false;
+
+private:
+    HostStacks* retired_stacks_ = nullptr;
+};
+
+}  // namespace transom::os
