@@ -59,7 +59,9 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   set_tests_properties(gcc_torture/${guest} PROPERTIES LABELS long TIMEOUT 3600)
   add_test(NAME system/${guest}/runtimes
            COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/runtimes_test.py $<TARGET_FILE:transom> ${guest})
-  set_tests_properties(system/${guest}/runtimes PROPERTIES LABELS long TIMEOUT 3600)
+  add_test(NAME system/${guest}/sanitizers
+           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/sanitizers_test.py $<TARGET_FILE:transom> ${guest})
+  set_tests_properties(system/${guest}/runtimes system/${guest}/sanitizers PROPERTIES LABELS long TIMEOUT 3600)
   foreach(suite Packages Hello CPython Stress Endurance)
     string(TOLOWER system/${guest}/${suite} name)
     add_test(NAME ${name} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/debian_test.py $<TARGET_FILE:transom>

@@ -55,7 +55,7 @@ void Session::task_started(os::Task& task) {
 
 void Session::task_ending(os::Task& task) {
     ThreadState& thread = thread_of(task);
-    if (!thread.task) return;
+    if (!thread.task) return thread.release_memory();
     const std::lock_guard lock(lock_);
     drain(thread);
     tool_->on_thread_exit(thread);

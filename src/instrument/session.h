@@ -23,6 +23,7 @@ public:
     // Announces the module if it is new. Needs the lock.
     const LoadedModule* module_for(u64 pc, const memory::CodePage& page);
 
+    bool prepare_task(os::Task& task) override { return Threads::prepare(task); }
     void task_started(os::Task& task) override;
     void task_ending(os::Task& task) override;
     bool resuming(os::Task& task) override;

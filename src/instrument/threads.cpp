@@ -6,7 +6,6 @@
 
 #include "instrument/block_plan.h"
 #include "linux/task/task.h"
-#include "support/check.h"
 #include "support/system/system_call.h"
 
 namespace transom::instrument {
@@ -35,13 +34,17 @@ void ThreadState::settle_counts() {
     for (const Addition& addition : block->additions) parts_of(addition.counter)[0] += addition.sum_of_first(completed);
 }
 
-ThreadState& Threads::add(os::Task& task) {
+bool Threads::prepare(os::Task& task) {
     ThreadState& thread = *new (&ThreadState::of(task.state())) ThreadState;
-    thread.id = static_cast<int>(system_call(SYS_gettid));
-    thread.task = &task;
     thread.counter_memory = Pages(max_counters * sizeof(u64));
     thread.buffer = Pages(buffer_words * sizeof(u64));
-    check(thread.counter_memory && thread.buffer, "there is no memory for the tool's thread");
+    return thread.counter_memory && thread.buffer;
+}
+
+ThreadState& Threads::add(os::Task& task) {
+    ThreadState& thread = ThreadState::of(task.state());
+    thread.id = static_cast<int>(system_call(SYS_gettid));
+    thread.task = &task;
     thread.fields.far_counters = reinterpret_cast<u64*>(thread.counter_memory.data());
     thread.fields.buffer_next = reinterpret_cast<u64*>(thread.buffer.data());
     thread.fields.buffer_limit = thread.fields.buffer_next + buffer_words - max_appends_in_block;

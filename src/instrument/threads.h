@@ -52,6 +52,10 @@ struct ThreadState : tool::Context {
     u64 counter(tool::Counter which);
     // Brings the counters up to date at a stop.
     void settle_counts();
+    void release_memory() {
+        counter_memory = {};
+        buffer = {};
+    }
 
     InlineState fields{};
     os::Task* task = nullptr;  // Null until it has started.
@@ -66,6 +70,8 @@ struct ThreadState : tool::Context {
 // All threads of the process. This needs the tool's lock.
 class Threads {
 public:
+    // False if there is no memory for its counters and its buffer. This needs no lock.
+    static bool prepare(os::Task& task);
     ThreadState& add(os::Task& task);
     void remove(ThreadState& thread);
     std::span<ThreadState* const> all() const { return threads_; }

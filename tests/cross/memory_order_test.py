@@ -1,6 +1,7 @@
 """Which system calls give an x86-64 guest's plain accesses their barriers. Usage: memory_order_test.py TRANSOM"""
 
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -38,9 +39,11 @@ void _start(void) {
 class MemoryOrder(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        for name in "data", "usr/lib/data":
+        table = struct.pack("<I", 0x20010324)
+        for name, content in {"data": table, "usr/lib/data": b"data", "usr/lib/gconv-modules.cache": b"data",
+                              "gconv-modules.cache": table}.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).write_text("data")
+            (self.folder / name).write_bytes(content)
 
     def has_barriers(self, action, *options):
         subprocess.run(["x86_64-linux-gnu-gcc", "-O2", "-static", "-nostdlib", "-fno-stack-protector",
@@ -52,12 +55,14 @@ class MemoryOrder(unittest.TestCase):
         return bool(BARRIER.search(done.stderr))
 
     def test_private_memory_has_none(self):
-        for action in "MAP(MAP_PRIVATE | MAP_ANONYMOUS, -1)", 'MAP(MAP_SHARED, OPEN("usr/lib/data", O_RDONLY))':
+        for action in "MAP(MAP_PRIVATE | MAP_ANONYMOUS, -1)", 'MAP(MAP_SHARED, OPEN("gconv-modules.cache", O_RDONLY))':
             self.assertFalse(self.has_barriers(action), action)
 
     def test_shared_memory_has_them(self):
         for action in ("CLONE(THREAD)", "MAP(MAP_SHARED | MAP_ANONYMOUS, -1)",
-                       'MAP(MAP_SHARED, OPEN("data", O_RDONLY))', 'MAP(MAP_SHARED, OPEN("usr/lib/data", O_RDWR))'):
+                       'MAP(MAP_SHARED, OPEN("data", O_RDONLY))', 'MAP(MAP_SHARED, OPEN("usr/lib/data", O_RDONLY))',
+                       'MAP(MAP_SHARED, OPEN("usr/lib/gconv-modules.cache", O_RDONLY))',
+                       'MAP(MAP_SHARED, OPEN("gconv-modules.cache", O_RDWR))'):
             self.assertTrue(self.has_barriers(action), action)
 
     def test_relaxed_order_has_none(self):

@@ -30,6 +30,8 @@ class Limits(unittest.TestCase):
                 self.assert_passes(run("-R", hex(ceiling), PROGRAMS / "address_ceiling", hex(ceiling)))
         self.assert_passes(run(PROGRAMS / "address_ceiling", hex(1 << 31), QEMU_RESERVED_VA="2G"))
         self.assert_passes(run("-R", "4G", "--host-page-size", "64K", PROGRAMS / "address_ceiling", hex(1 << 32)))
+        if PROGRAMS.name == "riscv64":
+            self.assert_passes(run("-R", "256G", PROGRAMS / "processor_reports"))
 
     def test_a_program_above_the_ceiling_is_refused(self):
         done = run("-R", "64K", PROGRAMS / "address_ceiling")
@@ -39,7 +41,7 @@ class Limits(unittest.TestCase):
     def test_threads_are_refused_when_mappings_run_out(self):
         if int(Path("/proc/sys/vm/max_map_count").read_text()) > 1 << 20:
             self.skipTest("this machine allows more mappings than the program can make")
-        for options in [], ["--host-page-size", "16K"]:
+        for options in [], ["--host-page-size", "16K"], ["--tool", "inscount", "--tool-output", os.devnull]:
             with self.subTest(options):
                 self.assert_passes(run(*options, PROGRAMS / "thread_exhaustion"))
 

@@ -163,7 +163,8 @@ i64 share_memory(const Call& call, const Clone& request) {
     Lifeline& lifeline = child->lifeline;
     const i32 ticket = lifeline.ticket();
     i64 result = -ENOMEM;
-    if (child->is_whole()) {
+    Observer* const observer = process.settings.observer;
+    if (child->is_whole() && (!observer || observer->prepare_task(*child))) {
         child->abi.copy_state(child->state(), parent.state());
         child->abi.finish_call(child->state(), 0);
         set_child_registers(*child, request);

@@ -158,7 +158,8 @@ private:
             std::string_view line = take_until(host, '\n');
             if (!take_until(line, ':').starts_with("processor")) continue;
             const unsigned number = leading_number(line);
-            text += fmt::format("processor\t: {}\n{}\n", number, subject_.abi.describe_processor(number));
+            text += fmt::format("processor\t: {}\n{}\n", number,
+                                subject_.abi.describe_processor(number, subject_.memory.plan().ceiling));
         }
         return text;
     }

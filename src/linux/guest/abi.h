@@ -50,7 +50,7 @@ public:
     // This ABI with a feature on or off; null if it cannot be. Takes the names that /proc/cpuinfo uses.
     virtual const Abi* with_feature(std::string_view name, bool is_on) const = 0;
     // One processor's lines in /proc/cpuinfo, but for "processor".
-    virtual std::string describe_processor(unsigned number) const = 0;
+    virtual std::string describe_processor(unsigned number, u64 address_ceiling) const = 0;
     virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
 
     virtual std::span<const CallId> vdso_calls() const = 0;

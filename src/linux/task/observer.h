@@ -14,6 +14,8 @@ struct Ending {
 
 class Observer {
 public:
+    // Comes from the task that is making this one. False if there is no memory for it.
+    virtual bool prepare_task(Task& /*task*/) { return true; }
     virtual void task_started(Task& task) = 0;
     // Comes from the parent after vfork, and also for a task that never started.
     virtual void task_ending(Task& task) = 0;

@@ -83,7 +83,8 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
 
 void Process::run(const MemoryLimits& limits) {
     auto* task = new Task(*this, *new ThreadGroup{limits}, *new SignalHandlers, true);
-    if (!task->is_whole()) give_up_for_lack_of(HostStacks::stack_size, "the first thread");
+    if (!task->is_whole() || (settings.observer && !settings.observer->prepare_task(*task)))
+        give_up_for_lack_of(HostStacks::stack_size, "the first thread");
     task->lifeline.begin(false);
     abi.start_program(task->state(), program.entry, program.stack_pointer);
     task->stacks->use_for_signals();

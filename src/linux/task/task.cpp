@@ -45,7 +45,7 @@ Task::~Task() {
         abandon(exec_words);
         abandon(exec_pointers);
     }
-    if (process.settings.observer && id != 0) process.settings.observer->task_ending(*this);
+    if (process.settings.observer && cpu) process.settings.observer->task_ending(*this);
     process.tasks.remove(*this);
     if (stacks) stacks->destroy();
     if (!is_retiring_) lifeline.release();

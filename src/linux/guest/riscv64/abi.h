@@ -36,7 +36,7 @@ public:
     const guest::Guest& guest() const override;
     const Abi* with_cpu(std::string_view model) const override;
     const Abi* with_feature(std::string_view name, bool is_on) const override;
-    std::string describe_processor(unsigned number) const override;
+    std::string describe_processor(unsigned number, u64 address_ceiling) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;

@@ -138,15 +138,15 @@ std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
     return {{AT_HWCAP, letters}, {AT_MINSIGSTKSZ, signal_frame_size}};
 }
 
-std::string LinuxAbi::describe_processor(unsigned number) const {
+std::string LinuxAbi::describe_processor(unsigned number, u64 address_ceiling) const {
     std::string isa = "rv64" + std::string(base_letters);
     for (const Extension& extension : known_extensions) {
         if (extension.is_in(extensions_)) isa += fmt::format("_{}", extension.name.data());
     }
     return fmt::format(
-        "hart\t\t: {0}\nisa\t\t: {1}\nmmu\t\t: sv48\nmvendorid\t: 0x0\nmarchid\t\t: 0x0\nmimpid\t\t: 0x0\n"
+        "hart\t\t: {0}\nisa\t\t: {1}\nmmu\t\t: sv{2}\nmvendorid\t: 0x0\nmarchid\t\t: 0x0\nmimpid\t\t: 0x0\n"
         "hart isa\t: {1}\n",
-        number, isa);
+        number, isa, address_ceiling > top_of_sv39 ? 48 : 39);
 }
 
 i64 LinuxAbi::own_call(const Call& call) const {

@@ -78,7 +78,7 @@ const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
     return reduced ? new LinuxAbi(*reduced) : nullptr;
 }
 
-std::string LinuxAbi::describe_processor(unsigned number) const {
+std::string LinuxAbi::describe_processor(unsigned number, u64 /*address_ceiling*/) const {
     return guest::x86::describe_processor(guest_.model, number);
 }
 

@@ -7,7 +7,7 @@
 
 #include "check.h"
 
-enum { HWPROBE = 258, KEY_BASE = 3, KEY_EXTENSIONS = 4 };
+enum { HWPROBE = 258, KEY_BASE = 3, KEY_EXTENSIONS = 4, KEY_HIGHEST_ADDRESS = 7 };
 
 static siginfo_t seen;
 static volatile unsigned long seen_pc;
@@ -38,6 +38,9 @@ int main(void) {
     for (int bit = 0; bit < 64; bit++) {
         if (names[bit]) CHECK(!!strstr(cpuinfo, names[bit]) == (probes[1][1] >> bit & 1), "%s disagrees", names[bit]);
     }
+    long highest[2] = {KEY_HIGHEST_ADDRESS};
+    EXPECT_EQUAL(syscall(HWPROBE, highest, 1, 0, NULL, 0), 0);
+    EXPECT((long)&highest < highest[1] && !strstr(cpuinfo, "sv39") == (highest[1] > 1L << 38));
     EXPECT_ERROR(syscall(HWPROBE, probes, 3, 0, NULL, 2), EINVAL);
     EXPECT_ERROR(syscall(HWPROBE, 64, 1, 0, NULL, 0), EFAULT);
 
