@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/bits.h"
 #include "support/check.h"
 
 namespace transom::codegen {
@@ -28,7 +27,8 @@ void Allocator::start_function(const ir::Function& function, const ir::Liveness&
     function_ = &function;
     liveness_ = &liveness;
     side_table_ = &side_table;
-    places_.resize(function.insts.size() + ir::max_slots);
+    places_.resize(function.insts.size() + slot_count());
+    bookmarked_values_.clear();
     places_[no_value] = {};
 }
 
@@ -44,8 +44,15 @@ void Allocator::reset_places(ir::BlockId block) {
     }
 }
 
+std::array<std::span<Value>, 4> Allocator::values_in_use() {
+    const std::span cells(state_.cells);
+    return {state_.registers, std::span(state_.slots).first(slot_count()), cells.first(slot_count()),
+            cells.first(state_.spills_end).subspan(ir::max_slots)};
+}
+
 void Allocator::start_between_blocks(const Assignment& assignment) {
-    state_ = {.assignment = &assignment, .block = ir::no_block};
+    static_cast<Progress&>(state_) = {.assignment = &assignment, .block = ir::no_block, .spills_end = ir::max_slots};
+    for (const std::span<Value> values : values_in_use()) std::ranges::fill(values, no_value);
     is_leaving_ = false;
     for (const Slot slot : assignment.residents()) {
         const Register reg = assignment.register_of(slot);
@@ -59,10 +66,10 @@ void Allocator::start_block(ir::BlockId block, const Assignment& assignment) {
     start_between_blocks(assignment);
     state_.block = block;
     reset_places(block);
-    const ir::BlockUsage& usage = liveness_->blocks[block];
     for (const Slot slot : assignment.residents()) {
-        places_[entry_value(slot)].end = usage.end[slot];
-        places_[entry_value(slot)].next_use = usage.first_use[slot];
+        const ir::EntryUsage& usage = liveness_->on_entry(block, slot);
+        places_[entry_value(slot)].end = usage.end;
+        places_[entry_value(slot)].next_use = usage.first_use;
     }
 }
 
@@ -139,7 +146,7 @@ void Allocator::visit_set(Value value, Slot slot, bool persists) {
 
 // Before a helper that reads and writes the slots' homes.
 void Allocator::forget_slots() {
-    const ir::SlotSet slots(low_mask(function_->layout->slots.size()));
+    const auto slots = ir::SlotSet::below(slot_count());
     for (const Slot slot : slots) {
         if (state_.slots[slot]) store(slot, state_.slots[slot]);
     }
@@ -363,7 +370,7 @@ void Allocator::rescue(Cell cell) {
     place.cell = no_cell;
     if (!is_needed(value, state_.position) || place.is_literal) return;
     // Several slots may hold one value.
-    for (Cell other = 0; other < function_->layout->slots.size(); ++other) {
+    for (Cell other = 0; other < slot_count(); ++other) {
         if (state_.cells[other] == value && size_of(function_->layout->slots[other].type) >= size_of(place.type)) {
             place.cell = other;
             return;
@@ -378,13 +385,15 @@ void Allocator::rescue(Cell cell) {
     place.cell = spill;
 }
 
-Cell Allocator::free_spill() const {
-    // The last cell is kept for breaking cycles of moves.
-    for (Cell cell = ir::max_slots; cell < cell_count - 1; ++cell) {
+Cell Allocator::free_spill() {
+    for (Cell cell = ir::max_slots; cell < state_.spills_end; ++cell) {
         const Value value = state_.cells[cell];
         if (!value || !is_needed(value, state_.position) || places_[value].cell != cell) return cell;
     }
-    internal_error("out of spill cells");
+    // The last cell is kept for breaking cycles of moves.
+    check(state_.spills_end < cell_count - 1, "out of spill cells");
+    state_.cells[state_.spills_end] = no_value;
+    return state_.spills_end++;
 }
 
 }  // namespace transom::codegen

@@ -14,15 +14,23 @@ namespace transom::codegen {
 
 class Allocator {
 public:
-    // All that is needed to take the walk up again at some point.
-    struct State {
-        std::array<ir::Value, 64> registers;
-        std::array<ir::Value, ir::max_slots> slots;  // no_value: whatever is in its home.
-        std::array<ir::Value, cell_count> cells;
+    // Where the walk is.
+    struct Progress {
         ir::SlotSet unsettled;  // Every slot that may not be where the block's assignment has it.
         const Assignment* assignment;
         ir::BlockId block;
         u32 position;
+        Cell spills_end;  // No cell from here on has been used in this block.
+    };
+    // Only the layout's own slots and cells, and the spills in use, mean anything.
+    struct State : Progress {
+        std::array<ir::Value, RegisterSet::capacity> registers;
+        std::array<ir::Value, ir::max_slots> slots;  // no_value: whatever is in its home.
+        std::array<ir::Value, cell_count> cells;
+    };
+    // All that is needed to take the walk up again at some point of the function.
+    struct Bookmark : Progress {
+        u32 first_value;  // Of those that the allocator has put aside for it.
     };
 
     Allocator(Emitter& emitter, const RegisterFile& file, const Assignment& convention)
@@ -73,7 +81,9 @@ public:
     // In allocator_edges.cpp.
     bool conforms(const Assignment& target, ir::SlotSet observed) const;
     const State& state() const { return state_; }
-    void resume(const State& state);
+    std::span<const ir::Value> slot_values() const { return std::span(state_.slots).first(slot_count()); }
+    Bookmark bookmark();
+    void resume(const Bookmark& bookmark);
     // Moves the slots to where `target` has them, and gives the register in which `carried` then is.
     Register leave(const Assignment& target, ir::SlotSet observed, ir::Value carried = ir::no_value);
     // Carries out the passes before this instruction, which then changes the `lost` registers.
@@ -97,6 +107,9 @@ private:
 
     // Stands for what a slot held on entry, until a get names it.
     ir::Value entry_value(ir::Slot slot) const { return static_cast<ir::Value>(function_->insts.size() + slot); }
+    size_t slot_count() const { return function_->layout->slots.size(); }
+    // The parts of the state's arrays that mean something.
+    std::array<std::span<ir::Value>, 4> values_in_use();
     void reset_places(ir::BlockId block);
     void visit_get(ir::Value value, ir::Slot slot);
     void visit_set(ir::Value value, ir::Slot slot, bool persists);
@@ -119,7 +132,7 @@ private:
     void load(Register reg, ir::Value value);
     void store(Cell cell, ir::Value value);
     void rescue(Cell cell);
-    Cell free_spill() const;
+    Cell free_spill();
 
     void compute(ir::Value value);
     void describe(ir::Value value);
@@ -134,6 +147,7 @@ private:
 
     State state_{};
     std::vector<Place> places_;
+    std::vector<ir::Value> bookmarked_values_;
     std::vector<Move> moves_;
     ir::Value current_ = ir::no_value;
     i32 origin_ = 0;

@@ -57,24 +57,36 @@ void Allocator::describe(Value value) {
     }
 }
 
-void Allocator::resume(const State& state) {
-    start_between_blocks(*state.assignment);
-    for (const Slot slot : state.assignment->residents()) {
-        Place& place = places_[entry_value(slot)];
-        place.registers = {};
-        if (state.slots[slot] != entry_value(slot)) place.end = 0;
+Allocator::Bookmark Allocator::bookmark() {
+    const Bookmark bookmark{state_, static_cast<u32>(bookmarked_values_.size())};
+    for (const std::span<Value> values : values_in_use()) {
+        bookmarked_values_.insert(bookmarked_values_.end(), values.begin(), values.end());
     }
-    reset_places(state.block);
-    state_ = state;
+    return bookmark;
+}
+
+void Allocator::resume(const Bookmark& bookmark) {
+    static_cast<Progress&>(state_) = bookmark;
+    is_leaving_ = false;
+    for (const Value* next = &bookmarked_values_[bookmark.first_value]; const std::span<Value> values : values_in_use()) {
+        next = std::ranges::copy_n(next, std::ssize(values), values.begin()).in;
+    }
+    for (const Slot slot : state_.assignment->residents()) {
+        const Value value = entry_value(slot);
+        places_[value] = {.end = state_.slots[slot] == value ? ir::never : 0, .type = function_->layout->slots[slot].type};
+    }
+    reset_places(state_.block);
     for (const Register reg : file_->general.all() | file_->vector.all()) {
-        if (state.registers[reg]) places_[state.registers[reg]].registers.add(reg);
+        if (state_.registers[reg]) places_[state_.registers[reg]].registers.add(reg);
     }
-    for (unsigned cell = 0; cell < cell_count; ++cell) {
-        Place& place = places_[state.cells[cell]];
-        const bool is_whole =
-            state.cells[cell] &&
-            (cell >= ir::max_slots || size_of(function_->layout->slots[cell].type) >= size_of(place.type));
-        if (is_whole) place.cell = cell;
+    for (Slot slot = 0; slot < slot_count(); ++slot) {
+        const Value value = state_.cells[slot];
+        if (value && size_of(function_->layout->slots[slot].type) >= size_of(places_[value].type)) {
+            places_[value].cell = slot;
+        }
+    }
+    for (Cell cell = ir::max_slots; cell < state_.spills_end; ++cell) {
+        if (state_.cells[cell]) places_[state_.cells[cell]].cell = cell;
     }
 }
 

@@ -8,7 +8,7 @@ namespace transom::codegen {
 
 // 0 to 31 are general registers, 32 to 63 vector registers.
 using Register = u8;
-using RegisterSet = ir::SlotSet;
+using RegisterSet = BitSet<u64>;
 constexpr Register first_vector_register = 32;
 constexpr Register no_register = 0xff;
 constexpr ir::Slot no_slot = 0xff;
@@ -48,7 +48,7 @@ public:
 
 private:
     std::array<Register, ir::max_slots> registers_;
-    std::array<ir::Slot, 64> slots_;
+    std::array<ir::Slot, RegisterSet::capacity> slots_;
     ir::SlotSet residents_;
     RegisterSet occupied_;
 };

@@ -33,7 +33,7 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
         if (emitter_.offset() > largest_procedure) return;
         emitter_.start_block(false);
         emitter_.bind(exit.site, emitter_.offset());
-        allocator_.resume(exit.state);
+        allocator_.resume(exit.bookmark);
         if (exit.indirect_target) {
             emitter_.jump_indirect(allocator_.leave(convention(), ir::SlotSet::all(), exit.indirect_target), false);
         } else {
@@ -92,7 +92,7 @@ bool Compiler::compile_closing_branch(u32 position, BlockId id) {
     if (needs_no_code(other)) {
         connect(emitter_.jump_if(false, destination_of(other)), other);
     } else {
-        side_exits_.push_back({emitter_.jump_if(false, {}), &other, allocator_.state()});
+        side_exits_.push_back({emitter_.jump_if(false, {}), &other, allocator_.bookmark()});
     }
     take_edge(taken, next);
     return true;
@@ -113,7 +113,7 @@ void Compiler::compile_branch(u32 position) {
     if (needs_no_code(edge) && !branch.args[2]) {
         connect(emitter_.jump_if(true, destination_of(edge)), edge);
     } else {
-        side_exits_.push_back({emitter_.jump_if(true, {}), &edge, allocator_.state(), branch.args[2]});
+        side_exits_.push_back({emitter_.jump_if(true, {}), &edge, allocator_.bookmark(), branch.args[2]});
     }
 }
 

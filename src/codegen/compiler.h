@@ -22,7 +22,7 @@ private:
     struct SideExit {
         Site site;
         const ir::Edge* edge;
-        Allocator::State state;
+        Allocator::Bookmark bookmark;
         ir::Value indirect_target = ir::no_value;
     };
 

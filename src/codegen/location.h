@@ -6,9 +6,9 @@
 namespace transom::codegen {
 
 // A place in memory for one value: the first max_slots cells are the slots' homes in the state, the rest are spills.
-using Cell = u8;
+using Cell = u16;
 constexpr unsigned cell_count = ir::max_slots + spill_count;
-constexpr Cell no_cell = 0xff;
+constexpr Cell no_cell = 0xffff;
 
 // From the start of the guest's state.
 inline i32 offset_of(Cell cell, const ir::StateLayout& layout) {

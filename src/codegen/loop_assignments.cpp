@@ -45,7 +45,9 @@ void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& l
         const LoopId parent = function.loops[id].parent;
         if (parent == no_loop) continue;
         loops_[parent].work += loops_[id].work;
-        for (Slot slot = 0; slot < ir::max_slots; ++slot) loops_[parent].demand[slot] += loops_[id].demand[slot];
+        for (Slot slot = 0; slot < function.layout->slots.size(); ++slot) {
+ loops_[parent].demand[slot] += loops_[id].demand[slot];
+}
     }
     for (LoopId id = loops_.size(); id-- > 0;) {
         Loop& loop = loops_[id];

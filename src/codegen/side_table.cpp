@@ -7,7 +7,8 @@ namespace transom::codegen {
 namespace {
 
 // Lower bytes name a slot, or at the start of an expression a register.
-enum Tag : u8 { EndOfRecord = 64, Detail, InCell, Constant, GuestAddress, FloatConstant, Operation };
+enum Tag : u8 { EndOfRecord = ir::max_slots, Detail, InCell, Constant, GuestAddress, FloatConstant, Operation };
+static_assert(cell_count <= 256, "a cell is named by one byte");
 
 class Reader {
 public:
@@ -67,7 +68,7 @@ private:
                             .options = static_cast<u16>(number()),
                             .immediate = number()};
         ir::Operands operands{};
-        for (const u8 index : ir::SlotSet(byte())) operands[index] = expression(is_wanted);
+        for (const u8 index : BitSet<u8>(byte())) operands[index] = expression(is_wanted);
         return is_wanted ? evaluate(inst, operands, control_.soft_floats) : 0;
     }
 

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <optional>
 #include <utility>
+#include <algorithm>
 
 #include "ir/function.h"
 
@@ -159,9 +160,11 @@ private:
         added.immediate = inst.immediate;
         return static_cast<Value>(&added - function_.insts.data());
     }
-    void touch(Slot slot) { touched_.read = touched_.read | (SlotSet(u64{1} << slot) - touched_.written); }
+    void touch(Slot slot) {
+ if (!touched_.written.contains(slot)) touched_.read.add(slot);
+ }
     void forget_slots() {
-        slots_.fill(no_value);
+        std::fill_n(slots_.begin(), function_.layout->slots.size(), no_value);
         singles_ = {};
     }
     Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }

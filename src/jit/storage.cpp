@@ -34,7 +34,7 @@ public:
         std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or());
     }
     bool meets(const CandidateSet& other) const {
-        return !std::ranges::equal(words_, other.words_, [](ir::SlotSet a, ir::SlotSet b) { return (a & b).empty(); });
+        return !std::ranges::equal(words_, other.words_, [](Word a, Word b) { return (a & b).empty(); });
     }
     void for_each(auto visit) const {
         for (u32 i = 0; i < words_.size(); ++i) {
@@ -44,7 +44,8 @@ public:
     bool operator==(const CandidateSet&) const = default;
 
 private:
-    std::array<ir::SlotSet, capacity / 64> words_;
+    using Word = BitSet<u64>;
+    std::array<Word, capacity / 64> words_;
 };
 
 // Of a local, or of all that share a slot.

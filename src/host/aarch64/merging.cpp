@@ -44,7 +44,7 @@ bool Selector::is_behind_slot(ir::Value value) const {
         if (held < value || held >= function_->insts.size() || where(held) != Location{}) return false;
         return std::ranges::any_of(definition(held).args, [&](ir::Value arg) { return self(self, arg); });
     };
-    return std::ranges::any_of(allocator_.state().slots, [&](ir::Value held) { return needs(needs, held); });
+    return std::ranges::any_of(allocator_.slot_values(), [&](ir::Value held) { return needs(needs, held); });
 }
 
 std::optional<Site> Selector::producer_of(ir::Value value, Register reg) const {

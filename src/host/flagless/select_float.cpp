@@ -167,7 +167,7 @@ void Selector::compute(const ir::Inst& scalar, Reg to, const Floats& operands) {
 
 bool Selector::screen(const Floats& operands, Type type, unsigned classes) {
     if (classes == 0 || operands.suspects == 0) return false;
-    for (Reg into = link; const unsigned i : ir::SlotSet(operands.suspects)) {
+    for (Reg into = link; const unsigned i : BitSet<u32>(operands.suspects)) {
         as_.classify(into, operands.regs[i], type);
         if (std::exchange(into, scratch) == scratch) as_.emit(or_, link, link, scratch);
     }

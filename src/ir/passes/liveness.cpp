@@ -23,7 +23,7 @@ SlotSet overwritten_on_entry(const Function& function, const Block& block) {
 class BlockScan {
 public:
     BlockScan(Function& function, Liveness& liveness, BlockId id)
-        : function_(function), liveness_(liveness), block_(function.blocks[id]), result_(liveness.blocks[id]) {}
+        : function_(function), liveness_(liveness), block_(function.blocks[id]), slots_(SlotSet::below(liveness.slot_count)), entries_(std::span(liveness.entries).subspan(id * liveness.slot_count, liveness.slot_count)) {}
 
     void run() {
         // The block's last instruction observes nearly every slot.
@@ -31,11 +31,8 @@ public:
         observed_ = last.op == Op::jump   ? liveness_.observed_by(function_.edge_of(last))
                     : last.op <= Op::stop ? SlotSet::all()
                                           : SlotSet();
-        const bool are_most = observed_.size() > max_slots / 2;
-        result_.end.fill(are_most ? block_.end - 1 : 0);
-        for (const Slot slot : are_most ? SlotSet::all() - observed_ : observed_)
-            result_.end[slot] = are_most ? 0 : block_.end - 1;
-        result_.first_use.fill(never);
+        std::ranges::fill(entries_, EntryUsage{.end = block_.end - 1});
+        for (const Slot slot : slots_ - observed_) entries_[slot].end = 0;
         for (u32 i = block_.end; i-- > block_.begin;) {
             Inst& inst = function_[i];
             Usage& usage = liveness_.values[i];
@@ -54,7 +51,7 @@ public:
 
 private:
     void observe(u32 position, SlotSet slots, bool likely) {
-        for (const Slot slot : slots - observed_) result_.end[slot] = position;
+        for (const Slot slot : (slots & slots_) - observed_) entries_[slot].end = position;
         observed_ = observed_ | slots;
         if (likely) {
             persistent_ = persistent_ | slots;
@@ -69,7 +66,7 @@ private:
             return;
         }
         Usage& usage = liveness_.values[set.args[0]];
-        usage.end = std::max(usage.end, result_.end[slot]);
+        usage.end = std::max(usage.end, entries_[slot].end);
         const bool persists = persistent_.contains(slot);
         const bool is_ephemeral = function_.layout->ephemeral.contains(slot);
         if (!is_ephemeral && (persists || !usage.persists)) usage.destination = position;
@@ -77,13 +74,13 @@ private:
         liveness_.values[position].persists = persists;
         observed_.remove(slot);
         persistent_.remove(slot);
-        result_.end[slot] = 0;
+        entries_[slot].end = 0;
     }
 
     void visit_get(u32 position, Slot slot, Usage& usage) {
-        usage.end = std::max(usage.end, result_.end[slot]);
-        result_.first_use[slot] = usage.first_use;
-        result_.end[slot] = observed_.contains(slot) ? result_.end[slot] : position;
+        usage.end = std::max(usage.end, entries_[slot].end);
+        entries_[slot].first_use = usage.first_use;
+        entries_[slot].end = observed_.contains(slot) ? entries_[slot].end : position;
         observed_.add(slot);
     }
 
@@ -144,7 +141,8 @@ private:
     Function& function_;
     Liveness& liveness_;
     const Block& block_;
-    BlockUsage& result_;
+    const SlotSet slots_;
+    const std::span<EntryUsage> entries_;
     SlotSet observed_;    // Before their next set.
     SlotSet persistent_;  // Likewise, by a likely exit.
     u32 next_exit_ = 0;
@@ -156,9 +154,11 @@ private:
 void analyze_liveness(Function& function, Liveness& liveness) {
     static constexpr Usage unused;  // Copying a temporary that was only just put together would stall the processor.
     liveness.values.assign(function.insts.size(), unused);
-    liveness.blocks.resize(function.blocks.size());
+    liveness.slot_count = function.layout->slots.size();
+liveness.entries.resize(function.blocks.size() * liveness.slot_count);
+liveness.overwritten.resize(function.blocks.size());
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
-        liveness.blocks[id].overwritten = overwritten_on_entry(function, function.blocks[id]);
+        liveness.overwritten[id] = overwritten_on_entry(function, function.blocks[id]);
     }
     for (BlockId id = 0; id < function.blocks.size(); ++id) BlockScan(function, liveness, id).run();
 }

@@ -23,19 +23,22 @@ struct Usage {
     bool deferred = false;
 };
 
-struct BlockUsage {
-    SlotSet overwritten;  // Set before anything observes them, so edges need not bring them.
-    // For the value that each slot has on entry.
-    std::array<u32, max_slots> end;
-    std::array<u32, max_slots> first_use;
+// Of the value that a slot has on entry to a block.
+struct EntryUsage {
+    u32 end = 0;
+    u32 first_use = never;
 };
 
 struct Liveness {
     std::vector<Usage> values;
-    std::vector<BlockUsage> blocks;
+    // For each block, the slots that it sets before anything observes them, so that edges need not bring them.
+    std::vector<SlotSet> overwritten;
+    std::vector<EntryUsage> entries;  // A row of slots for each block.
+    size_t slot_count = 0;
 
+    const EntryUsage& on_entry(BlockId block, Slot slot) const { return entries[block * slot_count + slot]; }
     SlotSet observed_by(const Edge& edge) const {
-        return edge.block == no_block || edge.polls ? SlotSet::all() : SlotSet::all() - blocks[edge.block].overwritten;
+        return edge.block == no_block || edge.polls ? SlotSet::all() : SlotSet::all() - overwritten[edge.block];
     }
 };
 

@@ -57,13 +57,13 @@ const ir::StateLayout& state_layout() {
     // Mixes the groups, and leaves some of each unranked.
     static const auto ranking = [] {
         std::array<ir::Slot, slot::count - 8> order{};
-        for (unsigned n = 0; n < order.size(); ++n) order[n] = n * 27 % slot::count;
+        for (unsigned n = 0; n < order.size(); ++n) order[n] = n * 29 % slot::count;
         return order;
     }();
     static const ir::StateLayout layout{
         .slots = slots,
         .ranking = ranking,
-        .ephemeral = ir::SlotSet(u64{0xf} << slot::ephemeral | u64{3} << slot::has_payload),
+        .ephemeral = ir::SlotSet::run(slot::ephemeral, 4) | ir::SlotSet::run(slot::has_payload, 2),
         .pc_offset = offsetof(State, pc),
         .size = sizeof(State)};
     return layout;

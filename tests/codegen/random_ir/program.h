@@ -10,12 +10,12 @@ namespace transom::random_ir {
 
 namespace slot {
 // Random code writes to the first four groups alone.
-constexpr ir::Slot integers = 0, ephemeral = 20, floats = 24, vectors = 40;
-constexpr ir::Slot data = 54;   // Points to the data pages.
-constexpr ir::Slot fuel = 55;   // Every backward branch burns some, so a program ends.
-constexpr ir::Slot links = 56;  // One for each function.
-constexpr ir::Slot has_payload = 60, payload = 61;
-constexpr unsigned count = 62;
+constexpr ir::Slot integers = 0, ephemeral = 20, floats = 24, vectors = 56;
+constexpr ir::Slot data = 70;   // Points to the data pages.
+constexpr ir::Slot fuel = 71;   // Every backward branch burns some, so a program ends.
+constexpr ir::Slot links = 72;  // One for each function.
+constexpr ir::Slot has_payload = 76, payload = 77;
+constexpr unsigned count = 78;
 }  // namespace slot
 
 struct State {
