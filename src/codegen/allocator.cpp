@@ -79,7 +79,7 @@ void Allocator::visit(u32 position) {
     begin(position);
     if (inst.op == Op::get) return visit_get(value, inst.slot());
     if (inst.op == Op::set) return visit_set(inst.args[0], inst.slot(), liveness_->values[position].persists);
-    if (inst.op <= Op::state_address || liveness_->values[position].deferred) return;
+    if (!does_work(inst.op) || liveness_->values[position].deferred) return;
     if (inst.reaches_slots()) forget_slots();
     select(value);
 }

@@ -101,7 +101,7 @@ bool Compiler::compile_closing_branch(u32 position, BlockId id) {
 bool Compiler::does_nothing(u32 position) const {
     const ir::Inst& inst = (*function_)[position];
     if (inst.op == Op::set) return allocator_.state().slots[inst.slot()] == inst.args[0];
-    return inst.op < Op::get;
+    return is_in(inst.op, ir::Family::Nothing, ir::Family::Literal);
 }
 
 void Compiler::compile_branch(u32 position) {
@@ -119,7 +119,7 @@ void Compiler::compile_branch(u32 position) {
 
 void Compiler::compile_ending(u32 position, BlockId next) {
     const ir::Inst& inst = (*function_)[position];
-    if (inst.op > Op::stop) return allocator_.visit(position);
+    if (is_in(inst.op, ir::Family::Procedure)) return allocator_.visit(position);
     allocator_.begin(position);
     if (inst.op == Op::jump) return take_edge(function_->edge_of(inst), next);
     if (inst.op == Op::call) return compile_call(inst, next);

@@ -74,7 +74,7 @@ void LoopAssignments::measure(const ir::Block& block, const ir::Liveness& livene
             if (usage.first_use != ir::never || usage.persists) loop.demand[inst.slot()] += frequency * get_cost;
         } else if (inst.op == Op::set) {
             loop.demand[inst.slot()] += frequency * cost_of_set(inst, usage.persists, function, liveness);
-        } else if (inst.op > Op::state_address && !usage.deferred) {
+        } else if (does_work(inst.op) && !usage.deferred) {
             loop.work += frequency;
             for (const ir::Value arg : inst.args) {
                 if (function[arg].op == Op::get) loop.demand[function[arg].slot()] += frequency * operand_cost;

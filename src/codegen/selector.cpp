@@ -1,6 +1,7 @@
 #include "codegen/selector.h"
 
 #include "support/bits.h"
+#include "support/check.h"
 
 namespace transom::codegen {
 
@@ -41,17 +42,37 @@ void Selector::select(const ir::Inst& inst) {
         use_anywhere(inst);
         evaluation(inst, inst.gives_value() ? allocator_.result() : no_register)();
     });
-    if (options_.frame && inst.op >= Op::load) options_.frame->marks.push_back({offset(), inst.origin});
+    if (options_.frame && !is_computation(inst.op)) options_.frame->marks.push_back({offset(), inst.origin});
 }
 
 bool Selector::select_in_family(const ir::Inst& inst) {
-    if (inst.op <= Op::select) return select_integer(inst);
-    if (inst.op == Op::call_helper || inst.op == Op::call_helper_if) return select_helper(inst), true;
-    if (inst.op >= Op::enter) return select_procedure_step(inst), true;
-    if (inst.op >= Op::load) return inst.op <= Op::fence ? select_memory(inst) : select_control(inst);
-    const bool is_vector =
-        inst.op > Op::set_float_control || (inst.type == Type::V128 && has(inst.op, ir::RaisesFlags));
-    return is_vector ? select_vector(inst) : select_float(inst);
+    using enum ir::Family;
+    switch (family_of(inst.op)) {
+        case Integer: return select_integer(inst);
+        case FloatArithmetic: return size_of(inst.type) >= sizeof(u128) ? select_vector(inst) : select_float(inst);
+        case FloatOrder:
+        case FloatInteger:
+        case FloatBits:
+        case FloatState:
+        case Bitwise: return select_float(inst);
+        case VectorArithmetic:
+        case VectorShift:
+        case VectorWidening:
+        case VectorResize:
+        case VectorMove:
+        case VectorToInteger:
+        case VectorFloat:
+        case VectorSpecial: return select_vector(inst);
+        case Memory: return select_memory(inst);
+        case Check:
+        case Control: return select_control(inst);
+        case Helper: select_helper(inst); return true;
+        case Procedure: select_procedure_step(inst); return true;
+        case Nothing:
+        case Literal:
+        case State: break;
+    }
+    internal_error("the operation takes no code");
 }
 
 bool Selector::may_spoil_restart(const ir::Inst& store) const {

@@ -108,16 +108,15 @@ bool Cpu::wait_for_epoch(u64 epoch) {
     for (;;) {
         const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(false);
         if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
-        if (stop.reason < StopReason::InstructionFence) return stop;
+        if (leaves_engine(stop.reason)) return stop;
     }
 }
 
 Stop Cpu::step() {
     const Stop stop = run_interpreted(true);
     if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
-    return stop.reason < StopReason::InstructionFence
-               ? stop
-               : Stop{StopReason::Interrupt, stop.reason == StopReason::StaleCode ? 0U : 1U};
+    return leaves_engine(stop.reason) ? stop
+                                      : Stop{StopReason::Interrupt, stop.reason == StopReason::StaleCode ? 0U : 1U};
 }
 
 bool Cpu::begin_running() {
@@ -182,7 +181,7 @@ void Cpu::end_running() {
     end_running();
     // The next round tells an interrupt from a recall.
     if (stop.reason == StopReason::Interrupt) return {StopReason::Redispatch};
-    return stop.reason > StopReason::Redispatch ? find_code(stop) : stop;
+    return handler_of(stop.reason) == ir::StopHandler::Translator ? find_code(stop) : stop;
 }
 
 [[gnu::noinline]] Stop Cpu::find_code(Stop stop) {

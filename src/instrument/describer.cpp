@@ -19,7 +19,7 @@ tool::Instruction::Kind kind_of(const Flow& flow) {
         case Flow::Kind::Return: return Return;
         default:
             if (flow.reason == ir::StopReason::SystemCall) return SystemCall;
-            return flow.reason < ir::StopReason::InstructionFence ? Trap : Plain;
+            return leaves_engine(flow.reason) ? Trap : Plain;
     }
 }
 

@@ -133,8 +133,8 @@ Value Builder::select(Value condition, Operand if_true, Operand if_false) {
 
 Value Builder::floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate) {
     // As a step of its own, making a NaN canonical can be left out wherever the result only feeds more arithmetic.
-    const bool in_two_steps = options.nans == NanRule::Canonical && type != Type::V128 &&
-                              ((op >= Op::fadd && op <= Op::fsqrt) || op == Op::fconvert);
+    const bool in_two_steps =
+        options.nans == NanRule::Canonical && type != Type::V128 && (has(op, Basic) || op == Op::fconvert);
     if (in_two_steps) options.nans = NanRule::Any;
     const Value result = emit(op, type, operands, std::bit_cast<u16>(options), immediate);
     return in_two_steps ? emit(Op::canonicalize, type, {result}) : result;

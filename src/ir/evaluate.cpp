@@ -99,8 +99,8 @@ u64 evaluate_integer(const Inst& inst, u64 a, u64 b, u64 c, u64 d) {
 
 u128 evaluate(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {
     const auto& [a, b, c, d] = operands;
-    if (inst.op <= Op::select) return evaluate_integer(inst, a, b, c, d);
-    if (inst.op > Op::set_float_control) return evaluate_vector(inst, operands, environment);
+    if (is_in(inst.op, Family::Integer)) return evaluate_integer(inst, a, b, c, d);
+    if (is_vector(inst.op)) return evaluate_vector(inst, operands, environment);
 
     const bool is_single = inst.type == Type::F32;
     const u64 lane_mask = low_mask(bits_in(inst.type));

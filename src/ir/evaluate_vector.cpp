@@ -169,7 +169,7 @@ u64 match_strings(const Inst& inst, const Operands& operands) {
 
 u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {
     const Op op = inst.op;
-    if (op < Op::vadd || (op >= Op::vfcompare && op <= Op::vhalf_to_float)) {
+    if (is_in(op, Family::FloatArithmetic, Family::VectorFloat)) {
         return evaluate_vector_float(inst, operands, environment);
     }
     const Lane lane = lane_of(inst);
@@ -211,7 +211,8 @@ u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironmen
         case Op::vmatch_strings: return match_strings(inst, operands);
         default: break;
     }
-    if (op < Op::vselect) return vector_of(lane, [&](unsigned n) { return lane_arithmetic(op, bits, a[n], b[n]); });
+    if (is_in(op, Family::VectorArithmetic, Family::VectorShift))
+        return vector_of(lane, [&](unsigned n) { return lane_arithmetic(op, bits, a[n], b[n]); });
     return vector_of(lane, [&](unsigned n) { return rearranged_lane(inst, a, b, {operands[2], lane}, n); });
 }
 

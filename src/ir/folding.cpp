@@ -95,7 +95,7 @@ unsigned bits_read(const Function& function, const Inst& inst, size_t position) 
         case Op::stop_if:
         case Op::branch: return position < 2 ? bits_in(inst.type) : 64;
         case Op::crc32c: return 64;
-        default: return inst.op < Op::select ? bits_in(inst.type) : 64;
+        default: return !does_work(inst.op) || is_in(inst.op, Family::Integer) ? bits_in(inst.type) : 64;
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 
@@ -24,7 +25,34 @@ enum class Op : u8 {
 #undef OPERATION
 };
 
-enum Effects : u8 {
+// Operations that the same code deals with, in the evaluator and in each back end.
+enum class Family : u8 {
+    Nothing,
+    Literal,
+    State,
+    Integer,
+    FloatArithmetic,  // From floats to a float, or lane by lane.
+    FloatOrder,
+    FloatInteger,
+    FloatBits,
+    FloatState,
+    Bitwise,           // At any float or vector type.
+    VectorArithmetic,  // On integers, lane by lane.
+    VectorShift,
+    VectorWidening,
+    VectorResize,
+    VectorMove,
+    VectorToInteger,
+    VectorFloat,
+    VectorSpecial,
+    Memory,
+    Helper,
+    Check,
+    Control,
+    Procedure,
+};
+
+enum Traits : u16 {
     Pure = 0,
     Commutes = 1,
     Reads = 2,   // May be dropped when unused, but not moved.
@@ -34,27 +62,63 @@ enum Effects : u8 {
     WritesMemory = 32 | Effect,
     HasEdge = 64 | Effect,
     EndsBlock = 128 | Effect,
+    Modular = 256,  // The low bits of the result depend on the low bits of the operands alone.
+    Divides = 512,
+    Basic = 1024,  // One of the five basic operations of IEEE 754.
 };
 
 struct OperationInfo {
     // Arrays rather than pointers: a static-pie executable would relocate each pointer at start-up.
-    char name[28];
+    char name[30];
+    Family family;
     char result[2];
     char operands[5];
-    u8 effects;
+    u16 traits;
 };
 
 inline constexpr OperationInfo operation_table[] = {
-#define OPERATION(name, result, operands, effects) {#name, result, operands, effects},
+#define OPERATION(name, family, result, operands, traits) {#name, Family::family, result, operands, traits},
 #include "ir/operations.inc"
 #undef OPERATION
 };
 
 constexpr const OperationInfo& info(Op op) { return operation_table[static_cast<u8>(op)]; }
-constexpr bool has(Op op, Effects effects) { return (info(op).effects & effects) == effects; }
-constexpr bool is_pure(Op op) { return (info(op).effects & (Reads | Effect)) == 0; }
+constexpr bool has(Op op, Traits traits) { return (info(op).traits & traits) == traits; }
+constexpr bool is_pure(Op op) { return (info(op).traits & (Reads | Effect)) == 0; }
 constexpr bool changes_float_environment(Op op) { return op == Op::keep_float_flags || op == Op::set_float_control; }
-constexpr bool is_literal(Op op) { return op >= Op::constant && op <= Op::undefined; }
+
+constexpr Family family_of(Op op) { return info(op).family; }
+template <typename... Families>
+constexpr bool is_in(Op op, Families... families) {
+    return (((u32{1} << static_cast<u8>(families)) | ...) >> static_cast<u8>(family_of(op)) & 1) != 0;
+}
+constexpr bool is_literal(Op op) { return is_in(op, Family::Literal); }
+// Whether it takes code of its own, unlike literals and the names of the state.
+constexpr bool does_work(Op op) { return !is_in(op, Family::Nothing, Family::Literal, Family::State); }
+constexpr bool is_vector(Op op) {
+    using enum Family;
+    return is_in(op, VectorArithmetic, VectorShift, VectorWidening, VectorResize, VectorMove, VectorToInteger,
+                 VectorFloat, VectorSpecial);
+}
+// Whether it works on values alone, and neither on memory nor on the flow of control.
+constexpr bool is_computation(Op op) {
+    using enum Family;
+    return does_work(op) && !is_in(op, Memory, Helper, Check, Control, Procedure);
+}
+
+// For hosts whose instructions come in the same order as the list. An operation that is not there gives its size.
+constexpr unsigned position_among(Op op, std::initializer_list<Op> list) {
+    unsigned position = 0;
+    while (position < list.size() && list.begin()[position] != op) ++position;
+    return position;
+}
+constexpr bool is_among(Op op, std::initializer_list<Op> list) { return position_among(op, list) < list.size(); }
+
+inline constexpr Op all_operations[] = {
+#define OPERATION(name, ...) Op::name,
+#include "ir/operations.inc"
+#undef OPERATION
+};
 
 // Neighbours are each other's negation. Below and Above are unsigned; NoBits means that a & b is zero.
 enum class Condition : u8 {

@@ -15,7 +15,6 @@ enum class StopReason : u8 {
     MisalignedAccess,  // Detail: the address.
     Exception,         // Detail: a code that the guest's architecture defines.
     Tool,              // Inserted code wants its tool; the detail says why.
-    // The engine handles the rest itself.
     InstructionFence,  // The PC is past the instruction.
     Redispatch,        // The guest's mode may have changed.
     BecameHot,
@@ -23,6 +22,37 @@ enum class StopReason : u8 {
     UnlinkedExit,
     LookupMiss,
 };
+
+// Who acts on a stop.
+enum class StopHandler : u8 {
+    Caller,      // Whoever runs the guest.
+    Dispatcher,  // The engine, by going on at the PC.
+    Translator,  // The engine, by finding or making code first.
+};
+
+constexpr StopHandler handler_of(StopReason reason) {
+    using enum StopReason;
+    switch (reason) {
+        case SystemCall:
+        case Interrupt:
+        case MemoryFault:
+        case FetchFault:
+        case IllegalInstruction:
+        case Breakpoint:
+        case MisalignedAccess:
+        case Exception:
+        case Tool: return StopHandler::Caller;
+        case InstructionFence:
+        case Redispatch: return StopHandler::Dispatcher;
+        case BecameHot:
+        case StaleCode:
+        case UnlinkedExit:
+        case LookupMiss: return StopHandler::Translator;
+    }
+    __builtin_unreachable();
+}
+
+constexpr bool leaves_engine(StopReason reason) { return handler_of(reason) == StopHandler::Caller; }
 
 struct Stop {
     StopReason reason = StopReason::Interrupt;

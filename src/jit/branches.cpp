@@ -19,10 +19,10 @@ bool is_arm(const Body& body, const BasicBlock& block) {
     const Step& set = block.steps.end()[-2];
     return set.op == Op::get && !is_float(body.locals[set.result].type) &&
            std::all_of(block.steps.begin(), block.steps.end() - 2, [&](const Step& step) {
-               const bool divides = step.op >= Op::div_signed && step.op <= Op::rem_unsigned;
+               const bool divides = has(step.op, ir::Divides);
                const bool is_shift = step.op == Op::div_unsigned && body.is_constant(step.args[1]) &&
                                      std::has_single_bit(body.locals[step.args[1]].bits);
-               return step.op >= Op::get && step.op <= Op::select && (!divides || is_shift) &&
+               return is_in(step.op, ir::Family::State, ir::Family::Integer) && (!divides || is_shift) &&
                       body.locals[step.result].kind == LocalInfo::Kind::Value;
            });
 }

@@ -45,7 +45,7 @@ std::vector<Definition> find_definitions(const Body& body, const Dominators& dom
 }
 
 std::optional<u64> constant_result(const Body& body, const Step& step) {
-    if (step.op < Op::add || step.op >= Op::load) return std::nullopt;
+    if (!is_computation(step.op)) return std::nullopt;
     ir::Operands operands{};
     for (size_t i = 0; i < operands.size(); ++i) {
         if (step.args[i] && !body.is_constant(step.args[i])) return std::nullopt;

@@ -118,8 +118,8 @@ u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
                                                                       const u64* passed) {
     const u64 a = locals[step.args[0]], b = locals[step.args[1]], c = locals[step.args[2]];
     if (step.op == Op::address) return reinterpret_cast<u64>(entries_[step.immediate]);
-    if (step.op <= Op::select) return ir::evaluate_integer(step, a, b, c, locals[step.args[3]]);
-    if (step.op < Op::load) {
+    if (is_in(step.op, ir::Family::Integer)) return ir::evaluate_integer(step, a, b, c, locals[step.args[3]]);
+    if (is_computation(step.op)) {
         FloatEnvironment environment{.control = static_cast<u8>(callers_rounding())};
         return ir::evaluate(step, {a, b}, environment);
     }

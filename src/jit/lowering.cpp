@@ -99,8 +99,7 @@ private:
                 }
                 break;
             default:
-                if (step.op < Op::div_signed || step.op > Op::rem_unsigned || !number || !options_.avoids_division)
-                    break;
+                if (!has(step.op, ir::Divides) || !number || !options_.avoids_division) break;
                 if (const ir::Value result = divide_by_constant(ir_, step.op, step.type, a, *number)) return result;
         }
         return ir_.emit(step.op, step.type, {a, b, c, d}, step.options, step.immediate);

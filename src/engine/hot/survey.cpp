@@ -10,8 +10,8 @@ using ir::Op;
 namespace {
 
 bool is_cheap(const ir::Inst& inst) {
-    const bool divides = inst.op >= Op::div_signed && inst.op <= Op::div_wide;
-    return inst.op <= Op::select && is_integer(inst.type) && !divides;
+    const bool is_plain = !does_work(inst.op) || is_in(inst.op, ir::Family::Integer);
+    return is_plain && is_integer(inst.type) && !has(inst.op, ir::Divides);
 }
 
 }  // namespace

@@ -50,8 +50,8 @@ bool Selector::is_behind_slot(ir::Value value) const {
 std::optional<Site> Selector::producer_of(ir::Value value, Register reg) const {
     const ir::Inst& user = definition(allocator_.current());
     const Op op = definition(value).op;
-    const bool is_simple = (op >= Op::shl && op <= Op::sar) || op == Op::sign_extend || op == Op::zero_extend ||
-                           op == Op::bit_and || op == Op::mul || op == Op::select;
+    const bool is_simple =
+        is_among(op, {Op::shl, Op::shr, Op::sar, Op::sign_extend, Op::zero_extend, Op::bit_and, Op::mul, Op::select});
     if (!is_simple || !allocator_.dies_here(value) || std::ranges::count(user.args, value) != 1) return std::nullopt;
     const std::optional<Site> site = as_.last_writer(reg);
     return site && (is_pure(user.op) || !is_behind_slot(value)) ? site : std::nullopt;

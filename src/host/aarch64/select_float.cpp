@@ -35,7 +35,7 @@ bool host_can_round(const ir::Inst& inst) {
 bool has_code(const ir::Inst& inst) {
     const NanRule nans = inst.float_options().nans;
     if (inst.op == Op::vfloat_to_half || inst.op == Op::vhalf_to_float || !host_can_round(inst)) return false;
-    if (inst.type == Type::V128 || inst.op > Op::fconvert) return nans == NanRule::Propagate;
+    if (inst.type == Type::V128 || is_vector(inst.op)) return nans == NanRule::Propagate;
     return nans != NanRule::Canonical || inst.op == Op::fmin || inst.op == Op::fmax;
 }
 
@@ -70,8 +70,8 @@ bool Selector::select_float(const ir::Inst& inst) {
             break;
         }
         default:
-            if (inst.op <= Op::fconvert) return select_float_arithmetic(inst);
-            inst.op <= Op::fand_not ? select_float_bits(inst) : select_float_state(inst);
+            if (is_in(inst.op, ir::Family::FloatArithmetic)) return select_float_arithmetic(inst);
+            is_in(inst.op, ir::Family::FloatState) ? select_float_state(inst) : select_float_bits(inst);
     }
     return true;
 }
@@ -285,7 +285,7 @@ void Selector::select_float_bits(const ir::Inst& inst) {
     const auto make_nan = [=, this] {
         as_.load_vector_constant(to, is_double ? ir::canonical_nan_64 : ir::canonical_nan_32);
     };
-    if (inst.op > Op::nan_unbox) flags_ = flags_before_;
+    if (!is_among(inst.op, {Op::canonicalize, Op::nan_box, Op::nan_unbox})) flags_ = flags_before_;
     switch (inst.op) {
         case Op::canonicalize:
             as_.emit(Form::fcmp, is_double, a, a);

@@ -140,12 +140,12 @@ void Selector::select_with_carry(const ir::Inst& inst) {
 
 void Selector::select_logic(const ir::Inst& inst) {
     const Register a = use(inst.args[0]);
+    const unsigned kind = position_among(inst.op, {Op::bit_and, Op::bit_or, Op::bit_xor, Op::and_not});
     const auto number = constant_of(inst.args[1]);
     if (number && inst.op != Op::and_not) {
         // A mask that clears the upper half anyway may be a pattern only at 32 bits.
         const bool wide = is_wide(inst) && !(inst.op == Op::bit_and && *number >> 32 == 0 && *number != 0xffff'ffff);
         if (const auto pattern = encode_pattern(*number, wide)) {
-            const unsigned kind = static_cast<u8>(inst.op) - static_cast<u8>(Op::bit_and);
             const Register to = result();
             const u64 mask = *number & low_mask(wide ? 64 : 32);
             const BitRun kept{0, static_cast<unsigned>(std::countr_one(mask)), 0};
@@ -155,7 +155,7 @@ void Selector::select_logic(const ir::Inst& inst) {
     }
     const Register b = use(inst.args[1]);
     const Register to = result();
-    const Form form = Form::and_ + (static_cast<u8>(inst.op) - static_cast<u8>(Op::bit_and));
+    const Form form = Form::and_ + kind;
     if (!merge_either(inst, form, to, a, b)) as_.emit(form, is_wide(inst), to, a, b);
 }
 
@@ -195,11 +195,12 @@ void Selector::select_division(const ir::Inst& inst) {
 
 void Selector::select_shift(const ir::Inst& inst) {
     const bool wide = is_wide(inst);
-    const unsigned kind = static_cast<u8>(inst.op) - static_cast<u8>(Op::shl);
+    const unsigned kind = position_among(inst.op, {Op::shl, Op::shr, Op::sar});
+    const bool rotates = inst.op == Op::rol || inst.op == Op::ror;
     const Register a = use(inst.args[0]);
     if (const auto number = constant_of(inst.args[1])) {
         const unsigned count = (inst.op == Op::rol ? -static_cast<u64>(*number) : *number) & (bits_in(inst.type) - 1);
-        if (inst.op >= Op::rol) return as_.emit(Form::extr_w + wide, result(), a, a, count);
+        if (rotates) return as_.emit(Form::extr_w + wide, result(), a, a, count);
         const Register to = result();
         const unsigned width = bits_in(inst.type) - count;
         const BitRun moved = inst.op == Op::shl ? BitRun{0, width, count} : BitRun{count, width, 0};
@@ -209,7 +210,7 @@ void Selector::select_shift(const ir::Inst& inst) {
     const Register count = use(inst.args[1]);
     const Register to = result();
     if (inst.op == Op::rol) as_.emit(Form::sub, w, x16, zero, count);
-    as_.emit(inst.op >= Op::rol ? Form::rorv : Form::lslv + kind, wide, to, a, inst.op == Op::rol ? x16 : count);
+    as_.emit(rotates ? Form::rorv : Form::lslv + kind, wide, to, a, inst.op == Op::rol ? x16 : count);
 }
 
 void Selector::select_unary(const ir::Inst& inst) {

@@ -42,7 +42,7 @@ constexpr DirectForm direct_forms[] = {
 
 bool Selector::select_vector(const ir::Inst& inst) {
     const Op op = inst.op;
-    if (op < Op::vadd || (op >= Op::vfcompare && op <= Op::vhalf_to_float)) return select_float_arithmetic(inst);
+    if (is_in(op, ir::Family::FloatArithmetic, ir::Family::VectorFloat)) return select_float_arithmetic(inst);
     const unsigned size = size_field(inst);
     if (const auto* const direct = std::ranges::find(direct_forms, op, &DirectForm::op);
         direct != std::end(direct_forms)) {
@@ -52,11 +52,12 @@ bool Selector::select_vector(const ir::Inst& inst) {
         flags_ = flags_before_;
         return true;
     }
-    if (op >= Op::vshl && op <= Op::vsar_each) return select_vector_shift(inst);
-    if (op == Op::vselect || (op >= Op::vshuffle && op <= Op::vinsert)) return select_rearrangement(inst);
-    if (op < Op::vextend_signed || op == Op::vsum_differences) return select_vector_product(inst);
-    if (op <= Op::vnarrow_unsigned) return select_vector_resize(inst), true;
-    if (op <= Op::vtest) return select_vector_to_integer(inst), true;
+    if (is_in(op, ir::Family::VectorShift)) return select_vector_shift(inst);
+    if (is_in(op, ir::Family::VectorMove)) return select_rearrangement(inst);
+    if (is_in(op, ir::Family::VectorArithmetic, ir::Family::VectorWidening) || op == Op::vsum_differences)
+        return select_vector_product(inst);
+    if (is_in(op, ir::Family::VectorResize)) return select_vector_resize(inst), true;
+    if (is_in(op, ir::Family::VectorToInteger)) return select_vector_to_integer(inst), true;
     if ((op == Op::vaes || op == Op::vmul_carryless) && as_.features.aes) return select_vector_crypto(inst), true;
     return op == Op::vmatch_strings && select_string_match(inst);
 }
@@ -64,8 +65,9 @@ bool Selector::select_vector(const ir::Inst& inst) {
 bool Selector::select_vector_shift(const ir::Inst& inst) {
     const unsigned size = size_field(inst);
     const unsigned bits = 8 << size;
-    const bool is_each = inst.op >= Op::vshl_each;
-    const unsigned kind = static_cast<u8>(inst.op) - static_cast<u8>(is_each ? Op::vshl_each : Op::vshl);
+    const bool is_each = is_among(inst.op, {Op::vshl_each, Op::vshr_each, Op::vsar_each});
+    const unsigned kind =
+        position_among(inst.op, {Op::vshl, Op::vshr, Op::vsar, Op::vshl_each, Op::vshr_each, Op::vsar_each}) % 3;
     const auto shift = static_cast<Shift>(kind);
     const Register a = use(inst.args[0]);
     if (const auto number = constant_of(inst.args[1])) {
@@ -144,7 +146,7 @@ void Selector::select_vector_resize(const ir::Inst& inst) {
     const unsigned size = size_field(inst);
     auto [a, b, c, d] = use_all(inst);
     const Register to = result();
-    if (inst.op <= Op::vextend_unsigned) {
+    if (is_among(inst.op, {Op::vextend_signed, Op::vextend_unsigned})) {
         for (unsigned bytes = 1 << size; bytes < size_of(static_cast<Lane>(inst.immediate)); bytes *= 2) {
             as_.emit(inst.op == Op::vextend_signed ? Form::vsxtl : Form::vuxtl, bytes, to, std::exchange(a, to));
         }

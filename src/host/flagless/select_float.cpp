@@ -36,9 +36,9 @@ bool is_zero_or_normal(u64 bits, Type type) {
 }  // namespace
 
 bool Selector::select_float(const ir::Inst& inst) {
-    if (inst.op >= Op::float_flags) return select_float_state(inst), true;
-    if (inst.op >= Op::fand) return select_vector(inst);
-    if (inst.op >= Op::canonicalize) return select_float_bits(inst), true;
+    if (is_in(inst.op, ir::Family::FloatState)) return select_float_state(inst), true;
+    if (is_in(inst.op, ir::Family::Bitwise)) return select_vector(inst);
+    if (is_in(inst.op, ir::Family::FloatBits)) return select_float_bits(inst), true;
     if (!can_compute(inst)) return false;
     if (inst.op == Op::fsignal) return select_signal(inst), true;
     if (inst.op == Op::int_to_float) return select_int_to_float(inst), true;
@@ -72,7 +72,7 @@ bool Selector::can_compute(const ir::Inst& scalar) const {
         case Op::fsignal:
         case Op::frelation:
         case Op::vfcompare: return true;
-        default: return can_round && scalar.op >= Op::fadd && scalar.op <= Op::fma;
+        default: return can_round && (has(scalar.op, ir::Basic) || scalar.op == Op::fma);
     }
 }
 
@@ -107,7 +107,8 @@ void Selector::select_scalar(const ir::Inst& inst, const ir::Inst& scalar) {
     const Reg upper = is_part ? use_float(inst.args[0]) : zero;
     const Reg to = inst.gives_float() ? float_result() : result();
     box(scalar, operands);
-    const bool is_sure = as_.machine.has_canonical_nans && !propagates(scalar) && scalar.op <= Op::fmax && !is_part;
+    const bool is_one_step = has(scalar.op, ir::Basic) || is_among(scalar.op, {Op::fma, Op::fmin, Op::fmax});
+    const bool is_sure = as_.machine.has_canonical_nans && !propagates(scalar) && is_one_step && !is_part;
     const Reg outcome = !inst.gives_float() || is_sure ? to : float_outcome;
     compute(scalar, outcome, operands);
     resolve_doubts(inst, to);
@@ -178,7 +179,8 @@ bool Selector::screen(const Floats& operands, Type type, unsigned classes) {
 void Selector::compute_arithmetic(const ir::Inst& scalar, Reg to, const Floats& operands) {
     auto [a, b, c] = operands.regs;
     Common op = fconvert;
-    if (scalar.op <= Op::fsqrt) op = fadd + 2 * (static_cast<u8>(scalar.op) - static_cast<u8>(Op::fadd));
+    if (has(scalar.op, ir::Basic))
+        op = fadd + 2 * position_among(scalar.op, {Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::fsqrt});
     if (scalar.op == Op::fmin || scalar.op == Op::fmax) op = scalar.op == Op::fmin ? fmin : fmax;
     if (scalar.op == Op::fma) {
         const bool negates_addend = scalar.immediate & ir::fma_negate::addend;
@@ -346,8 +348,8 @@ void Selector::select_float_bits(const ir::Inst& inst) {
     const Reg to = float_result();
     const ir::Inst& source = definition(inst.args[0]);
     if (inst.op == Op::canonicalize) {
-        const bool is_canonical = as_.machine.has_canonical_nans && source.op >= Op::fadd &&
-                                  source.op <= Op::fconvert && source.type == inst.type && !propagates(source);
+        const bool is_canonical = as_.machine.has_canonical_nans && is_in(source.op, ir::Family::FloatArithmetic) &&
+                                  source.type == inst.type && !propagates(source);
         box(inst, operand);
         if (screen(operand, inst.type, is_canonical ? 0 : as_.machine.nan_classes)) doubt(unless_zero(link));
     } else if (as_.machine.boxes_singles) {

@@ -186,7 +186,7 @@ void Selector::select_complement(const ir::Inst& inst) {
 }
 
 void Selector::select_shift(const ir::Inst& inst) {
-    const unsigned kind = 2 * (static_cast<u8>(inst.op) - static_cast<u8>(Op::shl));
+    const unsigned kind = 2 * position_among(inst.op, {Op::shl, Op::shr, Op::sar});
     const auto number = constant_of(inst.args[1]);
     if (!number) return select_binary(inst, sized(sll + kind, inst.type));
     const Reg value = use(inst.args[0]), to = result();

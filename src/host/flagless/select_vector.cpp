@@ -21,7 +21,9 @@ public:
 
     static bool needs_masks(Op op, Lane lane) {
         const bool is_sum = op == Op::vadd || op == Op::vsub;
-        return is_sum ? bits_in(lane) < 64 : op >= Op::vmin_signed && op <= Op::vgreater;
+        if (is_sum) return bits_in(lane) < 64;
+        return is_among(op, {Op::vmin_signed, Op::vmin_unsigned, Op::vmax_signed, Op::vmax_unsigned, Op::vabs,
+                             Op::vapply_sign, Op::vequal, Op::vgreater});
     }
 
     // The four registers are free for its use, and are needed only with needs_masks.
@@ -112,8 +114,8 @@ private:
 
 // Numbered bytes are put through the operation itself.
 std::optional<ByteMap> byte_map_of(const ir::Inst& inst) {
-    const bool is_fixed = (inst.op >= Op::vshuffle && inst.op <= Op::vslide) || inst.op == Op::vinsert_low ||
-                          inst.op == Op::vkeep_low || inst.op == Op::vextend_unsigned;
+    const bool is_fixed = is_among(inst.op, {Op::vshuffle, Op::vinterleave_low, Op::vinterleave_high, Op::vslide,
+                                             Op::vinsert_low, Op::vkeep_low, Op::vextend_unsigned});
     if (!is_fixed) return std::nullopt;
     constexpr u128 first = ir::vector_of(Lane::I8, [](unsigned n) { return n + 1; });
     FloatEnvironment unused;

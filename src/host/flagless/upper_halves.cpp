@@ -13,7 +13,6 @@ void UpperHalves::analyze(const ir::Function& function) {
     function_ = &function;
     facts_.assign(function.insts.size(), {});
     for (const ir::Inst& inst : function.insts) {
-        if (inst.op <= Op::get) continue;
         for (size_t i = 0; i < inst.args.size(); ++i) {
             if (inst.args[i] && bits_read(function, inst, i) > 32) facts_[inst.args[i]].is_read = true;
         }
@@ -55,7 +54,7 @@ Upper UpperHalves::of(Value value) const {
     if (facts_[value].is_noted) return facts_[value].upper;
     const ir::Inst& inst = (*function_)[value];
     if (inst.op == Op::constant) return upper_of(inst.immediate);
-    if (inst.op <= Op::state_address) return Unknown;
+    if (!does_work(inst.op)) return Unknown;
     const unsigned width = unsigned_width(*function_, value);
     if (width <= 32) return width < 32 ? ZerosAndSigns : Zeros;
     return signed_width(*function_, value) <= 32 ? Signs : Unknown;

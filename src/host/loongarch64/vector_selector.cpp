@@ -56,7 +56,7 @@ public:
 private:
     bool select_vector(const ir::Inst& inst) override {
         lane_ = lane_of(inst);
-        if (inst.op >= Op::fadd && inst.op <= Op::fsqrt && inst.float_options().rounding == Rounding::Current) {
+        if (has(inst.op, ir::Basic) && inst.float_options().rounding == Rounding::Current) {
             return take_operands(inst), select_arithmetic(inst), true;
         }
         for (const Direct& direct : direct_forms) {
@@ -129,8 +129,10 @@ private:
         emit(form::vextrins_b, to, lane, 0);
     }
 
-    static Form shift_form(const ir::Inst& inst, Op first) {
-        return form::vsll_b + 4 * (static_cast<u8>(inst.op) - static_cast<u8>(first));
+    static Form shift_form(const ir::Inst& inst) {
+        return form::vsll_b + 4 * (position_among(inst.op, {Op::vshl, Op::vshr, Op::vsar, Op::vshl_each, Op::vshr_each,
+                                                            Op::vsar_each}) %
+                                   3);
     }
 
     // The host takes counts modulo the width.
@@ -141,7 +143,7 @@ private:
         if (!is_small) as_.emit(form::addi_d, link, link, -1);
         if (!is_small) as_.emit(form::or_, scratch, link, b_);
         emit(form::vreplgr2vr_b, x, is_small ? b_ : scratch);
-        emit(shift_form(inst, Op::vshl), to_, a_, x);
+        emit(shift_form(inst), to_, a_, x);
         if (is_small || inst.op == Op::vsar) return;
         emit(form::vreplgr2vr_b, x, link);
         as_.emit(form::vandn_v, to_, x, to_);
@@ -151,7 +153,7 @@ private:
         fill(x, bits_in(lane_) - 1);
         emit(form::vmin_bu, x, x, b_);
         if (inst.op != Op::vsar_each) emit(form::vseq_b, y, x, b_);
-        emit(shift_form(inst, Op::vshl_each), to_, a_, x);
+        emit(shift_form(inst), to_, a_, x);
         if (inst.op != Op::vsar_each) as_.emit(form::vand_v, to_, to_, y);
     }
 
@@ -231,7 +233,9 @@ private:
         as_.emit(form::vfclass_s + is_double, y, b_);
         as_.emit(form::vor_v, x, x, y);
         doubt_classes();
-        as_.emit(form::vfadd_s + 2 * (static_cast<u8>(inst.op) - static_cast<u8>(Op::fadd)) + is_double, y, a_, b_);
+        as_.emit(form::vfadd_s + 2 * position_among(inst.op, {Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::fsqrt}) +
+                     is_double,
+                 y, a_, b_);
         as_.emit(form::vfclass_s + is_double, x, y);
         if (inst.op == Op::fmul || inst.op == Op::fdiv) {
             constexpr Reg least = x + 3;

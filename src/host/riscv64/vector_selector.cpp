@@ -67,12 +67,13 @@ private:
     // Null where the general registers do as well.
     Step step_for(const ir::Inst& inst) const {
         if (inst.type != ir::Type::V128) return nullptr;
-        if (inst.op >= Op::fadd && inst.op <= Op::fsqrt) {
+        if (has(inst.op, ir::Basic)) {
             return inst.float_options().rounding == Rounding::Current ? &VectorSelector::float_arithmetic : nullptr;
         }
         if (std::ranges::count(direct_forms, inst.op, &Direct::op) != 0) return &VectorSelector::direct;
-        if (inst.op >= Op::vshl && inst.op <= Op::vsar_each) return &VectorSelector::shift;
-        if (inst.op >= Op::vmul_even_signed && inst.op <= Op::vdot_pairs) return &VectorSelector::multiply_pairs;
+        if (is_in(inst.op, ir::Family::VectorShift)) return &VectorSelector::shift;
+        if (is_among(inst.op, {Op::vmul_even_signed, Op::vmul_even_unsigned, Op::vdot_pairs}))
+            return &VectorSelector::multiply_pairs;
         switch (inst.op) {
             case Op::vextend_signed:
             case Op::vextend_unsigned:
@@ -154,17 +155,18 @@ private:
     }
 
     void direct(const ir::Inst& inst) {
-        set_shape(inst.op < Op::vadd ? Lane::I64 : lane_);
+        set_shape(is_in(inst.op, ir::Family::Bitwise) ? Lane::I64 : lane_);
         if (inst.op == Op::vaverage) as_.emit(form::round_to_nearest_up);
         as_.emit(std::ranges::find(direct_forms, inst.op, &Direct::op)->form, to_, a_, b_);
     }
 
     // The host takes counts modulo the width.
     void shift(const ir::Inst& inst) {
-        const unsigned kind = (static_cast<u8>(inst.op) - static_cast<u8>(Op::vshl)) % 3;
+        const unsigned kind =
+            position_among(inst.op, {Op::vshl, Op::vshr, Op::vsar, Op::vshl_each, Op::vshr_each, Op::vsar_each}) % 3;
         const bool is_signed = kind == 2;
         set_shape(lane_);
-        if (inst.op >= Op::vshl_each) {
+        if (is_among(inst.op, {Op::vshl_each, Op::vshr_each, Op::vsar_each})) {
             with_number(form::vminu_vx, x, b_, bits_in(lane_) - 1);
             as_.emit(form::vsll_vv + kind, to_, a_, x);
             if (is_signed) return;
@@ -200,7 +202,7 @@ private:
     }
 
     void change_width(const ir::Inst& inst) {
-        if (inst.op <= Op::vextend_unsigned) {
+        if (is_among(inst.op, {Op::vextend_signed, Op::vextend_unsigned})) {
             const auto steps = static_cast<unsigned>(inst.immediate - static_cast<u8>(lane_));
             set_shape(Lane(inst.immediate));
             return as_.emit((inst.op == Op::vextend_signed ? form::vsext_vf2 : form::vzext_vf2) + steps - 1, to_, a_);
@@ -269,7 +271,8 @@ private:
         as_.emit(form::vfclass_v, y, b_);
         as_.emit(form::vor_vv, x, x, y);
         doubt_classes();
-        as_.emit(form::vfadd_vv + (static_cast<u8>(inst.op) - static_cast<u8>(Op::fadd)), to_, a_, b_);
+        as_.emit(form::vfadd_vv + position_among(inst.op, {Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::fsqrt}), to_, a_,
+                 b_);
         as_.emit(form::vfclass_v, x, to_);
         if (inst.op == Op::fmul || inst.op == Op::fdiv) {
             as_.emit(form::vadd_vv, y, to_, to_);

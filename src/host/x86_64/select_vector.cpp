@@ -39,19 +39,40 @@ std::optional<VectorForm> form_of(Op op, ir::Lane lane, const Features& features
 
 // Whether all the instructions that may be chosen for it can name xmm16 to xmm31.
 bool Selector::reaches_extras(const ir::Inst& inst) {
-    const auto is_within = [op = inst.op](Op first, Op last) { return op >= first && op <= last; };
+    using enum ir::Family;
+    const Op op = inst.op;
     const Rounding rounding = inst.float_options().rounding;
-    switch (inst.op) {
-        case Op::vscalar: return reaches_extras(scalar_part(inst));
-        case Op::vshuffle: return !inst.args[1];
-        case Op::float_to_int: return rounding == Rounding::Current || rounding == Rounding::TowardZero;
-        case Op::vsum_differences: return true;
-        default:
-            return inst.op >= Op::load || is_within(Op::fadd, Op::fmax) || is_within(Op::fconvert, Op::nan_box) ||
-                   is_within(Op::bits_of, Op::vabs) || is_within(Op::vshl, Op::vsar_each) ||
-                   is_within(Op::vmul_even_signed, Op::vlookup) || is_within(Op::vkeep_low, Op::vextract) ||
-                   is_within(Op::vfma_alternating, Op::vhalf_to_float);
+    switch (family_of(op)) {
+        case FloatArithmetic: return op != Op::fround;
+        case FloatInteger:
+            return op == Op::int_to_float || rounding == Rounding::Current || rounding == Rounding::TowardZero;
+        case FloatBits: return op != Op::nan_unbox;
+        case VectorArithmetic: return !is_among(op, {Op::vapply_sign, Op::vequal, Op::vgreater});
+        case VectorMove:
+            return op == Op::vshuffle ? !inst.args[1] : !is_among(op, {Op::vselect, Op::vpermute, Op::vinsert_low});
+        case VectorToInteger: return op == Op::vextract;
+        case VectorFloat:
+            if (op == Op::vscalar) return reaches_extras(scalar_part(inst));
+            return is_among(op, {Op::vfma_alternating, Op::vfloat_to_int, Op::vint_to_float, Op::vfloat_to_half,
+                                 Op::vhalf_to_float});
+        case VectorSpecial: return op == Op::vsum_differences;
+        case Nothing:
+        case Literal:
+        case State:
+        case Integer:
+        case FloatOrder:
+        case FloatState:
+        case Bitwise:
+        case VectorShift:
+        case VectorWidening:
+        case VectorResize:
+        case Memory:
+        case Helper:
+        case Check:
+        case Control:
+        case Procedure: return true;
     }
+    return false;
 }
 
 bool Selector::select_vector(const ir::Inst& inst) {

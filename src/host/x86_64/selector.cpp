@@ -47,7 +47,7 @@ void Selector::finish_function() {
 
 void Selector::start_operation(const ir::Inst& inst) {
     flags_before_ = std::exchange(flags_, {});
-    if (inst.op > Op::select && !reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
+    if (!reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
 }
 
 std::optional<i32> Selector::immediate_of(Value value, Type type) const {

@@ -61,9 +61,7 @@ private:
     // result.
     unsigned bits_wanted(const Inst& inst, size_t position) const {
         const unsigned read = bits_read(function_, inst, position);
-        const bool is_additive = inst.op >= Op::add && inst.op <= Op::mul;
-        const bool is_bitwise = inst.op >= Op::bit_and && inst.op <= Op::bit_not;
-        const bool passes_on = is_additive || is_bitwise || (inst.op == Op::shl && position == 0) ||
+        const bool passes_on = has(inst.op, Modular) || (inst.op == Op::shl && position == 0) ||
                                (inst.op == Op::select && position >= 2) || inst.op == Op::insert_low;
         return passes_on ? std::min<unsigned>(read, wanted_bits_[&inst - function_.insts.data()]) : read;
     }

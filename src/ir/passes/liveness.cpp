@@ -28,9 +28,9 @@ public:
     void run() {
         // The block's last instruction observes nearly every slot.
         const Inst& last = function_[block_.end - 1];
-        observed_ = last.op == Op::jump   ? liveness_.observed_by(function_.edge_of(last))
-                    : last.op <= Op::stop ? SlotSet::all()
-                                          : SlotSet();
+        observed_ = last.op == Op::jump               ? liveness_.observed_by(function_.edge_of(last))
+                    : is_in(last.op, Family::Control) ? SlotSet::all()
+                                                      : SlotSet();
         std::ranges::fill(entries_, EntryUsage{.end = block_.end - 1});
         for (const Slot slot : slots_ - observed_) entries_[slot].end = 0;
         for (u32 i = block_.end; i-- > block_.begin;) {
@@ -38,7 +38,7 @@ public:
             Usage& usage = liveness_.values[i];
             if (inst.op == Op::set) {
                 visit_set(i, inst);
-            } else if (inst.op > Op::get) {
+            } else if (inst.op != Op::get && !is_in(inst.op, Family::Nothing, Family::Literal)) {
                 visit_operation(i, inst, usage);
             } else if (inst.op == Op::get && usage.end != 0) {
                 visit_get(i, inst.slot(), usage);
@@ -91,7 +91,7 @@ private:
         }
         if (changes_float_environment(inst.op)) next_float_change_ = position;
         const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
-        usage.deferred = can_wait && inst.op > Op::state_address && usage.first_use == never && !usage.persists &&
+        usage.deferred = can_wait && does_work(inst.op) && usage.first_use == never && !usage.persists &&
                          usage.recipe_depth < max_recipe_depth;
         if ((has(inst.op, EndsBlock) && inst.op != Op::stop) || inst.op == Op::pass) usage.destination = position;
         use_operands(position, inst, usage);
@@ -100,7 +100,7 @@ private:
         if (inst.op == Op::branch || inst.op == Op::jump) {
             const Edge& edge = function_.edge_of(inst);
             observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
-        } else if ((has(inst.op, EndsBlock) && inst.op <= Op::stop) || inst.reaches_slots()) {
+        } else if ((has(inst.op, EndsBlock) && is_in(inst.op, Family::Control)) || inst.reaches_slots()) {
             observe(position, SlotSet::all(), true);
         } else if (inst.may_stop()) {
             observe(position, SlotSet::all(), false);

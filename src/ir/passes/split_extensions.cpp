@@ -19,11 +19,12 @@ bool is_worth_splitting(const Function& function, Value value, const Readers& re
     const Inst& inst = function[value];
     const bool is_loaded = inst.op == Op::load && is_integer(inst.type) && inst.access().size == 4 &&
                            (inst.type == Type::I32 || !inst.access().is_signed);
-    const bool is_computed = inst.op >= Op::add && inst.op < Op::compare && inst.type == Type::I32;
+    const bool is_computed =
+        is_in(inst.op, Family::Integer) && !is_among(inst.op, {Op::compare, Op::select}) && inst.type == Type::I32;
     if ((!is_loaded && !is_computed) || (!readers.slot && !readers.whole)) return false;
     if (unsigned_width(function, value) < 32) return false;
     // These keep an extension that their operands have, and a load has one of each kind.
-    const bool is_free = is_loaded || (inst.op >= Op::bit_and && inst.op <= Op::and_not);
+    const bool is_free = is_loaded || is_among(inst.op, {Op::bit_and, Op::bit_or, Op::bit_xor, Op::and_not});
     return persists || readers.whole ? readers.compare && !is_free : readers.compare || !is_loaded;
 }
 

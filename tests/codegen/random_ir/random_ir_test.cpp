@@ -256,10 +256,8 @@ TEST(RandomIr, CoversEveryScalarOperationAndStop) {
         }
         for (const Snapshot& snapshot : trial.expected()) reasons.insert(snapshot.stop.reason);
     }
-    for (size_t number = 0; number <= static_cast<size_t>(Op::stop); ++number) {
-        const auto op = static_cast<Op>(number);
-        const bool is_vector = op > Op::set_float_control && op < Op::load;
-        EXPECT_TRUE(is_vector || seen.contains(op)) << info(op).name;
+    for (const Op op : ir::all_operations) {
+        EXPECT_TRUE(is_vector(op) || is_in(op, ir::Family::Procedure) || seen.contains(op)) << info(op).name;
     }
     using enum StopReason;
     EXPECT_EQ(reasons, (std::set{SystemCall, MemoryFault, Breakpoint, Exception}));

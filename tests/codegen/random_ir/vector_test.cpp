@@ -42,7 +42,8 @@ std::vector<Lane> lanes_for(Op op) {
     using enum Lane;
     if (is_estimate(op) || op == Op::vfloat_to_half || op == Op::vhalf_to_float) return {F32};
     if (has(op, ir::RaisesFlags)) return {F32, F64};
-    if (op >= Op::vmul_even_signed && op <= Op::vextend_unsigned) return {I8, I16, I32};
+    if (is_in(op, ir::Family::VectorWidening) || is_among(op, {Op::vextend_signed, Op::vextend_unsigned}))
+        return {I8, I16, I32};
     switch (op) {
         case Op::vnarrow_signed:
         case Op::vnarrow_unsigned: return {I16, I32, I64};
@@ -244,9 +245,8 @@ private:
 };
 
 TEST_P(VectorOperations, AgreeWithTheirMeaning) {
-    for (auto op = Op::fadd; op < Op::load; op = static_cast<Op>(static_cast<u8>(op) + 1)) {
-        const bool is_bitwise = op >= Op::fand && op <= Op::fand_not;
-        if (op > Op::fconvert && op < Op::vadd && !is_bitwise) continue;
+    for (const Op op : ir::all_operations) {
+        if (!is_vector(op) && !is_in(op, ir::Family::FloatArithmetic, ir::Family::Bitwise)) continue;
         const bool has_many_forms = op == Op::vshuffle || op == Op::vscalar || op == Op::vfcompare;
         for (const Lane lane : lanes_for(op)) {
             for (int form = 0; form < (has_many_forms ? 600 : 40) && !HasFailure(); ++form) check(op, lane);

@@ -13,8 +13,16 @@ using ir::Value;
 
 namespace {
 
-Op op_after(Op op, unsigned count) { return static_cast<Op>(static_cast<unsigned>(op) + count); }
-unsigned count_from(Op first, Op last) { return static_cast<unsigned>(last) - static_cast<unsigned>(first) + 1; }
+std::vector<Op> members_of(ir::Family family) {
+    std::vector<Op> members;
+    for (const Op op : ir::all_operations) {
+        if (is_in(op, family)) members.push_back(op);
+    }
+    return members;
+}
+
+const std::vector<Op> integer_operations = members_of(ir::Family::Integer);
+const std::vector<Op> float_operations = members_of(ir::Family::FloatArithmetic);
 
 // The type of the slots that can hold a value.
 Type home_of(Type type) { return is_integer(type) ? Type::I64 : type == Type::V128 ? type : Type::F64; }
@@ -110,7 +118,7 @@ std::array<Value, 2> Writer::comparands(unsigned depth) {
 }
 
 Value Writer::integer_operation(unsigned depth) {
-    const Op op = one_in(2) ? op_after(Op::add, below(count_from(Op::add, Op::select)))
+    const Op op = one_in(2) ? integer_operations[below(integer_operations.size())]
                             : one_of({Op::add, Op::add, Op::sub, Op::bit_and, Op::bit_or, Op::bit_xor, Op::shl, Op::shr,
                                       Op::sar, Op::sign_extend, Op::zero_extend, Op::compare, Op::select});
     if (!is_pure(op)) return integer_leaf();
@@ -236,7 +244,7 @@ Value Writer::float_bits(Type type, unsigned depth) {
 Value Writer::float_operation(Type type, unsigned depth) {
     ir::FloatOptions options = float_options();
     if (one_in(8)) return emit(Op::int_to_float, type, {integer(depth)}, std::bit_cast<u16>(options));
-    const Op op = op_after(Op::fadd, below(count_from(Op::fadd, Op::fconvert)));
+    const Op op = float_operations[below(float_operations.size())];
     const Type from = op != Op::fconvert ? type : type == Type::F32 ? Type::F64 : Type::F32;
     std::array<Value, 4> args{};
     for (size_t i = 0; i < std::strlen(info(op).operands); ++i) {
