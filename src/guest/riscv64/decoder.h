@@ -45,12 +45,6 @@ constexpr i32 cycle = 0xc00;
 constexpr i32 time = 0xc01;
 }  // namespace csr
 
-struct Encoding;
-
-// The fields of a word that has this encoding, which need not be in the table.
-Instruction decode_as(const Encoding& encoding, u32 word, u8 length);
-// The table's row for an instruction word, of which a compressed instruction uses the low half.
-Opcode find_row(u32 word);
 // Gives nothing if the instruction goes on past the bytes.
 std::optional<Instruction> decode(std::span<const u8> bytes);
 

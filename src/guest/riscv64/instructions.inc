@@ -1,8 +1,7 @@
 // Every instruction: INSTRUCTION(name, encoding, operands, lifting) or COMPRESSED(name, encoding, base instruction).
 // The first row that matches a word wins.
 //
-// An encoding lists fields from the highest bit down, as the ISA manual draws them. rd' is one of x8 to x15, rd/rs1
-// fills two fields, imm is signed and uimm is not. Fields marked with ! must not be all zero, and rs1=2 takes no bits.
+// guest/decode_table.h describes the encodings. rd' is one of x8 to x15, imm is signed and uimm is not.
 //
 // In `operands`, d, s and t are rd, rs1 and rs2, and D, S, T and R the float registers. The immediate is a number (i),
 // an upper part (u), an offset from the PC (p), a CSR (c) or a fence's sets (f). z is rs1 as a number, and m the

@@ -15,10 +15,8 @@ struct Row {
 };
 
 constexpr Row rows[] = {
-#define MISSING(extension, name, encoding, operands) \
-    {extension, name, operands, EncodingParser::parse(encoding, 32, Opcode::illegal)},
-#define COMPRESSED(extension, name, encoding, operands) \
-    {extension, name, operands, EncodingParser::parse(encoding, 16, Opcode::illegal)},
+#define MISSING(extension, name, encoding, operands) {extension, name, operands, {encoding, 32}},
+#define COMPRESSED(extension, name, encoding, operands) {extension, name, operands, {encoding, 16}},
 #include "guest/riscv64/missing_instructions.inc"
 #undef MISSING
 #undef COMPRESSED
@@ -31,7 +29,7 @@ IllegalInstruction describe_missing(std::span<const u8> bytes) {
     std::memcpy(&word, bytes.data(), bytes.size());
     for (const Row& row : rows) {
         if (!row.encoding.matches(word)) continue;
-        const Instruction fields = decode_as(row.encoding, word, bytes.size());
+        const Instruction fields = decode_as(row.encoding, word);
         return {bytes.size(), to_string(row.name, row.operands, fields, 0), row.extension};
     }
     return {.length = bytes.size()};
