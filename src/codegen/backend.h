@@ -1,4 +1,4 @@
-// All that the engine knows about a host architecture.
+// All that the engine knows about a host architecture, as one interface for each job.
 #pragma once
 
 #include <string>
@@ -24,54 +24,46 @@ enum class Purpose : u8 { Guest, Procedures };
 // Ends the process, with a message, if there is no room for a guest's.
 Pages make_code_buffer(Purpose purpose);
 
-class Backend {
+struct Geometry {
+    u32 runtime_size;
+    u32 exit_stub_size;
+    u32 indirect_entry_size;
+    u32 jump_size;
+    u32 code_alignment;
+    u64 guest_reach;
+    u64 jump_reach = u64{1} << 31;    // All code that is linked together lies within this many bytes.
+    bool has_store_order = false;     // Plain accesses keep total store order, so `ordered` ones need nothing more.
+    bool has_carry_flag = false;      // Selects the operations from add_carry to borrow_out.
+    bool sign_extends_words = false;  // Its 32-bit operations need another to zero-extend their result.
+};
+
+// Turns IR into code that has no address yet.
+class CodeGenerator {
 public:
-    struct Geometry {
-        u32 runtime_size;
-        u32 exit_stub_size;
-        u32 indirect_entry_size;
-        u32 jump_size;
-        u32 code_alignment;
-        u64 guest_reach;
-        u64 jump_reach = u64{1} << 31;    // All code that is linked together lies within this many bytes.
-        bool has_store_order = false;     // Plain accesses keep total store order, so `ordered` ones need nothing more.
-        bool has_carry_flag = false;      // Selects the operations from add_carry to borrow_out.
-        bool sign_extends_words = false;  // Its 32-bit operations need another to zero-extend their result.
-    };
-
-    virtual ~Backend() = default;
-
-    // Names the architecture and the optional features in use; part of the disk cache's key.
-    virtual std::string name() const = 0;
-    virtual Geometry geometry() const = 0;
-    virtual Abi abi() const = 0;
-
-    // Writes the routines that all code shares, of which a copy works anywhere, in any process. Comes before anything
-    // below.
+    // Writes the routines that all code shares, of which a copy works anywhere, in any process. Comes before a guest's
+    // code is compiled, patched or run.
     virtual void start(const ir::StateLayout& layout, u8* runtime) = 0;
     virtual const Assignment& convention() const = 0;
 
     // The result lasts until the next call.
     virtual const Code& compile(const ir::Function& function, const ir::Liveness& liveness, CompileOptions options) = 0;
+    virtual std::string disassemble(const Code& code) const = 0;
+
+protected:
+    ~CodeGenerator() = default;
+};
+
+// Puts code in its place, and links it.
+class Patcher {
+public:
+    virtual Geometry geometry() const = 0;
     // Fits a copy of compiled code to other addresses. Fails if something is out of reach.
     virtual bool relocate(u8* code, std::span<const Relocation> relocations, const Placement& from,
                           const Placement& to) const = 0;
-    virtual std::string disassemble(const Code& code) const = 0;
-    // For Helper::leaf_registers: what a function changes, if it is simple enough to be called with no more saved.
-    virtual std::optional<u64> registers_of_leaf(u64 /*function*/) const { return std::nullopt; }
-
     // The engine calls this after it, or any function here, has written code, and before any jump can lead there.
     virtual void publish_code(u8* start, u64 size) const {
         std::atomic_thread_fence(std::memory_order_release);
         __builtin___clear_cache(reinterpret_cast<char*>(start), reinterpret_cast<char*>(start + size));
-    }
-    // A task calls this before it enters code, which another may have written where it has run other code before.
-    static void forget_fetched_code() {
-#if defined(__aarch64__)
-        asm volatile("isb" : : : "memory");
-#elif defined(__loongarch64)
-        asm volatile("ibar 0" : : : "memory");
-#endif
     }
 
     // Safe while other threads run the jump, as is chain_indirect_entry. Changes at most jump_size bytes from `site`.
@@ -86,6 +78,22 @@ public:
     virtual void write_indirect_entry(u8* at, u64 pc, bool is_relative) const = 0;
     virtual void chain_indirect_entry(u8* entry, const u8* otherwise) const = 0;
 
+protected:
+    ~Patcher() = default;
+};
+
+// Enters code, and gets out of it at a fault.
+class Runner {
+public:
+    // A task calls this before it enters code, which another may have written where it has run other code before.
+    static void forget_fetched_code() {
+#if defined(__aarch64__)
+        asm volatile("isb" : : : "memory");
+#elif defined(__loongarch64)
+        asm volatile("ibar 0" : : : "memory");
+#endif
+    }
+
     // Runs `code`, or if that is null jumps to `pc` indirectly, until it stops. A stop with the reason MemoryFault
     // stands for any that a side table describes; after the others, the slots are in their homes. The caller must
     // have the default floating-point modes, and may lose its flags.
@@ -97,6 +105,28 @@ public:
     // the instruction on another return stack.
     virtual void stop_at_fault(HostRegisters& registers, ControlBlock& control) const = 0;
     virtual void switch_return_stack(HostRegisters& registers, u64 return_stack) const = 0;
+
+protected:
+    ~Runner() = default;
+};
+
+// How the host calls C functions.
+class CallingConvention {
+public:
+    virtual Abi abi() const = 0;
+    // For Helper::leaf_registers: what a function changes, if it is simple enough to be called with no more saved.
+    virtual std::optional<u64> registers_of_leaf(u64 /*function*/) const { return std::nullopt; }
+
+protected:
+    ~CallingConvention() = default;
+};
+
+class Backend : public CodeGenerator, public Patcher, public Runner, public CallingConvention {
+public:
+    virtual ~Backend() = default;
+
+    // Names the architecture and the optional features in use; part of the disk cache's key.
+    virtual std::string name() const = 0;
 };
 
 }  // namespace transom::codegen

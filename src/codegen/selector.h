@@ -7,15 +7,13 @@
 
 #include "codegen/allocator.h"
 #include "codegen/backend.h"
+#include "codegen/runtime_writer.h"
 
 // The distance of a field of the control block from the guest's state.
 #define CONTROL_OFFSET(field) \
     (static_cast<i32>(offsetof(codegen::ControlBlock, field)) - static_cast<i32>(sizeof(codegen::ControlBlock)))
 
 namespace transom::codegen {
-
-// The registers that a helper's stub keeps.
-enum class Kept : u8 { Pinned, AllButExtras, All };
 
 class Selector : public Emitter {
 public:

@@ -158,7 +158,7 @@ void Cpu::end_running() {
         control().return_stack = backend.empty_return_stack(reinterpret_cast<u8*>(&control()));
         epoch_ = epoch;
     }
-    codegen::Backend::forget_fetched_code();
+    codegen::Runner::forget_fetched_code();
     backend.run(control(), next_epoch_ == epoch ? code : nullptr, pc());
 
     // Read as they were written, or the load would wait for the stores.
@@ -239,7 +239,7 @@ Stop Cpu::interpret(bool is_step) {
 
 bool Cpu::recover_from_fault(codegen::HostRegisters& registers, u64 address) {
     if (!engine_.cache_ || !engine_.cache_->contains(registers.pc)) return false;
-    const codegen::Backend& backend = *engine_.backend_;
+    const codegen::Runner& backend = *engine_.backend_;
     // Only a push reaches the guard page with the stack pointer next to it.
     if (address - memory_.start() < host_page_size() && backend.return_stack_of(registers) - address <= 16) {
         backend.switch_return_stack(registers, backend.empty_return_stack(reinterpret_cast<u8*>(&control())));

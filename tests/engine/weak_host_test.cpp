@@ -21,8 +21,8 @@ public:
 
     std::string name() const override { return real_->name(); }
     codegen::Abi abi() const override { return {}; }
-    Geometry geometry() const override {
-        Geometry geometry = real_->geometry();
+    codegen::Geometry geometry() const override {
+        codegen::Geometry geometry = real_->geometry();
         geometry.has_store_order = false;
         return geometry;
     }

@@ -25,8 +25,8 @@ public:
 
     // The passes must shape the IR as they would for the other host.
     codegen::Abi abi() const override { return {}; }
-    Geometry geometry() const override {
-        Geometry geometry = real_->geometry();
+    codegen::Geometry geometry() const override {
+        codegen::Geometry geometry = real_->geometry();
         geometry.has_store_order = shadow_->geometry().has_store_order;
         geometry.has_carry_flag = shadow_->geometry().has_carry_flag;
         geometry.sign_extends_words = shadow_->geometry().sign_extends_words;

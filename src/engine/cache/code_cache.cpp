@@ -36,7 +36,7 @@ bool was_made_from(const Region& region, u64 start, u64 end) {
 }  // namespace
 
 CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u64 size, i32 hot_threshold)
-    : backend_(backend), geometry_(backend.geometry()), hot_threshold_(hot_threshold) {
+    : patcher_(backend), geometry_(backend.geometry()), hot_threshold_(hot_threshold) {
     const u64 fixed_size = align_up(geometry_.runtime_size + tables_size, area_alignment);
     const u64 sixteenth = std::min(align_up(size / 16, area_alignment),
                                    align_down((geometry_.jump_reach - fixed_size) / 16, area_alignment));
@@ -76,8 +76,8 @@ void CodeCache::prepare_table(guest::Mode mode) {
         system_call(SYS_madvise, start, sizeof(LookupTable), MADV_POPULATE_WRITE);
     }
     auto& miss_code = tables_[mode].miss_code;
-    backend_.write_lookup_miss(writable(miss_code.data()), writable(runtime()));
-    backend_.publish_code(miss_code.data(), miss_code.size());
+    patcher_.write_lookup_miss(writable(miss_code.data()), writable(runtime()));
+    patcher_.publish_code(miss_code.data(), miss_code.size());
     has_table_[mode] = true;
 }
 
@@ -162,7 +162,7 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
     auto* const code = reinterpret_cast<u8*>(start);
     std::memcpy(writable(code), saved.region.code, parts.code.size());
     const codegen::Placement placement{start, pc, reinterpret_cast<u64>(counters_.next), memory_.start()};
-    if (!backend_.relocate(writable(code), parts.relocations, saved.placement, placement)) return nullptr;
+    if (!patcher_.relocate(writable(code), parts.relocations, saved.placement, placement)) return nullptr;
     tier.code.next = code + parts.code.size();
     installed_bytes_ += translation.size();
 
@@ -176,7 +176,7 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
               .is_alive = true,
               .can_revive = true};
     if (is_hot) {
-        backend_.write_indirect_entry(writable(code) - geometry_.indirect_entry_size, pc, false);
+        patcher_.write_indirect_entry(writable(code) - geometry_.indirect_entry_size, pc, false);
     } else {
         const u64 size = translation.counter_count() * sizeof(i32);
         region.counters = reinterpret_cast<i32*>(counters_.take(size));
@@ -189,8 +189,8 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
     const u32 first_exit = exit_count_;
     for (const Crossing& exit : parts.exits) add_exit(region, exit);
     u8* const first_byte = is_hot ? code - geometry_.indirect_entry_size : code;
-    backend_.publish_code(first_byte, tier.code.next - first_byte);
-    backend_.publish_code(stub_of(first_exit), stub_of(exit_count_) - stub_of(first_exit));
+    patcher_.publish_code(first_byte, tier.code.next - first_byte);
+    patcher_.publish_code(stub_of(first_exit), stub_of(exit_count_) - stub_of(first_exit));
     index_pages(region);
     for (const Crossing& entry : parts.entries) {
         add_entry(region, entry, is_hot && entry.offset == 0 ? offset_of(code) - geometry_.indirect_entry_size : 0);
@@ -212,7 +212,7 @@ void CodeCache::add_exit(const Region& region, Crossing crossing) {
     const u32 exit = exit_count_++;
     exits_[exit] = {target_of(region, crossing), offset_of(region.code) + crossing.offset, unlinked};
     const u8* const destination = find(exits_[exit].target) ? note_linked(exit) : note_unlinked(exit);
-    backend_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
+    patcher_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
 }
 
 void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect) {
@@ -232,8 +232,8 @@ void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect)
 
 void CodeCache::patch(u32 exit, const u8* destination) {
     if (exits_[exit].site == 0) return;
-    backend_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
-    backend_.publish_code(at(exits_[exit].site), geometry_.jump_size);
+    patcher_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
+    patcher_.publish_code(at(exits_[exit].site), geometry_.jump_size);
 }
 
 void CodeCache::link_exit(u64 stub, u64 key) {
@@ -251,7 +251,7 @@ u8* CodeCache::note_linked(u32 exit) {
 
 u8* CodeCache::note_unlinked(u32 exit) {
     exits_[exit].next_incoming = unlinked;
-    backend_.write_exit_stub(writable(stub_of(exit)), writable(runtime()));
+    patcher_.write_exit_stub(writable(stub_of(exit)), writable(runtime()));
     return stub_of(exit);
 }
 
@@ -261,13 +261,13 @@ void CodeCache::link(u32 exit) {
 
 void CodeCache::unlink(u32 exit) {
     u8* const stub = note_unlinked(exit);
-    backend_.publish_code(stub, geometry_.exit_stub_size);
+    patcher_.publish_code(stub, geometry_.exit_stub_size);
     patch(exit, stub);
 }
 
 void CodeCache::chain(u8* indirect_entry, const u8* otherwise) {
-    backend_.chain_indirect_entry(writable(indirect_entry), writable(otherwise));
-    backend_.publish_code(indirect_entry, geometry_.indirect_entry_size);
+    patcher_.chain_indirect_entry(writable(indirect_entry), writable(otherwise));
+    patcher_.publish_code(indirect_entry, geometry_.indirect_entry_size);
 }
 
 // Gives its offset, or 0 if there is no room.
@@ -277,9 +277,9 @@ u32 CodeCache::add_indirect_entry(u64 pc, const u8* code) {
     const u64 jump = align_up(geometry_.jump_size, geometry_.code_alignment);
     if (indirect_entries_.room() < padded + jump) return 0;
     u8* const check = indirect_entries_.take(padded + jump) + padded - geometry_.indirect_entry_size;
-    backend_.write_indirect_entry(writable(check), pc, false);
-    backend_.write_jump(writable(check) + geometry_.indirect_entry_size, writable(code));
-    backend_.publish_code(check, geometry_.indirect_entry_size + geometry_.jump_size);
+    patcher_.write_indirect_entry(writable(check), pc, false);
+    patcher_.write_jump(writable(check) + geometry_.indirect_entry_size, writable(code));
+    patcher_.publish_code(check, geometry_.indirect_entry_size + geometry_.jump_size);
     return offset_of(check);
 }
 

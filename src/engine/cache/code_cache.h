@@ -184,8 +184,8 @@ private:
     u32 site_of_stub(const ImageSlot& slot, u64 stub) const;
     u64 target_of_stub(const ImageSlot& slot, u64 stub) const;
 
-    codegen::Backend& backend_;
-    const codegen::Backend::Geometry geometry_;
+    const codegen::Patcher& patcher_;
+    const codegen::Geometry geometry_;
     const i32 hot_threshold_;
     Pages memory_;
     Pages records_;

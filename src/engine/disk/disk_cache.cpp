@@ -126,10 +126,10 @@ void erase_covered(std::set<u64>& keys, const Region& region) {
 
 }  // namespace
 
-DiskCache::DiskCache(const Options& options, std::string_view variant, const codegen::Backend& backend,
+DiskCache::DiskCache(const Options& options, std::string_view variant, const codegen::Patcher& patcher,
                      CodeCache& cache)
     : options_(options),
-      backend_(backend),
+      patcher_(patcher),
       cache_(cache),
       identity_(hash_bytes({reinterpret_cast<const u8*>(variant.data()), variant.size()}, build_identity())) {}
 
@@ -158,7 +158,7 @@ DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
 u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
     const std::span<const u8> bytes = guest_bytes(area);
     const bool is_fixed_throughout = area.page.mapping_end <= ir::fixed_address_limit;
-    const u64 largest = std::min(DiskImage::largest_guest_size, backend_.geometry().guest_reach / 4);
+    const u64 largest = std::min(DiskImage::largest_guest_size, patcher_.geometry().guest_reach / 4);
     if (area.is_fixed() != is_fixed_throughout || area.size() > largest) return 0;
 
     const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
@@ -217,7 +217,7 @@ Pages DiskCache::map_in_place(const File& file, u64 size, const Trailer& trailer
 
 // Far enough below the guest's files to be out of their way. Two images that collide part when one is rewritten.
 u64 DiskCache::random_distance() const {
-    const u64 step = backend_.geometry().guest_reach / 5;
+    const u64 step = patcher_.geometry().guest_reach / 5;
     return align_down(step + random_number() % (2 * step), std::max<u64>(host_page_size(), 1 << 16));
 }
 
@@ -331,7 +331,7 @@ bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
     };
     CacheFolder::Draft draft(folder, options_.cache_size_limit);
     return draft.write({}) &&
-           link_image(backend_, {.key = area.key,
+           link_image(patcher_, {.key = area.key,
                                  .guest_start = area.is_fixed() ? area.start()
                                                                 : random_distance() + area.start() % host_page_size(),
                                  .guest_size = area.size(),

@@ -35,7 +35,7 @@ public:
     };
 
     // `variant` names all that shapes generated code, besides the translator's build.
-    DiskCache(const Options& options, std::string_view variant, const codegen::Backend& backend, CodeCache& cache);
+    DiskCache(const Options& options, std::string_view variant, const codegen::Patcher& patcher, CodeCache& cache);
 
     // Null if the page is in no area that is known yet.
     Area* find(u64 pc, const memory::CodePage& page);
@@ -67,7 +67,7 @@ private:
     void for_each_area(Visitor visit);
 
     const Options& options_;
-    const codegen::Backend& backend_;
+    const codegen::Patcher& patcher_;
     CodeCache& cache_;
     const u64 identity_;
     std::map<u64, Area> areas_;    // By their end.

@@ -76,8 +76,8 @@ private:
 
 class Linker {
 public:
-    Linker(const codegen::Backend& backend, const ImageRequest& request)
-        : backend_(backend), geometry_(backend.geometry()), request_(request), output_(request) {}
+    Linker(const codegen::Patcher& patcher, const ImageRequest& request)
+        : patcher_(patcher), geometry_(patcher.geometry()), request_(request), output_(request) {}
 
     bool link() {
         claim_entries();
@@ -214,7 +214,7 @@ private:
         output_.write_huge_pages_up_to(trailer_.stubs);
         output_.append(std::span(request_.runtime, geometry_.runtime_size));
         output_.pad_to(lookup_miss() + geometry_.jump_size);
-        backend_.write_lookup_miss(output_.at(lookup_miss()), output_.at(0));
+        patcher_.write_lookup_miss(output_.at(lookup_miss()), output_.at(0));
         for (u32 i = 0; i < trailer_.regions_with_code; ++i) {
             const auto [region, placement] = request_.region(order_[i]);
             const Translation::Parts parts = region.translation->parts();
@@ -223,7 +223,7 @@ private:
             u8* const code = output_.at(record.code);
             std::memcpy(code, region.code, parts.code.size());
             const u64 pc = request_.guest_start + region.pc;
-            if (!backend_.relocate(code, parts.relocations, placement, {record.code, pc, record.counters, 0})) {
+            if (!patcher_.relocate(code, parts.relocations, placement, {record.code, pc, record.counters, 0})) {
                 return false;
             }
             if (region.translation->tier == Tier::Hot) write_indirect_entry(record.code, pc);
@@ -234,13 +234,13 @@ private:
 
     void write_indirect_entry(u32 code, u64 pc) {
         u8* const entry = output_.at(code - geometry_.indirect_entry_size);
-        backend_.write_indirect_entry(entry, request_.is_fixed ? pc : reinterpret_cast<u64>(output_.at(pc)),
+        patcher_.write_indirect_entry(entry, request_.is_fixed ? pc : reinterpret_cast<u64>(output_.at(pc)),
                                       !request_.is_fixed);
-        backend_.chain_indirect_entry(entry, output_.at(lookup_miss()));
+        patcher_.chain_indirect_entry(entry, output_.at(lookup_miss()));
     }
 
     void write_exit(u32 site, DiskImage::Entry* entry) {
-        backend_.patch_jump(output_.at(site), output_.at(entry ? entry->code : stub(stub_sites_.size())));
+        patcher_.patch_jump(output_.at(site), output_.at(entry ? entry->code : stub(stub_sites_.size())));
         if (!entry) return stub_sites_.push_back(site);
         links_.push_back({site, entry->incoming});
         entry->incoming = links_.size();
@@ -249,7 +249,7 @@ private:
     void write_stubs() {
         for (u64 i = 0; i < stub_sites_.size(); ++i) {
             output_.pad_to(stub(i + 1));
-            backend_.write_exit_stub(output_.at(stub(i)), output_.at(0));
+            patcher_.write_exit_stub(output_.at(stub(i)), output_.at(0));
         }
         output_.pad_to(trailer_.counters);
     }
@@ -278,8 +278,8 @@ private:
     u64 lookup_miss() const { return geometry_.runtime_size; }
     u64 stub(u64 index) const { return trailer_.stubs + index * geometry_.exit_stub_size; }
 
-    const codegen::Backend& backend_;
-    const codegen::Backend::Geometry geometry_;
+    const codegen::Patcher& patcher_;
+    const codegen::Geometry geometry_;
     const ImageRequest& request_;
     Output output_;
     DiskImage::Trailer trailer_{request_.key, request_.guest_start};
@@ -293,8 +293,8 @@ private:
 
 }  // namespace
 
-bool link_image(const codegen::Backend& backend, const ImageRequest& request) {
-    return Linker(backend, request).link();
+bool link_image(const codegen::Patcher& patcher, const ImageRequest& request) {
+    return Linker(patcher, request).link();
 }
 
 }  // namespace transom::engine

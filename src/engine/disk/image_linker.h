@@ -22,6 +22,6 @@ struct ImageRequest {
     std::function<bool(std::span<const u8> piece)> write;
 };
 
-bool link_image(const codegen::Backend& backend, const ImageRequest& request);
+bool link_image(const codegen::Patcher& patcher, const ImageRequest& request);
 
 }  // namespace transom::engine

@@ -44,7 +44,7 @@ u64 Translation::size(size_t parts) const {
     return align_up(total, alignof(Translation));
 }
 
-u64 code_start(Tier tier, u64 free, const codegen::Backend::Geometry& geometry) {
+u64 code_start(Tier tier, u64 free, const codegen::Geometry& geometry) {
     constexpr u64 hot_alignment = 32;
     return tier == Tier::Hot ? align_up(free + geometry.indirect_entry_size, hot_alignment)
                              : align_up(free, geometry.code_alignment);

@@ -80,6 +80,6 @@ struct SavedRegion {
 };
 
 // Where a region's code goes if memory is free from `free` on. A hot region's indirect entry runs straight into it.
-u64 code_start(Tier tier, u64 free, const codegen::Backend::Geometry& geometry);
+u64 code_start(Tier tier, u64 free, const codegen::Geometry& geometry);
 
 }  // namespace transom::engine

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "codegen/literal_pool.h"
+#include "codegen/runtime_writer.h"
 #include "codegen/selector.h"
 #include "host/aarch64/backend.h"
 #include "host/aarch64/encoding.h"
@@ -51,12 +52,6 @@ public:
 private:
     explicit Test(u32 instruction) : instruction_(instruction) {}
     u32 instruction_;
-};
-
-// Offsets of the shared routines.
-struct Runtime {
-    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, return_from_nothing;
-    u32 call_helper, call_helper_keeping_pinned;
 };
 
 class Assembler {
@@ -127,7 +122,7 @@ Form load_form(ir::Type type, unsigned size, bool is_signed = false);
 Form store_form(ir::Type type, unsigned size);
 
 // Writes the routines that all translated code shares.
-Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
+codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
 // These go between the IR's floating-point flags and control word, and FPSR and FPCR. The first overwrites x17.
 void read_float_flags(Assembler& as, Register reg);
 void mirror_float_flags(Assembler& as, Register reg);

@@ -1,5 +1,6 @@
 #include <sys/auxv.h>
 
+#include "codegen/backend_shell.h"
 #include "codegen/compiler.h"
 #include "host/aarch64/disassembler.h"
 #include "host/aarch64/selector.h"
@@ -7,7 +8,6 @@
 namespace transom::host::aarch64 {
 namespace {
 
-using codegen::ControlBlock;
 using codegen::Relocation;
 using Span = Assembler::Span;
 
@@ -44,18 +44,14 @@ bool move_counter(u8* code, u64 from, u64 to, u64 shift) {
     return fits_signed(distance, 33);
 }
 
-class Backend final : public codegen::Backend {
+class Backend final : public codegen::BackendShell {
 public:
-    explicit Backend(Features features) : as_(features) {}
+    explicit Backend(Features features)
+        : BackendShell(codegen::name_with_features("aarch64", features),
+                       {.pointer = sp, .has_guest_address_below = true}),
+          as_(features) {}
 
-    std::string name() const override {
-        std::string name = "aarch64/";
-        for (const u8 present : std::bit_cast<std::array<u8, sizeof(Features)>>(as_.features))
-            name += present ? '1' : '0';
-        return name;
-    }
-
-    Geometry geometry() const override {
+    codegen::Geometry geometry() const override {
         return {.runtime_size = 4096,
                 .exit_stub_size = 2 * instruction_size,
                 .indirect_entry_size = sizeof(IndirectEntry),
@@ -79,16 +75,6 @@ public:
                 .scratch = RegisterSet(u64{1} << x30)};
     }
 
-    void start(const ir::StateLayout& layout, u8* runtime) override {
-        convention_ = make_convention(layout, register_file);
-        as_.restart(Span::Small);
-        routines_ = write_runtime(as_, layout, convention_);
-        runtime_ = runtime;
-        std::ranges::copy(as_.bytes(), runtime);
-    }
-
-    const codegen::Assignment& convention() const override { return convention_; }
-
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {
         for (const Span span : {Span::Small, Span::Medium, Span::Any}) {
@@ -101,26 +87,6 @@ public:
         code_.bytes = as_.bytes();
         code_.relocations.swap(as_.relocations);
         return code_;
-    }
-
-    bool relocate(u8* code, std::span<const Relocation> relocations, const codegen::Placement& from,
-                  const codegen::Placement& to) const override {
-        for (const Relocation relocation : relocations) {
-            const u32 offset = relocation.offset;
-            u8* const field = code + offset;
-            if (relocation.kind == Relocation::Kind::GuestFar) {
-                write_unaligned(field, read_unaligned<u64>(field) + to.guest - from.guest);
-            } else if (relocation.kind == Relocation::Kind::Counter) {
-                if (!move_counter(field, from.code + offset, to.code + offset, to.counters - from.counters))
-                    return false;
-            } else {
-                const auto shift = static_cast<i64>((to.runtime - from.runtime) - (to.code - from.code));
-                const i64 distance = operand_at<'z'>(field) + shift;
-                if (!fits_signed(distance, std::bit_width(jump_reach))) return false;
-                write_unaligned(field, with_operand<'z'>(field, distance));
-            }
-        }
-        return true;
     }
 
     std::string disassemble(const codegen::Code& code) const override { return aarch64::disassemble(code); }
@@ -138,10 +104,6 @@ public:
     void write_exit_stub(u8* at, const u8* runtime) const override {
         write_unaligned(at, encode(Form::adr, jump_target));
         write_jump(at + instruction_size, runtime + routines_.unlinked_exit);
-    }
-
-    void write_lookup_miss(u8* at, const u8* runtime) const override {
-        write_jump(at, runtime + routines_.lookup_miss);
     }
 
     void write_indirect_entry(u8* at, u64 pc, bool is_relative) const override {
@@ -165,35 +127,26 @@ public:
         patch_jump(entry + offsetof(IndirectEntry, jump_to_next), otherwise);
     }
 
-    void run(ControlBlock& control, const u8* code, u64 pc) const override {
-        reinterpret_cast<void (*)(ControlBlock*, const u8*, u64)>(runtime_ + routines_.enter)(&control, code, pc);
-    }
-
-    u64 empty_return_stack(u8* top) const override {
-        const std::array<u64, 2> frame{~u64{0}, reinterpret_cast<u64>(runtime_ + routines_.return_from_nothing)};
-        write_unaligned(top - sizeof frame, frame);
-        return reinterpret_cast<u64>(top - sizeof frame);
-    }
-
-    u64 return_stack_of(const codegen::HostRegisters& registers) const override { return registers.general[sp]; }
-
-    void stop_at_fault(codegen::HostRegisters& registers, ControlBlock& control) const override {
-        control.captured.pc = registers.pc;
-        registers.pc = reinterpret_cast<u64>(runtime_ + routines_.capture);
-    }
-
-    void switch_return_stack(codegen::HostRegisters& registers, u64 return_stack) const override {
-        registers.general[sp] = return_stack;
-    }
-
 private:
+    const codegen::RegisterFile& registers() const override { return register_file; }
+
+    std::span<const u8> write_routines(const ir::StateLayout& layout) override {
+        as_.restart(Span::Small);
+        routines_ = write_runtime(as_, layout, convention_);
+        return as_.bytes();
+    }
+
+    bool move_field(u8* field, const Move& move) const override {
+        if (move.kind == Relocation::Kind::Counter) return move_counter(field, move.from, move.to, move.shift);
+        const i64 distance = operand_at<'z'>(field) + move.change_of_distance();
+        if (!fits_signed(distance, std::bit_width(jump_reach))) return false;
+        write_unaligned(field, with_operand<'z'>(field, distance));
+        return true;
+    }
+
     Assembler as_;
-    Runtime routines_{};
-    u8* runtime_ = nullptr;
-    codegen::Assignment convention_;
     Selector selector_{as_, routines_, convention_};
     codegen::Compiler compiler_{selector_, selector_.allocator()};
-    codegen::Code code_;
 };
 
 }  // namespace

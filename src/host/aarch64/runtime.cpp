@@ -1,4 +1,4 @@
-// The routines that all translated code shares: entering, leaving, and calling C++.
+// This host's steps of the routines that all translated code shares.
 #include "host/aarch64/assembler.h"
 
 namespace transom::host::aarch64 {
@@ -11,20 +11,13 @@ constexpr Register first_callee_saved = 19;
 constexpr Register first_kept_vector = 8;
 constexpr unsigned kept_vector_count = 8;
 
-class RuntimeWriter {
+class RuntimeWriter final : public codegen::RuntimeWriter {
 public:
     RuntimeWriter(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention)
-        : as_(as), layout_(layout), convention_(convention) {}
-
-    Runtime write() {
-        write_enter();
-        write_stops();
-        runtime_.call_helper = write_call_helper(codegen::RegisterSet::all());
-        runtime_.call_helper_keeping_pinned = write_call_helper(convention_.occupied());
-        return runtime_;
-    }
+        : codegen::RuntimeWriter(layout, convention), as_(as) {}
 
 private:
+    u32 offset() const override { return as_.offset(); }
     // The frame of `enter`.
     static constexpr i64 saved_vectors = 96, saved_fpcr = 224, frame_size = 240;
 
@@ -37,12 +30,9 @@ private:
         return at.offset;
     }
 
-    void transfer_pinned(bool to_registers) {
-        for (const ir::Slot slot : convention_.residents()) {
-            const auto& [name, offset, type] = layout_.slots[slot];
-            const Form form = to_registers ? load_form(type, size_of(type)) : store_form(type, size_of(type));
-            as_.access(form, convention_.register_of(slot), in_state(offset));
-        }
+    void transfer_slot(bool stores, Register reg, const ir::SlotInfo& slot) override {
+        const unsigned size = size_of(slot.type);
+        as_.access(stores ? store_form(slot.type, size) : load_form(slot.type, size), reg, in_state(slot.offset));
     }
 
     void switch_stack(Address saved, Address wanted) {
@@ -52,13 +42,11 @@ private:
         as_.add_constant(x, sp, x17, 0);
     }
 
-    // void enter(ControlBlock* control, const u8* code, u64 pc)
-    void write_enter() {
-        runtime_.enter = as_.offset();
+    void write_enter() override {
         as_.add_constant(x, sp, sp, -frame_size);
         transfer_pairs(Form::stp_x, first_callee_saved, 12, {sp});
         transfer_pairs(Form::stp_q, first_kept_vector, kept_vector_count, {sp, saved_vectors});
-        as_.copy(control_block, 0);
+        as_.add_constant(x, control_block, 0, -in_state(0).offset);
         as_.emit(Form::read_fpcr, x16);
         as_.access(Form::str_x, x16, {sp, saved_fpcr});
         as_.access(Form::ldrb, x16, CONTROL(soft_floats.control));
@@ -68,18 +56,15 @@ private:
         switch_stack(CONTROL(translator_stack), CONTROL(return_stack));
         as_.copy(x30, 1);
         as_.copy(jump_target, 2);
-        transfer_pinned(true);
+        transfer_pinned(false);
         const Site no_code = as_.skip_if(Test::is_zero(x, x30));
         as_.emit(Form::br, x30);
         as_.bind_here(no_code);
         as_.jump_through_table(Form::br);
     }
 
-    void write_stops() {
-        // The reason is in x30 and the detail in jump_target.
-        runtime_.stop = as_.offset();
-        transfer_pinned(false);
-        const u32 leave = as_.offset();
+    // The reason is in x30.
+    void write_leave() override {
         as_.access(Form::strb, x30, CONTROL(stop.reason));
         as_.access(Form::str_x, jump_target, CONTROL(stop.detail));
         switch_stack(CONTROL(return_stack), CONTROL(translator_stack));
@@ -91,33 +76,27 @@ private:
         transfer_pairs(Form::ldp_q, first_kept_vector, kept_vector_count, {sp, saved_vectors});
         as_.add_constant(x, sp, sp, frame_size);
         as_.emit(Form::ret);
-
-        runtime_.unlinked_exit = as_.offset();
-        stop_for(StopReason::UnlinkedExit, runtime_.stop);
-
-        // The frame at the bottom of the return stack matched by chance: put it back.
-        runtime_.return_from_nothing = as_.offset();
-        as_.add_constant(x, sp, sp, -16);
-        as_.access(Form::ldr_x, jump_target, {sp});
-        runtime_.lookup_miss = as_.offset();
-        stop_for(StopReason::LookupMiss, runtime_.stop);
-
-        // x16 has the address of the instruction that the side table describes.
-        runtime_.stop_from_stub = as_.offset();
-        as_.access(Form::str_x, x16, CONTROL(captured.pc));
-        runtime_.capture = as_.offset();
-        transfer_pairs(Form::stp_x, 0, control_block, {as_.compute(CONTROL(captured.general))});
-        transfer_pairs(Form::stp_q, 0, 32, {as_.compute(CONTROL(captured.vector))});
-        stop_for(StopReason::MemoryFault, leave);
     }
 
-    void stop_for(StopReason reason, u32 routine) {
+    void restore_bottom_frame() override {
+        as_.add_constant(x, sp, sp, -16);
+        as_.access(Form::ldr_x, jump_target, {sp});
+    }
+
+    void note_stub_key() override { as_.access(Form::str_x, x16, CONTROL(captured.pc)); }
+
+    void capture_registers() override {
+        transfer_pairs(Form::stp_x, 0, control_block, {as_.compute(CONTROL(captured.general))});
+        transfer_pairs(Form::stp_q, 0, 32, {as_.compute(CONTROL(captured.vector))});
+    }
+
+    void jump_with_reason(StopReason reason, u32 routine) override {
         as_.load_constant(x30, static_cast<u8>(reason));
         as_.bind(as_.jump_later(), routine);
     }
 
     // Takes a helper's offset in x16 and its arguments in the control block, and gives the result in x16.
-    u32 write_call_helper(codegen::RegisterSet kept) {
+    void write_call_helper(codegen::RegisterSet kept) override {
         // Each kind of register is handed out from the lowest.
         const auto pairs_up_to = [&](Register first, unsigned limit) {
             while (limit > 0 && !kept.contains(first + limit - 1) && !kept.contains(first + limit - 2)) limit -= 2;
@@ -129,7 +108,6 @@ private:
             as_.emit(general, 18, x30, sp);
             transfer_pairs(vector, 0, vectors, {sp, transfer_pairs(general, 0, generals, {sp, 16})});
         };
-        const u32 start = as_.offset();
         switch_stack(CONTROL(return_stack), CONTROL(translator_stack));
         as_.add_constant(x, sp, sp, -size);
         transfer(Form::stp_x, Form::stp_q);
@@ -145,18 +123,14 @@ private:
         as_.access(Form::ldr_x, x17, CONTROL(return_stack));
         as_.add_constant(x, sp, x17, 0);
         as_.emit(Form::ret);
-        return start;
     }
 
     Assembler& as_;
-    const ir::StateLayout& layout_;
-    const codegen::Assignment& convention_;
-    Runtime runtime_{};
 };
 
 }  // namespace
 
-Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
+codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
     return RuntimeWriter(as, layout, convention).write();
 }
 

@@ -124,8 +124,7 @@ Site Selector::jump_unless_zero(ir::Value value) {
 
 void Selector::call_helper(i64 function, Register result, codegen::Kept kept) {
     as_.load_constant(x16, function);
-    as_.to_runtime(Form::bl,
-                   kept == codegen::Kept::Pinned ? runtime_.call_helper_keeping_pinned : runtime_.call_helper);
+    as_.to_runtime(Form::bl, runtime_.call_helper[static_cast<size_t>(kept)]);
     if (result != codegen::no_register) as_.copy(result, x16);
 }
 

@@ -27,7 +27,7 @@ struct BitRun {
 
 class Selector final : public codegen::Selector {
 public:
-    Selector(Assembler& as, const Runtime& runtime, const codegen::Assignment& convention)
+    Selector(Assembler& as, const codegen::Routines& runtime, const codegen::Assignment& convention)
         : codegen::Selector(register_file, convention), as_(as), runtime_(runtime) {}
 
     void start_function(const ir::Function& function, codegen::CompileOptions options);
@@ -183,7 +183,7 @@ private:
     Site aim(Site site, codegen::Destination destination);
 
     Assembler& as_;
-    const Runtime& runtime_;
+    const codegen::Routines& runtime_;
 
     Address state_start_ = aarch64::in_state(0);
     KnownFlags flags_;

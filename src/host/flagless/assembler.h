@@ -8,6 +8,7 @@
 #include "codegen/code.h"
 #include "codegen/literal_pool.h"
 #include "codegen/relaxation.h"
+#include "codegen/runtime_writer.h"
 #include "host/flagless/encoding.h"
 #include "support/system/pages.h"
 
@@ -70,12 +71,6 @@ struct Test {
 constexpr Test always{};
 constexpr Test if_zero(Reg reg) { return {Common::beq, reg}; }
 constexpr Test unless_zero(Reg reg) { return {Common::bne, reg}; }
-
-// Offsets of the shared routines.
-struct Runtime {
-    u32 enter, stop, unlinked_exit, lookup_miss, capture, return_from_nothing;
-    u32 call_helper, call_helper_keeping_pinned;
-};
 
 class Assembler {
 public:
@@ -174,7 +169,7 @@ public:
     const Machine machine;
     Reg state_base = state;
     i32 state_distance = state_bias;  // From that register.
-    Runtime runtime{};
+    codegen::Routines runtime{};
     codegen::Relaxation relaxation;
     std::vector<codegen::Relocation> relocations;
 
@@ -191,8 +186,8 @@ private:
     codegen::LiteralPool far_addresses_;
 };
 
-// Writes the routines that all translated code shares, and notes where they are.
-void write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
+// Writes the routines that all translated code shares.
+codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
 
 const codegen::RegisterClass& float_registers(const Assembler& as);
 

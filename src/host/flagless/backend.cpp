@@ -1,30 +1,25 @@
 #include "host/flagless/backend.h"
 
+#include "codegen/backend_shell.h"
 #include "codegen/compiler.h"
-#include "support/check.h"
 
 namespace transom::host::flagless {
 namespace {
 
-using codegen::ControlBlock;
-using codegen::Relocation;
 using enum Common;
 
-constexpr u32 runtime_size = 4096;
 // An indirect entry loads its guest address and branches to its end, over the jump to the next entry and the address.
 constexpr u32 entry_chain = 12;
 constexpr u32 entry_address = entry_chain + Assembler::patchable_jump_size;
 constexpr u32 indirect_entry_size = entry_address + sizeof(u64);
 
-class Backend final : public codegen::Backend {
+class Backend final : public codegen::BackendShell {
 public:
     Backend(std::unique_ptr<Assembler> as, std::unique_ptr<Selector> selector)
-        : as_(std::move(as)), selector_(std::move(selector)) {}
+        : BackendShell(as->machine.name, {as->machine.stack}), as_(std::move(as)), selector_(std::move(selector)) {}
 
-    std::string name() const override { return as_->machine.name; }
-
-    Geometry geometry() const override {
-        return {.runtime_size = runtime_size,
+    codegen::Geometry geometry() const override {
+        return {.runtime_size = 4096,
                 .exit_stub_size = 12,
                 .indirect_entry_size = indirect_entry_size,
                 .jump_size = Assembler::patchable_jump_size,
@@ -56,17 +51,6 @@ public:
         return abi;
     }
 
-    void start(const ir::StateLayout& layout, u8* runtime) override {
-        selector_->convention = make_convention(layout, selector_->allocator().file());
-        as_->restart();
-        write_runtime(*as_, layout, convention());
-        check(as_->offset() <= runtime_size, "the shared routines are too large");
-        runtime_ = runtime;
-        std::memcpy(runtime, as_->bytes().data(), as_->offset());
-    }
-
-    const codegen::Assignment& convention() const override { return selector_->convention; }
-
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {
         selector_->analyze(function);
@@ -82,22 +66,6 @@ public:
         return code_;
     }
 
-    bool relocate(u8* code, std::span<const Relocation> relocations, const codegen::Placement& from,
-                  const codegen::Placement& to) const override {
-        const std::array<u64, 4> shift_of{to.guest - from.guest, to.guest - from.guest, to.counters - from.counters,
-                                          to.runtime - from.runtime};
-        for (const Relocation relocation : relocations) {
-            u8* const field = code + relocation.offset;
-            const u64 shift = shift_of[static_cast<u8>(relocation.kind)];
-            if (relocation.kind == Relocation::Kind::GuestFar) {
-                write_unaligned(field, read_unaligned<u64>(field) + shift);
-            } else if (!as_->shift_relative(field, static_cast<i64>(shift - (to.code - from.code)))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     std::string disassemble(const codegen::Code& code) const override {
         return flagless::disassemble(*as_, code, data_start_);
     }
@@ -107,11 +75,7 @@ public:
 
     void write_exit_stub(u8* at, const u8* runtime) const override {
         write_unaligned(at, as_->encode(add_upper_to_pc, {jump_target}));
-        as_->write_relative(at + 4, jump_register, zero, second, runtime + as_->runtime.unlinked_exit - (at + 4));
-    }
-
-    void write_lookup_miss(u8* at, const u8* runtime) const override {
-        write_jump(at, runtime + as_->runtime.lookup_miss);
+        as_->write_relative(at + 4, jump_register, zero, second, runtime + routines_.unlinked_exit - (at + 4));
     }
 
     void write_indirect_entry(u8* at, u64 pc, bool is_relative) const override {
@@ -126,36 +90,24 @@ public:
         patch_jump(entry + entry_chain, otherwise);
     }
 
-    void run(ControlBlock& control, const u8* code, u64 pc) const override {
-        reinterpret_cast<void (*)(void*, const u8*, u64)>(runtime_ + as_->runtime.enter)(control.state(), code, pc);
-    }
-
-    u64 empty_return_stack(u8* top) const override {
-        const std::array<u64, 2> frame{reinterpret_cast<u64>(runtime_ + as_->runtime.return_from_nothing), ~u64{0}};
-        write_unaligned(top - sizeof frame, frame);
-        return reinterpret_cast<u64>(top - sizeof frame);
-    }
-
-    u64 return_stack_of(const codegen::HostRegisters& registers) const override {
-        return registers.general[as_->machine.stack];
-    }
-
-    void stop_at_fault(codegen::HostRegisters& registers, ControlBlock&) const override {
-        registers.general[scratch] =
-            std::exchange(registers.pc, reinterpret_cast<u64>(runtime_ + as_->runtime.capture));
-    }
-
-    void switch_return_stack(codegen::HostRegisters& registers, u64 return_stack) const override {
-        registers.general[as_->machine.stack] = return_stack;
-    }
-
 private:
+    const codegen::RegisterFile& registers() const override { return selector_->allocator().file(); }
+
+    std::span<const u8> write_routines(const ir::StateLayout& layout) override {
+        selector_->convention = convention_;
+        as_->restart();
+        routines_ = as_->runtime = write_runtime(*as_, layout, convention_);
+        return as_->bytes();
+    }
+
+    bool move_field(u8* field, const Move& move) const override {
+        return as_->shift_relative(field, move.change_of_distance());
+    }
+
     std::unique_ptr<Assembler> as_;
     std::unique_ptr<Selector> selector_;
     codegen::Compiler compiler_{*selector_, selector_->allocator()};
-    codegen::Code code_;
     u32 data_start_ = 0;
-    u8* runtime_ = nullptr;
 };
 
 }  // namespace

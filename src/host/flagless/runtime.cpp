@@ -1,4 +1,4 @@
-// The routines that all translated code shares: entering, leaving, and calling C++.
+// This host's steps of the routines that all translated code shares.
 #include "codegen/selector.h"
 #include "host/flagless/assembler.h"
 
@@ -10,20 +10,13 @@ using codegen::HostRegisters;
 using codegen::RegisterSet;
 using enum Common;
 
-class RuntimeWriter {
+class RuntimeWriter final : public codegen::RuntimeWriter {
 public:
     RuntimeWriter(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention)
-        : as_(as), machine_(as.machine), layout_(layout), convention_(convention) {}
-
-    void write() {
-        write_enter();
-        write_stops();
-        write_capture();
-        as_.runtime.call_helper = write_call_helper(RegisterSet::all());
-        as_.runtime.call_helper_keeping_pinned = write_call_helper(with_upper_halves(convention_.occupied()));
-    }
+        : codegen::RuntimeWriter(layout, convention), as_(as), machine_(as.machine) {}
 
 private:
+    u32 offset() const override { return as_.offset(); }
     Reg argument(unsigned index) const { return machine_.first_argument + index; }
     RegisterSet kept_for_caller() const { return machine_.callee_saved | RegisterSet(1 << link); }
 
@@ -34,16 +27,9 @@ private:
         return registers;
     }
 
-    void transfer_pinned(bool stores) {
-        for (const ir::Slot slot : convention_.residents()) {
-            const codegen::Register reg = convention_.register_of(slot);
-            const ir::SlotInfo& info = layout_.slots[slot];
-            if (reg < first_vector_register) {
-                as_.access_state(stores ? sd : ld, reg, info.offset);
-            } else {
-                transfer_float(as_, stores, reg - first_vector_register, info.offset, info.type);
-            }
-        }
+    void transfer_slot(bool stores, codegen::Register reg, const ir::SlotInfo& slot) override {
+        if (reg < first_vector_register) return as_.access_state(stores ? sd : ld, reg, slot.offset);
+        transfer_float(as_, stores, reg - first_vector_register, slot.offset, slot.type);
     }
 
     // Pushes or pops.
@@ -61,9 +47,7 @@ private:
         if (!stores) as_.emit(addi, machine_.stack, machine_.stack, frame);
     }
 
-    // void enter(void* state, const u8* code, u64 pc)
-    void write_enter() {
-        as_.runtime.enter = as_.offset();
+    void write_enter() override {
         transfer_stacked(true, kept_for_caller(), false);
         as_.emit(addi, state, argument(0), -Assembler::state_bias);
         as_.access_state(sd, machine_.stack, CONTROL_OFFSET(translator_stack));
@@ -81,11 +65,8 @@ private:
         as_.jump_through_table();
     }
 
-    void write_stops() {
-        // The reason is in `scratch` and the detail in jump_target.
-        as_.runtime.stop = as_.offset();
-        transfer_pinned(true);
-        leave_ = as_.offset();
+    // The reason is in `scratch`.
+    void write_leave() override {
         as_.access_state(sb, scratch, CONTROL_OFFSET(stop.reason));
         as_.access_state(sd, jump_target, CONTROL_OFFSET(stop.detail));
         as_.emit(read_flags, scratch);
@@ -99,24 +80,18 @@ private:
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(translator_stack));
         transfer_stacked(false, kept_for_caller(), false);
         as_.emit(jump_register, zero, link);
-
         as_.align(sizeof(u32));
-        as_.runtime.unlinked_exit = as_.offset();
-        stop_for(ir::StopReason::UnlinkedExit, as_.runtime.stop);
-
-        // The frame at the bottom of the return stack matched by chance: put it back.
-        as_.runtime.return_from_nothing = as_.offset();
-        as_.emit(addi, machine_.stack, machine_.stack, -16);
-        as_.emit(ld, jump_target, machine_.stack, 8);
-        as_.runtime.lookup_miss = as_.offset();
-        stop_for(ir::StopReason::LookupMiss, as_.runtime.stop);
     }
 
-    // `scratch` has the address that the side table describes.
-    void write_capture() {
-        as_.runtime.capture = as_.offset();
+    void restore_bottom_frame() override {
+        as_.emit(addi, machine_.stack, machine_.stack, -16);
+        as_.emit(ld, jump_target, machine_.stack, 8);
+    }
+
+    void note_stub_key() override { as_.access_state(sd, scratch, CONTROL_OFFSET(captured.pc)); }
+
+    void capture_registers() override {
         as_.add_number(second, state, CONTROL_OFFSET(captured) + Assembler::state_bias, second);
-        as_.emit(sd, scratch, second, offsetof(HostRegisters, pc));
         for (const Reg reg : machine_.general.all()) {
             as_.emit(sd, reg, second, static_cast<i32>(offsetof(HostRegisters, general) + reg * sizeof(u64)));
         }
@@ -126,21 +101,19 @@ private:
             as_.emit(as_.has_whole_vectors() ? vector_store : float_store, reg, second, offset);
             if (!as_.has_whole_vectors()) as_.emit(float_store, reg + upper_half, second, offset + 8);
         }
-        stop_for(ir::StopReason::MemoryFault, leave_);
     }
 
-    void stop_for(ir::StopReason reason, u32 routine) {
+    void jump_with_reason(ir::StopReason reason, u32 routine) override {
         as_.load_number(scratch, static_cast<u8>(reason));
         as_.jump_back(always, routine);
     }
 
     // Takes a helper's offset in `scratch` and its arguments in the control block, and gives its result in `scratch`.
-    u32 write_call_helper(RegisterSet kept) {
+    void write_call_helper(RegisterSet kept) override {
         const RegisterSet floats(low_mask(float_scratch) << first_vector_register);
         const RegisterSet lost = (machine_.general.all() - machine_.callee_saved) |
                                  (as_.has_whole_vectors() ? floats : floats - machine_.callee_saved);
-        const RegisterSet saved = (lost & kept) | RegisterSet(1 << link);
-        const u32 start = as_.offset();
+        const RegisterSet saved = (lost & with_upper_halves(kept)) | RegisterSet(1 << link);
         as_.access_state(sd, machine_.stack, CONTROL_OFFSET(return_stack));
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(translator_stack));
         transfer_stacked(true, saved, as_.has_whole_vectors());
@@ -153,20 +126,16 @@ private:
         transfer_stacked(false, saved, as_.has_whole_vectors());
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(return_stack));
         as_.emit(jump_register, zero, link);
-        return start;
     }
 
     Assembler& as_;
     const Machine& machine_;
-    const ir::StateLayout& layout_;
-    const codegen::Assignment& convention_;
-    u32 leave_ = 0;
 };
 
 }  // namespace
 
-void write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
-    RuntimeWriter(as, layout, convention).write();
+codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
+    return RuntimeWriter(as, layout, convention).write();
 }
 
 }  // namespace transom::host::flagless

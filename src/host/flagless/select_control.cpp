@@ -99,7 +99,7 @@ void Selector::stop_if(Test test, StopReason reason, ir::Value detail) {
 
 void Selector::write_stop_stub(u32 key) {
     as_.relative(addi, scratch, scratch, i64{key} - offset());
-    as_.jump_to_runtime(as_.runtime.capture);
+    as_.jump_to_runtime(as_.runtime.stop_from_stub);
 }
 
 bool Selector::select_control(const ir::Inst& inst) {
@@ -135,7 +135,7 @@ Site Selector::jump_unless_zero(ir::Value value) {
 
 void Selector::call_helper(i64 function, codegen::Register result, codegen::Kept kept) {
     as_.load_number(scratch, function);
-    as_.call_runtime(kept == codegen::Kept::Pinned ? as_.runtime.call_helper_keeping_pinned : as_.runtime.call_helper);
+    as_.call_runtime(as_.runtime.call_helper[static_cast<size_t>(kept)]);
     if (result != codegen::no_register) as_.copy(result, scratch);
     forget_vectors();
 }

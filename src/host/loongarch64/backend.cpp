@@ -2,6 +2,7 @@
 
 #include <sys/auxv.h>
 
+#include "codegen/backend_shell.h"
 #include "host/flagless/backend.h"
 #include "host/loongarch64/forms.h"
 #include "host/loongarch64/vector_selector.h"
@@ -17,27 +18,26 @@ using ir::Type;
 
 flagless::Machine describe(Features features) {
     // The ABI keeps r2 and r21 for itself.
-    flagless::Machine machine{
-        .name = std::string("loongarch64/") + (features.lsx ? '1' : '0') + (features.lasx ? '1' : '0'),
-        .instructions = instruction_set(),
-        .common =
-            {
+    flagless::Machine machine{.name = codegen::name_with_features("loongarch64", features),
+                              .instructions = instruction_set(),
+                              .common =
+                                  {
 #define COMMON(name, riscv64, loongarch64) form::loongarch64,
 #include "host/flagless/common_forms.inc"
 #undef COMMON
-            },
-        .stack = 3,
-        .first_argument = 4,
-        .first_float_argument = 0,
-        .general = {.pinnable = RegisterSet(0x37df'1ff0), .temporary = RegisterSet(0x0000'e000)},
-        .callee_saved = RegisterSet(0xff00'0000'ffc0'0000),
-        .store_conditional_gives_one = true,
-        .boxes_singles = false,
-        .has_canonical_nans = false,
-        .has_static_rounding = false,
-        .flags_shift = 16,
-        .nan_classes = 0x003,
-        .subnormal_classes = 0x110};
+                                  },
+                              .stack = 3,
+                              .first_argument = 4,
+                              .first_float_argument = 0,
+                              .general = {.pinnable = RegisterSet(0x37df'1ff0), .temporary = RegisterSet(0x0000'e000)},
+                              .callee_saved = RegisterSet(0xff00'0000'ffc0'0000),
+                              .store_conditional_gives_one = true,
+                              .boxes_singles = false,
+                              .has_canonical_nans = false,
+                              .has_static_rounding = false,
+                              .flags_shift = 16,
+                              .nan_classes = 0x003,
+                              .subnormal_classes = 0x110};
     if (!features.lsx) machine.remove(form::vld, form::xvpermi_q);
     if (!features.lasx) machine.remove(form::xvst, form::xvpermi_q);
     return machine;

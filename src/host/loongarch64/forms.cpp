@@ -1,24 +1,16 @@
 #include "host/loongarch64/forms.h"
 
+#include "host/flagless/rows.h"
+
 namespace transom::host::loongarch64 {
-namespace {
 
 constexpr flagless::Field fields[] = {
-#define FIELD(letter, operand, spelling, range, pieces) {letter, operand, spelling, flagless::Range::range, pieces},
 #include "host/loongarch64/fields.inc"
-#undef FIELD
 };
-
-constexpr auto placings = placings_of(fields);
-
 constexpr flagless::Encoding encodings[] = {
-#define FORM(name, bits, syntax) {bits, syntax, fields},
 #include "host/loongarch64/forms.inc"
-#undef FORM
 };
 
-}  // namespace
-
-flagless::InstructionSet instruction_set() { return {fields, placings, encodings}; }
+flagless::InstructionSet instruction_set() { return flagless::instruction_set_of<fields, encodings>(); }
 
 }  // namespace transom::host::loongarch64

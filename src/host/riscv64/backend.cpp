@@ -1,5 +1,6 @@
 #include "host/riscv64/backend.h"
 
+#include "codegen/backend_shell.h"
 #include "host/flagless/backend.h"
 #include "host/riscv64/forms.h"
 #include "host/riscv64/vector_selector.h"
@@ -18,7 +19,7 @@ constexpr Reg stack = 2;
 
 flagless::Machine describe(Features features) {
     // gp and tp are left alone, for signal handlers. x8 to x15 have the most compressed forms.
-    flagless::Machine machine{.name = "riscv64/",
+    flagless::Machine machine{.name = codegen::name_with_features("riscv64", features),
                               .instructions = instruction_set(),
                               .common =
                                   {
@@ -38,8 +39,6 @@ flagless::Machine describe(Features features) {
                               .flags_shift = 0,
                               .nan_classes = 0x300,
                               .subnormal_classes = 0x024};
-    for (const u8 present : std::bit_cast<std::array<u8, sizeof features>>(features))
-        machine.name += present ? '1' : '0';
     if (!features.zba) machine.remove(form::add_uw, form::slli_uw);
     if (!features.zbb) machine.remove(form::andn, form::orc_b);
     if (!features.zbc) machine.remove(form::clmul, form::clmulh);

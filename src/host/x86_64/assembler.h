@@ -9,6 +9,7 @@
 #include <deque>
 #include <utility>
 
+#include "codegen/runtime_writer.h"
 #include "host/x86_64/backend.h"
 
 namespace transom::host::x86_64 {
@@ -103,10 +104,8 @@ struct VectorForm {
 // For an instruction whose two forms take the same operands.
 #define SSE_OR_AVX(as, name, ...) ((as).features.avx ? (as).v##name(__VA_ARGS__) : (as).name(__VA_ARGS__))
 
-// Offsets of the shared routines, and of three tables that translate floating-point flags and modes.
-struct Runtime {
-    u32 enter, stop, unlinked_exit, lookup_miss, stop_from_stub, capture, return_from_nothing;
-    std::array<u32, 3> call_helper;  // By codegen::Kept.
+// Where the tables that translate floating-point flags and modes are, behind the shared routines.
+struct FloatTables {
     u32 flags_from_host, flags_to_host, control_to_host;
 };
 
@@ -181,7 +180,9 @@ private:
 #define CONTROL(as, field) (as).control(offsetof(codegen::ControlBlock, field))
 
 // Writes the routines that all translated code shares.
-Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
+codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention,
+                                codegen::RegisterSet extras);
+FloatTables write_float_tables(Assembler& as);
 
 // Between the IR's floating-point flags and control word, and MXCSR.
 u8 flags_from_mxcsr(u32 mxcsr);

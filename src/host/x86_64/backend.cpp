@@ -1,5 +1,6 @@
 #include <xmmintrin.h>
 
+#include "codegen/backend_shell.h"
 #include "codegen/compiler.h"
 #include "host/x86_64/disassembler.h"
 #include "host/x86_64/leaf_function.h"
@@ -15,7 +16,6 @@ namespace transom::host::x86_64 {
 namespace {
 
 using codegen::ControlBlock;
-using codegen::Relocation;
 
 constexpr u32 jump_size = 5;
 constexpr std::array<u8, 2> load_rax{0x48, 0xb8};
@@ -24,19 +24,14 @@ constexpr std::array<u8, 7> own_address_to_rdx{0x48, 0x8d, 0x15, 0xf9, 0xff, 0xf
 constexpr std::array<u8, 5> compare_rdx_and_jump_if_different{0x48, 0x39, 0xd0, 0x0f, 0x85};
 constexpr u32 indirect_entry_size = load_rax.size() + sizeof(u64) + compare_rdx_and_jump_if_different.size() + 4;
 
-class Backend final : public codegen::Backend {
+class Backend final : public codegen::BackendShell {
 public:
     Backend(Features features, codegen::Purpose purpose)
-        : buffer_(make_code_buffer(purpose)), as_(features, {buffer_.data(), buffer_.size()}) {}
+        : BackendShell(codegen::name_with_features("x86_64", features), {Xbyak::Operand::RSP}),
+          buffer_(make_code_buffer(purpose)),
+          as_(features, {buffer_.data(), buffer_.size()}) {}
 
-    std::string name() const override {
-        std::string name = "x86_64/";
-        for (const u8 present : std::bit_cast<std::array<u8, sizeof(Features)>>(as_.features))
-            name += present ? '1' : '0';
-        return name;
-    }
-
-    Geometry geometry() const override {
+    codegen::Geometry geometry() const override {
         return {.runtime_size = 4096,
                 .exit_stub_size = own_address_to_rdx.size() + jump_size,
                 .indirect_entry_size = indirect_entry_size,
@@ -62,16 +57,6 @@ public:
                 .float_count = RAX};
     }
 
-    void start(const ir::StateLayout& layout, u8* runtime) override {
-        convention_ = make_convention(layout, register_file(as_.features));
-        as_.restart();
-        routines_ = write_runtime(as_, layout, convention_);
-        runtime_ = runtime;
-        std::memcpy(runtime, as_.getCode(), as_.getSize());
-    }
-
-    const codegen::Assignment& convention() const override { return convention_; }
-
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {
         selector_.start_function(function, options);
@@ -81,24 +66,6 @@ public:
         code_.bytes = {as_.getCode(), as_.getSize()};
         code_.relocations.swap(as_.relocations);
         return code_;
-    }
-
-    bool relocate(u8* code, std::span<const Relocation> relocations, const codegen::Placement& from,
-                  const codegen::Placement& to) const override {
-        const std::array<u64, 4> shift_of{to.guest - from.guest, to.guest - from.guest, to.counters - from.counters,
-                                          to.runtime - from.runtime};
-        for (const Relocation relocation : relocations) {
-            u8* const field = code + relocation.offset;
-            const u64 shift = shift_of[static_cast<u8>(relocation.kind)];
-            if (relocation.kind == Relocation::Kind::GuestFar) {
-                write_unaligned(field, read_unaligned<u64>(field) + shift);
-                continue;
-            }
-            const i64 distance = read_unaligned<i32>(field) + static_cast<i64>(shift - (to.code - from.code));
-            if (!fits_signed(distance, 32)) return false;
-            write_unaligned(field, static_cast<i32>(distance));
-        }
-        return true;
     }
 
     std::string disassemble(const codegen::Code& code) const override {
@@ -122,10 +89,6 @@ public:
         write_jump(at + own_address_to_rdx.size(), runtime + routines_.unlinked_exit);
     }
 
-    void write_lookup_miss(u8* at, const u8* runtime) const override {
-        write_jump(at, runtime + routines_.lookup_miss);
-    }
-
     void write_indirect_entry(u8* at, u64 pc, bool is_relative) const override {
         if (is_relative) {
             write_unaligned(at, padded_address_to_rax);
@@ -143,41 +106,35 @@ public:
 
     void run(ControlBlock& control, const u8* code, u64 pc) const override {
         _mm_setcsr(mxcsr_for_control(control.soft_floats.control));
-        reinterpret_cast<void (*)(void*, const u8*, u64)>(runtime_ + routines_.enter)(control.state(), code, pc);
+        enter(control, code, pc);
         const u32 inside = _mm_getcsr();
         if (inside == _MM_MASK_MASK) return;
-        control.soft_floats.flags |= runtime_[routines_.flags_from_host + (inside & _MM_EXCEPT_MASK)];
+        control.soft_floats.flags |= runtime_[tables_.flags_from_host + (inside & _MM_EXCEPT_MASK)];
         _mm_setcsr(_MM_MASK_MASK);
     }
 
-    u64 empty_return_stack(u8* top) const override {
-        const std::array<u64, 2> frame{reinterpret_cast<u64>(runtime_ + routines_.return_from_nothing), ~u64{0}};
-        write_unaligned(top - sizeof frame, frame);
-        return reinterpret_cast<u64>(top - sizeof frame);
-    }
-
-    u64 return_stack_of(const codegen::HostRegisters& registers) const override {
-        return registers.general[Xbyak::Operand::RSP];
-    }
-
-    void stop_at_fault(codegen::HostRegisters& registers, ControlBlock& control) const override {
-        control.captured.pc = registers.pc;
-        registers.pc = reinterpret_cast<u64>(runtime_ + routines_.capture);
-    }
-
-    void switch_return_stack(codegen::HostRegisters& registers, u64 return_stack) const override {
-        registers.general[Xbyak::Operand::RSP] = return_stack;
-    }
-
 private:
+    const codegen::RegisterFile& registers() const override { return register_file(as_.features); }
+
+    std::span<const u8> write_routines(const ir::StateLayout& layout) override {
+        as_.restart();
+        routines_ = write_runtime(as_, layout, convention_, registers().vector.extra);
+        tables_ = write_float_tables(as_);
+        return {as_.getCode(), as_.getSize()};
+    }
+
+    bool move_field(u8* field, const Move& move) const override {
+        const i64 distance = read_unaligned<i32>(field) + move.change_of_distance();
+        if (!fits_signed(distance, 32)) return false;
+        write_unaligned(field, static_cast<i32>(distance));
+        return true;
+    }
+
     Pages buffer_;
     Assembler as_;
-    Runtime routines_{};
-    u8* runtime_ = nullptr;
-    codegen::Assignment convention_;
-    Selector selector_{as_, routines_, convention_};
+    FloatTables tables_{};
+    Selector selector_{as_, routines_, tables_, convention_};
     codegen::Compiler compiler_{selector_, selector_.allocator()};
-    codegen::Code code_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The routines that all translated code shares: entering, leaving, and calling C++.
+// This host's steps of the routines that all translated code shares.
 #include "codegen/location.h"
 #include "host/x86_64/assembler.h"
 #include "support/bits.h"
@@ -18,52 +18,36 @@ constexpr RegisterSet caller_saved(0xffff'ffff'0000'0fc6);
 constexpr std::array host_flags{float_flag::invalid,  float_flag::denormal_operand, float_flag::divide_by_zero,
                                 float_flag::overflow, float_flag::underflow,        float_flag::inexact};
 
-class RuntimeWriter {
+class RuntimeWriter final : public codegen::RuntimeWriter {
 public:
-    RuntimeWriter(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention)
-        : as_(as), layout_(layout), convention_(convention) {}
-
-    Runtime write() {
-        write_enter();
-        write_stops();
-        const auto up_to_vector = [](int count) {
-            return RegisterSet(low_mask(codegen::first_vector_register + count));
-        };
-        runtime_.call_helper = {write_call_helper(convention_.occupied()),
-                                write_call_helper(up_to_vector(register_count)),
-                                write_call_helper(up_to_vector(vector_count()))};
-        write_tables();
-        return runtime_;
-    }
+    RuntimeWriter(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention,
+                  RegisterSet extras)
+        : codegen::RuntimeWriter(layout, convention, extras), as_(as) {}
 
 private:
+    u32 offset() const override { return as_.offset(); }
     int vector_count() const { return as_.features.avx512 ? 32 : 16; }
 
-    void transfer_pinned(bool to_registers) {
-        for (const ir::Slot slot : convention_.residents()) {
-            const codegen::Register reg = convention_.register_of(slot);
-            const Xbyak::Address home = ptr[as_.state(layout_.slots[slot].offset)];
-            const Xbyak::Xmm vector(reg % codegen::first_vector_register);
-            if (reg < codegen::first_vector_register) {
-                to_registers ? as_.mov(Xbyak::Reg64(reg), home) : as_.mov(home, Xbyak::Reg64(reg));
-            } else if (layout_.slots[slot].type == ir::Type::V128) {
-                to_registers ? SSE_OR_AVX(as_, movups, vector, home) : SSE_OR_AVX(as_, movups, home, vector);
-            } else {
-                to_registers ? SSE_OR_AVX(as_, movsd, vector, home) : SSE_OR_AVX(as_, movsd, home, vector);
-            }
+    void transfer_slot(bool stores, codegen::Register reg, const ir::SlotInfo& slot) override {
+        const Xbyak::Address home = ptr[as_.state(slot.offset)];
+        const Xbyak::Xmm vector(reg % codegen::first_vector_register);
+        if (reg < codegen::first_vector_register) {
+            stores ? as_.mov(home, Xbyak::Reg64(reg)) : as_.mov(Xbyak::Reg64(reg), home);
+        } else if (slot.type == ir::Type::V128) {
+            stores ? SSE_OR_AVX(as_, movups, home, vector) : SSE_OR_AVX(as_, movups, vector, home);
+        } else {
+            stores ? SSE_OR_AVX(as_, movsd, home, vector) : SSE_OR_AVX(as_, movsd, vector, home);
         }
     }
 
-    // void enter(void* state, const u8* code, u64 pc)
-    void write_enter() {
-        runtime_.enter = as_.offset();
+    void write_enter() override {
         for (const Xbyak::Reg64& reg : callee_saved) as_.push(reg);
         as_.push(rax);  // Aligns the stack for helpers.
         as_.lea(rbp, ptr[rdi + Assembler::state_bias]);
         as_.mov(qword[CONTROL(as_, translator_stack)], rsp);
         as_.mov(rsp, qword[CONTROL(as_, return_stack)]);
         as_.mov(rax, rsi);
-        transfer_pinned(true);
+        transfer_pinned(false);
         as_.test(rax, rax);
         const u32 no_code = as_.jump_later(Flag::Equal);
         as_.jmp(rax);
@@ -71,11 +55,8 @@ private:
         as_.jump_through_table(false);
     }
 
-    void write_stops() {
-        // The reason is in al and the detail in rdx.
-        runtime_.stop = as_.offset();
-        transfer_pinned(false);
-        const u32 leave = as_.offset();
+    // The reason is in al.
+    void write_leave() override {
         end_wide_vectors();
         as_.mov(byte[CONTROL(as_, stop.reason)], al);
         as_.mov(qword[CONTROL(as_, stop.detail)], rdx);
@@ -84,31 +65,28 @@ private:
         as_.pop(rax);
         for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);
         as_.ret();
+    }
 
-        runtime_.unlinked_exit = as_.offset();
-        stop_for(ir::StopReason::UnlinkedExit, runtime_.stop);
-
-        // The frame at the bottom of the return stack matched by chance: put it back.
-        runtime_.return_from_nothing = as_.offset();
+    void restore_bottom_frame() override {
         as_.sub(rsp, 8);
         as_.mov(rdx, qword[rsp + 8]);
-        runtime_.lookup_miss = as_.offset();
-        stop_for(ir::StopReason::LookupMiss, runtime_.stop);
+    }
 
-        // Called by a stub, which goes on with its distance from the instruction that the side table describes.
-        runtime_.stop_from_stub = as_.offset();
+    // A stub calls this, and goes on with its distance from the instruction that the side table describes.
+    void note_stub_key() override {
         as_.pop(rax);
         as_.mov(qword[CONTROL(as_, captured.pc)], rax);
         as_.mov(eax, dword[rax]);
         as_.sub(qword[CONTROL(as_, captured.pc)], rax);
-        runtime_.capture = as_.offset();
+    }
+
+    void capture_registers() override {
         for (int i = 0; i < register_count; ++i) {
             as_.mov(qword[CONTROL(as_, captured.general) + i * sizeof(u64)], Xbyak::Reg64(i));
         }
         for (int i = 0; i < vector_count(); ++i) {
             SSE_OR_AVX(as_, movups, ptr[CONTROL(as_, captured.vector) + i * sizeof(u128)], Xbyak::Xmm(i));
         }
-        stop_for(ir::StopReason::MemoryFault, leave);
     }
 
     // Storing a pair uses ymm15, after which the SSE code of C++ would be slow.
@@ -116,14 +94,15 @@ private:
         if (as_.features.avx) as_.vzeroupper();
     }
 
-    void stop_for(ir::StopReason reason, u32 routine) {
+    void jump_with_reason(ir::StopReason reason, u32 routine) override {
         as_.mov(eax, static_cast<u8>(reason));
         as_.jump_back({}, routine);
     }
 
     // Takes a helper's offset in rax and its arguments in the control block. Changes rax and the flags.
-    u32 write_call_helper(RegisterSet kept) {
-        const RegisterSet saved = kept & caller_saved;
+    void write_call_helper(RegisterSet kept) override {
+        const RegisterSet saved =
+            kept & caller_saved & RegisterSet(low_mask(codegen::first_vector_register + vector_count()));
         const auto transfer = [&](bool stores) {
             for (size_t offset = 0; const codegen::Register reg : saved) {
                 const Xbyak::Address cell = ptr[rsp + std::exchange(offset, offset + sizeof(u128))];
@@ -135,7 +114,6 @@ private:
                 }
             }
         };
-        const u32 start = as_.offset();
         end_wide_vectors();
         as_.mov(qword[CONTROL(as_, return_stack)], rsp);
         as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
@@ -150,33 +128,31 @@ private:
         transfer(false);
         as_.mov(rsp, qword[CONTROL(as_, return_stack)]);
         as_.ret();
-        return start;
-    }
-
-    void write_tables() {
-        constexpr unsigned flag_sets = 1 << host_flags.size();
-        std::array<u8, flag_sets> to_host{};
-        runtime_.flags_from_host = as_.offset();
-        for (unsigned bits = 0; bits < flag_sets; ++bits) {
-            as_.db(flags_from_mxcsr(bits));
-            to_host[flags_from_mxcsr(bits)] = bits;
-        }
-        runtime_.flags_to_host = as_.offset();
-        as_.db(to_host.data(), to_host.size());
-        runtime_.control_to_host = as_.offset();
-        for (u8 control = 0; control < 16; ++control) as_.dd(mxcsr_for_control(control));
     }
 
     Assembler& as_;
-    const ir::StateLayout& layout_;
-    const codegen::Assignment& convention_;
-    Runtime runtime_{};
 };
 
 }  // namespace
 
-Runtime write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention) {
-    return RuntimeWriter(as, layout, convention).write();
+codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention,
+                                RegisterSet extras) {
+    return RuntimeWriter(as, layout, convention, extras).write();
+}
+
+FloatTables write_float_tables(Assembler& as) {
+    constexpr unsigned flag_sets = 1 << host_flags.size();
+    std::array<u8, flag_sets> to_host{};
+    FloatTables tables{.flags_from_host = as.offset()};
+    for (unsigned bits = 0; bits < flag_sets; ++bits) {
+        as.db(flags_from_mxcsr(bits));
+        to_host[flags_from_mxcsr(bits)] = bits;
+    }
+    tables.flags_to_host = as.offset();
+    as.db(to_host.data(), to_host.size());
+    tables.control_to_host = as.offset();
+    for (u8 control = 0; control < 16; ++control) as.dd(mxcsr_for_control(control));
+    return tables;
 }
 
 u8 flags_from_mxcsr(u32 mxcsr) {

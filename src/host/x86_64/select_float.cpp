@@ -333,19 +333,19 @@ void Selector::select_float_state(const ir::Inst& inst) {
     if (reads) {
         as_.mov(work.cvt32(), mxcsr);
         as_.and_(work.cvt32(), mxcsr_flags);
-        as_.movzx(work.cvt32(), byte[table(runtime_.flags_from_host) + work]);
+        as_.movzx(work.cvt32(), byte[table(tables_.flags_from_host) + work]);
         return as_.or_(work.cvt8(), soft_flags);
     }
     copy(work, inst.args[0]);
     as_.and_(work.cvt32(), mxcsr_flags);
     if (inst.op == Op::keep_float_flags) {
         as_.and_(soft_flags, work.cvt8());
-        as_.movzx(eax, byte[table(runtime_.flags_to_host) + work]);
+        as_.movzx(eax, byte[table(tables_.flags_to_host) + work]);
         as_.xor_(eax, mxcsr_flags);
         as_.and_(eax, mxcsr);
     } else {
         as_.mov(byte[CONTROL(as_, soft_floats.control)], work.cvt8());
-        as_.mov(eax, dword[table(runtime_.control_to_host) + work * 4]);
+        as_.mov(eax, dword[table(tables_.control_to_host) + work * 4]);
         as_.xor_(eax, mxcsr);
         as_.and_(eax, ~mxcsr_flags);
     }

@@ -10,8 +10,9 @@ const codegen::RegisterFile& register_file(const Features& features);
 
 class Selector final : public codegen::Selector {
 public:
-    Selector(Assembler& as, const Runtime& runtime, const codegen::Assignment& convention)
-        : codegen::Selector(register_file(as.features), convention), as_(as), runtime_(runtime) {}
+    Selector(Assembler& as, const codegen::Routines& runtime, const FloatTables& tables,
+             const codegen::Assignment& convention)
+        : codegen::Selector(register_file(as.features), convention), as_(as), runtime_(runtime), tables_(tables) {}
 
     void start_function(const ir::Function& function, codegen::CompileOptions options);
     void finish_function();
@@ -171,7 +172,8 @@ private:
     codegen::Site jump(std::optional<Flag> flag, codegen::Destination destination);
 
     Assembler& as_;
-    const Runtime& runtime_;
+    const codegen::Routines& runtime_;
+    const FloatTables& tables_;
 
     KnownFlags flags_;
     KnownFlags flags_before_;  // As they were when the current operation began.
