@@ -157,6 +157,7 @@ public:
     explicit WatchedSpace(CodeModel model) : memory(model) { memory.set_observer(this); }
 
     void code_changed(u64 start, u64 end) override { changes_.emplace_back(start, end); }
+    void repair() override { changes_.emplace_back(0, address_limit); }
     Changes take_changes() { return std::exchange(changes_, {}); }
     Changes fence() {
         memory.synchronize_code();
