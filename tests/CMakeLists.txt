@@ -14,6 +14,8 @@ foreach(shard RANGE 3)
   set_tests_properties(unit_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
 endforeach()
 
+include(linux/KernelHeaders.cmake)
+
 # A program of its own, to be quick to rebuild while working on the compiler.
 file(GLOB random_ir_sources CONFIGURE_DEPENDS codegen/random_ir/*.cpp)
 add_executable(random_ir_test ${random_ir_sources})

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "linux/guest/abi.h"
+#include "linux/abi/guest_abi.h"
 
 namespace transom::cli {
 

@@ -17,6 +17,7 @@
 #include "codegen/backend.h"
 #include "debug/gdb_server.h"
 #include "engine/disk/cache_folder.h"
+#include "linux/calls/task_loop.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/loader/executable.h"
 #include "linux/task/process.h"
@@ -157,7 +158,7 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
                                                  .limits = limits.soft()});
     if (error) cannot_run(line, ExitCode::CannotRun, error.message);
     if (debugger) wait_for_gdb(line.debugger, *debugger, process);
-    process.run(limits);
+    os::run_first_task(process, limits);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "debug/traps.h"
-#include "linux/guest/abi.h"
-#include "linux/guest/register_format.h"
+#include "linux/abi/guest_abi.h"
+#include "linux/abi/register_format.h"
 #include "linux/task/observer.h"
 #include "support/system/mutex.h"
 
@@ -35,7 +35,7 @@ struct Resumption {
 
 class Debugger final : public os::Observer {
 public:
-    explicit Debugger(const os::Abi& abi) : traps(abi.guest()), format(os::register_format(abi.traits.elf_machine)) {}
+    explicit Debugger(const os::Abi& abi) : traps(abi.guest()), format(abi.register_format()) {}
 
     // For the controller.
     void control(os::Process& process);

@@ -9,6 +9,7 @@
 #include <charconv>
 
 #include "debug/gdb_session.h"
+#include "linux/host/host.h"
 #include "support/system/system_call.h"
 
 namespace transom::debug {

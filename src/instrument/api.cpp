@@ -55,7 +55,7 @@ std::optional<Register> find_register(std::string_view name) {
 
 Register stack_pointer() { return named(session().convention.stack_pointer); }
 Register result_register() { return named(session().convention.result); }
-std::string_view guest_architecture() { return session().convention.machine; }
+std::string_view guest_architecture() { return session().machine; }
 
 Register argument_register(unsigned index) {
     if (index >= session().convention.arguments.size()) fail("the tool has asked for an argument beyond the sixth");

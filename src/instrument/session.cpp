@@ -12,8 +12,8 @@ namespace {
 
 ThreadState& thread_of(os::Task& task) { return ThreadState::of(task.state()); }
 
-tool::SystemCall describe(const os::Call& call, u64 number) {
-    return {os::call_info(call.id).name.data(), number, call.arguments};
+tool::SystemCall describe(const os::Request& request) {
+    return {os::call_info(request.id).name.data(), request.number, request.arguments};
 }
 
 // A page of translated code may be write-protected, and a clean call cannot wait for that to be undone. So where the
@@ -22,17 +22,17 @@ void keep_writable(os::Task& task, u64 address, u64 size) {
     if (Session::tool_writes_memory) task.process.memory.prepare_write(address, size);
 }
 
-void keep_changed_mappings_writable(const os::Call& call, i64 result) {
+void keep_changed_mappings_writable(os::Task& task, const os::Request& request, i64 result) {
     using enum os::CallId;
-    if (call.id == mmap) keep_writable(call.task, result, call[1]);
-    if (call.id == mprotect || call.id == pkey_mprotect) keep_writable(call.task, call[0], call[1]);
+    if (request.id == mmap) keep_writable(task, result, request.arguments[1]);
+    if (request.id == mprotect || request.id == pkey_mprotect)
+        keep_writable(task, request.arguments[0], request.arguments[1]);
 }
 
 }  // namespace
 
 Session::Session(const os::Abi& abi, const codegen::Backend* backend, std::string_view options)
-    : convention(*std::ranges::find(conventions, abi.traits.machine, &Convention::machine)),
-      guest(*this, abi.guest(), backend) {
+    : machine(abi.traits.machine), convention(abi.function_convention()), guest(*this, abi.guest(), backend) {
     current_ = this;
     tool_ = tool::make_tool(options);
     if (threads.has_counters()) guest.add_tally();
@@ -86,15 +86,15 @@ ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
     return is_own ? ir::Stop{ir::StopReason::Interrupt} : stop;
 }
 
-void Session::call_starting(const os::Call& call, u64 number) {
+void Session::call_starting(os::Task& task, const os::Request& request) {
     const std::lock_guard lock(lock_);
-    tool_->on_system_call(thread_of(call.task), describe(call, number));
+    tool_->on_system_call(thread_of(task), describe(request));
 }
 
-void Session::call_finished(const os::Call& call, u64 number, i64 result) {
-    keep_changed_mappings_writable(call, result);
+void Session::call_finished(os::Task& task, const os::Request& request, i64 result) {
+    keep_changed_mappings_writable(task, request, result);
     const std::lock_guard lock(lock_);
-    tool_->on_system_call_result(thread_of(call.task), describe(call, number), result);
+    tool_->on_system_call_result(thread_of(task), describe(request), result);
 }
 
 void Session::handler_entered(os::Task& task, int signal) {

@@ -1,13 +1,12 @@
 // A process's tool, and all that tool.h needs behind it. It turns what the Linux layer observes into events.
 #pragma once
 
-#include "instrument/convention.h"
 #include "instrument/instrumented_guest.h"
 #include "instrument/modules.h"
 #include "instrument/output_file.h"
 #include "instrument/threads.h"
 #include "instrument/wrappers.h"
-#include "linux/guest/abi.h"
+#include "linux/abi/guest_abi.h"
 #include "linux/task/observer.h"
 
 namespace transom::instrument {
@@ -28,8 +27,8 @@ public:
     void task_ending(os::Task& task) override;
     bool resuming(os::Task& task) override;
     ir::Stop stopped(os::Task& task, ir::Stop stop) override;
-    void call_starting(const os::Call& call, u64 number) override;
-    void call_finished(const os::Call& call, u64 number, i64 result) override;
+    void call_starting(os::Task& task, const os::Request& request) override;
+    void call_finished(os::Task& task, const os::Request& request, i64 result) override;
     void handler_entered(os::Task& task, int signal) override;
     void winding_up(os::Task& task, os::Ending ending) override;
     void before_fork() override;
@@ -40,7 +39,8 @@ public:
 
     static inline bool tool_writes_memory = false;
 
-    const Convention& convention;
+    const std::string_view machine;
+    const os::FunctionConvention convention;
     InstrumentedGuest guest;
     Modules modules;
     Threads threads;

@@ -15,7 +15,7 @@ namespace transom::memory {
 
 AddressSpace::AddressSpace(CodeModel model, u64 page_size, AddressBounds bounds)
     : plan_(bounds),
-      host_(std::max(page_size, host_page_size())),
+      own_host_(HostMemory::with_pages_of(std::max(page_size, host_page_size()))),
       placer_(plan_, table_, host_.page_size()),
       watcher_(model, table_, host_) {
     Pages::set_place_near_guest(plan_.code_cache_top);
@@ -87,7 +87,7 @@ void AddressSpace::follow_stacks() {
         const u64 new_bottom = bottom_of_host_mappings(below.start, bottom);
         if (new_bottom == bottom) continue;
         record({new_bottom, bottom, table_.find(bottom).mapping});
-        if (large_pages()) large_pages()->follow_stack(new_bottom, bottom);
+        host_.follow_stack(new_bottom, bottom);
         bottom = new_bottom;
     }
 }
@@ -144,20 +144,26 @@ CodePage AddressSpace::watch_code(u64 address) {
     if (mapping.once_writable || mapping.aliased) return {kind};
     const Backing backing = table_.backing(mapping);
     // Only its content tells what it is.
-    if (mapping.is_loaded_code)
+    if (mapping.is_loaded_code) {
+        Mapping running = mapping;
+        running.has_run = true;
+        if (!mapping.has_run) record({start, end, running});
         return {kind, backing.file | 1, backing.file ? backing.base : start, 0, start, end, start};
-    CodePage code{kind, backing.file, backing.base, backing.version, start, end, start};
-    if (large_pages() && code.file != 0) {
-        const LargePages::Origin origin = large_pages()->origin_at(page);
-        code.mapping_start = std::max(start, origin.start);
-        code.mapping_end = std::min(end, origin.end);
-        code.mapping_bytes = address_in_file_mapping(code.mapping_start);
     }
-    return code;
+    if (backing.file == 0) return {kind, 0, backing.base, backing.version, start, end, start};
+    const HostMemory::Origin origin = host_.origin_at(page);
+    const u64 first = std::max(start, origin.start);
+    return {kind,
+            backing.file,
+            backing.base,
+            backing.version,
+            first,
+            std::min(end, origin.end),
+            address_in_file_mapping(first)};
 }
 
 u64 AddressSpace::address_in_file_mapping(u64 address) const {
-    const LargePages::Origin origin = large_pages() ? large_pages()->origin_at(address) : LargePages::Origin();
+    const HostMemory::Origin origin = host_.origin_at(address);
     return origin.in_view != 0 ? origin.in_view + (address - origin.start) : address;
 }
 
@@ -175,7 +181,7 @@ bool AddressSpace::admit_store(u64 address) {
     if (watcher_.admit_store(page)) return true;
     // Opening one page among sealed ones takes two more of the kernel's mappings, and opening them all none.
     watcher_.unseal(area);
-    return host_.mprotect(area.start, area.size(), area.mapping.host_protection()) == 0;
+    return host_.mprotect(area.start, area.end, area.mapping.host_protection()) == 0;
 }
 
 void AddressSpace::alias(Area area) {
@@ -238,15 +244,20 @@ void AddressSpace::after_fork() {
     future_locking_ = 0;
     if (!has_fork_advice_) return;
     table_.for_each(0, address_limit, [&](const Area& area) {
-        // The kernel has done this already, unless its pages are too large to be told.
         if (area.mapping.dropped_by_fork) {
-            if (large_pages()) host_.munmap(area.start, area.size(), Strictness::Strict);
+            host_.follow_fork_advice(area.start, area.end, MADV_DONTFORK);
             record_new({area.start, area.end});
         } else if (area.mapping.wiped_by_fork) {
-            if (large_pages()) host_.madvise(area.start, area.size(), MADV_DONTNEED);
+            host_.follow_fork_advice(area.start, area.end, MADV_WIPEONFORK);
             watcher_.unseal(area);
             watcher_.forget(area);
         }
+    });
+}
+
+void AddressSpace::abandon_contents() {
+    table_.for_each(0, address_limit, [&](const Area& area) {
+        if (area.mapping.present) host_.munmap(area.start, area.end, Strictness::Lenient);
     });
 }
 

@@ -61,7 +61,6 @@ public:
     void disown(u64 address);
     u64 brk(u64 address, const Limits& limits = {});
     void start_heap(u64 address);
-    i64 mlock2(u64 address, u64 size, int flags) { return host_.mlock2(address, size, flags); }
     i64 mlockall(int flags);
     i64 munlockall();
 
@@ -88,8 +87,9 @@ public:
     // The guest opened its own /proc/PID/mem for writing.
     void all_became_writable();
 
-    // Null unless the host's pages are larger than the guest's.
-    LargePages* large_pages() const { return host_.large_pages(); }
+    // For what does not change the record of mappings.
+    HostMemory& host() const { return host_; }
+    LargePages* large_pages() const { return large_pages_; }
     // LargePages::lend(), having given up the write protection of any code in those host pages.
     void lend(u64 address, u64 size, int access);
     // Where the host's /proc shows the file that is mapped at this address.
@@ -97,6 +97,9 @@ public:
 
     // Call in the child of a fork, while the lock is still held and after Engine::after_fork().
     void after_fork();
+
+    // Gives all memory back to the host, with no record of it. For a fork that will run no guest code.
+    void abandon_contents();
 
     // For --trace-ranges. The path must be absolute; flush before exit and exec.
     void start_trace(std::string path);
@@ -144,6 +147,7 @@ private:
     i64 replace(u64 start, u64 end, Call call);
     i64 unmap(u64 start, u64 end, Strictness strictness = Strictness::Lenient);
     i64 protect(const Area& area, int protection, const Limits& limits);
+    bool is_freshly_loaded_code(const Area& area) const;
     void record_move(const Area& from, u64 to, u64 new_size, bool keeps_source);
     void advise(Area area, int advice);
     void record(const Area& area);
@@ -159,7 +163,9 @@ private:
     Mutex mutex_{this};
     Change change_;
     const AddressPlan plan_;
-    HostMemory host_;
+    const std::unique_ptr<HostMemory> own_host_;
+    HostMemory& host_ = *own_host_;
+    LargePages* const large_pages_ = host_.large_pages();
     MappingTable table_;
     Placer placer_;
     CodeWatcher watcher_;

@@ -31,7 +31,7 @@ void AddressSpace::repair() {
 }
 
 void AddressSpace::restore_protection(const Area& area) {
-    host_.mprotect(area.start, area.size(), area.mapping.host_protection());
+    host_.mprotect(area.start, area.end, area.mapping.host_protection());
 }
 
 AddressSpace::ChangeUnderWay::ChangeUnderWay(AddressSpace& space, Change change) : record_(space.change_) {

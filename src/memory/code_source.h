@@ -7,6 +7,9 @@ namespace transom::memory {
 
 constexpr u64 guest_page_size = 4096;
 
+// When the guest's architecture makes a store visible to instruction fetch.
+enum class CodeModel : u8 { Fenced, Coherent };
+
 struct CodePage {
     enum class Kind : u8 {
         NotExecutable,

@@ -19,9 +19,6 @@
 
 namespace transom::memory {
 
-// When the guest's architecture makes a store visible to instruction fetch.
-enum class CodeModel : u8 { Fenced, Coherent };
-
 class CodeWatcher {
 public:
     CodeWatcher(CodeModel model, MappingTable& table, HostMemory& host) : model_(model), table_(table), host_(host) {}
@@ -29,6 +26,7 @@ public:
 
     CodePage::Kind watch(u64 address, Mapping mapping);
     void synchronize();
+    bool is_watching(const Area& area) const { return pages_.lower_bound(area.start) != pages_.lower_bound(area.end); }
 
     // A guest store to a writable mapping has faulted. Returns whether the page is open now.
     bool admit_store(u64 address);

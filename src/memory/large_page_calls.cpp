@@ -175,7 +175,7 @@ i64 LargePages::unmap(u64 start, u64 end, Strictness strictness) {
     return settle(start, end);
 }
 
-i64 LargePages::mprotect(u64 start, u64 end, int protection, Strictness at_least) {
+i64 LargePages::protect(u64 start, u64 end, int protection, Strictness at_least) {
     const std::lock_guard guard(mutex_);
     const std::vector<GuestRun> runs = guest_runs(start, end);
     for (const GuestRun& run : runs) {
@@ -257,6 +257,7 @@ i64 LargePages::remove(const GuestRun& run) {
 
 // The call may take long, so it keeps the views alive and lets go of the lock.
 i64 LargePages::msync(u64 start, u64 end, int flags) {
+    if (start % guest_page_size != 0) return -EINVAL;
     std::vector<std::pair<std::shared_ptr<View>, Range>> parts;
     std::unique_lock guard(mutex_);
     for (const GuestRun& run : guest_runs(start, end)) {
@@ -270,6 +271,41 @@ i64 LargePages::msync(u64 start, u64 end, int flags) {
     guard.lock();
     parts.clear();
     return error;
+}
+
+// Each guest page counts as resident if its host page is.
+i64 LargePages::mincore(u64 start, u64 end, u64 answers) {
+    if (start % guest_page_size != 0) return -EINVAL;
+    const u64 host_page = host_page_size();
+    std::array<u8, 256> of_host{};
+    std::array<u8, 256> of_guest{};
+    for (u64 next = start; next < end; next += of_guest.size() * guest_page_size) {
+        const u64 count = std::min(of_guest.size(), align_up(end - next, guest_page_size) / guest_page_size);
+        const u64 offset = next % host_page;
+        const i64 error = system_call(SYS_mincore, next - offset, offset + count * guest_page_size, &of_host);
+        if (error != 0) return error;
+        for (u64 i = 0; i < count; ++i) of_guest[i] = of_host[(offset + i * guest_page_size) / host_page];
+        auto* const target = reinterpret_cast<void*>(answers + (next - start) / guest_page_size);
+        if (!try_copy(target, &of_guest, count)) return -EFAULT;
+    }
+    return 0;
+}
+
+i64 LargePages::mlock2(u64 start, u64 end, int flags) {
+    const i64 result = system_call(SYS_mlock2, start, end - start, flags);
+    // A guarded host page cannot be brought in.
+    return result == -ENOMEM ? system_call(SYS_mlock2, start, end - start, MLOCK_ONFAULT) : result;
+}
+
+bool LargePages::protect_code(u64 page, int protection) {
+    if ((protection & PROT_WRITE) == 0 && is_lent_for_writing(page)) return false;
+    return protect(page, page + guest_page_size, protection, Strictness::Strict) == 0;
+}
+
+// The host's pages are too large for the kernel to have been told.
+void LargePages::follow_fork_advice(u64 start, u64 end, int advice) {
+    if (advice == MADV_DONTFORK) munmap(start, end, Strictness::Strict);
+    if (advice == MADV_WIPEONFORK) madvise(start, end, MADV_DONTNEED);
 }
 
 i64 LargePages::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address) {
@@ -414,7 +450,8 @@ i64 LargePages::shmdt(u64 address) {
 }
 
 // The kernel reorders a duplicate of the view, which then serves these pages alone.
-i64 LargePages::remap_file_pages(u64 start, u64 end, u64 offset) {
+i64 LargePages::remap_file_pages(u64 start, u64 end, u64 first_page, int /*flags*/) {
+    const u64 offset = first_page * guest_page_size;
     const std::lock_guard guard(mutex_);
     const GuestPage page = guest_at(start);
     const auto is_alike = [&](const GuestRun& run) {

@@ -19,10 +19,11 @@
 #include <bit>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <vector>
 
-#include "memory/map_request.h"
+#include "memory/host_memory.h"
 #include "memory/range_map.h"
 #include "memory/redirections.h"
 #include "memory/spare_mappings.h"
@@ -33,29 +34,37 @@
 
 namespace transom::memory {
 
-class LargePages final : AccessDetour, Repairable {
+class LargePages final : public HostMemory, AccessDetour, Repairable {
 public:
     // The size may be larger than the host's really is. Guarded accesses come here for as long as this object lives.
     explicit LargePages(u64 page_size);
-    ~LargePages();
+    ~LargePages() override;
 
-    u64 page_size() const { return page_size_; }
+    u64 page_size() const override { return page_size_; }
+    LargePages* large_pages() override { return this; }
 
-    // These act as the system calls would. Ranges are whole guest pages, and must be the guest's unless they are to be
-    // replaced. A protection has no PROT_EXEC.
-    i64 mmap(MapRequest request);
-    i64 munmap(u64 start, u64 end, Strictness strictness);
-    i64 mprotect(u64 start, u64 end, int protection, Strictness at_least = Strictness::Lenient);
-    i64 mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address);  // Never to shrink.
-    i64 madvise(u64 start, u64 end, int advice);
-    i64 msync(u64 start, u64 end, int flags);
-    i64 shmat(int id, u64 address, u64 size, int flags);
-    i64 shmdt(u64 address);
-    i64 remap_file_pages(u64 start, u64 end, u64 offset);
-    // The kernel has mapped these pages by itself, for reading and writing.
-    void adopt(u64 start, u64 end);
-    // The kernel has extended the stack whose bottom was `end`.
-    void follow_stack(u64 start, u64 end);
+    i64 mmap(MapRequest request) override;
+    i64 munmap(u64 start, u64 end, Strictness strictness) override;
+    i64 mprotect(u64 start, u64 end, int protection) override {
+        return protect(start, end, protection, Strictness::Lenient);
+    }
+    i64 mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64 new_address) override;
+    i64 madvise(u64 start, u64 end, int advice) override;
+    i64 msync(u64 start, u64 end, int flags) override;
+    i64 mincore(u64 start, u64 end, u64 answers) override;
+    i64 mlock2(u64 start, u64 end, int flags) override;
+    i64 shmat(int id, u64 address, u64 size, int flags) override;
+    i64 shmdt(u64 address) override;
+    i64 remap_file_pages(u64 start, u64 end, u64 first_page, int flags) override;
+    bool protect_code(u64 page, int protection) override;
+
+    // Each call claims the host pages that it needs.
+    i64 claim_gap(u64 /*start*/, u64 /*end*/) override { return 0; }
+    void release_gap(u64 /*start*/, u64 /*end*/) override {}
+
+    void adopt(u64 start, u64 end) override;
+    void follow_stack(u64 start, u64 end) override;
+    void follow_fork_advice(u64 start, u64 end, int advice) override;
 
     // What the kernel would meet in a buffer.
     struct Obstacles {
@@ -77,22 +86,14 @@ public:
     void begin_futex_call(u64 word);
     void end_futex_call(u64 word);
 
-    // A run of guest pages, and where the host has the file or shared memory behind it.
-    struct Origin {
-        u64 start = 0;
-        u64 end = 0;
-        u64 in_view = 0;  // Zero for private anonymous memory.
-    };
-    Origin origin_at(u64 address);
-    std::vector<Origin> origins();
-    // Undoes a redirection, for the address of a fault.
-    u64 guest_address_of(u64 address);
+    Origin origin_at(u64 address) override;
+    std::vector<Origin> origins() override;
+    u64 guest_address_of(u64 address) override;
 
-    void lock() { mutex_.lock(); }
-    void unlock() { mutex_.unlock(); }
+    void recover_lock() override { const std::lock_guard guard(mutex_); }
     // Twins are shared memory, so they are given up first. The lock is held from one call to the other.
-    void begin_fork();
-    void end_fork(bool is_child);
+    void begin_fork() override;
+    void end_fork(bool is_child) override;
 
 private:
     struct View {
@@ -214,6 +215,7 @@ private:
     i64 choose_address(const MapRequest& request, u64 offset_in_page);
     i64 claim(u64 start, u64 end);
     i64 install(const MapRequest& request, GuestPage page, std::shared_ptr<View> view = {}, u64 base = 0);
+    i64 protect(u64 start, u64 end, int protection, Strictness at_least);
     void refill(u64 start, u64 end);
     i64 unmap(u64 start, u64 end, Strictness strictness);
     i64 discard(const GuestRun& run, int advice);

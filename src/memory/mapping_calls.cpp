@@ -7,7 +7,6 @@
 #include <mutex>
 
 #include "memory/address_space.h"
-#include "support/access/guarded_access.h"
 #include "support/bits.h"
 #include "support/system/system_call.h"
 
@@ -42,39 +41,24 @@ Mapping with_protection(Mapping mapping, u64 protection) {
     return mapping;
 }
 
-// Wine reads or maps an image into writable memory, and then protects its sections. The first follows the header's
-// page.
-bool is_windows_code(const Area& area, Mapping header) {
-    constexpr u64 image_alignment = 64 << 10;
-    const Mapping mapping = area.mapping;
-    if (!mapping.executable() || mapping.writable() || mapping.aliased || header.protection != PROT_READ) return false;
-    std::array<char, 2> magic{};
-    return area.start % image_alignment == guest_page_size &&
-           try_copy(&magic, reinterpret_cast<const void*>(area.start - guest_page_size), sizeof magic) &&
-           magic == std::array{'M', 'Z'};
-}
-
 }  // namespace
 
 // Makes a host call that overwrites a range. Its gaps are claimed first, which fails where the translator is.
 template <typename Call>
 i64 AddressSpace::replace(u64 start, u64 end, Call call) {
     follow_stacks_into(start, end);
-    // Larger host pages are claimed by the call itself.
-    if (large_pages()) return call();
     i64 result = 0;
     u64 claimed_end = start;
     table_.for_each(start, end, [&](const Area& area) {
         if (area.mapping.present || is_error(result)) return;
-        result = system_call(SYS_mmap, area.start, area.size(), PROT_NONE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        result = host_.claim_gap(area.start, area.end);
         if (!is_error(result)) claimed_end = area.end;
     });
     if (result == -EEXIST) result = -ENOMEM;
     if (!is_error(result)) result = call();
     if (is_error(result)) {
-        table_.for_each(start, claimed_end, [](const Area& area) {
-            if (!area.mapping.present) system_call(SYS_munmap, area.start, area.size());
+        table_.for_each(start, claimed_end, [&](const Area& area) {
+            if (!area.mapping.present) host_.release_gap(area.start, area.end);
         });
     }
     return result;
@@ -152,7 +136,7 @@ i64 AddressSpace::place_at_hint(const MapRequest& request) {
     if (there.mapping.present || there.end - hint < request.size) return -EEXIST;
     const i64 address = host_.mmap(request);
     if (is_error(address) || (address - hint < most_rounding && is_in_reach(address, request.size))) return address;
-    host_.munmap(address, request.size, Strictness::Lenient);
+    host_.munmap(address, address + request.size, Strictness::Lenient);
     return -EEXIST;
 }
 
@@ -185,7 +169,7 @@ i64 AddressSpace::unmap(u64 start, u64 end, Strictness strictness) {
         }
         const u64 stop = end_of_mapped(start, end);
         const ChangeUnderWay change(*this, {Change::Removing, start, stop});
-        if (const i64 error = host_.munmap(start, stop - start, strictness)) return error;
+        if (const i64 error = host_.munmap(start, stop, strictness)) return error;
         record_new({start, stop});
         start = stop;
     }
@@ -215,12 +199,25 @@ i64 AddressSpace::mprotect(u64 address, u64 size, u64 protection, const Limits& 
     return result;
 }
 
+// A loader in the guest reads or maps code into writable memory, and protects it before it first runs. From then on it
+// is as constant as a library, so the disk cache can know it by its content.
+bool AddressSpace::is_freshly_loaded_code(const Area& area) const {
+    // A compiler's output is never the same twice and would only fill the cache. It comes in smaller pieces than this.
+    constexpr u64 least_size_without_file = 128 << 10;
+    const Mapping mapping = area.mapping;
+    const bool is_now_constant =
+        mapping.executable() && mapping.once_writable && !mapping.writable() && !mapping.aliased;
+    const bool looks_loaded = mapping.backing != 0 || area.size() >= least_size_without_file;
+    // The cache reads the bytes in place, which a larger host page may not allow.
+    return is_now_constant && !mapping.has_run && looks_loaded && host_.page_size() == guest_page_size;
+}
+
 i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits) {
     const Mapping old = area.mapping;
     Mapping changed = with_protection(old, protection);
     if (changed.protection == old.protection) return 0;
-    if (changed.once_writable && !large_pages() &&
-        is_windows_code({area.start, area.end, changed}, table_.find(area.start - 1).mapping)) {
+    changed.has_run |= watcher_.is_watching(area);
+    if (is_freshly_loaded_code({area.start, area.end, changed})) {
         changed.once_writable = false;
         changed.is_loaded_code = true;
     }
@@ -230,7 +227,7 @@ i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits
     const bool keeps_code = changed.executable() && (old.aliased || changed.once_writable == old.once_writable);
     if (keeps_code && changed.writable()) watcher_.unseal(area);
     const ChangeUnderWay change(*this, {Change::Protecting, area.start, area.end});
-    if (const i64 error = host_.mprotect(area.start, area.size(), changed.host_protection())) return error;
+    if (const i64 error = host_.mprotect(area.start, area.end, changed.host_protection())) return error;
     if (!keeps_code) watcher_.forget(area);
     record({area.start, area.end, changed});
     return 0;
@@ -327,11 +324,11 @@ i64 AddressSpace::madvise(u64 address, u64 size, int advice) {
         has_gap |= !area.mapping.present;
         if (error != 0 || !area.mapping.present) return;
         if (advice == MADV_POPULATE_WRITE) watcher_.unseal(area);
-        error = host_.madvise(area.start, area.size(), advice);
+        error = host_.madvise(area.start, area.end, advice);
         if (error == 0) advise(area, advice);
     });
     // With no pages to work on, the kernel only judges the advice.
-    if (error == 0 && (has_gap || size == 0)) error = host_.madvise(address, 0, advice);
+    if (error == 0 && (has_gap || size == 0)) error = host_.madvise(address, address, advice);
     return error == 0 && has_gap ? -ENOMEM : error;
 }
 
@@ -408,7 +405,7 @@ i64 AddressSpace::remap_file_pages(u64 address, u64 size, u64 protection, u64 fi
     if (protection != 0 || size == 0 || !is_in_reach(address, size)) return -EINVAL;
     const std::lock_guard guard(mutex_);
     if (end_of_mapped(address, address + size) != address + size) return -EINVAL;
-    if (const i64 error = host_.remap_file_pages(address, size, first_page, flags)) return error;
+    if (const i64 error = host_.remap_file_pages(address, address + size, first_page, flags)) return error;
     table_.for_each(address, address + size, [&](const Area& area) { watcher_.forget(area); });
     return 0;
 }
@@ -416,8 +413,10 @@ i64 AddressSpace::remap_file_pages(u64 address, u64 size, u64 protection, u64 fi
 i64 AddressSpace::adopt(u64 address, u64 size) {
     const std::lock_guard guard(mutex_);
     const i64 room = placer_.find_room(size);
-    const i64 start = is_error(room) ? room : host_.adopt(address, size, room);
+    const i64 start =
+        is_error(room) ? room : system_call(SYS_mremap, address, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, room);
     if (is_error(start)) return start;
+    host_.adopt(start, start + size);
     Mapping mapping = with_protection({.present = true, .shared = true, .aliased = true}, PROT_READ | PROT_WRITE);
     // A backing of its own keeps it apart from its neighbours.
     mapping.backing = table_.add_backing({.base = static_cast<u64>(start)});
@@ -450,7 +449,7 @@ u64 AddressSpace::brk(u64 address, const Limits& limits) {
 i64 AddressSpace::lock_pages(const Area& area, int flags) {
     // Inaccessible pages cannot be brought in, which mlock2 would report and mlockall does not.
     const bool on_fault = (flags & MCL_ONFAULT) != 0 || area.mapping.protection == PROT_NONE;
-    return host_.mlock2(area.start, area.size(), on_fault ? MLOCK_ONFAULT : 0);
+    return host_.mlock2(area.start, area.end, on_fault ? MLOCK_ONFAULT : 0);
 }
 
 // The host's mlockall would lock the code cache too.

@@ -23,7 +23,8 @@ struct Mapping {
     u64 wiped_by_fork : 1 = 0;
     u64 is_loaded_code : 1 = 0;  // Was written by a loader in the guest, and once_writable counts from then.
     u64 omitted_from_core : 1 = 0;
-    u64 backing : 52 = 0;
+    u64 has_run : 1 = 0;  // Is kept up only where is_loaded_code depends on it.
+    u64 backing : 51 = 0;
 
     bool writable() const { return (protection & PROT_WRITE) != 0; }
     bool executable() const { return (protection & PROT_EXEC) != 0; }

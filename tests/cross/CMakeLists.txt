@@ -22,6 +22,8 @@ target_link_libraries(unit_tests PRIVATE transom_core gtest)
 add_dependencies(unit_tests random_ir_test)
 add_test(NAME unit_guarded_access COMMAND unit_tests)
 
+include(../linux/KernelHeaders.cmake)
+
 add_subdirectory(../jit jit)
 add_subdirectory(../languages languages)
 

@@ -42,11 +42,11 @@ struct SmallProgram {
 
 class Loader : public testing::Test {
 protected:
-    Program load(memory::AddressSpace& memory, std::string_view contents) const {
+    LoadedProgram load(memory::AddressSpace& memory, std::string_view contents) const {
         const Invocation invocation{"./name", "", {"first", ""}, {"A=b"}, "machine", {{AT_HWCAP, 5}, {AT_SECURE, 1}}};
         return load_program(memory, ElfFile::open(root.write("/program", contents)), Paths(root.path()), invocation);
     }
-    Program load(std::string_view contents) { return load(memory, contents); }
+    LoadedProgram load(std::string_view contents) { return load(memory, contents); }
 
     ScratchFolder root;
     memory::AddressSpace memory{memory::CodeModel::Fenced};
@@ -55,7 +55,7 @@ protected:
 const char* text_at(u64 address) { return reinterpret_cast<const char*>(address); }
 
 TEST_F(Loader, MapsSegmentsWithTheirAlignmentAndZeros) {
-    const Program program = load(SmallProgram().bytes());
+    const LoadedProgram program = load(SmallProgram().bytes());
     ASSERT_EQ(program.error.message, "");
     const u64 base = program.entry - 0x40;
     EXPECT_EQ(base % (16 * page), 0U);
@@ -71,7 +71,7 @@ TEST_F(Loader, BuildsTheStackAsLinuxDoes) {
     SmallProgram dynamic = SmallProgram().fixed_at(0x200000);
     dynamic.loader.p_type = PT_INTERP;
     root.write(dynamic.loader_path.data(), SmallProgram().bytes());
-    const Program program = load(dynamic.bytes());
+    const LoadedProgram program = load(dynamic.bytes());
     ASSERT_EQ(program.error.message, "");
     EXPECT_EQ(memory.brk(0), 0x204000U);
 
@@ -137,7 +137,7 @@ TEST_F(Loader, SurvivesMutatedFiles) {
         if (random() % 16 == 0) file.resize(random() % file.size());
 
         memory::AddressSpace fresh(memory::CodeModel::Fenced);
-        const Program program = load(fresh, file);
+        const LoadedProgram program = load(fresh, file);
         ASSERT_EQ(program.error.message.empty(), !program.error) << "round " << round;
         ASSERT_EQ(program.error.message.find('\n'), std::string::npos) << "round " << round;
         ASSERT_NE(describe_file_offset(root.path() + "/program", random() % (3 * page)), "");

@@ -6,6 +6,7 @@ from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[2] / "src"
 LAYERS = "cli tools instrument debug linux engine guest memory jit host codegen ir support".split()
+LINUX_LAYERS = "guest calls signals report task loader files host abi".split()
 FORBIDDEN = {("guest", "host"), ("guest", "codegen")}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
@@ -37,6 +38,17 @@ class Layers(unittest.TestCase):
             f"{path.relative_to(SOURCES)} includes {header}"
             for layer, path in files
             for header in bad_includes(layer, path.read_text())
+        ]
+        self.assertFalse(found, "\n" + "\n".join(found))
+
+    def test_includes_inside_linux_point_down(self):
+        self.assertEqual(sorted(path.name for path in (SOURCES / "linux").iterdir()), sorted(LINUX_LAYERS))
+        found = [
+            f"{path.relative_to(SOURCES)} includes {header}"
+            for index, layer in enumerate(LINUX_LAYERS)
+            for path in (SOURCES / "linux" / layer).rglob("*.*")
+            for header in INCLUDE.findall(path.read_text())
+            if header.startswith("linux/") and header.split("/")[1] not in LINUX_LAYERS[index:]
         ]
         self.assertFalse(found, "\n" + "\n".join(found))
 

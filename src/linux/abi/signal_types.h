@@ -4,7 +4,7 @@
 #include <array>
 #include <csignal>
 
-#include "linux/host/host.h"
+#include "linux/abi/kernel_abi.h"
 #include "support/types.h"
 
 namespace transom::os {
@@ -34,6 +34,30 @@ struct SignalAction {
     SignalSet mask = 0;
 
     bool has_handler() const { return handler > ignore_handler; }
+
+    // The structure of rt_sigaction, in one ABI's layout.
+    using Bytes = std::array<u8, 32>;
+    static SignalAction from(const KernelAbi& kernel, const Bytes& bytes);
+    Bytes bytes_for(const KernelAbi& kernel) const;
+    static bool has_restorer(const KernelAbi& kernel);
+};
+
+// What the guest's processor would have reported about an exception, for its signal frames.
+struct Trap {
+    u64 number = 0;
+    u64 error = 0;
+    u64 address = 0;
+};
+
+// A signal that an instruction raised.
+struct Fault {
+    int signal = 0;
+    int code = 0;
+    u64 address = 0;
+    Trap trap{};  // The guest's ABI fills this in.
+    // What the host knows about an access.
+    bool is_write = false;
+    bool was_in_memory = false;
 };
 
 // The kernel's stack_t.

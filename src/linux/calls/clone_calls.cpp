@@ -9,10 +9,11 @@
 
 #include "linux/abi/guest_access.h"
 #include "linux/calls/kernel_access.h"
+#include "linux/calls/syscall.h"
+#include "linux/calls/task_loop.h"
 #include "linux/report/strace.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
-#include "memory/large_pages.h"
 #include "support/access/granule_exchange.h"
 #include "support/bits.h"
 #include "support/heap.h"
@@ -55,7 +56,7 @@ bool begin_fork(Process& process) {
     }
     process.task_lock.lock();
     if (Observer* const observer = process.settings.observer) observer->before_fork();
-    if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->begin_fork();
+    process.memory.host().begin_fork();
     process_heap.lock();
     split_exchange_lock.lock();
     return true;
@@ -66,7 +67,7 @@ void end_fork(Process& process, Task* child) {
     split_exchange_lock.unlock();
     process_heap.unlock();
     process.engine.end_fork(child != nullptr);
-    if (memory::LargePages* const large_pages = process.memory.large_pages()) large_pages->end_fork(child != nullptr);
+    process.memory.host().end_fork(child != nullptr);
     if (Observer* const observer = process.settings.observer) observer->after_fork(child);
     process.task_lock.unlock();
     if (child) process.after_fork(*child);
@@ -76,7 +77,7 @@ void end_fork(Process& process, Task* child) {
 i64 clone_with_locks_held(Task& task, const Clone& request) {
     clone_args block;
     const Arguments arguments = host_arguments(request, block, nullptr);
-    return host::windowed_call(task.signals.attention(), call_info(request.call).number(host::dialect), arguments);
+    return host::windowed_call(task.signals.attention(), host::kernel.number_of(request.call), arguments);
 }
 
 // This call returns only when the child has executed a program, which may need the parent's other threads. The kernel
@@ -144,7 +145,7 @@ Part& share_or_copy(Process& process, Part& original, bool shared) {
     // The first process of a PID namespace is immune to the signals that it does not catch.
     if (!(task.clone_flags & (CLONE_SIGHAND | CLONE_NEWPID))) task.handlers.catch_fatal_signals();
     task.signals.set_mask(task.signals.mask());
-    task.run();
+    run_task(task);
 }
 
 i64 share_memory(const Call& call, const Clone& request) {
@@ -175,7 +176,7 @@ i64 share_memory(const Call& call, const Clone& request) {
         if (child->parent_waits) child->signal_stack = parent.signal_stack;
 
         clone_args block;
-        result = host::clone_and_call(call_info(request.call).number(host::dialect),
+        result = host::clone_and_call(host::kernel.number_of(request.call),
                                       host_arguments(request, block, child->stacks), run_child, child);
     }
     if (result > 0) lifeline.report_id(ticket, static_cast<i32>(result));
@@ -215,14 +216,14 @@ i64 read_clone_args(u64 address, u64 size, clone_args& into) {
 
 i64 end_task(const Call& call) {
     if (!call.task.signals.try_set_host_mask(~fault_signals)) return call_postponed;
-    if (call.task.process.settings.trace_calls) trace_departure(call);
-    call.task.end(call.id, call.integer(0));
+    if (call.task.process.settings.trace_calls) trace_departure(call.task, call.task.abi.read_call(call.task.state()));
+    leave_task(call.task, call.id, call.integer(0));
 }
 
 }  // namespace
 
 i64 sys_clone(const Call& call) {
-    const bool tls_first = call.task.abi.traits.clone_takes_tls_first;
+    const bool tls_first = call.caller.clone_takes_tls_first;
     return create_task(call, {CallId::clone,
                               {.flags = static_cast<u32>(call[0]),
                                .child_tid = call[tls_first ? 4 : 3],

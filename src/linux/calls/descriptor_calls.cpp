@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "support/system/system_call.h"

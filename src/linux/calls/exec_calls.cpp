@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/syscall.h"
 #include "linux/files/host_path.h"
 #include "linux/files/own_descriptors.h"
 #include "linux/loader/executable.h"
@@ -65,7 +66,7 @@ std::string name_of(const Target& target, const std::string& path) {
 }
 
 bool needs_translation(const Task& task, u16 machine) {
-    return machine == task.abi.traits.elf_machine || (machine != host::elf_machine() && find_abi(machine));
+    return machine == task.abi.traits.kernel.elf_machine || (machine != host::kernel.elf_machine && find_abi(machine));
 }
 
 bool changes_identity(const File& file) {
@@ -175,7 +176,7 @@ bool binfmt_can_start_the_like(const Task& task) {
 Plan make_plan(Task& task, const Target& target) {
     if (target.flags & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW)) return {-EINVAL};
     const LastLink last_link = target.flags & AT_SYMLINK_NOFOLLOW ? LastLink::Keep : LastLink::Follow;
-    const HostPath host_path(task.process, target.folder, target.path, last_link);
+    const HostPath host_path(task.process.paths, task.process.program, target.folder, target.path, last_link);
     const std::optional<std::string> path = read_guest_string(target.path, PATH_MAX);
     if (!path || !host_path.text()) return {path ? -ENAMETOOLONG : -EFAULT};
     if (host_path.refusal()) return {host_path.refusal()};
@@ -207,7 +208,7 @@ i64 execute(const Call& call, const Target& target) {
     if (plan.error) return plan.error;
     const u64 first_word = reinterpret_cast<u64>(task.exec_words[0].c_str());
     const Settings& settings = task.process.settings;
-    if (settings.trace_calls) trace_departure(call);
+    if (settings.trace_calls) trace_departure(task, task.abi.read_call(task.state()));
     if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
     if (plan.translates) {
         const u64 arguments = reinterpret_cast<u64>(task.exec_pointers.data());

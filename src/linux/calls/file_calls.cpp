@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "linux/abi/guest_access.h"
-#include "linux/abi/layouts.h"
+#include "linux/calls/syscall.h"
 #include "linux/files/busy_text.h"
 #include "linux/files/host_path.h"
 #include "linux/task/process.h"
@@ -27,18 +27,20 @@ constexpr u32 last_view_bit = 63;
 u64 view_bit(u32 descriptor) { return u64{1} << std::min(descriptor, last_view_bit); }
 
 bool has_flag(const Call& call, ArgumentKind kind, u64 flag) {
-    const auto& kinds = call_info(call.id).kinds;
-    const auto* found = std::find(kinds.begin(), kinds.end(), kind);
-    return found != kinds.end() && (call[found - kinds.begin()] & flag);
+    for (size_t i = 0; i < call.arguments.size(); ++i) {
+        if (call.kind(i) == kind) return call[i] & flag;
+    }
+    return false;
 }
 
 HostPath path_argument(const Call& call, size_t index, PathUse use = PathUse::Look) {
-    const auto& kinds = call_info(call.id).kinds;
-    const int folder = index > 0 && kinds[index - 1] == Folder ? call.integer(index - 1) : AT_FDCWD;
-    const bool follows = kinds[index] == Path ? !has_flag(call, AtFlags, AT_SYMLINK_NOFOLLOW)
-                                              : index == 1 && has_flag(call, FollowFlags, AT_SYMLINK_FOLLOW);
+    const int folder = index > 0 && call.kind(index - 1) == Folder ? call.integer(index - 1) : AT_FDCWD;
+    const bool follows = call.kind(index) == Path ? !has_flag(call, AtFlags, AT_SYMLINK_NOFOLLOW)
+                                                  : index == 1 && has_flag(call, FollowFlags, AT_SYMLINK_FOLLOW);
     const bool is_for_status = call.id == CallId::newfstatat || call.id == CallId::statx;
-    return {call.task.process, folder, call[index], follows ? LastLink::Follow : LastLink::Keep, use, is_for_status};
+    const Process& process = call.task.process;
+    return {process.paths, process.program, folder, call[index], follows ? LastLink::Follow : LastLink::Keep,
+            use,           is_for_status};
 }
 
 i64 forward_paths_for(const Call& call, PathUse first, PathUse second = PathUse::Look) {
@@ -46,7 +48,7 @@ i64 forward_paths_for(const Call& call, PathUse first, PathUse second = PathUse:
     std::array<std::optional<HostPath>, 2> paths;
     size_t count = 0;
     for (size_t i = 0; i < arguments.size(); ++i) {
-        const ArgumentKind kind = call_info(call.id).kinds[i];
+        const ArgumentKind kind = call.kind(i);
         if (kind != Path && kind != Link) continue;
         const HostPath& path = paths[count].emplace(path_argument(call, i, count == 0 ? first : second));
         if (path.refusal()) return path.refusal();
@@ -91,8 +93,9 @@ bool is_for_writing(u64 flags) { return !(flags & O_PATH) && ((flags & O_ACCMODE
 
 HostPath path_to_open(const Call& call, u64 flags) {
     const bool changes = is_for_writing(flags) || (flags & (O_CREAT | O_PATH)) == O_CREAT;
-    return {call.task.process, call.integer(0), call[1], last_link_of_open(flags),
-            changes ? PathUse::Change : PathUse::Look};
+    const Process& process = call.task.process;
+    return {process.paths, process.program,          call.integer(0),
+            call[1],       last_link_of_open(flags), changes ? PathUse::Change : PathUse::Look};
 }
 
 i64 refusal_to_open(const HostPath& path, int folder, u64 flags) {
@@ -128,13 +131,6 @@ i64 forward_rewind(const Call& call) {
     return forward(call);
 }
 
-i64 stat_to_guest(const Call& call, u64 folder, u64 path, u64 flags, u64 address) {
-    struct statx status{};
-    const Arguments arguments{folder, path, flags | AT_NO_AUTOMOUNT, STATX_BASIC_STATS, address_of(status)};
-    if (const i64 error = call.to_host(CallId::statx, arguments)) return error;
-    return write_stat(call.task.abi.traits.dialect, address, status);
-}
-
 }  // namespace
 
 i64 forward_paths(const Call& call) { return forward_paths_for(call, PathUse::Look); }
@@ -155,7 +151,7 @@ i64 sys_truncate(const Call& call) {
 }
 
 i64 sys_openat(const Call& call) {
-    const u64 flags = open_flags_to_host(call[2]);
+    const u64 flags = call[2];
     const HostPath path = path_to_open(call, flags);
     if (const i64 error = refusal_to_open(path, call.integer(0), flags)) return error;
     return finish_open(call.task, call.to_host({call[0], path.address(), flags, call[3]}), path.proc_file(), flags);
@@ -169,7 +165,7 @@ i64 sys_openat2(const Call& call) {
     if (call[3] < sizeof given.how) return -EINVAL;
     if (call[3] > sizeof given) return -E2BIG;
     if (const i64 error = copy_from_guest(&given, call[2], call[3])) return error;
-    const u64 flags = given.how.flags = open_flags_to_host(given.how.flags);
+    const u64 flags = given.how.flags = convert_constants(OpenFlags, given.how.flags, call.caller, host::kernel);
     const u64 rules = given.how.resolve;
     const HostPath path = path_to_open(call, flags);
     if (rules & (RESOLVE_BENEATH | RESOLVE_IN_ROOT)) {
@@ -185,7 +181,7 @@ i64 sys_openat2(const Call& call) {
 }
 
 i64 sys_open_by_handle_at(const Call& call) {
-    const u64 flags = open_flags_to_host(call[2]);
+    const u64 flags = call[2];
     if (is_for_writing(flags)) {
         if (const i64 error = refusal_to_write(File(call.to_host({call[0], call[1], O_PATH | O_CLOEXEC}))))
             return error;
@@ -209,36 +205,6 @@ i64 read_from_position(const Call& call) {
 }
 
 i64 read_from_offset(const Call& call) { return call[3] == 0 ? forward_rewind(call) : forward(call); }
-
-i64 sys_pipe2(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
-i64 sys_fanotify_init(const Call& call) { return call.to_host({call[0], open_flags_to_host(call[1])}); }
-
-i64 sys_fcntl(const Call& call) {
-    switch (call.integer(1)) {
-        case F_GETFL: {
-            const i64 flags = forward(call);
-            return flags >= 0 ? open_flags_from_host(flags) : flags;
-        }
-        case F_SETFL: return call.to_host({call[0], call[1], open_flags_to_host(call[2])});
-        case F_GETLK:
-        case F_OFD_GETLK: return find_guests_lock(call);
-        case F_SETLK:
-        case F_SETLKW:
-        case F_OFD_SETLK:
-        case F_OFD_SETLKW: return set_guests_lock(call);
-        default: return forward(call);
-    }
-}
-
-i64 sys_fstat(const Call& call) {
-    if (call.integer(0) < 0) return -EBADF;
-    return stat_to_guest(call, call[0], address_of(""), AT_EMPTY_PATH, call[1]);
-}
-
-i64 sys_newfstatat(const Call& call) {
-    const HostPath path = path_argument(call, 1);
-    return path.refusal() ? path.refusal() : stat_to_guest(call, call[0], path.address(), call[3], call[2]);
-}
 
 i64 sys_readlinkat(const Call& call) {
     const HostPath path = path_argument(call, 1);

@@ -3,11 +3,9 @@
 // bytes, or hide a fault, the kernel is given another address: where the bytes really are, or that of a copy.
 #pragma once
 
-#include <sys/uio.h>
-
 #include <vector>
 
-#include "linux/calls/syscall.h"
+#include "linux/abi/buffers.h"
 #include "memory/address_space.h"
 #include "support/system/pages.h"
 
@@ -21,7 +19,7 @@ public:
     // Takes back the pages, and passes on what the kernel has changed in the copies.
     ~KernelAccess();
 
-    Arguments for_call(CallId id, Arguments arguments);
+    Arguments for_call(const Request& request);
     // A 32-bit word that the kernel may write. Gives the address to use.
     u64 for_word(u64 address);
     // The kernel writes some of a task's words after its last instruction, so those pages are never taken back.
@@ -41,19 +39,17 @@ private:
         std::vector<u8> original;  // Empty unless the kernel may write.
     };
 
+    // These give the address to use.
+    u64 for_buffer(const KernelAbi& kernel, const Buffer& buffer);
     u64 expose(u64 address, u64 size, int access, bool is_exact = true);
-    int fullest_access(u64 address) const;
-    u64 for_structure(u64 address, u64 size);
     u64 copy_of(u64 address, u64 size, int access);
-    u64 for_vector(u64 address, u64 count, int access);
-    u64 for_messages(u64 address, u64 count, int access);
+    int access_for(Direction direction, u64 address) const;
 
     memory::AddressSpace& memory_;
     memory::LargePages* const pages_;
-    u64 futex_word_ = 0;
+    std::vector<u64> futex_words_;
     std::vector<Loan> loans_;
     std::vector<Copy> copies_;
-    std::vector<std::vector<iovec>> vectors_;
 };
 
 }  // namespace transom::os

@@ -3,12 +3,10 @@
 #include <linux/membarrier.h>
 #include <sys/personality.h>
 
-#include <algorithm>
-
 #include "linux/abi/guest_access.h"
+#include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
-#include "memory/large_pages.h"
 #include "support/bits.h"
 #include "support/system/file.h"
 #include "support/system/system_call.h"
@@ -40,31 +38,14 @@ bool is_character_set_table(int descriptor) {
 template <typename Action>
 i64 on_mapped_part(const Call& call, Action action) {
     const u64 size = space(call).mapped_size(call[0], call[1]);
-    const i64 result = action(size);
+    const i64 result = action(call[0] + size);
     return result == 0 && size < call[1] ? -ENOMEM : result;
-}
-
-// Each guest page counts as resident if its host page is.
-i64 mincore_of_large_pages(u64 start, u64 size, u64 answers) {
-    const u64 host_page = host_page_size();
-    std::array<u8, 256> of_host{};
-    std::array<u8, 256> of_guest{};
-    for (u64 done = 0; done < size; done += of_guest.size() * guest_page_size) {
-        const u64 count = std::min(of_guest.size(), align_up(size - done, guest_page_size) / guest_page_size);
-        const u64 offset = (start + done) % host_page;
-        const i64 error = system_call(SYS_mincore, start + done - offset, offset + count * guest_page_size, &of_host);
-        if (error != 0) return error;
-        for (u64 i = 0; i < count; ++i) of_guest[i] = of_host[(offset + i * guest_page_size) / host_page];
-        if (copy_to_guest(answers + done / guest_page_size, &of_guest, count)) return -EFAULT;
-    }
-    return 0;
 }
 
 }  // namespace
 
 i64 sys_mmap(const Call& call) {
-    const bool has_low_mappings = call.task.abi.traits.dialect == Dialect::X86;
-    const int flags = call.integer(3) & ~(has_low_mappings ? 0 : memory::map_32bit);
+    const int flags = call.integer(3) & ~(call.task.abi.traits.has_low_mappings ? 0 : memory::map_32bit);
     if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_character_set_table(call.integer(4))))
         call.task.process.share_memory();
     return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
@@ -129,28 +110,21 @@ i64 sys_mremap(const Call& call) {
     return space(call).mremap(call[0], call[1], call[2], call[3], call[4], limits(call));
 }
 
-i64 forward_range(const Call& call) {
-    return on_mapped_part(call, [&](u64 size) { return call.to_host({call[0], size, call[2]}); });
-}
-
 i64 sys_msync(const Call& call) {
-    memory::LargePages* const pages = space(call).large_pages();
-    if (!pages) return forward_range(call);
-    if (call[0] % guest_page_size != 0) return -EINVAL;
-    return on_mapped_part(call, [&](u64 size) { return pages->msync(call[0], call[0] + size, call.integer(2)); });
-}
-
-i64 sys_mlock(const Call& call) {
-    if (!space(call).large_pages()) return forward_range(call);
-    const int flags = call.id == CallId::mlock2 ? call.integer(2) : 0;
-    return on_mapped_part(call, [&](u64 size) { return space(call).mlock2(call[0], size, flags); });
+    return on_mapped_part(call, [&](u64 end) { return space(call).host().msync(call[0], end, call.integer(2)); });
 }
 
 i64 sys_mincore(const Call& call) {
-    space(call).prepare_write(call[2], call[1] / guest_page_size + 1);
-    if (!space(call).large_pages()) return forward_range(call);
-    if (call[0] % guest_page_size != 0) return -EINVAL;
-    return on_mapped_part(call, [&](u64 size) { return mincore_of_large_pages(call[0], size, call[2]); });
+    return on_mapped_part(call, [&](u64 end) { return space(call).host().mincore(call[0], end, call[2]); });
+}
+
+i64 sys_mlock(const Call& call) {
+    const int flags = call.id == CallId::mlock2 ? call.integer(2) : 0;
+    return on_mapped_part(call, [&](u64 end) { return space(call).host().mlock2(call[0], end, flags); });
+}
+
+i64 sys_munlock(const Call& call) {
+    return on_mapped_part(call, [&](u64 end) { return call.to_host({call[0], end - call[0]}); });
 }
 
 }  // namespace transom::os

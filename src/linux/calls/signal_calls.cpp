@@ -17,25 +17,17 @@ constexpr u64 expose_tag_bits = 0x800;
 constexpr u64 known_action_flags =
     SA_NOCLDSTOP | SA_NOCLDWAIT | SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER | SA_RESETHAND | expose_tag_bits;
 
-std::optional<SignalAction> read_action(const Abi& abi, u64 address) {
-    std::optional<SignalAction> action;
-    u64 known = known_action_flags;
-    if (abi.traits.actions_have_restorer) {
-        action = read_guest<SignalAction>(address);
-        known |= SignalAction::restorer_flag;
-    } else if (const auto brief = read_guest<host::Action>(address)) {
-        action = {.handler = brief->handler, .flags = brief->flags, .mask = brief->mask};
-    }
-    if (action) {
-        action->flags &= known;
-        action->mask &= ~unblockable_signals;
-    }
+std::optional<SignalAction> read_action(const KernelAbi& kernel, u64 address) {
+    SignalAction::Bytes bytes;
+    if (copy_from_guest(bytes.data(), address, kernel.layout_of(Structure::Sigaction).size)) return std::nullopt;
+    SignalAction action = SignalAction::from(kernel, bytes);
+    action.flags &= known_action_flags | (SignalAction::has_restorer(kernel) ? SignalAction::restorer_flag : 0);
+    action.mask &= ~unblockable_signals;
     return action;
 }
 
-i64 write_action(const Abi& abi, u64 address, const SignalAction& action) {
-    if (abi.traits.actions_have_restorer) return write_guest(address, action);
-    return write_guest(address, host::Action{action.handler, action.flags, action.mask});
+i64 write_action(const KernelAbi& kernel, u64 address, const SignalAction& action) {
+    return copy_to_guest(address, action.bytes_for(kernel).data(), kernel.layout_of(Structure::Sigaction).size);
 }
 
 std::optional<SignalSet> combine_masks(int how, SignalSet current, SignalSet given) {
@@ -66,7 +58,7 @@ i64 sys_rt_sigaction(const Call& call) {
     Task& task = call.task;
     const int signal = call.integer(0);
     if (call[3] != sizeof(SignalSet)) return -EINVAL;
-    const std::optional<SignalAction> wanted = call[1] ? read_action(task.abi, call[1]) : std::nullopt;
+    const std::optional<SignalAction> wanted = call[1] ? read_action(call.caller, call[1]) : std::nullopt;
     if (call[1] && !wanted) return -EFAULT;
     if (signal < 1 || signal > signal_count || (wanted && (signal_bit(signal) & unblockable_signals))) return -EINVAL;
 
@@ -82,7 +74,7 @@ i64 sys_rt_sigaction(const Call& call) {
         if (wanted) task.handlers.set_action(signal, *wanted);
     }
     if (wanted && wanted->handler == SignalAction::ignore_handler) task.signals.discard_held(signal_bit(signal));
-    return call[2] ? write_action(task.abi, call[2], previous) : 0;
+    return call[2] ? write_action(call.caller, call[2], previous) : 0;
 }
 
 i64 sys_rt_sigprocmask(const Call& call) {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 

@@ -2,7 +2,6 @@
 #include <sched.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
-#include <sys/sem.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
 
@@ -10,7 +9,7 @@
 #include <ctime>
 
 #include "linux/abi/guest_access.h"
-#include "linux/abi/layouts.h"
+#include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "support/system/system_call.h"
@@ -105,22 +104,6 @@ i64 sys_prctl(const Call& call) {
     const bool is_forwarded =
         std::find(forwarded_options.begin(), forwarded_options.end(), option) != forwarded_options.end();
     return is_forwarded ? forward(call) : -EINVAL;
-}
-
-i64 sys_semctl(const Call& call) {
-    const Dialect dialect = call.task.abi.traits.dialect;
-    const int command = call.integer(2);
-    const bool gives_status = command == IPC_STAT || command == SEM_STAT || command == SEM_STAT_ANY;
-    if (command == GETALL) call.task.process.memory.prepare_write(call[3], sizeof(u16) << 15);
-    if (dialect == host::dialect || (!gives_status && command != IPC_SET)) return forward(call);
-
-    // IPC_SET uses only the permissions, which come first in both layouts.
-    SemaphoreStatus status{};
-    if (!gives_status && copy_from_guest(status.data(), call[3], semaphore_status_size(dialect))) return -EFAULT;
-    const i64 result = call.to_host({call[0], call[1], call[2], address_of(status)});
-    if (result < 0 || !gives_status) return result;
-    status = convert_semaphore_status(host::dialect, status, dialect);
-    return copy_to_guest(call[3], status.data(), semaphore_status_size(dialect)) ? -EFAULT : result;
 }
 
 i64 sys_vdso_clock_gettime(const Call& call) {

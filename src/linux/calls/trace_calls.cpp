@@ -5,19 +5,10 @@
 #include <cerrno>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/syscall.h"
 #include "linux/task/task.h"
 
 namespace transom::os {
-namespace {
-
-// In x86-64's `struct user`.
-bool is_debug_register(const Call& call) {
-    constexpr u64 first = 848;
-    return call.task.abi.traits.dialect == Dialect::X86 && call[2] - first < 8 * sizeof(u64) &&
-           call[2] % sizeof(u64) == 0;
-}
-
-}  // namespace
 
 i64 sys_ptrace(const Call& call) {
     switch (call[0]) {
@@ -28,8 +19,8 @@ i64 sys_ptrace(const Call& call) {
         case PTRACE_PEEKDATA:
         case PTRACE_POKEDATA: return forward(call);
         // The debug registers are all zero, and stay so.
-        case PTRACE_PEEKUSER: return is_debug_register(call) ? write_guest(call[3], u64{0}) : -ENOSYS;
-        case PTRACE_POKEUSER: return is_debug_register(call) && call[3] == 0 ? 0 : -ENOSYS;
+        case PTRACE_PEEKUSER: return call.task.abi.is_debug_register(call[2]) ? write_guest(call[3], u64{0}) : -ENOSYS;
+        case PTRACE_POKEUSER: return call.task.abi.is_debug_register(call[2]) && call[3] == 0 ? 0 : -ENOSYS;
         default: return -ENOSYS;
     }
 }

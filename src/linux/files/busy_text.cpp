@@ -8,8 +8,6 @@
 #include <csignal>
 #include <limits>
 
-#include "linux/abi/guest_access.h"
-#include "linux/calls/syscall.h"
 #include "linux/files/own_descriptors.h"
 #include "support/system/system_call.h"
 
@@ -17,22 +15,6 @@ namespace transom::os {
 namespace {
 
 constexpr i64 marked_byte = std::numeric_limits<i64>::max();
-
-struct flock lock_on_marked_byte(short type) {
-    return {.l_type = type, .l_whence = SEEK_SET, .l_start = marked_byte, .l_len = 1};
-}
-
-bool is_mark(const struct flock& lock) { return lock.l_type == F_RDLCK && lock.l_start == marked_byte; }
-
-// `lock` reaches to the last byte.
-struct flock without_marked_byte(int descriptor, struct flock lock) {
-    struct stat status{};
-    system_call(SYS_fstat, descriptor, &status);
-    const i64 position = system_call(SYS_lseek, descriptor, 0, SEEK_CUR);
-    const i64 origin = lock.l_whence == SEEK_END ? status.st_size : lock.l_whence == SEEK_CUR ? position : 0;
-    lock.l_len = static_cast<i64>(u64{marked_byte} - origin - lock.l_start);
-    return lock;
-}
 
 // Looking for the mark takes a thread, which most files can be spared. One that runs without permission to execute
 // has had its mode changed since it was last written.
@@ -68,6 +50,21 @@ bool has_plain_leases(const File& file) {
 
 }  // namespace
 
+struct flock lock_on_marked_byte(short type) {
+    return {.l_type = type, .l_whence = SEEK_SET, .l_start = marked_byte, .l_len = 1};
+}
+
+bool is_mark(const struct flock& lock) { return lock.l_type == F_RDLCK && lock.l_start == marked_byte; }
+
+struct flock without_marked_byte(int descriptor, struct flock lock) {
+    struct stat status{};
+    system_call(SYS_fstat, descriptor, &status);
+    const i64 position = system_call(SYS_lseek, descriptor, 0, SEEK_CUR);
+    const i64 origin = lock.l_whence == SEEK_END ? status.st_size : lock.l_whence == SEEK_CUR ? position : 0;
+    lock.l_len = static_cast<i64>(u64{marked_byte} - origin - lock.l_start);
+    return lock;
+}
+
 void mark_as_running(const File& program) {
     const struct flock lock = lock_on_marked_byte(F_RDLCK);
     system_call(SYS_fcntl, program.descriptor(), F_OFD_SETLK, &lock);
@@ -83,32 +80,6 @@ i64 refusal_to_write(int folder, const std::string& path, int at_flags) {
 
 i64 refusal_to_write(const File& file) {
     return file ? refusal_to_write(AT_FDCWD, "/proc/thread-self/fd/" + std::to_string(file.descriptor()), 0) : 0;
-}
-
-i64 find_guests_lock(const Call& call) {
-    const std::optional<struct flock> asked = read_guest<struct flock>(call[2]);
-    if (!asked) return forward(call);
-    struct flock found = *asked;
-    if (const i64 error = call.to_host({call[0], call[1], address_of(found)})) return error;
-    if (is_mark(found)) {
-        found = without_marked_byte(call.integer(0), *asked);
-        if (system_call(SYS_fcntl, call[0], call[1], &found) != 0 || found.l_type == F_UNLCK || is_mark(found)) {
-            found = *asked;
-            found.l_type = F_UNLCK;
-        }
-    }
-    return write_guest(call[2], found);
-}
-
-// A running program can be open for writing, as a memory file is.
-i64 set_guests_lock(const Call& call) {
-    const std::optional<struct flock> asked = read_guest<struct flock>(call[2]);
-    if (!asked || asked->l_type != F_WRLCK || asked->l_len != 0) return forward(call);
-    struct flock found = lock_on_marked_byte(F_WRLCK);
-    system_call(SYS_fcntl, call[0], F_OFD_GETLK, &found);
-    if (!is_mark(found)) return forward(call);
-    const struct flock shortened = without_marked_byte(call.integer(0), *asked);
-    return call.to_host({call[0], call[1], address_of(shortened)});
 }
 
 bool is_open_for_writing(const File& file) {

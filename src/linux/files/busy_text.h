@@ -4,13 +4,12 @@
 // shares it, and it ends when the last process that runs the program exits, is killed or executes another.
 #pragma once
 
+#include <fcntl.h>
 #include <string>
 
 #include "support/system/file.h"
 
 namespace transom::os {
-
-struct Call;
 
 // No descriptor of the guest's may share the description.
 void mark_as_running(const File& program);
@@ -20,9 +19,10 @@ i64 refusal_to_write(int folder, const std::string& path, int at_flags);
 // The same for a file that has been opened with O_PATH, or could not be.
 i64 refusal_to_write(const File& file);
 
-// The commands of fcntl that find and set record locks, blind to the mark.
-i64 find_guests_lock(const Call& call);
-i64 set_guests_lock(const Call& call);
+// For hiding the mark from the guest's own record locks. The last takes one that reaches to the last byte.
+struct flock lock_on_marked_byte(short type);
+bool is_mark(const struct flock& lock);
+struct flock without_marked_byte(int descriptor, struct flock lock);
 
 // Whether any process has the file open for writing, as far as the kernel will say.
 bool is_open_for_writing(const File& file);

@@ -4,35 +4,34 @@
 
 #include "linux/abi/guest_access.h"
 #include "linux/files/spare_descriptor.h"
-#include "linux/task/process.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
 
-HostPath::HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, PathUse use,
-                   bool is_for_status)
+HostPath::HostPath(const Paths& paths, const Program& program, int folder, u64 guest_address, LastLink last_link,
+                   PathUse use, bool is_for_status)
     : guest_address_(guest_address) {
     std::optional<std::string> path = guest_address ? read_guest_string(guest_address, PATH_MAX) : std::nullopt;
     if (!path || path->size() == PATH_MAX) return;
     if (names_spare_descriptor(folder, *path)) *path += "-is-hidden";
     proc_file_ = identify_proc_file(folder, *path);
-    if (proc_file_ == ProcFile::Exe) link_target_ = program_name(process.program);
+    if (proc_file_ == ProcFile::Exe) link_target_ = program_name(program);
     if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);
 
     if (proc_file_ == ProcFile::None) {
-        Resolved resolved = process.paths.resolve(*path, last_link, use, folder);
+        Resolved resolved = paths.resolve(*path, last_link, use, folder);
         text_ = std::move(resolved.path);
         refusal_ = resolved.refusal;
         follows_link_ = resolved.follows_link;
         // Programs compare the status of / with where `..` or a link leads, as Wine does to find its drive Z.
-        const std::string& root = process.paths.root();
+        const std::string& root = paths.root();
         const bool is_top = is_for_status && !root.empty() && (text_ == root || text_ == root + "/");
         if (is_top && (path == "/" || read_link(*path) == "/")) text_ = "/";
     } else if (link_target_.empty() || last_link == LastLink::Keep) {
         text_ = std::move(path);
     } else {
         text_ = link_target_;
-        if (proc_file_ == ProcFile::Exe && !process.program.file.is_at(link_target_)) lead_to_copy(process.program);
+        if (proc_file_ == ProcFile::Exe && !program.file.is_at(link_target_)) lead_to_copy(program);
         // A change to the copy would be lost.
         if (copy_ && use != PathUse::Look) refusal_ = ETXTBSY;
     }

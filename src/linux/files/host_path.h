@@ -10,12 +10,10 @@
 
 namespace transom::os {
 
-class Process;
-
 class HostPath {
 public:
-    HostPath(const Process& process, int folder, u64 guest_address, LastLink last_link, PathUse use = PathUse::Look,
-             bool is_for_status = false);
+    HostPath(const Paths& paths, const Program& program, int folder, u64 guest_address, LastLink last_link,
+             PathUse use = PathUse::Look, bool is_for_status = false);
 
     // A negated error number if the call must not be made, or 0.
     i64 refusal() const { return -refusal_; }

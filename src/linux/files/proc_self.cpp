@@ -2,15 +2,15 @@
 // translator, and the descriptor is replaced by a sealed memory file that holds the result.
 #include "linux/files/proc_self.h"
 
+#include <elf.h>
 #include <fmt/core.h>
 #include <linux/magic.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
+#include "linux/abi/guest_abi.h"
+#include "linux/files/mapped_place.h"
 #include "linux/files/proc_text.h"
-#include "linux/guest/abi.h"
-#include "linux/loader/symbols.h"
-#include "memory/large_pages.h"
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
 #include "support/output.h"
@@ -93,13 +93,15 @@ std::string guest_bytes(Extent extent) {
 }
 
 // The entries that a host with the guest's page size would have. Each takes its counts from the one at its middle.
-std::vector<HostMapping> by_origin(const std::vector<HostMapping>& host, memory::LargePages& pages) {
+std::vector<HostMapping> by_origin(const std::vector<HostMapping>& host,
+                                   const std::vector<memory::HostMemory::Origin>& origins) {
+    if (origins.empty()) return host;
     const auto entry_at = [&](u64 address) {
         const auto found = std::ranges::upper_bound(host, address, {}, &HostMapping::end);
         return found != host.end() ? *found : HostMapping{.size = 1};
     };
     std::vector<HostMapping> entries;
-    for (const auto& [start, end, in_view] : pages.origins()) {
+    for (const auto& [start, end, in_view] : origins) {
         const HostMapping middle = entry_at(start + (end - start) / 2);
         HostMapping& entry = entries.emplace_back(in_view != 0 ? entry_at(in_view) : HostMapping{.device = "00:00"});
         entry.offset += in_view - entry.start;
@@ -252,8 +254,8 @@ private:
     std::string maps(std::string_view host_text) const {
         std::string text;
         auto first = layout_.areas.begin();
-        std::vector<HostMapping> entries = parse_host_mappings(host_text);
-        if (memory::LargePages* pages = subject_.memory.large_pages()) entries = by_origin(entries, *pages);
+        const std::vector<HostMapping> entries =
+            by_origin(parse_host_mappings(host_text), subject_.memory.host().origins());
         for (const HostMapping& host : entries) {
             while (first != layout_.areas.end() && first->end <= host.start) ++first;
             for (auto area = first; area != layout_.areas.end() && area->start < host.end;) {

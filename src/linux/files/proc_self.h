@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "linux/loader/loader.h"
+#include "linux/files/program.h"
+#include "memory/address_space.h"
 
 namespace transom::os {
 

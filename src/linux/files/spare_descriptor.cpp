@@ -1,105 +1,12 @@
 #include "linux/files/spare_descriptor.h"
 
-#include <dirent.h>
+#include <sys/stat.h>
 
-#include <climits>
-#include <vector>
-
-#include "linux/abi/guest_access.h"
-#include "linux/task/task.h"
-#include "support/bits.h"
-#include "support/output.h"
 #include "support/report.h"
 #include "support/system/file.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
-namespace {
-
-// The kernel's tables end below this number.
-constexpr u64 never_open = INT_MAX;
-// One message can bring 253 descriptors.
-constexpr int most_new_descriptors = 256;
-
-// A child that shares memory would move the descriptor in its own table, but change the number for its parent too.
-bool may_move(const Call& call) { return !call.task.group.borrows_memory; }
-
-void prepare_to_lose_standard_error(const Call& call) {
-    note_path_of_reports();
-    if (may_move(call) && call.id != CallId::close_range) restore_spare_descriptor();
-}
-
-bool asks_for_number(const Call& call, int number) {
-    if (call.id == CallId::dup2 || call.id == CallId::dup3) return call.integer(1) == number;
-    const bool duplicates =
-        call.id == CallId::fcntl && (call.integer(1) == F_DUPFD || call.integer(1) == F_DUPFD_CLOEXEC);
-    return duplicates && call.integer(2) == number;
-}
-
-bool is_new_descriptor_near(i64 result, int spare) {
-    return result > standard_error && result < spare && result >= spare - most_new_descriptors &&
-           system_call(SYS_fcntl, result, F_GETFD) >= 0;
-}
-
-i64 close_around(const Call& call, u32 spare) {
-    const u32 first = call[0];
-    const u32 last = call[1];
-    if (spare < first || spare > last) return sys_close_range(call);
-    // An empty stretch becomes one with no descriptor in it, so that the flags are still checked and obeyed.
-    const auto close_stretch = [&](u64 from, u64 to) {
-        const bool is_empty = from > to;
-        return call.redirect(CallId::close_range, {is_empty ? never_open : from, is_empty ? never_open : to, call[2]});
-    };
-    const i64 error = close_stretch(first, spare - 1);
-    return error ? error : close_stretch(spare + 1, last);
-}
-
-// Returns the new size of the records that getdents or getdents64 has written.
-i64 remove_entry(const Call& call, i64 size, const std::string& name) {
-    const size_t name_offset = offsetof(dirent64, d_name) - (call.id == CallId::getdents ? 1 : 0);
-    std::vector<char> records(size);
-    if (copy_from_guest(records.data(), call[1], size)) return size;
-    for (i64 start = 0, end = 0; start < size; start = end) {
-        end = start + read_unaligned<u16>(&records[start + offsetof(dirent64, d_reclen)]);
-        if (name != &records[start + name_offset]) continue;
-        copy_to_guest(call[1] + start, records.data() + end, size - end);
-        return size - (end - start);
-    }
-    return size;
-}
-
-}  // namespace
-
-i64 hide_spare_descriptor(const Call& call, i64 (*carry_out)(const Call&)) {
-    if (asks_for_number(call, spare_descriptor)) {
-        if (!may_move(call)) return carry_out(call);
-        move_spare_descriptor(true);
-    }
-    const int spare = spare_descriptor;
-    if (call.id == CallId::close_range) return is_spare_descriptor(spare) ? close_around(call, spare) : carry_out(call);
-
-    Arguments arguments = call.arguments;
-    for (size_t i = 0; i < arguments.size(); ++i) {
-        const ArgumentKind kind = call_info(call.id).kinds[i];
-        const bool is_descriptor = kind == ArgumentKind::Fd || kind == ArgumentKind::Folder;
-        if (is_descriptor && is_spare_descriptor(call.integer(i))) arguments[i] = never_open;
-    }
-    const Call hiding{call.task, call.id, arguments};
-    const i64 result = carry_out(hiding);
-
-    const bool lists_folder = call.id == CallId::getdents64 || call.id == CallId::getdents;
-    if (lists_folder && result > 0 && names_spare_descriptor(call.integer(0), std::to_string(spare))) {
-        const i64 size = remove_entry(call, result, std::to_string(spare));
-        return size > 0 ? size : carry_out(hiding);
-    }
-    if (!may_move(call)) return result;
-    if (is_new_descriptor_near(result, spare) && !is_beyond_descriptor_limit(spare)) move_spare_descriptor(false);
-    if (result != -EMFILE || is_beyond_descriptor_limit(spare)) return result;
-    // The guest is owed every number below its limit. Reports then use its own descriptor 2.
-    move_spare_descriptor(false);
-    if (spare_descriptor == spare) drop_spare_descriptor();
-    return carry_out(hiding);
-}
 
 bool names_spare_descriptor(int folder, const std::string& path) {
     const int spare = spare_descriptor;
@@ -115,21 +22,6 @@ bool names_spare_descriptor(int folder, const std::string& path) {
     return !read_link(link, folder).empty() && !read_link(parent + "../root", folder).empty() &&
            system_call(SYS_newfstatat, folder, link.c_str(), &listed, 0) == 0 && is_spare_descriptor(spare) &&
            system_call(SYS_fstat, spare, &own) == 0 && listed.st_dev == own.st_dev && listed.st_ino == own.st_ino;
-}
-
-i64 sys_close(const Call& call) {
-    if (call.integer(0) == standard_error) prepare_to_lose_standard_error(call);
-    return forward(call);
-}
-
-i64 sys_close_range(const Call& call) {
-    if (static_cast<u32>(call[0]) <= standard_error) prepare_to_lose_standard_error(call);
-    return forward(call);
-}
-
-i64 sys_dup3(const Call& call) {
-    if (call.integer(1) == standard_error) prepare_to_lose_standard_error(call);
-    return forward(call);
 }
 
 }  // namespace transom::os

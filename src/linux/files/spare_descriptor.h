@@ -1,17 +1,11 @@
-// Hides the descriptor that keeps standard error open for reports (support/report.h). To the guest its number is free:
-// calls on it fail with EBADF, /proc leaves it out, and it moves away before the guest would be given that number.
 #pragma once
 
 #include <string>
 
-#include "linux/calls/syscall.h"
-
 namespace transom::os {
 
-// For use while there is such a descriptor.
-i64 hide_spare_descriptor(const Call& call, i64 (*carry_out)(const Call&));
-
-// Whether the path is its entry in /proc/self/fd or fdinfo, by any spelling.
+// Whether the path is the entry in /proc/self/fd or fdinfo, by any spelling, of the descriptor that keeps standard
+// error open for reports.
 bool names_spare_descriptor(int folder, const std::string& path);
 
 }  // namespace transom::os

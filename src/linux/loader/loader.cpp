@@ -83,7 +83,7 @@ private:
         const u64 size = span_.end - span_.start + (alignment - guest_page_size);
         const int placement = is_fixed() ? MAP_FIXED_NOREPLACE : 0;
         // An inaccessible page would keep us from writing the rest of a larger host page.
-        const int protection = memory_.large_pages() ? PROT_READ | PROT_WRITE : PROT_NONE;
+        const int protection = memory_.host().page_size() > guest_page_size ? PROT_READ | PROT_WRITE : PROT_NONE;
         const i64 reserved = memory_.mmap(
             {is_fixed() ? span_.start : 0, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement});
         if (is_error(reserved)) return reserved;
@@ -174,7 +174,7 @@ std::vector<AuxiliaryEntry> auxiliary_entries(const ElfFile& file, const Image& 
 }
 
 LoadError load(memory::AddressSpace& memory, const ElfFile& file, const Paths& paths, const Invocation& invocation,
-               Program& program) {
+               LoadedProgram& program) {
     if (file.error()) return file.error();
     Image image(memory, file, invocation.limits);
     if (LoadError error = image.load()) return error;
@@ -203,9 +203,9 @@ LoadError check_interpreter(const ElfFile& program, const Paths& paths) {
     return judge_interpreter(program, ElfFile::open(paths.resolve(program.interpreter())), paths);
 }
 
-Program load_program(memory::AddressSpace& memory, const ElfFile& program, const Paths& paths,
-                     const Invocation& invocation) {
-    Program loaded;
+LoadedProgram load_program(memory::AddressSpace& memory, const ElfFile& program, const Paths& paths,
+                           const Invocation& invocation) {
+    LoadedProgram loaded;
     loaded.error = load(memory, program, paths, invocation, loaded);
     loaded.executable_path = path_of_descriptor(program.file().descriptor());
     if (loaded.executable_path.empty()) loaded.executable_path = invocation.executable_path;

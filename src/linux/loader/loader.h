@@ -5,17 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "linux/files/file_image.h"
 #include "linux/files/paths.h"
+#include "linux/files/program.h"
 #include "linux/loader/elf_file.h"
 #include "memory/address_space.h"
 
 namespace transom::os {
-
-struct AuxiliaryEntry {
-    u64 type = 0;
-    u64 value = 0;
-};
 
 struct Invocation {
     std::string_view name;        // As given to execve: AT_EXECFN, whose last component names the task.
@@ -28,30 +23,16 @@ struct Invocation {
     memory::Limits limits;
 };
 
-struct Extent {
-    u64 start = 0;
-    u64 end = 0;
-};
-
-// A loaded program.
-struct Program {
+struct LoadedProgram : Program {
     LoadError error;
     u64 entry = 0;  // The dynamic loader's, if there is one.
-    u64 stack_pointer = 0;
-    std::string executable_path;  // Absolute, on the host, as it was at the start.
-    FileImage file;
-    Extent code;
-    Extent data;
-    Extent arguments;
-    Extent environment;
-    std::vector<AuxiliaryEntry> auxiliary;
 };
 
 // What load_program() would say about the dynamic loader: execve must know before its point of no return.
 LoadError check_interpreter(const ElfFile& program, const Paths& paths);
 
-Program load_program(memory::AddressSpace& memory, const ElfFile& program, const Paths& paths,
-                     const Invocation& invocation);
+LoadedProgram load_program(memory::AddressSpace& memory, const ElfFile& program, const Paths& paths,
+                           const Invocation& invocation);
 
 // Names the task after the program, and lets other processes see the guest's command line and environment in /proc.
 void announce_program(const Program& program, u64 code_in_file_mapping, std::string_view name);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "linux/files/proc_text.h"
 #include "linux/loader/elf_file.h"
 #include "support/output.h"
 
@@ -87,16 +86,6 @@ std::string FileSymbols::describe(u64 offset) const {
     const u64 address = linked_address(offset);
     const std::string symbol = symbol_at(address);
     return symbol.empty() ? fmt::format("{}+{:#x}", path_, address) : symbol + " in " + path_;
-}
-
-FilePlace mapped_place(u64 address) {
-    const std::string maps = File::open("/proc/thread-self/maps").read_all();
-    for (const HostMapping& mapping : parse_host_mappings(maps)) {
-        if (address >= mapping.start && address < mapping.end && mapping.name.starts_with('/')) {
-            return {std::string(mapping.name), mapping.offset + (address - mapping.start)};
-        }
-    }
-    return {};
 }
 
 std::string describe_file_offset(const std::string& path, u64 offset) { return FileSymbols(path).describe(offset); }

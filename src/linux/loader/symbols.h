@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "support/types.h"
+#include "linux/files/mapped_place.h"
 
 namespace transom::os {
 
@@ -42,12 +42,6 @@ private:
     std::vector<Elf64_Sym> symbols_;  // By address.
     std::vector<char> names_;
 };
-
-struct FilePlace {
-    std::string path;  // Empty if no file is mapped there.
-    u64 offset = 0;
-};
-FilePlace mapped_place(u64 address);
 
 // Both read the file each time. The first is empty if no file is mapped there.
 std::string describe_address(u64 address);

@@ -5,23 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "support/types.h"
+#include "linux/abi/process_image.h"
 
 namespace transom::os {
-
-// How to find a function's caller, at any of its instructions. Registers have DWARF's numbers.
-struct UnwindRules {
-    struct Saved {
-        u8 number;
-        int offset;  // From the frame's address, and a multiple of 8.
-    };
-
-    u8 stack_pointer;
-    u32 frame_size = 0;  // The frame's address is this far above the stack pointer.
-    u8 return_address;
-    std::vector<Saved> saved{};
-    bool is_signal_frame = false;  // The caller was interrupted, so its address is not that after a call.
-};
 
 struct UnwoundFunction {
     u32 start;

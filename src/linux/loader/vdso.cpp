@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <new>
 
-#include "linux/guest/abi.h"
+#include "linux/abi/guest_abi.h"
 #include "memory/address_space.h"
 #include "support/check.h"
 #include "support/system/system_call.h"
@@ -113,7 +113,7 @@ u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
     for (const CallId id : abi.vdso_calls()) {
         const std::string_view name = call_info(id).name.data();
         const u64 offset = function_offset(++index);
-        image.functions[index] = abi.vdso_function(call_info(id).number(abi.traits.dialect));
+        image.functions[index] = abi.vdso_function(abi.traits.kernel.number_of(id));
         image.symbols[index] = {strings.add(name.starts_with("vdso_") ? "__" : "__vdso_", name),
                                 ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
                                 0,
@@ -173,7 +173,7 @@ Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi) {
     const i64 base = memory.mmap({.size = memory::guest_page_size, .protection = PROT_READ | PROT_WRITE});
     if (is_error(base)) return {};
     Image& image = *new (reinterpret_cast<void*>(base)) Image{};
-    write_headers(image, abi.traits.elf_machine);
+    write_headers(image, abi.traits.kernel.elf_machine);
     StringTable strings(image);
     const u64 restorer = write_functions(image, abi, strings);
     write_sections(image, describe_frames(abi), strings);

@@ -2,9 +2,7 @@
 // functions use private call numbers that reach the host's vDSO, so reading the clock never enters the kernel.
 #pragma once
 
-#include <array>
-
-#include "linux/calls/syscall.h"
+#include "linux/abi/call_table.h"
 #include "linux/loader/unwind_tables.h"
 
 namespace transom::memory {
@@ -14,14 +12,6 @@ class AddressSpace;
 namespace transom::os {
 
 class Abi;
-
-// Its last four bytes are padding.
-using VdsoFunction = std::array<u8, 16>;
-
-struct Vdso {
-    u64 base = 0;      // 0 if it could not be mapped.
-    u64 restorer = 0;  // __vdso_rt_sigreturn, if the guest has one.
-};
 
 Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi);
 // The address of the function for one of the ABI's vdso_calls().

@@ -1,6 +1,6 @@
 #include "linux/report/constant_names.h"
 
-#include <fcntl.h>
+#include <linux/fcntl.h>
 #include <linux/futex.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -57,7 +57,7 @@ std::string spell(u32 value, u32 field, std::span<const Name> names) {
         return spell(value, field, names);              \
     }
 
-// A value is written out where some host lacks it or differs from the guests.
+// A value is written out where some host lacks it.
 std::string constant_name(ArgumentKind kind, u32 value) {
     switch (kind) {
         // clang-format off
@@ -67,11 +67,14 @@ std::string constant_name(ArgumentKind kind, u32 value) {
               N(MAP_NONBLOCK), N(MAP_STACK), N(MAP_HUGETLB), N(MAP_SYNC), N(MAP_FIXED_NOREPLACE),
               Name{0x40, {"MAP_32BIT"}})
         NAMES(OpenFlags, O_ACCMODE, N(O_RDONLY), N(O_WRONLY), N(O_RDWR), N(O_CREAT), N(O_EXCL), N(O_NOCTTY), N(O_TRUNC),
-              N(O_APPEND), N(O_NONBLOCK), N(O_SYNC), N(O_DSYNC), N(O_ASYNC), Name{020200000, {"O_TMPFILE"}},
-              Name{040000, {"O_DIRECT"}}, Name{0100000, {"O_LARGEFILE"}}, Name{0200000, {"O_DIRECTORY"}},
-              Name{0400000, {"O_NOFOLLOW"}}, N(O_NOATIME), N(O_CLOEXEC), N(O_PATH))
+              N(O_APPEND), N(O_NONBLOCK), N(O_SYNC), N(O_DSYNC), Name{FASYNC, {"O_ASYNC"}}, N(O_TMPFILE),
+              N(O_DIRECT), N(O_LARGEFILE), N(O_DIRECTORY),
+              N(O_NOFOLLOW), N(O_NOATIME), N(O_CLOEXEC), N(O_PATH))
         NAMES(AtFlags, 0, N(AT_SYMLINK_NOFOLLOW), N(AT_EACCESS), N(AT_SYMLINK_FOLLOW), N(AT_NO_AUTOMOUNT),
               N(AT_EMPTY_PATH))
+        NAMES(FollowFlags, 0, N(AT_SYMLINK_FOLLOW), N(AT_EMPTY_PATH))
+        NAMES(UnlinkFlags, 0, N(AT_REMOVEDIR))
+        NAMES(DescriptorFlags, 0, N(O_NONBLOCK), N(O_DIRECT), N(O_CLOEXEC))
         NAMES(Access, 0, N(F_OK), N(R_OK), N(W_OK), N(X_OK))
         NAMES(Advice, whole, N(MADV_NORMAL), N(MADV_RANDOM), N(MADV_SEQUENTIAL), N(MADV_WILLNEED), N(MADV_DONTNEED),
               N(MADV_FREE), N(MADV_REMOVE), N(MADV_DONTFORK), N(MADV_DOFORK), N(MADV_HUGEPAGE), N(MADV_NOHUGEPAGE),

@@ -1,9 +1,9 @@
-// The names that -strace gives to numbers and flags. Their values are the same on every supported architecture.
+// The names that -strace gives to numbers and flags. Their values are the host's.
 #pragma once
 
 #include <string>
 
-#include "linux/calls/syscall.h"
+#include "linux/abi/parameter.h"
 
 namespace transom::os {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "linux/guest/register_format.h"
+#include "linux/abi/register_format.h"
 #include "linux/report/core_contents.h"
 #include "linux/report/host_core.h"
 #include "linux/task/process.h"
@@ -89,7 +89,7 @@ private:
     Elf64_Ehdr header() const {
         return {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
                 .e_type = ET_CORE,
-                .e_machine = task_.abi.traits.elf_machine,
+                .e_machine = task_.abi.traits.kernel.elf_machine,
                 .e_version = EV_CURRENT,
                 .e_phoff = sizeof(Elf64_Ehdr),
                 .e_ehsize = sizeof(Elf64_Ehdr),
@@ -117,7 +117,7 @@ private:
 
     void add_notes() {
         const Program& program = task_.process.program;
-        const RegisterFormat format = register_format(task_.abi.traits.elf_machine);
+        const RegisterFormat format = task_.abi.register_format();
         add_thread(task_, format);
         add_note(NT_SIGINFO, bytes_of(info_));
         add_note(NT_PRPSINFO, bytes_of(process_info()));

@@ -9,8 +9,6 @@
 #include "linux/task/task.h"
 #include "support/report.h"
 
-extern "C" const char __executable_start[];
-
 namespace transom::os {
 namespace {
 
@@ -36,16 +34,6 @@ void report_crash(Task& task, const Fault& fault) {
     if (signal_bit(fault.signal) & fault_signals) line += fmt::format(", address {:#x}", fault.address);
     if (fault.signal == SIGILL) line += describe_illegal(task.abi.guest(), pc);
     report(line + "\n");
-}
-
-void report_own_fault(const siginfo_t& info, u64 host_pc) {
-    std::array<char, 160> line;
-    const auto written =
-        fmt::format_to_n(line.data(), line.size(),
-                         "transom: internal error: signal {} at host PC {:#x} (executable at {}), address {}\n",
-                         info.si_signo, host_pc, static_cast<const void*>(__executable_start), info.si_addr);
-    report({line.data(), written.out});
-    die_by_signal(info.si_signo);
 }
 
 }  // namespace transom::os

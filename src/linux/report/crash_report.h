@@ -9,7 +9,4 @@ class Task;
 
 void report_crash(Task& task, const Fault& fault);
 
-// Explains a fault of the translator's own and ends the process. Safe in a signal handler.
-[[noreturn]] void report_own_fault(const siginfo_t& info, u64 host_pc);
-
 }  // namespace transom::os

@@ -9,10 +9,12 @@
 #include <sys/un.h>
 #include <sys/wait.h>
 
+#include <sys/resource.h>
 #include <algorithm>
 #include <climits>
 #include <cstring>
 
+#include "linux/abi/buffers.h"
 #include "linux/abi/guest_access.h"
 #include "linux/report/constant_names.h"
 #include "linux/task/process.h"
@@ -49,17 +51,6 @@ std::string buffer(u64 address, u64 size) {
     return quoted(bytes, size > shown_bytes);
 }
 
-std::string strings(u64 address) {
-    std::string list;
-    for (size_t i = 0;; ++i) {
-        const auto element = read_guest<u64>(address + i * sizeof(u64));
-        if (!element) return pointer(address);
-        if (*element == 0) return "[" + list + "]";
-        if (i == shown_strings) return "[" + list + ", ...]";
-        add_item(list, ", ", string(*element));
-    }
-}
-
 std::string signal_set(u64 address) {
     const auto set = read_guest<SignalSet>(address);
     if (!set) return pointer(address);
@@ -76,13 +67,15 @@ std::string time(u64 address) {
     return value ? fmt::format("{{{} s, {} ns}}", value->tv_sec, value->tv_nsec) : pointer(address);
 }
 
-std::string pieces(u64 address, u32 count) {
+// The strings of an exec, or the pieces of a vector.
+std::string list_of(const KernelAbi& kernel, Buffer outer) {
+    if (u8 first = 0; copy_from_guest(&first, outer.address, 1)) return pointer(outer.address);
+    outer.count = std::min<u64>(outer.count, shown_strings + 1);
     std::string list;
-    for (size_t i = 0; i < count; ++i) {
-        if (i == shown_strings) return "[" + list + ", ...]";
-        const auto piece = read_guest<iovec>(address + i * sizeof(iovec));
-        if (!piece) return pointer(address);
-        add_item(list, ", ", buffer(reinterpret_cast<u64>(piece->iov_base), piece->iov_len));
+    size_t count = 0;
+    for (const Buffer& inner : inner_buffers(kernel, outer)) {
+        if (count++ == shown_strings) return "[" + list + ", ...]";
+        add_item(list, ", ", inner.is_exact() ? buffer(inner.address, inner.size) : string(inner.address));
     }
     return "[" + list + "]";
 }
@@ -120,44 +113,65 @@ std::string socket_address(u64 address, u32 size) {
     return "{" + constant_name(ArgumentKind::Family, family) + ", " + place + "}";
 }
 
-std::string argument(ArgumentKind kind, u64 value, u64 next, i64 result) {
+std::string input(const KernelAbi& kernel, const Buffer& given) {
+    switch (given.type.element) {
+        case Structure::Byte: return buffer(given.address, given.size);
+        case Structure::SignalMask: return signal_set(given.address);
+        case Structure::Timespec: return given.count == 1 ? time(given.address) : pointer(given.address);
+        case Structure::Rlimit:
+        case Structure::Rlimit64: return limit(given.address);
+        case Structure::CloneArguments: return clone_block(given.address);
+        case Structure::SocketAddress: return socket_address(given.address, given.size);
+        case Structure::StringPointer:
+        case Structure::Iovec:
+            return given.type.payload == Direction::In ? list_of(kernel, given) : pointer(given.address);
+        default: return pointer(given.address);
+    }
+}
+
+std::string array(const KernelAbi& kernel, const Buffer& given, i64 result) {
+    if (is_read(given.type.direction)) return input(kernel, given);
+    const bool has_data =
+        given.type.direction == Direction::Filled && given.type.element == Structure::Byte && result >= 0;
+    return has_data ? buffer(given.address, std::min<u64>(result, given.size)) : pointer(given.address);
+}
+
+std::string argument(const KernelAbi& kernel, const Buffer& given, i64 result) {
     using enum ArgumentKind;
+    const ArgumentKind kind = given.type.kind;
+    const u64 value = convert_constants(kind, given.address, kernel, host::kernel);
     const int integer = static_cast<int>(value);
-    if (kind >= Path && value == 0) return pointer(value);
+    if (given.type.is_pointer() && value == 0) return pointer(value);
     switch (kind) {
         case Folder: return integer == AT_FDCWD ? "AT_FDCWD" : std::to_string(integer);
         case Int:
         case Fd: return std::to_string(integer);
+        case Unsigned: return std::to_string(static_cast<u32>(value));
         case Size: return std::to_string(value);
         case Offset: return std::to_string(static_cast<i64>(value));
         case Flags: return hexadecimal(value);
         case Mode: return fmt::format("{:#o}", static_cast<u32>(value));
         case Signal: return signal_name(integer);
-        case FollowFlags: return constant_name(AtFlags, value);
         case Path:
         case Link:
         case String: return string(value);
-        case Strings: return strings(value);
-        case ArgumentKind::SignalSet: return signal_set(value);
-        case Time: return time(value);
-        case Limit: return limit(value);
-        case CloneBlock: return clone_block(value);
-        case InVector: return pieces(value, next);
-        case SocketAddress: return socket_address(value, next);
-        case InBuffer: return buffer(value, next);
-        case OutBuffer: return result < 0 ? pointer(value) : buffer(value, std::min<u64>(result, next));
-        default: return kind >= OpenFlags && kind <= AtFlags ? constant_name(kind, value) : pointer(value);
+        case Array: return array(kernel, given, result);
+        case Place:
+        case Futex:
+        case Opaque: return pointer(value);
+        default: return constant_name(kind, value);
     }
 }
 
-std::string describe_result(CallId id, i64 result) {
+std::string describe_result(const Request& request, i64 result) {
     if (result == call_postponed) return "? (to be restarted)";
     if (is_error(result)) {
-        const char* name = strerrorname_np(-result);
-        return fmt::format("-1 {} ({})", name ? name : std::to_string(-result), error_text(-result));
+        const int error =
+            static_cast<int>(convert_constants(ArgumentKind::Error, -result, request.kernel, host::kernel));
+        const char* name = strerrorname_np(error);
+        return fmt::format("-1 {} ({})", name ? name : std::to_string(error), error_text(error));
     }
-    const bool is_address = id == CallId::mmap || id == CallId::mremap || id == CallId::brk || id == CallId::shmat;
-    return is_address ? hexadecimal(result) : std::to_string(result);
+    return kind_of_result(request) == ArgumentKind::Place ? hexadecimal(result) : std::to_string(result);
 }
 
 bool is_busy(int descriptor, short events) {
@@ -168,18 +182,18 @@ bool is_busy(int descriptor, short events) {
 }
 
 // Such a call is also shown as it starts, since a guest that hangs is most likely in one.
-bool is_about_to_wait(const Call& call) {
+bool is_about_to_wait(const Request& call) {
     using enum CallId;
+    const int first = static_cast<int>(call.arguments[0]);
+    const int second = static_cast<int>(call.arguments[1]);
     const auto is_one_of = [](auto value, auto... others) { return ((value == others) || ...); };
-    if (is_one_of(call.id, read, readv, recvfrom, recvmsg, recvmmsg, accept, accept4))
-        return is_busy(call.integer(0), POLLIN);
-    if (is_one_of(call.id, write, writev, sendto, sendmsg, sendmmsg, sendfile))
-        return is_busy(call.integer(0), POLLOUT);
-    if (is_one_of(call.id, wait4, waitid)) return !(call[call.id == wait4 ? 2 : 3] & WNOHANG);
-    if (call.id == fcntl) return is_one_of(call.integer(1), F_SETLKW, F_OFD_SETLKW);
+    if (is_one_of(call.id, read, readv, recvfrom, recvmsg, recvmmsg, accept, accept4)) return is_busy(first, POLLIN);
+    if (is_one_of(call.id, write, writev, sendto, sendmsg, sendmmsg, sendfile)) return is_busy(first, POLLOUT);
+    if (is_one_of(call.id, wait4, waitid)) return !(call.arguments[call.id == wait4 ? 2 : 3] & WNOHANG);
+    if (call.id == fcntl) return is_one_of(second, F_SETLKW, F_OFD_SETLKW);
     if (call.id == futex) {
-        return is_one_of(call.integer(1) & FUTEX_CMD_MASK, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAIT_REQUEUE_PI,
-                         FUTEX_LOCK_PI, FUTEX_LOCK_PI2);
+        return is_one_of(second & FUTEX_CMD_MASK, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAIT_REQUEUE_PI, FUTEX_LOCK_PI,
+                         FUTEX_LOCK_PI2);
     }
     return is_one_of(call.id, poll, ppoll, select, pselect6, epoll_wait, epoll_pwait, epoll_pwait2, futex_wait,
                      futex_waitv, nanosleep, clock_nanosleep, pause, rt_sigsuspend, rt_sigtimedwait, flock, connect,
@@ -203,27 +217,30 @@ std::string signal_name(int signal) {
     return fmt::format("SIG{}", sigabbrev_np(signal));
 }
 
-std::string describe_call(CallId id, const Arguments& arguments, i64 result) {
-    const CallInfo& info = call_info(id);
+std::string describe_call(const Request& request, i64 result) {
     std::string list;
-    for (size_t i = 0; i < arguments.size() && info.kinds[i] != ArgumentKind::None; ++i) {
-        const u64 next = i + 1 < arguments.size() ? arguments[i + 1] : 0;
-        add_item(list, ", ", argument(info.kinds[i], arguments[i], next, result));
+    bool has_shown_strings = false;
+    for (size_t i = 0; i < request.arguments.size(); ++i) {
+        const Buffer given = buffer_of(request, i);
+        if (given.type.kind == ArgumentKind::None) break;
+        // The second list is the environment, which is long and may hold secrets.
+        const bool is_environment =
+            given.type.element == Structure::StringPointer && std::exchange(has_shown_strings, true);
+        add_item(list, ", ", is_environment ? pointer(given.address) : argument(request.kernel, given, result));
     }
-    return fmt::format("{}({})", info.name.data(), list);
+    const std::string number = request.id == CallId::unknown ? fmt::format("_{}", request.number) : "";
+    return fmt::format("{}{}({})", call_info(request.id).name.data(), number, list);
 }
 
-i64 trace_call(const Call& call, u64 number, i64 (*carry_out)(const Call&)) {
-    if (is_about_to_wait(call)) print(call.task, describe_call(call.id, call.arguments, -1) + " ...");
-    const i64 result = carry_out(call);
-    if (std::string_view(call_info(call.id).name.data()).starts_with("vdso_")) return result;
-    std::string text = describe_call(call.id, call.arguments, result);
-    if (call.id == CallId::unknown) text.insert(text.find('('), fmt::format("_{}", number));
-    print(call.task, text + " = " + describe_result(call.id, result));
+i64 trace_call(Task& task, const Request& request, i64 (*carry_out)(Task&, const Request&)) {
+    if (is_about_to_wait(request)) print(task, describe_call(request, -1) + " ...");
+    const i64 result = carry_out(task, request);
+    if (!call_info(request.id).is_for_vdso)
+        print(task, describe_call(request, result) + " = " + describe_result(request, result));
     return result;
 }
 
-void trace_departure(const Call& call) { print(call.task, describe_call(call.id, call.arguments, -1) + " = ?"); }
+void trace_departure(const Task& task, const Request& request) { print(task, describe_call(request, -1) + " = ?"); }
 
 void trace_signal(const Task& task, const siginfo_t& info) {
     print(task, fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), info.si_code));

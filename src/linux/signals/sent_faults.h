@@ -6,7 +6,6 @@
 // copy that is queued for the length of the call shows up in a signalfd.
 #pragma once
 
-#include "linux/calls/syscall.h"
 #include "linux/task/task.h"
 
 namespace transom::os {

@@ -1,14 +1,17 @@
 #include "linux/task/host_signals.h"
 
+#include <fmt/core.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 
-#include "linux/report/crash_report.h"
 #include "linux/task/host_stacks.h"
 #include "linux/task/task.h"
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
+#include "support/report.h"
 #include "support/system/system_call.h"
+
+extern "C" const char __executable_start[];
 
 namespace transom::os {
 namespace {
@@ -16,6 +19,17 @@ namespace {
 bool is_fault(const siginfo_t& info) {
     if (info.si_signo == SIGBUS && info.si_code == BUS_MCEERR_AO) return false;
     return (signal_bit(info.si_signo) & fault_signals) && info.si_code > 0;
+}
+
+// Explains a fault of the translator's own and ends the process.
+[[noreturn]] void report_own_fault(const siginfo_t& info, u64 host_pc) {
+    std::array<char, 160> line;
+    const auto written =
+        fmt::format_to_n(line.data(), line.size(),
+                         "transom: internal error: signal {} at host PC {:#x} (executable at {}), address {}\n",
+                         info.si_signo, host_pc, static_cast<const void*>(__executable_start), info.si_addr);
+    report({line.data(), written.out});
+    die_by_signal(info.si_signo);
 }
 
 // Makes the faulting access give up, if it is one that may fault.
@@ -53,7 +67,7 @@ void queue_for_self(const siginfo_t& info) {
 }
 
 void die_by_signal(int signal) {
-    const host::Action default_action;
+    const SignalAction default_action;
     const SignalSet others = ~signal_bit(signal);
     host::change_action(signal, &default_action, nullptr);
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, &others, nullptr, sizeof others);

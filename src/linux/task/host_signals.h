@@ -6,6 +6,7 @@
 #include <atomic>
 #include <optional>
 
+#include "linux/host/host.h"
 #include "linux/task/held_signals.h"
 
 namespace transom::os {

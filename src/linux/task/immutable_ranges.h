@@ -3,9 +3,7 @@
 #pragma once
 
 #include <atomic>
-#include <optional>
 
-#include "linux/calls/syscall.h"
 #include "memory/range_map.h"
 #include "support/system/mutex.h"
 
@@ -25,8 +23,5 @@ private:
     memory::RangeMap ranges_;
     std::atomic<bool> is_empty_ = true;
 };
-
-// The result of a call that would change an immutable range; nothing for any other call.
-std::optional<i64> refusal_by_seals(const Call& call);
 
 }  // namespace transom::os

@@ -2,11 +2,8 @@
 
 #include <linux/capability.h>
 
-#include <mutex>
+#include <string>
 
-#include "linux/abi/guest_access.h"
-#include "linux/task/process.h"
-#include "linux/task/task.h"
 #include "support/system/file.h"
 #include "support/system/system_call.h"
 
@@ -40,16 +37,6 @@ bool may_raise_hard_limits() {
     return (sets[0].effective & CAP_TO_MASK(CAP_SYS_RESOURCE)) && (space.empty() || space == "user:[4026531837]");
 }
 
-i64 change_limit(int resource, rlimit& limit, const rlimit& wanted) {
-    if (wanted.rlim_cur > wanted.rlim_max) return -EINVAL;
-    if (wanted.rlim_max > limit.rlim_max && !may_raise_hard_limits()) return -EPERM;
-    if (wanted.rlim_max > host_limit(resource).rlim_max) give_limit(resource, {wanted.rlim_max, wanted.rlim_max}, true);
-    limit = wanted;
-    return 0;
-}
-
-bool is_own_process(int id) { return id == 0 || system_call(SYS_tgkill, system_call(SYS_getpid), id, 0) == 0; }
-
 }  // namespace
 
 MemoryLimits MemoryLimits::take_from_host() { return {take_limit(RLIMIT_AS), take_limit(RLIMIT_DATA)}; }
@@ -63,23 +50,12 @@ rlimit* MemoryLimits::find(int resource) {
     return resource == RLIMIT_AS ? &address_space : resource == RLIMIT_DATA ? &data : nullptr;
 }
 
-i64 sys_prlimit64(const Call& call) {
-    rlimit* limit = call.task.group.limits.find(call.integer(1));
-    if (!limit || !is_own_process(call.integer(0))) return forward(call);
-    const std::optional<rlimit> wanted = call[2] ? read_guest<rlimit>(call[2]) : std::nullopt;
-    if (call[2] && !wanted) return -EFAULT;
-    const std::lock_guard lock(call.task.process.task_lock);
-    const rlimit previous = *limit;
-    if (const i64 error = wanted ? change_limit(call.integer(1), *limit, *wanted) : 0) return error;
-    return call[3] ? write_guest(call[3], previous) : 0;
-}
-
-i64 sys_getrlimit(const Call& call) {
-    return call[1] ? call.redirect(CallId::prlimit64, {0, call[0], 0, call[1]}) : -EFAULT;
-}
-
-i64 sys_setrlimit(const Call& call) {
-    return call[1] ? call.redirect(CallId::prlimit64, {0, call[0], call[1], 0}) : -EFAULT;
+i64 MemoryLimits::change(int resource, rlimit& limit, const rlimit& wanted) {
+    if (wanted.rlim_cur > wanted.rlim_max) return -EINVAL;
+    if (wanted.rlim_max > limit.rlim_max && !may_raise_hard_limits()) return -EPERM;
+    if (wanted.rlim_max > host_limit(resource).rlim_max) give_limit(resource, {wanted.rlim_max, wanted.rlim_max}, true);
+    limit = wanted;
+    return 0;
 }
 
 }  // namespace transom::os

@@ -18,6 +18,8 @@ struct MemoryLimits {
 
     // Null for any other resource.
     rlimit* find(int resource);
+    // As setrlimit would. Gives 0 or a negated error number.
+    static i64 change(int resource, rlimit& limit, const rlimit& wanted);
     memory::Limits soft() const { return {address_space.rlim_cur, data.rlim_cur}; }
     bool is_unlimited() const { return address_space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY; }
 };

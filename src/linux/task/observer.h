@@ -2,9 +2,11 @@
 #pragma once
 
 #include "ir/stop.h"
-#include "linux/calls/syscall.h"
+#include "linux/abi/kernel_abi.h"
 
 namespace transom::os {
+
+class Task;
 
 struct Ending {
     enum class Kind : u8 { Exit, Signal, Exec };
@@ -23,8 +25,8 @@ public:
     // gives what is left of the stop.
     virtual bool resuming(Task& task) = 0;
     virtual ir::Stop stopped(Task& task, ir::Stop stop) = 0;
-    virtual void call_starting(const Call& /*call*/, u64 /*number*/) {}
-    virtual void call_finished(const Call& /*call*/, u64 /*number*/, i64 /*result*/) {}
+    virtual void call_starting(Task& /*task*/, const Request& /*request*/) {}
+    virtual void call_finished(Task& /*task*/, const Request& /*request*/, i64 /*result*/) {}
     // May wait, and gives false to drop the signal.
     virtual bool admits_signal(Task& /*task*/, int /*signal*/) { return true; }
     virtual void handler_entered(Task& task, int signal) = 0;

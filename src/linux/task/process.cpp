@@ -5,10 +5,8 @@
 #include <mutex>
 
 #include "linux/task/task.h"
-#include "memory/large_pages.h"
 #include "support/access/granule_exchange.h"
 #include "support/heap.h"
-#include "support/refusal.h"
 #include "support/report.h"
 #include "support/system/only_thread.h"
 #include "support/system/system_call.h"
@@ -31,29 +29,6 @@ std::string describe_limits(const Settings& settings, const memory::Limits& limi
     if (limits.address_space != RLIM_INFINITY) text += fmt::format("; ulimit -v is {}", limits.address_space >> 10);
     if (limits.data != RLIM_INFINITY) text += fmt::format("; ulimit -d is {}", limits.data >> 10);
     return text;
-}
-
-bool runs_wine(Process& process) {
-    constexpr u64 shared_page_of_windows = 0x7ffe'0000;
-    return process.abi.traits.dialect == Dialect::X86 && process.memory.mapping_at(shared_page_of_windows).shared;
-}
-
-// Wine's server kills a process that takes a second to exit, and its status would be lost.
-void save_translations_in_child(Task& caller) {
-    Process& process = caller.process;
-    if (process.settings.engine.cache_folder.empty() || process.settings.observer) return;
-    process.tasks.freeze(caller);
-    process.memory.lock();
-    if (!process.engine.begin_fork()) return process.memory.unlock();
-    process_heap.lock();
-    const i64 child = system_call(SYS_clone, 0, 0, 0, 0, 0);
-    process_heap.unlock();
-    process.engine.end_fork(child == 0);
-    process.memory.unlock();
-    if (child != 0) return;
-    system_call(SYS_close_range, 0, ~0U, 0);
-    process.engine.save_translations();
-    system_call(SYS_exit_group, 0);
 }
 
 }  // namespace
@@ -81,22 +56,6 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
     return program.error;
 }
 
-void Process::run(const MemoryLimits& limits) {
-    auto* task = new Task(*this, *new ThreadGroup{limits}, *new SignalHandlers, true);
-    if (!task->is_whole() || (settings.observer && !settings.observer->prepare_task(*task)))
-        give_up_for_lack_of(HostStacks::stack_size, "the first thread");
-    task->lifeline.begin(false);
-    abi.start_program(task->state(), program.entry, program.stack_pointer);
-    task->stacks->use_for_signals();
-    task->handlers.start_afresh();
-    task->signals.inherit_mask();
-    task->handlers.catch_dumping_signals();
-    if (settings.observer) task->handlers.catch_fatal_signals();
-    // A debugger has a thread, and a tool may.
-    known_to_be_only_thread = !settings.observer;
-    task->run();
-}
-
 void Process::share_memory() {
     if (!settings.relaxes_memory_order) engine.keep_store_order();
 }
@@ -106,11 +65,7 @@ void Process::wind_up(Task& caller, Ending ending) {
         tasks.freeze(caller);
         settings.observer->winding_up(caller, ending);
     }
-    if (ending.kind == Ending::Kind::Exit && runs_wine(*this)) {
-        save_translations_in_child(caller);
-    } else {
-        engine.save_translations();
-    }
+    engine.save_translations();
     if (!settings.range_trace.empty()) memory.flush_trace();
     if (settings.engine.statistics) report(engine.statistics());
 }
@@ -155,7 +110,7 @@ void Process::recover_locks() {
     const auto visit = [](auto& lockable) { const std::lock_guard lock(lockable); };
     visit(process_heap);
     visit(split_exchange_lock);
-    if (memory::LargePages* const pages = memory.large_pages()) visit(*pages);
+    memory.host().recover_lock();
     visit(memory);
     visit(task_lock);
     tasks.pass_gate();

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "engine/engine.h"
+#include "linux/abi/guest_abi.h"
 #include "linux/files/paths.h"
 #include "linux/files/translator_file.h"
-#include "linux/guest/abi.h"
 #include "linux/loader/loader.h"
 #include "linux/loader/vdso.h"
 #include "linux/task/immutable_ranges.h"
@@ -43,7 +43,6 @@ public:
 
     // Closes the file, so that the guest does not inherit it.
     LoadError load(ElfFile file, Invocation invocation);
-    [[noreturn]] void run(const MemoryLimits& limits);
 
     // Call before another task or process can see any of the memory.
     void share_memory();
@@ -65,7 +64,7 @@ public:
     const TranslatorFile translator;
     memory::AddressSpace memory;
     engine::Engine engine;
-    Program program;
+    LoadedProgram program;
     Vdso vdso;
 
     ImmutableRanges immutable;

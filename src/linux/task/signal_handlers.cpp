@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "linux/host/host.h"
 #include "linux/task/host_signals.h"
 
 namespace transom::os {
@@ -13,19 +14,19 @@ constexpr SignalSet harmless_signals = signal_bit(SIGCHLD) | signal_bit(SIGCONT)
                                        signal_bit(SIGTTIN) | signal_bit(SIGTTOU) | signal_bit(SIGURG) |
                                        signal_bit(SIGWINCH);
 
-host::Action host_action(const SignalAction& action, bool is_always_caught) {
+SignalAction host_action(const SignalAction& action, bool is_always_caught) {
     const u64 flags = action.flags & mirrored_flags;
     const u64 handler = reinterpret_cast<u64>(handle_host_signal);
-    if (action.has_handler()) return {handler, flags | SA_SIGINFO | SA_ONSTACK, all_signals};
-    if (is_always_caught) return {handler, SA_RESTART | SA_SIGINFO | SA_ONSTACK, all_signals};
-    return {action.handler, flags, 0};
+    if (action.has_handler()) return {handler, flags | SA_SIGINFO | SA_ONSTACK, 0, all_signals};
+    if (is_always_caught) return {handler, SA_RESTART | SA_SIGINFO | SA_ONSTACK, 0, all_signals};
+    return {action.handler, flags};
 }
 
 }  // namespace
 
 SignalAction SignalHandlers::action(int signal) {
     if (!(known_ & signal_bit(signal))) {
-        host::Action inherited;
+        SignalAction inherited;
         host::change_action(signal, nullptr, &inherited);
         actions_[signal - 1] = {.handler = inherited.handler};
         known_ |= signal_bit(signal);
@@ -39,15 +40,15 @@ void SignalHandlers::set_action(int signal, const SignalAction& action) {
     const bool is_ignored = action.handler == SignalAction::ignore_handler;
     const SignalSet bit = signal_bit(signal) & fault_signals;
     __atomic_store_n(&ignored_faults_, is_ignored ? ignored_faults_ | bit : ignored_faults_ & ~bit, __ATOMIC_RELAXED);
-    const host::Action mirrored =
+    const SignalAction mirrored =
         host_action(action, signal_bit(signal) & (is_ignored ? fault_signals : caught_by_default_));
     host::change_action(signal, &mirrored, nullptr);
 }
 
 void SignalHandlers::start_afresh() {
     for (const int signal : {SIGSEGV, SIGBUS}) {
-        const host::Action mirrored = host_action({}, true);
-        host::Action inherited;
+        const SignalAction mirrored = host_action({}, true);
+        SignalAction inherited;
         host::change_action(signal, &mirrored, &inherited);
         const bool ignored = inherited.handler == SignalAction::ignore_handler ||
                              actions_[signal - 1].handler == SignalAction::ignore_handler;
@@ -79,7 +80,7 @@ void SignalHandlers::after_fork() {
 }
 
 void SignalHandlers::hand_over_ignored_faults() {
-    const host::Action ignore{.handler = SignalAction::ignore_handler};
+    const SignalAction ignore{.handler = SignalAction::ignore_handler};
     for (const int signal : {SIGSEGV, SIGBUS}) {
         if (actions_[signal - 1].handler == ignore.handler) host::change_action(signal, &ignore, nullptr);
     }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/engine.h"
-#include "linux/guest/abi.h"
+#include "linux/abi/guest_abi.h"
 #include "linux/task/host_signals.h"
 #include "linux/task/host_stacks.h"
 #include "linux/task/memory_limits.h"
@@ -37,10 +37,8 @@ public:
     bool is_whole() const { return stacks != nullptr && cpu; }
     void* state() { return cpu.state(); }
 
-    // Runs guest code, system calls and signal handlers until the task ends.
-    [[noreturn]] void run();
-    // Ends the task with `exit`, or its thread group with `exit_group`. No signal may be waiting.
-    [[noreturn]] void end(CallId how, int status);
+    // Deletes this object, and ends the host's thread with `exit` or `exit_group`.
+    [[noreturn]] void retire_and_exit(u64 call_number, int status);
 
     Process& process;
     ThreadGroup& group;
@@ -69,12 +67,6 @@ public:
     std::atomic<bool> is_planning_exec = false;  // If it is killed meanwhile, those two may be half changed.
 
 private:
-    ir::Stop advance(ir::Stop (engine::Cpu::*how)());
-    void handle(ir::Stop stop);
-    ir::Stop take_detour();
-    bool is_store_to_watched_code(const ir::Stop& stop);
-    Fault describe_access(const ir::Stop& stop);
-
     bool is_retiring_ = false;  // It is deleting itself, and its stacks keep its lifeline.
 };
 

@@ -13,6 +13,10 @@ const Abi& linux_abi() {
 
 const guest::Guest& LinuxAbi::guest() const { return guest::riscv64::guest(extensions_); }
 
+FunctionConvention LinuxAbi::function_convention() const {
+    return {"sp", {"a0", "a1", "a2", "a3", "a4", "a5"}, "a0", "ra"};
+}
+
 std::span<const CallId> LinuxAbi::vdso_calls() const {
     static constexpr std::array calls{CallId::rt_sigreturn, CallId::vdso_clock_gettime, CallId::vdso_gettimeofday,
                                       CallId::vdso_clock_getres, CallId::vdso_getcpu};
@@ -32,7 +36,7 @@ void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
 
 Request LinuxAbi::read_call(const void* state) const {
     const auto& x = of(state).x;
-    return {find_call(Dialect::Generic, x[a7]), x[a7], {x[a0], x[a1], x[a2], x[a3], x[a4], x[a5]}};
+    return {traits.kernel, x[a7], {x[a0], x[a1], x[a2], x[a3], x[a4], x[a5]}};
 }
 
 Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access) const {

@@ -3,7 +3,7 @@
 
 #include "guest/riscv64/guest.h"
 #include "guest/riscv64/state.h"
-#include "linux/guest/abi.h"
+#include "linux/abi/guest_abi.h"
 
 namespace transom::os::riscv64 {
 
@@ -13,21 +13,19 @@ using guest::riscv64::State;
 // Most RISC-V machines have 39-bit addresses, and AddressSanitizer works with no others.
 constexpr u64 top_of_sv39 = u64{1} << 38;
 
-class LinuxAbi : public Abi {
+class LinuxAbi final : public Abi {
 public:
-    constexpr explicit LinuxAbi(Extensions extensions = guest::riscv64::all_extensions)
+    constexpr explicit LinuxAbi(Extensions extensions = guest::riscv64::all_extensions,
+                                const KernelAbi& kernel = riscv64_kernel)
         : Abi({.machine = "riscv64",
                .narrow_machine = "riscv32",
                .cpu_models = "rv64, max, any, rv64gc, sifive-u54",
                .vdso_version = "LINUX_4.15",
-               .elf_machine = EM_RISCV,
+               .kernel = kernel,
                .address_ceiling = u64{1} << 47,
                .usual_address_top = top_of_sv39,
                .code_model = memory::CodeModel::Fenced,
-               .dialect = Dialect::Generic,
                .result_offset = offsetof(State, x) + a0 * sizeof(u64),
-               .clone_takes_tls_first = true,
-               .actions_have_restorer = false,
                .red_zone = 0,
                .smallest_signal_stack = 2048,
                .largest_signal_frame = signal_frame_size}),
@@ -38,6 +36,8 @@ public:
     const Abi* with_feature(std::string_view name, bool is_on) const override;
     std::string describe_processor(unsigned number, u64 address_ceiling) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
+    RegisterFormat register_format() const override;
+    FunctionConvention function_convention() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
     UnwindRules vdso_unwind_rules(CallId id) const override;
@@ -66,7 +66,7 @@ private:
     static const State& of(const void* state) { return *static_cast<const State*>(state); }
 
     // The copy lasts as long as the process.
-    virtual const Abi* with_extensions(Extensions extensions) const { return new LinuxAbi(extensions); }
+    const Abi* with_extensions(Extensions extensions) const { return new LinuxAbi(extensions, traits.kernel); }
 
     Extensions extensions_;
 };

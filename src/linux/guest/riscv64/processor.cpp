@@ -1,10 +1,12 @@
 // What the guest is told about its processor, by AT_HWCAP, riscv_hwprobe and /proc/cpuinfo, from one list.
 #include <fmt/core.h>
 
+#include <elf.h>
 #include <algorithm>
 
 #include "guest/riscv64/guest.h"
 #include "linux/abi/guest_access.h"
+#include "linux/calls/syscall.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -61,9 +63,9 @@ u64 extension_bits(Extensions chosen) {
 // The guest's accesses are the host's, and only RISC-V processors leave misaligned ones to slow software.
 u64 misaligned_speed() {
     constexpr u64 unknown = 0, fast = 3, speed_bits = 7;
-    if (host::elf_machine() != EM_RISCV) return fast;
+    if (host::kernel.elf_machine != EM_RISCV) return fast;
     Probe probe{Performance, 0};
-    const i64 error = system_call(call_info(CallId::riscv_hwprobe).number(host::dialect), &probe, 1, 0, nullptr, 0);
+    const i64 error = system_call(host::kernel.number_of(CallId::riscv_hwprobe), &probe, 1, 0, nullptr, 0);
     return error == 0 ? probe.value & speed_bits : unknown;
 }
 

@@ -1,11 +1,10 @@
-#include "linux/guest/register_format.h"
-
 #include <elf.h>
 
 #include <utility>
 
 #include "guest/riscv64/registers.h"
 #include "guest/riscv64/state.h"
+#include "linux/guest/riscv64/abi.h"
 #include "support/bits.h"
 
 namespace transom::os::riscv64 {
@@ -42,7 +41,7 @@ bool restore(void* opaque, std::string_view bytes) {
 
 }  // namespace
 
-RegisterFormat register_format() {
+RegisterFormat LinuxAbi::register_format() const {
     RegisterFormat::Feature cpu{"org.gnu.gdb.riscv.cpu"};
     RegisterFormat::Feature fpu{"org.gnu.gdb.riscv.fpu"};
     for (size_t i = 0; i < 32; ++i) {

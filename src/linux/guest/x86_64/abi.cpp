@@ -1,8 +1,11 @@
 #include "linux/guest/x86_64/abi.h"
 
+#include <elf.h>
 #include "guest/x86/faulting_access.h"
 #include "linux/abi/guest_access.h"
 #include "linux/abi/instruction_bytes.h"
+#include "linux/calls/syscall.h"
+#include "linux/loader/vdso.h"
 #include "linux/task/task.h"
 #include "support/bits.h"
 
@@ -15,6 +18,9 @@ constexpr std::array abis{LinuxAbi(Level::Baseline), LinuxAbi(Level::V2), LinuxA
                           LinuxAbi(Level::Max)};
 
 constexpr u64 end_of_user_space = (u64{1} << 47) - memory::guest_page_size;
+
+// The error code of a page fault.
+constexpr u64 by_present_page = 1, by_write = 2, by_user = 4, by_fetch = 0x10;
 
 enum ArchOperation { SetGs = 0x1001, SetFs, GetFs, GetGs, GetCpuid = 0x1011, SetCpuid };
 
@@ -53,9 +59,10 @@ Fault page_fault(const State& state, const Fault& access, u64 error_code) {
 
 // The host makes a read-modify-write in two accesses, and has its own registers for addresses.
 Fault memory_fault(const State& state, const Fault& access) {
-    constexpr u64 is_write = 2;
     const AccessTraits traits = describe_access(InstructionBytes(state.pc).bytes(), state);
-    const Fault fault = page_fault(state, access, access.trap.error | (traits.only_writes ? is_write : 0));
+    const bool is_write = access.is_write || traits.only_writes;
+    const Fault fault =
+        page_fault(state, access, by_user | (is_write ? by_write : 0) | (access.was_in_memory ? by_present_page : 0));
     const bool is_non_canonical = fault.code == SI_KERNEL;
     return is_non_canonical && traits.is_stack_fault ? exception(state, Vector::StackFault) : fault;
 }
@@ -87,6 +94,15 @@ std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
     return {{AT_HWCAP, cpuid(guest_.model, 1, 0).edx},
             {AT_HWCAP2, has_base_instructions << 1},
             {AT_MINSIGSTKSZ, largest_frame}};
+}
+
+FunctionConvention LinuxAbi::function_convention() const {
+    return {"rsp", {"rdi", "rsi", "rdx", "rcx", "r8", "r9"}, "rax", ""};
+}
+
+bool LinuxAbi::is_debug_register(u64 offset) const {
+    constexpr u64 first = 848, count = 8;
+    return offset - first < count * sizeof(u64) && offset % sizeof(u64) == 0;
 }
 
 std::span<const CallId> LinuxAbi::vdso_calls() const {
@@ -125,7 +141,7 @@ void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
 Request LinuxAbi::read_call(const void* state) const {
     const auto& gpr = of(state).gpr;
     const u32 number = gpr[rax];
-    return {find_call(Dialect::X86, number), number, {gpr[rdi], gpr[rsi], gpr[rdx], gpr[r10], gpr[r8], gpr[r9]}};
+    return {x86_64_kernel, number, {gpr[rdi], gpr[rsi], gpr[rdx], gpr[r10], gpr[r8], gpr[r9]}};
 }
 
 // arch_prctl.
@@ -150,13 +166,13 @@ i64 LinuxAbi::own_call(const Call& call) const {
 }
 
 Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access) const {
-    constexpr u64 present = 1, user_fetch = 0x14;
     const State& cpu = of(state);
     switch (stop.reason) {
         case ir::StopReason::MemoryFault: return memory_fault(cpu, access);
         case ir::StopReason::FetchFault:
-            return page_fault(cpu, access,
-                              user_fetch | (access.signal == SIGSEGV && access.code == SEGV_ACCERR ? present : 0));
+            return page_fault(
+                cpu, access,
+                by_user | by_fetch | (access.signal == SIGSEGV && access.code == SEGV_ACCERR ? by_present_page : 0));
         case ir::StopReason::Breakpoint: return exception(cpu, Vector::Breakpoint);
         case ir::StopReason::MisalignedAccess: return exception(cpu, Vector::GeneralProtection);
         case ir::StopReason::Exception: return exception(cpu, vector_of(stop.detail), error_code_of(stop.detail));

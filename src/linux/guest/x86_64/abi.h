@@ -3,7 +3,7 @@
 
 #include "guest/x86/guest.h"
 #include "guest/x86/state.h"
-#include "linux/guest/abi.h"
+#include "linux/abi/guest_abi.h"
 
 namespace transom::os::x86_64 {
 
@@ -18,12 +18,10 @@ public:
                .platform = "x86_64",
                .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max, qemu64, Nehalem, Haswell",
                .vdso_version = "LINUX_2.6",
-               .elf_machine = EM_X86_64,
+               .kernel = x86_64_kernel,
                .code_model = memory::CodeModel::Coherent,
-               .dialect = Dialect::X86,
+               .has_low_mappings = true,
                .result_offset = offsetof(State, gpr) + guest::x86::rax * sizeof(u64),
-               .clone_takes_tls_first = false,
-               .actions_have_restorer = true,
                .red_zone = 128,
                .smallest_signal_stack = 2048,
                .largest_signal_frame = largest_frame}),
@@ -34,6 +32,9 @@ public:
     const Abi* with_feature(std::string_view name, bool is_on) const override;
     std::string describe_processor(unsigned number, u64 address_ceiling) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
+    RegisterFormat register_format() const override;
+    FunctionConvention function_convention() const override;
+    bool is_debug_register(u64 offset) const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
     UnwindRules vdso_unwind_rules(CallId id) const override;

@@ -1,10 +1,9 @@
-#include "linux/guest/register_format.h"
-
 #include <elf.h>
 
 #include <algorithm>
 
 #include "guest/x86/saved_state.h"
+#include "linux/guest/x86_64/abi.h"
 #include "support/bits.h"
 
 namespace transom::os::x86_64 {
@@ -77,7 +76,7 @@ RegisterFormat::Register general(std::string_view name, std::string_view type = 
 
 #define EXTENDED(field) (offsetof(Image, extended) + offsetof(XsaveImage, field))
 
-RegisterFormat register_format() {
+RegisterFormat LinuxAbi::register_format() const {
     RegisterFormat::Feature core{"org.gnu.gdb.i386.core", flag_type};
     for (const std::string_view name : {"rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", "rsp", "r8", "r9", "r10",
                                         "r11", "r12", "r13", "r14", "r15"}) {

@@ -1,47 +1,17 @@
 // The Linux layer's view of a RISC-V host.
 #if defined(__riscv)
 
-#include "linux/host/host.h"
-
-#include <elf.h>
-#include <ucontext.h>
-
-#include <algorithm>
-
+#include "linux/host/context.h"
 #include "linux/host/riscv64/stores.h"
-#include "support/system/system_call.h"
 
 namespace transom::os::host {
-namespace {
 
-mcontext_t& machine(void* context) { return static_cast<ucontext_t*>(context)->uc_mcontext; }
-const mcontext_t& machine(const void* context) { return static_cast<const ucontext_t*>(context)->uc_mcontext; }
+const KernelAbi& kernel = riscv64_kernel;
 
-}  // namespace
-
-u16 elf_machine() { return EM_RISCV; }
-
-Arguments clone_arguments(u64 flags, u64 stack, u64 parent_tid, u64 child_tid) {
-    return {flags, stack, parent_tid, 0, child_tid};
-}
-
-i64 change_action(int signal, const Action* action, Action* previous) {
-    return system_call(SYS_rt_sigaction, signal, action, previous, sizeof(u64));
-}
-
-u64 context_pc(const void* context) { return machine(context).__gregs[REG_PC]; }
-void set_context_pc(void* context, u64 pc) { machine(context).__gregs[REG_PC] = pc; }
-
-codegen::HostRegisters context_registers(const void* context) {
-    codegen::HostRegisters registers{.pc = context_pc(context)};
-    std::copy_n(&machine(context).__gregs[1], 31, &registers.general[1]);
-    return registers;
-}
-
-void set_context_registers(void* context, const codegen::HostRegisters& registers) {
-    set_context_pc(context, registers.pc);
-    std::copy_n(&registers.general[1], 31, &machine(context).__gregs[1]);
-}
+void* pc_in(mcontext_t& machine) { return &machine.__gregs[REG_PC]; }
+void* register_in(mcontext_t& machine, size_t number) { return number == 0 ? nullptr : &machine.__gregs[number]; }
+void read_vector_registers(const mcontext_t& /*machine*/, codegen::HostRegisters& /*into*/) {}
+u64 signal_restorer() { return 0; }
 
 // A processor may report a misaligned atomic access as one that is forbidden.
 Fault context_fault(const siginfo_t& info, const void* context) {

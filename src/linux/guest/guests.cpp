@@ -1,5 +1,4 @@
-#include "linux/guest/abi.h"
-
+#include "linux/abi/guest_abi.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/guest/x86_64/abi.h"
 
@@ -9,7 +8,7 @@ std::vector<const Abi*> all_abis() { return {&riscv64::linux_abi(), &x86_64::lin
 
 const Abi* find_abi(u16 elf_machine) {
     for (const Abi* abi : all_abis()) {
-        if (abi->traits.elf_machine == elf_machine) return abi;
+        if (abi->traits.kernel.elf_machine == elf_machine) return abi;
     }
     return nullptr;
 }

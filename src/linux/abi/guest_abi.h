@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "ir/stop.h"
+#include "linux/abi/process_image.h"
+#include "linux/abi/register_format.h"
 #include "linux/abi/signal_types.h"
-#include "linux/calls/syscall.h"
-#include "linux/loader/loader.h"
-#include "linux/loader/vdso.h"
+#include "memory/code_source.h"
 #include "support/bits.h"
 
 namespace transom::guest {
@@ -20,21 +20,29 @@ class Guest;
 
 namespace transom::os {
 
+struct Call;
+
+// How the guest's functions take arguments and return, by the names of registers.
+struct FunctionConvention {
+    std::string_view stack_pointer;
+    std::array<std::string_view, 6> arguments;
+    std::string_view result;
+    std::string_view link;  // Empty if the return address is on top of the stack.
+};
+
 struct AbiTraits {
     std::string_view machine;         // As uname gives it.
     std::string_view narrow_machine;  // Likewise under PER_LINUX32.
     std::string_view platform;        // AT_PLATFORM, if there is one.
     std::string_view cpu_models;      // For messages.
     std::string_view vdso_version;
-    u16 elf_machine;
+    const KernelAbi& kernel;  // That of its own programs. A single call may use another.
     u64 address_ceiling = (u64{1} << 47) - memory::guest_page_size;
     // Memory lies above this only if the guest asks for that, or there is no room below.
     u64 usual_address_top = address_ceiling;
     memory::CodeModel code_model;
-    Dialect dialect;
-    size_t result_offset;        // Of the register for a system call's result, in the state.
-    bool clone_takes_tls_first;  // Before the child's tid word.
-    bool actions_have_restorer;
+    bool has_low_mappings = false;  // MAP_32BIT.
+    size_t result_offset;           // Of the register for a system call's result, in the state.
     u64 red_zone;
     u64 smallest_signal_stack;
     u64 largest_signal_frame;
@@ -52,6 +60,11 @@ public:
     // One processor's lines in /proc/cpuinfo, but for "processor".
     virtual std::string describe_processor(unsigned number, u64 address_ceiling) const = 0;
     virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
+
+    virtual RegisterFormat register_format() const = 0;
+    virtual FunctionConvention function_convention() const = 0;
+    // Whether ptrace has a debug register at this offset of `struct user`.
+    virtual bool is_debug_register(u64 /*offset*/) const { return false; }
 
     virtual std::span<const CallId> vdso_calls() const = 0;
     // A function that makes one system call and returns.
@@ -91,7 +104,7 @@ protected:
     ~Abi() = default;
 };
 
-// One for each guest, with all that is implemented.
+// One for each guest, with all that is implemented. guest/guests.cpp has the list.
 std::vector<const Abi*> all_abis();
 // Null if no guest has that ELF machine number.
 const Abi* find_abi(u16 elf_machine);

@@ -1,4 +1,4 @@
-#include "linux/calls/syscall.h"
+#include "linux/report/strace.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -8,42 +8,12 @@
 #include <sys/un.h>
 
 #include <csignal>
-#include <fstream>
-#include <sstream>
-
-#include "linux/loader/executable.h"
-#include "linux/report/strace.h"
 
 namespace transom::os {
 namespace {
 
-using Words = std::vector<std::string>;
-
-// Checks the table against the numbers that a kernel header defines, and returns how many it had to compare.
-int compare_with_header(Dialect dialect, const char* path) {
-    std::ifstream header(path);
-    int compared = 0;
-    for (std::string line; std::getline(header, line);) {
-        std::string directive, macro;
-        u64 number = 0;
-        if (!(std::istringstream(line) >> directive >> macro >> number) || !macro.starts_with("__NR_")) continue;
-        const CallId id = find_call(dialect, number);
-        // The generic header has a second name for this number, for 32-bit architectures.
-        if (id == CallId::unknown || macro == "__NR_sync_file_range2" || macro == "__NR_syscalls") continue;
-        EXPECT_EQ("__NR_" + std::string(call_info(id).name.data()), macro);
-        ++compared;
-    }
-    return compared;
-}
-
-TEST(SyscallTable, HasTheKernelsNumbers) {
-    EXPECT_GT(compare_with_header(Dialect::Generic, "/usr/include/asm-generic/unistd.h"), 280);
-    EXPECT_GT(compare_with_header(Dialect::X86, "/usr/include/x86_64-linux-gnu/asm/unistd_64.h"), 330);
-}
-
-TEST(SyscallTable, KnowsNoCallBeyondItsNumbers) {
-    EXPECT_EQ(find_call(Dialect::Generic, 1024), CallId::unknown);
-    EXPECT_EQ(find_call(Dialect::X86, ~u64{0}), CallId::unknown);
+std::string describe_call(CallId id, const Arguments& arguments, i64 result) {
+    return describe_call(Request(x86_64_kernel, id, arguments), result);
 }
 
 TEST(Strace, DecodesFlagsAndEscapesStrings) {
@@ -85,24 +55,15 @@ TEST(Strace, ShowsStructures) {
     EXPECT_EQ(describe_call(CallId::writev, {1, address_of(pieces), 2}, 3), R"(writev(1, ["ab", "c"], 2))");
 }
 
+TEST(Strace, ShowsArgumentsButNotTheEnvironment) {
+    const std::array<u64, 3> list{address_of("a"), address_of("b c"), 0};
+    EXPECT_EQ(describe_call(CallId::execve, {address_of("/x"), address_of(list), 0x1000}, 0),
+              R"(execve("/x", ["a", "b c"], 0x1000))");
+}
+
 TEST(Strace, NamesSignals) {
     const u64 set = 1 << (SIGINT - 1) | u64{1} << 33;
     EXPECT_EQ(describe_call(CallId::rt_sigsuspend, {address_of(set), 8}, 0), "rt_sigsuspend([SIGINT SIGRT_2], 8)");
-}
-
-TEST(ScriptLine, HasAnInterpreterAndOneArgument) {
-    EXPECT_EQ(parse_script_line("#!/bin/sh\necho"), Words{"/bin/sh"});
-    EXPECT_EQ(parse_script_line("#!/bin/sh"), Words{"/bin/sh"});
-    EXPECT_EQ(parse_script_line("#! \t/bin/env  -S a b \t\nc"), (Words{"/bin/env", "-S a b"}));
-}
-
-TEST(ScriptLine, MayCutTheArgumentButNotTheInterpreter) {
-    EXPECT_EQ(parse_script_line("#!/x " + std::string(251, 'a')), (Words{"/x", std::string(250, 'a')}));
-    EXPECT_EQ(parse_script_line("#!" + std::string(254, 'a')), Words{});
-}
-
-TEST(ScriptLine, NeedsAnInterpreter) {
-    for (const char* start : {"", "#", "#!", "#!  \n/bin/sh", "\177ELF"}) EXPECT_EQ(parse_script_line(start), Words{});
 }
 
 }  // namespace

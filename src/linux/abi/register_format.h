@@ -39,13 +39,4 @@ struct RegisterFormat {
     bool (*restore)(void* state, std::string_view image);
 };
 
-RegisterFormat register_format(u16 elf_machine);
-
-namespace riscv64 {
-RegisterFormat register_format();
-}
-namespace x86_64 {
-RegisterFormat register_format();
-}
-
 }  // namespace transom::os

@@ -1,0 +1,63 @@
+// One architecture's way of calling Linux: its call numbers, its layouts of structures and its values of constants.
+// The same description serves a guest and a host. kernels/ has one for each architecture.
+#pragma once
+
+#include "linux/abi/call_table.h"
+
+namespace transom::os {
+
+// A constant whose value is not the generic one.
+struct Constant {
+    ArgumentKind kind = ArgumentKind::None;
+    u32 generic = 0;
+    u32 own = 0;
+    u32 field = 0;  // The bits that hold the number; 0 for a flag.
+};
+
+struct KernelAbi {
+    static constexpr size_t number_limit = 1088;
+    static constexpr size_t field_limit = 208;
+    static constexpr size_t constant_limit = 24;
+
+    CallId call_with(u64 number) const { return number < number_limit ? calls[number] : CallId::unknown; }
+    // Negative if the ABI lacks the call.
+    i64 number_of(CallId id) const { return numbers[static_cast<size_t>(id)]; }
+
+    Layout layout_of(Structure structure) const {
+        const auto index = static_cast<size_t>(structure);
+        return {sizes[index], {fields.data() + first_fields[index], fields.data() + first_fields[index + 1]}};
+    }
+
+    u16 elf_machine = 0;
+    bool clone_takes_tls_first = false;  // Before the child's tid word.
+    // Where it departs from the generic ABI.
+    KindSet own_kinds = 0;
+    StructureSet own_structures = 0;
+
+    std::array<CallId, number_limit> calls{};
+    std::array<i16, call_count> numbers{};
+    std::array<u16, structure_count> sizes{};
+    std::array<u16, structure_count + 1> first_fields{};
+    std::array<Field, field_limit> fields{};
+    std::array<Constant, constant_limit> constants{};
+};
+
+extern const KernelAbi aarch64_kernel, loongarch64_kernel, riscv64_kernel, x86_64_kernel;
+
+// A number or flags of some kind, in another ABI's values.
+u64 convert_constants(ArgumentKind kind, u64 value, const KernelAbi& from, const KernelAbi& to);
+
+// A system call in the terms of one ABI.
+struct Request {
+    const KernelAbi& kernel;
+    CallId id;
+    u64 number;
+    Arguments arguments;
+
+    Request(const KernelAbi& abi, u64 call_number, const Arguments& given)
+        : kernel(abi), id(abi.call_with(call_number)), number(call_number), arguments(given) {}
+    Request(const KernelAbi& abi, CallId call, const Arguments& given)
+        : kernel(abi), id(call), number(abi.number_of(call)), arguments(given) {}
+};
+
+}  // namespace transom::os

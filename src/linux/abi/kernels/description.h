@@ -1,0 +1,105 @@
+// Puts a KernelAbi together at compile time. It starts with the generic structures and constants, and no calls.
+#pragma once
+
+#include <initializer_list>
+
+#include "linux/abi/kernel_abi.h"
+#include "linux/abi/structure_description.h"
+#include "support/bits.h"
+
+namespace transom::os {
+
+class KernelDescription {
+public:
+    // Calls with consecutive numbers. `unknown` fills a gap.
+    struct Run {
+        size_t first;
+        std::initializer_list<CallId> calls;
+    };
+
+    constexpr explicit KernelDescription(u16 elf_machine) {
+        abi_.elf_machine = elf_machine;
+        abi_.numbers.fill(-1);
+        for (size_t i = 0; i < structure_count; ++i) {
+            abi_.first_fields[i + 1] = abi_.first_fields[i] + field_index(Structure(i), "");
+            lay_out(Structure(i), description_of(Structure(i)), long_size);
+        }
+    }
+
+    constexpr KernelDescription& calls(std::initializer_list<Run> runs) {
+        for (const Run& run : runs) {
+            size_t number = run.first;
+            for (const CallId id : run.calls) {
+                abi_.calls[number] = id;
+                if (id != CallId::unknown) abi_.numbers[static_cast<size_t>(id)] = static_cast<i16>(number);
+                ++number;
+            }
+        }
+        return *this;
+    }
+
+    // An alignment of 1 packs it.
+    constexpr KernelDescription& structure(Structure which, std::string_view fields, size_t alignment = long_size) {
+        lay_out(which, fields, alignment);
+        abi_.own_structures |= set_of(which);
+        return *this;
+    }
+
+    constexpr KernelDescription& constants(std::initializer_list<Constant> list) {
+        for (const Constant& constant : list) {
+            abi_.constants[constant_count_++] = constant;
+            abi_.own_kinds |= set_of(constant.kind);
+        }
+        return *this;
+    }
+
+    constexpr KernelDescription& clone_takes_tls_first() {
+        abi_.clone_takes_tls_first = true;
+        return *this;
+    }
+
+    constexpr KernelAbi abi() const { return abi_; }
+
+private:
+    static constexpr size_t long_size = 8;
+
+    static constexpr u8 size_of(char type) {
+        switch (type) {
+            case 'b':
+            case 'B': return 1;
+            case 'h':
+            case 'H': return 2;
+            case 'i':
+            case 'I': return 4;
+            case 'q':
+            case 'Q': return 8;
+            default: return long_size;
+        }
+    }
+
+    constexpr void lay_out(Structure which, std::string_view description, size_t greatest_alignment) {
+        const auto index = static_cast<size_t>(which);
+        const std::span fields(abi_.fields.begin() + abi_.first_fields[index],
+                               abi_.fields.begin() + abi_.first_fields[index + 1]);
+        std::ranges::fill(fields, Field{});
+        size_t offset = 0;
+        size_t alignment = 1;
+        for_each_described_field(description, [&](const DescribedField& field) {
+            const u8 size = size_of(field.type);
+            const size_t own_alignment = std::min<size_t>(size, greatest_alignment);
+            alignment = std::max(alignment, own_alignment);
+            offset = align_up(offset, own_alignment);
+            if (!field.is_padding()) {
+                fields[field_index(which, field.name)] = {static_cast<u16>(offset), size, static_cast<u8>(field.count),
+                                                          field.type >= 'a'};
+            }
+            offset += size_t{size} * field.count;
+        });
+        abi_.sizes[index] = align_up(offset, alignment);
+    }
+
+    KernelAbi abi_;
+    size_t constant_count_ = 0;
+};
+
+}  // namespace transom::os

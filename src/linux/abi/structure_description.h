@@ -1,0 +1,52 @@
+// Reads the notation of structures.inc. Only the compiler runs this.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "linux/abi/structures.h"
+
+namespace transom::os {
+
+constexpr std::string_view description_of(Structure structure) {
+    switch (structure) {
+#define STRUCTURE(name, type, fields) \
+    case Structure::name: return fields;
+#include "linux/abi/structures.inc"  // NOLINT(bugprone-branch-clone)
+#undef STRUCTURE
+    }
+    return {};
+}
+
+struct DescribedField {
+    std::string_view name;
+    char type;
+    u16 count;
+
+    constexpr bool is_padding() const { return name == "_"; }
+};
+
+template <typename Visitor>
+constexpr void for_each_described_field(std::string_view description, Visitor visit) {
+    while (!description.empty()) {
+        const std::string_view word = description.substr(0, description.find(' '));
+        const size_t colon = word.find(':');
+        u16 count = 0;
+        for (const char digit : word.substr(colon + 1, word.size() - colon - 2)) count = count * 10 + (digit - '0');
+        visit(DescribedField{word.substr(0, colon), word.back(), std::max<u16>(count, 1)});
+        description.remove_prefix(std::min(word.size() + 1, description.size()));
+    }
+}
+
+// Its place in Layout::fields. An unknown name gives the number of fields.
+constexpr size_t field_index(Structure structure, std::string_view name) {
+    size_t index = 0;
+    bool is_found = false;
+    for_each_described_field(description_of(structure), [&](const DescribedField& field) {
+        is_found |= field.name == name;
+        if (!is_found && !field.is_padding()) ++index;
+    });
+    return index;
+}
+
+}  // namespace transom::os

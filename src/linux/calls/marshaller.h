@@ -1,0 +1,52 @@
+// Turns a guest's system call into one in the host's terms, and its outcome back. So a handler sees only the host's
+// constants and layouts. Where the two ABIs agree on all that a call involves, nothing is done.
+#pragma once
+
+#include <memory>
+
+#include "linux/abi/buffers.h"
+#include "linux/host/host.h"
+
+namespace transom::os {
+
+class Marshaller {
+public:
+    static bool is_needed(const Request& request) {
+        const KernelAbi& guest = request.kernel;
+        const CallInfo& info = call_info(request.id);
+        return &guest != &host::kernel && ((info.kinds & (guest.own_kinds | host::kernel.own_kinds)) ||
+                                           (info.structures & structures_to_convert(guest, host::kernel)) ||
+                                           ((guest.own_kinds | host::kernel.own_kinds) & set_of(ArgumentKind::Error)));
+    }
+
+    explicit Marshaller(const Request& request, const KernelAbi& target = host::kernel);
+
+    // A negated error number if the call must not be made, or 0.
+    i64 refusal() const { return refusal_; }
+    const Arguments& arguments() const { return arguments_; }
+    // Writes the call's outputs to the guest, and gives the guest's result.
+    i64 finish(i64 result) const;
+
+private:
+    struct Copy {
+        Buffer original;
+        std::unique_ptr<u8[]> bytes;  // NOLINT(modernize-avoid-c-arrays): a vector would be zeroed.
+    };
+
+    // Actions never reach the host's kernel as they are, and the host's layout may lack one of their fields.
+    static StructureSet structures_to_convert(const KernelAbi& guest, const KernelAbi& target) {
+        return (guest.own_structures | target.own_structures) & ~set_of(Structure::Sigaction);
+    }
+
+    void copy_in(size_t index, Buffer buffer);
+    // Gives the number of elements written.
+    u64 copy_out(const Copy& copy, u64 count) const;
+
+    const Request& request_;
+    const KernelAbi& target_;
+    Arguments arguments_;
+    std::array<Copy, std::tuple_size_v<Arguments>> copies_{};
+    i64 refusal_ = 0;
+};
+
+}  // namespace transom::os

@@ -1,0 +1,97 @@
+#include "linux/calls/task_loop.h"
+
+#include <mutex>
+
+#include "linux/calls/kernel_access.h"
+#include "linux/calls/syscall.h"
+#include "linux/signals/access_faults.h"
+#include "linux/signals/signal_delivery.h"
+#include "support/refusal.h"
+#include "support/system/only_thread.h"
+#include "support/system/system_call.h"
+
+namespace transom::os {
+namespace {
+
+// Inlined, like the rest of a system call's path: returns are mispredicted after the kernel or guest code has run.
+[[gnu::always_inline]] inline ir::Stop advance(Task& task, ir::Stop (engine::Cpu::*how)()) {
+    Observer* const observer = task.process.settings.observer;
+    if (observer && observer->resuming(task)) how = &engine::Cpu::step;
+    task.process.tasks.enter_guest(task);
+    ir::Stop stop = (task.cpu.*how)();
+    if (observer) stop = observer->stopped(task, stop);
+    TaskList::leave_guest(task);
+    return stop;
+}
+
+ir::Stop step(Task& task) { return advance(task, &engine::Cpu::step); }
+
+// A large host page may refuse what the guest's page allows. The interpreter's accesses get around that.
+ir::Stop take_detour(Task& task) {
+    const u64 pc = task.abi.pc(task.state());
+    const ir::Stop stop = step(task);
+    if (stop.reason != ir::StopReason::MemoryFault) task.process.engine.note_detour(pc);
+    return stop;
+}
+
+void handle(Task& task, ir::Stop stop) {
+    using enum ir::StopReason;
+    // The interpreter can make the misaligned accesses that the host cannot, such as atomic ones.
+    const Fault& fault = task.signals.fault();
+    if (stop.reason == MemoryFault && fault.signal == SIGBUS && fault.code == BUS_ADRALN) stop = step(task);
+    if (stop.reason == MemoryFault && task.process.memory.large_pages()) stop = take_detour(task);
+    while (is_store_to_watched_code(task, stop)) stop = step(task);
+    if (stop.reason == SystemCall) return perform_system_call(task);
+    if (stop.reason == Interrupt) return;
+    if (stop.reason == FetchFault && task.abi.enter_fixed_call(task.state(), task.process.vdso)) return;
+    raise_fault(task, task.abi.fault_for(task.state(), stop, describe_access(task, stop)));
+}
+
+bool is_alone(Task& task) {
+    const std::lock_guard lock(task.process.task_lock);
+    return task.group.users == 1;
+}
+
+}  // namespace
+
+void run_first_task(Process& process, const MemoryLimits& limits) {
+    Observer* const observer = process.settings.observer;
+    Task& task = *new Task(process, *new ThreadGroup{limits}, *new SignalHandlers, true);
+    if (!task.is_whole() || (observer && !observer->prepare_task(task)))
+        give_up_for_lack_of(HostStacks::stack_size, "the first thread");
+    task.lifeline.begin(false);
+    task.abi.start_program(task.state(), process.program.entry, process.program.stack_pointer);
+    task.stacks->use_for_signals();
+    task.handlers.start_afresh();
+    task.signals.inherit_mask();
+    task.handlers.catch_dumping_signals();
+    if (observer) task.handlers.catch_fatal_signals();
+    // A debugger has a thread, and a tool may.
+    known_to_be_only_thread = !observer;
+    run_task(task);
+}
+
+void run_task(Task& task) {
+    task.id = static_cast<int>(system_call(SYS_gettid));
+    if (Observer* observer = task.process.settings.observer) observer->task_started(task);
+    for (;;) {
+        if (task.signals.attention()) deliver_signals(task);
+        const ir::Stop stop = advance(task, &engine::Cpu::run);
+        if (stop.reason == ir::StopReason::SystemCall) {
+            perform_system_call(task);
+        } else {
+            handle(task, stop);
+        }
+    }
+}
+
+void leave_task(Task& task, CallId how, int status) {
+    const u64 number = host::kernel.number_of(how);
+    const bool ends_memory = !task.group.borrows_memory && (how == CallId::exit_group || is_alone(task));
+    if (ends_memory) task.process.wind_up(task, {Ending::Kind::Exit, status});
+    if (!ends_memory) KernelAccess(task.process.memory).for_exit();
+    if (ends_memory || task.parent_waits) system_call(number, status);
+    task.retire_and_exit(number, status);
+}
+
+}  // namespace transom::os
