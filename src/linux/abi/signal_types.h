@@ -16,12 +16,12 @@ constexpr SignalSet signal_bit(int signal) { return u64{1} << (signal - 1); }
 constexpr SignalSet all_signals = ~u64{0};
 constexpr SignalSet unblockable_signals = signal_bit(SIGKILL) | signal_bit(SIGSTOP);
 // Translated code and guarded accesses need these, so the host always handles them and never blocks them.
-constexpr SignalSet fault_signals = signal_bit(SIGSEGV) | signal_bit(SIGBUS);
-inline constexpr std::array fault_signal_numbers{SIGBUS, SIGSEGV};
+constexpr SignalSet fault_signals = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGFPE);
+inline constexpr std::array fault_signal_numbers{SIGBUS, SIGFPE, SIGSEGV};  // As the kernel hands them out.
 // Those whose default action is to dump core.
 constexpr SignalSet dumping_signals = fault_signals | signal_bit(SIGQUIT) | signal_bit(SIGILL) | signal_bit(SIGTRAP) |
-                                      signal_bit(SIGABRT) | signal_bit(SIGFPE) | signal_bit(SIGXCPU) |
-                                      signal_bit(SIGXFSZ) | signal_bit(SIGSYS);
+                                      signal_bit(SIGABRT) | signal_bit(SIGXCPU) | signal_bit(SIGXFSZ) |
+                                      signal_bit(SIGSYS);
 
 struct SignalAction {
     static constexpr u64 default_handler = 0;

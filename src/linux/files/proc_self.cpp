@@ -185,7 +185,7 @@ private:
         return std::min(size, layout_.usage.code);
     }
 
-    // Only the calling task's signal mask is known. The host's differs from any other's in SIGSEGV and SIGBUS at most.
+    // Only the calling task's signal mask is known. The host's differs from any other's in fault signals at most.
     static bool is_calling_task(std::string_view id) {
         return leading_number(id) == static_cast<u64>(system_call(SYS_gettid));
     }

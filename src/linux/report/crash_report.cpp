@@ -31,7 +31,7 @@ void report_crash(Task& task, const Fault& fault) {
     std::string line = fmt::format("transom: {} at guest PC {:#x}", signal_name(fault.signal), pc);
     const std::string place = describe_address(task.process.memory.address_in_file_mapping(pc));
     if (!place.empty()) line += " (" + place + ")";
-    if (signal_bit(fault.signal) & fault_signals) line += fmt::format(", address {:#x}", fault.address);
+    if (fault.signal == SIGSEGV || fault.signal == SIGBUS) line += fmt::format(", address {:#x}", fault.address);
     if (fault.signal == SIGILL) line += describe_illegal(task.abi.guest(), pc);
     report(line + "\n");
 }

@@ -25,6 +25,8 @@ struct RecordStart {
 // Until then no read need be searched for one.
 constinit std::atomic<bool> has_ever_nudged = false;
 
+bool is_fault_signal(int signal) { return std::ranges::count(fault_signal_numbers, signal) != 0; }
+
 // Wakes one thread that admits the signal. If there is none, any may be waiting for it by sigwait or a signalfd.
 void nudge_others(Task& task, siginfo_t info, bool also_those_that_block) {
     info.si_code = nudge_code;
@@ -110,7 +112,7 @@ void pass_on_sent_faults(Task& task) {
 }
 
 void announce_signal_for_thread(Task& sender, int thread, int signal) {
-    if (signal != SIGSEGV && signal != SIGBUS) return;
+    if (!is_fault_signal(signal)) return;
     const std::lock_guard lock(sender.process.task_lock);
     for (Task* task : sender.process.tasks.all()) {
         if (task->id == thread) task->signals.expect_for_thread(signal);
@@ -119,7 +121,7 @@ void announce_signal_for_thread(Task& sender, int thread, int signal) {
 
 bool redeem_nudge(Task& task, u64 record) {
     const std::optional<RecordStart> start = read_guest<RecordStart>(record);
-    if (!start || start->code != nudge_code || (start->signal != SIGSEGV && start->signal != SIGBUS)) return true;
+    if (!start || start->code != nudge_code || !is_fault_signal(start->signal)) return true;
     const std::optional<siginfo_t> held = task.group.held_signals.take(start->signal);
     write_guest(record, RecordStart{start->signal, start->error, held ? held->si_code : SI_USER});
     return held.has_value();

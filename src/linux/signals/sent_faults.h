@@ -1,4 +1,4 @@
-// Makes a SIGSEGV or SIGBUS that was sent, and that the guest blocks or ignores, behave like any other signal.
+// Makes a fault signal that was sent, and that the guest blocks or ignores, behave like any other signal.
 //
 // The host delivers it to some thread at once. If it was meant for the process, that thread holds it for all and sends
 // a *nudge* to those that may want it: the same signal with a code of our own, which only wakes them. During a system

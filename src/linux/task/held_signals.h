@@ -1,9 +1,10 @@
-// Room for one SIGSEGV and one SIGBUS that were sent, as by kill, and are pending. The host cannot keep them: it must
-// never block these two while guest code runs. Safe in a signal handler and between threads.
+// Room for one of each fault signal that was sent, as by kill, and is pending. The host cannot keep them: it must
+// never block these while guest code runs. Safe in a signal handler and between threads.
 #pragma once
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <optional>
 
 #include "linux/abi/signal_types.h"
@@ -22,26 +23,28 @@ public:
     void put(const siginfo_t& info) {
         const SignalSet bit = signal_bit(info.si_signo);
         if (reserved_.fetch_or(bit) & bit) return;
-        infos_[info.si_signo == SIGBUS] = info;
+        infos_[place_of(info.si_signo)] = info;
         full_ |= bit;
     }
 
     std::optional<siginfo_t> peek(int signal) const {
-        return full_ & signal_bit(signal) ? std::optional(infos_[signal == SIGBUS]) : std::nullopt;
+        return full_ & signal_bit(signal) ? std::optional(infos_[place_of(signal)]) : std::nullopt;
     }
 
     std::optional<siginfo_t> take(int signal) {
         const SignalSet bit = signal_bit(signal);
         if (!(full_.fetch_and(~bit) & bit)) return std::nullopt;
-        const siginfo_t info = infos_[signal == SIGBUS];
+        const siginfo_t info = infos_[place_of(signal)];
         reserved_ &= ~bit;
         return info;
     }
 
 private:
+    static size_t place_of(int signal) { return std::popcount(fault_signals & (signal_bit(signal) - 1)); }
+
     std::atomic<SignalSet> reserved_ = 0;  // Also while one is being put or taken.
     std::atomic<SignalSet> full_ = 0;
-    std::array<siginfo_t, 2> infos_;
+    std::array<siginfo_t, fault_signal_numbers.size()> infos_;
 };
 
 }  // namespace transom::os

@@ -1,6 +1,6 @@
 // One task's side of the host's signals. The host handler runs on a private stack and only takes notes. It keeps one
 // asynchronous signal and blocks the rest, which stay queued in the kernel, until the task has delivered that one.
-// Otherwise the host's mask is the guest's, except that SIGSEGV and SIGBUS are never blocked: sent ones are held here.
+// Otherwise the host's mask is the guest's, except that the fault signals are never blocked: sent ones are held here.
 #pragma once
 
 #include <atomic>

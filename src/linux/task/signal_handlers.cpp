@@ -46,7 +46,7 @@ void SignalHandlers::set_action(int signal, const SignalAction& action) {
 }
 
 void SignalHandlers::start_afresh() {
-    for (const int signal : {SIGSEGV, SIGBUS}) {
+    for (const int signal : fault_signal_numbers) {
         const SignalAction mirrored = host_action({}, true);
         SignalAction inherited;
         host::change_action(signal, &mirrored, &inherited);
@@ -81,13 +81,13 @@ void SignalHandlers::after_fork() {
 
 void SignalHandlers::hand_over_ignored_faults() {
     const SignalAction ignore{.handler = SignalAction::ignore_handler};
-    for (const int signal : {SIGSEGV, SIGBUS}) {
+    for (const int signal : fault_signal_numbers) {
         if (actions_[signal - 1].handler == ignore.handler) host::change_action(signal, &ignore, nullptr);
     }
 }
 
 void SignalHandlers::take_back_ignored_faults() {
-    for (const int signal : {SIGSEGV, SIGBUS}) {
+    for (const int signal : fault_signal_numbers) {
         if (actions_[signal - 1].handler == SignalAction::ignore_handler) set_action(signal, actions_[signal - 1]);
     }
 }

@@ -1,5 +1,5 @@
-/* A SIGSEGV or SIGBUS that is sent to a program which blocks it behaves like any other signal: it finds the thread that
- * wants it, shows in a signalfd, and disturbs no timeout. */
+/* A SIGSEGV, SIGBUS or SIGFPE that is sent to a program which blocks it behaves like any other signal: it finds the
+ * thread that wants it, shows in a signalfd, and disturbs no timeout. */
 #include <linux/futex.h>
 #include <poll.h>
 #include <pthread.h>
@@ -116,6 +116,8 @@ int main(void) {
     number = SIGSEGV;
     EXPECT_EQUAL(status_of_running(check_signal), 0);
     number = SIGBUS;
+    EXPECT_EQUAL(status_of_running(check_signal), 0);
+    number = SIGFPE;
     EXPECT_EQUAL(status_of_running(check_signal), 0);
     return verdict();
 }
