@@ -3,7 +3,8 @@ find_package(GTest REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX "/tests/(programs|system|jit|codegen/random_ir)/")
 add_executable(unit_tests ${unit_sources})
-set_source_files_properties(host/ordering_test.cpp PROPERTIES COMPILE_DEFINITIONS PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(host/ordering_test.cpp host/evaluated_test.cpp
+                            PROPERTIES COMPILE_DEFINITIONS PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 target_include_directories(unit_tests PRIVATE .)
 # Compiling the tests takes longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)

@@ -152,7 +152,7 @@ public:
         size_t arity;
         bool takes_context;
     };
-    static constexpr size_t context_offset = 1024;
+    static constexpr size_t context_offset = 1536;
 
 private:
     template <auto function, typename Receiver, typename... Parameters>

@@ -32,6 +32,11 @@ void Allocator::start_function(const ir::Function& function, const ir::Liveness&
     places_[no_value] = {};
 }
 
+ir::Type Allocator::entry_type(Slot slot) const {
+    const bool is_whole = state_.block != ir::no_block && function_->blocks[state_.block].whole.contains(slot);
+    return is_whole ? ir::Type::V256 : function_->layout->slots[slot].type;
+}
+
 void Allocator::reset_places(ir::BlockId block) {
     for (u32 i = function_->blocks[block].begin; i < function_->blocks[block].end; ++i) {
         const ir::Inst& inst = (*function_)[i];
@@ -71,6 +76,7 @@ void Allocator::start_block(ir::BlockId block, const Assignment& assignment) {
         places_[entry_value(slot)].end = usage.end;
         places_[entry_value(slot)].next_use = usage.first_use;
     }
+    for (const Slot slot : function_->blocks[block].whole) places_[entry_value(slot)].type = ir::Type::V256;
 }
 
 void Allocator::visit(u32 position) {
@@ -331,9 +337,8 @@ void Allocator::evict(Register reg, u32 from) {
 }
 
 void Allocator::save(Value value) {
-    const Place& place = places_[value];
     for (const Slot slot : state_.unsettled | state_.assignment->residents()) {
-        if (state_.slots[slot] == value && size_of(function_->layout->slots[slot].type) >= size_of(place.type)) {
+        if (state_.slots[slot] == value && fits_home(value, slot)) {
             return store(slot, value);
         }
     }
@@ -356,7 +361,7 @@ void Allocator::store(Cell cell, Value value) {
     if (state_.cells[cell] == value) return;
     rescue(cell);
     Place& place = places_[value];
-    const ir::Type type = cell < ir::max_slots ? function_->layout->slots[cell].type : place.type;
+    const ir::Type type = cell < ir::max_slots ? function_->layout->slots[cell].type_for(place.type) : place.type;
     emitter_.move(Location::in_cell(cell), location(value), type);
     state_.cells[cell] = value;
     if (size_of(type) >= size_of(place.type)) place.cell = cell;
@@ -371,7 +376,7 @@ void Allocator::rescue(Cell cell) {
     if (!is_needed(value, state_.position) || place.is_literal) return;
     // Several slots may hold one value.
     for (Cell other = 0; other < slot_count(); ++other) {
-        if (state_.cells[other] == value && size_of(function_->layout->slots[other].type) >= size_of(place.type)) {
+        if (state_.cells[other] == value && fits_home(value, other)) {
             place.cell = other;
             return;
         }

@@ -110,6 +110,12 @@ private:
     size_t slot_count() const { return function_->layout->slots.size(); }
     // The parts of the state's arrays that mean something.
     std::array<std::span<ir::Value>, 4> values_in_use();
+    // Of entry_value().
+    ir::Type entry_type(ir::Slot slot) const;
+    // Whether the slot's home has room for all of the value.
+    bool fits_home(ir::Value value, ir::Slot slot) const {
+        return size_of(function_->layout->slots[slot].type_for(places_[value].type)) >= size_of(places_[value].type);
+    }
     void reset_places(ir::BlockId block);
     void visit_get(ir::Value value, ir::Slot slot);
     void visit_set(ir::Value value, ir::Slot slot, bool persists);

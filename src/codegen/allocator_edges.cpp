@@ -68,12 +68,13 @@ Allocator::Bookmark Allocator::bookmark() {
 void Allocator::resume(const Bookmark& bookmark) {
     static_cast<Progress&>(state_) = bookmark;
     is_leaving_ = false;
-    for (const Value* next = &bookmarked_values_[bookmark.first_value]; const std::span<Value> values : values_in_use()) {
+    for (const Value* next = &bookmarked_values_[bookmark.first_value];
+         const std::span<Value> values : values_in_use()) {
         next = std::ranges::copy_n(next, std::ssize(values), values.begin()).in;
     }
     for (const Slot slot : state_.assignment->residents()) {
         const Value value = entry_value(slot);
-        places_[value] = {.end = state_.slots[slot] == value ? ir::never : 0, .type = function_->layout->slots[slot].type};
+        places_[value] = {.end = state_.slots[slot] == value ? ir::never : 0, .type = entry_type(slot)};
     }
     reset_places(state_.block);
     for (const Register reg : file_->general.all() | file_->vector.all()) {
@@ -81,7 +82,7 @@ void Allocator::resume(const Bookmark& bookmark) {
     }
     for (Slot slot = 0; slot < slot_count(); ++slot) {
         const Value value = state_.cells[slot];
-        if (value && size_of(function_->layout->slots[slot].type) >= size_of(places_[value].type)) {
+        if (value && fits_home(value, slot)) {
             places_[value].cell = slot;
         }
     }
@@ -113,9 +114,10 @@ Register Allocator::leave(const Assignment& target, ir::SlotSet observed, Value 
     for (const Slot slot : (state_.unsettled | state_.assignment->differences(target)) & observed) {
         if (is_settled(slot, target)) continue;
         const Register reg = target.register_of(slot);
+        const Value value = state_.slots[slot];
         moves_.push_back({reg == no_register ? Location::in_cell(slot) : Location::in_register(reg),
-                          state_.slots[slot] ? location(state_.slots[slot]) : Location::in_cell(slot),
-                          function_->layout->slots[slot].type});
+                          value ? location(value) : Location::in_cell(slot),
+                          value ? function_->layout->slots[slot].type_for(places_[value].type) : entry_type(slot)});
     }
     Register carrier = file_->jump_target;
     if (carried) {

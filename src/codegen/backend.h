@@ -7,6 +7,7 @@
 #include "codegen/control_block.h"
 #include "codegen/emitter.h"
 #include "codegen/frame.h"
+#include "codegen/lowering/lower.h"
 #include "ir/passes/liveness.h"
 #include "support/system/pages.h"
 
@@ -15,7 +16,8 @@ namespace transom::codegen {
 struct CompileOptions {
     bool guest_is_near = false;  // The code will land within Geometry::guest_reach of the function's address.
     bool counts_returns = false;
-    Frame* frame = nullptr;  // Of a procedure.
+    Frame* frame = nullptr;           // Of a procedure.
+    unsigned* evaluations = nullptr;  // Counts the operations that are wholly left to evaluate().
 };
 
 // A back end compiles either for one guest, after start(), or procedures.
@@ -44,6 +46,7 @@ public:
     // code is compiled, patched or run.
     virtual void start(const ir::StateLayout& layout, u8* runtime) = 0;
     virtual const Assignment& convention() const = 0;
+    virtual const Repertoire& repertoire() const = 0;
 
     // The result lasts until the next call.
     virtual const Code& compile(const ir::Function& function, const ir::Liveness& liveness, CompileOptions options) = 0;

@@ -5,7 +5,11 @@
 #include <atomic>
 
 #include "codegen/host_registers.h"
-#include "ir/evaluate.h"
+#include "ir/wide.h"
+
+// The distance of a field of the control block from the guest's state.
+#define CONTROL_OFFSET(field) \
+    (static_cast<i32>(offsetof(codegen::ControlBlock, field)) - static_cast<i32>(sizeof(codegen::ControlBlock)))
 
 namespace transom::codegen {
 
@@ -17,10 +21,12 @@ u64 evaluate_pending(void* state, u64, u64, u64, u64);
 void evaluate_for_frame(void* state);
 
 struct alignas(16) ControlBlock {
-    HostRegisters captured;  // The registers at a stop that a side table describes; `pc` is its key.
-    std::array<u128, spill_count> spills;
-    ir::Operands operands;  // Of a helper.
-    ir::Inst evaluated;     // The operation that the back end has no code for.
+    std::array<ir::Wide, spill_count + 1> spills;  // One more, so that they can be aligned.
+    std::array<u128, 32> captured_uppers;          // Of the vector registers, on a host that has V256.
+    HostRegisters captured;     // The registers at a stop that a side table describes; `pc` is its key.
+    std::array<u128, 2> spare;  // For the expansions of lowering.
+    ir::Operands operands;      // Of a helper.
+    ir::Inst evaluated;         // The operation that the back end has no code for.
     ir::Stop stop;
     decltype(&evaluate_pending) first_helper = evaluate_pending;  // See helper_offset.
     u64 translator_stack;

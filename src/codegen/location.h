@@ -13,8 +13,10 @@ constexpr Cell no_cell = 0xffff;
 // From the start of the guest's state.
 inline i32 offset_of(Cell cell, const ir::StateLayout& layout) {
     if (cell < ir::max_slots) return layout.slots[cell].offset;
-    return static_cast<i32>(offsetof(ControlBlock, spills) + sizeof(u128) * (cell - ir::max_slots) -
-                            sizeof(ControlBlock));
+    // The first spills are the nearest, and none straddles cache lines.
+    constexpr i32 size = sizeof(ir::Wide);
+    constexpr i32 end = (CONTROL_OFFSET(spills) + i32{sizeof ControlBlock::spills}) & -size;
+    return end - size * static_cast<i32>(cell - ir::max_slots + 1);
 }
 
 struct Location {

@@ -46,8 +46,8 @@ void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& l
         if (parent == no_loop) continue;
         loops_[parent].work += loops_[id].work;
         for (Slot slot = 0; slot < function.layout->slots.size(); ++slot) {
- loops_[parent].demand[slot] += loops_[id].demand[slot];
-}
+            loops_[parent].demand[slot] += loops_[id].demand[slot];
+        }
     }
     for (LoopId id = loops_.size(); id-- > 0;) {
         Loop& loop = loops_[id];
@@ -91,12 +91,7 @@ void LoopAssignments::measure(const ir::Block& block, const ir::Liveness& livene
 }
 
 void LoopAssignments::depart(LoopId from, ir::BlockId to, float frequency) {
-    LoopId reached = to == ir::no_block ? no_loop : function_->blocks[to].loop;
-    for (; from != no_loop; from = function_->loops[from].parent) {
-        while (reached < from) reached = function_->loops[reached].parent;
-        if (reached == from) return;
-        loops_[from].departures += frequency;
-    }
+    function_->for_each_loop_left(from, to, [&](LoopId id) { loops_[id].departures += frequency; });
 }
 
 bool LoopAssignments::improve(Loop& loop, bool is_float) const {

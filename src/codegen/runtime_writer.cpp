@@ -30,6 +30,8 @@ Routines RuntimeWriter::write() {
     const u32 keeps_most = add_helper_stub(RegisterSet::all() - extras_);
     routines.call_helper = {keeps_pinned, keeps_most,
                             extras_.empty() ? keeps_most : add_helper_stub(RegisterSet::all())};
+    routines.call_helper_wide = offset();
+    write_call_helper_wide();
     return routines;
 }
 

@@ -19,6 +19,7 @@ struct Routines {
     // These keep all registers for a side table. The second expects its key in ControlBlock::captured.
     u32 stop_from_stub, capture;
     std::array<u32, 3> call_helper;  // By Kept.
+    u32 call_helper_wide;            // On a host that has V256, keeps all of every register.
 };
 
 class RuntimeWriter {
@@ -44,6 +45,7 @@ protected:
     virtual void note_stub_key() = 0;
     virtual void capture_registers() = 0;
     virtual void write_call_helper(RegisterSet kept) = 0;
+    virtual void write_call_helper_wide() {}
 
     void transfer_pinned(bool stores);
 

@@ -39,6 +39,8 @@ void Selector::select(const ir::Inst& inst) {
     start_operation(inst);
     with_slow_paths([&] {
         if (select_in_family(inst)) return;
+        check(inst.type != Type::V256, "a wide operation was not lowered");
+        if (options_.evaluations) ++*options_.evaluations;
         use_anywhere(inst);
         evaluation(inst, inst.gives_value() ? allocator_.result() : no_register)();
     });
@@ -59,6 +61,10 @@ bool Selector::select_in_family(const ir::Inst& inst) {
         case VectorShift:
         case VectorWidening:
         case VectorResize:
+        case VectorLong:
+        case VectorPairwise:
+        case VectorAcross:
+        case VectorWhole:
         case VectorMove:
         case VectorToInteger:
         case VectorFloat:
@@ -112,7 +118,8 @@ Selector::Arguments Selector::locate(std::span<const Value> values) const {
     Arguments arguments{};
     for (size_t i = 0; i < values.size(); ++i) {
         const ir::Inst& operand = definition(values[i]);
-        arguments[i] = {where(values[i]), operand.gives_float() ? operand.type : Type::I64};
+        const Type read = operand.type == Type::V256 ? Type::V128 : operand.type;
+        arguments[i] = {where(values[i]), operand.gives_float() ? read : Type::I64};
     }
     return arguments;
 }

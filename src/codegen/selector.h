@@ -9,13 +9,9 @@
 #include "codegen/backend.h"
 #include "codegen/runtime_writer.h"
 
-// The distance of a field of the control block from the guest's state.
-#define CONTROL_OFFSET(field) \
-    (static_cast<i32>(offsetof(codegen::ControlBlock, field)) - static_cast<i32>(sizeof(codegen::ControlBlock)))
-
 namespace transom::codegen {
 
-class Selector : public Emitter {
+class Selector : public Emitter, public Repertoire {
 public:
     Allocator& allocator() { return allocator_; }
     void select(const ir::Inst& inst) final;

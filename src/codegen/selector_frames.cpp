@@ -88,10 +88,10 @@ std::function<void()> Selector::evaluation_in_frame(const ir::Inst& inst, Regist
         if (allocator_.state().registers[reg] && reg != result) kept.add(reg);
     }
     return [this, inst, result, kept, operands = locate(inst.args)] {
-        constexpr i32 size = sizeof(ControlBlock);
+        constexpr i32 size = -CONTROL_OFFSET(captured);  // What lies below that is not needed.
         const Abi& abi = *options_.frame->abi;
         const auto transfer_kept = [&](bool stores) {
-            for (const Register reg : kept) transfer(stores, reg, CONTROL_OFFSET(spills) + 8 * reg);
+            for (const Register reg : kept) transfer(stores, reg, CONTROL_OFFSET(captured) + 8 * reg);
         };
         move_stack(-size);
         place_state(size);

@@ -35,41 +35,44 @@ public:
         }
     }
 
-    u128 expression(bool is_wanted) {
+    ir::Wide expression(bool is_wanted) {
         switch (const u8 tag = byte()) {
             case InCell: return cell(byte());
-            case Constant: return static_cast<u64>(number());
-            case GuestAddress: return pc_ + number();
+            case Constant: return {static_cast<u64>(number())};
+            case GuestAddress: return {pc_ + number()};
             case FloatConstant: {
                 const u64 low = number();
-                return low | u128{static_cast<u64>(number())} << 64;
+                const u128 bits = low | u128{static_cast<u64>(number())} << 64;
+                return {bits, bits};
             }
             case Operation: return operation(is_wanted);
             default: return in_register(tag);
         }
     }
 
-    u128 in_register(Register reg) const {
+    ir::Wide in_register(Register reg) const {
         const HostRegisters& registers = control_.captured;
-        return reg < first_vector_register ? registers.general[reg] : registers.vector[reg - first_vector_register];
+        if (reg < first_vector_register) return {registers.general[reg]};
+        return {registers.vector[reg - first_vector_register], control_.captured_uppers[reg - first_vector_register]};
     }
 
 private:
-    u128 cell(Cell cell) const {
-        u128 value = 0;
-        const size_t size = cell < ir::max_slots ? size_of(layout_.slots[cell].type) : sizeof value;
-        std::memcpy(&value, static_cast<const u8*>(control_.state()) + offset_of(cell, layout_), size);
+    ir::Wide cell(Cell cell) const {
+        ir::Wide value;
+        const size_t size = cell < ir::max_slots ? size_of(layout_.slots[cell].type_for(ir::Type::V256)) : sizeof value;
+        std::memcpy(static_cast<void*>(&value), static_cast<const u8*>(control_.state()) + offset_of(cell, layout_),
+                    size);
         return value;
     }
 
-    u128 operation(bool is_wanted) {
+    ir::Wide operation(bool is_wanted) {
         const ir::Inst inst{.op = static_cast<ir::Op>(byte()),
                             .type = static_cast<ir::Type>(byte()),
                             .options = static_cast<u16>(number()),
                             .immediate = number()};
-        ir::Operands operands{};
+        ir::WideOperands operands{};
         for (const u8 index : BitSet<u8>(byte())) operands[index] = expression(is_wanted);
-        return is_wanted ? evaluate(inst, operands, control_.soft_floats) : 0;
+        return is_wanted ? evaluate_wide(inst, operands, control_.soft_floats) : ir::Wide{};
     }
 
     const u8* next_;
@@ -133,12 +136,12 @@ ir::Stop restore_state(std::span<const u8> side_table, u32 host_offset, u64 pc, 
     // Expressions read the slots' homes, so none is written until all are known.
     std::array<u128, ir::max_slots> values;
     ir::SlotSet changed = convention.residents();
-    for (const ir::Slot slot : changed) values[slot] = reader.in_register(convention.register_of(slot));
+    for (const ir::Slot slot : changed) values[slot] = reader.in_register(convention.register_of(slot)).low;
     for (u8 tag = reader.byte(); tag != EndOfRecord; tag = reader.byte()) {
         if (tag == Detail) {
-            stop.detail = reader.expression(true);
+            stop.detail = reader.expression(true).low;
         } else {
-            values[tag] = reader.expression(true);
+            values[tag] = reader.expression(true).low;
             changed.add(tag);
         }
     }

@@ -31,31 +31,60 @@ constexpr Box inverse_box = [] {
     return box;
 }();
 
-// Also turns row r by r * turn columns.
-u128 substitute(u128 state, const Box& box, unsigned turn) {
-    return vector_of(Lane::I8, [&](unsigned n) { return box[lane_at(state, Lane::I8, (n + 4 * turn * n) % 16)]; });
+constexpr Box identity_box = [] {
+    Box box{};
+    for (unsigned n = 0; n < 256; ++n) box[n] = n;
+    return box;
+}();
+
+// Each byte of a mixed column is the sum of itself and the next three, times these factors.
+constexpr AesTable make_table(const Box& box, std::array<u8, 4> factors) {
+    AesTable table{};
+    for (unsigned byte = 0; byte < 256; ++byte) {
+        u32 column = 0;
+        for (unsigned k = 0; k < 4; ++k) column |= u32{multiply(box[byte], factors[k])} << (4 - k) % 4 * 8;
+        for (int row = 0; row < 4; ++row) table[row][byte] = std::rotl(column, 8 * row);
+    }
+    return table;
 }
 
-u128 mix_columns(u128 state, std::array<u8, 4> factors) {
-    return vector_of(Lane::I8, [&](unsigned n) {
-        u8 sum = 0;
-        for (unsigned k = 0; k < 4; ++k) sum ^= multiply(lane_at(state, Lane::I8, n / 4 * 4 + (n + k) % 4), factors[k]);
-        return sum;
-    });
-}
+constexpr std::array<u8, 4> mix{2, 3, 1, 1};
+constexpr std::array<u8, 4> unmix{14, 11, 13, 9};
+constexpr std::array<u8, 4> leave{1, 0, 0, 0};
+constexpr AesTable encrypt = make_table(forward_box, mix);
+constexpr AesTable encrypt_last = make_table(forward_box, leave);
+constexpr AesTable decrypt = make_table(inverse_box, unmix);
+constexpr AesTable decrypt_last = make_table(inverse_box, leave);
+constexpr AesTable unmix_columns = make_table(identity_box, unmix);
 
 }  // namespace
 
-u128 aes_step(AesStep step, u128 state, u128 key) {
-    constexpr std::array<u8, 4> mix{2, 3, 1, 1};
-    constexpr std::array<u8, 4> unmix{14, 11, 13, 9};
+const AesTable& aes_table(AesStep step) {
     switch (step) {
-        case AesStep::Encrypt: return mix_columns(substitute(state, forward_box, 1), mix) ^ key;
-        case AesStep::EncryptLast: return substitute(state, forward_box, 1) ^ key;
-        case AesStep::Decrypt: return mix_columns(substitute(state, inverse_box, 3), unmix) ^ key;
-        case AesStep::DecryptLast: return substitute(state, inverse_box, 3) ^ key;
-        default: return mix_columns(state, unmix);
+        case AesStep::Encrypt: return encrypt;
+        case AesStep::EncryptLast: return encrypt_last;
+        case AesStep::Decrypt: return decrypt;
+        case AesStep::DecryptLast: return decrypt_last;
+        default: return unmix_columns;
     }
+}
+
+// Row r turns by r columns, one way or the other.
+unsigned aes_source_byte(AesStep step, unsigned n) {
+    if (step == AesStep::UnmixColumns) return n;
+    const unsigned turn = step == AesStep::Encrypt || step == AesStep::EncryptLast ? 1 : 3;
+    return (n + 4 * turn * n) % 16;
+}
+
+u128 aes_step(AesStep step, u128 state, u128 key) {
+    const u128 mixed = vector_of(Lane::I32, [&](unsigned column) {
+        u32 sum = 0;
+        for (unsigned row = 0; row < 4; ++row) {
+            sum ^= aes_table(step)[row][lane_at(state, Lane::I8, aes_source_byte(step, 4 * column + row))];
+        }
+        return sum;
+    });
+    return step == AesStep::UnmixColumns ? mixed : mixed ^ key;
 }
 
 }  // namespace transom::ir

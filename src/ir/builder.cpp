@@ -1,5 +1,6 @@
 #include "ir/builder.h"
 
+#include "ir/masked.h"
 #include "support/bits.h"
 
 namespace transom::ir {
@@ -70,6 +71,16 @@ void Builder::set(Slot slot, Operand operand) {
     append({.op = Op::set, .type = function_.layout->slots[slot].type, .options = slot, .args = {value}});
 }
 
+Value Builder::get_whole(Slot slot) {
+    const Value low = get(slot);
+    return join(low, get(function_.layout->slots[slot].upper));
+}
+
+void Builder::set_whole(Slot slot, Value value) {
+    set(slot, low_half(value));
+    set_upper(slot, upper_half(value));
+}
+
 void Builder::discard(Slot slot) {
     touched_.written.add(slot);
     if (function_[slots_[slot]].op != Op::undefined) set(slot, append({.op = Op::undefined}));
@@ -134,14 +145,14 @@ Value Builder::select(Value condition, Operand if_true, Operand if_false) {
 Value Builder::floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate) {
     // As a step of its own, making a NaN canonical can be left out wherever the result only feeds more arithmetic.
     const bool in_two_steps =
-        options.nans == NanRule::Canonical && type != Type::V128 && (has(op, Basic) || op == Op::fconvert);
+        options.nans == NanRule::Canonical && !is_vector(type) && (has(op, Basic) || op == Op::fconvert);
     if (in_two_steps) options.nans = NanRule::Any;
     const Value result = emit(op, type, operands, std::bit_cast<u16>(options), immediate);
     return in_two_steps ? emit(Op::canonicalize, type, {result}) : result;
 }
 
-Value Builder::memory_access(Op op, Type type, Access access, Address address, Value value) {
-    if (!is_integer(type)) access.size = size_of(type);
+Value Builder::memory_access(Op op, Type type, Access access, Address address, Value c, Value d) {
+    if (!is_integer(type) && !is_masked(op)) access.size = size_of(type);
     if (const auto index = constant_of(address.index)) {
         const u64 sum = address.displacement + (static_cast<u64>(*index) << address.scale);
         if (fits_signed(sum, 32)) address = {address.base, static_cast<i64>(sum)};
@@ -156,8 +167,13 @@ Value Builder::memory_access(Op op, Type type, Access access, Address address, V
     return append({.op = op,
                    .type = type,
                    .options = std::bit_cast<u16>(access),
-                   .args = {address.base, address.index, value},
+                   .args = {address.base, address.index, c, d},
                    .immediate = address.displacement});
+}
+
+Address Builder::further(const Address& address, i64 distance) {
+    if (!fits_signed(address.displacement + distance, 32)) return {address_of(address), distance};
+    return {address.base, address.displacement + distance, address.index, address.scale};
 }
 
 Value Builder::load(Type type, Access access, const Address& address) {
@@ -168,12 +184,12 @@ void Builder::store(Type type, Access access, const Address& address, Operand va
     memory_access(Op::store, type, access, address, value_of(value));
 }
 
-void Builder::store_pair(Access access, const Address& address, Value low, Value high) {
-    Inst& inst = function_[memory_access(Op::store, Type::V128, access, address, low)];
-    access = inst.access();
-    access.size *= 2;
-    inst.options = std::bit_cast<u16>(access);
-    inst.args[3] = high;
+Value Builder::load_masked(Type type, Access lanes, const Address& address, Value mask) {
+    return memory_access(Op::load_masked, type, lanes, address, mask);
+}
+
+void Builder::store_masked(Type type, Access lanes, const Address& address, Value mask, Value value) {
+    memory_access(Op::store_masked, type, lanes, address, mask, value);
 }
 
 Value Builder::atomic(AtomicKind kind, u8 size, Value address, Operand value) {

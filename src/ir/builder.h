@@ -2,10 +2,10 @@
 // holds, so a front end can be naive: whatever it builds and does not use disappears.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <optional>
 #include <utility>
-#include <algorithm>
 
 #include "ir/function.h"
 
@@ -30,6 +30,11 @@ struct Address {
     Value index = no_value;
     u8 scale = 0;
 };
+
+// Of a load, a store or their kin.
+inline Address address_in(const Inst& inst) {
+    return {inst.args[0], inst.immediate, inst.args[1], inst.access().scale};
+}
 
 class Builder {
 public:
@@ -65,6 +70,10 @@ public:
 
     Value get(Slot slot);
     void set(Slot slot, Operand operand);
+    // For a slot that has an upper one: both as a V256, or the upper half alone.
+    Value get_whole(Slot slot);
+    void set_whole(Slot slot, Value value);
+    void set_upper(Slot slot, Value value) { set(function_.layout->slots[slot].upper, value); }
     // Says that nothing reads the slot before it is next set.
     void discard(Slot slot);
     // What this block has put in a slot or read from it, or no_value.
@@ -116,10 +125,17 @@ public:
     Value vector(Op op, Lane lane, std::array<Operand, 4> operands, i64 immediate = 0) {
         return floating(op, Type::V128, FloatOptions{.lane = lane}, operands, immediate);
     }
+    Value join(Value low, Value upper) { return emit(Op::vjoin, Type::V256, {low, upper}); }
+    // Any value will do as its own low half, but one that was joined is better taken apart.
+    Value low_half(Value a) const { return function_[a].op == Op::vjoin ? function_[a].args[0] : a; }
+    Value upper_half(Value a) { return emit(Op::vupper, Type::V128, {a}); }
 
+    // That many bytes on.
+    Address further(const Address& address, i64 distance);
     Value load(Type type, Access access, const Address& address);
     void store(Type type, Access access, const Address& address, Operand value);
-    void store_pair(Access access, const Address& address, Value low, Value high);
+    Value load_masked(Type type, Access lanes, const Address& address, Value mask);
+    void store_masked(Type type, Access lanes, const Address& address, Value mask, Value value);
     Value atomic(AtomicKind kind, u8 size, Value address, Operand value);
     Value compare_exchange(u8 size, Value address, Operand expected, Operand desired);
     void fence(unsigned order) { emit(Op::fence, Type::I64, {}, order); }
@@ -161,15 +177,15 @@ private:
         return static_cast<Value>(&added - function_.insts.data());
     }
     void touch(Slot slot) {
- if (!touched_.written.contains(slot)) touched_.read.add(slot);
- }
+        if (!touched_.written.contains(slot)) touched_.read.add(slot);
+    }
     void forget_slots() {
         std::fill_n(slots_.begin(), function_.layout->slots.size(), no_value);
         singles_ = {};
     }
     Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }
     Inst test_of(Op op, Value condition);
-    Value memory_access(Op op, Type type, Access access, Address address, Value value);
+    Value memory_access(Op op, Type type, Access access, Address address, Value c, Value d = no_value);
     i64 add_edge(const Edge& edge);
     u128 literal_of(const Inst& inst) const;
 
@@ -179,7 +195,9 @@ private:
     Value fold_with_constant(Inst& inst, i64 number);
     Value fold_extension(Inst& inst);
     Value fold_comparison(Inst& inst);
-    Value fold_vector(Inst& inst);  // In folding_vector.cpp.
+    // In folding_vector.cpp.
+    Value fold_vector(Inst& inst);
+    Value fold_halves(const Inst& inst);
 
     Function& function_;
     bool host_has_carry_;

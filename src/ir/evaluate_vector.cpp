@@ -4,6 +4,7 @@
 #include "ir/aes.h"
 #include "ir/evaluate.h"
 #include "ir/sha.h"
+#include "ir/strings.h"
 #include "ir/vector.h"
 #include "support/check.h"
 
@@ -46,9 +47,12 @@ u64 lane_arithmetic(Op op, unsigned bits, u64 a, u64 b) {
         case Op::vmax_signed: return std::max(signed_a, signed_b);
         case Op::vmax_unsigned: return std::max(a, b);
         case Op::vabs: return signed_a < 0 ? -a : a;
+        case Op::vdistance_unsigned: return std::max(a, b) - std::min(a, b);
+        case Op::vpopcount: return std::popcount(a);
         case Op::vapply_sign: return signed_b < 0 ? -a : b == 0 ? 0 : a;
         case Op::vequal: return -u64{a == b};
         case Op::vgreater: return -u64{signed_a > signed_b};
+        case Op::vgreater_unsigned: return -u64{a > b};
         case Op::vshl:
         case Op::vshl_each: return b < bits ? a << b : 0;
         case Op::vshr:
@@ -67,6 +71,8 @@ u64 widening_arithmetic(Op op, Lanes a, Lanes b, unsigned n) {
     switch (op) {
         case Op::vmul_even_signed: return product(n);
         case Op::vmul_even_unsigned: return a[n] * b[n];
+        case Op::vadd_pairs_widen_signed: return a.as_signed(n) + a.as_signed(n + 1);
+        case Op::vadd_pairs_widen_unsigned: return a[n] + a[n + 1];
         case Op::vdot_pairs: return product(n) + product(n + 1);
         default: return saturate_signed(product(n) + product(n + 1), 2 * bits_in(a.lane));
     }
@@ -77,6 +83,10 @@ u64 rearranged_lane(const Inst& inst, Lanes a, Lanes b, Lanes c, unsigned n) {
     const auto joined = [&](unsigned k) { return k < count ? a[k] : b[k - count]; };
     switch (inst.op) {
         case Op::vselect: return c.as_signed(n) < 0 ? b[n] : a[n];
+        case Op::vselect_bits: return (b[n] & c[n]) | (a[n] & ~c[n]);
+        case Op::vunzip_even: return joined(2 * n);
+        case Op::vunzip_odd: return joined(2 * n + 1);
+        case Op::vlookup_bounded: return b[n] < count ? a[b[n]] : 0;
         case Op::vshuffle: return joined(picked_lane(inst.immediate, n));
         case Op::vinterleave_low: return joined(n % 2 * count + n / 2);
         case Op::vinterleave_high: return joined(n % 2 * count + (n + count) / 2);
@@ -87,6 +97,29 @@ u64 rearranged_lane(const Inst& inst, Lanes a, Lanes b, Lanes c, unsigned n) {
         case Op::vinsert: return n == inst.immediate ? b[0] : a[n];
         default: internal_error("not a vector operation");
     }
+}
+
+// For the families that apply another operation in some arrangement.
+u128 arranged_arithmetic(Op op, Lanes a, Lanes b) {
+    const unsigned bits = bits_in(a.lane);
+    const unsigned count = count_of(a.lane);
+    const Op step = step_of(op);
+    if (is_in(op, Family::VectorLong)) {
+        const auto extended = [&](Lanes x, unsigned n) {
+            return widens_signed(op) ? x.as_signed(n) : static_cast<i64>(x[n]);
+        };
+        return vector_of(integer_lane(bits / 4),
+                         [&](unsigned n) { return lane_arithmetic(step, 2 * bits, extended(a, n), extended(b, n)); });
+    }
+    if (is_in(op, Family::VectorPairwise)) {
+        return vector_of(a.lane, [&](unsigned n) {
+            const Lanes& source = 2 * n < count ? a : b;
+            return lane_arithmetic(step, bits, source[2 * n % count], source[2 * n % count + 1]);
+        });
+    }
+    u64 combined = a[0];
+    for (unsigned n = 1; n < count; ++n) combined = lane_arithmetic(step, bits, combined, a[n]) & low_mask(bits);
+    return combined;
 }
 
 u64 sum_differences(Lanes a, unsigned a_start, Lanes b, unsigned b_start, unsigned count) {
@@ -115,56 +148,6 @@ u64 signs_of(Lanes a) {
     return signs;
 }
 
-struct String {
-    std::array<i32, 16> elements{};
-    unsigned length = 0;
-};
-
-String string_of(Lanes lanes, bool is_signed, bool has_length, unsigned length) {
-    String string;
-    const unsigned limit = has_length ? std::min(length, count_of(lanes.lane)) : count_of(lanes.lane);
-    for (unsigned& n = string.length; n < limit && (has_length || lanes[n] != 0); ++n) {
-        string.elements[n] = is_signed ? lanes.as_signed(n) : static_cast<i64>(lanes[n]);
-    }
-    return string;
-}
-
-bool matches_at(unsigned kind, const String& a, const String& b, unsigned n, unsigned count) {
-    const i32 element = b.elements[n];
-    switch (kind) {
-        case string_match::any:
-            return n < b.length && std::count(&a.elements[0], a.elements.data() + a.length, element);
-        case string_match::ranges:
-            for (unsigned k = 0; k + 1 < a.length; k += 2) {
-                if (a.elements[k] <= element && element <= a.elements[k + 1]) return n < b.length;
-            }
-            return false;
-        case string_match::each: return (n < a.length) == (n < b.length) && a.elements[n] == element;
-        default:
-            for (unsigned k = 0; k < a.length && n + k < count; ++k) {
-                if (n + k >= b.length || a.elements[k] != b.elements[n + k]) return false;
-            }
-            return true;
-    }
-}
-
-u64 match_strings(const Inst& inst, const Operands& operands) {
-    const unsigned mode = inst.immediate;
-    const Lane lane = mode & string_match::wide ? Lane::I16 : Lane::I8;
-    const auto string = [&](int n) {
-        return string_of({operands[n], lane}, mode & string_match::is_signed, mode & string_match::has_lengths,
-                         operands[n + 2]);
-    };
-    const String a = string(0);
-    const String b = string(1);
-    u64 matches = 0;
-    for (unsigned n = 0; n < count_of(lane); ++n) {
-        matches |= u64{matches_at(mode & string_match::kind_mask, a, b, n, count_of(lane))} << n;
-    }
-    if (!(mode & string_match::negate)) return matches;
-    return matches ^ low_mask(mode & string_match::negate_only_valid ? b.length : count_of(lane));
-}
-
 }  // namespace
 
 u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {
@@ -185,6 +168,8 @@ u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironmen
         case Op::vmul_even_unsigned:
         case Op::vdot_pairs:
         case Op::vdot_pairs_mixed:
+        case Op::vadd_pairs_widen_signed:
+        case Op::vadd_pairs_widen_unsigned:
             return vector_of(integer_lane(bits / 4), [&](unsigned n) { return widening_arithmetic(op, a, b, 2 * n); });
         case Op::vextend_signed: return vector_of(Lane(immediate), [&](unsigned n) { return a.as_signed(n); });
         case Op::vextend_unsigned: return vector_of(Lane(immediate), [&](unsigned n) { return a[n]; });
@@ -208,9 +193,11 @@ u128 evaluate_vector(const Inst& inst, const Operands& operands, FloatEnvironmen
         case Op::vmul_carryless: return multiply_carryless(a[immediate & 1], b[immediate >> 4 & 1]);
         case Op::vaes: return aes_step(static_cast<AesStep>(immediate), a.bits, b.bits);
         case Op::vsha: return sha_step(static_cast<ShaStep>(immediate), a.bits, b.bits, operands[2]);
-        case Op::vmatch_strings: return match_strings(inst, operands);
+        case Op::vmatch_strings: return match_strings(immediate, operands);
         default: break;
     }
+    if (is_in(op, Family::VectorLong, Family::VectorPairwise, Family::VectorAcross))
+        return arranged_arithmetic(op, a, b);
     if (is_in(op, Family::VectorArithmetic, Family::VectorShift))
         return vector_of(lane, [&](unsigned n) { return lane_arithmetic(op, bits, a[n], b[n]); });
     return vector_of(lane, [&](unsigned n) { return rearranged_lane(inst, a, b, {operands[2], lane}, n); });

@@ -30,7 +30,7 @@ unsigned unsigned_width(const Function& function, Value value, int depth) {
         case Op::compare:
         case Op::vtest:
         case Op::fcompare: return 1;
-        case Op::vsigns: return count_of(lane_of(inst));
+        case Op::vsigns: return count_of(lane_of(inst), inst.type);
         case Op::vextract: return bits_in(lane_of(inst));
         case Op::vmatch_strings: return 16;
         case Op::frelation:
@@ -49,7 +49,7 @@ unsigned unsigned_width(const Function& function, Value value, int depth) {
         case Op::shr: return std::min(full - constant_count(function, inst), of(0));
         case Op::select: return std::max(of(2), of(3));
         case Op::float_to_int: return 64;
-        default: return full;
+        default: return is_in(inst.op, Family::VectorAcross) ? bits_in(lane_of(inst)) : full;
     }
 }
 
@@ -104,6 +104,7 @@ Value Builder::fold(Inst& inst) {
     if (inst.op == Op::nan_unbox && function_[a].op == Op::nan_box) return a;
     if (inst.op == Op::nan_box && function_[a].op == Op::nan_box) return a;
     if (!a && !b) return no_value;
+    if (inst.type == Type::V256 || inst.op == Op::vupper) return fold_vector(inst);
     if (const Value folded = fold_literals(inst)) return folded;
     if (inst.gives_float() || !is_integer(inst.type)) return fold_vector(inst);
 

@@ -19,24 +19,44 @@ Value Builder::fold_vector(Inst& inst) {
         case Op::vequal: return a == b ? float_constant(inst.type, ~u128{0}) : no_value;
         case Op::fand:
         case Op::fior: return a == b && first.type == inst.type ? a : no_value;
+        case Op::vjoin:
+        case Op::vupper: return fold_halves(inst);
         case Op::vtest:
             if (a == b && first.op == Op::fand) inst.args = first.args;
             return no_value;
         case Op::vshuffle: {
             if (a == b) {
                 const u64 pattern = inst.immediate;
-                inst.immediate =
-                    shuffle_pattern(lane, [&](unsigned n) { return picked_lane(pattern, n) % count_of(lane); });
+                inst.immediate = shuffle_pattern(
+                    lane, [&](unsigned n) { return picked_lane(pattern, n) % count_of(lane); }, inst.type);
                 b = no_value;
             }
-            const u64 identity = shuffle_pattern(lane, [](unsigned n) { return n; });
-            return static_cast<u64>(inst.immediate) == identity && first.type == Type::V128 ? a : no_value;
+            const u64 identity = shuffle_pattern(lane, [&](unsigned n) { return n % count_of(lane); }, inst.type);
+            return static_cast<u64>(inst.immediate) == identity && is_vector(first.type) ? a : no_value;
         }
         case Op::vinsert_low:
             if (is_zero(a)) return vector(Op::vkeep_low, lane, {b});
             return a == b ? a : no_value;
         default: return no_value;
     }
+}
+
+// A literal has the same bits in both halves.
+Value Builder::fold_halves(const Inst& inst) {
+    const auto [a, b, c, d] = inst.args;
+    const Inst first = function_[a];
+    const Inst second = function_[b];
+    const bool is_literal = first.op == Op::float_constant;
+    if (inst.op == Op::vupper) {
+        if (is_literal) return float_constant(Type::V128, literal_of(first));
+        return first.op == Op::vjoin ? first.args[1] : no_value;
+    }
+    if (is_literal && second.op == Op::float_constant && literal_of(first) == literal_of(second)) {
+        return float_constant(Type::V256, literal_of(first));
+    }
+    const bool has_that_upper =
+        (second.op == Op::vupper && second.args[0] == a) || (first.op == Op::vjoin && first.args[1] == b);
+    return has_that_upper ? a : no_value;
 }
 
 }  // namespace transom::ir

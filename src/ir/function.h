@@ -61,6 +61,7 @@ struct Block {
     float frequency = 1;
     bool is_entry = false;  // Other functions may jump here.
     SlotSet dead;           // Those that nothing reads before they are next set, if the front end knows.
+    SlotSet whole;          // Those that hold a V256 on entry, in place of their upper slots.
 };
 
 struct Loop {
@@ -93,6 +94,16 @@ struct Function {
         return (id + 1 < blocks.size() ? blocks[id + 1].first_edge : edges.size()) - blocks[id].first_edge;
     }
     bool is_loop_header(BlockId id) const { return blocks[id].loop != no_loop && loops[blocks[id].loop].header == id; }
+    // Visits the loops that a jump from inside `from` leaves, innermost first.
+    template <typename Visit>
+    void for_each_loop_left(LoopId from, BlockId to, Visit visit) const {
+        LoopId reached = to == no_block ? no_loop : blocks[to].loop;
+        for (; from != no_loop; from = loops[from].parent) {
+            while (reached < from) reached = loops[reached].parent;
+            if (reached == from) return;
+            visit(from);
+        }
+    }
     // Whether the value is a known guest address that moves with this function.
     bool is_code_address(Value value) const {
         return insts[value].op == (pc < fixed_address_limit ? Op::constant : Op::address);

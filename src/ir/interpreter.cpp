@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "ir/evaluate.h"
+#include "ir/masked.h"
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
+#include "support/check.h"
 
 namespace transom::ir {
 namespace {
@@ -28,15 +29,21 @@ u64 combine(AtomicKind kind, unsigned bits, u64 old, u64 operand) {
 
 class Run {
 public:
-    Run(const Function& function, std::span<u128> values, void* state, FloatEnvironment& environment)
+    Run(const Function& function, std::span<Wide> values, void* state, FloatEnvironment& environment)
         : function_(function), values_(values), state_(static_cast<u8*>(state)), environment_(environment) {}
 
     Stop to_end() {
         for (position_ = function_.blocks[0].begin; !stop_;) {
             const Inst& inst = function_[position_];
-            u128& result = values_[position_++];
-            for (size_t i = 0; i < operands_.size(); ++i) operands_[i] = values_[inst.args[i]];
-            result = execute(inst);
+            Wide& result = values_[position_++];
+            for (size_t i = 0; i < operands_.size(); ++i) operands_[i] = values_[inst.args[i]].low;
+            if (is_in(inst.op, Family::Memory)) {
+                result = access_memory(inst);
+            } else if (inst.type == Type::V256 || inst.op == Op::vupper) {
+                result = execute_wide(inst);
+            } else {
+                result.low = execute(inst);
+            }
         }
         return *stop_;
     }
@@ -58,11 +65,6 @@ private:
             case Op::float_flags: return environment_.flags;
             case Op::keep_float_flags: environment_.flags &= a; break;
             case Op::set_float_control: environment_.control = a; break;
-            case Op::load:
-            case Op::store: return transfer(inst);
-            case Op::atomic:
-            case Op::compare_exchange: return exchange(inst);
-            case Op::fence: __atomic_thread_fence(__ATOMIC_SEQ_CST); break;
             case Op::call_helper: return inst.helper().function(state_, a, b, c, d);
             case Op::call_helper_if: return a ? inst.helper().function(state_, b, c, d, 0) : b;
             case Op::stop_if:
@@ -88,25 +90,105 @@ private:
 
     u8* home(const Inst& inst) const { return state_ + function_.layout->slots[inst.slot()].offset; }
 
-    u128 transfer(const Inst& inst) {
-        const Access access = inst.access();
-        const u64 address = operands_[0] + (operands_[1] << access.scale) + inst.immediate;
-        auto* const memory = reinterpret_cast<void*>(address);
-        u128 loaded = 0;
-        if (access.aligned && address % access.size != 0) {
-            stop_at(inst, StopReason::MisalignedAccess, address);
-        } else if (!(inst.op == Op::load ? try_copy(&loaded, memory, access.size)
-                                         : try_store(address, &operands_[2], access.size))) {
-            stop_at(inst, StopReason::MemoryFault, address);
-        }
-        return access.is_signed ? sign_extend(loaded, 8 * access.size) & low_mask(bits_in(inst.type)) : loaded;
+    const Wide& operand(const Inst& inst, size_t position) const { return values_[inst.args[position]]; }
+
+    Wide execute_wide(const Inst& inst) {
+        if (inst.op == Op::float_constant)
+            return {function_.literals[inst.immediate], function_.literals[inst.immediate]};
+        return evaluate_wide(inst, {operand(inst, 0), operand(inst, 1), operand(inst, 2), operand(inst, 3)},
+                             environment_);
     }
 
-    static bool try_store(u64 address, const u128* value, unsigned size) {
-        const auto is_writable = [](u64 byte) {
-            u128 expected = 0;
-            return try_compare_exchange(reinterpret_cast<void*>(byte), 1, expected, 0);
-        };
+    Wide access_memory(const Inst& inst) {
+        switch (inst.op) {
+            case Op::load:
+            case Op::load_acquire: return transfer(inst, nullptr);
+            case Op::store: return transfer(inst, &operand(inst, 2));
+            case Op::store_release: transfer(inst, &operand(inst, 2)); [[fallthrough]];
+            case Op::fence: __atomic_thread_fence(__ATOMIC_SEQ_CST); return {};
+            case Op::load_masked:
+            case Op::gather: return load_lanes(inst);
+            case Op::store_masked: store_lanes(inst); return {};
+            case Op::atomic:
+            case Op::compare_exchange: return {exchange(inst)};
+            case Op::compare_exchange_vector: {
+                const auto address = static_cast<u64>(operands_[0]);
+                u128 found = operands_[1];
+                if (!try_compare_exchange(reinterpret_cast<void*>(address), sizeof found, found, operands_[2])) {
+                    stop_at(inst, StopReason::MemoryFault, address);
+                }
+                return {found};
+            }
+            default: internal_error("only lowered code has this operation");
+        }
+    }
+
+    u64 address_of(const Inst& inst) const {
+        return operands_[0] + (operands_[1] << inst.access().scale) + inst.immediate;
+    }
+
+    Wide transfer(const Inst& inst, const Wide* stored) {
+        const Access access = inst.access();
+        const u64 address = address_of(inst);
+        Wide loaded;
+        if (access.aligned && address % access.size != 0) {
+            stop_at(inst, StopReason::MisalignedAccess, address);
+        } else if (!(stored ? try_store(address, stored, access.size)
+                            : try_copy(&loaded, reinterpret_cast<void*>(address), access.size))) {
+            stop_at(inst, StopReason::MemoryFault, address);
+        }
+        if (access.is_signed) loaded.low = sign_extend(loaded.low, 8 * access.size) & low_mask(bits_in(inst.type));
+        return loaded;
+    }
+
+    bool picks_lane(const Inst& inst, unsigned n) const {
+        return operand(inst, 2).at(masked_lane(inst), n) >> (bits_in(masked_lane(inst)) - 1) != 0;
+    }
+
+    u64 address_of_lane(const Inst& inst, unsigned n) const {
+        const Access access = inst.access();
+        if (inst.op != Op::gather) return address_of(inst) + n * access.size;
+        const u64 index = operand(inst, 1).at(integer_lane(inst.immediate), n);
+        return operands_[0] +
+               ((access.is_signed ? static_cast<u64>(sign_extend(index, 8 * inst.immediate)) : index) << access.scale);
+    }
+
+    Wide load_lanes(const Inst& inst) {
+        Wide loaded;
+        for (unsigned n = 0; n < masked_lane_count(inst) && !stop_; ++n) {
+            u64 element = inst.op == Op::gather ? operand(inst, 3).at(masked_lane(inst), n) : 0;
+            const u64 address = address_of_lane(inst, n);
+            if (picks_lane(inst, n) && !try_copy(&element, reinterpret_cast<void*>(address), inst.access().size)) {
+                stop_at(inst, StopReason::MemoryFault, address);
+            }
+            loaded.put(masked_lane(inst), n, element);
+        }
+        return loaded;
+    }
+
+    // Every lane is tried before any is changed.
+    void store_lanes(const Inst& inst) {
+        const unsigned size = inst.access().size;
+        for (const bool only_tries : {true, false}) {
+            for (unsigned n = 0; n < masked_lane_count(inst) && !stop_; ++n) {
+                if (!picks_lane(inst, n)) continue;
+                const u64 address = address_of_lane(inst, n);
+                const u64 element = operand(inst, 3).at(masked_lane(inst), n);
+                const bool succeeds =
+                    only_tries
+                        ? is_writable(address) && is_writable(std::max(address, align_down(address + size - 1, size)))
+                        : try_copy(reinterpret_cast<void*>(address), &element, size);
+                if (!succeeds) stop_at(inst, StopReason::MemoryFault, address);
+            }
+        }
+    }
+
+    static bool is_writable(u64 byte) {
+        u128 expected = 0;
+        return try_compare_exchange(reinterpret_cast<void*>(byte), 1, expected, 0);
+    }
+
+    static bool try_store(u64 address, const Wide* value, unsigned size) {
         // The host may store piece by piece, so both pages are tried first.
         constexpr u64 smallest_page = 4096;
         const u64 next_page = align_up(address + 1, smallest_page);
@@ -155,7 +237,7 @@ private:
     }
 
     const Function& function_;
-    std::span<u128> values_;
+    std::span<Wide> values_;
     u8* state_;
     FloatEnvironment& environment_;
     u32 position_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/function.h"
+#include "ir/wide.h"
 
 namespace transom::ir {
 
@@ -12,7 +13,7 @@ public:
     Stop run(const Function& function, void* state, FloatEnvironment& environment);
 
 private:
-    std::vector<u128> values_;
+    std::vector<Wide> values_;
 };
 
 }  // namespace transom::ir

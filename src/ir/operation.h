@@ -11,11 +11,13 @@
 
 namespace transom::ir {
 
-enum class Type : u8 { I64, I32, F32, F64, V128 };
+enum class Type : u8 { I64, I32, F32, F64, V128, V256 };
 
 constexpr bool is_integer(Type type) { return type <= Type::I32; }
+constexpr bool is_vector(Type type) { return type == Type::V128 || type == Type::V256; }
 constexpr unsigned size_of(Type type) {
-    return type == Type::V128 ? 16 : type == Type::I32 || type == Type::F32 ? 4 : 8;
+    constexpr std::array<u8, 6> sizes{8, 4, 4, 8, 16, 32};
+    return sizes[static_cast<u8>(type)];
 }
 constexpr unsigned bits_in(Type type) { return 8 * size_of(type); }
 
@@ -41,6 +43,10 @@ enum class Family : u8 {
     VectorShift,
     VectorWidening,
     VectorResize,
+    VectorLong,      // Arithmetic on the low lanes, extended to twice their width.
+    VectorPairwise,  // On neighbouring lanes.
+    VectorAcross,    // On all lanes, giving an integer.
+    VectorWhole,     // Moves lanes between the halves of a V256.
     VectorMove,
     VectorToInteger,
     VectorFloat,
@@ -64,7 +70,8 @@ enum Traits : u16 {
     EndsBlock = 128 | Effect,
     Modular = 256,  // The low bits of the result depend on the low bits of the operands alone.
     Divides = 512,
-    Basic = 1024,  // One of the five basic operations of IEEE 754.
+    Basic = 1024,     // One of the five basic operations of IEEE 754.
+    Optional = 2048,  // A back end need not have it: codegen/lowering has an expansion.
 };
 
 struct OperationInfo {
@@ -98,7 +105,7 @@ constexpr bool does_work(Op op) { return !is_in(op, Family::Nothing, Family::Lit
 constexpr bool is_vector(Op op) {
     using enum Family;
     return is_in(op, VectorArithmetic, VectorShift, VectorWidening, VectorResize, VectorMove, VectorToInteger,
-                 VectorFloat, VectorSpecial);
+                 VectorFloat, VectorSpecial, VectorLong, VectorPairwise, VectorAcross, VectorWhole);
 }
 // Whether it works on values alone, and neither on memory nor on the flow of control.
 constexpr bool is_computation(Op op) {

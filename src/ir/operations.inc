@@ -104,16 +104,28 @@ OPERATION(set_float_control, FloatState, "", "i", Effect)
 
 // Memory, with an Access. The address is a + (b << scale) + immediate.
 OPERATION(load, Memory, "*", "II", MayStop)
-// At type V128, d makes it 32 bytes, of which a fault leaves none written.
-OPERATION(store, Memory, "", "II*F", MayStop | WritesMemory)
-// These two are sequentially consistent and give the old value, zero-extended.
+OPERATION(store, Memory, "", "II*", MayStop | WritesMemory)  // A fault leaves nothing written.
+// c and then d, as one store of 32 bytes. Lowering makes it for a host that has no V256.
+OPERATION(store_pair, Memory, "", "IIff", MayStop | WritesMemory)
+// No later access passes the first, and the second passes no earlier one. Nor does the first pass an earlier second.
+OPERATION(load_acquire, Memory, "*", "II", MayStop | Optional)
+OPERATION(store_release, Memory, "", "II*", MayStop | WritesMemory | Optional)
+// Only the lanes in which c is negative, whose size is the Access's. The others cannot fault, and load as zeros.
+OPERATION(load_masked, Memory, "f", "IIf", MayStop | Optional)
+OPERATION(store_masked, Memory, "", "IIff", MayStop | WritesMemory | Optional)
+// Lane n is from a + (lane n of b << scale) where c is negative, and else from d. The immediate is the size of b's
+// lanes, which may be signed. The type is that of the wider of b and the result, and zeros fill the result.
+OPERATION(gather, Memory, "f", "ifff", MayStop | Optional)
+// These three are sequentially consistent and give the old value, zero-extended.
 OPERATION(atomic, Memory, "i", "ii", MayStop | WritesMemory)  // The immediate is an AtomicKind.
 OPERATION(compare_exchange, Memory, "i", "iii", MayStop | WritesMemory)  // Address, expected, desired.
+OPERATION(compare_exchange_vector, Memory, "f", "iff", MayStop | WritesMemory | Optional)  // Of 16 aligned bytes.
 OPERATION(fence, Memory, "", "", Effect)  // The options hold fence_order bits.
 
 // The immediate points to a Helper.
 OPERATION(call_helper, Helper, "i", "IIII", Effect)
-OPERATION(call_helper_if, Helper, "i", "iiII", Reads)  // b, or if a is not zero, a pure helper's result for b, c and d.
+// b, or if a is not zero, the result for b, c and d of a helper that may be dropped with it.
+OPERATION(call_helper_if, Helper, "i", "iiII", Reads)
 
 // These stop the guest in the state that it had before the instruction at their origin.
 OPERATION(stop_if, Check, "", "iiI", MayStop)  // A Condition; the immediate is the StopReason, and c the detail.

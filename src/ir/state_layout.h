@@ -18,6 +18,13 @@ struct SlotInfo {
     char name[8];
     u16 offset;
     Type type;  // I64, F64 or V128.
+    // For the low half of a 256-bit register, the slot with the upper one. Then this slot's home needs room for 32
+    // bytes, of which the compiler keeps the last 16 for itself: see passes/whole_slots.h.
+    Slot upper = 0;
+
+    constexpr bool has_upper() const { return upper != 0; }
+    // As what a value is kept in the home.
+    constexpr Type type_for(Type value) const { return value == Type::V256 && has_upper() ? value : type; }
 };
 
 struct StateLayout {

@@ -1,6 +1,8 @@
 // The vocabulary of vector_operations.inc: lanes, and what the operations keep in their immediates.
 #pragma once
 
+#include <algorithm>
+
 #include "ir/function.h"
 #include "support/bits.h"
 
@@ -12,12 +14,13 @@ constexpr Lane as_integer(Lane lane) { return lane == Lane::F32 ? Lane::I32 : la
 constexpr unsigned size_of(Lane lane) { return 1U << static_cast<u8>(as_integer(lane)); }
 constexpr unsigned bits_in(Lane lane) { return 8 * size_of(lane); }
 constexpr unsigned count_of(Lane lane) { return 16 / size_of(lane); }
+constexpr unsigned count_of(Lane lane, Type type) { return size_of(type) / size_of(lane); }
 constexpr Lane integer_lane(unsigned size) { return static_cast<Lane>(std::countr_zero(size)); }
 // The scalar type that holds a 32- or 64-bit lane.
 constexpr Type scalar_type(Lane lane) { return size_of(lane) == 4 ? Type::F32 : Type::F64; }
 
 inline Lane lane_of(const Inst& inst) {
-    return inst.type == Type::V128 ? inst.float_options().lane : inst.type == Type::F32 ? Lane::F32 : Lane::F64;
+    return is_vector(inst.type) ? inst.float_options().lane : inst.type == Type::F32 ? Lane::F32 : Lane::F64;
 }
 
 constexpr u64 lane_at(u128 vector, Lane lane, unsigned index) {
@@ -38,15 +41,32 @@ constexpr u128 splat(Lane lane, u64 value) {
     return vector_of(lane, [value](unsigned) { return value; });
 }
 
-// The immediate of a vshuffle whose lane n comes from lane pick(n).
+// The immediate of a vshuffle whose lane n comes from lane pick(n). Each half of a V256 picks among its own lanes, and
+// bytes have one pattern for both.
 template <typename Pick>
-constexpr u64 shuffle_pattern(Lane lane, Pick pick) {
+constexpr u64 shuffle_pattern(Lane lane, Pick pick, Type type = Type::V128) {
     u64 pattern = 0;
-    for (unsigned n = 0; n < count_of(lane); ++n) pattern |= static_cast<u64>(pick(n)) << (4 * n);
+    for (unsigned n = 0; n < std::min(count_of(lane, type), 16U); ++n) pattern |= static_cast<u64>(pick(n)) << (4 * n);
     return pattern;
 }
 
 constexpr unsigned picked_lane(u64 pattern, unsigned n) { return pattern >> (4 * n) & 15; }
+
+// The lane-by-lane operation that one of the families VectorLong, VectorPairwise or VectorAcross applies.
+constexpr Op step_of(Op op) {
+    using enum Op;
+    if (is_among(op, {vsub_long_signed, vsub_long_unsigned})) return vsub;
+    if (is_among(op, {vmul_long_signed, vmul_long_unsigned})) return vmul;
+    if (is_among(op, {vmin_pairs_signed, vmin_across_signed})) return vmin_signed;
+    if (is_among(op, {vmin_pairs_unsigned, vmin_across_unsigned})) return vmin_unsigned;
+    if (is_among(op, {vmax_pairs_signed, vmax_across_signed})) return vmax_signed;
+    if (is_among(op, {vmax_pairs_unsigned, vmax_across_unsigned})) return vmax_unsigned;
+    return vadd;
+}
+
+constexpr bool widens_signed(Op op) {
+    return is_among(op, {Op::vadd_long_signed, Op::vsub_long_signed, Op::vmul_long_signed});
+}
 
 constexpr i64 scalar_detail(Op op, i64 immediate) { return static_cast<u8>(op) | immediate << 8; }
 

@@ -1,6 +1,7 @@
 #include "codegen/side_table.h"
 
 #include "ir/small_function.h"
+#include "support/bits.h"
 
 namespace transom::codegen {
 namespace {
@@ -56,7 +57,8 @@ TEST_F(SideTable, ReadsEveryHomeBeforeWritingAny) {
 
 TEST_F(SideTable, CopiesAsMuchAsASlotHolds) {
     const u128 wide = u128{5} << 64 | 6;
-    task.control.spills[1] = task.control.captured.vector[2] = wide;
+    task.control.captured.vector[2] = wide;
+    write_unaligned(static_cast<u8*>(task.control.state()) + offset_of(ir::max_slots + 1, layout), wide);
     writer.begin(0, 0, StopReason::MemoryFault);
     add_slot(slot_v, Location::in_cell(ir::max_slots + 1));
     add_slot(slot_f, Location::in_register(first_vector_register + 2));

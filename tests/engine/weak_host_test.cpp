@@ -31,6 +31,7 @@ public:
         write(runtime, geometry().runtime_size);
     }
     const codegen::Assignment& convention() const override { return real_->convention(); }
+    const codegen::Repertoire& repertoire() const override { return real_->repertoire(); }
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {
         for (const ir::Inst& inst : function.insts) {

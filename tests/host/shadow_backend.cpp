@@ -25,6 +25,7 @@ public:
 
     // The passes must shape the IR as they would for the other host.
     codegen::Abi abi() const override { return {}; }
+    const codegen::Repertoire& repertoire() const override { return shadow_->repertoire(); }
     codegen::Geometry geometry() const override {
         codegen::Geometry geometry = real_->geometry();
         geometry.has_store_order = shadow_->geometry().has_store_order;

@@ -1,5 +1,7 @@
 #include "engine/hooks/access_finder.h"
 
+#include "ir/masked.h"
+
 namespace transom::engine {
 
 using ir::Op;
@@ -17,17 +19,32 @@ guest::Flow AccessFinder::lift(u64 pc, std::span<const u8> bytes, guest::Mode mo
     const size_t earlier_accesses = accesses_.size();
     const guest::Flow flow = guest_.lift(builder_, pc, bytes, mode);
     if (accesses_.size() > earlier_accesses) return flow;
-    for (const ir::Inst& inst : std::span(function_.insts).subspan(first)) {
-        if (!inst.may_stop()) continue;
+    // Finding a lane's address builds more instructions.
+    for (size_t i = first, end = function_.insts.size(); i < end; ++i) {
+        const ir::Inst inst = function_[i];
+        if (!inst.may_stop() || !is_in(inst.op, ir::Family::Memory)) continue;
         const u16 size = inst.access().size;
-        if (inst.op == Op::load || inst.op == Op::store) {
-            const ir::Address address{inst.args[0], inst.immediate, inst.args[1], inst.access().scale};
-            accesses_.push_back({address, size, inst.op == Op::load, inst.op == Op::store});
-        } else if (has(inst.op, ir::WritesMemory)) {
+        const bool writes = has(inst.op, ir::WritesMemory);
+        if (is_masked(inst.op)) {
+            add_lanes(inst);
+        } else if (writes && inst.gives_value()) {
             accesses_.push_back({{inst.args[0]}, size, true, true});
+        } else {
+            accesses_.push_back({address_in(inst), size, !writes, writes});
         }
     }
     return flow;
+}
+
+// A lane that is masked off has the address 0.
+void AccessFinder::add_lanes(const ir::Inst& inst) {
+    const ir::Lane lane = masked_lane(inst);
+    const bool writes = has(inst.op, ir::WritesMemory);
+    for (unsigned n = 0; n < masked_lane_count(inst); ++n) {
+        const Value is_picked = builder_.shr(extract_lane(builder_, lane, inst.args[2], n), bits_in(lane) - 1);
+        const Value address = builder_.select(is_picked, builder_.address_of(lane_address(builder_, inst, n)), 0);
+        accesses_.push_back({{address}, inst.access().size, !writes, writes});
+    }
 }
 
 std::vector<Value> AccessFinder::build_addresses(ir::Builder& into, u64 pc, std::span<const u8> bytes,

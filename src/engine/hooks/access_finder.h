@@ -22,6 +22,7 @@ public:
     std::vector<ir::Value> build_addresses(ir::Builder& into, u64 pc, std::span<const u8> bytes, guest::Mode mode);
 
 private:
+    void add_lanes(const ir::Inst& inst);
     ir::Value copy(ir::Builder& into, ir::Value value) const;
 
     const guest::Guest& guest_;

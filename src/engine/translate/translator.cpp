@@ -7,6 +7,7 @@
 #include "ir/passes/fuse.h"
 #include "ir/passes/redirect.h"
 #include "ir/passes/split_extensions.h"
+#include "ir/passes/whole_slots.h"
 #include "ir/printer.h"
 #include "ir/verifier.h"
 #include "support/check.h"
@@ -20,7 +21,7 @@ constexpr u32 max_cold_instructions = 100;
 
 void relax_order(ir::Function& function) {
     for (ir::Inst& inst : function.insts) {
-        if (inst.op != ir::Op::load && inst.op != ir::Op::store) continue;
+        if (!is_among(inst.op, {ir::Op::load, ir::Op::store, ir::Op::store_pair})) continue;
         ir::Access access = inst.access();
         access.ordered = false;
         inst.options = std::bit_cast<u16>(access);
@@ -67,6 +68,7 @@ const Translation* Translator::translate(u64 key, Tier tier) {
         reader_.lift(builder_, pc);
         return nullptr;
     }
+    lower(function_, backend_->repertoire(), !redirected_.empty());
     if (!backend_->geometry().has_store_order && !(mode_of(key) & ordered_mode)) relax_order(function_);
     redirect_accesses(function_, redirected_);
     optimize(tier);
@@ -105,6 +107,7 @@ void Translator::optimize(Tier tier) {
     if (tier == Tier::Cold) return;
     fuse(function_, liveness_);
     if (backend_->geometry().sign_extends_words) split_extensions(function_, liveness_);
+    if (backend_->repertoire().has_wide_registers()) keep_slots_whole(function_);
     analyze_liveness(function_, liveness_);
     // Forcing the tier is for testing it.
     if (options_.tiering != Tiering::HotOnly) return;

@@ -65,8 +65,14 @@ void save_before_xmm(const State& state, XsaveImage& image) {
     }
 }
 
+std::array<u128, 16> xmm_registers(const State& state) {
+    std::array<u128, 16> registers;
+    for (size_t n = 0; n < registers.size(); ++n) registers[n] = state.xmm[n].bits;
+    return registers;
+}
+
 XsaveImage save_image(const State& state) {
-    XsaveImage image{.xmm = state.xmm, .components = component::all, .ymm_high = state.ymm_high};
+    XsaveImage image{.xmm = xmm_registers(state), .components = component::all, .ymm_high = state.ymm_high};
     save_before_xmm(state, image);
     return image;
 }
@@ -82,7 +88,9 @@ bool restore_image(State& state, const XsaveImage& image, u32 requested) {
     if (requested & component::avx) state.ymm_high = {};
     const u64 present = requested & image.components;
     if (present & component::x87) restore_x87(state.x87, image);
-    if (present & component::sse) state.xmm = image.xmm;
+    if (present & component::sse) {
+        for (size_t n = 0; n < image.xmm.size(); ++n) state.xmm[n].bits = image.xmm[n];
+    }
     if (present & component::avx) state.ymm_high = image.ymm_high;
     return true;
 }

@@ -51,4 +51,7 @@ constexpr size_t largest_x87_image = 108;
 void save_x87_image(const X87State& unit, std::span<u8> image);
 void restore_x87_image(X87State& unit, std::span<const u8> image);
 
+// As an image has them.
+std::array<u128, 16> xmm_registers(const State& state);
+
 }  // namespace transom::guest::x86

@@ -15,6 +15,8 @@ constexpr ir::SlotInfo describe(std::string_view name, size_t offset, ir::Type t
     return info;
 }
 
+static_assert(offsetof(State, xmm) % sizeof(XmmHome) == 0, "a whole vector should not straddle cache lines");
+
 constexpr auto slots = [] {
     using enum ir::Type;
     constexpr std::array old_names{"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi"};
@@ -22,7 +24,8 @@ constexpr auto slots = [] {
     for (int i = 0; i < 16; ++i) {
         const size_t offset = offsetof(State, gpr) + 8 * i;
         table[i] = i < 8 ? describe(old_names[i], offset, I64) : describe("r", offset, I64, i);
-        table[slot::xmm(i)] = describe("xmm", offsetof(State, xmm) + 16 * i, V128, i);
+        table[slot::xmm(i)] = describe("xmm", offsetof(State, xmm) + sizeof(XmmHome) * i, V128, i);
+        table[slot::xmm(i)].upper = slot::ymm_high(i);
         table[slot::ymm_high(i)] = describe("ymmh", offsetof(State, ymm_high) + 16 * i, V128, i);
     }
     table[slot::flag_recipe] = describe("recipe", offsetof(State, flags.recipe), I64);

@@ -73,6 +73,11 @@ struct X87State {
     X87Words outgoing_words;  // and the words once it has arrived.
 };
 
+struct XmmHome {
+    u128 bits;
+    u128 room;  // See ir::SlotInfo::upper.
+};
+
 struct State {
     std::array<u64, 16> gpr;
     LazyFlags flags;
@@ -81,12 +86,11 @@ struct State {
     u64 gs_base;
     u32 control_flags;  // The rflag::control bits.
     u32 mxcsr;
-    std::array<u128, 16> xmm;
+    std::array<XmmHome, 16> xmm;
     std::array<u128, 16> ymm_high;
     X87State x87;
     u64 scratch;                   // What a string instruction accesses when its count is zero.
     std::array<u16, 6> selectors;  // By Segment.
-    u64 masked_lane;               // Takes the accesses of lanes that are masked off.
     u8 step;                       // The step_state bits.
 };
 

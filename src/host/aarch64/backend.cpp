@@ -75,6 +75,8 @@ public:
                 .scratch = RegisterSet(u64{1} << x30)};
     }
 
+    const codegen::Repertoire& repertoire() const override { return selector_; }
+
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {
         for (const Span span : {Span::Small, Span::Medium, Span::Any}) {

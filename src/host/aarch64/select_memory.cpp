@@ -33,7 +33,8 @@ Form form_of(const ir::Inst& inst) {
 bool Selector::select_memory(const ir::Inst& inst) {
     switch (inst.op) {
         case Op::load:
-        case Op::store: inst.args[3] ? select_store_pair(inst) : select_transfer(inst); break;
+        case Op::store: select_transfer(inst); break;
+        case Op::store_pair: select_store_pair(inst); break;
         case Op::atomic:
         case Op::compare_exchange: select_atomic(inst); break;
         case Op::fence: as_.emit(barrier_for(inst.options)); break;

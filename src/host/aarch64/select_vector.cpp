@@ -34,35 +34,74 @@ constexpr DirectForm direct_forms[] = {
     {Op::vabs, Form::vabs, true},
     {Op::vequal, Form::vcmeq, true},
     {Op::vgreater, Form::vcmgt, true},
+    {Op::vgreater_unsigned, Form::vcmhi, true},
+    {Op::vdistance_unsigned, Form::vuabd, false},
+    {Op::vadd_pairs, Form::vaddp, true},
+    {Op::vmax_pairs_unsigned, Form::vumaxp, false},
+    {Op::vadd_pairs_widen_unsigned, Form::vuaddlp, false},
+    {Op::vmul_long_signed, Form::vsmull, false},
+    {Op::vmul_long_unsigned, Form::vumull, false},
+    {Op::vunzip_even, Form::vuzp1, true},
+    {Op::vunzip_odd, Form::vuzp2, true},
     {Op::vinterleave_low, Form::vzip1, true},
     {Op::vinterleave_high, Form::vzip2, true},
 };
 
+const DirectForm* direct_form_of(Op op) {
+    const DirectForm* const found = std::ranges::find(direct_forms, op, &DirectForm::op);
+    return found == std::end(direct_forms) ? nullptr : found;
+}
+
 }  // namespace
 
-bool Selector::select_vector(const ir::Inst& inst) {
-    const Op op = inst.op;
-    if (is_in(op, ir::Family::FloatArithmetic, ir::Family::VectorFloat)) return select_float_arithmetic(inst);
+bool Selector::has_code_for(const ir::Function&, const ir::Inst& inst) const {
+    if (inst.type == ir::Type::V256 || is_in(inst.op, ir::Family::Memory)) return false;
     const unsigned size = size_field(inst);
-    if (const auto* const direct = std::ranges::find(direct_forms, op, &DirectForm::op);
-        direct != std::end(direct_forms)) {
-        if (size == widest && !direct->has_widest) return false;
+    if (const DirectForm* const direct = direct_form_of(inst.op)) return size != widest || direct->has_widest;
+    switch (inst.op) {
+        case Op::vmul_fraction: return size == 1;
+        case Op::vmul_high_signed:
+        case Op::vmul_high_unsigned:
+        case Op::vmul_even_signed:
+        case Op::vmul_even_unsigned:
+        case Op::vdot_pairs:
+        case Op::vapply_sign:
+        case Op::vpermute: return size != widest;
+        case Op::vaes:
+        case Op::vmul_carryless: return as_.features.aes;
+        // The search for any of a set of bytes, which C libraries use, is quicker as a loop.
+        case Op::vmatch_strings: {
+            using namespace ir::string_match;
+            return (inst.immediate & (wide | kind_mask | has_lengths)) == any;
+        }
+        default: using enum ir::Family; return is_in(inst.op, VectorShift, VectorMove, VectorResize, VectorToInteger);
+    }
+}
+
+bool Selector::select_vector(const ir::Inst& inst) {
+    using enum ir::Family;
+    if (is_in(inst.op, FloatArithmetic, VectorFloat)) return select_float_arithmetic(inst);
+    if (!has_code_for(*function_, inst)) return false;
+    if (const DirectForm* const direct = direct_form_of(inst.op)) {
         const auto [a, b, c, d] = use_all(inst);
-        as_.emit(direct->form, size, result(), a, b);
+        as_.emit(direct->form, size_field(inst), result(), a, b);
         flags_ = flags_before_;
         return true;
     }
-    if (is_in(op, ir::Family::VectorShift)) return select_vector_shift(inst);
-    if (is_in(op, ir::Family::VectorMove)) return select_rearrangement(inst);
-    if (is_in(op, ir::Family::VectorArithmetic, ir::Family::VectorWidening) || op == Op::vsum_differences)
-        return select_vector_product(inst);
-    if (is_in(op, ir::Family::VectorResize)) return select_vector_resize(inst), true;
-    if (is_in(op, ir::Family::VectorToInteger)) return select_vector_to_integer(inst), true;
-    if ((op == Op::vaes || op == Op::vmul_carryless) && as_.features.aes) return select_vector_crypto(inst), true;
-    return op == Op::vmatch_strings && select_string_match(inst);
+    switch (family_of(inst.op)) {
+        case VectorShift: select_vector_shift(inst); break;
+        case VectorMove: select_rearrangement(inst); break;
+        case VectorResize: select_vector_resize(inst); break;
+        case VectorToInteger: select_vector_to_integer(inst); break;
+        case VectorSpecial:
+            inst.op == Op::vmatch_strings ? select_string_match(inst) : select_vector_crypto(inst);
+            break;
+        default: select_vector_product(inst); break;
+    }
+    return true;
 }
 
-bool Selector::select_vector_shift(const ir::Inst& inst) {
+void Selector::select_vector_shift(const ir::Inst& inst) {
     const unsigned size = size_field(inst);
     const unsigned bits = 8 << size;
     const bool is_each = is_among(inst.op, {Op::vshl_each, Op::vshr_each, Op::vsar_each});
@@ -73,9 +112,9 @@ bool Selector::select_vector_shift(const ir::Inst& inst) {
     if (const auto number = constant_of(inst.args[1])) {
         const u64 count = std::min<u64>(*number, bits);
         const Register to = result();
-        if (count == 0) return as_.copy(to, a), true;
-        if (count == bits && shift == Shift::Left) return as_.emit(Form::vzero, to), true;
-        return as_.emit(Form::vshl + (4 * kind + size), to, a, count), true;
+        if (count == 0) return as_.copy(to, a);
+        if (count == bits && shift == Shift::Left) return as_.emit(Form::vzero, to);
+        return as_.emit(Form::vshl + (4 * kind + size), to, a, count);
     }
     // The host reads only a count's low byte, as signed, and shifts right by a negative one.
     const Register count = use(inst.args[1]);
@@ -92,13 +131,10 @@ bool Selector::select_vector_shift(const ir::Inst& inst) {
     }
     if (shift != Shift::Left) as_.emit(Form::vneg, size, v31, v31);
     as_.emit(shift == Shift::RightSigned ? Form::vsshl : Form::vushl, size, to, a, v31);
-    return true;
 }
 
-bool Selector::select_vector_product(const ir::Inst& inst) {
+void Selector::select_vector_product(const ir::Inst& inst) {
     const unsigned size = size_field(inst);
-    if (size == widest || (inst.op == Op::vmul_fraction && size != 1) || (inst.op == Op::vdot_pairs_mixed && size != 0))
-        return false;
     const auto [a, b, c, d] = use_all(inst);
     const Register to = result();
     const Form multiply =
@@ -109,25 +145,12 @@ bool Selector::select_vector_product(const ir::Inst& inst) {
             as_.emit(Form::vnegative, size, v30, b);
             as_.emit(Form::vpositive, size, v31, b);
             as_.emit(Form::vsub, size, v31, v30, v31);
-            return as_.emit(Form::vmul, size, to, a, v31), true;
+            return as_.emit(Form::vmul, size, to, a, v31);
         case Op::vmul_even_signed:
         case Op::vmul_even_unsigned:
             as_.emit(Form::vxtn, size, v30, a);
             as_.emit(Form::vxtn, size, v31, b);
-            return as_.emit(multiply, size, to, v30, v31), true;
-        case Op::vdot_pairs_mixed:
-            as_.emit(Form::vshl + (size + 1), v28, a, bits);
-            as_.emit(Form::vshl + (size + 1), v29, b, bits);
-            for (const auto& [product, first, second] : {std::array{v28, v28, v29}, std::array{v30, a, b}}) {
-                as_.emit(Form::vushr + (size + 1), product, first, bits);
-                as_.emit(Form::vsshr + (size + 1), v31, second, bits);
-                as_.emit(Form::vmul, size + 1, product, product, v31);
-            }
-            return as_.emit(Form::vsqadd, size + 1, to, v28, v30), true;
-        case Op::vsum_differences:
-            as_.emit(Form::vuabd, size, to, a, b);
-            for (unsigned narrow = size; narrow < widest; ++narrow) as_.emit(Form::vuaddlp, narrow, to, to);
-            return true;
+            return as_.emit(multiply, size, to, v30, v31);
         default: break;
     }
     as_.emit(multiply, size, v30, a, b);
@@ -139,7 +162,6 @@ bool Selector::select_vector_product(const ir::Inst& inst) {
         inst.op == Op::vdot_pairs ? as_.emit(Form::vaddp, size + 1, to, v30, v31)
                                   : as_.emit(Form::vuzp2, size, to, v30, v31);
     }
-    return true;
 }
 
 void Selector::select_vector_resize(const ir::Inst& inst) {
@@ -185,10 +207,8 @@ void Selector::write_signs(unsigned size, Register to, Register from) {
     as_.emit(Form::orr, w, to, to, x16, Shift::Left, joined);
 }
 
-// Only the search for any of a set of bytes, which is what C libraries still use.
-bool Selector::select_string_match(const ir::Inst& inst) {
+void Selector::select_string_match(const ir::Inst& inst) {
     using namespace ir::string_match;
-    if (inst.immediate & (wide | kind_mask | has_lengths)) return false;
     const auto [set, text, c, d] = use_all(inst);
     const Register to = result();
     constexpr Register nothing = v27, found = v28, rest = v29, equal = v30;
@@ -209,10 +229,9 @@ bool Selector::select_string_match(const ir::Inst& inst) {
     as_.add_constant(w, x16, x17, -1);
     as_.emit(Form::bic, w, x16, x16, x17);
     as_.emit(Form::and_, w, to, to, x16);
-    if (!(inst.immediate & ir::string_match::negate)) return true;
+    if (!(inst.immediate & ir::string_match::negate)) return;
     inst.immediate& negate_only_valid ? as_.emit(Form::eor, w, to, to, x16) : as_.emit(Form::orn, w, to, zero, to);
     as_.extend(to, to, 16, false);
-    return true;
 }
 
 void Selector::select_vector_crypto(const ir::Inst& inst) {

@@ -32,10 +32,9 @@ void Selector::insert_lane(unsigned lane, Register to, Register rest, unsigned i
     as_.emit(Form::vins + lane, to, index, source, from_index);
 }
 
-bool Selector::select_rearrangement(const ir::Inst& inst) {
+void Selector::select_rearrangement(const ir::Inst& inst) {
     const Lane lane = as_integer(lane_of(inst));
     const unsigned size = static_cast<u8>(lane);
-    if (inst.op == Op::vpermute && lane == Lane::I64) return false;
     const auto [a, b, c, d] = use_all(inst);
     const Register to = result();
     flags_ = flags_before_;
@@ -45,6 +44,12 @@ bool Selector::select_rearrangement(const ir::Inst& inst) {
             as_.emit(Form::vbsl, v31, b, a);
             as_.copy(to, v31);
             break;
+        case Op::vselect_bits:
+            as_.copy(v31, c);
+            as_.emit(Form::vbsl, v31, b, a);
+            as_.copy(to, v31);
+            break;
+        case Op::vlookup_bounded: as_.emit(Form::vtbl, to, a, b); break;
         case Op::vshuffle: write_shuffle(inst, to, a, inst.args[1] ? b : a); break;
         case Op::vslide: as_.emit(Form::vext, to, a, b, inst.immediate); break;
         case Op::vlookup:
@@ -61,13 +66,12 @@ bool Selector::select_rearrangement(const ir::Inst& inst) {
             break;
         case Op::vinsert_low: insert_lane(size, to, a, 0, b, 0); break;
         case Op::vkeep_low:
-            if (lane >= Lane::I32) return as_.emit(Form::fmov, lane == Lane::I64, to, a), true;
+            if (lane >= Lane::I32) return as_.emit(Form::fmov, lane == Lane::I64, to, a);
             as_.emit(Form::vzero, v30);
             insert_lane(size, to, v30, 0, a, 0);
             break;
         default: as_.copy(to, a); as_.emit(Form::vins_general + size, to, inst.immediate, b);
     }
-    return true;
 }
 
 void Selector::write_shuffle(const ir::Inst& inst, Register to, Register a, Register b) {

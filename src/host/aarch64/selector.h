@@ -33,6 +33,9 @@ public:
     void start_function(const ir::Function& function, codegen::CompileOptions options);
     void finish_function(std::span<codegen::Crossing> exits);
 
+    bool has_code_for(const ir::Function& function, const ir::Inst& inst) const override;
+    bool has_vector_registers() const override { return true; }
+
     u32 offset() const override { return as_.offset(); }
     void start_block(bool) override {
         flags_ = {};
@@ -152,14 +155,14 @@ private:
     void guard_lanes(std::span<const Guard> guards, FloatShape shape, std::function<void()> otherwise);
 
     bool select_vector(const ir::Inst& inst) override;
-    bool select_vector_shift(const ir::Inst& inst);
-    bool select_vector_product(const ir::Inst& inst);
+    void select_vector_shift(const ir::Inst& inst);
+    void select_vector_product(const ir::Inst& inst);
     void select_vector_resize(const ir::Inst& inst);
     void select_vector_to_integer(const ir::Inst& inst);
     void write_signs(unsigned size, Register to, Register from);
-    bool select_string_match(const ir::Inst& inst);
+    void select_string_match(const ir::Inst& inst);
     void select_vector_crypto(const ir::Inst& inst);
-    bool select_rearrangement(const ir::Inst& inst);
+    void select_rearrangement(const ir::Inst& inst);
     void write_shuffle(const ir::Inst& inst, Register to, Register a, Register b);
     // `to` becomes `rest` with one lane from `source`.
     void insert_lane(unsigned lane, Register to, Register rest, unsigned index, Register source, unsigned from_index);

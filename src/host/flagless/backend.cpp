@@ -51,6 +51,8 @@ public:
         return abi;
     }
 
+    const codegen::Repertoire& repertoire() const override { return *selector_; }
+
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {
         selector_->analyze(function);

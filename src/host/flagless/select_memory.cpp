@@ -25,6 +25,7 @@ constexpr unsigned before_store = ir::fence_order::load_store | ir::fence_order:
 bool Selector::select_memory(const ir::Inst& inst) {
     switch (inst.op) {
         case Op::load: select_load(inst); break;
+        case Op::store_pair:
         case Op::store: inst.type == Type::V128 ? select_vector_store(inst) : select_store(inst); break;
         case Op::atomic: inst.access().size < 4 ? select_atomic_loop(inst) : select_atomic(inst); break;
         case Op::compare_exchange: select_atomic_loop(inst); break;

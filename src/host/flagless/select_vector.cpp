@@ -124,15 +124,29 @@ std::optional<ByteMap> byte_map_of(const ir::Inst& inst) {
     return map;
 }
 
+bool Selector::has_code_for(const ir::Function& function, const ir::Inst& inst) const {
+    if (inst.type == Type::V256 || as_.has_whole_vectors()) return false;
+    switch (inst.op) {
+        case Op::vmul_even_signed:
+        case Op::vmul_even_unsigned: return lane_of(inst) == Lane::I32;
+        case Op::vshl:
+        case Op::vshr:
+        case Op::vsar: return function[inst.args[1]].op == Op::constant;
+        case Op::vmul_carryless: return as_.has(multiply_carryless);
+        default:
+            return is_among(inst.op, {Op::vmin_signed, Op::vmin_unsigned, Op::vmax_signed, Op::vmax_unsigned,
+                                      Op::vinsert_low, Op::vkeep_low, Op::vsigns});
+    }
+}
+
 bool Selector::select_vector(const ir::Inst& inst) {
     if (has(inst.op, ir::RaisesFlags)) return select_vector_float(inst);
-    if (as_.has_whole_vectors()) return false;
+    if (as_.has_whole_vectors() || (has(inst.op, ir::Optional) && !Selector::has_code_for(*function_, inst)))
+        return false;
     if (const auto map = byte_map_of(inst)) return select_rearrangement(inst, *map), true;
     switch (inst.op) {
         case Op::vmul_even_signed:
         case Op::vmul_even_unsigned:
-            if (lane_of(inst) != Lane::I32) return false;
-            [[fallthrough]];
         case Op::fand:
         case Op::fior:
         case Op::fxor:
@@ -147,10 +161,7 @@ bool Selector::select_vector(const ir::Inst& inst) {
         case Op::vgreater: select_halves(inst); break;
         case Op::vshl:
         case Op::vshr:
-        case Op::vsar:
-            if (!constant_of(inst.args[1])) return false;
-            select_shift_of_halves(inst, *constant_of(inst.args[1]));
-            break;
+        case Op::vsar: select_shift_of_halves(inst, *constant_of(inst.args[1])); break;
         case Op::vinsert: {
             const Reg vector = use_float(inst.args[0]), value = use(inst.args[1]), to = float_result();
             const unsigned width = bits_in(lane_of(inst)), low = inst.immediate * width;
@@ -162,7 +173,6 @@ bool Selector::select_vector(const ir::Inst& inst) {
             break;
         }
         case Op::vmul_carryless: {
-            if (!as_.has(multiply_carryless)) return false;
             const Reg a = use_float(inst.args[0]), b = use_float(inst.args[1]), to = float_result();
             as_.emit(float_to_bits, link, inst.immediate & 0x01 ? a + upper_half : a);
             as_.emit(float_to_bits, second, inst.immediate & 0x10 ? b + upper_half : b);

@@ -28,6 +28,9 @@ public:
     // Also moves the exits to their patchable jumps.
     void finish_function(std::span<codegen::Crossing> exits);
 
+    bool has_code_for(const ir::Function& function, const ir::Inst& inst) const override;
+    bool has_vector_registers() const override { return as_.has_whole_vectors(); }
+
     u32 offset() const override { return as_.offset(); }
     void start_block(bool is_hot_loop) override;
     void move(codegen::Location to, codegen::Location from, ir::Type type) override;

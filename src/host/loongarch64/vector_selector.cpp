@@ -45,13 +45,26 @@ constexpr Direct direct_forms[] = {
     {Op::vgreater, form::vslt_b, true},
     {Op::vmul_even_signed, form::vmulwev_h_b},
     {Op::vmul_even_unsigned, form::vmulwev_h_bu},
+    {Op::vunzip_even, form::vpickev_b, true},
     {Op::vinterleave_low, form::vilvl_b, true},
     {Op::vinterleave_high, form::vilvh_b, true},
 };
 
+bool is_sequence(Op op) {
+    return is_among(op, {Op::vselect, Op::vselect_bits, Op::vdot_pairs, Op::vextend_signed, Op::vlookup,
+                         Op::vinsert_low, Op::vinsert, Op::vextract, Op::vsigns, Op::vtest, Op::vsum_differences});
+}
+
 class VectorSelector final : public flagless::Selector {
 public:
     using Selector::Selector;
+
+    bool has_code_for(const ir::Function&, const ir::Inst& inst) const override {
+        if (inst.type == Type::V256) return false;
+        if (inst.op == Op::vnarrow_signed || inst.op == Op::vnarrow_unsigned) return size_of(lane_of(inst)) < 8;
+        return std::ranges::count(direct_forms, inst.op, &Direct::op) != 0 || is_in(inst.op, ir::Family::VectorShift) ||
+               is_sequence(inst.op) || inst.op == Op::vkeep_low;
+    }
 
 private:
     bool select_vector(const ir::Inst& inst) override {
@@ -65,6 +78,7 @@ private:
             emit(direct.form, to_, direct.exchanges_operands ? b_ : a_, direct.exchanges_operands ? a_ : b_);
             return true;
         }
+        if (is_sequence(inst.op)) return take_operands(inst), select_sequence(inst), true;
         const bool is_wide = size_of(lane_) == 8;
         switch (inst.op) {
             case Op::fand: take_operands(inst), as_.emit(form::vand_v, to_, a_, b_); break;
@@ -82,16 +96,6 @@ private:
                 if (is_wide) return false;
                 take_operands(inst), select_narrowing(inst);
                 break;
-            case Op::vselect:
-            case Op::vdot_pairs:
-            case Op::vextend_signed:
-            case Op::vlookup:
-            case Op::vinsert_low:
-            case Op::vinsert:
-            case Op::vextract:
-            case Op::vsigns:
-            case Op::vtest:
-            case Op::vsum_differences: take_operands(inst), select_sequence(inst); break;
             default:
                 const auto map = flagless::byte_map_of(inst);
                 if (!map) return Selector::select_vector(inst);
@@ -175,6 +179,7 @@ private:
                 clear(x);
                 emit(form::vslt_b, x, c_, x);
                 return as_.emit(form::vbitsel_v, to_, a_, b_, x);
+            case Op::vselect_bits: return as_.emit(form::vbitsel_v, to_, a_, b_, c_);
             case Op::vdot_pairs:
                 emit(form::vmulwev_h_b, x, a_, b_);
                 emit(form::vmaddwod_h_b, x, a_, b_);

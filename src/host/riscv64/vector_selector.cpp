@@ -51,6 +51,10 @@ class VectorSelector final : public flagless::Selector {
 public:
     using Selector::Selector;
 
+    bool has_code_for(const ir::Function& function, const ir::Inst& inst) const override {
+        return step_for(inst) || Selector::has_code_for(function, inst);
+    }
+
 private:
     struct Shape {
         Lane lane;

@@ -143,21 +143,26 @@ void Assembler::jump_through_table(bool is_call) {
     pop(rax);
 }
 
-Xbyak::Address Assembler::literal(u128 bits) {
+Xbyak::Address Assembler::literal(u128 bits, std::optional<u128> upper) {
     constexpr size_t longest_search = 256;
     for (const Literal& known : literals_ | std::views::reverse | std::views::take(longest_search)) {
-        if (known.bits == bits) return ptr[rip + known.label];
+        if (known.bits == bits && known.upper == upper) return ptr[rip + known.label];
     }
     literals_.emplace_back().bits = bits;
+    literals_.back().upper = upper;
     return ptr[rip + literals_.back().label];
 }
 
 void Assembler::place_literals() {
+    const auto put = [this](u128 bits) {
+        dq(static_cast<u64>(bits));
+        dq(static_cast<u64>(bits >> 64));
+    };
     for (Literal& literal : literals_) {
-        while (offset() % sizeof(u128) != 0) int3();
+        while (offset() % (literal.upper ? 2 * sizeof(u128) : sizeof(u128)) != 0) int3();
         L(literal.label);
-        dq(static_cast<u64>(literal.bits));
-        dq(static_cast<u64>(literal.bits >> 64));
+        put(literal.bits);
+        if (literal.upper) put(*literal.upper);
     }
 }
 

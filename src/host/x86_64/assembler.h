@@ -154,7 +154,7 @@ public:
     // Goes to the guest address in rdx.
     void jump_through_table(bool is_call);
 
-    Xbyak::Address literal(u128 bits);
+    Xbyak::Address literal(u128 bits, std::optional<u128> upper = {});
     void place_literals();
     void copy(const Xbyak::Xmm& to, const Source& from);
     // These two overwrite xmm15 if SSE needs that. The first copies a to `to`, and tells where b then is.
@@ -168,6 +168,7 @@ public:
 private:
     struct Literal {
         u128 bits;
+        std::optional<u128> upper;
         Xbyak::Label label;
     };
     void keep_in_fetch_block(unsigned opcode_size);

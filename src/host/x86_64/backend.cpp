@@ -32,7 +32,7 @@ public:
           as_(features, {buffer_.data(), buffer_.size()}) {}
 
     codegen::Geometry geometry() const override {
-        return {.runtime_size = 4096,
+        return {.runtime_size = as_.features.avx512 ? 8192U : 4096U,
                 .exit_stub_size = own_address_to_rdx.size() + jump_size,
                 .indirect_entry_size = indirect_entry_size,
                 .jump_size = jump_size,
@@ -56,6 +56,8 @@ public:
                 .return_address_size = 8,
                 .float_count = RAX};
     }
+
+    const codegen::Repertoire& repertoire() const override { return selector_; }
 
     const codegen::Code& compile(const ir::Function& function, const ir::Liveness& liveness,
                                  codegen::CompileOptions options) override {

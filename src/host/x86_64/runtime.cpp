@@ -86,10 +86,13 @@ private:
         }
         for (int i = 0; i < vector_count(); ++i) {
             SSE_OR_AVX(as_, movups, ptr[CONTROL(as_, captured.vector) + i * sizeof(u128)], Xbyak::Xmm(i));
+            if (!as_.features.avx2) continue;
+            const Xbyak::Address upper = ptr[CONTROL(as_, captured_uppers) + i * sizeof(u128)];
+            i < register_count ? as_.vextractf128(upper, Xbyak::Ymm(i), 1) : as_.vextractf32x4(upper, Xbyak::Ymm(i), 1);
         }
     }
 
-    // Storing a pair uses ymm15, after which the SSE code of C++ would be slow.
+    // After any 256-bit instruction, the SSE code of C++ would be slow.
     void end_wide_vectors() {
         if (as_.features.avx) as_.vzeroupper();
     }
@@ -99,26 +102,35 @@ private:
         as_.jump_back({}, routine);
     }
 
+    void write_call_helper(RegisterSet kept) override { write_call_keeping(kept, ir::Type::V128); }
+
+    void write_call_helper_wide() override {
+        if (as_.features.avx2) write_call_keeping(RegisterSet::all(), ir::Type::V256);
+    }
+
     // Takes a helper's offset in rax and its arguments in the control block. Changes rax and the flags.
-    void write_call_helper(RegisterSet kept) override {
+    void write_call_keeping(RegisterSet kept, ir::Type type) {
         const RegisterSet saved =
             kept & caller_saved & RegisterSet(low_mask(codegen::first_vector_register + vector_count()));
         const auto transfer = [&](bool stores) {
             for (size_t offset = 0; const codegen::Register reg : saved) {
-                const Xbyak::Address cell = ptr[rsp + std::exchange(offset, offset + sizeof(u128))];
+                const Xbyak::Address cell = ptr[rsp + std::exchange(offset, offset + size_of(type))];
                 const Xbyak::Xmm vector(reg % codegen::first_vector_register);
                 if (reg < codegen::first_vector_register) {
                     stores ? as_.mov(cell, Xbyak::Reg64(reg)) : as_.mov(Xbyak::Reg64(reg), cell);
+                } else if (type == ir::Type::V256) {
+                    const Xbyak::Ymm whole(vector.getIdx());
+                    stores ? as_.vmovups(cell, whole) : as_.vmovups(whole, cell);
                 } else {
                     stores ? SSE_OR_AVX(as_, movaps, cell, vector) : SSE_OR_AVX(as_, movaps, vector, cell);
                 }
             }
         };
-        end_wide_vectors();
         as_.mov(qword[CONTROL(as_, return_stack)], rsp);
         as_.mov(rsp, qword[CONTROL(as_, translator_stack)]);
-        as_.sub(rsp, saved.size() * sizeof(u128));
+        as_.sub(rsp, saved.size() * size_of(type));
         transfer(true);
+        end_wide_vectors();
         as_.add(rax, qword[CONTROL(as_, first_helper)]);
         as_.lea(rdi, ptr[as_.state(0)]);
         for (size_t i = 0; const Xbyak::Reg64& reg : {rsi, rdx, rcx, r8}) {

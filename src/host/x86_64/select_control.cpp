@@ -20,6 +20,7 @@ void Selector::start_block(bool is_hot_loop) {
     const u32 padding = -as_.offset() % loop_alignment;
     cleared_ = {};
     recent_ = {};
+    has_clean_uppers_ = false;
     if (is_hot_loop && padding <= most_padding) as_.nop(padding);
     flags_ = {};
 }
@@ -116,7 +117,7 @@ Site Selector::jump_unless_zero(ir::Value value) {
 
 void Selector::call_helper(i64 function, codegen::Register result, codegen::Kept kept) {
     as_.mov(rax, function);
-    as_.call_runtime(runtime_.call_helper[static_cast<size_t>(kept)]);
+    as_.call_runtime(uses_wide_vectors() ? runtime_.call_helper_wide : runtime_.call_helper[static_cast<size_t>(kept)]);
     if (result != codegen::no_register) as_.mov(Reg64(result), rax);
 }
 

@@ -113,19 +113,19 @@ void Selector::select_float_binary(const ir::Inst& inst, VectorForm single, Vect
 void Selector::select_float_bitwise(const ir::Inst& inst) {
     const bool is_and_not = inst.op == Op::fand_not;
     const ir::Value second = inst.args[is_and_not ? 0 : 1];
-    const Xmm first = use_vector(inst.args[is_and_not ? 1 : 0]);
+    const Xmm first = sized(use_vector(inst.args[is_and_not ? 1 : 0]), inst.type);
     // These instructions read 16 bytes, which only a vector or a literal has in memory.
-    if (definition(second).type == Type::V128 || definition(second).op == Op::float_constant) {
+    if (is_vector(definition(second).type) || definition(second).op == Op::float_constant) {
         allocator_.use_anywhere(second);
     } else {
         use_vector(second);
     }
-    const Xmm to = vector_result();
+    const Xmm to = sized(vector_result(), inst.type);
     const VectorForm form = is_and_not            ? VECTOR_FORM(andnps)
                             : inst.op == Op::fand ? VECTOR_FORM(andps)
                             : inst.op == Op::fior ? VECTOR_FORM(orps)
                                                   : VECTOR_FORM(xorps);
-    as_.vector(form, to, first, vector_source(second));
+    as_.vector(form, to, first, vector_source(second, inst.type));
     flags_ = flags_before_;
 }
 

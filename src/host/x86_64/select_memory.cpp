@@ -29,7 +29,12 @@ void combine(Assembler& as, AtomicKind kind, const Xbyak::Reg& into, const Xbyak
 bool Selector::select_memory(const ir::Inst& inst) {
     switch (inst.op) {
         case Op::load: select_load(inst); break;
-        case Op::store: inst.args[3] ? select_store_pair(inst) : select_store(inst); break;
+        case Op::store: select_store(inst); break;
+        case Op::store_pair: select_store_pair(inst); break;
+        case Op::load_masked:
+        case Op::store_masked: select_masked(inst); break;
+        case Op::gather: select_gather(inst); break;
+        case Op::compare_exchange_vector: select_vector_exchange(inst); break;
         case Op::atomic:
         case Op::compare_exchange: select_atomic(inst); break;
         case Op::fence:
@@ -84,7 +89,7 @@ void Selector::select_load(const ir::Inst& inst) {
         const bool extends_sign = access.is_signed && access.size < size_of(inst.type);
         as_.encode(by_size[std::countr_zero(access.size)][extends_sign], is_wide ? 64 : 32, to, from);
     } else if (access.aligned) {
-        SSE_OR_AVX(as_, movaps, vector_register(to), as_.operand(from, 0));
+        SSE_OR_AVX(as_, movaps, sized(vector_register(to), inst.type), as_.operand(from, 0));
     } else {
         load_vector(vector_register(to), as_.operand(from, 0), inst.type);
     }
@@ -104,7 +109,7 @@ void Selector::select_store(const ir::Inst& inst) {
     } else if (is_integer(inst.type)) {
         as_.encode(bits == 8 ? Opcode::StoreByte : Opcode::Store, bits, value, to);
     } else if (access.aligned) {
-        SSE_OR_AVX(as_, movaps, as_.operand(to, 0), vector_register(value));
+        SSE_OR_AVX(as_, movaps, as_.operand(to, 0), sized(vector_register(value), inst.type));
     } else {
         store_vector(as_.operand(to, 0), vector_register(value), inst.type);
     }

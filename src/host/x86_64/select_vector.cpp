@@ -55,6 +55,11 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
             if (op == Op::vscalar) return reaches_extras(scalar_part(inst));
             return is_among(op, {Op::vfma_alternating, Op::vfloat_to_int, Op::vint_to_float, Op::vfloat_to_half,
                                  Op::vhalf_to_float});
+        case VectorLong:
+        case VectorPairwise:
+        case VectorAcross:
+        case VectorWhole: return false;
+        case Memory: return !has(op, ir::Optional);
         case VectorSpecial: return op == Op::vsum_differences;
         case Nothing:
         case Literal:
@@ -66,7 +71,6 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
         case VectorShift:
         case VectorWidening:
         case VectorResize:
-        case Memory:
         case Helper:
         case Check:
         case Control:
@@ -75,16 +79,59 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
     return false;
 }
 
-bool Selector::select_vector(const ir::Inst& inst) {
-    // Few vector instructions change the flags.
-    flags_ = flags_before_;
-    if (VectorSelector(*this, inst).select()) return true;
-    flags_ = {};
-    return false;
+bool Selector::has_code_for(const ir::Function&, const ir::Inst& inst) const {
+    const Features& features = as_.features;
+    if (inst.type == Type::V256 && !features.avx2) return false;
+    switch (inst.op) {
+        case Op::load_acquire:
+        case Op::store_release: return false;
+        case Op::load_masked:
+        case Op::store_masked: return features.avx2 && inst.access().size >= 4;
+        case Op::gather: return features.avx2 && inst.access().size >= 4 && inst.access().is_signed;
+        default: break;
+    }
+    const bool is_for_vector_selector = is_vector(inst.op) || is_in(inst.op, ir::Family::FloatArithmetic);
+    return !is_for_vector_selector || VectorSelector::has_code_for(inst, features);
 }
 
-bool VectorSelector::select() {
+bool VectorSelector::has_code_for(const ir::Inst& inst, const Features& features) {
+    if (has(inst.op, ir::RaisesFlags)) return has_float_code_for(inst, features);
+    if (is_in(inst.op, ir::Family::VectorWhole)) return can_cross_halves(inst);
+    const unsigned size = size_of(lane_of(inst));
+    switch (inst.op) {
+        case Op::vextend_signed:
+        case Op::vextend_unsigned:
+        case Op::vshuffle:
+        case Op::vslide:
+        case Op::vinsert:
+        case Op::vextract:
+        case Op::vtest:
+        case Op::vsum_sliding_differences:
+        case Op::vmatch_strings: return true;
+        // SSE's own blends want their mask in xmm0.
+        case Op::vselect: return features.avx && size != 2;
+        case Op::vpermute: return size == 8 ? features.avx : size == 4 && features.avx2;
+        case Op::vinsert_low:
+        case Op::vkeep_low: return size >= 4;
+        case Op::vsigns: return size != 2;
+        case Op::vmul_carryless:
+        case Op::vaes: return features.aes && inst.type == Type::V128;
+        case Op::vsha: return features.sha;
+        default: return is_vector(inst.type) && form_of(inst.op, lane_of(inst), features);
+    }
+}
+
+bool Selector::select_vector(const ir::Inst& inst) {
+    if (!VectorSelector::has_code_for(inst, as_.features)) return false;
+    // Few vector instructions change the flags.
+    flags_ = flags_before_;
+    VectorSelector(*this, inst).select();
+    return true;
+}
+
+void VectorSelector::select() {
     if (has(inst_.op, ir::RaisesFlags)) return floating();
+    if (is_in(inst_.op, ir::Family::VectorWhole)) return cross_halves();
     const auto [first, second, third, fourth] = inst_.args;
     switch (inst_.op) {
         case Op::vshl:
@@ -92,31 +139,26 @@ bool VectorSelector::select() {
         case Op::vsar: return shift();
         case Op::vextend_signed:
         case Op::vextend_unsigned: return extend();
-        case Op::vselect: choose(); break;
-        case Op::vshuffle: shuffle(); break;
-        case Op::vslide: slide(); break;
-        case Op::vpermute: return single_instruction() || permute_quadwords();
+        case Op::vselect: return choose();
+        case Op::vshuffle: return shuffle();
+        case Op::vslide: return slide();
+        case Op::vpermute: return size_of(lane_) == 8 ? permute_quadwords() : single_instruction();
         case Op::vinsert_low: {
-            if (size_of(lane_) < 4) return false;
             const auto [to, a, b] = binary(first, second);
             WITH_IMMEDIATE(as_, blendps, to, a, b, size_of(lane_) == 4 ? 1 : 3);
             break;
         }
-        case Op::vkeep_low:
-            if (size_of(lane_) < 4) return false;
-            keep_low();
-            break;
-        case Op::vinsert: insert(); break;
-        case Op::vextract: extract(); break;
+        case Op::vkeep_low: return keep_low();
+        case Op::vinsert: return insert();
+        case Op::vextract: return extract();
         case Op::vsigns: return signs();
-        case Op::vtest: test(); break;
+        case Op::vtest: return test();
         case Op::vsum_sliding_differences: {
             const auto [to, a, b] = binary(first, second);
             WITH_IMMEDIATE(as_, mpsadbw, to, a, b, inst_.immediate);
             break;
         }
         case Op::vmul_carryless: {
-            if (!as_.features.aes) return false;
             const auto [to, a, b] = binary(first, second);
             WITH_IMMEDIATE(as_, pclmulqdq, to, a, b, inst_.immediate);
             break;
@@ -126,30 +168,33 @@ bool VectorSelector::select() {
         case Op::vmatch_strings: match_strings(); break;
         default: return single_instruction();
     }
-    return true;
 }
 
 // An instruction reads 16 bytes, which a scalar does not have in memory.
 void VectorSelector::use_anywhere(Value value) {
     const ir::Inst& definition = selector_.definition(value);
-    if (definition.type == Type::V128 || definition.op == Op::float_constant) {
+    if (is_vector(definition.type) || definition.op == Op::float_constant) {
         selector_.allocator_.use_anywhere(value);
     } else {
         selector_.use_vector(value);
     }
 }
 
+Xbyak::Xmm VectorSelector::result() {
+    return Selector::sized(selector_.vector_result(), resizing_of(inst_).narrows() ? Type::V128 : inst_.type);
+}
+
 VectorSelector::Unary VectorSelector::unary(Value a) {
-    const Xmm operand = selector_.use_vector(a);
-    return {selector_.vector_result(), operand};
+    const Xmm operand = use(a);
+    return {result(), operand};
 }
 
 VectorSelector::Binary VectorSelector::binary(Value a, Value b) {
     if (has(inst_.op, ir::Commutes) && !selector_.where(a).is_register()) std::swap(a, b);
-    const Xmm first = selector_.use_vector(a);
+    const Xmm first = use(a);
     use_anywhere(b);
-    const Xmm to = selector_.vector_result();
-    return {to, first, selector_.vector_source(b)};
+    const Xmm to = result();
+    return {to, first, source(b)};
 }
 
 bool VectorSelector::is_zero(Value value) const {
@@ -157,9 +202,8 @@ bool VectorSelector::is_zero(Value value) const {
     return definition.op == Op::float_constant && selector_.function_->literals[definition.immediate] == 0;
 }
 
-bool VectorSelector::single_instruction() {
-    const auto form = inst_.type == Type::V128 ? form_of(inst_.op, lane_, as_.features) : std::nullopt;
-    if (!form) return false;
+void VectorSelector::single_instruction() {
+    const auto form = form_of(inst_.op, lane_, as_.features);
     if (inst_.args[1]) {
         const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
         as_.vector(*form, to, a, b);
@@ -167,19 +211,17 @@ bool VectorSelector::single_instruction() {
         const auto [to, a] = unary(inst_.args[0]);
         as_.vector(*form, to, to, a);
     }
-    return true;
 }
 
-bool VectorSelector::shift() {
+void VectorSelector::shift() {
     const auto form = form_of(inst_.op, lane_, as_.features);
-    if (!form) return false;
     const auto number = selector_.constant_of(inst_.args[1]);
     if (!number) {
         const Xbyak::Reg64 count = selector_.use(inst_.args[1]);
         const auto [to, a] = unary(inst_.args[0]);
         SSE_OR_AVX(as_, movq, xmm15, count);
         as_.vector(*form, to, a, xmm15);
-        return true;
+        return;
     }
     const auto [to, a] = unary(inst_.args[0]);
     const u8 count = std::min<u64>(*number, bits_in(lane_));
@@ -195,10 +237,9 @@ bool VectorSelector::shift() {
         // clang-format on
     }
 #undef SHIFT
-    return true;
 }
 
-bool VectorSelector::extend() {
+void VectorSelector::extend() {
     const auto [to, a] = unary(inst_.args[0]);
     const bool is_signed = inst_.op == Op::vextend_signed;
 #define EXTEND(sizes) is_signed ? SSE_OR_AVX(as_, pmovsx##sizes, to, a) : SSE_OR_AVX(as_, pmovzx##sizes, to, a)
@@ -211,35 +252,21 @@ bool VectorSelector::extend() {
         default: EXTEND(dq); break;
     }
 #undef EXTEND
-    return true;
 }
 
 void VectorSelector::choose() {
-    const Xmm signs = selector_.use_vector(inst_.args[2]);
-    const unsigned size = size_of(lane_);
-    if (as_.features.avx && size != 2) {
-        const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
-        if (size == 1) return as_.vpblendvb(to, a, b, signs);
-        return size == 4 ? as_.vblendvps(to, a, b, signs) : as_.vblendvpd(to, a, b, signs);
-    }
-    // SSE's own blends want their mask in xmm0.
-    const Xmm a = selector_.use_vector(inst_.args[0]);
-    const Xmm b = selector_.use_vector(inst_.args[1]);
-    const Xmm change = Selector::vector_register(selector_.allocator_.temporary(true));
-    const Xmm to = selector_.vector_result();
-    as_.vector(VECTOR_FORM(pxor), change, change, change);
-    as_.vector(*form_of(Op::vgreater, lane_, as_.features), change, change, signs);
-    as_.vector(VECTOR_FORM(pxor), xmm15, a, b);
-    as_.vector(VECTOR_FORM(pand), change, change, xmm15);
-    as_.vector(VECTOR_FORM(pxor), to, a, change);
+    const Xmm signs = use(inst_.args[2]);
+    const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
+    if (size_of(lane_) == 1) return as_.vpblendvb(to, a, b, signs);
+    size_of(lane_) == 4 ? as_.vblendvps(to, a, b, signs) : as_.vblendvpd(to, a, b, signs);
 }
 
 void VectorSelector::keep_low() {
-    const ir::Inst& source = selector_.definition(inst_.args[0]);
+    const ir::Inst& origin = selector_.definition(inst_.args[0]);
     const auto [to, a] = unary(inst_.args[0]);
     // These leave zeros above their result, and so does reloading it.
-    const bool clears = source.op == Op::load || source.op == Op::from_bits || source.op == Op::int_to_float;
-    if (clears && size_of(source.type) == size_of(lane_)) return as_.copy(to, a);
+    const bool clears = origin.op == Op::load || origin.op == Op::from_bits || origin.op == Op::int_to_float;
+    if (clears && size_of(origin.type) == size_of(lane_)) return as_.copy(to, a);
     if (size_of(lane_) == 8) return SSE_OR_AVX(as_, movq, to, a);
     WITH_IMMEDIATE(as_, insertps, to, a, a, 0b1110);
 }
@@ -272,36 +299,33 @@ void VectorSelector::extract() {
     }
 }
 
-bool VectorSelector::signs() {
-    if (size_of(lane_) == 2) return false;
-    const Xmm a = selector_.use_vector(inst_.args[0]);
+void VectorSelector::signs() {
+    const Xmm a = use(inst_.args[0]);
     const Xbyak::Reg32 to = selector_.result().cvt32();
     switch (size_of(lane_)) {
         case 1: SSE_OR_AVX(as_, pmovmskb, to, a); break;
         case 4: SSE_OR_AVX(as_, movmskps, to, a); break;
         default: SSE_OR_AVX(as_, movmskpd, to, a); break;
     }
-    return true;
 }
 
 void VectorSelector::test() {
-    const Xmm a = selector_.use_vector(inst_.args[0]);
+    const Xmm a = use(inst_.args[0]);
     use_anywhere(inst_.args[1]);
     const Xbyak::Reg32 to = selector_.result().cvt32();
-    SSE_OR_AVX(as_, ptest, a, selector_.vector_source(inst_.args[1]));
+    SSE_OR_AVX(as_, ptest, a, source(inst_.args[1]));
     as_.set_if(Flag::NotEqual, al);
     as_.movzx(to, al);
     selector_.flags_ = {selector_.allocator_.current(), Type::I64, Selector::KnownFlags::Kind::Boolean, Flag::NotEqual};
 }
 
-bool VectorSelector::aes() {
+void VectorSelector::aes() {
     using enum ir::AesStep;
-    if (!as_.features.aes) return false;
     const auto step = static_cast<ir::AesStep>(inst_.immediate);
     if (step == UnmixColumns) {
         const auto [to, a] = unary(inst_.args[0]);
         SSE_OR_AVX(as_, aesimc, to, a);
-        return true;
+        return;
     }
     const auto [to, a, round_key] = binary(inst_.args[0], inst_.args[1]);
     const VectorForm form = step == Encrypt       ? VECTOR_FORM(aesenc)
@@ -309,17 +333,18 @@ bool VectorSelector::aes() {
                             : step == Decrypt     ? VECTOR_FORM(aesdec)
                                                   : VECTOR_FORM(aesdeclast);
     as_.vector(form, to, a, round_key);
-    return true;
 }
 
 // These have no AVX forms.
-bool VectorSelector::sha() {
+void VectorSelector::sha() {
     using enum ir::ShaStep;
-    if (!as_.features.sha) return false;
+    // Some processors run them slowly while any upper half is in use.
+    if (as_.features.avx2 && !selector_.uses_wide_vectors() && !std::exchange(selector_.has_clean_uppers_, true))
+        as_.vzeroupper();
     const auto step = static_cast<ir::ShaStep>(inst_.immediate);
     if (step == Sha256Rounds) {
         sha256_rounds();
-        return true;
+        return;
     }
     const auto [to, a, second] = binary(inst_.args[0], inst_.args[1]);
     const Source b = as_.make_two_address(to, a, second);
@@ -331,7 +356,6 @@ bool VectorSelector::sha() {
         case Sha256FinishWords: as_.sha256msg2(to, b); break;
         default: as_.sha1rnds4(to, b, static_cast<u8>(step) - static_cast<u8>(Sha1Rounds0)); break;
     }
-    return true;
 }
 
 // The instruction takes its words in xmm0, where an x86 guest usually has them already.

@@ -22,6 +22,10 @@ u8 predicate_for(unsigned orders, bool signaling) {
     return basic | is_negated << 2 | differs_for_nans << 3 | (signaling != ((orders & less) != 0)) << 4;
 }
 
+bool truncates(const ir::Inst& inst) {
+    return inst.op == Op::vfloat_to_int && inst.float_options().rounding == Rounding::TowardZero;
+}
+
 std::optional<VectorForm> scalar_form(Op op, bool is_single) {
 #define EITHER(single, twice) (is_single ? VECTOR_FORM(single) : VECTOR_FORM(twice))
     switch (op) {
@@ -42,49 +46,57 @@ std::optional<VectorForm> scalar_form(Op op, bool is_single) {
 
 }  // namespace
 
-bool VectorSelector::floating() {
-    const ir::FloatOptions options = inst_.float_options();
-    if (inst_.type != ir::Type::V128 || options.nans != ir::NanRule::Propagate) return false;
-    const ir::Inst part = inst_.op == Op::vscalar ? scalar_part(inst_) : inst_;
-    const bool truncates = part.op == Op::vfloat_to_int && options.rounding == Rounding::TowardZero;
-    const bool names_rounding = part.op == Op::fround || part.op == Op::vfloat_to_half || truncates;
+bool VectorSelector::has_float_code_for(const ir::Inst& inst, const Features& features) {
+    const ir::FloatOptions options = inst.float_options();
+    if (!is_vector(inst.type) || options.nans != ir::NanRule::Propagate) return false;
+    const ir::Inst part = inst.op == Op::vscalar ? scalar_part(inst) : inst;
+    const bool names_rounding = part.op == Op::fround || part.op == Op::vfloat_to_half || truncates(part);
     if (options.rounding == Rounding::NearestAway || (options.rounding != Rounding::Current && !names_rounding)) {
         return false;
     }
+    // A scalar instruction takes the upper lanes from its first operand, or a fused one from any.
+    const Value upper = inst.args[0];
+    switch (part.op) {
+        case Op::vfcompare:
+            return part.args[0] == upper && (features.avx || predicate_for(part.immediate, options.signaling) < 8);
+        case Op::fma:
+        case Op::vfma_alternating: return features.fma && std::ranges::count(part.args, upper) != 0;
+        case Op::vfloat_to_half:
+        case Op::vhalf_to_float: return features.f16c;
+        default: return !part.args[1] || part.args[0] == upper;
+    }
+}
+
+void VectorSelector::floating() {
+    const ir::Inst part = inst_.op == Op::vscalar ? scalar_part(inst_) : inst_;
     switch (part.op) {
         case Op::vfcompare: return compare(part);
         case Op::fma:
         case Op::vfma_alternating: return fused(part);
-        case Op::fround: round(); return true;
+        case Op::fround: return round();
         case Op::vfloat_to_half:
         case Op::vhalf_to_float: {
-            if (!as_.features.f16c) return false;
             const auto [to, a] = unary(inst_.args[0]);
-            part.op == Op::vhalf_to_float ? as_.vcvtph2ps(to, a)
-                                          : as_.vcvtps2ph(to, a, rounding_field(options.rounding));
-            return true;
+            return part.op == Op::vhalf_to_float ? as_.vcvtph2ps(to, a)
+                                                 : as_.vcvtps2ph(to, a, rounding_field(inst_.float_options().rounding));
         }
         default: break;
     }
-    if (!truncates) return inst_.op == Op::vscalar ? scalar(part) : single_instruction();
+    if (!truncates(part)) return inst_.op == Op::vscalar ? scalar(part) : single_instruction();
     const auto [to, a] = unary(inst_.args[0]);
     lane_ == Lane::F32 ? SSE_OR_AVX(as_, cvttps2dq, to, a) : SSE_OR_AVX(as_, cvttpd2dq, to, a);
-    return true;
 }
 
 // The instructions take the upper lanes from their first operand.
-bool VectorSelector::scalar(const ir::Inst& part) {
+void VectorSelector::scalar(const ir::Inst& part) {
     const auto form = scalar_form(part.op, lane_ == Lane::F32);
     const Value upper = inst_.args[0];
-    if (!form || (part.args[1] && part.args[0] != upper)) return false;
     const auto [to, a, b] = binary(upper, part.args[1] ? part.args[1] : part.args[0]);
     as_.vector(*form, to, a, b);
-    return true;
 }
 
-bool VectorSelector::compare(const ir::Inst& part) {
+void VectorSelector::compare(const ir::Inst& part) {
     const u8 predicate = predicate_for(part.immediate, part.float_options().signaling);
-    if ((predicate >= 8 && !as_.features.avx) || part.args[0] != inst_.args[0]) return false;
     const auto [to, a, b] = binary(part.args[0], part.args[1]);
     if (inst_.op == Op::vscalar) {
         lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, cmpss, to, a, b, predicate)
@@ -93,7 +105,6 @@ bool VectorSelector::compare(const ir::Inst& part) {
         lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, cmpps, to, a, b, predicate)
                            : WITH_IMMEDIATE(as_, cmppd, to, a, b, predicate);
     }
-    return true;
 }
 
 void VectorSelector::round() {
@@ -108,7 +119,7 @@ void VectorSelector::round() {
 }
 
 // There is an instruction for overwriting each of the three operands. The scalar ones keep that operand's upper lanes.
-bool VectorSelector::fused(const ir::Inst& part) {
+void VectorSelector::fused(const ir::Inst& part) {
     const auto [factor, multiplier, addend, unused] = part.args;
     const bool is_scalar = inst_.op == Op::vscalar;
     const auto is_spent = [&](Value value) {
@@ -121,12 +132,11 @@ bool VectorSelector::fused(const ir::Inst& part) {
     const Order order = is_spent(addend)       ? Order{addend, factor, multiplier, 0xb0}
                         : is_spent(multiplier) ? Order{multiplier, factor, addend, 0xa0}
                                                : Order{factor, addend, multiplier, 0x90};
-    if (!as_.features.fma || (is_scalar && !is_spent(order.overwritten))) return false;
 
     use_anywhere(order.overwritten);
     const auto [to, second, third] = binary(order.second, order.third);
-    const Source start = selector_.vector_source(order.overwritten);
-    const Xmm work = !start.is(to) && (to == second || third.is(to)) ? xmm15 : to;
+    const Source start = source(order.overwritten);
+    const Xmm work = !start.is(to) && (to == second || third.is(to)) ? scratch() : to;
     as_.copy(work, start);
 
     // The opcodes count up through the negations, where Xbyak has 72 methods.
@@ -141,7 +151,6 @@ bool VectorSelector::fused(const ir::Inst& part) {
     }
     as_.rewrite(opcode_at, order.opcode | kind, 1);
     as_.copy(to, work);
-    return true;
 }
 
 }  // namespace transom::host::x86_64

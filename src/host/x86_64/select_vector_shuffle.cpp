@@ -46,34 +46,45 @@ u8 lanes_from_second(const Picks& lanes, unsigned count) {
 }
 
 // The operand of a pshufb that takes what comes from one source, and zeros for the rest.
-u128 lookup_for(const Picks& bytes, unsigned source) {
+u128 bytes_from(const Picks& bytes, unsigned source) {
     return ir::vector_of(ir::Lane::I8, [&](unsigned n) { return bytes[n] / 16 == source ? bytes[n] % 16 : 0x80; });
 }
 
 }  // namespace
 
+Xbyak::Address VectorSelector::lookup_for(const BytePicks& low, const BytePicks& upper, unsigned source) {
+    if (inst_.type == ir::Type::V128) return as_.literal(bytes_from(low, source));
+    return as_.literal(bytes_from(low, source), bytes_from(upper, source));
+}
+
 void VectorSelector::shuffle() {
-    const unsigned size = size_of(lane_);
-    BytePicks picks{};
-    BytePicks exchanged{};
-    for (unsigned n = 0; n < picks.size(); ++n) {
-        picks[n] = ir::picked_lane(inst_.immediate, n / size) * size + n % size;
-        exchanged[n] = picks[n] ^ 16;
+    const auto picks_of = [size = size_of(lane_)](const ir::Inst& half) {
+        BytePicks picks{};
+        for (unsigned n = 0; n < picks.size(); ++n)
+            picks[n] = ir::picked_lane(half.immediate, n / size) * size + n % size;
+        return picks;
+    };
+    const BytePicks picks = picks_of(inst_);
+    if (const BytePicks upper = inst_.type == ir::Type::V256 ? picks_of(half_of(inst_, 1)) : picks; upper != picks) {
+        if (!shuffle_unlike_halves()) shuffle_bytes(picks, upper);
+        return;
     }
+    BytePicks exchanged = picks;
+    for (u8& pick : exchanged) pick ^= 16;
     const auto [a, b, c, d] = inst_.args;
     if (*std::max_element(picks.begin(), picks.end()) < 16) return shuffle_one(a, picks);
     if (*std::max_element(exchanged.begin(), exchanged.end()) < 16) return shuffle_one(b, exchanged);
-    if (!shuffle_pair(a, b, picks) && !shuffle_pair(b, a, exchanged)) shuffle_bytes(picks);
+    if (!shuffle_pair(a, b, picks) && !shuffle_pair(b, a, exchanged)) shuffle_bytes(picks, picks);
 }
 
-void VectorSelector::shuffle_one(Value source, const BytePicks& picks) {
-    const auto [to, a] = unary(source);
+void VectorSelector::shuffle_one(Value value, const BytePicks& picks) {
+    const auto [to, a] = unary(value);
     if (const auto lanes = in_lanes_of(4, picks)) {
         const bool stays_in_float_unit = is_float(lane_) && (as_.features.avx || to == a);
         if (stays_in_float_unit) return WITH_IMMEDIATE(as_, shufps, to, a, a, selectors(*lanes));
         return SSE_OR_AVX(as_, pshufd, to, a, selectors(*lanes));
     }
-    if (as_.features.avx2 && inst_.immediate == 0) {
+    if (as_.features.avx2 && inst_.type == ir::Type::V128 && inst_.immediate == 0) {
         return size_of(lane_) == 1 ? as_.vpbroadcastb(to, a) : as_.vpbroadcastw(to, a);
     }
     if (const auto lanes = in_lanes_of(2, picks)) {
@@ -82,7 +93,7 @@ void VectorSelector::shuffle_one(Value source, const BytePicks& picks) {
         if (from_high == 0xf0 && (moved & 0xf0) == 0) return SSE_OR_AVX(as_, pshuflw, to, a, selectors(*lanes));
         if (from_high == 0xf0 && (moved & 0x0f) == 0) return SSE_OR_AVX(as_, pshufhw, to, a, selectors(*lanes, 4));
     }
-    as_.vector(VECTOR_FORM(pshufb), to, a, as_.literal(lookup_for(picks, 0)));
+    as_.vector(VECTOR_FORM(pshufb), to, a, lookup_for(picks, picks, 0));
 }
 
 bool VectorSelector::shuffle_pair(Value first, Value second, const BytePicks& picks) {
@@ -98,11 +109,11 @@ bool VectorSelector::shuffle_pair(Value first, Value second, const BytePicks& pi
     const u8 from_second = lanes_from_second(*lanes, 4);
     if (moved == 0) {
         const auto [to, a, b] = binary(first, second);
-        WITH_IMMEDIATE(as_, blendps, to, a, b, from_second);
+        WITH_IMMEDIATE(as_, blendps, to, a, b, to.isYMM() ? from_second * 0x11 : from_second);
     } else if (from_second == 0b1100) {
         const auto [to, a, b] = binary(first, second);
         WITH_IMMEDIATE(as_, shufps, to, a, b, selectors(*lanes));
-    } else if (moved == from_second && std::has_single_bit(moved)) {
+    } else if (moved == from_second && std::has_single_bit(moved) && inst_.type == ir::Type::V128) {
         selector_.use_vector(second);  // From memory, the instruction would not pick a lane.
         const auto [to, a, b] = binary(first, second);
         const unsigned position = std::countr_zero(moved);
@@ -113,12 +124,12 @@ bool VectorSelector::shuffle_pair(Value first, Value second, const BytePicks& pi
     return true;
 }
 
-void VectorSelector::shuffle_bytes(const BytePicks& picks) {
-    const Xmm b = selector_.use_vector(inst_.args[1]);
+void VectorSelector::shuffle_bytes(const BytePicks& low, const BytePicks& upper) {
+    const Xmm b = use(inst_.args[inst_.args[1] ? 1 : 0]);
     const auto [to, a] = unary(inst_.args[0]);
-    as_.vector(VECTOR_FORM(pshufb), xmm15, b, as_.literal(lookup_for(picks, 1)));
-    as_.vector(VECTOR_FORM(pshufb), to, a, as_.literal(lookup_for(picks, 0)));
-    as_.vector(VECTOR_FORM(por), to, to, xmm15);
+    if (inst_.args[1]) as_.vector(VECTOR_FORM(pshufb), scratch(), b, lookup_for(low, upper, 1));
+    as_.vector(VECTOR_FORM(pshufb), to, a, lookup_for(low, upper, 0));
+    if (inst_.args[1]) as_.vector(VECTOR_FORM(por), to, to, scratch());
 }
 
 void VectorSelector::slide() {
@@ -134,13 +145,11 @@ void VectorSelector::slide() {
     is_zero(high) ? as_.psrldq(to, start) : as_.pslldq(to, 16 - start);
 }
 
-bool VectorSelector::permute_quadwords() {
-    if (!as_.features.avx || size_of(lane_) != 8) return false;
-    const Xmm indexes = selector_.use_vector(inst_.args[1]);
+void VectorSelector::permute_quadwords() {
+    const Xmm indexes = use(inst_.args[1]);
     const auto [to, a] = unary(inst_.args[0]);
-    as_.vpaddq(xmm15, indexes, indexes);  // The instruction looks at bit 1.
-    as_.vpermilpd(to, a, xmm15);
-    return true;
+    as_.vpaddq(scratch(), indexes, indexes);  // The instruction looks at bit 1.
+    as_.vpermilpd(to, a, scratch());
 }
 
 }  // namespace transom::host::x86_64

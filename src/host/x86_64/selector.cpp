@@ -36,6 +36,7 @@ void Selector::start_function(const ir::Function& function, codegen::CompileOpti
     codegen::Selector::start_function(function, options);
     flags_ = {};
     cleared_ = {};
+    uses_wide_vectors_.reset();
     as_.restart();
 }
 
@@ -68,10 +69,21 @@ Xbyak::Reg64 Selector::in_register(Value value) {
     return rax;
 }
 
-Source Selector::vector_source(Value value) {
+Source Selector::vector_source(Value value, Type read_as) {
     const Location from = where(value);
-    if (from.is_register()) return vector_register(from.index);
-    return from.is_cell() ? ptr[home_of(from)] : as_.literal(function_->literals[definition(value).immediate]);
+    if (from.is_register()) return sized(vector_register(from.index), read_as);
+    if (from.is_cell()) return ptr[home_of(from)];
+    const u128 bits = bits_of_literal(value);
+    return read_as == Type::V256 ? as_.literal(bits, bits) : as_.literal(bits);
+}
+
+bool Selector::uses_wide_vectors() {
+    if (!uses_wide_vectors_) {
+        uses_wide_vectors_ =
+            std::ranges::any_of(function_->insts, [](const ir::Inst& inst) { return inst.type == Type::V256; }) ||
+            std::ranges::any_of(function_->blocks, [](const ir::Block& block) { return !block.whole.empty(); });
+    }
+    return *uses_wide_vectors_;
 }
 
 bool Selector::is_near(u64 guest_address) const {
@@ -98,13 +110,13 @@ void Selector::load_literal(const Reg64& to, const ir::Inst& literal) {
 void Selector::load_vector(const Xmm& to, const Xbyak::Address& from, Type type) {
     if (type == Type::F32) return SSE_OR_AVX(as_, movss, to, from);
     if (type == Type::F64) return SSE_OR_AVX(as_, movsd, to, from);
-    SSE_OR_AVX(as_, movups, to, from);
+    SSE_OR_AVX(as_, movups, sized(to, type), from);
 }
 
 void Selector::store_vector(const Xbyak::Address& to, const Xmm& from, Type type) {
     if (type == Type::F32) return SSE_OR_AVX(as_, movss, to, from);
     if (type == Type::F64) return SSE_OR_AVX(as_, movsd, to, from);
-    SSE_OR_AVX(as_, movups, to, from);
+    SSE_OR_AVX(as_, movups, to, sized(from, type));
 }
 
 void Selector::store(Memory to, Location from, Type type) {
@@ -150,11 +162,13 @@ void Selector::move(Location to, Location from, Type type) {
         if (from.is_literal()) return load_literal(Reg64(static_cast<int>(to.index)), (*function_)[from.index]);
         return as_.encode(Opcode::Load, 64, to.index, as_.in_state(offset_of(from)));
     }
-    const Xmm reg = vector_register(to.index);
-    if (from.is_register()) return as_.copy(reg, vector_register(from.index));
+    const Xmm reg = sized(vector_register(to.index), type);
+    if (from.is_register()) return as_.copy(reg, sized(vector_register(from.index), type));
     if (from.is_cell()) return load_vector(reg, ptr[home_of(from)], type);
     const u128 bits = function_->literals[(*function_)[from.index].immediate];
-    bits == 0 ? as_.vector(VECTOR_FORM(xorps), reg, reg, reg) : as_.copy(reg, as_.literal(bits));
+    if (bits != 0) return as_.copy(reg, type == Type::V256 ? as_.literal(bits, bits) : as_.literal(bits));
+    const Xmm low = sized(reg, Type::V128);
+    as_.vector(VECTOR_FORM(xorps), low, low, low);
 }
 
 void Selector::on_rare(Flag flag, std::function<void()> emit) { add_slow_path(as_.jump_later(flag), std::move(emit)); }

@@ -17,6 +17,10 @@ public:
     void start_function(const ir::Function& function, codegen::CompileOptions options);
     void finish_function();
 
+    bool has_code_for(const ir::Function& function, const ir::Inst& inst) const override;
+    bool has_vector_registers() const override { return true; }
+    bool has_wide_registers() const override { return as_.features.avx2; }
+
     u32 offset() const override { return as_.offset(); }
     void start_block(bool is_hot_loop) override;
     void move(codegen::Location to, codegen::Location from, ir::Type type) override;
@@ -93,6 +97,9 @@ private:
     static Xbyak::Reg32e sized(const Xbyak::Reg& reg, ir::Type type) {
         return Xbyak::Reg32e(reg.getIdx(), static_cast<int>(bits_in(type)));
     }
+    static Xmm sized(const Xmm& reg, ir::Type type) {
+        return type == ir::Type::V256 ? Xmm(reg.getIdx(), Xbyak::Operand::YMM, 256) : Xmm(reg.getIdx());
+    }
     Xbyak::RegExp home_of(Location cell) const { return as_.state(offset_of(cell)); }
     // These follow use_anywhere. A literal goes to rax, and for in_register so does a value in memory.
     Source source(ir::Value value, unsigned bits);
@@ -101,7 +108,8 @@ private:
         move(Location::in_register(to.getIdx()), where(value), ir::Type::I64);
     }
     // In memory it has only its own type's bytes.
-    Source vector_source(ir::Value value);
+    Source vector_source(ir::Value value, ir::Type read_as = ir::Type::V128);
+    bool uses_wide_vectors();
     bool is_near(u64 guest_address) const;
     void load_literal(const Reg64& to, const ir::Inst& literal);
     void load_vector(const Xmm& to, const Xbyak::Address& from, ir::Type type);
@@ -165,6 +173,9 @@ private:
     void select_store(const ir::Inst& inst);
     void select_store_pair(const ir::Inst& inst);
     void select_atomic(const ir::Inst& inst);
+    void select_masked(const ir::Inst& inst);
+    void select_gather(const ir::Inst& inst);
+    void select_vector_exchange(const ir::Inst& inst);
 
     bool select_control(const ir::Inst& inst) override;
     void select_verify_code(const ir::Inst& inst);
@@ -180,6 +191,8 @@ private:
     Flag tested_ = Flag::Equal;
     Cleared cleared_;
     Recent recent_;
+    std::optional<bool> uses_wide_vectors_;  // Once that has been asked of this function.
+    bool has_clean_uppers_ = false;          // This block has executed vzeroupper.
 };
 
 }  // namespace transom::host::x86_64

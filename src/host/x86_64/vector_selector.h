@@ -1,9 +1,8 @@
-// Chooses instructions for the vector operations. Each method declines before it touches the allocator, and what is
-// declined goes to ir::evaluate().
+// Chooses instructions for the vector operations, of 128 bits or 256.
 #pragma once
 
 #include "host/x86_64/selector.h"
-#include "ir/vector.h"
+#include "ir/wide.h"
 
 namespace transom::host::x86_64 {
 
@@ -16,7 +15,9 @@ public:
     VectorSelector(Selector& selector, const ir::Inst& inst)
         : selector_(selector), as_(selector.as_), inst_(inst), lane_(lane_of(inst)) {}
 
-    bool select();
+    static bool has_code_for(const ir::Inst& inst, const Features& features);
+    // For an operation that it has code for.
+    void select();
 
 private:
     using Lane = ir::Lane;
@@ -39,19 +40,25 @@ private:
     Unary unary(Value a);
     Binary binary(Value a, Value b);
     void use_anywhere(Value value);
+    // These have the width that the operation reads or writes.
+    ir::Type operand_type() const { return resizing_of(inst_).widens() ? ir::Type::V128 : inst_.type; }
+    Xmm use(Value value) { return Selector::sized(selector_.use_vector(value), operand_type()); }
+    Source source(Value value) { return selector_.vector_source(value, operand_type()); }
+    Xmm result();
+    Xmm scratch() const { return Selector::sized(Xbyak::util::xmm15, inst_.type); }
     bool is_zero(Value value) const;
 
-    bool single_instruction();
-    bool shift();
-    bool extend();
+    void single_instruction();
+    void shift();
+    void extend();
     void choose();
     void keep_low();
     void insert();
     void extract();
-    bool signs();
+    void signs();
     void test();
-    bool aes();
-    bool sha();
+    void aes();
+    void sha();
     void sha256_rounds();
     void match_strings();
 
@@ -59,15 +66,24 @@ private:
     void shuffle();
     void shuffle_one(Value a, const BytePicks& picks);
     bool shuffle_pair(Value a, Value b, const BytePicks& picks);
-    void shuffle_bytes(const BytePicks& picks);
+    void shuffle_bytes(const BytePicks& low, const BytePicks& upper);
+    Xbyak::Address lookup_for(const BytePicks& low, const BytePicks& upper, unsigned source);
     void slide();
-    bool permute_quadwords();
+    void permute_quadwords();
+
+    // In select_vector_wide.cpp.
+    static bool can_cross_halves(const ir::Inst& inst);
+    void cross_halves();
+    void join();
+    void broadcast();
+    bool shuffle_unlike_halves();
 
     // In select_vector_float.cpp.
-    bool floating();
-    bool scalar(const ir::Inst& part);
-    bool compare(const ir::Inst& part);
-    bool fused(const ir::Inst& part);
+    static bool has_float_code_for(const ir::Inst& inst, const Features& features);
+    void floating();
+    void scalar(const ir::Inst& part);
+    void compare(const ir::Inst& part);
+    void fused(const ir::Inst& part);
     void round();
 
     Selector& selector_;

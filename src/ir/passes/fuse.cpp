@@ -40,7 +40,7 @@ public:
                 inst.args[i] = operand.args[operand.op == Op::insert_low ? 1 : 0];
             }
         }
-        if (inst.op == Op::load || inst.op == Op::store) fuse_address(inst);
+        if (is_among(inst.op, {Op::load, Op::store, Op::store_pair})) fuse_address(inst);
         if (inst.op == Op::add || inst.op == Op::add_scaled) fuse_sum(inst);
         if (inst.op == Op::branch || inst.op == Op::select || inst.op == Op::compare || inst.op == Op::stop_if) {
             fuse_test(inst);
@@ -77,7 +77,7 @@ private:
             case Op::insert_low: return bits_wanted(user, position) <= operand.options;
             case Op::nan_box: return reads_single(user);
             case Op::canonicalize:
-                return has(user.op, RaisesFlags) && user.type != Type::V128 &&
+                return has(user.op, RaisesFlags) && !is_vector(user.type) &&
                        user.float_options().nans != NanRule::Propagate &&
                        reads_single(user) == (operand.type == Type::F32);
             default: return false;

@@ -23,7 +23,11 @@ SlotSet overwritten_on_entry(const Function& function, const Block& block) {
 class BlockScan {
 public:
     BlockScan(Function& function, Liveness& liveness, BlockId id)
-        : function_(function), liveness_(liveness), block_(function.blocks[id]), slots_(SlotSet::below(liveness.slot_count)), entries_(std::span(liveness.entries).subspan(id * liveness.slot_count, liveness.slot_count)) {}
+        : function_(function),
+          liveness_(liveness),
+          block_(function.blocks[id]),
+          slots_(SlotSet::below(liveness.slot_count)),
+          entries_(std::span(liveness.entries).subspan(id * liveness.slot_count, liveness.slot_count)) {}
 
     void run() {
         // The block's last instruction observes nearly every slot.
@@ -55,6 +59,7 @@ private:
         observed_ = observed_ | slots;
         if (likely) {
             persistent_ = persistent_ | slots;
+            if (function_[position].op != Op::branch) inevitable_ = inevitable_ | slots;
             next_exit_ = position;
         }
     }
@@ -67,13 +72,16 @@ private:
         }
         Usage& usage = liveness_.values[set.args[0]];
         usage.end = std::max(usage.end, entries_[slot].end);
-        const bool persists = persistent_.contains(slot);
+        // The side exits of a loop that keeps its vectors whole are the place to split them.
+        const bool splits = function_[set.args[0]].op == Op::vupper;
+        const bool persists = (splits ? inevitable_ : persistent_).contains(slot);
         const bool is_ephemeral = function_.layout->ephemeral.contains(slot);
         if (!is_ephemeral && (persists || !usage.persists)) usage.destination = position;
         usage.persists |= persists;
         liveness_.values[position].persists = persists;
         observed_.remove(slot);
         persistent_.remove(slot);
+        inevitable_.remove(slot);
         entries_[slot].end = 0;
     }
 
@@ -96,7 +104,7 @@ private:
         if ((has(inst.op, EndsBlock) && inst.op != Op::stop) || inst.op == Op::pass) usage.destination = position;
         use_operands(position, inst, usage);
 
-        if (inst.reaches_slots()) observed_ = persistent_ = {};
+        if (inst.reaches_slots()) observed_ = persistent_ = inevitable_ = {};
         if (inst.op == Op::branch || inst.op == Op::jump) {
             const Edge& edge = function_.edge_of(inst);
             observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
@@ -145,6 +153,7 @@ private:
     const std::span<EntryUsage> entries_;
     SlotSet observed_;    // Before their next set.
     SlotSet persistent_;  // Likewise, by a likely exit.
+    SlotSet inevitable_;  // Likewise, by one that is not a side exit.
     u32 next_exit_ = 0;
     u32 next_float_change_ = never;
 };
@@ -155,8 +164,8 @@ void analyze_liveness(Function& function, Liveness& liveness) {
     static constexpr Usage unused;  // Copying a temporary that was only just put together would stall the processor.
     liveness.values.assign(function.insts.size(), unused);
     liveness.slot_count = function.layout->slots.size();
-liveness.entries.resize(function.blocks.size() * liveness.slot_count);
-liveness.overwritten.resize(function.blocks.size());
+    liveness.entries.resize(function.blocks.size() * liveness.slot_count);
+    liveness.overwritten.resize(function.blocks.size());
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
         liveness.overwritten[id] = overwritten_on_entry(function, function.blocks[id]);
     }

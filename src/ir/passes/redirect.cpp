@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ir/passes/rewriter.h"
 #include "support/access/guarded_access.h"
 
 namespace transom::ir {
@@ -11,13 +12,12 @@ constexpr Helper locate_helper{
     "locate", [](void*, u64 address, u64 size, u64 writes, u64) { return locate_access(address, size, writes != 0); },
     Helper::Reach::PlainState};
 
-bool is_transfer(const Inst& inst) { return inst.op == Op::load || inst.op == Op::store; }
+bool is_transfer(const Inst& inst) { return is_among(inst.op, {Op::load, Op::store, Op::store_pair}); }
 
 // Appends the call, and makes the access use its result.
-void redirect(Inst& inst, std::vector<Inst>& insts) {
+void redirect(Inst& inst, Rewriter& rewriter) {
     const auto append = [&](Op op, std::array<Value, 4> args, i64 immediate, u16 options = 0) {
-        insts.push_back({op, Type::I64, options, inst.origin, args, immediate});
-        return static_cast<Value>(insts.size() - 1);
+        return rewriter.append({op, Type::I64, options, 0, args, immediate});
     };
     Access access = inst.access();
     Value address = inst.args[0];
@@ -42,22 +42,12 @@ void redirect(Inst& inst, std::vector<Inst>& insts) {
 
 void redirect_accesses(Function& function, const std::set<u64>& instructions) {
     if (instructions.empty()) return;
-    const std::vector<Inst> old = function.insts;
-    std::vector<Value> renamed(old.size());
-    function.insts.resize(function.blocks.front().begin);
-    for (Block& block : function.blocks) {
-        for (u32 index = std::exchange(block.begin, function.insts.size()); index < block.end; ++index) {
-            Inst inst = old[index];
-            for (Value& operand : inst.args) operand = renamed[operand];
-            const bool is_access = is_transfer(inst) || inst.op == Op::atomic || inst.op == Op::compare_exchange;
-            if (is_access && inst.may_stop() && instructions.contains(function.origin_of(inst))) {
-                redirect(inst, function.insts);
-            }
-            renamed[index] = static_cast<Value>(function.insts.size());
-            function.insts.push_back(inst);
-        }
-        block.end = function.insts.size();
-    }
+    Rewriter rewriter(function);
+    rewriter.rewrite_all([&](Inst inst) {
+        const bool is_access = is_transfer(inst) || inst.op == Op::atomic || inst.op == Op::compare_exchange;
+        if (is_access && inst.may_stop() && instructions.contains(function.origin_of(inst))) redirect(inst, rewriter);
+        return rewriter.append(inst);
+    });
 }
 
 }  // namespace transom::ir

@@ -1,5 +1,6 @@
 // A program is a few functions, each a list of items. Functions call only later ones, and any other way back burns
 // fuel.
+#include "ir/vector.h"
 #include "support/system/pages.h"
 #include "writer.h"
 
@@ -56,7 +57,9 @@ private:
     u64 last_item() const { return starts_[current_ + 1] - item_size; }
     u64 item_between(u64 first, u64 last) { return first + u64{item_size} * below((last - first) / item_size + 1); }
     u64 later_item() { return item_between(next_, std::min(last_item(), next_ + item_size * one_of({1, 2, 8}))); }
-    Type any_type() { return one_in(float_rarity_) ? one_of({Type::F32, Type::F64, Type::V128}) : integer_type(); }
+    Type any_type() {
+        return one_in(float_rarity_) ? one_of({Type::F32, Type::F64, Type::V128, Type::V256}) : integer_type();
+    }
 
     void write_item() {
         may_raise_flags_ = true;
@@ -69,7 +72,7 @@ private:
         if (choice < 78) return write_branch();
         if (choice < 81) return write_loop(item_between(starts_[current_], pc_), false);
         if (choice < 86) return write_jump();
-        switch (below(8)) {
+        switch (below(9)) {
             case 0: return write_atomic();
             case 1: return write_helper_call();
             case 2: return write_plain_access();
@@ -77,6 +80,7 @@ private:
             case 4: return write_payload();
             case 5: return write_wide_division();
             case 6: return write_stop();
+            case 7: return write_masked_access();
             default: emit(Op::call_helper, Type::I64, {}, 0, reinterpret_cast<i64>(&interrupt_));
         }
     }
@@ -127,8 +131,11 @@ private:
                                     .ordered = one_in(4),
                                     .scale = at.scale};
             const Value stored = stores ? expression(type, below(2)) : ir::no_value;
-            const Value value = emit(stores ? Op::store : Op::load, type, {at.base, at.index, stored},
-                                     std::bit_cast<u16>(access), displacement);
+            const bool is_fenced = one_in(12);
+            const Op op = stores      ? (is_fenced ? Op::store_release : Op::store)
+                          : is_fenced ? Op::load_acquire
+                                      : Op::load;
+            const Value value = emit(op, type, {at.base, at.index, stored}, std::bit_cast<u16>(access), displacement);
             if (!stores) loaded.emplace_back(value, type);
         }
         may_raise_flags_ = true;
@@ -141,11 +148,44 @@ private:
         }
     }
 
+    void write_masked_access() {
+        may_raise_flags_ = false;
+        const ir::Address at = make_address(0);
+        const Type type = one_of({Type::V128, Type::V256});
+        const Op op = one_of({Op::load_masked, Op::store_masked, Op::gather});
+        ir::Access lanes{.size = one_of<u8>({1, 2, 4, 4, 8, 8}), .ordered = one_in(4), .scale = at.scale};
+        const Value mask = floating(type, 1);
+        if (op != Op::gather) {
+            const Value stored = op == Op::store_masked ? floating(type, 1) : ir::no_value;
+            const Value loaded =
+                emit(op, type, {at.base, at.index, mask, stored}, std::bit_cast<u16>(lanes), below(32));
+            if (!stored) put(loaded, type);
+            return;
+        }
+        lanes = {.size = one_of<u8>({4, 8}), .is_signed = !one_in(4), .scale = static_cast<u8>(below(4))};
+        // The indexes are from -8 or from 0 on, and stay within the data.
+        const ir::Lane lane = one_of({ir::Lane::I32, ir::Lane::I64});
+        const Value small = emit(Op::fand, type, {floating(type, 1), literal(type, ir::splat(lane, 15))});
+        const unsigned bias = lanes.is_signed ? 8 : 0;
+        const Value indexes = vector(Op::vsub, type, lane, {small, literal(type, ir::splat(lane, bias))});
+        const Value base = emit(Op::add, sum_of(at), number(bias << lanes.scale));
+        put(emit(op, type, {base, indexes, mask, floating(type, 1)}, std::bit_cast<u16>(lanes), size_of(lane)), type);
+    }
+
+    Value sum_of(const ir::Address& parts) {
+        return parts.index ? emit(Op::add_scaled, Type::I64, {parts.base, parts.index}, parts.scale) : parts.base;
+    }
+
+    void write_vector_exchange(Value at) {
+        const auto access = std::bit_cast<u16>(ir::Access{.size = sizeof(u128)});
+        const Value expected = one_in(2) ? emit(Op::load, Type::V128, {at}, access) : floating(Type::V128, 0);
+        put(emit(Op::compare_exchange_vector, Type::V128, {at, expected, floating(Type::V128, 1)}, access), Type::V128);
+    }
+
     void write_atomic() {
         may_raise_flags_ = false;
-        const ir::Address parts = make_address(0);
-        const Value at =
-            parts.index ? emit(Op::add_scaled, Type::I64, {parts.base, parts.index}, parts.scale) : parts.base;
+        const Value at = sum_of(make_address(0));
+        if (one_in(5)) return write_vector_exchange(at);
         const auto access = std::bit_cast<u16>(ir::Access{.size = static_cast<u8>(1 << below(4))});
         if (one_in(3)) emit(Op::fence, Type::I64, {}, 1 + below(ir::fence_order::all));
         if (one_in(3)) {

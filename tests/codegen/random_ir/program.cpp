@@ -46,10 +46,11 @@ const ir::StateLayout& state_layout() {
     static const auto slots = [] {
         std::array<ir::SlotInfo, slot::count> all{};
         for (ir::Slot n = 0; n < slot::count; ++n) {
-            const Type type = n < slot::floats || n >= slot::data ? Type::I64
-                              : n < slot::vectors                 ? Type::F64
-                                                                  : Type::V128;
+            const Type type = n < slot::floats || (n >= slot::data && n < slot::uppers) ? Type::I64
+                              : n < slot::vectors                                       ? Type::F64
+                                                                                        : Type::V128;
             all[n] = {.offset = static_cast<u16>(n * sizeof State::slots[0]), .type = type};
+            if (n >= slot::vectors && n < slot::data) all[n].upper = n - slot::vectors + slot::uppers;
             std::snprintf(all[n].name, sizeof all[n].name, "s%d", n);
         }
         return all;

@@ -15,11 +15,12 @@ constexpr ir::Slot data = 70;   // Points to the data pages.
 constexpr ir::Slot fuel = 71;   // Every backward branch burns some, so a program ends.
 constexpr ir::Slot links = 72;  // One for each function.
 constexpr ir::Slot has_payload = 76, payload = 77;
-constexpr unsigned count = 78;
+constexpr ir::Slot uppers = 78;  // Of the vectors.
+constexpr unsigned count = uppers + data - vectors;
 }  // namespace slot
 
 struct State {
-    std::array<std::array<u64, 2>, slot::count> slots;
+    std::array<std::array<u64, 4>, slot::count> slots;  // The last two words of each are the compiler's.
     std::array<u64, 4> plain;
     u64 float_flags;
     u64 float_control;

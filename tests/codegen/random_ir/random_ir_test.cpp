@@ -123,6 +123,8 @@ public:
                 start.state.slots[n][0] = n < slot::floats ? random.integer() : word(random.bits() % 2);
                 if (n >= slot::vectors) start.state.slots[n][1] = random.integer();
             }
+            for (ir::Slot n = slot::uppers; n < slot::count; ++n)
+                start.state.slots[n] = {random.integer(), random.integer()};
             start.state.slots[slot::data][0] = program_.data;
             start.state.slots[slot::fuel][0] = fuel;
             start.state.float_control = random.bits() & program_.control_mask();
@@ -247,7 +249,7 @@ TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 80, 3); }
 TEST(RandomIr, CoversEveryScalarOperationAndStop) {
     catch_signals();
     // These come from the engine and the passes.
-    std::set<Op> seen{Op::poll, Op::count_entry, Op::verify_code, Op::count};
+    std::set<Op> seen{Op::poll, Op::count_entry, Op::verify_code, Op::count, Op::store_pair};
     std::set<StopReason> reasons;
     for (u64 seed = 0; seed < 100; ++seed) {
         const Trial trial(seed, 1);

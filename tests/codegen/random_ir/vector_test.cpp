@@ -1,12 +1,13 @@
-// Every vector operation, compiled for this host, gives what ir::evaluate() gives: on every lane type, wherever its
-// operands are and however they overlap, and with or without the host's optional features.
+// Every vector operation, lowered and compiled for this host, gives what it means: on every lane type and width,
+// wherever its operands are and however they overlap, and with or without the host's optional features.
 #include <gtest/gtest.h>
 
 #include <cmath>
 
 #include "host/native.h"
 #include "ir/builder.h"
-#include "ir/vector.h"
+#include "ir/vector_forms.h"
+#include "ir/wide.h"
 #include "support/edge_floats.h"
 #include "support/system/pages.h"
 
@@ -20,60 +21,47 @@ using ir::Type;
 // The first three slots of each kind are pinned to registers.
 constexpr unsigned slots_per_kind = 4;
 struct State {
-    std::array<u128, slots_per_kind> vectors;
+    std::array<ir::Wide, slots_per_kind> vectors;  // Their upper halves are the compiler's.
     std::array<u64, slots_per_kind> integers;
     u64 pc;
     std::array<u128, 3> fillers;
+    std::array<u128, slots_per_kind> uppers;
 };
-constexpr std::array<ir::SlotInfo, 8> slots{{{"v0", 0, Type::V128},
-                                             {"v1", 16, Type::V128},
-                                             {"v2", 32, Type::V128},
-                                             {"v3", 48, Type::V128},
-                                             {"i0", 64, Type::I64},
-                                             {"i1", 72, Type::I64},
-                                             {"i2", 80, Type::I64},
-                                             {"i3", 88, Type::I64}}};
+constexpr auto slots = [] {
+    std::array<ir::SlotInfo, 3 * slots_per_kind> all{};
+    for (unsigned n = 0; n < slots_per_kind; ++n) {
+        const ir::Slot upper = 2 * slots_per_kind + n;
+        all[n] = {"vector", static_cast<u16>(n * sizeof(ir::Wide)), Type::V128, upper};
+        all[slots_per_kind + n] = {"integer", static_cast<u16>(offsetof(State, integers) + n * sizeof(u64)), Type::I64};
+        all[upper] = {"upper", static_cast<u16>(offsetof(State, uppers) + n * sizeof(u128)), Type::V128};
+    }
+    return all;
+}();
 constexpr std::array<ir::Slot, 6> ranking{0, 1, 2, 4, 5, 6};
 constexpr ir::StateLayout layout{slots, ranking, {}, offsetof(State, pc), sizeof(State)};
-
-bool is_estimate(Op op) { return op == Op::vreciprocal_estimate || op == Op::vreciprocal_root_estimate; }
-
-std::vector<Lane> lanes_for(Op op) {
-    using enum Lane;
-    if (is_estimate(op) || op == Op::vfloat_to_half || op == Op::vhalf_to_float) return {F32};
-    if (has(op, ir::RaisesFlags)) return {F32, F64};
-    if (is_in(op, ir::Family::VectorWidening) || is_among(op, {Op::vextend_signed, Op::vextend_unsigned}))
-        return {I8, I16, I32};
-    switch (op) {
-        case Op::vnarrow_signed:
-        case Op::vnarrow_unsigned: return {I16, I32, I64};
-        case Op::vlookup:
-        case Op::vsum_differences:
-        case Op::vsum_sliding_differences: return {I8};
-        case Op::vfind_minimum: return {I16};
-        case Op::vmul_carryless: return {I64};
-        default: return {I8, I16, I32, I64, F32, F64};
-    }
-}
 
 class VectorOperations : public testing::TestWithParam<bool> {
 protected:
     VectorOperations() { backend_->start(layout, memory_.data()); }
 
-    void check(Op op, Lane lane) {
-        const ir::Inst inst = make_instruction(op, lane);
+    void check(const ir::VectorForm& form) {
+        const ir::Inst inst = make_instruction(form);
         compile(inst);
         for (int round = 0; round < 8 && !HasFailure(); ++round) run(inst);
     }
 
 private:
     static constexpr unsigned literal = ~0U;  // In place of a slot.
-    static constexpr u64 code_offset = 4096;
+    static constexpr u64 code_offset = 8192;
 
     unsigned below(unsigned limit) { return random_.bits() % limit; }
 
     // Mostly near a blend or a shuffle of whole words, as those have instructions of their own.
-    u64 make_pattern(Lane lane) {
+    u64 make_pattern(Lane lane, Type type) {
+        if (type == Type::V256 && count_of(lane) < 16) {
+            const u64 low = make_pattern(lane, Type::V128);
+            return low | (below(2) ? low : make_pattern(lane, Type::V128)) << 4 * count_of(lane);
+        }
         const unsigned count = count_of(lane);
         const unsigned sources = count == 16 ? 1 : 1 + below(2);
         const unsigned free_lanes = below(2) ? ~0U : below(2) ? 1 << below(count) : 15 << 4 * below(2);
@@ -84,18 +72,21 @@ private:
         });
     }
 
-    i64 make_immediate(Op op, Lane lane) {
+    i64 make_immediate(Op op, Lane lane, Type type) {
         switch (op) {
             case Op::fma: return below(4);
             case Op::vfma_alternating: return below(2) * ir::fma_negate::addend;
             case Op::vextend_signed:
             case Op::vextend_unsigned: return static_cast<u8>(lane) + 1 + below(3 - static_cast<u8>(lane));
-            case Op::vshuffle: return static_cast<i64>(make_pattern(lane));
+            case Op::vshuffle: return static_cast<i64>(make_pattern(lane, type));
+            case Op::vshuffle_whole:
+                return below(2) ? 0x1010 + 0x22 * below(4) + 0x2200 * below(4)
+                                : below(0x10000) & (below(2) ? 0x7777 : 0x3333);
             case Op::vslide: return 1 + below(15);
             case Op::vinsert:
             case Op::vextract: return below(count_of(lane));
             case Op::vfcompare: return below(16);
-            case Op::vsum_sliding_differences: return below(8);
+            case Op::vsum_sliding_differences: return below(type == Type::V256 ? 64 : 8);
             case Op::vmul_carryless: return below(32) & 0x11;
             case Op::vaes: return below(5);
             case Op::vsha: return below(static_cast<u8>(ir::ShaStep::Sha256Rounds) + 1);
@@ -104,20 +95,22 @@ private:
                 constexpr std::array parts{Op::fadd, Op::fsub, Op::fmul,   Op::fdiv,     Op::fsqrt,    Op::fma,
                                            Op::fmin, Op::fmax, Op::fround, Op::fconvert, Op::vfcompare};
                 const Op part = parts[below(parts.size())];
-                return ir::scalar_detail(part, make_immediate(part, lane));
+                return ir::scalar_detail(part, make_immediate(part, lane, type));
             }
             default: return 0;
         }
     }
 
     // Also chooses where its operands are. Its args only tell which it has.
-    ir::Inst make_instruction(Op op, Lane lane) {
+    ir::Inst make_instruction(const ir::VectorForm& form) {
+        const auto [op, lane, type] = form;
         ir::FloatOptions options{.nans = ir::NanRule::Propagate, .signaling = below(2) == 0, .lane = lane};
         if (below(4) == 0 && !is_estimate(op)) options.rounding = static_cast<Rounding>(below(5));
-        ir::Inst inst{op, Type::V128, std::bit_cast<u16>(options), 0, {}, make_immediate(op, lane)};
+        ir::Inst inst{op, type, std::bit_cast<u16>(options), 0, {}, make_immediate(op, lane, type)};
         size_t count = std::strlen(info(op).operands);
         if (op == Op::vscalar) count = 1 + std::strlen(info(scalar_part(inst).op).operands);
         if (op == Op::vmatch_strings && !(inst.immediate & ir::string_match::has_lengths)) count = 2;
+        if (op == Op::vshuffle_whole && !(inst.immediate & 0x4444)) count = 1;
         for (size_t i = 0; i < count; ++i) {
             const bool is_integer = std::tolower(info(op).operands[i]) == 'i';
             inst.args[i] = static_cast<ir::Value>(1);
@@ -142,6 +135,19 @@ private:
         Lane lane = lane_of(inst);
         if (op == Op::fconvert) lane = lane == Lane::F32 ? Lane::F64 : Lane::F32;
         if (op == Op::vhalf_to_float) lane = Lane::I16;
+        if (op == Op::vmatch_strings && below(2)) {
+            // Long strings of few letters.
+            const unsigned length = below(20);
+            const unsigned letters = 1 + below(3);
+            lane = inst.immediate & ir::string_match::wide ? Lane::I16 : Lane::I8;
+            return ir::vector_of(lane, [&](unsigned n) { return n == length ? 0 : 0x7f7f + below(letters); });
+        }
+        if (op == Op::vfloat_to_half && below(2)) {
+            // Around the range of binary16, and often close to a tie.
+            return ir::vector_of(lane, [&](unsigned) {
+                return below(2) << 31 | (0x3870'0000 + below(0xf20'0000)) >> 12 << 12 | below(2) * below(0x1000);
+            });
+        }
         const unsigned few = below(3) == 0 ? 4 : 0;
         return ir::vector_of(lane, [&](unsigned) -> u64 {
             if (is_float(lane)) return random_.next(lane == Lane::F32 ? soft_float::binary32 : soft_float::binary64);
@@ -157,20 +163,25 @@ private:
         const auto filler_offset = [](size_t n) { return offsetof(State, fillers) + n * sizeof(u128); };
         std::vector<ir::Value> fillers(below(2) * task_.state.fillers.size());
         for (size_t n = 0; n < fillers.size(); ++n) fillers[n] = builder.load_state(Type::V128, 16, filler_offset(n));
+        const bool reads_wide = inst.type == Type::V256 || inst.op == Op::vupper;
         const auto read = [&](ir::Slot slot) {
             const bool is_loaded = !fillers.empty() && slot < slots_per_kind - 1;
-            return is_loaded ? builder.load_state(Type::V128, 16, slots[slot].offset) : builder.get(slot);
+            const ir::Value low =
+                is_loaded ? builder.load_state(Type::V128, 16, slots[slot].offset) : builder.get(slot);
+            return reads_wide && slot < slots_per_kind ? builder.join(low, builder.get(slots[slot].upper)) : low;
         };
         std::array<ir::Operand, 4> operands;
         for (size_t i = 0; i < operands.size() && inst.args[i]; ++i) {
             const bool is_integer = std::tolower(info(inst.op).operands[i]) == 'i';
             operands[i] = places_[i] != literal ? read(places_[i])
                           : is_integer          ? builder.constant(static_cast<i64>(literals_[i]))
-                                                : builder.float_constant(Type::V128, literals_[i]);
+                                       : builder.float_constant(reads_wide ? Type::V256 : Type::V128, literals_[i]);
         }
-        builder.set(destination_, builder.emit(inst.op, inst.type, operands, inst.options, inst.immediate));
+        const ir::Value result = builder.emit(inst.op, inst.type, operands, inst.options, inst.immediate);
+        gives_wide(inst) ? builder.set_whole(destination_, result) : builder.set(destination_, result);
         for (size_t n = 0; n < fillers.size(); ++n) builder.store_state(Type::V128, 16, filler_offset(n), fillers[n]);
         builder.end_block(Op::stop, {}, static_cast<i64>(ir::StopReason::Breakpoint));
+        lower(function_, backend_->repertoire());
         analyze_liveness(function_, liveness_);
         const codegen::Code& code = backend_->compile(function_, liveness_, {});
         std::memcpy(memory_.data() + code_offset, code.bytes.data(), code.bytes.size());
@@ -182,39 +193,44 @@ private:
 
     void run(const ir::Inst& inst) {
         State& state = task_.state;
-        for (u128& vector : state.vectors) vector = make_vector(inst);
+        for (ir::Wide& vector : state.vectors) vector.low = make_vector(inst);
+        for (u128& upper : state.uppers) upper = make_vector(inst);
         for (u64& integer : state.integers) integer = make_integer(inst);
-        ir::Operands operands{};
+        ir::WideOperands operands{};
         for (size_t i = 0; i < operands.size() && inst.args[i]; ++i) {
-            operands[i] = places_[i] == literal ? literals_[i] : slot_value(state, places_[i]);
+            operands[i] = places_[i] == literal ? ir::Wide{literals_[i], literals_[i]} : slot_value(state, places_[i]);
         }
         const State before = state;
         FloatEnvironment expected{.control = static_cast<u8>(below(16))};
         task_.control.soft_floats = expected;
-        const u128 result = evaluate(inst, operands, expected);
+        ir::Wide result = evaluate_wide(inst, operands, expected);
+        if (!gives_wide(inst)) result.upper = slot_value(before, destination_).upper;
 
         task_.control.return_stack = backend_->empty_return_stack(memory_.data() + memory_.size());
         backend_->run(task_.control, memory_.data() + code_offset, 0);
 
         const auto context = [&] {
-            return testing::Message() << info(inst.op).name << " options " << std::hex << inst.options << " immediate "
-                                      << inst.immediate << " control " << +expected.control << ' '
-                                      << testing::PrintToString(operands) << '\n'
+            return testing::Message() << info(inst.op).name << " of " << bits_in(inst.type) << " bits, options "
+                                      << std::hex << inst.options << " immediate " << inst.immediate << " control "
+                                      << +expected.control << ' ' << testing::PrintToString(operands) << '\n'
                                       << backend_->disassemble(*code_);
         };
         EXPECT_EQ(task_.control.soft_floats.flags, expected.flags) << context();
-        for (unsigned slot = 0; slot < slots.size(); ++slot) {
-            const u128 found = slot_value(state, slot);
+        for (unsigned slot = 0; slot < 2 * slots_per_kind; ++slot) {
+            const ir::Wide found = slot_value(state, slot);
             if (slot == destination_ && is_estimate(inst.op)) {
-                EXPECT_TRUE(is_close(found, result)) << context();
+                EXPECT_TRUE(is_close(found.low, result.low) && is_close(found.upper, result.upper)) << context();
             } else {
                 EXPECT_EQ(found, slot == destination_ ? result : slot_value(before, slot)) << context();
             }
         }
     }
 
-    static u128 slot_value(const State& state, unsigned slot) {
-        return slot < slots_per_kind ? state.vectors[slot] : state.integers[slot - slots_per_kind];
+    static bool gives_wide(const ir::Inst& inst) { return inst.type == Type::V256 && inst.gives_float(); }
+
+    static ir::Wide slot_value(const State& state, unsigned slot) {
+        if (slot >= slots_per_kind) return {state.integers[slot - slots_per_kind]};
+        return {state.vectors[slot].low, state.uppers[slot]};
     }
 
     // Next to the smallest normal number, an estimate may fall on either side of being flushed.
@@ -233,7 +249,7 @@ private:
     };
 
     std::unique_ptr<codegen::Backend> backend_ = make_native_backend(GetParam() ? Level::All : Level::V2);
-    Pages memory_{4 * code_offset, PROT_READ | PROT_WRITE | PROT_EXEC};
+    Pages memory_{8 * code_offset, PROT_READ | PROT_WRITE | PROT_EXEC};
     Task task_{};
     EdgeFloats random_;
     ir::Function function_;
@@ -245,12 +261,10 @@ private:
 };
 
 TEST_P(VectorOperations, AgreeWithTheirMeaning) {
-    for (const Op op : ir::all_operations) {
-        if (!is_vector(op) && !is_in(op, ir::Family::FloatArithmetic, ir::Family::Bitwise)) continue;
-        const bool has_many_forms = op == Op::vshuffle || op == Op::vscalar || op == Op::vfcompare;
-        for (const Lane lane : lanes_for(op)) {
-            for (int form = 0; form < (has_many_forms ? 600 : 40) && !HasFailure(); ++form) check(op, lane);
-        }
+    for (const ir::VectorForm& form : ir::all_vector_forms()) {
+        const bool has_many_cases = is_among(
+            form.op, {Op::vshuffle, Op::vscalar, Op::vfcompare, Op::vmatch_strings, Op::vfloat_to_half, Op::vsha});
+        for (int n = 0; n < (has_many_cases ? 400 : 30) && !HasFailure(); ++n) check(form);
     }
 }
 

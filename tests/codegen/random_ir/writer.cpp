@@ -25,7 +25,7 @@ const std::vector<Op> integer_operations = members_of(ir::Family::Integer);
 const std::vector<Op> float_operations = members_of(ir::Family::FloatArithmetic);
 
 // The type of the slots that can hold a value.
-Type home_of(Type type) { return is_integer(type) ? Type::I64 : type == Type::V128 ? type : Type::F64; }
+Type home_of(Type type) { return is_integer(type) ? Type::I64 : is_vector(type) ? Type::V128 : Type::F64; }
 
 }  // namespace
 
@@ -76,7 +76,7 @@ Value Writer::emit(Op op, Type type, std::array<Value, 4> args, u16 options, i64
 }
 
 void Writer::put(Value value, Type type) {
-    if (!is_integer(type) && type != Type::V128 && one_in(3)) {
+    if (!is_integer(type) && !is_vector(type) && one_in(3)) {
         const ir::FloatOptions lane{.lane = type == Type::F32 ? ir::Lane::F32 : ir::Lane::F64};
         value = one_in(2)
                     ? emit(Op::vkeep_low, Type::V128, {value}, std::bit_cast<u16>(lane))
@@ -84,7 +84,15 @@ void Writer::put(Value value, Type type) {
         type = Type::V128;
     }
     if (type == Type::F32) value = emit(Op::nan_box, Type::F64, {value});
-    set(last_written_[home_of(type)] = slot_for(type), value);
+    const ir::Slot slot = last_written_[home_of(type)] = slot_for(type);
+    set(slot, value);
+    if (type == Type::V256) set(state_layout().slots[slot].upper, emit(Op::vupper, Type::V128, {value}));
+    if (type == Type::V128 && one_in(2)) set(state_layout().slots[slot].upper, literal(type, 0));
+}
+
+Value Writer::literal(Type type, u128 bits) {
+    function_->literals.push_back(bits);
+    return emit(Op::float_constant, type, {}, 0, std::ssize(function_->literals) - 1);
 }
 
 Value Writer::remember(Value value, Type type) { return values_[type].emplace_back(value); }
@@ -218,7 +226,12 @@ Value Writer::integer_from_float(unsigned depth) {
 
 Value Writer::floating(Type type, unsigned depth) {
     if (const Value known = recall(type)) return known;
-    const bool computes = type != Type::V128 && may_raise_flags_ && !one_in(4);
+    if (type == Type::V256 && depth > 0) return remember(wide_operation(below(depth)), type);
+    if (type == Type::V128 && one_in(4)) {
+        const Value wide = floating(Type::V256, depth);
+        return one_in(2) ? wide : emit(Op::vupper, type, {wide});
+    }
+    const bool computes = !is_vector(type) && may_raise_flags_ && !one_in(4);
     const Value value = depth == 0 ? float_leaf(type)
                         : computes ? float_operation(type, below(depth))
                                    : float_bits(type, below(depth));
@@ -228,15 +241,35 @@ Value Writer::floating(Type type, unsigned depth) {
 Value Writer::float_leaf(Type type) {
     if (one_in(4)) {
         const u128 low = random_.next(type == Type::F32 ? soft_float::binary32 : soft_float::binary64);
-        function_->literals.push_back(type == Type::V128 ? u128{random_.integer()} << 64 | low : low);
-        return emit(Op::float_constant, type, {}, 0, std::ssize(function_->literals) - 1);
+        return literal(type, is_vector(type) ? u128{random_.integer()} << 64 | low : low);
     }
-    const Value value = get(slot_for(type));
+    const ir::Slot slot = slot_for(type);
+    const Value value = get(slot);
+    if (type == Type::V256) return emit(Op::vjoin, type, {value, get(state_layout().slots[slot].upper)});
     return type == Type::F32 ? emit(Op::nan_unbox, type, {value}) : value;
 }
 
+// vector_test.cpp tries every operation. These few are for where values go: a host has some of them, splits some, and
+// calls a helper for others.
+Value Writer::wide_operation(unsigned depth) {
+    constexpr Type type = Type::V256;
+    const auto lane = static_cast<ir::Lane>(below(4));
+    switch (below(6)) {
+        case 0: return float_bits(type, depth);
+        case 1: return emit(Op::vjoin, type, {floating(Type::V128, depth), floating(Type::V128, depth)});
+        case 2: return vector(Op::vbroadcast, type, lane, {floating(Type::V128, depth)});
+        case 3:
+            if (!may_raise_flags_ || !program_.propagates_nans) return float_leaf(type);
+            return emit(Op::fmul, type, {floating(type, depth), floating(type, depth)},
+                        std::bit_cast<u16>(float_options()));
+        default:
+            return vector(one_of({Op::vadd, Op::vinterleave_low, Op::vmax_unsigned}), type, lane,
+                          {floating(type, depth), floating(type, depth)});
+    }
+}
+
 Value Writer::float_bits(Type type, unsigned depth) {
-    if (type != Type::V128 && one_in(2)) return emit(Op::from_bits, type, {integer(depth)});
+    if (!is_vector(type) && one_in(2)) return emit(Op::from_bits, type, {integer(depth)});
     return emit(one_of({Op::fand, Op::fior, Op::fxor, Op::fand_not}), type,
                 {floating(type, depth), floating(type, depth)});
 }

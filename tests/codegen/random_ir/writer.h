@@ -39,6 +39,10 @@ protected:
     Value address(u64 value) { return emit(Op::address, Type::I64, {}, 0, static_cast<i64>(value)); }
     Value get(ir::Slot slot) { return emit(Op::get, state_layout().slots[slot].type, {}, slot); }
     void set(ir::Slot slot, Value value) { emit(Op::set, state_layout().slots[slot].type, {value}, slot); }
+    Value vector(Op op, Type type, ir::Lane lane, std::array<Value, 4> args, i64 immediate = 0) {
+        return emit(op, type, args, std::bit_cast<u16>(ir::FloatOptions{.lane = lane}), immediate);
+    }
+    Value literal(Type type, u128 bits);
     // To any slot that can take it.
     void put(Value value, Type type);
 
@@ -65,6 +69,7 @@ private:
     Value float_leaf(Type type);
     Value float_operation(Type type, unsigned depth);
     Value float_bits(Type type, unsigned depth);
+    Value wide_operation(unsigned depth);
     ir::FloatOptions float_options();
     Value remember(Value value, Type type);
     Value recall(Type type);

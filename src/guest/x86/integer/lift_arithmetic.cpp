@@ -1,6 +1,5 @@
 // Arithmetic and logic, locked or not.
 #include "guest/x86/integer/integer_lifter.h"
-#include "support/access/guarded_access.h"
 #include "support/bits.h"
 
 namespace transom::guest::x86 {
@@ -20,20 +19,6 @@ AtomicKind atomic_kind(Op op) {
 }
 
 FlagOperation flag_operation(Op op) { return op == Op::add ? FlagOperation::Add : FlagOperation::Subtract; }
-
-// Gives 0 on a fault, having changed nothing.
-u64 compare_exchange_pair(void* opaque, u64 address, u64, u64, u64) {
-    auto& state = *static_cast<State*>(opaque);
-    const auto pair = [&](Gpr high, Gpr low) { return u128{state.gpr[high]} << 64 | state.gpr[low]; };
-    u128 found = pair(rdx, rax);
-    if (!try_compare_exchange(reinterpret_cast<void*>(address), 16, found, pair(rcx, rbx))) return 0;
-    state.flags = {.a = (status_flags(state.flags) & ~rflag::zero) | (found == pair(rdx, rax) ? rflag::zero : 0)};
-    state.gpr[rax] = found;
-    state.gpr[rdx] = found >> 64;
-    return 1;
-}
-
-constexpr ir::Helper compare_exchange_helper{"cmpxchg16b", compare_exchange_pair, ir::Helper::Reach::Slots};
 
 }  // namespace
 
@@ -154,9 +139,20 @@ void IntegerLifter::compare_and_exchange_8() {
 void IntegerLifter::compare_and_exchange_16() {
     const Value address = core.address_value();
     core.raise_if(ir.compare(Condition::AnyBits, address, 15), Vector::GeneralProtection);
-    ir.show_access({{address}, 16, true, true});
-    const Value completed = ir.call_helper(compare_exchange_helper, {address});
-    ir.stop_if(ir.compare(Condition::Equal, completed, 0), ir::StopReason::MemoryFault);
+    const auto pair = [&](Gpr high, Gpr low) {
+        const Value first = ir.emit(Op::from_bits, Type::F64, {ir.get(low)});
+        return ir.vector(Op::vinsert, ir::Lane::I64, {first, ir.get(high)}, 1);
+    };
+    const Value expected = pair(rdx, rax);
+    const Value found = ir.emit(Op::compare_exchange_vector, Type::V128, {address, expected, pair(rcx, rbx)},
+                                std::bit_cast<u16>(ir::Access{.size = 16}));
+    const Value low = ir.vector(Op::vextract, ir::Lane::I64, {found}, 0);
+    const Value high = ir.vector(Op::vextract, ir::Lane::I64, {found}, 1);
+    const Value low_difference = ir.bit_xor(low, ir.get(rax));
+    const Value difference = ir.bit_or(low_difference, ir.bit_xor(high, ir.get(rdx)));
+    ir.set(rax, low);
+    ir.set(rdx, high);
+    set_zero_flag(ir.compare(Condition::Equal, difference, 0));
 }
 
 // The two halves of a product or of a division's result, in AL and AH or else in the accumulator and data register.

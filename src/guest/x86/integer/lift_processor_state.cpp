@@ -55,7 +55,7 @@ u64 save_components(void* opaque, u64 address, u64 options, u64 float_flags, u64
     cut_pointers(image, options);
     u8* area = reinterpret_cast<u8*>(address);
     const auto store = [&](size_t offset, size_t size) {
-        if (offset == offsetof(XsaveImage, xmm)) return try_copy(area + offset, state.xmm.data(), size);
+        if (offset == offsetof(XsaveImage, xmm)) return try_copy(area + offset, xmm_registers(state).data(), size);
         if (offset == offsetof(XsaveImage, ymm_high)) return try_copy(area + offset, state.ymm_high.data(), size);
         return try_copy(area + offset, reinterpret_cast<u8*>(&image) + offset, size);
     };

@@ -13,7 +13,10 @@ static_assert(offsetof(X87Words, valid) == offsetof(X87Words, top) + 1);
 
 constexpr unsigned mmx_offset(unsigned number) { return offsetof(State, x87.registers) + number * sizeof(X87Register); }
 
-constexpr Type type_of_size(unsigned size) { return size >= 16 ? Type::V128 : size == 8 ? Type::F64 : Type::F32; }
+constexpr Type type_of_size(unsigned size) {
+    if (size >= 16) return size == 32 ? Type::V256 : Type::V128;
+    return size == 8 ? Type::F64 : Type::F32;
+}
 
 }  // namespace
 
@@ -25,7 +28,7 @@ VectorLifter::VectorLifter(Lifter& lifter)
       is_vex_(lifter.instruction.vector_size != 0),
       alignment_(is_vex_ ? Alignment::Any : Alignment::Natural) {
     for (const Operand& each : lifter.instruction.operands) {
-        is_wide_ |= each.kind == Kind::Ymm || each.size == 32;
+        if (each.kind == Kind::Ymm || each.size == 32) type_ = Type::V256;
         is_mmx_ |= each.kind == Kind::Mmx;
     }
 }
@@ -80,35 +83,35 @@ ir::Value VectorLifter::recall_x87_field(unsigned offset, unsigned size) const {
     return ir::no_value;
 }
 
-VectorLifter::Halves VectorLifter::read(const Operand& source) {
+ir::Value VectorLifter::read(const Operand& source) {
     switch (source.kind) {
-        case Kind::Xmm: return {ir_.get(slot::xmm(source.number))};
-        case Kind::Ymm: return {ir_.get(slot::xmm(source.number)), ir_.get(slot::ymm_high(source.number))};
+        case Kind::Xmm: return ir_.get(slot::xmm(source.number));
+        case Kind::Ymm: return ir_.get_whole(slot::xmm(source.number));
         case Kind::Mmx: {
             const Value known = recall_x87_field(mmx_offset(source.number), 8);
-            return {known ? known : ir_.load_state(Type::F64, 8, mmx_offset(source.number))};
+            return known ? known : ir_.load_state(Type::F64, 8, mmx_offset(source.number));
         }
         case Kind::Memory:
             if (source.size >= 4) return load(source.size);
             [[fallthrough]];
-        default: return {ir_.emit(Op::from_bits, type_of_size(source.size), {lifter_.read(source)})};
+        default: return ir_.emit(Op::from_bits, type_of_size(source.size), {lifter_.read(source)});
     }
 }
 
-void VectorLifter::write(const Operand& destination, Halves value) {
+void VectorLifter::write(const Operand& destination, Value value) {
     raise_unmasked_exceptions();
     const u8 number = destination.number;
     switch (destination.kind) {
         case Kind::Xmm:
-        case Kind::Ymm:
-            ir_.set(slot::xmm(number), value[0]);
-            if (is_vex_) ir_.set(slot::ymm_high(number), destination.kind == Kind::Ymm ? value[1] : zero());
+            ir_.set(slot::xmm(number), value);
+            if (is_vex_) ir_.set_upper(slot::xmm(number), ir_.float_constant(Type::V128, 0));
             return;
+        case Kind::Ymm: return ir_.set_whole(slot::xmm(number), value);
         case Kind::Mmx:
-            ir_.store_state(Type::F64, 8, mmx_offset(number), value[0]);
+            ir_.store_state(Type::F64, 8, mmx_offset(number), value);
             return set_x87_word(mmx_offset(number) + offsetof(X87Register, sign_exponent), 0xffff);
         case Kind::Memory: return store(destination.size, value);
-        default: return lifter_.write(destination, ir_.emit(Op::bits_of, type_of_size(destination.size), {value[0]}));
+        default: return lifter_.write(destination, ir_.emit(Op::bits_of, type_of_size(destination.size), {value}));
     }
 }
 
@@ -116,18 +119,10 @@ ir::Access VectorLifter::access(unsigned size) const {
     return {.aligned = alignment_ == Alignment::Natural && size >= 16, .ordered = true};
 }
 
-VectorLifter::Halves VectorLifter::load(unsigned size) {
-    if (size < 32) return {ir_.load(type_of_size(size), access(size), lifter_.address())};
-    if (alignment_ == Alignment::Natural) {
-        const Value address = lifter_.address_value();
-        ir_.stop_if(ir_.compare(ir::Condition::AnyBits, address, 31), ir::StopReason::MisalignedAccess, address);
-    }
-    return each_half([&](int half) { return ir_.load(Type::V128, access(size), lifter_.address(16 * half)); });
-}
+ir::Value VectorLifter::load(unsigned size) { return ir_.load(type_of_size(size), access(size), lifter_.address()); }
 
-void VectorLifter::store(unsigned size, Halves value) {
-    if (size == 32) return ir_.store_pair(access(size), lifter_.address(), value[0], value[1]);
-    ir_.store(type_of_size(size), access(size), lifter_.address(), value[0]);
+void VectorLifter::store(unsigned size, Value value) {
+    ir_.store(type_of_size(size), access(size), lifter_.address(), value);
 }
 
 // Faults as a store to the byte would, for an instruction that must know before it changes anything.
@@ -142,16 +137,8 @@ ir::Value VectorLifter::alternate_lanes(Lane lane, Value a, Value b, unsigned st
     return shuffle(lane, a, b, [&](unsigned n) { return 2 * n + start; });
 }
 
-ir::Value VectorLifter::bytes_from(Value a, unsigned start) {
-    if (start % 4 != 0) return slide(a, zero(), start);
-    return start == 0 ? a : shuffle(Lane::I32, a, a, [&](unsigned n) { return n + start / 4; });
-}
-
-ir::Value VectorLifter::signs_of(Lane lane, Halves value) {
-    const Value low = ir_.vector(Op::vsigns, lane, {value[0]});
-    if (is_mmx_) return ir_.zero_extend(low, 8);
-    if (!value[1]) return low;
-    return ir_.bit_or(low, ir_.shl(ir_.vector(Op::vsigns, lane, {value[1]}), count_of(lane)));
+ir::Value VectorLifter::high_quadword(Value a) {
+    return shuffle(Lane::I32, a, a, [](unsigned n) { return n + 2; });
 }
 
 }  // namespace transom::guest::x86

@@ -19,7 +19,7 @@ ir::Value VectorLifter::floating(Op op, Lane lane, Shape shape, std::array<ir::O
     watch_for_exceptions();
     options.nans = ir::NanRule::Propagate;
     options.lane = lane;
-    return ir_.floating(op, shape == Shape::Packed ? ir::Type::V128 : scalar_type(lane), options, operands, detail);
+    return ir_.floating(op, shape == Shape::Packed ? type_ : scalar_type(lane), options, operands, detail);
 }
 
 // The scalar form keeps the other lanes of `upper`.
@@ -31,15 +31,13 @@ ir::Value VectorLifter::in_shape(Op op, Lane lane, Shape shape, Value upper, std
 }
 
 void VectorLifter::arithmetic(Op op, Lane lane, Shape shape, FloatOptions options, i64 detail) {
-    map_sources([&](Value a, Value b, unsigned) { return in_shape(op, lane, shape, a, {a, b}, options, detail); });
+    map_sources([&](Value a, Value b) { return in_shape(op, lane, shape, a, {a, b}, options, detail); });
 }
 
 void VectorLifter::function(Op op, Lane lane, Shape shape, FloatOptions options) {
-    const auto apply = [&](Value upper, Value a, unsigned) {
-        return in_shape(op, lane, shape, upper, {a}, options, 0);
-    };
+    const auto apply = [&](Value upper, Value a) { return in_shape(op, lane, shape, upper, {a}, options, 0); };
     if (shape == Shape::Scalar) return map_sources(apply);
-    map_source([&](Value a, unsigned half) { return apply(a, a, half); });
+    map_source([&](Value a) { return apply(a, a); });
 }
 
 // Bit 2 of a predicate negates it, bit 3 only its answer for NaNs, and bit 4 whether it signals.
@@ -55,8 +53,8 @@ void VectorLifter::compare_lanes(Op op, Lane lane, Shape shape) {
 void VectorLifter::compare_to_flags(Lane lane, bool signaling) {
     static_assert(ir::float_relation::unordered == (rflag::zero | rflag::parity | rflag::carry) &&
                   ir::float_relation::less == rflag::carry && ir::float_relation::equal == rflag::zero);
-    const Value b = read_low(operand(1));
-    const Value a = read_low(operand(0));
+    const Value b = read(operand(1));
+    const Value a = read(operand(0));
     floating(Op::fsignal, lane, Shape::Scalar, {a, b}, FloatOptions{.signaling = signaling});
     raise_unmasked_exceptions();
     lifter_.flags.set_raw(
@@ -72,55 +70,33 @@ void VectorLifter::round(Op op, Lane lane, Shape shape) {
 }
 
 void VectorLifter::horizontal_float(Op op, Lane lane) {
-    map_sources([&](Value a, Value b, unsigned) {
+    map_sources([&](Value a, Value b) {
         return floating(op, lane, Shape::Packed, {alternate_lanes(lane, a, b, 0), alternate_lanes(lane, a, b, 1)});
     });
 }
 
 void VectorLifter::dot_product(Lane lane) {
-    const Halves b = read(second());
-    const Halves a = read(first());
+    const Value b = read(second());
+    const Value a = read(first());
     const unsigned used = immediate() >> 4;
-    Halves sums = each_half([&](unsigned half) {
-        return floating(Op::fmul, lane, Shape::Packed,
-                        {keep_lanes(lane, a[half], used), keep_lanes(lane, b[half], used)});
-    });
+    Value sums = floating(Op::fmul, lane, Shape::Packed, {keep_lanes(lane, a, used), keep_lanes(lane, b, used)});
     for (unsigned terms = count_of(lane); terms > 1; terms /= 2) {
         raise_unmasked_exceptions();  // Each step is an operation of its own.
-        sums = each_half([&](unsigned half) {
-            return floating(
-                Op::fadd, lane, Shape::Packed,
-                {alternate_lanes(lane, sums[half], sums[half], 0), alternate_lanes(lane, sums[half], sums[half], 1)});
-        });
+        sums = floating(Op::fadd, lane, Shape::Packed,
+                        {alternate_lanes(lane, sums, sums, 0), alternate_lanes(lane, sums, sums, 1)});
     }
-    finish(each_half([&](unsigned half) { return keep_lanes(lane, sums[half], immediate()); }));
+    finish(keep_lanes(lane, sums, immediate()));
 }
 
 // The digits of `order` number the operands that are the two factors and the addend.
 void VectorLifter::fused(Op op, Lane lane, Shape shape, unsigned order, unsigned negations) {
     const std::array sources{read(operand(0)), read(operand(1)), read(operand(2))};
-    finish(each_half([&](unsigned half) {
-        const auto source = [&](unsigned place) { return sources[order / place % 10 - 1][half]; };
-        return in_shape(op, lane, shape, sources[0][half], {source(100), source(10), source(1)}, FloatOptions{},
-                        negations);
-    }));
+    const auto source = [&](unsigned place) { return sources[order / place % 10 - 1]; };
+    finish(in_shape(op, lane, shape, sources[0], {source(100), source(10), source(1)}, FloatOptions{}, negations));
 }
 
-void VectorLifter::convert(Op op, Rounding rounding) {
-    function(op, Lane::F32, Shape::Packed, FloatOptions{.rounding = rounding});
-}
-
-void VectorLifter::convert_widening(Op op, Lane lane) {
-    const Value a = read_low(operand(1));
-    finish(each_half([&](unsigned half) { return floating(op, lane, Shape::Packed, {bytes_from(a, 8 * half)}); }));
-}
-
-void VectorLifter::convert_narrowing(Op op, Lane lane, Rounding rounding) {
-    const Halves a = read(operand(1));
-    const auto [low, high] = each_half([&](unsigned half) {
-        return floating(op, lane, Shape::Packed, {a[half]}, FloatOptions{.rounding = rounding});
-    });
-    finish({high ? join_low_halves(low, high) : low});
+void VectorLifter::convert(Op op, Lane lane, Rounding rounding) {
+    function(op, lane, Shape::Packed, FloatOptions{.rounding = rounding});
 }
 
 // A store that faults leaves the flags as they were.
@@ -129,12 +105,12 @@ void VectorLifter::convert_to_halves() {
         try_store(lifter_.address());
         try_store({ir_.bit_and(ir_.address_of(lifter_.address(operand(0).size - 1)), -operand(0).size)});
     }
-    convert_narrowing(Op::vfloat_to_half, Lane::F32, immediate_rounding());
+    convert(Op::vfloat_to_half, Lane::F32, immediate_rounding());
 }
 
 // In these two, lanes beyond the MMX register's are cleared so that they raise nothing.
 void VectorLifter::convert_from_mmx() {
-    map_sources([&](Value a, Value b, unsigned) {
+    map_sources([&](Value a, Value b) {
         const Value pair = ir_.vector(Op::vkeep_low, Lane::I64, {b});
         return ir_.vector(Op::vinsert_low, Lane::I64,
                           {a, floating(Op::vint_to_float, Lane::F32, Shape::Packed, {pair})});
@@ -142,19 +118,19 @@ void VectorLifter::convert_from_mmx() {
 }
 
 void VectorLifter::convert_to_mmx(Rounding rounding) {
-    const Value pair = ir_.vector(Op::vkeep_low, Lane::I64, {read_low(operand(1))});
-    finish({floating(Op::vfloat_to_int, Lane::F32, Shape::Packed, {pair}, FloatOptions{.rounding = rounding})});
+    const Value pair = ir_.vector(Op::vkeep_low, Lane::I64, {read(operand(1))});
+    finish(floating(Op::vfloat_to_int, Lane::F32, Shape::Packed, {pair}, FloatOptions{.rounding = rounding}));
 }
 
 void VectorLifter::convert_from_integer(Lane lane) {
     const Value integer = lifter_.read(second());
     const Value result = floating(Op::int_to_float, lane, Shape::Scalar, {integer},
                                   FloatOptions{.integer = signed_integer(second().size)});
-    finish({ir_.vector(Op::vinsert_low, lane, {read_low(first()), result})});
+    finish(ir_.vector(Op::vinsert_low, lane, {read(first()), result}));
 }
 
 void VectorLifter::convert_to_integer(Lane lane, Rounding rounding) {
-    const Value result = floating(Op::float_to_int, lane, Shape::Scalar, {read_low(operand(1))},
+    const Value result = floating(Op::float_to_int, lane, Shape::Scalar, {read(operand(1))},
                                   FloatOptions{.rounding = rounding, .integer = signed_integer(operand(0).size)});
     raise_unmasked_exceptions();
     lifter_.write_gpr(operand(0).number, 8, result);

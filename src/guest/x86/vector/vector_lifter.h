@@ -1,10 +1,10 @@
-// Lifts MMX, SSE and AVX. One method serves every form of a mnemonic: it reads each operand as one or two 128-bit
-// halves, works on each half that the instruction has, and writes the result back. An MMX register or a short memory
-// operand is a half whose upper lanes mean nothing. vector_instructions.inc names the method for each mnemonic.
+// Lifts MMX, SSE and AVX. One method serves every form of a mnemonic: it reads each operand as one value, works at the
+// instruction's width, and writes the result back. An MMX register or a short memory operand is a vector whose upper
+// lanes mean nothing. vector_instructions.inc names the method for each mnemonic.
 #pragma once
 
 #include "guest/x86/lifter.h"
-#include "ir/vector.h"
+#include "ir/wide.h"
 
 namespace transom::guest::x86 {
 
@@ -17,7 +17,6 @@ private:
     using Op = ir::Op;
     using Lane = ir::Lane;
     using Value = ir::Value;
-    using Halves = std::array<Value, 2>;
 
     enum class Alignment : u8 { Any, Natural };
     enum class Shape : u8 { Packed, Scalar };
@@ -27,50 +26,52 @@ private:
     const Operand& first() const { return operand(is_vex_ ? 1 : 0); }
     const Operand& second() const { return operand(is_vex_ ? 2 : 1); }
     u8 immediate() const { return lifter_.immediate(); }
-    Halves read(const Operand& source);
-    Value read_low(const Operand& source) { return read(source)[0]; }
-    void write(const Operand& destination, Halves value);
-    void finish(Halves result) { write(operand(0), result); }
+    Value read(const Operand& source);
+    void write(const Operand& destination, Value value);
+    void finish(Value result) { write(operand(0), result); }
     ir::Access access(unsigned size) const;
-    Halves load(unsigned size);
-    void store(unsigned size, Halves value);
+    Value load(unsigned size);
+    void store(unsigned size, Value value);
     void try_store(const ir::Address& byte);
     void enter_mmx_state(u8 valid);
     Value recall_x87_field(unsigned offset, unsigned size) const;
     void set_x87_word(unsigned offset, u16 word);
 
-    template <typename Make>
-    Halves each_half(Make make) {
-        return {make(0), is_wide_ ? make(1) : ir::no_value};
-    }
-    // Finishes with make(a, half) or make(a, b, half), for each half of the source or sources.
+    // Finishes with make(a) or make(a, b), of the source or sources.
     template <typename Make>
     void map_source(Make make) {
-        const Halves a = read(operand(1));
-        finish(each_half([&](unsigned half) { return make(a[half], half); }));
+        finish(make(read(operand(1))));
     }
     template <typename Make>
     void map_sources(Make make) {
-        const Halves b = read(second());
-        const Halves a = read(first());
-        finish(each_half([&](unsigned half) { return make(a[half], b[half], half); }));
+        const Value b = read(second());
+        finish(make(read(first()), b));
     }
 
-    Value constant(u128 bits) { return ir_.float_constant(ir::Type::V128, bits); }
+    // These have the instruction's width. A constant repeats its 128 bits.
+    Value vector(Op op, Lane lane, std::array<ir::Operand, 4> operands, i64 detail = 0) {
+        return ir_.floating(op, type_, ir::FloatOptions{.lane = lane}, operands, detail);
+    }
+    Value constant(u128 bits) { return ir_.float_constant(type_, bits); }
     Value zero() { return constant(0); }
-    Value bitwise(Op op, Value a, Value b) { return ir_.emit(op, ir::Type::V128, {a, b}); }
+    Value bitwise(Op op, Value a, Value b) { return ir_.emit(op, type_, {a, b}); }
     // Clears the lanes whose bits are clear in `kept`.
     Value keep_lanes(Lane lane, Value a, unsigned kept);
+    // As in x86's own shuffles, each 128 bits pick among their own lanes. `pick` gets the lane's number among those,
     template <typename Pick>
     Value shuffle(Lane lane, Value a, Value b, Pick pick) {
-        return ir_.vector(Op::vshuffle, lane, {a, b}, static_cast<i64>(ir::shuffle_pattern(lane, pick)));
+        return shuffle_each(lane, a, b, [&](unsigned n) { return pick(n % count_of(lane)); });
+    }
+    // or here in the whole vector.
+    template <typename Pick>
+    Value shuffle_each(Lane lane, Value a, Value b, Pick pick) {
+        return vector(Op::vshuffle, lane, {a, b}, static_cast<i64>(ir::shuffle_pattern(lane, pick, type_)));
     }
     // Every second lane of a and then of b, from lane `start`.
     Value alternate_lanes(Lane lane, Value a, Value b, unsigned start);
     Value join_low_halves(Value a, Value b) { return ir_.vector(Op::vinterleave_low, Lane::I64, {a, b}); }
-    // Moves the bytes from `start` on to the bottom, and leaves anything above them.
-    Value bytes_from(Value a, unsigned start);
-    Value signs_of(Lane lane, Halves value);
+    // Moves bytes 8 to 15 to the bottom, and leaves anything above them.
+    Value high_quadword(Value a);
 
     // In lift_vector_move.cpp.
     void move(Alignment alignment);
@@ -83,15 +84,11 @@ private:
     void extract_lane(Lane lane);
     void insert_half();
     void extract_half();
-    void clear_registers(bool low_halves_too);
+    void clear_registers(bool wholly);
     void masked_move(Lane lane);
     void masked_store_bytes();
-    void gather(Lane lane, Lane index_lane);
-    ir::Address address_if(Value signs, u64 lanes, const ir::Address& address);
-    void try_lanes(Lane lane, Value signs);
-    template <typename AddressOf>
-    Halves load_lanes(Lane lane, unsigned count, Halves mask, Halves others, AddressOf address_of);
-    void store_lanes(Lane lane, unsigned count, Halves mask, Halves value, const ir::Address& start);
+    void gather_lanes(Lane lane, Lane index_lane);
+    Value offsets_in_32_bits(Lane index_lane, Value indexes, ir::Type type);
 
     // In lift_vector_shuffle.cpp.
     void interleave(Op op, Lane lane);
@@ -142,9 +139,7 @@ private:
     void horizontal_float(Op op, Lane lane);
     void dot_product(Lane lane);
     void fused(Op op, Lane lane, Shape shape, unsigned order, unsigned negations);
-    void convert(Op op, Rounding rounding = Rounding::Current);
-    void convert_widening(Op op, Lane lane);
-    void convert_narrowing(Op op, Lane lane, Rounding rounding = Rounding::Current);
+    void convert(Op op, Lane lane, Rounding rounding = Rounding::Current);
     void convert_to_halves();
     void convert_from_mmx();
     void convert_to_mmx(Rounding rounding);
@@ -167,9 +162,9 @@ private:
     Lifter& lifter_;
     ir::Builder& ir_;
     bool is_vex_;
-    bool is_wide_ = false;  // Some operand has 256 bits.
-    bool is_mmx_ = false;   // Some operand is an MMX register.
-    Alignment alignment_;   // Of a memory operand of 16 bytes or more.
+    ir::Type type_ = ir::Type::V128;  // V256 if some operand has 256 bits.
+    bool is_mmx_ = false;             // Some operand is an MMX register.
+    Alignment alignment_;             // Of a memory operand of 16 bytes or more.
     bool is_watching_ = false;
 };
 
