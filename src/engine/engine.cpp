@@ -57,13 +57,24 @@ void Engine::after_fork(Cpu& survivor) {
 }
 
 bool Engine::save_translations() {
+    prepare_translations(std::chrono::steady_clock::time_point::max());
+    return write_translations();
+}
+
+u64 Engine::prepare_translations(std::chrono::steady_clock::time_point deadline) {
     const std::lock_guard lock(memory_);
-    if (!disk_cache_) return false;
+    if (!disk_cache_) return 0;
     disk_cache_->promote_for_later_runs([&](u64 key) -> std::optional<Region> {
+        if (!options_.saves_everything && std::chrono::steady_clock::now() > deadline) return std::nullopt;
         const u8* const code = !cache_->is_hot(key) && cache_->cold_region(key) ? translate(key, Tier::Hot) : nullptr;
         return code ? std::optional(cache_->region_at(reinterpret_cast<u64>(code))) : std::nullopt;
     });
-    return disk_cache_->save();
+    return disk_cache_->choose_images();
+}
+
+bool Engine::write_translations() {
+    const std::lock_guard lock(memory_);
+    return disk_cache_ && disk_cache_->save();
 }
 
 void Engine::expose_state() {
@@ -129,6 +140,7 @@ void Engine::repair() {
 
 void Engine::flush() {
     if (disk_cache_) {
+        disk_cache_->choose_images();
         disk_cache_->save();
         disk_cache_->discard(0, ~u64{0});
     }

@@ -115,6 +115,25 @@ class Reuse(Case):
         self.assertEqual(self.hot_regions(*words, "--cache", "off"), 0)
         self.assertGreater(self.hot_regions(*words), 2 * self.hot_regions(*words))
 
+    def test_a_large_image_is_saved_too(self):
+        jumps = 12_000  # Enough regions for a child to write them.
+        body = "lla a0, 1f; add a0, a0, s0; jr a0; 1:" if GUEST == "riscv64" else \
+            "lea 1f(%rip), %rax; add %rbx, %rax; jmp *%rax; 1:"
+        leave = "li a0, 0; li a7, 94; ecall" if GUEST == "riscv64" else "xor %edi, %edi; mov $231, %eax; syscall"
+        subprocess.run([f"{GUEST}-linux-gnu-gcc", "-static", "-nostdlib", "-xassembler", "-o", "large", "-"], text=True,
+                       input=f".globl _start\n_start:\n.rept {jumps}\n{body}\n.endr\n{leave}\n", cwd=self.folder,
+                       check=True)
+
+        def translated():
+            errors = self.run_command(TRANSOM, "--stats", "large")[1]
+            return int(re.search(r"regions translated: (\d+)", errors)[1])
+
+        self.assertGreaterEqual(translated(), jumps)
+        deadline = time.monotonic() + 60
+        while not self.images() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self.assertEqual(translated(), 0)
+
     def test_a_copy_shares_the_image(self):
         self.check(built(1, "-static"))
         self.assert_warm(shutil.copy(built(1, "-static"), self.folder / "copy"))

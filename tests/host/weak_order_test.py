@@ -123,7 +123,7 @@ class ReservationLoops(Case):
     def test_in_guarded_accesses(self):
         for host, macro in {"aarch64": "__aarch64__", "riscv64": "__riscv", "loongarch64": "__loongarch64"}.items():
             source = subprocess.check_output(["cpp", "-P", "-xassembler-with-cpp", f"-D{macro}",
-                                              PROJECT / f"src/support/guarded_access_{host}.S"])
+                                              PROJECT / f"src/support/access/guarded_access_{host}.S"])
             features = ["--mattr=+a"] if host == "riscv64" else []
             binary = subprocess.check_output(["llvm-mc-19", f"--triple={host}", *features, "--filetype=obj"],
                                              input=source)

@@ -174,6 +174,25 @@ private:
     Changes changes_;
 };
 
+TEST(CodeWatcher, KnowsCodeByContentIfItIsProtectedBeforeItRuns) {
+    constexpr u64 large = 64 * page;
+    WatchedSpace space(CodeModel::Coherent);
+    const auto is_kept_after = [&](u64 size, bool runs_first) {
+        const u64 code = space.memory.mmap({0, size, rwx});
+        if (runs_first) space.watch(code);
+        space.memory.mprotect(code, size, rx);
+        const bool is_kept = space.watch(code).file != 0;
+        space.memory.mprotect(code, size, rwx);
+        space.memory.mprotect(code, size, rx);
+        EXPECT_EQ(space.watch(code).file, 0U);
+        space.memory.munmap(code, size);
+        return is_kept;
+    };
+    EXPECT_TRUE(is_kept_after(large, false));
+    EXPECT_FALSE(is_kept_after(large, true));
+    EXPECT_FALSE(is_kept_after(4 * page, false));
+}
+
 TEST(CodeWatcher, NamesTheFileOnlyWhileItCannotChange) {
     const ScratchFolder folder;
     const std::string path = folder.write("/library", std::string(3 * page, 'x'));

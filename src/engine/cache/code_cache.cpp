@@ -394,7 +394,7 @@ void CodeCache::revive(Region& region) {
 void CodeCache::close() {
     for (guest::Mode mode = 0; mode < key_mode_count; ++mode) {
         if (!has_table_[mode]) continue;
-        for (std::atomic<i32>& bucket : tables_[mode].entries) bucket.store(0, std::memory_order_relaxed);
+        for (std::atomic<i32>& bucket : writable(tables_)[mode].entries) bucket.store(0, std::memory_order_relaxed);
     }
 }
 

@@ -291,13 +291,26 @@ void DiskCache::forget_new() {
 
 // Adding a little to a large image is not worth it every time. Doing so by chance, in proportion to the work that it
 // would spare, keeps the two costs level without any record of earlier runs.
+u64 DiskCache::choose_images() {
+    constexpr u64 typical_region_size = 512;
+    u64 bytes = 0;
+    for_each_area([&](Area& area) {
+        if (area.wasted_work == 0) return;
+        const u64 size = area.image ? area.image.trailer().stub_sites.offset : 0;
+        if (options_.saves_everything || area.wasted_work >= size || random_number() % size < area.wasted_work) {
+            bytes += area.mapping.size() + area.added.size() * typical_region_size;
+        } else {
+            area.wasted_work = 0;
+        }
+    });
+    return bytes;
+}
+
 bool DiskCache::save() {
     std::optional<CacheFolder> folder;
     bool is_saved = true;
     for_each_area([&](Area& area) {
         if (area.wasted_work == 0) return;
-        const u64 size = area.image ? area.image.trailer().stub_sites.offset : 0;
-        if (!options_.saves_everything && area.wasted_work < size && random_number() % size >= area.wasted_work) return;
         if (!folder) folder.emplace(options_.cache_folder);
         if (*folder && publish(*folder, area)) {
             area.has_bad_image = false;

@@ -14,9 +14,7 @@
 #include "linux/report/strace.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
-#include "support/access/granule_exchange.h"
 #include "support/bits.h"
-#include "support/heap.h"
 #include "support/system/only_thread.h"
 
 namespace transom::os {
@@ -47,29 +45,9 @@ void set_child_registers(Task& child, const Clone& request) {
     if (request.has(CLONE_SETTLS)) child.abi.set_thread_pointer(child.state(), request.given.tls);
 }
 
-// The child gets a copy of the translator, so no other task may be in the middle of changing it.
-bool begin_fork(Process& process) {
-    process.memory.lock();
-    if (!process.engine.begin_fork()) {
-        process.memory.unlock();
-        return false;
-    }
-    process.task_lock.lock();
-    if (Observer* const observer = process.settings.observer) observer->before_fork();
-    process.memory.host().begin_fork();
-    process_heap.lock();
-    split_exchange_lock.lock();
-    return true;
-}
-
 // In the parent, there is no child to give.
 void end_fork(Process& process, Task* child) {
-    split_exchange_lock.unlock();
-    process_heap.unlock();
-    process.engine.end_fork(child != nullptr);
-    process.memory.host().end_fork(child != nullptr);
-    if (Observer* const observer = process.settings.observer) observer->after_fork(child);
-    process.task_lock.unlock();
+    process.unlock_after_fork(child != nullptr, child);
     if (child) process.after_fork(*child);
     process.memory.unlock();
 }
@@ -106,7 +84,7 @@ i64 fork_process(const Call& call, const Clone& request) {
     Task& task = call.task;
     // The older call has one argument for the child's id and for its descriptor.
     const bool can_ask_for_id = request.call == CallId::clone3 || !request.has(CLONE_PIDFD);
-    if (!begin_fork(task.process)) return -ENOMEM;
+    if (!task.process.lock_for_fork()) return -ENOMEM;
     i64 result = 0;
     if (request.has(CLONE_VFORK) && can_ask_for_id && !is_only_thread()) {
         result = clone_and_wait(task, request);

@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "linux/task/saving_at_exit.h"
 #include "linux/task/task.h"
 #include "support/access/granule_exchange.h"
 #include "support/heap.h"
@@ -65,9 +66,36 @@ void Process::wind_up(Task& caller, Ending ending) {
         tasks.freeze(caller);
         settings.observer->winding_up(caller, ending);
     }
-    engine.save_translations();
+    if (ending.kind == Ending::Kind::Exit && !settings.observer) {
+        save_translations_at_exit(*this);
+    } else {
+        engine.save_translations();
+    }
     if (!settings.range_trace.empty()) memory.flush_trace();
     if (settings.engine.statistics) report(engine.statistics());
+}
+
+bool Process::lock_for_fork() {
+    memory.lock();
+    if (!engine.begin_fork()) {
+        memory.unlock();
+        return false;
+    }
+    task_lock.lock();
+    if (settings.observer) settings.observer->before_fork();
+    memory.host().begin_fork();
+    process_heap.lock();
+    split_exchange_lock.lock();
+    return true;
+}
+
+void Process::unlock_after_fork(bool is_child, Task* survivor) {
+    split_exchange_lock.unlock();
+    process_heap.unlock();
+    engine.end_fork(is_child);
+    memory.host().end_fork(is_child);
+    if (settings.observer) settings.observer->after_fork(survivor);
+    task_lock.unlock();
 }
 
 void Process::after_fork(Task& survivor) {

@@ -48,6 +48,10 @@ public:
     void share_memory();
     // Call before the memory goes away, by exit or exec.
     void wind_up(Task& caller, Ending ending);
+    // These bracket a fork. The child gets a copy of the translator, so no other task may be in the middle of changing
+    // it. If the first gives false there is no memory for a child. The second leaves the memory's lock held.
+    [[nodiscard]] bool lock_for_fork();
+    void unlock_after_fork(bool is_child, Task* survivor = nullptr);
     // Call in the child, with the memory's lock still held.
     void after_fork(Task& survivor);
 
