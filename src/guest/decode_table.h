@@ -189,9 +189,14 @@ public:
     }
 
     constexpr std::optional<unsigned> find(u32 word) const {
+        return find(word, [](unsigned) { return true; });
+    }
+
+    // Passes over the rows that `accepts` does not.
+    constexpr std::optional<unsigned> find(u32 word, auto accepts) const {
         const unsigned found = key(word);
         for (unsigned i = first_[found]; i < first_[found + 1]; ++i) {
-            if (encodings[rows_[i]].matches(word)) return rows_[i];
+            if (encodings[rows_[i]].matches(word) && accepts(rows_[i])) return rows_[i];
         }
         return std::nullopt;
     }
