@@ -51,11 +51,14 @@ Value Builder::fold_halves(const Inst& inst) {
         if (is_literal) return float_constant(Type::V128, literal_of(first));
         return first.op == Op::vjoin ? first.args[1] : no_value;
     }
-    if (is_literal && second.op == Op::float_constant && literal_of(first) == literal_of(second)) {
-        return float_constant(Type::V256, literal_of(first));
-    }
+    const auto equals_second = [&](Value value) {
+        const Inst& other = function_[value];
+        const bool are_literals = other.op == Op::float_constant && second.op == Op::float_constant;
+        return value == b || (are_literals && literal_of(other) == literal_of(second));
+    };
+    if (is_literal && equals_second(a)) return float_constant(Type::V256, literal_of(first));
     const bool has_that_upper =
-        (second.op == Op::vupper && second.args[0] == a) || (first.op == Op::vjoin && first.args[1] == b);
+        (second.op == Op::vupper && second.args[0] == a) || (first.op == Op::vjoin && equals_second(first.args[1]));
     return has_that_upper ? a : no_value;
 }
 

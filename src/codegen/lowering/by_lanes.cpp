@@ -150,15 +150,4 @@ Value Lowerer::look_up_by_lanes(const Inst& inst) {
     });
 }
 
-Value Lowerer::signs_by_lanes(const Inst& inst) {
-    const Lane lane = lane_of(inst);
-    const std::array<Value, 2> words = words_of(inst.args[0]);
-    Value signs = ir_.constant(0);
-    for (unsigned n = 0; n < count_of(lane); ++n) {
-        const unsigned top = (n + 1) * bits_in(lane) - 1;
-        signs = ir_.bit_or(signs, ir_.shl(ir_.bit_and(ir_.shr(words[top / 64], top % 64), 1), n));
-    }
-    return signs;
-}
-
 }  // namespace transom::codegen

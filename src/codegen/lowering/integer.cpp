@@ -1,7 +1,7 @@
 // Integer vector operations in terms of other vector operations.
 //
 // Every back end has bitwise operations, vadd, vsub, vequal, vgreater, logical shifts by a constant of lanes wider than
-// a byte, and the fixed rearrangements. Each expansion here ends in those.
+// a byte, the signs of all but 16-bit lanes, and the fixed rearrangements. Each expansion here ends in those.
 #include "codegen/lowering/lowerer.h"
 
 namespace transom::codegen {
@@ -73,25 +73,24 @@ Value Lowerer::expand_integer(const Inst& inst) {
         case Op::vunzip_odd: return unzip(lane, a, b, inst.op == Op::vunzip_odd);
         // An index past the table becomes negative, and the others keep their low nibble.
         case Op::vlookup_bounded: return apply(Op::vlookup, a, apply(Op::vadd_saturate_unsigned, b, each(0x70)));
-        case Op::vlookup:
-        case Op::vpermute: return look_up_by_lanes(inst);
+        case Op::vlookup: return look_up_by_lanes(inst);
+        case Op::vpermute: return host_has(Op::vlookup, Lane::I8) ? permute_by_bytes(inst) : look_up_by_lanes(inst);
+        case Op::vnarrow_signed:
+        case Op::vnarrow_unsigned: return host_.has_vector_registers() ? narrow_by_bounds(inst) : by_lanes(inst);
         case Op::vinsert_low: return vector(Op::vinsert, lane, {a, apply(Op::vextract, b)});
         case Op::vkeep_low: return vector(Op::vinsert, lane, {zero(), apply(Op::vextract, a)});
-        case Op::vsigns: return signs_by_lanes(inst);
+        // Only those of 16-bit lanes are optional.
+        case Op::vsigns: return vector(Op::vsigns, Lane::I8, {apply(Op::vnarrow_signed, a, zero())});
         case Op::vshl:
         case Op::vshr:
         case Op::vsar: return expand_shift(inst);
         case Op::vadd_pairs_widen_signed:
         case Op::vadd_pairs_widen_unsigned: {
-            const Lane wide = ir::integer_lane(2 * size_of(lane));
-            const Op extend = inst.op == Op::vadd_pairs_widen_signed ? Op::vsar : Op::vshr;
-            const Value even = extend == Op::vshr
-                                   ? bitwise(Op::fand, a, literal(ir::splat(wide, low_mask(bits_in(lane)))))
-                                   : shift_by(extend, wide, shift_by(Op::vshl, wide, a, bits_in(lane)), bits_in(lane));
-            return vector(Op::vadd, wide, {even, shift_by(extend, wide, a, bits_in(lane))});
+            const bool is_signed = inst.op == Op::vadd_pairs_widen_signed;
+            const Value even = even_lanes(lane, a, is_signed);
+            return vector(Op::vadd, ir::integer_lane(2 * size_of(lane)), {even, odd_lanes(lane, a, is_signed)});
         }
-        case Op::vdot_pairs_mixed: return dot_pairs_mixed(inst);
-        default: return by_lanes(inst);
+        default: return by_wider_lanes(inst);
     }
 }
 
@@ -100,7 +99,7 @@ Value Lowerer::expand_shift(const Inst& inst) {
     const Lane lane = as_integer(lane_of(inst));
     const unsigned bits = bits_in(lane);
     const auto number = ir_.constant_of(inst.args[1]);
-    if (!number) return by_lanes(inst);
+    if (!number) return by_wider_lanes(inst);
     const auto count = static_cast<unsigned>(std::min<u64>(*number, inst.op == Op::vsar ? bits - 1 : bits));
     if (inst.op == Op::vsar) {
         const Value moved_sign = literal(ir::splat(lane, u64{1} << (bits - 1 - count)));
@@ -111,24 +110,46 @@ Value Lowerer::expand_shift(const Inst& inst) {
     return bitwise(Op::fand, shifted, literal(ir::splat(lane, inst.op == Op::vshl ? 0xff << count : 0xff >> count)));
 }
 
-// Each product fits the wider lane, and only their sum may not.
-Value Lowerer::dot_pairs_mixed(const Inst& inst) {
-    const unsigned bits = bits_in(lane_of(inst));
-    const Lane wide = ir::integer_lane(2 * size_of(lane_of(inst)));
-    if (bits < 32 && !host_has(Op::vmul, wide)) return by_lanes(inst);
-    const auto odd_product = [&](Value a, Value b) {
-        const Value factor = shift_by(Op::vshr, wide, a, bits);
-        return vector(Op::vmul, wide, {factor, shift_by(Op::vsar, wide, b, bits)});
+Value Lowerer::narrow_by_bounds(const Inst& inst) {
+    const Lane lane = as_integer(lane_of(inst));
+    const bool is_signed = inst.op == Op::vnarrow_signed;
+    const u64 highest = low_mask(bits_in(lane) / 2 - is_signed);
+    const auto clamp = [&](Value a) {
+        const Value capped = vector(Op::vmin_signed, lane, {a, literal(ir::splat(lane, highest))});
+        return vector(Op::vmax_signed, lane, {capped, literal(ir::splat(lane, is_signed ? ~highest : 0))});
     };
-    const Value odd = odd_product(inst.args[0], inst.args[1]);
-    const Value raised = shift_by(Op::vshl, wide, inst.args[0], bits);
-    const Value even = odd_product(raised, shift_by(Op::vshl, wide, inst.args[1], bits));
-    return vector(Op::vadd_saturate_signed, wide, {even, odd});
+    const Value low = clamp(inst.args[0]);
+    return vector(Op::vunzip_even, ir::integer_lane(size_of(lane) / 2), {low, clamp(inst.args[1])});
 }
 
-// Adds neighbouring counts, of one bit and then of ever more.
+// Each lane's index becomes those of its bytes.
+Value Lowerer::permute_by_bytes(const Inst& inst) {
+    const Lane lane = as_integer(lane_of(inst));
+    const unsigned size = size_of(lane);
+    Value indexes = bitwise(Op::fand, inst.args[1], literal(ir::splat(lane, count_of(lane) - 1)));
+    if (size > 1) {
+        const u64 lowest_bytes = ir::shuffle_pattern(Lane::I8, [&](unsigned n) { return n - n % size; });
+        const Value scaled = shift_by(Op::vshl, lane, indexes, std::countr_zero(size));
+        const Value starts = vector(Op::vshuffle, Lane::I8, {scaled}, static_cast<i64>(lowest_bytes));
+        indexes = bitwise(Op::fior, starts, literal(ir::splat(lane, 0x0706'0504'0302'0100)));
+    }
+    return vector(Op::vlookup, Lane::I8, {inst.args[0], indexes});
+}
+
+// Adds neighbouring counts, of one bit or of a nibble, and then of ever more.
 Value Lowerer::count_bits(Lane lane, Value a) {
-    for (unsigned width = 1; width < bits_in(lane); width *= 2) {
+    unsigned width = 1;
+    if (host_has(Op::vlookup, Lane::I8)) {
+        const auto count = [&](Value bytes) {
+            const Value nibbles = bitwise(Op::fand, bytes, literal(ir::splat(Lane::I8, 15)));
+            return vector(Op::vlookup, Lane::I8,
+                          {literal(ir::vector_of(Lane::I8, [](unsigned n) { return std::popcount(n); })), nibbles});
+        };
+        const Value low = count(a);
+        a = vector(Op::vadd, Lane::I8, {low, count(shift_by(Op::vshr, Lane::I64, a, 4))});
+        width = 8;
+    }
+    for (; width < bits_in(lane); width *= 2) {
         const Value lower_fields = literal(ir::splat(Lane::I64, ~u64{0} / (low_mask(width) + 2)));
         const Value upper = bitwise(Op::fand, shift_by(Op::vshr, Lane::I64, a, width), lower_fields);
         a = vector(Op::vadd, Lane::I64, {bitwise(Op::fand, a, lower_fields), upper});

@@ -67,7 +67,8 @@ private:
     Value expand_shift(const Inst& inst);
     Value expand_arrangement(const Inst& inst);
     std::optional<Value> expand_special(const Inst& inst);
-    Value dot_pairs_mixed(const Inst& inst);
+    Value narrow_by_bounds(const Inst& inst);
+    Value permute_by_bytes(const Inst& inst);
     Value count_bits(Lane lane, Value a);
     Value unzip(Lane lane, Value a, Value b, bool takes_odd);
     Value bit_select(Value mask, Value if_set, Value if_clear);
@@ -75,10 +76,20 @@ private:
     Value repeat_lane(Lane lane, Value a, unsigned which);
     Value repeat_integer(Lane lane, Value integer);
 
+    // In wider_lanes.cpp.
+    // Or else by_lanes(), if the host has no vector instruction to build on.
+    Value by_wider_lanes(const Inst& inst);
+    Value multiply_by_wider_lanes(const Inst& inst);
+    Value shift_by_wider_lanes(const Inst& inst);
+    // These two give lanes of twice the width.
+    Value even_lanes(Lane lane, Value a, bool is_signed);
+    Value odd_lanes(Lane lane, Value a, bool is_signed);
+    // From the low halves of `even`'s lanes and the upper halves of `odd`'s.
+    Value merge_lanes(Lane lane, Value even, Value odd);
+
     // In by_lanes.cpp.
     Value by_lanes(const Inst& inst);
     Value look_up_by_lanes(const Inst& inst);
-    Value signs_by_lanes(const Inst& inst);
     std::array<Value, 2> words_of(Value a);
     Value from_words(Value low, Value high);
     // Lane n is the low bits of make(n).

@@ -35,7 +35,9 @@ struct Address {
 };
 
 // The offset is from the guest's state.
-constexpr Address in_state(i64 offset) { return {control_block, offset + i64{sizeof(codegen::ControlBlock)}}; }
+// Offsets are unsigned, and those of bytes have 12 bits. These reach the first spills, and 1536 bytes of the state.
+constexpr i64 state_distance = 2560;
+constexpr Address in_state(i64 offset) { return {control_block, offset + state_distance}; }
 #define CONTROL(field) in_state(CONTROL_OFFSET(field))
 
 // A conditional jump, without its distance.
