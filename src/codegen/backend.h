@@ -10,6 +10,7 @@
 #include "codegen/lowering/lower.h"
 #include "ir/passes/liveness.h"
 #include "support/system/pages.h"
+#include "ir/builder.h"
 
 namespace transom::codegen {
 
@@ -35,7 +36,7 @@ struct Geometry {
     u64 guest_reach;
     u64 jump_reach = u64{1} << 31;    // All code that is linked together lies within this many bytes.
     bool has_store_order = false;     // Plain accesses keep total store order, so `ordered` ones need nothing more.
-    bool has_carry_flag = false;      // Selects the operations from add_carry to borrow_out.
+    ir::HostAbilities abilities;
     bool sign_extends_words = false;  // Its 32-bit operations need another to zero-extend their result.
 };
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "support/types.h"
+#include "ir/function.h"
 
 namespace transom::codegen {
 
@@ -31,6 +31,7 @@ struct Placement {
 struct Crossing {
     u32 offset;
     i32 pc;  // From the function's.
+    ir::Context context = 0;
 };
 
 // A compiled function that does not yet have an address.

@@ -22,7 +22,7 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
     allocator_.start_function(function, liveness, side_table);
     assignments_.choose(function, liveness, convention(), allocator_.file());
 
-    code.entries.push_back({0, 0});
+    code.entries.push_back({0, 0, function.blocks[0].context});
     arrive({.pc = function.pc, .block = 0}, 0);
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
         if (emitter_.offset() > largest_procedure) return;
@@ -49,7 +49,7 @@ void Compiler::compile_entries() {
         if (!block.is_entry) continue;
         const bool is_conventional = &assignments_.of(id) == &convention();
         code_->entries.push_back(
-            {is_conventional ? block_offsets_[id] : emitter_.offset(), static_cast<i32>(block.pc - function_->pc)});
+            {is_conventional ? block_offsets_[id] : emitter_.offset(), static_cast<i32>(block.pc - function_->pc), block.context});
         if (is_conventional) continue;
         emitter_.start_block(false);
         arrive({.pc = block.pc, .block = id}, no_block);
@@ -185,7 +185,7 @@ Destination Compiler::destination_of(const ir::Edge& edge) const {
 
 void Compiler::connect(Site site, const ir::Edge& edge) {
     if (edge.block == no_block) {
-        code_->exits.push_back({site, static_cast<i32>(edge.pc - function_->pc)});
+        code_->exits.push_back({site, static_cast<i32>(edge.pc - function_->pc), edge.context});
     } else if (edge.block >= block_offsets_.size()) {
         forward_jumps_.push_back({site, edge.block});
     }

@@ -70,6 +70,7 @@ bool Selector::select_in_family(const ir::Inst& inst) {
         case VectorFloat:
         case VectorSpecial: return select_vector(inst);
         case Memory: return select_memory(inst);
+        case X87: return select_x87(inst);
         case Check:
         case Control: return select_control(inst);
         case Helper: select_helper(inst); return true;

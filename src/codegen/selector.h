@@ -26,6 +26,7 @@ protected:
     virtual bool select_float(const ir::Inst& inst) = 0;
     virtual bool select_vector(const ir::Inst& inst) = 0;
     virtual bool select_memory(const ir::Inst& inst) = 0;
+    virtual bool select_x87(const ir::Inst& /*inst*/) { return false; }
     virtual bool select_control(const ir::Inst& inst) = 0;
     // These do not touch the allocator. Offsets are from the guest's state.
     virtual void load_from_state(Register to, i32 offset, ir::Type type) = 0;

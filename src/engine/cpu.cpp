@@ -41,7 +41,7 @@ bool needs_detour(u64 address) {
 class Cpu::Interpretation {
 public:
     ir::Interpreter interpreter;
-    FlatMap<std::unique_ptr<ir::Function>> functions;
+    FlatMap<std::unique_ptr<ir::Function>, Key> functions;
     u64 epoch = 0;
 };
 
@@ -159,35 +159,42 @@ void Cpu::end_running() {
         epoch_ = epoch;
     }
     codegen::Runner::forget_fetched_code();
-    backend.run(control(), next_epoch_ == epoch ? code : nullptr, pc());
+    if (next_epoch_ != epoch) code = nullptr;
+    if (code && next_context_ != 0) engine_.guest_.resume(state_, next_context_);
+    backend.run(control(), code, pc());
 
     // Read as they were written, or the load would wait for the stores.
     Stop stop{control().stop.reason, control().stop.detail};
+    guest::Context context = 0;
     if (stop.reason == StopReason::MemoryFault) {
         const Region region = cache.region_at(control().captured.pc);
         stop = restore_state(region.translation->parts().side_table,
                              control().captured.pc - reinterpret_cast<u64>(region.code), region.pc,
                              engine_.guest_.layout(), backend.convention(), control());
+        if (stop.reason == StopReason::BecameHot) context = region.translation->context;
         // Then the check itself has faulted, and would in any new translation.
         if (stop.reason == StopReason::StaleCode &&
             (needs_detour(pc()) || needs_detour(pc() + memory::guest_page_size))) {
             stop.reason = StopReason::MemoryFault;
         }
     } else if (stop.reason == StopReason::UnlinkedExit) {
-        pc() = target_pc_of(cache.target_of_exit(stop.detail));
+        const Key target = cache.target_of_exit(stop.detail);
+        pc() = target.pc;
+        context = target.context;
     } else if (stop.reason == StopReason::LookupMiss) {
         pc() = stop.detail & ~u64{engine_.guest_.layout().ignored_pc_bits};
     }
     end_running();
+    engine_.guest_.settle(state_);
     // The next round tells an interrupt from a recall.
     if (stop.reason == StopReason::Interrupt) return {StopReason::Redispatch};
-    return handler_of(stop.reason) == ir::StopHandler::Translator ? find_code(stop) : stop;
+    return handler_of(stop.reason) == ir::StopHandler::Translator ? find_code(stop, context) : stop;
 }
 
-[[gnu::noinline]] Stop Cpu::find_code(Stop stop) {
-    if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
+[[gnu::noinline]] Stop Cpu::find_code(Stop stop, guest::Context context) {
+    if (pc() >= code_address_limit) return {StopReason::FetchFault, pc()};
     CodeCache& cache = *engine_.cache_;
-    const u64 key = key_of(pc(), mode_);
+    const Key key{pc(), context, mode_};
     const std::lock_guard lock(engine_.memory_);
     // Regions are forgotten when the cache is flushed, and an image's exits as soon as any code is withdrawn.
     if (stop.reason == StopReason::StaleCode && flushes_ == engine_.statistics_.flushes) {
@@ -199,6 +206,7 @@ void Cpu::end_running() {
     if (next_code_ && stop.reason == StopReason::UnlinkedExit && epoch_ == engine_.epoch_)
         cache.link_exit(stop.detail, key);
     if (next_code_ && stop.reason == StopReason::LookupMiss) cache.add_to_lookup(key);
+    next_context_ = context;
     next_epoch_ = engine_.epoch_;
     flushes_ = engine_.statistics_.flushes;
     if (!next_code_) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
@@ -215,14 +223,14 @@ void Cpu::end_running() {
 }
 
 Stop Cpu::interpret(bool is_step) {
-    if (pc() != pc_of(pc())) return {StopReason::FetchFault, pc()};
+    if (pc() >= code_address_limit) return {StopReason::FetchFault, pc()};
     auto& [interpreter, functions, epoch] = *interpretation_;
     if (epoch != engine_.epoch_ || functions.size() > max_interpreted_functions || is_step) {
         functions.clear();
         epoch = engine_.epoch_;
     }
     const guest::Mode mode = engine_.guest_.mode(state_);
-    std::unique_ptr<ir::Function>& function = functions[key_of(pc(), mode)];
+    std::unique_ptr<ir::Function>& function = functions[{.pc = pc(), .mode = mode}];
     if (!function) {
         const std::lock_guard lock(engine_.memory_);
         const ir::Function* lifted = engine_.translator_->lift(pc(), mode, is_step ? 1 : max_interpreted_instructions);

@@ -64,7 +64,7 @@ bool Engine::save_translations() {
 u64 Engine::prepare_translations(std::chrono::steady_clock::time_point deadline) {
     const std::lock_guard lock(memory_);
     if (!disk_cache_) return 0;
-    disk_cache_->promote_for_later_runs([&](u64 key) -> std::optional<Region> {
+    disk_cache_->promote_for_later_runs([&](Key key) -> std::optional<Region> {
         if (!options_.saves_everything && std::chrono::steady_clock::now() > deadline) return std::nullopt;
         const u8* const code = !cache_->is_hot(key) && cache_->cold_region(key) ? translate(key, Tier::Hot) : nullptr;
         return code ? std::optional(cache_->region_at(reinterpret_cast<u64>(code))) : std::nullopt;
@@ -151,7 +151,7 @@ void Engine::flush() {
     ++statistics_.flushes;
 }
 
-const u8* Engine::find_or_translate(u64 key) {
+const u8* Engine::find_or_translate(Key key) {
     if (const u8* code = cache_->find(key)) return code;
     if (const u8* code = disk_cache_ ? load(key) : nullptr) return code;
     if (revive(key)) return cache_->find(key);
@@ -159,12 +159,12 @@ const u8* Engine::find_or_translate(u64 key) {
 }
 
 // A guest's own compiler withdraws a whole area, by mprotect or a store, to change a few bytes of it.
-bool Engine::revive(u64 key) {
+bool Engine::revive(Key key) {
     Region* const region = cache_->dormant_region(key);
     if (!region || options_.instrumenter || translator_->redirects_any_in(*region->translation, region->pc))
         return false;
     CodeReader& reader = translator_->reader();
-    reader.start(region->pc, mode_of(key));
+    reader.start(region->pc, key.mode, CodeReader::Purpose::Compiling);
     // On a page that has settled, a new translation does without the checks.
     const auto kind = region->checks_itself ? memory::CodePage::Kind::Volatile : memory::CodePage::Kind::Watched;
     region->can_revive = reader.finds(*region->translation, region->pc, kind);
@@ -174,10 +174,10 @@ bool Engine::revive(u64 key) {
     return true;
 }
 
-const u8* Engine::load(u64 key) {
-    const memory::CodePage page = memory_.watch_code(pc_of(key));
+const u8* Engine::load(Key key) {
+    const memory::CodePage page = memory_.watch_code(key.pc);
     if (!page.file) return nullptr;
-    DiskCache::Area* area = disk_cache_->find(pc_of(key), page);
+    DiskCache::Area* area = disk_cache_->find(key.pc, page);
     if (!area) {
         area = disk_cache_->open(page);
         if (!area) return nullptr;
@@ -190,7 +190,7 @@ const u8* Engine::load(u64 key) {
             if (const u8* code = cache_->find(key)) return code;
         }
     }
-    const DiskImage::Entry* entry = area->image ? area->image.find(pc_of(key) - area->start(), mode_of(key)) : nullptr;
+    const DiskImage::Entry* entry = area->image ? area->image.find(key, area->start()) : nullptr;
     if (!entry) return nullptr;
     const SavedRegion saved = area->image.saved_region(area->image.record(entry->region));
     if (needs_flush_for(*saved.region.translation)) {
@@ -204,13 +204,13 @@ const u8* Engine::load(u64 key) {
     return cache_->find(key);
 }
 
-const u8* Engine::translate(u64 key, Tier tier) {
+const u8* Engine::translate(Key key, Tier tier) {
     const auto start = options_.statistics ? Clock::now() : Clock::time_point();
     const Translation* const translation = translator_->translate(key, tier);
     if (!translation) return nullptr;
     if (needs_flush_for(*translation)) flush();
     check(cache_->has_room_for(*translation), "the code cache is too small for one region");
-    Region* const region = install({{translation, pc_of(key), const_cast<u8*>(translation->parts().code.data())}}, 0);
+    Region* const region = install({{translation, key.pc, const_cast<u8*>(translation->parts().code.data())}}, 0);
     check(region != nullptr, "a new translation cannot reach its guest code");
     CodeReader& reader = translator_->reader();
     region->checks_itself = reader.met_volatile_code();
@@ -228,7 +228,7 @@ const u8* Engine::translate(u64 key, Tier tier) {
 
 std::vector<u64> Engine::translate_ahead(u64 pc, u8 mode) {
     const std::lock_guard lock(memory_);
-    const u8* const code = find_or_translate(key_of(pc, mode));
+    const u8* const code = find_or_translate({.pc = pc, .mode = mode});
     if (!code) return {};
     const Region region = cache_->region_at(reinterpret_cast<u64>(code));
     const Translation::Parts parts = region.translation->parts();

@@ -14,6 +14,7 @@
 #include "support/durable.h"
 #include "support/flat_map.h"
 #include "support/system/pages.h"
+#include "engine/translate/translation.h"
 
 namespace transom {
 class Lifeline;
@@ -32,6 +33,7 @@ class CodeCache;
 class Cpu;
 class DiskCache;
 class Translator;
+struct Key;
 struct Region;
 struct SavedRegion;
 struct Translation;
@@ -93,10 +95,10 @@ private:
     void repair() override;
     void open_disk_cache();
     // Null if the instruction there cannot be executed.
-    const u8* find_or_translate(u64 key);
-    const u8* translate(u64 key, Tier tier);
-    bool revive(u64 key);
-    const u8* load(u64 key);
+    const u8* find_or_translate(Key key);
+    const u8* translate(Key key, Tier tier);
+    bool revive(Key key);
+    const u8* load(Key key);
     bool needs_flush_for(const Translation& translation) const;
     Region* install(const SavedRegion& saved, u64 guest_start);
     void announce(const Region& region, const memory::CodePage& page) const;
@@ -160,7 +162,7 @@ private:
     ir::Stop run_interpreted(bool is_step);
     ir::Stop interpret(bool is_step);
     // Deals with a stop that is the engine's own business, and gives what is left of it.
-    ir::Stop find_code(ir::Stop stop);
+    ir::Stop find_code(ir::Stop stop, guest::Context context);
 
     Engine& engine_;
     const Lifeline* const lifeline_;
@@ -174,6 +176,7 @@ private:
     std::atomic<u64> epoch_ = 0;  // The engine's, when it last began running.
     u8 mode_ = 0xff;
     const u8* next_code_ = nullptr;  // For the PC, as of `next_epoch_`.
+    guest::Context next_context_ = 0;
     u64 next_epoch_ = 0;
     u64 flushes_ = 0;  // The engine's, when this task last held the lock.
 };

@@ -16,10 +16,10 @@ void Builder::start_function(const StateLayout& layout, u64 pc) {
     function_.checked_code.clear();
 }
 
-BlockId Builder::start_block(u64 pc) {
+BlockId Builder::start_block(u64 pc, Context context) {
     const auto begin = static_cast<u32>(function_.insts.size());
     function_.blocks.push_back(
-        {.begin = begin, .end = begin, .pc = pc, .first_edge = static_cast<u32>(function_.edges.size())});
+        {.begin = begin, .end = begin, .pc = pc, .context = context, .first_edge = static_cast<u32>(function_.edges.size())});
     forget_slots();
     set_origin(pc);
     return function_.blocks.size() - 1;
@@ -53,9 +53,10 @@ Value Builder::get(Slot slot) {
     return slots_[slot];
 }
 
-Value Builder::get_single(Slot slot) {
-    touched_.singles.add(slot);
-    return holds_single(slot) ? get(slot) : emit(Op::nan_unbox, Type::F32, {get(slot)});
+Value Builder::get_unboxed(Slot slot) {
+    const SlotForms& forms = function_.layout->forms;
+    touched_.unboxed.add(slot);
+    return holds_box(slot) ? get(slot) : emit(forms.unbox, forms.narrow, {get(slot)});
 }
 
 void Builder::set(Slot slot, Operand operand) {
@@ -67,7 +68,7 @@ void Builder::set(Slot slot, Operand operand) {
         return;
     }
     slots_[slot] = value;
-    singles_.remove(slot);
+    boxes_.remove(slot);
     append({.op = Op::set, .type = function_.layout->slots[slot].type, .options = slot, .args = {value}});
 }
 
@@ -110,7 +111,7 @@ Value Builder::compare(Condition condition, Operand a, Operand b, Type type) {
 }
 
 Value Builder::with_carry(Op op, Type type, Value a, Value b, Value carry) {
-    if (host_has_carry_ && constant_of(carry) != 0) {
+    if (host_.carry_flag && constant_of(carry) != 0) {
         const Inst test = function_[carry];
         const bool is_below = test.op == Op::compare && test.type == type && test.condition() == Condition::Below;
         return is_below ? emit(op, type, {a, b, test.args[0], test.args[1]}) : emit(op, type, {a, b, 0, carry});
@@ -190,6 +191,10 @@ Value Builder::load_masked(Type type, Access lanes, const Address& address, Valu
 
 void Builder::store_masked(Type type, Access lanes, const Address& address, Value mask, Value value) {
     memory_access(Op::store_masked, type, lanes, address, mask, value);
+}
+
+void Builder::transfer_x87(Op op, Access access, const Address& address, u16 instruction) {
+    memory_access(op, Type::I64, access, address, constant(instruction));
 }
 
 Value Builder::atomic(AtomicKind kind, u8 size, Value address, Operand value) {

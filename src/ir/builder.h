@@ -36,17 +36,23 @@ inline Address address_in(const Inst& inst) {
     return {inst.args[0], inst.immediate, inst.args[1], inst.access().scale};
 }
 
+// The operations that only some hosts have.
+struct HostAbilities {
+    bool carry_flag = false;  // add_carry, sub_borrow, carry_out and borrow_out.
+    bool x87 = false;         // Those of Family::X87.
+};
+
 class Builder {
 public:
-    explicit Builder(Function& function, bool host_has_carry = false)
-        : function_(function), host_has_carry_(host_has_carry) {}
+    explicit Builder(Function& function, HostAbilities host = {}) : function_(function), host_(host) {}
 
     // Empties the function, keeping its memory.
     void start_function(const StateLayout& layout, u64 pc);
-    BlockId start_block(u64 pc);
+    BlockId start_block(u64 pc, Context context = 0);
     // Names the guest instruction that what follows belongs to.
     void set_origin(u64 pc) { origin_ = static_cast<i32>(pc - function_.pc); }
 
+    HostAbilities host() const { return host_; }
     Function& function() { return function_; }
     const Inst& operator[](Value value) const { return function_[value]; }
     std::optional<i64> constant_of(Value value) const {
@@ -64,7 +70,7 @@ public:
     struct Touched {
         SlotSet read;  // Before being written.
         SlotSet written;
-        SlotSet singles;
+        SlotSet unboxed;
     };
     Touched take_touched() { return std::exchange(touched_, {}); }
 
@@ -83,10 +89,12 @@ public:
         touch(slot);
         return slots_[slot];
     }
-    // The single that an F64 slot holds in a box, or the canonical NaN if the box is not right.
-    Value get_single(Slot slot);
-    bool holds_single(Slot slot) const { return singles_.contains(slot) || function_[slots_[slot]].op == Op::nan_box; }
-    void assume_single(Slot slot) { singles_.add(slot); }
+    // For a guest whose SlotForms have a box: what is in it. A slot that is known to hold one needs no check.
+    Value get_unboxed(Slot slot);
+    bool holds_box(Slot slot) const {
+        return boxes_.contains(slot) || (slots_[slot] && function_[slots_[slot]].op == function_.layout->forms.box);
+    }
+    void assume_box(Slot slot) { boxes_.add(slot); }
     // Fields of the state that are not slots, at offset + (index << scale).
     Value load_state(Type type, unsigned size, unsigned offset, Value index = no_value, u8 scale = 0);
     void store_state(Type type, unsigned size, unsigned offset, Operand value, Value index = no_value, u8 scale = 0);
@@ -136,6 +144,8 @@ public:
     void store(Type type, Access access, const Address& address, Operand value);
     Value load_masked(Type type, Access lanes, const Address& address, Value mask);
     void store_masked(Type type, Access lanes, const Address& address, Value mask, Value value);
+    // For x87_load and x87_store.
+    void transfer_x87(Op op, Access access, const Address& address, u16 instruction);
     Value atomic(AtomicKind kind, u8 size, Value address, Operand value);
     Value compare_exchange(u8 size, Value address, Operand expected, Operand desired);
     void fence(unsigned order) { emit(Op::fence, Type::I64, {}, order); }
@@ -181,7 +191,7 @@ private:
     }
     void forget_slots() {
         std::fill_n(slots_.begin(), function_.layout->slots.size(), no_value);
-        singles_ = {};
+        boxes_ = {};
     }
     Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }
     Inst test_of(Op op, Value condition);
@@ -200,10 +210,10 @@ private:
     Value fold_halves(const Inst& inst);
 
     Function& function_;
-    bool host_has_carry_;
+    HostAbilities host_;
     i32 origin_ = 0;
     std::array<Value, max_slots> slots_{};
-    SlotSet singles_;
+    SlotSet boxes_;
     Touched touched_;
     std::vector<ShownAccess>* shown_accesses_ = nullptr;
 };

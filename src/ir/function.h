@@ -18,6 +18,9 @@ enum Value : u32 { no_value = 0 };
 // A function below this address is only ever run where it was built.
 constexpr u64 fixed_address_limit = u64{1} << 31;
 
+// What code takes for granted about the guest's state, in a form of the front end's choosing. 0 is nothing.
+using Context = u32;
+
 using BlockId = u32;
 constexpr BlockId no_block = ~BlockId{0};
 using LoopId = u32;
@@ -39,7 +42,7 @@ struct Inst {
 
     bool gives_value() const { return info(op).result[0] != 0; }
     bool gives_float() const { return info(op).result[0] == '*' ? !is_integer(type) : info(op).result[0] == 'f'; }
-    bool may_stop() const { return has(op, MayStop) && !((op == Op::load || op == Op::store) && access().trusted); }
+    bool may_stop() const { return has(op, MayStop) && !(is_transfer(op) && access().trusted); }
     bool reaches_slots() const { return op == Op::call_helper && helper().reach == Helper::Reach::Slots; }
 };
 
@@ -47,6 +50,7 @@ constexpr float likely_threshold = 0.1F;
 
 struct Edge {
     u64 pc = 0;                // The guest address that it leads to.
+    Context context = 0;
     BlockId block = no_block;  // Where that is in this function; no_block leaves the function.
     float probability = 0.5F;  // Of being taken, once its instruction is reached.
     bool polls = false;
@@ -56,6 +60,7 @@ struct Block {
     u32 begin = 0;
     u32 end = 0;
     u64 pc = 0;
+    Context context = 0;
     u32 first_edge = 0;
     LoopId loop = no_loop;  // The innermost, once ControlFlow has looked.
     float frequency = 1;

@@ -52,6 +52,7 @@ enum class Family : u8 {
     VectorFloat,
     VectorSpecial,
     Memory,
+    X87,
     Helper,
     Check,
     Control,
@@ -110,7 +111,7 @@ constexpr bool is_vector(Op op) {
 // Whether it works on values alone, and neither on memory nor on the flow of control.
 constexpr bool is_computation(Op op) {
     using enum Family;
-    return does_work(op) && !is_in(op, Memory, Helper, Check, Control, Procedure);
+    return does_work(op) && !is_in(op, Memory, X87, Helper, Check, Control, Procedure);
 }
 
 // For hosts whose instructions come in the same order as the list. An operation that is not there gives its size.
@@ -120,6 +121,11 @@ constexpr unsigned position_among(Op op, std::initializer_list<Op> list) {
     return position;
 }
 constexpr bool is_among(Op op, std::initializer_list<Op> list) { return position_among(op, list) < list.size(); }
+
+// Whether it accesses memory at a + (b << scale) + immediate.
+constexpr bool is_transfer(Op op) {
+    return op == Op::load || op == Op::store || op == Op::store_pair || op == Op::x87_load || op == Op::x87_store;
+}
 
 inline constexpr Op all_operations[] = {
 #define OPERATION(name, ...) Op::name,

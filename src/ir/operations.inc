@@ -122,6 +122,16 @@ OPERATION(compare_exchange, Memory, "i", "iii", MayStop | WritesMemory)  // Addr
 OPERATION(compare_exchange_vector, Memory, "f", "iff", MayStop | WritesMemory | Optional)  // Of 16 aligned bytes.
 OPERATION(fence, Memory, "", "", Effect)  // The options hold fence_order bits.
 
+// Instructions for the host's own x87, on a host that has one. Each is named by its opcode above its ModRM byte. The front
+// end fills and empties the unit, and runs none that waits while an exception is pending.
+OPERATION(x87_execute, X87, "", "", Effect)  // The immediate names it.
+OPERATION(x87_relate, X87, "i", "", Effect)  // Likewise, for one that sets the flags; gives a float_relation.
+OPERATION(x87_move_if, X87, "", "i", Effect)  // To the top from as far down as the immediate says, unless a is zero.
+OPERATION(x87_status, X87, "i", "", Reads)
+// These have an Access and an address, as load has. The constant c names the instruction.
+OPERATION(x87_load, X87, "", "IIi", MayStop)
+OPERATION(x87_store, X87, "", "IIi", MayStop | WritesMemory)
+
 // The immediate points to a Helper.
 OPERATION(call_helper, Helper, "i", "IIII", Effect)
 // b, or if a is not zero, the result for b, c and d of a helper that may be dropped with it.

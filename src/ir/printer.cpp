@@ -20,9 +20,13 @@ std::string operand_text(const Function& function, Value value) {
     }
 }
 
+std::string place_text(u64 pc, Context context) {
+    return context == 0 ? fmt::format("@{:x}", pc) : fmt::format("@{:x} in context {:#x}", pc, context);
+}
+
 std::string edge_text(const Edge& edge) {
     return fmt::format(" -> {}{}",
-                       edge.block == no_block ? fmt::format("@{:x}", edge.pc) : fmt::format("block {}", edge.block),
+                       edge.block == no_block ? place_text(edge.pc, edge.context) : fmt::format("block {}", edge.block),
                        edge.polls ? ", polling" : "");
 }
 
@@ -36,6 +40,8 @@ std::string details_text(const Function& function, const Inst& inst) {
         case Op::branch:
             return fmt::format(" {} ({:.0f}%)", condition_names[inst.options],
                                100 * function.edge_of(inst).probability);
+        case Op::x87_load:
+        case Op::x87_store:
         case Op::load:
         case Op::store: {
             const Access access = inst.access();
@@ -66,7 +72,7 @@ std::string to_string(const Function& function) {
     std::string text;
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
         const Block& block = function.blocks[id];
-        text += fmt::format("block {} @{:x}:\n", id, block.pc);
+        text += fmt::format("block {} {}:\n", id, place_text(block.pc, block.context));
         for (u32 i = block.begin; i < block.end; ++i) {
             if (function[i].op != Op::nop && !is_literal(function[i].op)) text += "  " + inst_text(function, i) + "\n";
         }

@@ -27,13 +27,29 @@ struct SlotInfo {
     constexpr Type type_for(Type value) const { return value == Type::V256 && has_upper() ? value : type; }
 };
 
+class Builder;
+enum Value : u32;
+
+// The last steps that a guest puts its float results through on their way to a slot. The next operation seldom needs
+// them, so a hot region may hand a value from block to block without. An operation is nop if there is no such step.
+struct SlotForms {
+    Op finish = Op::nop;  // Comes first, at the type of the result.
+    // A value of the narrow type then goes into a box as wide as its slot.
+    Op box = Op::nop;
+    Op unbox = Op::nop;
+    Type narrow = Type::F32;
+    // Builds the test that a slot's value is not what `box` gives. Needed if the guest uses Builder::get_unboxed.
+    Value (*is_no_box)(Builder& builder, Value value) = nullptr;
+};
+
 struct StateLayout {
     std::span<const SlotInfo> slots;
     // Hottest first, integers and floats mixed. Only these are ever pinned to host registers across regions.
     std::span<const Slot> ranking;
-    // Slots that most instructions overwrite and few read, such as condition flags. The first says what the
-    // others mean.
+    // Slots that most instructions overwrite and few read, such as condition flags. The first is a tag,
+    // which says what the others mean.
     SlotSet ephemeral;
+    SlotForms forms;
     u16 pc_offset;
     u16 size;
     u8 ignored_pc_bits = 0;           // Cleared in the target of every jump, so a front end need not.

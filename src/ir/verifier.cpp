@@ -30,7 +30,7 @@ const char* inst_error(const Function& function, const Block& block, u32 index) 
     if ((inst.op == Op::get || inst.op == Op::set) && inst.options >= function.layout->slots.size()) {
         return "there is no such slot";
     }
-    if ((inst.op == Op::load || inst.op == Op::store) && !fits_signed(inst.immediate, 32)) {
+    if (is_transfer(inst.op) && !fits_signed(inst.immediate, 32)) {
         return "its displacement is too large";
     }
     if (has(inst.op, HasEdge)) {

@@ -29,7 +29,7 @@ public:
     codegen::Geometry geometry() const override {
         codegen::Geometry geometry = real_->geometry();
         geometry.has_store_order = shadow_->geometry().has_store_order;
-        geometry.has_carry_flag = shadow_->geometry().has_carry_flag;
+        geometry.abilities = shadow_->geometry().abilities;
         geometry.sign_extends_words = shadow_->geometry().sign_extends_words;
         return geometry;
     }

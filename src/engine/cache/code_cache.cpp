@@ -95,7 +95,7 @@ Region& CodeCache::own_region_at(u64 host_address) {
     return std::ranges::partition_point(regions, [&](const Region& region) { return region.code <= address; })[-1];
 }
 
-u64 CodeCache::target_of_exit(u64 stub) const {
+Key CodeCache::target_of_exit(u64 stub) const {
     const ImageSlot* const slot = image_at(stub);
     return slot ? target_of_stub(*slot, stub) : exits_[exit_of_stub(stub)].target;
 }
@@ -110,22 +110,22 @@ bool CodeCache::can_link_to(u64 address) const {
     return is_near(address) && address - lowest < geometry_.jump_reach;
 }
 
-CodeCache::Entry* CodeCache::find_entry(u64 key) {
+CodeCache::Entry* CodeCache::find_entry(Key key) {
     Entry* const entry = entries_.find(key);
     return entry && entry->code ? entry : adopt(key);
 }
 
-const u8* CodeCache::find(u64 key) {
+const u8* CodeCache::find(Key key) {
     const Entry* const entry = find_entry(key);
     return entry ? at(entry->code) : nullptr;
 }
 
-bool CodeCache::is_hot(u64 key) {
+bool CodeCache::is_hot(Key key) {
     const Entry* const entry = find_entry(key);
     return entry && (entry->owner == Entry::hot_image || area_of(Tier::Hot).code.contains(at(entry->code)));
 }
 
-std::optional<Region> CodeCache::cold_region(u64 key) {
+std::optional<Region> CodeCache::cold_region(Key key) {
     const Entry* const entry = entries_.find(key);
     if (entry && entry->cold && region(entry->cold).is_alive) return region(entry->cold);
     const auto [attached, saved] = saved_entry(key);
@@ -196,27 +196,20 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
         add_entry(region, entry, is_hot && entry.offset == 0 ? offset_of(code) - geometry_.indirect_entry_size : 0);
     }
     for (u32 exit = first_exit; exit < exit_count_; ++exit) {
-        if (exits_[exit].target == key_of(pc, translation.mode)) link(exit);
+        if (exits_[exit].target == region.key()) link(exit);
     }
     return &region;
 }
 
-u64 CodeCache::target_of(const Region& region, Crossing exit) {
-    const u64 pc = region.pc + exit.pc;
-    if (static_cast<i64>(pc) < 0) return key_of(pc_of(pc), below_zero_mode);
-    // An address that does not fit a key is not executable, and so is the largest that does.
-    return key_of(std::min(pc, pc_of(~u64{0}) - 1), region.translation->mode);
-}
-
 void CodeCache::add_exit(const Region& region, Crossing crossing) {
     const u32 exit = exit_count_++;
-    exits_[exit] = {target_of(region, crossing), offset_of(region.code) + crossing.offset, unlinked};
+    exits_[exit] = {region.key_of(crossing), offset_of(region.code) + crossing.offset, unlinked};
     const u8* const destination = find(exits_[exit].target) ? note_linked(exit) : note_unlinked(exit);
     patcher_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
 }
 
 void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect) {
-    const u64 key = key_of(region.pc + crossing.pc, region.translation->mode);
+    const Key key = region.key_of(crossing);
     if (crossing.offset != 0 && is_hot(key)) return;
     find_entry(key);
     Entry& entry = entries_[key];
@@ -236,7 +229,7 @@ void CodeCache::patch(u32 exit, const u8* destination) {
     patcher_.publish_code(at(exits_[exit].site), geometry_.jump_size);
 }
 
-void CodeCache::link_exit(u64 stub, u64 key) {
+void CodeCache::link_exit(u64 stub, Key key) {
     const ImageSlot* const slot = image_at(stub);
     if (!slot) return link(exit_of_stub(stub));
     Attached& attached = attached_.upper_bound(slot->guest_start)->second;
@@ -285,15 +278,15 @@ u32 CodeCache::add_indirect_entry(u64 pc, const u8* code) {
 
 // A bucket holds the two entries that were added last. Those in an image always lead on to a miss, since writing to one
 // would cost a copy of its page.
-void CodeCache::add_to_lookup(u64 key) {
+void CodeCache::add_to_lookup(Key key) {
     const auto is_own = [&](const u8* code) { return reinterpret_cast<u64>(code) - memory_.start() < memory_.size(); };
     Entry& entry = *entries_.find(key);
-    u8* const table = tables_[mode_of(key)].miss_code.data();
-    std::atomic<i32>& bucket = writable(tables_)[mode_of(key)].entries[LookupTable::index(pc_of(key))];
+    u8* const table = tables_[key.mode].miss_code.data();
+    std::atomic<i32>& bucket = writable(tables_)[key.mode].entries[LookupTable::index(key.pc)];
     u8* const previous = table + bucket.load(std::memory_order_relaxed);
     if (entry.indirect && previous == at(entry.indirect)) return;
     if (!entry.indirect || (previous != table && !is_own(at(entry.indirect)))) {
-        const u32 indirect = add_indirect_entry(pc_of(key), at(entry.code));
+        const u32 indirect = add_indirect_entry(key.pc, at(entry.code));
         if (!indirect) return;
         entry.indirect = indirect;
     }
@@ -302,8 +295,8 @@ void CodeCache::add_to_lookup(u64 key) {
     bucket.store(static_cast<i32>(at(entry.indirect) - table), std::memory_order_release);
 }
 
-void CodeCache::remove_from_lookup(u64 key, const Entry& entry) {
-    if (entry.indirect) writable(tables_)[mode_of(key)].entries[LookupTable::index(pc_of(key))] = 0;
+void CodeCache::remove_from_lookup(Key key, const Entry& entry) {
+    if (entry.indirect) writable(tables_)[key.mode].entries[LookupTable::index(key.pc)] = 0;
 }
 
 void CodeCache::index_pages(const Region& region) {
@@ -322,12 +315,12 @@ void CodeCache::discard(Region& region) {
     if (!std::exchange(region.is_alive, false)) return;
     discarded_bytes_ += region.translation->size();
     for (const Crossing& crossing : region.translation->parts().entries) {
-        const u64 key = key_of(region.pc + crossing.pc, region.translation->mode);
+        const Key key = region.key_of(crossing);
         if (Entry& entry = entries_[key]; entry.owner == number_of(region)) withdraw(key, entry);
     }
 }
 
-void CodeCache::withdraw(u64 key, Entry& entry) {
+void CodeCache::withdraw(Key key, Entry& entry) {
     remove_from_lookup(key, entry);
     entry.code = 0;
     if (entry.is_adopted()) entry.owner = entry.indirect = 0;
@@ -374,7 +367,7 @@ bool CodeCache::is_mostly_garbage() const {
     return discarded_bytes_ > tolerated_garbage + 2 * (installed_bytes_ - discarded_bytes_);
 }
 
-Region* CodeCache::dormant_region(u64 key) {
+Region* CodeCache::dormant_region(Key key) {
     const Entry* entry = entries_.find(key);
     return entry && entry->owner && !entry->code && region(entry->owner).can_revive ? &region(entry->owner) : nullptr;
 }
@@ -384,7 +377,7 @@ void CodeCache::revive(Region& region) {
     region.is_alive = true;
     discarded_bytes_ -= region.translation->size();
     for (const Crossing& crossing : region.translation->parts().entries) {
-        const u64 key = key_of(region.pc + crossing.pc, region.translation->mode);
+        const Key key = region.key_of(crossing);
         if (find_entry(key)) continue;
         Entry& entry = entries_[key];
         if (entry.owner == number_of(region)) entry.code = offset_of(region.code) + crossing.offset;

@@ -25,7 +25,7 @@ public:
         return host_address - memory_.start() < memory_.size() || image_at(host_address);
     }
     Region region_at(u64 host_address);
-    u64 target_of_exit(u64 stub) const;
+    Key target_of_exit(u64 stub) const;
     const codegen::LookupTable* table(guest::Mode mode) const { return &tables_[mode]; }
     const codegen::LookupTable* empty_table() const { return &tables_[key_mode_count]; }
 
@@ -34,18 +34,18 @@ public:
     const u8* runtime() const { return memory_.data(); }
     bool is_near(u64 address) const;
     bool can_link_to(u64 address) const;
-    const u8* find(u64 key);
-    bool is_hot(u64 key);
+    const u8* find(Key key);
+    bool is_hot(Key key);
     // The region that has counted what happens from this address on.
-    std::optional<Region> cold_region(u64 key);
+    std::optional<Region> cold_region(Key key);
 
     bool has_room_for(const Translation& translation) const;
     // Makes a copy, with the profile if there is one. Null if its guest code is out of reach.
     Region* install(const SavedRegion& saved, u64 guest_start);
     SavedRegion saved_region(const Region& region, u64 guest_start) const;
     // Both need a target that has been found.
-    void link_exit(u64 stub, u64 key);
-    void add_to_lookup(u64 key);
+    void link_exit(u64 stub, Key key);
+    void add_to_lookup(Key key);
 
     // Whether the host forbids writable code. No image can be attached then.
     bool has_two_views() const { return static_cast<bool>(writable_view_); }
@@ -62,7 +62,7 @@ public:
     bool discard(u64 start, u64 end);
     bool is_mostly_garbage() const;
     // The discarded region that this key last led to, if any. It may be revived if its guest code is still the same.
-    Region* dormant_region(u64 key);
+    Region* dormant_region(Key key);
     void revive(Region& region);
     // Makes every lookup miss.
     void close();
@@ -103,7 +103,7 @@ private:
         bool is_adopted() const { return owner >= hot_image; }
     };
     struct Exit {
-        u64 target;
+        Key target;
         u32 site;           // 0 once its image is detached.
         u32 next_incoming;  // Or `unlinked`.
     };
@@ -120,7 +120,7 @@ private:
     };
     struct Attached {
         ImageSlot* slot;
-        std::vector<u64> keys;  // Of the adopted entries.
+        std::vector<Key> keys;  // Of the adopted entries.
         std::vector<u32> exits;
     };
     struct SavedEntry {
@@ -133,7 +133,6 @@ private:
     // Images lie on either side of the cache.
     static constexpr u64 offset_of_cache = u64{1} << 31;
 
-    static u64 target_of(const Region& region, codegen::Crossing exit);
     u32 offset_of(const u8* code) const { return reinterpret_cast<u64>(code) - memory_.start() + offset_of_cache; }
     u8* at(u32 offset) const { return reinterpret_cast<u8*>(memory_.start() - offset_of_cache + offset); }
     u8* stub_of(u32 exit) const { return exit_stubs_.start + u64{exit} * geometry_.exit_stub_size; }
@@ -158,7 +157,7 @@ private:
 
     Region& own_region_at(u64 host_address);
     // Null unless it has code.
-    Entry* find_entry(u64 key);
+    Entry* find_entry(Key key);
     void add_entry(const Region& region, codegen::Crossing crossing, u32 indirect);
     u32 add_indirect_entry(u64 pc, const u8* code);
     void add_exit(const Region& region, codegen::Crossing crossing);
@@ -170,19 +169,19 @@ private:
     void unlink(u32 exit);
     void patch(u32 exit, const u8* destination);
     void chain(u8* indirect_entry, const u8* otherwise);
-    void withdraw(u64 key, Entry& entry);
-    void remove_from_lookup(u64 key, const Entry& entry);
+    void withdraw(Key key, Entry& entry);
+    void remove_from_lookup(Key key, const Entry& entry);
     void index_pages(const Region& region);
     bool discard_users(u32& first_user, u64 start, u64 end);
 
     std::span<ImageSlot> image_slots() const { return {images_, image_count_}; }
     const ImageSlot* image_at(u64 host_address) const;
-    SavedEntry saved_entry(u64 key);
-    Entry* adopt(u64 key);
-    u32 adopt_exit(Attached& attached, u32 site, u64 target);
-    void adopt_incoming(u64 key, Entry& entry);
+    SavedEntry saved_entry(Key key);
+    Entry* adopt(Key key);
+    u32 adopt_exit(Attached& attached, u32 site, Key target);
+    void adopt_incoming(Key key, Entry& entry);
     u32 site_of_stub(const ImageSlot& slot, u64 stub) const;
-    u64 target_of_stub(const ImageSlot& slot, u64 stub) const;
+    Key target_of_stub(const ImageSlot& slot, u64 stub) const;
 
     const codegen::Patcher& patcher_;
     const codegen::Geometry geometry_;
@@ -207,7 +206,7 @@ private:
     std::map<u64, Attached> attached_;  // By the end of their guest code.
     std::vector<ImageSlot*> detached_;
 
-    FlatMap<Entry> entries_;
+    FlatMap<Entry, Key> entries_;
     FlatMap<u32> pages_;  // The first of the users of each guest page.
     std::vector<PageUser> page_users_{1};
     u64 installed_bytes_ = 0;

@@ -27,7 +27,7 @@ void CodeCache::detach(u64 guest_start) {
     const auto found = attached_.upper_bound(guest_start);
     const Attached& attached = found->second;
     for (const u32 exit : attached.exits) exits_[exit].site = 0;
-    for (const u64 key : attached.keys) {
+    for (const Key key : attached.keys) {
         if (Entry& entry = *entries_.find(key); entry.is_adopted()) withdraw(key, entry);
     }
     detached_.push_back(attached.slot);
@@ -47,14 +47,14 @@ const CodeCache::ImageSlot* CodeCache::image_at(u64 host_address) const {
     return nullptr;
 }
 
-CodeCache::SavedEntry CodeCache::saved_entry(u64 key) {
-    const auto found = attached_.upper_bound(pc_of(key));
-    if (found == attached_.end() || found->second.slot->guest_start > pc_of(key)) return {};
+CodeCache::SavedEntry CodeCache::saved_entry(Key key) {
+    const auto found = attached_.upper_bound(key.pc);
+    if (found == attached_.end() || found->second.slot->guest_start > key.pc) return {};
     const ImageSlot& slot = *found->second.slot;
-    return {&found->second, slot.image.find(pc_of(key) - slot.guest_start, mode_of(key))};
+    return {&found->second, slot.image.find(key, slot.guest_start)};
 }
 
-CodeCache::Entry* CodeCache::adopt(u64 key) {
+CodeCache::Entry* CodeCache::adopt(Key key) {
     const auto [attached, saved] = saved_entry(key);
     if (!saved || !saved->code) return nullptr;
     const DiskImage& image = attached->slot->image;
@@ -73,14 +73,14 @@ CodeCache::Entry* CodeCache::adopt(u64 key) {
 }
 
 // Gives 0 if there is no room; the exit then stays as it is, which is merely slow.
-u32 CodeCache::adopt_exit(Attached& attached, u32 site, u64 target) {
+u32 CodeCache::adopt_exit(Attached& attached, u32 site, Key target) {
     if (exit_count_ == exits_.size()) return 0;
     exits_[exit_count_] = {target, offset_of(attached.slot->image.at(site)), unlinked};
     attached.exits.push_back(exit_count_);
     return exit_count_++;
 }
 
-void CodeCache::adopt_incoming(u64 key, Entry& entry) {
+void CodeCache::adopt_incoming(Key key, Entry& entry) {
     const auto [attached, saved] = saved_entry(key);
     const DiskImage& image = attached->slot->image;
     for (u32 link = saved->incoming; link != 0; link = image.link(link).next) {
@@ -94,12 +94,11 @@ u32 CodeCache::site_of_stub(const ImageSlot& slot, u64 stub) const {
     return slot.image.site_of_stub((stub - slot.start - slot.image.trailer().stubs) / geometry_.exit_stub_size);
 }
 
-u64 CodeCache::target_of_stub(const ImageSlot& slot, u64 stub) const {
+Key CodeCache::target_of_stub(const ImageSlot& slot, u64 stub) const {
     const u32 site = site_of_stub(slot, stub);
     const DiskImage::Record& record = slot.image.record_at(site);
     const Region region = slot.image.region(record, slot.guest_start);
-    return target_of(
-        region, *std::ranges::find(region.translation->parts().exits, site - record.code, &codegen::Crossing::offset));
+    return region.key_of(*std::ranges::find(region.translation->parts().exits, site - record.code, &codegen::Crossing::offset));
 }
 
 }  // namespace transom::engine

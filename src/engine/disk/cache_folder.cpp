@@ -28,7 +28,7 @@ constexpr auto lifetime_of_receipts_and_drafts = 5min;
 
 struct Receipt {
     u64 hash;
-    u64 seal;
+    u64 checksum;
 };
 
 std::string name_of(Kind kind, u64 key) {
@@ -116,7 +116,7 @@ std::optional<u64> CacheFolder::read_receipt(u64 subject, u64 version) const {
     struct stat status{};
     Receipt receipt{};
     const bool is_valid = version != 0 && open(Kind::Receipt, subject, status).read_at(0, &receipt, sizeof receipt) &&
-                          receipt.seal == hash_numbers({subject, version, receipt.hash}) &&
+                          receipt.checksum == hash_numbers({subject, version, receipt.hash}) &&
                           !has_expired(nanoseconds_of(status.st_mtim));
     return is_valid ? std::optional(receipt.hash) : std::nullopt;
 }

@@ -113,13 +113,13 @@ bool is_made_from(const DiskImage& image, std::span<const u8> guest) {
 }
 
 // A region's spans also have code that it only looks at, beyond its exits.
-void erase_covered(std::set<u64>& keys, const Region& region) {
+void erase_covered(std::set<Key>& keys, const Region& region) {
     const Translation::Parts parts = region.translation->parts();
-    const auto key_at = [&](i32 distance) { return key_of(region.pc + distance, region.translation->mode); };
-    std::set<u64> spared;
-    for (const codegen::Crossing& exit : parts.exits) spared.insert(keys.extract(key_at(exit.pc)));
+    const auto first_at = [&](u64 pc) { return keys.lower_bound({.pc = pc, .mode = region.translation->mode}); };
+    std::set<Key> spared;
+    for (const codegen::Crossing& exit : parts.exits) spared.insert(keys.extract(region.key_of(exit)));
     for (const GuestSpan& span : parts.spans) {
-        keys.erase(keys.lower_bound(key_at(span.start)), keys.lower_bound(key_at(span.start) + span.size));
+        keys.erase(first_at(region.pc + span.start), first_at(region.pc + span.start + span.size));
     }
     keys.merge(spared);
 }
@@ -264,12 +264,12 @@ void DiskCache::for_each_area(Visitor visit) {
 
 // What a hot region covers needs no other, though it keeps its counts. In address order, functions start at their
 // heads.
-void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>(u64 key)>& promote) {
-    std::set<u64> keys;
+void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>(Key key)>& promote) {
+    std::set<Key> keys;
     for (const auto& [end, area] : areas_) {
         for (const Region* region : area.added) {
             const bool is_due = region->counters && std::cmp_greater_equal(region->entry_count(), saved_threshold());
-            if (is_due && region->is_alive) keys.insert(key_of(region->pc, region->translation->mode));
+            if (is_due && region->is_alive) keys.insert(region->key());
         }
         for (const Region* region : area.added) {
             if (region->translation->tier == Tier::Hot) erase_covered(keys, *region);

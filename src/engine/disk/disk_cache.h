@@ -51,7 +51,7 @@ public:
     void unmap_discarded();
 
     // Asks for hot translations of the new code that would become hot in the next run.
-    void promote_for_later_runs(const std::function<std::optional<Region>(u64 key)>& promote);
+    void promote_for_later_runs(const std::function<std::optional<Region>(Key key)>& promote);
     // Drops what is not worth saving, and gives roughly how many bytes the rest will take.
     u64 choose_images();
     // Failing to save is not an error. Gives false if it happened.

@@ -11,8 +11,9 @@ DiskImage::DiskImage(std::span<u8> bytes)
       size_(bytes.size()),
       trailer_(read_unaligned<Trailer>(bytes.last(sizeof(Trailer)).data())) {}
 
-const DiskImage::Entry* DiskImage::find(u64 guest_offset, guest::Mode mode) const {
-    const Entry& entry = bucket(section<Entry>(trailer_.entries), position(guest_offset, mode));
+const DiskImage::Entry* DiskImage::find(Key key, u64 guest_start) const {
+    key.pc -= guest_start;
+    const Entry& entry = bucket(section<Entry>(trailer_.entries), position(key));
     return entry.region != 0 ? &entry : nullptr;
 }
 

@@ -24,8 +24,14 @@ public:
         u32 guest_offset;
         u32 entry_limit;
     };
+    // A Key whose address counts from the start of the guest code.
+    struct Position {
+        u32 offset_and_mode;
+        guest::Context context;
+        bool operator==(const Position&) const = default;
+    };
     struct Entry {
-        u32 position;
+        Position position;
         u32 region;    // 0 for an empty bucket.
         u32 code;      // 0 if the region cannot run in place.
         u32 cold;      // The region that has the profile.
@@ -56,11 +62,11 @@ public:
 
     // Where guest code of this size can be told apart by position().
     static constexpr u64 largest_guest_size = (u64{1} << 32) / key_mode_count;
-    static u32 position(u64 guest_offset, guest::Mode mode) { return guest_offset * key_mode_count + mode; }
+    static Position position(Key key) { return {static_cast<u32>(key.pc * key_mode_count + key.mode), key.context}; }
     // The bucket that has the position, or the empty one where it belongs.
     template <typename Bucket>
-    static Bucket& bucket(std::span<Bucket> table, u32 position) {
-        u64 index = u64{position * 0x9e37'79b9U} * table.size() >> 32;
+    static Bucket& bucket(std::span<Bucket> table, Position position) {
+        u64 index = u64{(position.offset_and_mode ^ position.context) * 0x9e37'79b9U} * table.size() >> 32;
         while (table[index].region != 0 && table[index].position != position) {
             if (++index == table.size()) index = 0;
         }
@@ -79,7 +85,7 @@ public:
     const Link& link(u32 number) const { return section<Link>(trailer_.links)[number - 1]; }
     u32 site_of_stub(u32 index) const { return section<u32>(trailer_.stub_sites)[index]; }
 
-    const Entry* find(u64 guest_offset, guest::Mode mode) const;
+    const Entry* find(Key key, u64 guest_start) const;
     const Record& record(u32 number) const { return records()[number - 1]; }
     const Record& record_at(u32 code_offset) const;
     // With the addresses that it has when the guest code starts at `guest_start`.

@@ -106,16 +106,13 @@ private:
         return count >= often ? Fate::OftenRun : count != 0 ? Fate::SeldomRun : Fate::NeverRun;
     }
 
-    DiskImage::Entry& bucket(const Region& region, i32 distance) {
-        return DiskImage::bucket(std::span(entries_),
-                                 DiskImage::position(region.pc + distance, region.translation->mode));
-    }
+    DiskImage::Entry& bucket(Key key) { return DiskImage::bucket(std::span(entries_), DiskImage::position(key)); }
     bool is_inside(const Region& region, i32 distance) const { return region.pc + distance < request_.guest_size; }
 
     // Null for an exit that needs a stub.
     DiskImage::Entry* destination(const Region& region, Crossing exit) {
         if (!is_inside(region, exit.pc)) return nullptr;
-        DiskImage::Entry& entry = bucket(region, exit.pc);
+        DiskImage::Entry& entry = bucket(region.key_of(exit));
         return entry.code != 0 ? &entry : nullptr;
     }
 
@@ -137,18 +134,18 @@ private:
             const bool is_cold = region.translation->tier == Tier::Cold;
             for (const Crossing& crossing : region.translation->parts().entries) {
                 if (!region.code || !is_inside(region, crossing.pc)) continue;
-                DiskImage::Entry& entry = bucket(region, crossing.pc);
+                DiskImage::Entry& entry = bucket(region.key_of(crossing));
                 const Rank rank = is_cold ? Rank::Cold : crossing.offset != 0 ? Rank::HotSideEntry : Rank::Hot;
                 Rank& best = ranks[&entry - entries_.data()];
                 if (rank < best) continue;
                 best = rank;
-                entry.position = DiskImage::position(region.pc + crossing.pc, region.translation->mode);
+                entry.position = DiskImage::position(region.key_of(crossing));
                 entry.region = number;
             }
         }
         for (u32 number = 1; number <= request_.region_count; ++number) {
             const Region region = source(number - 1);
-            if (region.translation->tier == Tier::Cold) bucket(region, 0).cold = number;
+            if (region.translation->tier == Tier::Cold) bucket(region.key()).cold = number;
         }
     }
 
@@ -186,7 +183,7 @@ private:
             if (region.translation->tier == Tier::Hot) trailer_.hot_end = end;
             if (!runs_in_place(region)) continue;
             for (const Crossing& crossing : parts.entries) {
-                DiskImage::Entry& entry = bucket(region, crossing.pc);
+                DiskImage::Entry& entry = bucket(region.key_of(crossing));
                 if (is_inside(region, crossing.pc) && entry.region == i + 1) {
                     entry.code = records_[i].code + crossing.offset;
                 }

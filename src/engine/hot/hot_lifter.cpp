@@ -13,21 +13,25 @@ namespace {
 
 // The guest's compiler has chosen a layout, which stands unless the profile is clearly against it.
 constexpr float worth_inverting = 0.65F;
+// Compiled code sets or reads the flags within a few instructions, and each look costs a lifting.
 constexpr unsigned max_look_ahead = 24;
 // A loop needs two versions: for its first round, and for the others.
 constexpr unsigned free_versions = 2;
+// Each version may give the blocks after it another, so these two keep a region from growing exponentially.
 constexpr unsigned max_versions = 4;
 constexpr size_t max_versioned_size = 8000;
+// Each side exit makes the allocator go over its block again.
 constexpr size_t max_block_size = 4000;
 
 }  // namespace
 
-bool HotLifter::lift_plan() {
+bool HotLifter::lift_plan(guest::Context context) {
     ir::Function& function = ir_.function();
-    if (!plan_.find({function.pc})) return false;
-    edge_to({function.pc}, {});
+    if (!plan_.find({function.pc, context})) return false;
+    edge_to({function.pc, context}, {});
     while (const auto next = next_target()) {
-        targets_[*next].block = ir_.start_block(targets_[*next].point.pc);
+        const Point point = targets_[*next].point;
+        targets_[*next].block = ir_.start_block(point.pc, point.context);
         lift_block(Target(targets_[*next]));
     }
     for (ir::Edge& edge : function.edges) {
@@ -46,7 +50,7 @@ bool HotLifter::lift_plan() {
 // Where the last block ends up, if that is still to do, or else the hottest.
 std::optional<u32> HotLifter::next_target() const {
     const auto heat = [&](u32 index) {
-        return targets_[index].node && !targets_[index].is_detour ? targets_[index].node->count + 1 : 0;
+        return targets_[index].node && !targets_[index].is_fallback ? targets_[index].node->count + 1 : 0;
     };
     const auto is_open = [&](u32 index) { return index != ir::no_block && targets_[index].block == ir::no_block; };
     if (const ir::Function& function = ir_.function(); !function.blocks.empty()) {
@@ -54,8 +58,8 @@ std::optional<u32> HotLifter::next_target() const {
         const bool ends_in_edge = has(function.insts.back().op, ir::HasEdge);
         for (size_t back = 1; ends_in_edge && back <= std::min<size_t>(2, edges.size()); ++back) {
             const ir::Edge& edge = edges[edges.size() - back];
-            if (is_open(edge.block) && heat(edge.block) > 0 && edge.probability >= ir::likely_threshold)
-                return edge.block;
+            const bool is_likely = edge.probability >= ir::likely_threshold;
+            if (is_likely && is_open(edge.block) && heat(edge.block) > 0) return edge.block;
         }
     }
     std::optional<u32> best;
@@ -66,42 +70,47 @@ std::optional<u32> HotLifter::next_target() const {
 }
 
 void HotLifter::lift_block(const Target& target) {
-    ir::Function& function = ir_.function();
     has_offered_poll_ = false;
     target.forms.complete(ir_);
-    // Otherwise the poll waits for the first edge, by when the block has usually set the flags anew.
-    if (drops_dead_flags_ || flags_.empty() || !target.node) offer_poll(target.point.pc);
+    // A poll here would observe the flags that the block is given, and so make each edge to it compute them. It had
+    // better wait for the first way out, by when the block has usually set them anew.
+    const bool poll_would_cost_flags = !flags_.empty() && !drops_dead_flags_ && target.node;
+    if (!poll_would_cost_flags) offer_poll(target.point.pc);
     if (!target.node) return call_and_return_to(ir_.address(target.point.pc), {target.point.return_address});
-    if (target.is_detour) {
+    if (target.is_fallback) {
         const std::optional<Point> next = lift_instruction(*target.node);
         if (next) ir_.end_block(Op::jump, edge_out(*next));
         return;
     }
-    function.blocks.back().is_entry =
-        target.node->predecessors > 1 && !target.point.return_address && target.forms == SlotForms{};
+    // Other regions know of no inlined call and no forms.
+    const bool suits_any_caller = !target.point.return_address && target.forms == EntryForms{};
+    ir_.function().blocks.back().is_entry = target.node->predecessors > 1 && suits_any_caller;
     for (Node* node = target.node;;) {
-        guard_singles(*node);
+        guard_boxes(*node);
         const std::optional<Point> next = lift_instruction(*node);
         if (!next) return;
-        const u32 paths_here = node->selects ? 2 : 1;
-        node = plan_.find(*next);
-        if (!node || node->predecessors > paths_here || node->version ||
-            function.insts.size() - function.blocks.back().begin > max_block_size) {
-            return jump_to(*next);
-        }
+        const Node& previous = *std::exchange(node, plan_.find(*next));
+        if (starts_new_block(node, previous)) return jump_to(*next);
     }
 }
 
-// In a loop, it pays to find out once that a register holds a boxed single.
-void HotLifter::guard_singles(Node& node) {
-    std::optional<ir::Edge> detour;
-    for (const Slot slot : node.singles & plan_.shaped_floats()) {
-        if (ir_.holds_single(slot)) continue;
-        if (!detour) detour = edge_to_new({{node.pc, node.return_address}, &node, {}, true});
-        detour->probability = 0;
-        const Value box = ir_.shr(ir_.emit(Op::bits_of, ir::Type::F64, {ir_.get(slot)}), 32);
-        ir_.branch(ir_.compare(ir::Condition::NotEqual, box, -1, ir::Type::I32), *detour);
-        ir_.assume_single(slot);
+bool HotLifter::starts_new_block(const Node* node, const Node& previous) const {
+    if (!node || node->version) return true;
+    const u32 paths_from_this_block = previous.selects ? 2 : 1;
+    const bool other_paths_join = node->predecessors > paths_from_this_block;
+    const ir::Function& function = ir_.function();
+    return other_paths_join || function.insts.size() - function.blocks.back().begin > max_block_size;
+}
+
+// In a loop, it pays to find out once that a slot holds a proper box.
+void HotLifter::guard_boxes(Node& node) {
+    std::optional<ir::Edge> fallback;
+    for (const Slot slot : node.unboxed & plan_.shaped_slots()) {
+        if (ir_.holds_box(slot)) continue;
+        if (!fallback) fallback = edge_to_new({.point = node.point(), .node = &node, .is_fallback = true});
+        fallback->probability = 0;
+        ir_.branch(ir_.function().layout->forms.is_no_box(ir_, ir_.get(slot)), *fallback);
+        ir_.assume_box(slot);
     }
 }
 
@@ -114,9 +123,9 @@ void HotLifter::offer_poll(u64 pc) {
 
 std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
     const u64 inside = node.return_address;
-    if (node.may_stop) drop_flags_if_dead({node.pc, inside});
+    if (node.may_stop) drop_flags_if_dead(node.point());
     if (node.kind != Kind::Next) offer_poll(node.pc);
-    Step step = lift(node.pc);
+    Step step = lift(node.pc, node.context);
     node.is_lifted = true;
     if (node.is_predicted && !step.is_direct) {
         guard_target(step.value, node.target);
@@ -125,16 +134,20 @@ std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
         step.is_direct = true;
     }
     switch (step.kind) {
-        case Kind::Next: return Point{step.next(), inside};
+        case Kind::Next: return Point{step.next(), step.next_context, inside};
         case Kind::Branch: return node.selects ? lift_select(node, step) : lift_branch(node, step);
         case Kind::Jump:
-            if (step.is_direct) return Point{step.target, inside};
-            inside ? call_and_return_to(step.value, {inside}) : end_with(step);
+            if (step.is_direct) return Point{step.target, step.target_context, inside};
+            if (inside) {
+call_and_return_to(step.value, {inside});
+} else {
+end_with(step);
+}
             break;
         case Kind::Call:
-            if (node.inlines && step.is_direct) return Point{step.target, step.next()};
+            if (node.inlines && step.is_direct) return Point{.pc = step.target, .return_address = step.next()};
             if (step.is_direct) drop_flags_if_dead({step.target});
-            call_and_return_to(step.value, {step.next(), inside});
+            call_and_return_to(step.value, {.pc = step.next(), .return_address = inside});
             break;
         case Kind::Return:
             if (inside) {
@@ -150,32 +163,41 @@ std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
 }
 
 HotLifter::Point HotLifter::lift_branch(const Node& node, const Step& step) {
-    const Point taken{step.target, node.return_address};
-    const Point fallen{step.next(), node.return_address};
+    const Point taken{step.target, step.target_context, node.return_address};
+    const Point fallen{step.next(), step.next_context, node.return_address};
     if (!step.is_direct) {
         ir_.branch(step.value, {}, ir_.address(step.target));
         return fallen;
     }
-    const Node* const taken_node = plan_.find(taken);
-    bool inverts = node.taken >= (taken_node && !plan_.find(fallen) ? 0.5F : worth_inverting);
-    if (inverts && taken_node) {
-        // Code that has its place already can only be jumped to.
-        SlotForms offer = offer_for(taken);
-        const auto version = version_for(*taken_node, offer);
-        inverts = !version || targets_[*version].block == ir::no_block;
-    }
-    if (fate_of_flags(inverts ? taken : fallen) == Fate::Overwritten) drop_flags_if_dead(inverts ? fallen : taken);
-    if (inverts) {
-        branch_to(fallen, ir_.compare(ir::Condition::Equal, step.value, 0), 1 - node.taken);
+    const bool is_inverted = inverts(node, taken, fallen);
+    const Point onward = is_inverted ? taken : fallen;
+    const Point aside = is_inverted ? fallen : taken;
+    // If neither way wants the flags, they need not even be kept across the branch.
+    if (fate_of_flags(onward) == Fate::Overwritten) drop_flags_if_dead(aside);
+    if (is_inverted) {
+        branch_to(aside, ir_.compare(ir::Condition::Equal, step.value, 0), 1 - node.taken);
     } else {
-        branch_to(taken, step.value, node.taken);
+        branch_to(aside, step.value, node.taken);
     }
-    return inverts ? taken : fallen;
+    return onward;
+}
+
+// Whether the block is to go on at the branch's target.
+bool HotLifter::inverts(const Node& node, Point taken, Point fallen) {
+    const Node* const taken_node = plan_.find(taken);
+    // Then there is no layout of the guest's to keep.
+    const bool only_target_is_in_region = taken_node && !plan_.find(fallen);
+    if (node.taken < (only_target_is_in_region ? 0.5F : worth_inverting)) return false;
+    if (!taken_node) return true;
+    // Code that has its place already can only be jumped to.
+    EntryForms offer = offer_for(taken);
+    const auto version = version_for(*taken_node, offer);
+    return !version || targets_[*version].block == ir::no_block;
 }
 
 HotLifter::Point HotLifter::lift_select(const Node& node, const Step& step) {
-    const Point taken{step.target, node.return_address};
-    const Point fallen{step.next(), node.return_address};
+    const Point taken{step.target, step.target_context, node.return_address};
+    const Point fallen{step.next(), step.next_context, node.return_address};
     const HotPlan::Arm arm = plan_.arm_from(taken);
     const ir::SlotSet written = arm.written | plan_.arm_from(fallen).written;
     std::array<Value, ir::max_slots> other{};
@@ -190,9 +212,9 @@ HotLifter::Point HotLifter::lift_select(const Node& node, const Step& step) {
 void HotLifter::lift_arm(Point start, Point end) {
     for (Point point = start; point != end;) {
         Node& node = *plan_.find(point);
-        lift(node.pc);
+        lift(node.pc, node.context);
         node.is_lifted = true;
-        point.pc = node.kind == Kind::Next ? node.next() : node.target;
+        point = node.kind == Kind::Next ? node.next_point() : node.target_point();
     }
 }
 
@@ -206,7 +228,7 @@ void HotLifter::branch_to(Point point, Value condition, float probability) {
     edge.probability = probability;
     std::array<Value, ir::max_slots> flags;
     for (const Slot slot : flags_) flags[slot] = ir_.held(slot);
-    const SlotForms stripped = strip_for(edge);
+    const EntryForms stripped = strip_for(edge);
     drop_flags_if_dead(point);
     ir_.branch(condition, edge);
     stripped.complete(ir_);
@@ -231,49 +253,56 @@ void HotLifter::call_and_return_to(Value target, Point continuation) {
     end_with_call(target, continuation.pc, edge_to(continuation, {}));
 }
 
-SlotForms HotLifter::offer_for(Point point) {
-    SlotForms offer = SlotForms::offered(ir_, plan_.shaped_floats());
+EntryForms HotLifter::offer_for(Point point) {
+    EntryForms offer = EntryForms::offered(ir_, plan_.shaped_slots());
     if (holds_flags() && plan_.find(point) && fate_of_flags(point) == Fate::Read) {
-        offer.recipe = ir_.constant_of(ir_.held(*flags_));
+        offer.tag = ir_.constant_of(ir_.held(*flags_));
     }
     return offer;
 }
 
 // Gives the version to use, or else reduces the offer to the forms of a new one.
-std::optional<u32> HotLifter::version_for(const Node& node, SlotForms& offer) const {
+std::optional<u32> HotLifter::version_for(const Node& node, EntryForms& offer) const {
     std::optional<u32> best;
     unsigned count = 0;
     for (auto index = node.version; index; index = targets_[*index].other_version, ++count) {
-        const SlotForms& forms = targets_[*index].forms;
+        const EntryForms& forms = targets_[*index].forms;
         if (forms == offer) return index;
         if (forms.admits(offer) && (!best || forms.count() > targets_[*best].forms.count())) best = index;
     }
-    const bool is_full = count >= max_versions || ir_.function().insts.size() > max_versioned_size;
-    const bool would_lose_recipe = best && offer.recipe != targets_[*best].forms.recipe;
-    if (!is_full && (count < free_versions || would_lose_recipe)) return std::nullopt;
-    if (!best && is_full) offer = {};
-    if (!best && !is_full && !offer.recipe) offer = offer.common_with(targets_[*node.version].forms);
-    return best;
+    const bool has_room = count < max_versions && ir_.function().insts.size() <= max_versioned_size;
+    if (!has_room) {
+        // One more that assumes nothing admits every later offer, so it is the last.
+        if (!best) offer = {};
+        return best;
+    }
+    if (count < free_versions) return std::nullopt;
+    // Without the tag, reading the flags takes a helper call, which is far worse than a larger region.
+    const bool best_keeps_tag = best && targets_[*best].forms.tag == offer.tag;
+    if (best_keeps_tag) return best;
+    // The forms keep changing, so the new version gives up those that differ, to admit more paths.
+    if (!best && !offer.tag) offer = offer.common_with(targets_[*node.version].forms);
+    return std::nullopt;
 }
 
-ir::Edge HotLifter::edge_to(Point point, SlotForms offer) {
+ir::Edge HotLifter::edge_to(Point point, EntryForms offer) {
     Node* const node = plan_.find(point);
     if (!node) return edge_out(point);
-    if (const auto version = version_for(*node, offer)) return {point.pc, *version};
+    if (const auto version = version_for(*node, offer)) return {point.pc, point.context, *version};
     const ir::Edge edge = edge_to_new({point, node, offer, false, node->version});
     node->version = edge.block;
     return edge;
 }
 
-ir::Edge HotLifter::edge_out(Point point) { return point.return_address ? edge_to_new({point}) : ir::Edge{point.pc}; }
+ir::Edge HotLifter::edge_out(Point point) { return point.return_address ? edge_to_new({point}) : ir::Edge{point.pc, point.context}; }
 
 ir::Edge HotLifter::edge_to_new(const Target& target) {
     targets_.push_back(target);
-    return {target.point.pc, static_cast<ir::BlockId>(targets_.size() - 1)};
+    return {target.point.pc, target.point.context, static_cast<ir::BlockId>(targets_.size() - 1)};
 }
 
-SlotForms HotLifter::strip_for(const ir::Edge& edge) {
-    return edge.block == ir::no_block ? SlotForms{} : targets_[edge.block].forms.strip(ir_);
+EntryForms HotLifter::strip_for(const ir::Edge& edge) {
+    return edge.block == ir::no_block ? EntryForms{} : targets_[edge.block].forms.strip(ir_);
 }
 
 // Follows the one way that control can go from here, until something happens to the flags.
@@ -281,14 +310,14 @@ HotLifter::Fate HotLifter::fate_of_flags(Point point) {
     for (unsigned steps = 0; steps < max_look_ahead && !flags_.empty(); ++steps) {
         const Node* const node = plan_.find(point);
         if (!node && !drops_dead_flags_) break;
-        const Survey::Summary& summary = node ? *node : survey_.look_at(point.pc);
+        const Survey::Summary& summary = node ? *node : survey_.look_at(point.pc, point.context);
         if (summary.flags != Fate::Kept) return summary.flags;
         if (summary.kind == Kind::Next) {
-            point.pc = summary.next();
+            point = {summary.next(), summary.next_context, point.return_address};
         } else if (summary.kind == Kind::Jump && summary.is_direct) {
-            point.pc = summary.target;
+            point = {summary.target, summary.target_context, point.return_address};
         } else if (summary.kind == Kind::Call && summary.is_direct) {
-            point = {summary.target, summary.next()};
+            point = {.pc = summary.target, .return_address = summary.next()};
         } else {
             break;
         }

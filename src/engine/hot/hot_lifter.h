@@ -6,7 +6,7 @@
 #pragma once
 
 #include "engine/hot/hot_plan.h"
-#include "engine/hot/slot_forms.h"
+#include "engine/hot/entry_forms.h"
 
 namespace transom::engine {
 
@@ -22,7 +22,7 @@ public:
           drops_dead_flags_(drops_dead_flags && !flags_.empty()) {}
 
     // False if the first instruction cannot be executed.
-    bool lift_plan();
+    bool lift_plan(guest::Context context);
 
 private:
     using Fate = Survey::Fate;
@@ -33,32 +33,34 @@ private:
     struct Target {
         Point point;
         Node* node = nullptr;  // Null for the call by which an inlined function is left.
-        SlotForms forms;
-        bool is_detour = false;  // Runs one instruction whose guard has failed, and leaves.
+        EntryForms forms;
+        bool is_fallback = false;  // Runs one instruction whose guard has failed, and leaves.
         std::optional<u32> other_version;
         ir::BlockId block = ir::no_block;
     };
 
     std::optional<u32> next_target() const;
+    bool starts_new_block(const Node* node, const Node& previous) const;
     void lift_block(const Target& target);
-    void guard_singles(Node& node);
+    void guard_boxes(Node& node);
     void guard_target(ir::Value target, u64 expected);
     void offer_poll(u64 pc);
     // Each gives the point at which the block goes on, unless it has ended.
     std::optional<Point> lift_instruction(Node& node);
     Point lift_branch(const Node& node, const Step& step);
+    bool inverts(const Node& node, Point taken, Point fallen);
     Point lift_select(const Node& node, const Step& step);
     void lift_arm(Point start, Point end);
 
     void branch_to(Point point, ir::Value condition, float probability);
     void jump_to(Point point);
     void call_and_return_to(ir::Value target, Point continuation);
-    SlotForms offer_for(Point point);
-    std::optional<u32> version_for(const Node& node, SlotForms& offer) const;
-    ir::Edge edge_to(Point point, SlotForms offer);
+    EntryForms offer_for(Point point);
+    std::optional<u32> version_for(const Node& node, EntryForms& offer) const;
+    ir::Edge edge_to(Point point, EntryForms offer);
     ir::Edge edge_out(Point point);
     ir::Edge edge_to_new(const Target& target);
-    SlotForms strip_for(const ir::Edge& edge);
+    EntryForms strip_for(const ir::Edge& edge);
 
     Fate fate_of_flags(Point point);
     bool holds_flags() const;

@@ -20,9 +20,9 @@ constexpr float least_select_share = 0.05F;
 constexpr unsigned max_select_instructions = 5;
 constexpr unsigned max_selected_slots = 3;
 
-u64 node_key(HotPlan::Point point, u64 origin) {
+Key node_key(HotPlan::Point point, u64 origin) {
     const u64 call = point.return_address ? (point.return_address - origin) << 33 | u64{1} << 32 : 0;
-    return static_cast<u32>(point.pc - origin) | call;
+    return {static_cast<u32>(point.pc - origin) | call, point.context};
 }
 
 }  // namespace
@@ -35,20 +35,20 @@ HotPlan::HotPlan(Survey& survey, CodeCache& cache, const Options& options)
       instructions_per_node_(options.instrumenter ? Instrumenter::typical_block_instructions : 1) {}
 
 HotPlan::Node* HotPlan::find(Point point) {
-    const u32* index = index_.find(node_key(point, pc_));
+    const u32* index = index_.find(node_key(point, start_.pc));
     // The nodes of a callee that was not inlined after all are gone, though their keys stay.
     if (!index || *index >= nodes_.size()) return nullptr;
     Node& node = nodes_[*index];
-    return Point{node.pc, node.return_address} == point ? &node : nullptr;
+    return node.point() == point ? &node : nullptr;
 }
 
-void HotPlan::make(const ir::StateLayout& layout, u64 key) {
-    pc_ = pc_of(key);
-    mode_ = mode_of(key);
+void HotPlan::make(const ir::StateLayout& layout, Key key) {
+    start_ = {key.pc, key.context};
+    mode_ = key.mode;
     nodes_.reserve(max_nodes + max_inlined_nodes);
     branches_.clear();
     absorbed_.clear();
-    survey_.start(layout, pc_, mode_);
+    survey_.start(layout, key.pc, mode_);
     const std::optional<Region> start = cache_.cold_region(key);
     entries_ = has_profile_ && start ? start->entry_count() : entries_without_profile;
 
@@ -62,14 +62,14 @@ void HotPlan::make(const ir::StateLayout& layout, u64 key) {
     }
 
     bool has_loop = false;
-    shaped_floats_ = {};
+    shaped_slots_ = {};
     for (Node& node : nodes_) {
         if (node.kind == Kind::Branch && layout.branches_to_select) try_selecting(node);
-        const bool jumps = node.kind == Kind::Branch || node.kind == Kind::Jump;
-        has_loop |= jumps && node.is_direct && node.target <= node.pc && find({node.target, node.return_address});
-        shaped_floats_ = shaped_floats_ | node.singles | node.shaped;
+        const bool jumps = (node.kind == Kind::Branch || node.kind == Kind::Jump) && !node.is_prelude;
+        has_loop |= jumps && node.is_direct && node.target <= node.pc && find(node.target_point());
+        shaped_slots_ = shaped_slots_ | node.unboxed | node.shaped;
     }
-    if (!has_loop) shaped_floats_ = {};
+    if (!has_loop) shaped_slots_ = {};
 }
 
 void HotPlan::follow_paths() {
@@ -77,52 +77,53 @@ void HotPlan::follow_paths() {
     index_.clear();
     nodes_before_copying_.reset();
     node_limit_ = max_nodes / instructions_per_node_;
-    std::vector<Path> paths{{entries_, pc_}};
+    std::vector<Path> paths{{entries_, start_}};
     while (!paths.empty()) {
         const auto hottest = std::max_element(paths.begin(), paths.end());
         const Path path = *hottest;
         paths.erase(hottest);
-        explore(path, 0, paths);
+        explore(path, paths);
     }
 }
 
-void HotPlan::absorb_profile(u64 pc) {
-    const std::optional<Region> region = cache_.cold_region(key_of(pc, mode_));
-    if (!region || std::exchange(absorbed_[pc], true)) return;
+void HotPlan::absorb_profile(Point point) {
+    const std::optional<Region> region = cache_.cold_region(key_of(point));
+    if (!region || std::exchange(absorbed_[key_of(point)], true)) return;
     u32 reached = region->entry_count();
-    for (const i32* counter = region->counters; const i32 branch : region->translation->parts().branches) {
-        BranchCounts& counts = branches_[pc + branch];
+    for (const i32* counter = region->counters; const CountedBranch branch : region->translation->parts().branches) {
+        BranchCounts& counts = branches_[key_of({point.pc + branch.pc, branch.context})];
         counts.reached += std::exchange(reached, *++counter);
         counts.fell_through += reached;
     }
 }
 
-bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
-    survey_.start_path(path.pc);
-    for (u64 pc = path.pc;;) {
-        if (Node* known = find({pc, return_address})) {
+bool HotPlan::explore(Path path, std::vector<Path>& forks) {
+    const u64 return_address = path.start.return_address;
+    survey_.start_path(path.start.pc);
+    for (Point point = path.start;;) {
+        if (Node* known = find(point)) {
             ++known->predecessors;
             return true;
         }
         if (nodes_.size() >= node_limit_) return false;
-        const Survey::Summary summary = survey_.summarize(pc);
+        const Survey::Summary summary = survey_.summarize(point.pc, point.context);
         if (summary.kind == Kind::Truncated) return false;
         // A region that begins by reading the flags has to work them out the slow way.
-        const bool can_join = !return_address && pc != pc_ && summary.flags != Survey::Fate::Read;
-        if (can_join && !(copies_hot_code_ && nodes_before_copying_) && cache_.is_hot(key_of(pc, mode_))) {
+        const bool can_join = !return_address && point != start_ && summary.flags != Survey::Fate::Read;
+        if (can_join && !(copies_hot_code_ && nodes_before_copying_) && cache_.is_hot(key_of(point))) {
             if (!copies_hot_code_) return true;
             nodes_before_copying_ = nodes_.size();
         }
-        absorb_profile(pc);
-        index_[node_key({pc, return_address}, pc_)] = nodes_.size();
+        absorb_profile(point);
+        index_[node_key(point, start_.pc)] = nodes_.size();
         Node& node = nodes_.emplace_back(Node{summary, return_address, path.count});
-        pc = node.next();
+        point = node.next_point();
         switch (node.kind) {
             case Kind::Next: break;
             case Kind::Branch: fork(node, forks); return true;
             case Kind::Jump:
                 if (node.is_direct || (node.is_predicted && (follows_predictions_ || !return_address))) {
-                    forks.push_back({path.count, node.target});
+                    forks.push_back({path.count, node.target_point()});
                 } else if (return_address) {
                     ++inlined_returns_;
                 }
@@ -130,8 +131,8 @@ bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
             case Kind::Call:
                 if (return_address) return false;
                 node.inlines = (node.is_direct || node.is_predicted) && has_return_stack_ && try_inlining(node, true);
-                if (node.inlines && inlined_returns_ > 1) forks.push_back({0, pc});
-                if (has_return_stack_) forks.push_back({path.count, pc});
+                if (node.inlines && inlined_returns_ > 1) forks.push_back({0, point});
+                if (has_return_stack_) forks.push_back({path.count, point});
                 return true;
             case Kind::Return: ++inlined_returns_; return true;
             default: return false;
@@ -142,19 +143,19 @@ bool HotPlan::explore(Path path, u64 return_address, std::vector<Path>& forks) {
 void HotPlan::fork(Node& node, std::vector<Path>& forks) {
     u32 reached = node.count;
     node.taken = 0.5F;
-    if (const BranchCounts* counts = branches_.find(node.pc); counts && counts->reached > 0) {
+    if (const BranchCounts* counts = branches_.find(key_of(node.point())); counts && counts->reached > 0) {
         reached = counts->reached;
         node.taken = 1 - std::min(1.0F, static_cast<float>(counts->fell_through) / static_cast<float>(reached));
     } else if (has_profile_) {
         reached = 0;
     }
     // The counts may be older than whatever has made this region hot.
-    if (node.target == pc_) node.taken = std::max(node.taken, share_of_newly_hot);
-    if (node.next() == pc_) node.taken = std::min(node.taken, 1 - share_of_newly_hot);
-    for (const auto& [pc, share] : {std::pair(node.next(), 1 - node.taken), std::pair(node.target, node.taken)}) {
+    if (key_of(node.target_point()) == key_of(start_)) node.taken = std::max(node.taken, share_of_newly_hot);
+    if (key_of(node.next_point()) == key_of(start_)) node.taken = std::min(node.taken, 1 - share_of_newly_hot);
+    for (const auto& [point, share] : {std::pair(node.next_point(), 1 - node.taken), std::pair(node.target_point(), node.taken)}) {
         const auto count = has_profile_ ? static_cast<u32>(static_cast<float>(reached) * share) : reached - 1;
-        const bool is_wanted = count > entries_ / rarest_path || find({pc, node.return_address});
-        if (is_wanted && survey_.is_in_reach(pc)) forks.push_back({count, pc});
+        const bool is_wanted = count > entries_ / rarest_path || find(point);
+        if (is_wanted && survey_.is_in_reach(point.pc)) forks.push_back({count, point});
     }
 }
 
@@ -166,10 +167,10 @@ bool HotPlan::try_inlining(const Node& call, bool follows_predictions) {
     node_limit_ = before + max_inlined_nodes / instructions_per_node_;
     inlined_returns_ = 0;
     bool fits = true;
-    for (std::vector<Path> paths{{call.count, call.target}}; fits && !paths.empty();) {
+    for (std::vector<Path> paths{{call.count, {.pc = call.target, .return_address = call.next()}}}; fits && !paths.empty();) {
         const Path path = paths.back();
         paths.pop_back();
-        fits = explore(path, call.next(), paths);
+        fits = explore(path, paths);
     }
     node_limit_ = max_nodes / instructions_per_node_;
     if (fits && inlined_returns_ > 0) return true;
@@ -186,15 +187,15 @@ HotPlan::Arm HotPlan::arm_from(Point start) {
         if (!node || !node->is_cheap || node->predecessors > 1) break;
         arm.length += node->kind == Kind::Next ? 1 : 0;
         arm.written = arm.written | node->written;
-        arm.end.pc = node->kind == Kind::Next ? node->next() : node->target;
+        arm.end = node->kind == Kind::Next ? node->next_point() : node->target_point();
     }
     return arm;
 }
 
 void HotPlan::try_selecting(Node& branch) {
     if (!branch.is_direct || std::min(branch.taken, 1 - branch.taken) < least_select_share) return;
-    const Arm taken = arm_from({branch.target, branch.return_address});
-    const Arm fallen = arm_from({branch.next(), branch.return_address});
+    const Arm taken = arm_from(branch.target_point());
+    const Arm fallen = arm_from(branch.next_point());
     branch.selects = taken.end == fallen.end && taken.length + fallen.length <= max_select_instructions &&
                      (taken.written | fallen.written).size() <= max_selected_slots;
 }

@@ -9,9 +9,10 @@ namespace transom::engine {
 
 class HotPlan {
 public:
-    // Where control goes: to an address, inside the inlined call that returns to `return_address`, if any.
+    // Where control goes: to an address in a context, inside the inlined call that returns to `return_address`, if any.
     struct Point {
         u64 pc = 0;
+        guest::Context context = 0;
         u64 return_address = 0;
         bool operator==(const Point&) const = default;
     };
@@ -25,6 +26,10 @@ public:
         bool selects = false;    // For a branch: both its arms are run, and one's results chosen.
         bool is_lifted = false;  // This and the next are the lifter's.
         std::optional<u32> version;
+
+        Point point() const { return {pc, context, return_address}; }
+        Point next_point() const { return {next(), next_context, return_address}; }
+        Point target_point() const { return {target, target_context, return_address}; }
     };
     // A run of cheap instructions that nothing else leads into.
     struct Arm {
@@ -35,17 +40,17 @@ public:
 
     HotPlan(Survey& survey, CodeCache& cache, const Options& options);
 
-    void make(const ir::StateLayout& layout, u64 key);
+    void make(const ir::StateLayout& layout, Key key);
     Node* find(Point point);
     std::span<const Node> nodes() const { return nodes_; }
     Arm arm_from(Point start);
-    // The float slots whose forms are worth handing from block to block.
-    ir::SlotSet shaped_floats() const { return shaped_floats_; }
+    // The slots whose forms are worth handing from block to block.
+    ir::SlotSet shaped_slots() const { return shaped_slots_; }
 
 private:
     struct Path {
         u32 count;
-        u64 pc;
+        Point start;
         bool operator<(const Path& other) const { return count < other.count; }
     };
     struct BranchCounts {
@@ -53,10 +58,11 @@ private:
         u32 fell_through = 0;
     };
 
+    Key key_of(Point point) const { return {point.pc, point.context, mode_}; }
     void follow_paths();
-    void absorb_profile(u64 pc);
+    void absorb_profile(Point point);
     // Goes straight on until the path forks or ends; gives false if that is no code to inline.
-    bool explore(Path path, u64 return_address, std::vector<Path>& forks);
+    bool explore(Path path, std::vector<Path>& forks);
     void fork(Node& node, std::vector<Path>& forks);
     bool try_inlining(const Node& call, bool follows_predictions);
     void try_selecting(Node& branch);
@@ -66,19 +72,19 @@ private:
     const bool has_return_stack_;
     const bool has_profile_;  // Without one, every path counts as hot.
     const u32 instructions_per_node_;
-    u64 pc_ = 0;
+    Point start_;
     guest::Mode mode_ = 0;
     u32 entries_ = 0;
     std::vector<Node> nodes_;
-    FlatMap<u32> index_;
-    FlatMap<BranchCounts> branches_;
-    FlatMap<bool> absorbed_;
+    FlatMap<u32, Key> index_;
+    FlatMap<BranchCounts, Key> branches_;
+    FlatMap<bool, Key> absorbed_;
     u32 node_limit_ = 0;
     u32 inlined_returns_ = 0;
     bool follows_predictions_ = true;  // Inside an inlined callee.
     bool copies_hot_code_ = true;
     std::optional<u32> nodes_before_copying_;
-    ir::SlotSet shaped_floats_;
+    ir::SlotSet shaped_slots_;
 };
 
 }  // namespace transom::engine

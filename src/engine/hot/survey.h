@@ -14,31 +14,35 @@ public:
     struct Summary {
         u64 pc = 0;
         u64 target = 0;
+        guest::Context context = 0;
+        guest::Context next_context = 0;
+        guest::Context target_context = 0;
         ir::SlotSet written;
-        ir::SlotSet singles;  // Read as boxed singles.
-        ir::SlotSet shaped;   // Given a value that ends in a box or a canonical NaN.
+        ir::SlotSet unboxed;  // Read out of a box.
+        ir::SlotSet shaped;   // Given a value that ends in a step of the guest's SlotForms.
         guest::Flow::Kind kind = guest::Flow::Kind::Truncated;
         u8 length = 0;
+        bool is_prelude = false;
         bool is_direct = false;
         bool is_predicted = false;  // Indirect, through a variable that now holds `target`.
         bool is_cheap = false;  // Quick integer arithmetic or a direct jump, which does no harm where it is not wanted.
         bool may_stop = false;
         Fate flags = Fate::Unknown;
 
-        u64 next() const { return pc + length; }
+        u64 next() const { return is_prelude ? pc : pc + length; }
     };
 
-    Survey(const guest::Guest& guest, memory::CodeSource& memory, Instrumenter* instrumenter)
-        : RegionLifter(scratch_builder_, scratch_reader_, false), scratch_reader_(guest, memory, instrumenter) {}
+    Survey(const guest::Guest& guest, memory::CodeSource& memory, Instrumenter* instrumenter, ir::HostAbilities host)
+        : RegionLifter(scratch_builder_, scratch_reader_, false), scratch_builder_(scratch_, host), scratch_reader_(guest, memory, instrumenter) {}
 
     void start(const ir::StateLayout& layout, u64 pc, guest::Mode mode);
     // What one instruction leaves in a register is known to the next, until this is called again.
     void start_path(u64 pc);
-    Summary summarize(u64 pc);
+    Summary summarize(u64 pc, guest::Context context);
     using RegionLifter::is_in_reach;
 
     // For code that a region only looks at. Its translation depends on each such instruction.
-    const Summary& look_at(u64 pc);
+    const Summary& look_at(u64 pc, guest::Context context);
     std::span<const Summary> looked_at() const { return looked_at_; }
 
 private:
@@ -46,10 +50,10 @@ private:
     Fate fate_of_flags(const Step& step, const ir::Builder::Touched& touched);
 
     ir::Function scratch_;
-    ir::Builder scratch_builder_{scratch_};
+    ir::Builder scratch_builder_;
     CodeReader scratch_reader_;
     std::vector<Summary> looked_at_;
-    FlatMap<u32> index_;
+    FlatMap<u32, Key> index_;
 };
 
 }  // namespace transom::engine

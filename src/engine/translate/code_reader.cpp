@@ -33,9 +33,9 @@ bool check_reaches(const ir::Function& function, u64 pc) {
 
 }  // namespace
 
-void CodeReader::start(u64 pc, guest::Mode mode, bool is_retry) {
+void CodeReader::start(u64 pc, guest::Mode mode, Purpose purpose) {
     pc_ = pc;
-    is_retry_ = is_retry;
+    purpose_ = purpose;
     mode_ = mode % guest::mode_count;
     page_address_ = no_page;
     window_size_ = 0;
@@ -79,13 +79,16 @@ std::span<const u8> CodeReader::fetch(u64 pc) {
 }
 
 Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes) {
-    if (!instrumenter_) return guest_.lift(builder, pc, bytes, mode_);
+    if (!instrumenter_) {
+        return purpose_ == Purpose::Compiling ? guest_.lift_in_context(builder, pc, bytes, mode_, context_) : guest_.lift(builder, pc, bytes, mode_);
+    }
     using enum Instrumenter::Extent;
-    const auto extent = is_retry_ ? Retry : page_.kind == CodePage::Kind::Volatile ? UpToStore : Whole;
+    const auto extent = purpose_ == Purpose::Retrying ? Retry : page_.kind == CodePage::Kind::Volatile ? UpToStore : Whole;
     return instrumenter_->lift_block(builder, pc, bytes, mode_, page_, extent);
 }
 
-Flow CodeReader::lift(ir::Builder& builder, u64 pc) {
+Flow CodeReader::lift(ir::Builder& builder, u64 pc, guest::Context context) {
+    context_ = context;
     builder.set_origin(pc);
     const std::span<const u8> bytes = fetch(pc);
     if (bytes.empty()) return {.kind = Flow::Kind::Truncated};
@@ -94,7 +97,7 @@ Flow CodeReader::lift(ir::Builder& builder, u64 pc) {
     const Flow flow = lift_bytes(builder, pc, bytes);
     // The next page is left alone unless the instruction reaches it.
     if (flow.kind == Flow::Kind::Truncated) return lift_across_pages(builder, pc, bytes);
-    finish_instruction(builder, pc, bytes.first(std::max<size_t>(flow.length, 1)), is_checked);
+    finish_instruction(builder, pc, bytes, flow, is_checked);
     return flow;
 }
 
@@ -107,18 +110,19 @@ Flow CodeReader::lift_across_pages(ir::Builder& builder, u64 pc, std::span<const
     const bool is_checked = was_checked || page_.kind == CodePage::Kind::Volatile;
     if (is_checked && !was_checked) open_check(builder, pc);
     const Flow flow = lift_bytes(builder, pc, bytes);
-    finish_instruction(builder, pc, bytes.first(std::max<size_t>(flow.length, 1)), is_checked);
+    finish_instruction(builder, pc, bytes, flow, is_checked);
     return flow;
 }
 
-void CodeReader::finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, bool is_checked) {
+void CodeReader::finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const Flow& flow, bool is_checked) {
+    bytes = bytes.first(std::max<size_t>(flow.length, 1));
     if (is_checked) {
         std::vector<u8>& checked = builder.function().checked_code.back().bytes;
         checked.insert(checked.end(), bytes.begin(), bytes.end());
     }
     record(pc, bytes);
     ++instruction_count_;
-    if (listing_) list(pc, bytes);
+    if (listing_ && !flow.is_prelude) list(pc, bytes);
 }
 
 void CodeReader::list(u64 pc, std::span<const u8> bytes) {

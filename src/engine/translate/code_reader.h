@@ -14,11 +14,16 @@ public:
     CodeReader(const guest::Guest& guest, memory::CodeSource& memory, Instrumenter* instrumenter = nullptr)
         : guest_(guest), memory_(memory), instrumenter_(instrumenter) {}
 
-    void start(u64 pc, guest::Mode mode, bool is_retry = false);
+    enum class Purpose : u8 {
+        Compiling,
+        Interpreting,
+        Retrying,  // Interpreting one instruction, which has been begun before.
+    };
+    void start(u64 pc, guest::Mode mode, Purpose purpose);
 
     // Builds the instruction at `pc`, or gives Flow::Kind::Truncated if not all of it can be executed. On a volatile
     // page, it comes after a check of its bytes.
-    guest::Flow lift(ir::Builder& builder, u64 pc);
+    guest::Flow lift(ir::Builder& builder, u64 pc, guest::Context context);
     // Counts bytes that were only looked at as part of the region.
     void depend_on(u64 pc, unsigned length);
     // After Truncated.
@@ -41,7 +46,7 @@ private:
     std::span<const u8> fetch(u64 pc);
     guest::Flow lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes);
     guest::Flow lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part);
-    void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, bool is_checked);
+    void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const guest::Flow& flow, bool is_checked);
     [[gnu::cold]] void list(u64 pc, std::span<const u8> bytes);
     void open_check(ir::Builder& builder, u64 pc);
     void record(u64 pc, std::span<const u8> bytes);
@@ -49,10 +54,11 @@ private:
     const guest::Guest& guest_;
     memory::CodeSource& memory_;
     Instrumenter* instrumenter_;
-    bool is_retry_ = false;
+    Purpose purpose_ = Purpose::Compiling;
     std::string* listing_ = nullptr;
     u64 pc_ = 0;
     guest::Mode mode_ = 0;
+    guest::Context context_ = 0;  // Of the instruction that is being lifted.
     u64 page_address_ = 0;
     memory::CodePage page_;
     u64 unreadable_ = 0;

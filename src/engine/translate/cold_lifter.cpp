@@ -18,7 +18,7 @@ void ColdLifter::poll_if_backward(u64 from, u64 to) {
 }
 
 bool ColdLifter::poll_before_branch(const Step& step, size_t first) {
-    if (step.target > step.pc || has_polled_) return false;
+    if (step.target > step.pc || step.is_prelude || has_polled_) return false;
     const auto built = std::span(ir_.function().insts).subspan(first);
     if (std::any_of(built.begin(), built.end(), [](const ir::Inst& inst) { return has(inst.op, ir::Effect); })) {
         return true;
@@ -27,29 +27,30 @@ bool ColdLifter::poll_before_branch(const Step& step, size_t first) {
     return false;
 }
 
-bool ColdLifter::lift_region(Limits limits, std::vector<i32>& counted_branches) {
+bool ColdLifter::lift_region(guest::Context context, Limits limits, std::vector<CountedBranch>& counted_branches) {
     const u64 start = ir_.function().pc;
     counted_branches.clear();
-    ir_.start_block(start);
+    ir_.start_block(start, context);
     if (limits.counts) ir_.emit(Op::count_entry, ir::Type::I64);
 
     bool has_room = true;
     for (u64 pc = start;;) {
         const size_t first = ir_.function().insts.size();
-        const Step step = has_room ? lift(pc) : Step{{.kind = Kind::Truncated}};
+        const Step step = has_room ? lift(pc, context) : Step{{.kind = Kind::Truncated}};
         if (step.kind == Kind::Truncated) {
-            ir_.end_block(Op::jump, {.pc = pc});
-            return pc != start;
+            ir_.end_block(Op::jump, {.pc = pc, .context = context});
+            return reader_.instruction_count() > 0;
         }
         pc = step.next();
-        const bool is_at_seam = step.kind != Kind::Next && (pc ^ start) >= seam_distance;
+        const guest::Context before = std::exchange(context, step.next_context);
+        const bool is_at_seam = step.kind != Kind::Next && !step.is_prelude && (pc ^ start) >= seam_distance;
         has_room = !is_at_seam && reader_.instruction_count() < limits.instructions;
         if (step.kind == Kind::Branch) {
             const bool polls = step.is_direct && poll_before_branch(step, first);
-            ir_.branch(step.value, {.pc = step.target, .polls = polls},
+            ir_.branch(step.value, {.pc = step.target, .context = step.target_context, .polls = polls},
                        step.is_direct ? ir::no_value : ir_.address(step.target));
             if (limits.counts) {
-                counted_branches.push_back(static_cast<i32>(step.pc - start));
+                counted_branches.push_back({static_cast<i32>(step.pc - start), before});
                 ir_.emit(Op::count, ir::Type::I64, {}, 0, std::ssize(counted_branches));
             }
         } else if (step.kind == Kind::Call) {
@@ -62,7 +63,7 @@ bool ColdLifter::lift_region(Limits limits, std::vector<i32>& counted_branches) 
             has_polled_ = false;
         } else if (step.kind == Kind::Jump && step.is_direct) {
             poll_if_backward(step.pc, step.target);
-            ir_.end_block(Op::jump, {.pc = step.target});
+            ir_.end_block(Op::jump, {.pc = step.target, .context = step.target_context});
             return true;
         } else if (step.kind != Kind::Next) {
             end_with(step);

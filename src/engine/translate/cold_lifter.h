@@ -19,7 +19,7 @@ public:
         : RegionLifter(builder, reader, has_return_stack) {}
 
     // False if nothing at the function's address can be executed.
-    bool lift_region(Limits limits, std::vector<i32>& counted_branches);
+    bool lift_region(guest::Context context, Limits limits, std::vector<CountedBranch>& counted_branches);
 
 private:
     void poll_if_backward(u64 from, u64 to);

@@ -11,9 +11,9 @@ using ir::Op;
 
 bool RegionLifter::is_in_reach(u64 pc) const { return fits_signed(static_cast<i64>(pc - ir_.function().pc), 31); }
 
-RegionLifter::Step RegionLifter::lift(u64 pc) {
+RegionLifter::Step RegionLifter::lift(u64 pc, guest::Context context) {
     const ir::Function& function = ir_.function();
-    Step step{reader_.lift(ir_, pc), pc};
+    Step step{reader_.lift(ir_, pc, context), pc};
     if (step.kind == Kind::Branch) {
         if (const auto outcome = ir_.constant_of(step.value)) {
             step.kind = *outcome ? Kind::Jump : Kind::Next;
@@ -25,6 +25,9 @@ RegionLifter::Step RegionLifter::lift(u64 pc) {
         step.is_direct = is_in_reach(step.target);
         step.value = ir_.address(step.target);
     }
+    // The version that a call or an indirect jump reaches is shared by all that come there.
+    if (step.kind == Kind::Call) step.next_context = 0;
+    if (step.kind == Kind::Call || step.kind == Kind::Return || !step.is_direct) step.target_context = 0;
     return step;
 }
 

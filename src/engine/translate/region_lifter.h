@@ -14,10 +14,10 @@ protected:
     struct Step : guest::Flow {
         u64 pc = 0;
         bool is_direct = false;  // `target` is valid.
-        u64 next() const { return pc + length; }
+        u64 next() const { return is_prelude ? pc : pc + length; }
     };
 
-    Step lift(u64 pc);
+    Step lift(u64 pc, guest::Context context);
     bool is_in_reach(u64 pc) const;
     void end_with_call(ir::Value target, u64 return_address, const ir::Edge& afterwards);
     // For a return, a stop or an indirect jump.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 
 #include "codegen/backend.h"
 #include "guest/guest.h"
@@ -16,14 +17,27 @@ constexpr guest::Mode exposed_mode = guest::mode_count;      // Signal handlers 
 constexpr guest::Mode ordered_mode = 2 * guest::mode_count;  // Ordered accesses get their barriers.
 constexpr unsigned key_mode_count = 4 * guest::mode_count;
 
-// A guest address and the mode to run it in. No guest can execute at an address that has these top bits set.
-constexpr unsigned key_mode_shift = 56;
-constexpr u64 key_of(u64 pc, guest::Mode mode) { return pc | u64{mode} << key_mode_shift; }
-constexpr u64 pc_of(u64 key) { return key & ((u64{1} << key_mode_shift) - 1); }
-constexpr guest::Mode mode_of(u64 key) { return key >> key_mode_shift; }
-// A direct jump can reach below zero. Its exit then has this mode, which no code has.
-constexpr guest::Mode below_zero_mode = key_mode_count;
-constexpr u64 target_pc_of(u64 key) { return mode_of(key) == below_zero_mode ? key | ~pc_of(~u64{0}) : pc_of(key); }
+// No guest can execute at this address or above.
+constexpr u64 code_address_limit = u64{1} << 56;
+
+// Names one version of the code at a guest address.
+struct Key {
+    u64 pc = 0;
+    guest::Context context = 0;
+    guest::Mode mode = 0;
+
+    bool operator==(const Key&) const = default;
+    bool operator<(const Key& other) const {
+        return std::tie(mode, pc, context) < std::tie(other.mode, other.pc, other.context);
+    }
+    friend constexpr u64 digest_of(Key key) { return key.pc ^ u64{key.context} << 24 ^ u64{key.mode} << 56; }
+};
+
+// A branch that has a profile counter. The address is relative to the region's.
+struct CountedBranch {
+    i32 pc;
+    guest::Context context;
+};
 
 // Guest bytes that a region was made from, relative to its address.
 struct GuestSpan {
@@ -36,7 +50,7 @@ struct Translation {
         std::span<const GuestSpan> spans;
         std::span<const codegen::Crossing> entries;
         std::span<const codegen::Crossing> exits;
-        std::span<const i32> branches;  // The guest instruction of each profile counter but the first.
+        std::span<const CountedBranch> branches;  // One for each profile counter but the first.
         std::span<const u8> side_table;
         std::span<const codegen::Relocation> relocations;
         std::span<const u8> code;  // Once it is installed or saved, only the size is left.
@@ -45,6 +59,7 @@ struct Translation {
 
     u64 guest_hash;  // Of the bytes in its spans.
     std::array<u32, part_count> part_sizes;
+    guest::Context context;
     Tier tier;
     guest::Mode mode;
     u16 guest_instructions;
@@ -70,6 +85,8 @@ struct Region {
     bool checks_itself;
     bool can_revive;  // Once discarded. Until this is false, the lists of its pages keep it.
 
+    Key key() const { return {pc, translation->context, translation->mode}; }
+    Key key_of(codegen::Crossing crossing) const { return {pc + crossing.pc, crossing.context, translation->mode}; }
     u32 entry_count() const { return entry_limit - counters[0]; }
 };
 

@@ -37,39 +37,39 @@ Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, co
       cache_(cache),
       options_(options),
       reader_(guest, memory, options.instrumenter),
-      survey_(guest, memory, options.instrumenter) {
+      survey_(guest, memory, options.instrumenter, builder_.host()) {
     if (cache) plan_.emplace(survey_, *cache, options);
     if (options.dump_guest) reader_.list_to(&listing_);
 }
 
-void Translator::start(u64 pc, guest::Mode mode, bool is_retry) {
-    reader_.start(pc, mode, is_retry);
+void Translator::start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose) {
+    reader_.start(pc, mode, purpose);
     builder_.start_function(guest_.layout(), pc);
     listing_.clear();
 }
 
 const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
-    start(pc, mode, max_instructions == 1);
-    if (!ColdLifter(builder_, reader_, false).lift_region({max_instructions, false}, branches_)) return nullptr;
+    start(pc, mode, max_instructions == 1 ? CodeReader::Purpose::Retrying : CodeReader::Purpose::Interpreting);
+    if (!ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_)) return nullptr;
     if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
     dump("interpreted", {});
     return &function_;
 }
 
-const Translation* Translator::translate(u64 key, Tier tier) {
-    const u64 pc = pc_of(key);
+const Translation* Translator::translate(Key key, Tier tier) {
+    const u64 pc = key.pc;
     branches_.clear();
-    start(pc, mode_of(key));
+    start(pc, key.mode, CodeReader::Purpose::Compiling);
     const ColdLifter::Limits limits{max_cold_instructions, options_.tiering == Tiering::Adaptive};
     const bool is_lifted = tier == Tier::Hot
                                ? lift_hot(key)
-                               : ColdLifter(builder_, reader_, options_.return_stack).lift_region(limits, branches_);
+                               : ColdLifter(builder_, reader_, options_.return_stack).lift_region(key.context, limits, branches_);
     if (!is_lifted) {
-        reader_.lift(builder_, pc);
+        reader_.lift(builder_, pc, key.context);
         return nullptr;
     }
     lower(function_, backend_->repertoire(), !redirected_.empty());
-    if (!backend_->geometry().has_store_order && !(mode_of(key) & ordered_mode)) relax_order(function_);
+    if (!backend_->geometry().has_store_order && !(key.mode & ordered_mode)) relax_order(function_);
     redirect_accesses(function_, redirected_);
     optimize(tier);
     const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
@@ -77,8 +77,9 @@ const Translation* Translator::translate(u64 key, Tier tier) {
 
     result_.clear();
     const Translation header{.guest_hash = reader_.hash(),
-                             .tier = tier,
-                             .mode = mode_of(key),
+                             .context = key.context,
+.tier = tier,
+                             .mode = key.mode,
                              .guest_instructions = static_cast<u16>(reader_.instruction_count())};
     Translation::assemble(
         header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
@@ -92,10 +93,10 @@ bool Translator::redirects_any_in(const Translation& translation, u64 pc) const 
     });
 }
 
-bool Translator::lift_hot(u64 key) {
+bool Translator::lift_hot(Key key) {
     plan_->make(guest_.layout(), key);
-    const bool drops_dead_flags = (mode_of(key) & exposed_mode) == 0;
-    return HotLifter(builder_, reader_, *plan_, survey_, options_.return_stack, drops_dead_flags).lift_plan();
+    const bool drops_dead_flags = (key.mode & exposed_mode) == 0;
+    return HotLifter(builder_, reader_, *plan_, survey_, options_.return_stack, drops_dead_flags).lift_plan(key.context);
 }
 
 void Translator::optimize(Tier tier) {

@@ -17,7 +17,7 @@ public:
 
     // Both fail if the first instruction cannot be executed. A result lasts until the next call.
     const ir::Function* lift(u64 pc, guest::Mode mode, u32 max_instructions);
-    const Translation* translate(u64 key, Tier tier);
+    const Translation* translate(Key key, Tier tier);
 
     // From now on, the instruction there looks for its memory wherever that has been redirected to.
     void redirect_accesses_at(u64 pc) { redirected_.insert(pc); }
@@ -26,8 +26,8 @@ public:
     CodeReader& reader() { return reader_; }
 
 private:
-    void start(u64 pc, guest::Mode mode, bool is_retry = false);
-    bool lift_hot(u64 key);
+    void start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose);
+    bool lift_hot(Key key);
     void optimize(Tier tier);
     void dump(std::string_view kind, const codegen::Code& code);
 
@@ -37,12 +37,12 @@ private:
     const Options& options_;
     CodeReader reader_;
     ir::Function function_;
-    ir::Builder builder_{function_, backend_ != nullptr && backend_->geometry().has_carry_flag};
+    ir::Builder builder_{function_, backend_ ? backend_->geometry().abilities : ir::HostAbilities{}};
     ir::Liveness liveness_;
     ir::ControlFlow control_flow_;
     Survey survey_;
     std::optional<HotPlan> plan_;
-    std::vector<i32> branches_;
+    std::vector<CountedBranch> branches_;
     std::set<u64> redirected_;
     std::string listing_;
     std::vector<u8> result_;

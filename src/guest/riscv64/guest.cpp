@@ -35,8 +35,17 @@ constexpr auto ranking = [] {
     return result;
 }();
 
+// A single lies below 32 one bits.
+ir::Value is_no_box(ir::Builder& ir, ir::Value value) {
+    const ir::Value upper_half = ir.shr(ir.emit(ir::Op::bits_of, ir::Type::F64, {value}), 32);
+    return ir.compare(ir::Condition::NotEqual, upper_half, -1, ir::Type::I32);
+}
+
+constexpr ir::SlotForms float_forms{.finish = ir::Op::canonicalize, .box = ir::Op::nan_box, .unbox = ir::Op::nan_unbox, .narrow = ir::Type::F32, .is_no_box = is_no_box};
+
 constexpr ir::StateLayout state_layout{.slots = slots,
                                        .ranking = ranking,
+.forms = float_forms,
                                        .pc_offset = offsetof(State, pc),
                                        .size = sizeof(State),
                                        .ignored_pc_bits = 1,

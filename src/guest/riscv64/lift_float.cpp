@@ -8,7 +8,7 @@ namespace transom::guest::riscv64 {
 using ir::FloatOptions;
 
 ir::Value Lifter::float_register(u8 number, Type type) {
-    return type == Type::F32 ? ir_.get_single(float_slot(number)) : ir_.get(float_slot(number));
+    return type == Type::F32 ? ir_.get_unboxed(float_slot(number)) : ir_.get(float_slot(number));
 }
 
 void Lifter::set_fd(Value value, Type type) {

@@ -2,6 +2,8 @@
 
 #include "guest/x86/lifter.h"
 #include "guest/x86/vector/mxcsr.h"
+#include "guest/x86/x87/x87_host.h"
+#include "guest/x86/x87/x87_doubles.h"
 
 namespace transom::guest::x86 {
 
@@ -16,6 +18,14 @@ Flow X86Guest::lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mod
     return Lifter(builder, pc, mode, model).lift(bytes);
 }
 
+Flow X86Guest::lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode, Context context) const {
+    Lifter lifter(builder, pc, mode, model);
+    // A prelude would count as a step of its own.
+    lifter.has_context = !(mode & mode_bit::checked);
+    lifter.facts = Facts::of(context);
+    return lifter.lift(bytes);
+}
+
 std::string X86Guest::disassemble(u64 pc, std::span<const u8> bytes) const {
     return x86::disassemble(pc, bytes, model.level);
 }
@@ -27,7 +37,7 @@ IllegalInstruction X86Guest::describe_illegal(u64 pc, std::span<const u8> bytes)
 Mode X86Guest::mode(const void* opaque) const {
     const auto& state = *static_cast<const State*>(opaque);
     const bool is_checked = (state.control_flags & rflag::checks) != 0 || state.step != 0;
-    return (is_checked ? mode_bit::checked : 0) | (state.control_flags & rflag::direction ? mode_bit::backwards : 0) |
+    return (is_checked ? mode_bit::checked : 0) | (state.x87_doubles.is_wanted ? mode_bit::x87_doubles : 0) |
            (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0);
 }
 
@@ -35,8 +45,25 @@ u8 X86Guest::float_control(const void* state) const {
     return float_control_of(static_cast<const State*>(state)->mxcsr);
 }
 
-void X86Guest::accrue_float_flags(void* state, u8 flags) const {
-    static_cast<State*>(state)->mxcsr |= mxcsr_flags_of(flags);
+void X86Guest::accrue_float_flags(void* opaque, u8 flags) const {
+    auto& state = *static_cast<State*>(opaque);
+    if (state.x87.place != X87Place::DoublesAlone) state.mxcsr |= mxcsr_flags_of(flags);
+}
+
+void X86Guest::settle(void* opaque) const {
+    auto& state = *static_cast<State*>(opaque);
+    if (state.x87.place == X87Place::State) return;
+    if (state.x87_doubles.is_wanted) return x87::take_from_doubles(state);
+    x87::take_from_host(state.x87);
+}
+
+void X86Guest::resume(void* opaque, Context context) const {
+    using enum X87Fact;
+    auto& state = *static_cast<State*>(opaque);
+    const X87Fact fact = Facts::of(context).x87;
+    if (fact != NotInState && fact != OnHost && fact != OnHostWatched && fact != InDoubles) return;
+    if (state.x87_doubles.is_wanted) return x87::move_to_doubles(state);
+    x87::lend_to_host(state.x87);
 }
 
 const Guest& guest() {

@@ -20,12 +20,28 @@ Flow Lifter::lift(std::span<const u8> bytes) {
     if (decoding == Decoding::TooLong) {
         raise(Vector::GeneralProtection);
     } else if (!is_valid ||
-               !(lift_integer(*this) || lift_vector(*this) || lift_x87(*this) || lift_processor_state(*this))) {
+               !(lift_integer(*this) || prepare_x87(*this) || lift_vector(*this) || lift_x87(*this) || lift_processor_state(*this))) {
         reject();
     }
 
     if (mode & mode_bit::checked) owe_trap();
+    if (has_context) hand_on_facts();
     return flow;
+}
+
+void Lifter::hand_on_facts() {
+    facts.is_repeating = false;
+    const bool goes_straight_on = flow.kind == Flow::Kind::Next || flow.is_prelude;
+    flow.next_context = (goes_straight_on ? facts : facts.after_jump()).context();
+    if (flow.target_context == 0) flow.target_context = facts.after_jump().context();
+}
+
+void Lifter::start_over_if(Value condition, Facts if_true) {
+    start_over();
+    flow.kind = Flow::Kind::Branch;
+    flow.value = condition;
+    flow.target = pc;
+    flow.target_context = if_true.context();
 }
 
 // The trap after an instruction is taken at the start of the next one, wherever that is.

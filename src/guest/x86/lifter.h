@@ -5,13 +5,14 @@
 #include "guest/guest.h"
 #include "guest/x86/decode/decoder.h"
 #include "guest/x86/flags/flags.h"
+#include "guest/x86/facts.h"
 
 namespace transom::guest::x86 {
 
 namespace mode_bit {
 constexpr Mode checked = 1;          // The trap or alignment-check flag is set, or a trap is owed.
-constexpr Mode backwards = 2;        // The direction flag is set.
-constexpr Mode simd_exceptions = 4;  // MXCSR unmasks some.
+constexpr Mode simd_exceptions = 2;  // MXCSR unmasks some.
+constexpr Mode x87_doubles = 4;  // The x87 may be in X87Doubles, which SSE has to ask about.
 }  // namespace mode_bit
 
 // The type that integer arithmetic of `size` bytes is done in.
@@ -60,6 +61,11 @@ public:
     // Runs the instruction again, in the Mode that it has just asked for. Likewise comes before any other change.
     void restart_if(ir::Value condition);
 
+    // In place of the instruction, which is then lifted anew with other facts: those given here if the condition holds,
+    // and else `facts`. Both need `has_context`.
+    void start_over_if(ir::Value condition, Facts if_true);
+    void start_over() { flow.is_prelude = true; }
+
     ir::Builder& ir;
     Flags flags;
     Instruction instruction;
@@ -67,8 +73,11 @@ public:
     const u64 pc;
     const Mode mode;
     const Model model;
+    bool has_context = false;
+    Facts facts;  // An instruction keeps them true.
 
 private:
+    void hand_on_facts();
     void take_owed_trap();
     void owe_trap();
     void check_alignment(unsigned size, const ir::Address& address);
@@ -79,6 +88,7 @@ private:
 
 // Each family has a table of mnemonics, and returns false for an instruction that is not in it.
 bool lift_integer(Lifter& lifter);
+bool prepare_x87(Lifter& lifter);  // Only builds the preludes that the families after it need.
 bool lift_vector(Lifter& lifter);
 bool lift_x87(Lifter& lifter);
 bool lift_processor_state(Lifter& lifter);  // cpuid, xgetbv, fxsave, xsave and their kin.

@@ -103,7 +103,7 @@ void save_x87_image(const X87State& unit, std::span<u8> image) {
                              filler | x87::status_word(unit),
                              filler | tags,
                              static_cast<u32>(unit.last_instruction),
-                             u32{unit.last_opcode} << 16,
+                             static_cast<u32>(unit.last_opcode) << 16,
                              static_cast<u32>(unit.last_operand),
                              filler};
     const size_t size = field_size(image.size());

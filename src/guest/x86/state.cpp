@@ -32,6 +32,17 @@ constexpr auto slots = [] {
     table[slot::flag_a] = describe("flag_a", offsetof(State, flags.a), I64);
     table[slot::flag_b] = describe("flag_b", offsetof(State, flags.b), I64);
     table[slot::flag_stepped] = describe("stepped", offsetof(State, flags.stepped), I64);
+    table[slot::x87_last_opcode] = describe("fop", offsetof(State, x87.last_opcode), I64);
+    table[slot::x87_last_instruction] = describe("fip", offsetof(State, x87.last_instruction), I64);
+    table[slot::x87_last_operand] = describe("fdp", offsetof(State, x87.last_operand), I64);
+    table[slot::x87_level] = describe("flevel", offsetof(State, x87_doubles.level), I64);
+    table[slot::x87_rounding] = describe("fround", offsetof(State, x87_doubles.rounding), I64);
+    for (int i = 0; i < 2; ++i) {
+        table[slot::x87_rounded(i)] = describe("farg", offsetof(State, x87_doubles.rounded) + 8 * i, F64, i);
+    }
+    for (int i = 0; i < 8; ++i) {
+        table[slot::x87_stack(i)] = describe("fstack", offsetof(State, x87_doubles.stack) + 8 * i, F64, i);
+    }
     return table;
 }();
 

@@ -62,11 +62,21 @@ struct alignas(4) X87Words {
     }
 };
 
+// Where the registers and the words are. They are in the state whenever the guest is stopped.
+enum class X87Place : u8 {
+    State,
+    Host,         // In the host's own x87,
+    HostWatched,  // and some exception is unmasked.
+    Doubles,      // In X87Doubles,
+    DoublesAlone,  // and the host's inexact flag is not SSE's.
+};
+
 struct X87State {
     std::array<X87Register, 8> registers;  // By physical number.
     X87Words words;
     u16 control;
-    u16 last_opcode;
+    X87Place place;
+    u64 last_opcode;
     u64 last_instruction;
     u64 last_operand;
     X87Register outgoing;     // A value on its way to memory,
@@ -76,6 +86,16 @@ struct X87State {
 struct XmmHome {
     u128 bits;
     u128 room;  // See ir::SlotInfo::upper.
+};
+
+// The x87's stack while all its values are doubles; x87_doubles.h explains it.
+struct X87Doubles {
+    std::array<u64, 8> stack;  // From the bottom up.
+    u64 level;                 // One more than the depth of the stack, or 0 while it is in the X87State.
+    u64 rounding;              // The last x87::RoundingStep,
+    std::array<u64, 2> rounded;  // and its operands.
+    u8 refusals;               // Until the next attempt to use it.
+    bool is_wanted;            // The task has done arithmetic at less than the full precision.
 };
 
 struct State {
@@ -92,6 +112,7 @@ struct State {
     u64 scratch;                   // What a string instruction accesses when its count is zero.
     std::array<u16, 6> selectors;  // By Segment.
     u8 step;                       // The step_state bits.
+    X87Doubles x87_doubles;
 };
 
 namespace step_state {
@@ -115,7 +136,14 @@ constexpr ir::Slot flag_b = 18;
 constexpr ir::Slot flag_stepped = 19;
 constexpr ir::Slot xmm(unsigned number) { return 20 + number; }
 constexpr ir::Slot ymm_high(unsigned number) { return 36 + number; }
-constexpr unsigned count = 52;
+constexpr ir::Slot x87_last_opcode = 52;
+constexpr ir::Slot x87_last_instruction = 53;
+constexpr ir::Slot x87_last_operand = 54;
+constexpr ir::Slot x87_level = 55;
+constexpr ir::Slot x87_rounding = 56;
+constexpr ir::Slot x87_rounded(unsigned index) { return 57 + index; }
+constexpr ir::Slot x87_stack(unsigned height) { return 59 + height; }
+constexpr unsigned count = 67;
 }  // namespace slot
 
 const ir::StateLayout& state_layout();

@@ -59,7 +59,7 @@ public:
                 .code_alignment = 16,
                 .guest_reach = u64{3} << 29,
                 .jump_reach = jump_reach,
-                .has_carry_flag = true};
+                .abilities = {.carry_flag = true}};
     }
 
     codegen::Abi abi() const override {

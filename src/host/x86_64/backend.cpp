@@ -39,7 +39,7 @@ public:
                 .code_alignment = 16,
                 .guest_reach = u64{3} << 29,
                 .has_store_order = true,
-                .has_carry_flag = true};
+                .abilities = {.carry_flag = true, .x87 = true}};
     }
 
     codegen::Abi abi() const override {

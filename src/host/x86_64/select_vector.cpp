@@ -74,6 +74,7 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
         case Helper:
         case Check:
         case Control:
+        case X87:
         case Procedure: return true;
     }
     return false;

@@ -177,6 +177,8 @@ private:
     void select_gather(const ir::Inst& inst);
     void select_vector_exchange(const ir::Inst& inst);
 
+    bool select_x87(const ir::Inst& inst) override;
+
     bool select_control(const ir::Inst& inst) override;
     void select_verify_code(const ir::Inst& inst);
     void stop_if(Flag flag, ir::StopReason reason, ir::Value detail = ir::no_value);

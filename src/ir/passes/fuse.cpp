@@ -40,7 +40,7 @@ public:
                 inst.args[i] = operand.args[operand.op == Op::insert_low ? 1 : 0];
             }
         }
-        if (is_among(inst.op, {Op::load, Op::store, Op::store_pair})) fuse_address(inst);
+        if (is_transfer(inst.op)) fuse_address(inst);
         if (inst.op == Op::add || inst.op == Op::add_scaled) fuse_sum(inst);
         if (inst.op == Op::branch || inst.op == Op::select || inst.op == Op::compare || inst.op == Op::stop_if) {
             fuse_test(inst);

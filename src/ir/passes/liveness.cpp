@@ -5,7 +5,7 @@
 namespace transom::ir {
 namespace {
 
-constexpr u8 max_recipe_depth = 4;
+constexpr u8 max_deferral_depth = 4;
 
 SlotSet overwritten_on_entry(const Function& function, const Block& block) {
     SlotSet overwritten = block.dead;
@@ -100,7 +100,7 @@ private:
         if (changes_float_environment(inst.op)) next_float_change_ = position;
         const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
         usage.deferred = can_wait && does_work(inst.op) && usage.first_use == never && !usage.persists &&
-                         usage.recipe_depth < max_recipe_depth;
+                         usage.deferral_depth < max_deferral_depth;
         if ((has(inst.op, EndsBlock) && inst.op != Op::stop) || inst.op == Op::pass) usage.destination = position;
         use_operands(position, inst, usage);
 
@@ -129,13 +129,13 @@ private:
             values[a].last_operand_use != 0 && !values[a].persists) {
             values[a].destination = 0;
         }
-        const auto use = [&](Value arg, bool only_in_recipe) {
+        const auto use = [&](Value arg, bool only_if_observed) {
             if (!arg) return;
             Usage& operand = values[arg];
             operand.end = std::max(operand.end, needed_until);
             operand.last_operand_use = std::max(operand.last_operand_use, needed_until);
-            if (only_in_recipe) {
-                operand.recipe_depth = std::max<u8>(operand.recipe_depth, usage.recipe_depth + 1);
+            if (only_if_observed) {
+                operand.deferral_depth = std::max<u8>(operand.deferral_depth, usage.deferral_depth + 1);
             } else {
                 operand.first_use = position;
             }

@@ -18,7 +18,7 @@ struct Usage {
     std::array<u32, 4> next_uses{};  // For each operand, the next instruction to read it.
     u32 destination = 0;  // The set or indirect jump that it goes to, itself or as the first step of another value.
     u32 next_exit = 0;    // The next likely exit, from this instruction on.
-    u8 recipe_depth = 0;
+    u8 deferral_depth = 0;
     bool persists = false;  // Of a set, and its value: a likely exit observes it.
     bool deferred = false;
 };

@@ -12,8 +12,6 @@ constexpr Helper locate_helper{
     "locate", [](void*, u64 address, u64 size, u64 writes, u64) { return locate_access(address, size, writes != 0); },
     Helper::Reach::PlainState};
 
-bool is_transfer(const Inst& inst) { return is_among(inst.op, {Op::load, Op::store, Op::store_pair}); }
-
 // Appends the call, and makes the access use its result.
 void redirect(Inst& inst, Rewriter& rewriter) {
     const auto append = [&](Op op, std::array<Value, 4> args, i64 immediate, u16 options = 0) {
@@ -21,7 +19,7 @@ void redirect(Inst& inst, Rewriter& rewriter) {
     };
     Access access = inst.access();
     Value address = inst.args[0];
-    if (is_transfer(inst)) {
+    if (is_transfer(inst.op)) {
         const Value index = std::exchange(inst.args[1], no_value);
         const i64 displacement = std::exchange(inst.immediate, 0);
         if (index) {
@@ -34,7 +32,7 @@ void redirect(Inst& inst, Rewriter& rewriter) {
         inst.options = std::bit_cast<u16>(access);
     }
     const Value size = append(Op::constant, {}, access.size);
-    const Value writes = append(Op::constant, {}, inst.op != Op::load);
+    const Value writes = append(Op::constant, {}, has(inst.op, WritesMemory));
     inst.args[0] = append(Op::call_helper, {address, size, writes}, reinterpret_cast<i64>(&locate_helper));
 }
 
@@ -44,7 +42,7 @@ void redirect_accesses(Function& function, const std::set<u64>& instructions) {
     if (instructions.empty()) return;
     Rewriter rewriter(function);
     rewriter.rewrite_all([&](Inst inst) {
-        const bool is_access = is_transfer(inst) || inst.op == Op::atomic || inst.op == Op::compare_exchange;
+        const bool is_access = is_transfer(inst.op) || inst.op == Op::atomic || inst.op == Op::compare_exchange;
         if (is_access && inst.may_stop() && instructions.contains(function.origin_of(inst))) redirect(inst, rewriter);
         return rewriter.append(inst);
     });

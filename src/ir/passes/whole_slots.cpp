@@ -139,9 +139,9 @@ void add_joining_blocks(Function& function) {
     };
     for (BlockId id = 0; id < blocks.size(); ++id) {
         if (is_joined[id]) {
-            Block& joining = function.blocks.emplace_back(Block{.pc = blocks[id].pc});
+            Block& joining = function.blocks.emplace_back(Block{.pc = blocks[id].pc, .context = blocks[id].context});
             joining.first_edge = function.edges.size();
-            const Edge onward{.pc = joining.pc, .block = new_ids[id], .probability = 1};
+            const Edge onward{.pc = joining.pc, .context = joining.context, .block = new_ids[id], .probability = 1};
             rewriter.rewrite(joining, [&] { append_with_edge({.op = Op::jump}, onward); }, copy);
         }
         Block& block = function.blocks.emplace_back(blocks[id]);

@@ -14,7 +14,7 @@ public:
     DefaultFloats(const DefaultFloats&) = delete;
 
 #if defined(__x86_64__)
-    // <cfenv> would save the x87 too, which is slow, and which translated code never uses.
+    // <cfenv> would save the x87 too, which is slow, and which code under a tool never uses.
     DefaultFloats() : saved_(_mm_getcsr()) {
         if ((saved_ & ~flags) != default_modes) _mm_setcsr(default_modes);
     }

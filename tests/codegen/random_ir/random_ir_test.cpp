@@ -259,7 +259,7 @@ TEST(RandomIr, CoversEveryScalarOperationAndStop) {
         for (const Snapshot& snapshot : trial.expected()) reasons.insert(snapshot.stop.reason);
     }
     for (const Op op : ir::all_operations) {
-        EXPECT_TRUE(is_vector(op) || is_in(op, ir::Family::Procedure) || seen.contains(op)) << info(op).name;
+        EXPECT_TRUE(is_vector(op) || is_in(op, ir::Family::Procedure, ir::Family::X87) || seen.contains(op)) << info(op).name;
     }
     using enum StopReason;
     EXPECT_EQ(reasons, (std::set{SystemCall, MemoryFault, Breakpoint, Exception}));

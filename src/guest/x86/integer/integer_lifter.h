@@ -111,6 +111,7 @@ private:
 
     // lift_strings.cpp
     void string(StringOperation operation);
+    ir::Value string_stride();
     void string_element(StringOperation operation, Value count);
     void string_in_bulk(StringOperation operation);
     Value string_register(Gpr number) { return ir.zero_extend(ir.get(number), 8 * core.instruction.address_size); }

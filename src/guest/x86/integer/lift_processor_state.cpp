@@ -111,8 +111,8 @@ u64 identify(void* opaque, u64 level, u64 removed, u64, u64) {
 
 constexpr Helper save_components_helper{"save_components", save_components, Helper::Reach::Slots};
 constexpr Helper restore_components_helper{"restore_components", restore_components, Helper::Reach::Slots};
-constexpr Helper save_x87_helper{"save_x87", save_x87, Helper::Reach::PlainState};
-constexpr Helper restore_x87_helper{"restore_x87", restore_x87, Helper::Reach::PlainState};
+constexpr Helper save_x87_helper{"save_x87", save_x87, Helper::Reach::Slots};
+constexpr Helper restore_x87_helper{"restore_x87", restore_x87, Helper::Reach::Slots};
 constexpr Helper cpuid_helper{"cpuid", identify, Helper::Reach::Slots};
 
 enum class Direction : u8 { Save, Restore };

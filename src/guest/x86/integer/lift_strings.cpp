@@ -1,6 +1,7 @@
 // String instructions. One with a repeat prefix does part of its work and then branches to itself, so the registers
-// show its progress at any fault or signal. That part is one element, or many for a forward move or store.
+// show its progress at any fault or signal. That part is one element, or many for a move or a store.
 #include <algorithm>
+#include <cstdlib>
 
 #include "guest/x86/integer/integer_lifter.h"
 #include "support/access/guarded_access.h"
@@ -22,9 +23,18 @@ bool copy_guest(u64 to, u64 from, u64 bytes) {
     return try_copy(reinterpret_cast<void*>(to), reinterpret_cast<const void*>(from), bytes);
 }
 
+// One element at a time. Code that knows of the direction flag does that by itself.
+u64 go_backward(u64 count, u64 size, const auto& copy_at) {
+    u64 done = 0;
+    while (done < std::min(count, bulk_limit) && copy_at(-done * size)) ++done;
+    return done;
+}
+
 // These two give the number of elements that they finished before any fault. Each chunk either stays within its pages
 // or is one element, so it happens in full or not at all.
-u64 move_elements(void*, u64 to, u64 from, u64 count, u64 size) {
+u64 move_elements(void*, u64 to, u64 from, u64 count, u64 stride) {
+    const u64 size = std::abs(static_cast<i64>(stride));
+    if (size != stride) return go_backward(count, size, [&](u64 at) { return copy_guest(to + at, from + at, size); });
     const u64 total = std::min(count, bulk_limit) * size;
     // Where the two overlap, a chunk may read only what earlier chunks have finished writing.
     const u64 distance = to == from ? page_size : std::min(to - from, from - to);
@@ -38,13 +48,16 @@ u64 move_elements(void*, u64 to, u64 from, u64 count, u64 size) {
     return done >> std::countr_zero(size);
 }
 
-u64 store_elements(void*, u64 to, u64 value, u64 count, u64 size) {
+u64 store_elements(void*, u64 to, u64 value, u64 count, u64 stride) {
+    const u64 size = std::abs(static_cast<i64>(stride));
+    const auto store_one = [&](u64 at) { return try_copy(reinterpret_cast<void*>(to + at), &value, size); };
+    if (size != stride) return go_backward(count, size, store_one);
     const u64 total = std::min(count, bulk_limit) * size;
     for (u64 bits = 8 * size; bits < 64; bits *= 2) value = value << bits | (value & low_mask(bits));
     u64 done = 0;
     while (done < total) {
         const u64 chunk = std::max(size, align_down(std::min(total - done, rest_of_page(to + done)), size));
-        const bool stored = chunk == size ? try_copy(reinterpret_cast<void*>(to + done), &value, size)
+        const bool stored = chunk == size ? store_one(done)
                                           : try_fill(reinterpret_cast<void*>(to + done), value, chunk);
         if (!stored) break;
         done += chunk;
@@ -63,16 +76,31 @@ void IntegerLifter::advance(Gpr number, Value amount) {
     ir.set(number, core.instruction.address_size == 8 ? sum : ir.select(amount, sum, ir.get(number)));
 }
 
+// From one element to the next.
+Value IntegerLifter::string_stride() {
+    const i64 backward = -i64{size};
+    if (core.facts.heading == Heading::Unknown) return ir.select(ir.bit_and(control_flags(), rflag::direction), backward, size);
+    return ir.constant(core.facts.heading == Heading::Backward ? backward : size);
+}
+
 void IntegerLifter::string(StringOperation operation) {
     using enum StringOperation;
+    Facts& facts = core.facts;
+    if (core.has_context && facts.heading == Heading::Unknown) {
+        facts.heading = Heading::Backward;
+        core.start_over_if(ir.compare(Condition::AnyBits, control_flags(), rflag::direction), facts);
+        facts.heading = Heading::Forward;
+        return;
+    }
     const Instruction::Repeat repeat = core.instruction.repeat;
     if (repeat == Instruction::Repeat::None) return string_element(operation, ir.constant(1));
 
-    const bool is_plain = (core.mode & (mode_bit::backwards | mode_bit::checked)) == 0 && !ir.shows_accesses();
-    if ((operation == Move || operation == Store) && is_plain && core.instruction.address_size == 8) {
+    const bool is_watched = (core.mode & mode_bit::checked) != 0 || ir.shows_accesses();
+    const bool has_helper = (operation == Move || operation == Store) && core.instruction.address_size == 8;
+    if (has_helper && !is_watched && facts.heading != Heading::Backward) {
         string_in_bulk(operation);
     } else {
-        const Value count = ir.compare(Condition::NotEqual, string_register(rcx), 0);
+        const Value count = facts.is_repeating ? ir.constant(1) : ir.compare(Condition::NotEqual, string_register(rcx), 0);
         string_element(operation, count);
         advance(rcx, ir.neg(count));
     }
@@ -82,6 +110,7 @@ void IntegerLifter::string(StringOperation operation) {
         goes_on = ir.bit_and(goes_on, flags.condition(code));
     }
     branch_to(core.pc, goes_on);
+    if (core.has_context) core.flow.target_context = Facts{.heading = facts.heading, .is_repeating = true}.context();
 }
 
 // The count is 0 or 1.
@@ -102,7 +131,7 @@ void IntegerLifter::string_element(StringOperation operation, Value count) {
         const Value other = core.load(size, destination);
         flags.unless_zero(count, [&] { flags.set(FlagOperation::Compare, size, value, other); });
     }
-    const Value distance = ir.select(count, core.mode & mode_bit::backwards ? -i64{size} : size, 0);
+    const Value distance = ir.select(count, string_stride(), 0);
     if (uses_source) advance(rsi, distance);
     if (operation != Load) advance(rdi, distance);
 }
@@ -111,11 +140,12 @@ void IntegerLifter::string_in_bulk(StringOperation operation) {
     const bool moves = operation == StringOperation::Move;
     const Value source = moves ? ir.address_of(core.in_segment({ir.get(rsi)})) : ir.get(rax);
     const Value count = ir.get(rcx);
-    const Value done = ir.call_helper(moves ? move_helper : store_helper, {ir.get(rdi), source, count, size});
+    const Value stride = string_stride();
+    const Value done = ir.call_helper(moves ? move_helper : store_helper, {ir.get(rdi), source, count, stride});
     // A fault after some progress happens again in the next round, with none.
     ir.stop_if(ir.compare(Condition::Below, done, ir.compare(Condition::NotEqual, count, 0)),
                ir::StopReason::MemoryFault);
-    const Value distance = ir.mul(done, size);
+    const Value distance = ir.mul(done, stride);
     if (moves) advance(rsi, distance);
     advance(rdi, distance);
     ir.set(rcx, ir.sub(count, done));

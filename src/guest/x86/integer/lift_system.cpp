@@ -15,7 +15,6 @@ constexpr u16 privilege_bits = 3;
 constexpr u16 code_32_selector = 0x23;
 constexpr u16 processor_selector = 0x7b;  // Its limit is the processor number.
 constexpr u32 low_status_flags = rflag::status & 0xff;
-constexpr u32 mode_flags = rflag::checks | rflag::direction;
 
 u64 processor_number() {
     const Processor processor = current_processor();
@@ -68,9 +67,11 @@ Value IntegerLifter::merged_control_flags(Value image) {
 }
 
 void IntegerLifter::set_direction(bool backwards) {
-    if (backwards == ((core.mode & mode_bit::backwards) != 0)) return;
-    set_control_flags(ir.bit_xor(control_flags(), rflag::direction));
-    core.stop_after(ir::StopReason::Redispatch);
+    const Heading heading = backwards ? Heading::Backward : Heading::Forward;
+    if (core.facts.heading == heading) return;
+    core.facts.heading = heading;
+    const Value before = control_flags();
+    set_control_flags(backwards ? ir.bit_or(before, rflag::direction) : ir.bit_and(before, ~rflag::direction));
 }
 
 void IntegerLifter::load_flags() {
@@ -92,11 +93,11 @@ void IntegerLifter::pop_flags() {
     adjust_stack(size);
     flags.set_raw(ir.bit_and(image, rflag::status));
     set_control_flags(merged_control_flags(image));
+    core.facts.heading = Heading::Unknown;
     if (core.mode & mode_bit::checked) return core.stop_after(ir::StopReason::Redispatch);
-    const Value changes = ir.bit_xor(image, core.mode & mode_bit::backwards ? rflag::direction : 0);
     // This instruction is complete, so the stop belongs to the next.
     ir.set_origin(core.next_pc());
-    ir.stop_if(ir.compare(Condition::AnyBits, changes, mode_flags), ir::StopReason::Redispatch);
+    ir.stop_if(ir.compare(Condition::AnyBits, image, rflag::checks), ir::StopReason::Redispatch);
 }
 
 void IntegerLifter::system_call() {
@@ -211,7 +212,8 @@ void IntegerLifter::return_from_interrupt() {
     const Value control = merged_control_flags(image);
     const Value changes = ir.bit_xor(control, control_flags());
     set_control_flags(control);
-    core.restart_if(ir.compare(Condition::AnyBits, changes, mode_flags));
+    core.facts.heading = Heading::Unknown;
+    core.restart_if(ir.compare(Condition::AnyBits, changes, rflag::checks));
     flags.set_raw(ir.bit_and(image, rflag::status));
     ir.set(rsp, stack);
     transfer(Flow::Kind::Jump, target);

@@ -1,6 +1,6 @@
-// x87 instructions become their memory accesses and a call to the helpers of x87_unit.h.
-#include "guest/x86/lifter.h"
-#include "guest/x86/x87/x87_unit.h"
+// While the x87 is in the state, its instructions become their memory accesses and a call to the helpers of x87_unit.h.
+#include "guest/x86/x87/lift_x87.h"
+
 #include "guest/x86/x87/x87_words.h"
 
 namespace transom::guest::x86 {
@@ -11,6 +11,7 @@ using ir::Type;
 using ir::Value;
 using x87::Command;
 using x87::Data;
+using x87::Need;
 using x87::Operation;
 
 u64 load_control(void* state, u64 control, u64, u64, u64) {
@@ -26,13 +27,14 @@ u64 initialize(void* state, u64, u64, u64, u64) {
 
 constexpr Helper prepare_store_helper{"x87_prepare_store", x87::prepare_store, Helper::Reach::PlainState};
 constexpr Helper load_control_helper{"fldcw", load_control, Helper::Reach::PlainState};
-constexpr Helper initialize_helper{"fninit", initialize, Helper::Reach::PlainState};
+constexpr Helper initialize_helper{"fninit", initialize, Helper::Reach::Slots};
 
 std::optional<Command> find_command(ZydisMnemonic mnemonic) {
     switch (mnemonic) {
 #define X87(name, action, contents, count) \
     case ZYDIS_MNEMONIC_##name: return Command{.operation = Operation::action, .data = Data::contents, .pops = count};
 #include "guest/x86/x87/x87_instructions.inc"
+#include <algorithm>
 #undef X87
         default: return std::nullopt;
     }
@@ -50,14 +52,35 @@ void add_operands(Command& command, const Instruction& instruction) {
     (into_other ? command.destination : command.source) = instruction.modrm & 7;
 }
 
-Value move_condition(Lifter& lifter) {
-    using enum ConditionCode;
-    constexpr std::array codes{B, E, Be, P, Ae, Ne, A, Np};
-    return lifter.flags.condition(codes[(lifter.instruction.opcode & 1) << 2 | (lifter.instruction.modrm >> 3 & 3)]);
-}
-
-void note_operand(Lifter& lifter) {
-    lifter.ir.store_state(Type::I64, 8, offsetof(State, x87.last_operand), lifter.address_value());
+Need need_of(const Instruction& instruction) {
+    switch (instruction.mnemonic) {
+#define X87(name, ...) case ZYDIS_MNEMONIC_##name:
+#include "guest/x86/x87/x87_instructions.inc"
+#undef X87
+        return Need::Quickest;
+        case ZYDIS_MNEMONIC_FWAIT:
+        case ZYDIS_MNEMONIC_FLDCW:
+        case ZYDIS_MNEMONIC_FNSTSW:
+        case ZYDIS_MNEMONIC_FNCLEX: return Need::AnyPlace;
+        case ZYDIS_MNEMONIC_FNSTCW: return Need::Nothing;
+        case ZYDIS_MNEMONIC_EMMS:
+        case ZYDIS_MNEMONIC_FNINIT:
+        case ZYDIS_MNEMONIC_FNSTENV:
+        case ZYDIS_MNEMONIC_FLDENV:
+        case ZYDIS_MNEMONIC_FNSAVE:
+        case ZYDIS_MNEMONIC_FRSTOR:
+        case ZYDIS_MNEMONIC_FXSAVE:
+        case ZYDIS_MNEMONIC_FXSAVE64:
+        case ZYDIS_MNEMONIC_FXRSTOR:
+        case ZYDIS_MNEMONIC_FXRSTOR64:
+        case ZYDIS_MNEMONIC_XSAVE:
+        case ZYDIS_MNEMONIC_XSAVE64:
+        case ZYDIS_MNEMONIC_XRSTOR:
+        case ZYDIS_MNEMONIC_XRSTOR64: return Need::InState;
+        default: break;
+    }
+    const bool is_mmx = std::ranges::count(instruction.operands, Operand::Kind::Mmx, &Operand::kind) > 0;
+    return is_mmx ? Need::InState : Need::SseFlags;
 }
 
 void store(Lifter& lifter, Command command) {
@@ -71,7 +94,6 @@ void store(Lifter& lifter, Command command) {
     }
     lifter.store(std::min<u8>(command.size, 8), lifter.address(),
                  ir.load_state(Type::I64, 8, offsetof(State, x87.outgoing.significand)));
-    note_operand(lifter);
     const Value words = ir.load_state(Type::I64, sizeof(X87Words), offsetof(State, x87.outgoing_words));
     ir.store_state(Type::I64, sizeof(X87Words), offsetof(State, x87.words), words);
 }
@@ -80,17 +102,18 @@ void execute(Lifter& lifter, Command command) {
     const Operation operation = command.operation;
     ir::Operand low = 0, high = 0;
     if (command.data != Data::None) {
-        if (operation == Operation::Store || operation == Operation::StoreTruncated) return store(lifter, command);
+        if (stores(operation)) return store(lifter, command);
         low = lifter.load(std::min<u8>(command.size, 8), lifter.address());
         if (command.size > 8) high = lifter.load(2, lifter.address(8));
-        note_operand(lifter);
     }
-    if (operation == Operation::MoveIf) low = move_condition(lifter);
+    if (operation == Operation::MoveIf) low = x87::move_condition(lifter);
     const Value result = lifter.ir.call_helper(helper_for(command), {std::bit_cast<u64>(command), low, high});
-    if (operation == Operation::Relate || operation == Operation::RelateQuietly) lifter.flags.set_raw(result);
+    if (sets_flags(operation)) lifter.flags.set_raw(result);
 }
 
 bool lift_control(Lifter& lifter) {
+    if (x87::is_on_host(lifter) && x87::control_host(lifter)) return true;
+    if (lifter.facts.x87 == X87Fact::InDoubles && x87::control_doubles(lifter)) return true;
     ir::Builder& ir = lifter.ir;
     const auto word = [&](unsigned offset) { return ir.load_state(Type::I64, 2, offset); };
     switch (lifter.instruction.mnemonic) {
@@ -123,21 +146,47 @@ bool lift_control(Lifter& lifter) {
 
 }  // namespace
 
+Value x87::move_condition(Lifter& lifter) {
+    using enum ConditionCode;
+    constexpr std::array codes{B, E, Be, P, Ae, Ne, A, Np};
+    return lifter.flags.condition(codes[(lifter.instruction.opcode & 1) << 2 | (lifter.instruction.modrm >> 3 & 3)]);
+}
+
+std::optional<Command> x87::command_of(const Instruction& instruction) {
+    std::optional<Command> command = find_command(instruction.mnemonic);
+    if (command) add_operands(*command, instruction);
+    return command;
+}
+
 void raise_pending_x87_error(Lifter& lifter) {
-    const Value word = lifter.ir.load_state(Type::I64, 2, offsetof(State, x87.words.status));
-    lifter.raise_if(lifter.ir.bit_and(word, x87::status::pending), Vector::X87Error);
+    ir::Builder& ir = lifter.ir;
+    if (lifter.facts.x87 == X87Fact::OnHost || lifter.facts.x87 == X87Fact::InDoubles) return;
+    const Value word = x87::is_on_host(lifter) ? ir.emit(ir::Op::x87_status, Type::I64) : ir.load_state(Type::I64, 2, offsetof(State, x87.words.status));
+    lifter.raise_if(ir.bit_and(word, x87::status::pending), Vector::X87Error);
+}
+
+bool prepare_x87(Lifter& lifter) {
+    if (!lifter.has_context) return false;
+    const Need need = need_of(lifter.instruction);
+    return lifter.ir.host().x87 ? x87::prepare_on_host(lifter, need) : x87::prepare_doubles(lifter, need);
 }
 
 bool lift_x87(Lifter& lifter) {
-    std::optional<Command> command = find_command(lifter.instruction.mnemonic);
-    if (!command) return lift_control(lifter);
-    add_operands(*command, lifter.instruction);
-    raise_pending_x87_error(lifter);
-    execute(lifter, *command);
+    ir::Builder& ir = lifter.ir;
     const Instruction& instruction = lifter.instruction;
-    lifter.ir.store_state(Type::I64, 2, offsetof(State, x87.last_opcode),
-                          (instruction.opcode & 7) << 8 | instruction.modrm);
-    lifter.ir.store_state(Type::I64, 8, offsetof(State, x87.last_instruction), lifter.ir.address(lifter.pc));
+    const std::optional<Command> command = x87::command_of(instruction);
+    if (!command) return lift_control(lifter);
+    raise_pending_x87_error(lifter);
+    if (x87::is_on_host(lifter)) {
+        x87::execute_on_host(lifter, *command);
+    } else if (lifter.facts.x87 == X87Fact::InDoubles) {
+        x87::execute_in_doubles(lifter, *command);
+    } else {
+        execute(lifter, *command);
+    }
+    if (command->data != Data::None) ir.set(slot::x87_last_operand, lifter.address_value());
+    ir.set(slot::x87_last_opcode, (instruction.opcode & 7) << 8 | instruction.modrm);
+    ir.set(slot::x87_last_instruction, ir.address(lifter.pc));
     return true;
 }
 

@@ -23,13 +23,24 @@ constexpr u16 c3 = 0x4000;
 constexpr unsigned top_shift = 11;
 }  // namespace status
 
+// The fields of the control word above the masks.
+namespace control {
+constexpr u16 precision = 0x300;
+constexpr u16 single_precision = 0;
+constexpr u16 double_precision = 0x200;
+constexpr u16 full_precision = 0x100;  // Either value that has this bit.
+constexpr u16 rounding = 0xc00;
+constexpr u16 toward_zero = 0xc00;
+}  // namespace control
+
 constexpr u16 initial_control = 0x37f;
+constexpr u16 writable_control = 0x1f3f;
+constexpr u16 fixed_control = 0x40;
 
 constexpr u16 status_word(const X87State& unit) { return unit.words.status | unit.words.top << status::top_shift; }
 
 constexpr void load_words(X87State& unit, u16 control, u16 word) {
-    constexpr u16 writable = 0x1f3f, always_set = 0x40;
-    unit.control = (control & writable) | always_set;
+    unit.control = (control & writable_control) | fixed_control;
     unit.words.top = word >> status::top_shift & 7;
     unit.words.status = word & ~(status::pending | 7 << status::top_shift);
     if (word & ~control & status::exceptions) unit.words.status |= status::pending;

@@ -8,7 +8,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   return()
 endif()
 
-add_executable(x86_64_differential batch.cpp case_builder.cpp comparison.cpp differential.cpp generator.cpp)
+add_executable(x86_64_differential batch.cpp case_builder.cpp comparison.cpp differential.cpp generator.cpp
+               x87_statements.cpp)
 target_compile_options(x86_64_differential PRIVATE -O1)
 target_compile_definitions(x86_64_differential PRIVATE TRANSOM_PATH="$<TARGET_FILE:transom>"
                            RUNNER_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/x86_64_runner")

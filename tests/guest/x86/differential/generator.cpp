@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "case_builder.h"
+#include "x87_statements.h"
 
 #define M(name) ZYDIS_MNEMONIC_##name
 
@@ -20,11 +21,14 @@ public:
           repertoire_(repertoire),
           builder_(random, placement, false),
           family_(repertoire.pick_family(random)),
+          has_statements_(family_ == Family::X87 && random.one_in(2)),
           remaining_(random.between(2, random.pick({4, 12, 40}))) {}
 
     Case write() {
         while (remaining_ > 0) item();
-        return builder_.finish();
+        Case made = builder_.finish();
+        if (has_statements_) made.preparations.emplace_back(make_x87_ordinary);
+        return made;
     }
 
 private:
@@ -47,6 +51,10 @@ private:
 
     void instruction() {
         --remaining_;
+        if (has_statements_ && !random_.one_in(5)) {
+ remaining_ -= 3;  // It has several instructions.
+ return write_x87_statement(random_, builder_);
+ }
         const Family family = random_.one_in(4) ? repertoire_.pick_family(random_) : family_;
         for (unsigned attempt = 0; attempt < 20; ++attempt)
             if (builder_.add(repertoire_.pick(random_, family).vary(random_))) return;
@@ -114,6 +122,7 @@ private:
     const Repertoire& repertoire_;
     CaseBuilder builder_;
     const Family family_;
+    const bool has_statements_;
     int remaining_;
     unsigned depth_ = 0;
 };

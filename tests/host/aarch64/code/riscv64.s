@@ -27,7 +27,7 @@
 #> L1:  b exit to guest +0xc
 #> L2:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -38,7 +38,8 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldrsw x0, [x2]
 #>      add x2, x2, #4
@@ -52,7 +53,8 @@
 
 #= indexing by an unsigned int
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      mov w9, w5
 #>      add x0, x2, x9, lsl #2
@@ -70,7 +72,8 @@
 
 #= 32-bit hashing with a rotation
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldrb w9, [x2]
 #>      add x2, x2, #1
@@ -88,7 +91,8 @@
 
 #= bit manipulation
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ubfm w9, w7, #0, #7
 #>      add x0, x2, x9, lsl #3
@@ -107,7 +111,8 @@
 
 #= a short branch that goes both ways
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      and w0, w7, #0x1
 #>      add x9, x5, #5
@@ -121,7 +126,8 @@
 
 #= constants and a global variable
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      movz w0, #22136
 #>      movk w0, #4660, lsl #16
@@ -143,7 +149,8 @@
 
 #= division
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      cmp w4, #0
 #>      sdiv w1, w7, w4
@@ -160,11 +167,12 @@
 
 #= registers that are not pinned
 #> hot region at snippet + 0x0
-#>      str x18, [x29, #3016]
-#>      str x6, [x29, #3024]
-#>      ldr x18, [x29, #3208]
-#>      ldr x6, [x29, #3248]
-#> L0:  ldrb w16, [x29, #2990]
+#>      str x18, [x29, #5640]
+#>      str x6, [x29, #5648]
+#>      ldr x18, [x29, #5832]
+#>      ldr x6, [x29, #5872]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      add x27, x27, x28
 #>      eor x28, x28, x18
@@ -172,10 +180,10 @@
 #>      add x6, x6, x27
 #>      sub x7, x7, #1
 #>      cbnz x7, L0
-#>      str x18, [x29, #3208]
-#>      ldr x18, [x29, #3016]
-#>      str x6, [x29, #3248]
-#>      ldr x6, [x29, #3024]
+#>      str x18, [x29, #5832]
+#>      ldr x18, [x29, #5640]
+#>      str x6, [x29, #5872]
+#>      ldr x6, [x29, #5648]
 #>      b exit to guest +0x10
 #> L2:  adr x16, L1
 #>      b runtime
@@ -189,14 +197,15 @@
 #>      ret
 #> L0:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
 #> hot region at snippet + 0x2
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldr x18, L3
 #>      add x5, x5, #7
@@ -211,7 +220,7 @@
 #> hot region at snippet + 0x22
 #>      ldr x9, L3
 #>      ldr x9, [x9]
-#>      str x9, [x29, #3232]
+#>      str x9, [x29, #5856]
 #>      ldr x25, L2
 #>      ldr x10, L2
 #>      cmp x9, x10
@@ -222,7 +231,7 @@
 #>      b.ne L1
 #>      ret
 #> L0:  mov x15, x9
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -230,7 +239,7 @@
 #>      br x16
 #> L1:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -239,9 +248,10 @@
 #> L2:  literal guest
 #> L3:  literal guest
 #> hot region at snippet + 0x12
-#>      str x6, [x29, #3024]
-#>      ldr x6, [x29, #3232]
-#> L0:  ldrb w16, [x29, #2990]
+#>      str x6, [x29, #5648]
+#>      ldr x6, [x29, #5856]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L3
 #>      ldr x18, L4
 #>      ldr x6, L6
@@ -253,13 +263,13 @@
 #>      add x5, x5, #7
 #>      sub x7, x7, #1
 #>      cbnz x7, L0
-#>      str x6, [x29, #3232]
-#>      ldr x6, [x29, #3024]
+#>      str x6, [x29, #5856]
+#>      ldr x6, [x29, #5648]
 #>      b exit to guest +0xc
-#> L2:  str x6, [x29, #3232]
+#> L2:  str x6, [x29, #5856]
 #>      mov x15, x6
-#>      ldr x6, [x29, #3024]
-#>      ldr x17, [x29, #2992]
+#>      ldr x6, [x29, #5648]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -273,7 +283,8 @@
 
 #= recursion
 #> hot region at snippet + 0x2
-#>      ldrb w16, [x29, #2990]
+#>      add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L0:  cbnz w16, L4
 #>      sub x6, x6, #32
 #>      str x18, [x6, #24]
@@ -302,7 +313,7 @@
 #>      ret
 #> L3:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -319,7 +330,7 @@
 #>      ldrsw x0, [x3, x9, lsl #2]
 #>      add x0, x0, x3
 #>      mov x15, x0
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -333,7 +344,7 @@
 #>      ldrsw x0, [x3, x9, lsl #2]
 #>      add x0, x0, x3
 #>      mov x15, x0
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -348,7 +359,7 @@
 #>      ldrsw x0, [x3, x9, lsl #2]
 #>      add x0, x0, x3
 #>      mov x15, x0
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -372,19 +383,20 @@
 #>      orr v16.16b, v0.16b, v0.16b
 #> L3:  movz w16, #819
 #>      movk w16, #1031, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str d0, [x29, #2832]
-#>      str d5, [x29, #2848]
-#>      str d1, [x29, #2864]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str d0, [x29, #5456]
+#>      str d5, [x29, #5472]
+#>      str d1, [x29, #5488]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr d1, [x29, #2832]
+#>      ldr d1, [x29, #5456]
 #>      str d16, [x2]
 #>      add x2, x2, #8
 #>      sub x7, x7, #1
 #>      cbz x7, L11
-#> L4:  ldrb w16, [x29, #2990]
+#> L4:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L5:  cbnz w16, L21
 #>      ldr d0, [x2]
 #>      fmov x16, d0
@@ -400,14 +412,14 @@
 #>      orr v16.16b, v0.16b, v0.16b
 #> L9:  movz w16, #819
 #>      movk w16, #1031, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str d0, [x29, #2832]
-#>      str d5, [x29, #2848]
-#>      str d1, [x29, #2864]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str d0, [x29, #5456]
+#>      str d5, [x29, #5472]
+#>      str d1, [x29, #5488]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr d1, [x29, #2832]
+#>      ldr d1, [x29, #5456]
 #>      str d16, [x2]
 #>      add x2, x2, #8
 #>      sub x7, x7, #1
@@ -424,13 +436,13 @@
 #>      cbz x16, L1
 #> L14: movz w16, #816
 #>      movk w16, #1047, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str d0, [x29, #2832]
-#>      str d3, [x29, #2848]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str d0, [x29, #5456]
+#>      str d3, [x29, #5472]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr d0, [x29, #2832]
+#>      ldr d0, [x29, #5456]
 #>      b L2
 #> L15: ldr q16, L22
 #>      b L3
@@ -441,13 +453,13 @@
 #>      cbz x16, L7
 #> L18: movz w16, #816
 #>      movk w16, #1047, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str d0, [x29, #2832]
-#>      str d3, [x29, #2848]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str d0, [x29, #5456]
+#>      str d3, [x29, #5472]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr d0, [x29, #2832]
+#>      ldr d0, [x29, #5456]
 #>      b L8
 #> L19: ldr q16, L22
 #>      b L9
@@ -478,7 +490,8 @@
 #>      str s16, [x2]
 #>      sub x7, x7, #1
 #>      cbz x7, L13
-#> L2:  ldrb w16, [x29, #2990]
+#> L2:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L3:  cbnz w16, L23
 #>      ldr s0, [x2]
 #>      fadd s0, s0, s3
@@ -533,23 +546,23 @@
 #>      b L0
 #> L16: movz w16, #571
 #>      movk w16, #1025, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str s0, [x29, #2832]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str s0, [x29, #5456]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr x1, [x29, #2832]
+#>      ldr x1, [x29, #5456]
 #>      b L1
 #> L17: ldr q16, L24
 #>      b L4
 #> L18: movz w16, #571
 #>      movk w16, #1025, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str s0, [x29, #2832]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str s0, [x29, #5456]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr x1, [x29, #2832]
+#>      ldr x1, [x29, #5456]
 #>      b L5
 #> L19: ldr q0, L24
 #>      b L6
@@ -565,24 +578,25 @@
 
 #= compare and swap
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L5
 #>      tst x2, #0x3
 #> L2:  b.ne L6
 #>      ldr w0, [x2]
 #>      dmb ishld
-#>      str x2, [x29, #3544]
-#>      str x0, [x29, #3552]
+#>      str x2, [x29, #6168]
+#>      str x0, [x29, #6176]
 #>      sbfm x0, x0, #0, #31
 #>      add w1, w0, #1
 #>      sbfm x1, x1, #0, #31
 #>      tst x2, #0x3
 #> L3:  b.ne L7
-#>      ldr x9, [x29, #3544]
-#>      str xzr, [x29, #3544]
+#>      ldr x9, [x29, #6168]
+#>      str xzr, [x29, #6168]
 #>      cmp x2, x9
 #>      b.ne L4
-#>      ldr w9, [x29, #3552]
+#>      ldr w9, [x29, #6176]
 #>      mov x16, x9
 #>      dmb ish
 #>      casal w16, w1, [x2]

@@ -30,7 +30,7 @@
 #>      ret
 #> L1:  b exit to guest +0xc
 #> L2:  sub sp, sp, #16
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -41,7 +41,8 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldr w9, [x4, x3, lsl #2]
 #>      add w0, w0, w9
@@ -56,26 +57,44 @@
 
 #= counting bytes
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
-#> L1:  cbnz w16, L2
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
+#> L1:  cbnz w16, L5
 #>      ldrb w0, [x4, x3]
 #>      add x16, x4, x0, lsl #2
 #>      ldr w9, [x16, #8192]
 #>      add w9, w9, #1
 #>      add x16, x4, x0, lsl #2
-#>      str w9, [x16, #8192]
+#>      add x16, x16, #2, lsl #12
+#>      mov x10, x16
+#>      add x11, x10, #4
+#>      tst w11, #0xffc
+#>      b.ne L4
+#>      add x17, x10, #0
+#> L2:  ldxrb w16, [x17]
+#>      stlxrb w30, w16, [x17]
+#>      cbnz w30, L2
+#>      sub x11, x11, #1
+#>      and x11, x11, #0xfffffffffffff000
+#>      cmp x11, x17
+#>      csel x11, x11, x17, hi
+#> L3:  ldxrb w16, [x11]
+#>      stlxrb w30, w16, [x11]
+#>      cbnz w30, L3
+#> L4:  str w9, [x10]
 #>      sub w3, w3, #1
 #>      cbnz w3, L0
 #>      movz w25, #41984
 #>      movk w25, #1, lsl #16
 #>      mov x26, x3
 #>      b exit to guest +0x11
-#> L2:  adr x16, L1
+#> L5:  adr x16, L1
 #>      b runtime
 
 #= conditional move and set
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldr w0, [x4, x3, lsl #2]
 #>      mov x9, x5
@@ -94,7 +113,8 @@
 
 #= a chain of carries
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldr x9, [x4]
 #>      add x0, x0, x9
@@ -121,7 +141,8 @@
 #>      sub w3, w3, #1
 #>      mov x26, x3
 #>      cbz w3, L2
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L3
 #>      lsl w0, w3, w6
 #>      extr w5, w5, w5, #19
@@ -140,7 +161,8 @@
 
 #= division
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L5
 #> L2:  cbz w6, L6
 #>      cmp w6, #0
@@ -171,7 +193,8 @@
 
 #= a call of a leaf
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L3
 #>      ldr x9, L4
 #>      stur x9, [x1, #-8]
@@ -187,7 +210,7 @@
 #>      cbnz w3, L0
 #>      b exit to guest +0xa
 #> L2:  mov x15, x9
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -212,14 +235,14 @@
 #>      b.ne L1
 #>      ret
 #> L0:  mov x15, x9
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
 #> L1:  sub sp, sp, #16
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -228,7 +251,8 @@
 #> L2:  literal guest
 #> L3:  literal guest
 #> hot region at snippet + 0xe
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L4
 #>      ldr x9, L5
 #>      stur x9, [x1, #-8]
@@ -251,14 +275,14 @@
 #> L2:  sub x11, x1, #8
 #>      mov x1, x11
 #>      mov x15, x9
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
 #> L3:  mov x15, x9
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -272,7 +296,8 @@
 
 #= recursion
 #> hot region at snippet + 0x5
-#>      ldrb w16, [x29, #2990]
+#>      add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L0:  cbnz w16, L4
 #>      stur x3, [x1, #-8]
 #>      mov x9, x1
@@ -305,7 +330,7 @@
 #>      b.ne L3
 #>      ret
 #> L3:  sub sp, sp, #16
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -325,7 +350,7 @@
 #>      mov x27, x2
 #>      movz w25, #11776
 #>      mov x15, x26
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -342,7 +367,7 @@
 #>      mov x27, x2
 #>      movz w25, #11776
 #>      mov x15, x26
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -363,7 +388,7 @@
 #>      mov x27, x2
 #>      movz w25, #11776
 #>      mov x15, x26
-#>      ldr x17, [x29, #2992]
+#>      ldr x17, [x29, #5616]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -376,7 +401,8 @@
 
 #= double-precision arithmetic and a comparison
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L27
 #>      ldr d1, [x4, x3, lsl #3]
 #>      fmov d1, d1
@@ -430,34 +456,34 @@
 #>      b L17
 #> L16: add x16, x16, x16
 #>      cbz x16, L3
-#> L17: movz w16, #1146
+#> L17: movz w16, #1176
 #>      movk w16, #1295, lsl #16
-#>      str x16, [x29, #2896]
+#>      str x16, [x29, #5520]
 #>      movz w16, #48
-#>      str x16, [x29, #2920]
-#>      str q1, [x29, #2832]
-#>      str q1, [x29, #2848]
-#>      str q0, [x29, #2864]
+#>      str x16, [x29, #5544]
+#>      str q1, [x29, #5456]
+#>      str q1, [x29, #5472]
+#>      str q0, [x29, #5488]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q1, [x29, #2832]
+#>      ldr q1, [x29, #5456]
 #>      b L4
 #> L18: add x16, x16, x16
 #>      cbz x16, L5
 #>      b L20
 #> L19: add x16, x16, x16
 #>      cbz x16, L6
-#> L20: movz w16, #1146
+#> L20: movz w16, #1176
 #>      movk w16, #1295, lsl #16
-#>      str x16, [x29, #2896]
+#>      str x16, [x29, #5520]
 #>      movz w16, #46
-#>      str x16, [x29, #2920]
-#>      str q2, [x29, #2832]
-#>      str q2, [x29, #2848]
-#>      str q1, [x29, #2864]
+#>      str x16, [x29, #5544]
+#>      str q2, [x29, #5456]
+#>      str q2, [x29, #5472]
+#>      str q1, [x29, #5488]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q2, [x29, #2832]
+#>      ldr q2, [x29, #5456]
 #>      b L7
 #> L21: add x16, x16, x16
 #>      cbz x16, L8
@@ -466,13 +492,13 @@
 #>      cbz x16, L9
 #> L23: movz w16, #826
 #>      movk w16, #1327, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str q1, [x29, #2832]
-#>      str q0, [x29, #2848]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str q1, [x29, #5456]
+#>      str q0, [x29, #5472]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr x16, [x29, #2832]
+#>      ldr x16, [x29, #5456]
 #>      ubfm w17, w16, #0, #0
 #>      orr w17, w17, w16, lsr #5
 #>      ubfm w17, w17, #30, #29
@@ -488,13 +514,13 @@
 #>      cbz x16, L13
 #> L26: movz w16, #826
 #>      movk w16, #1039, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str q1, [x29, #2832]
-#>      str q0, [x29, #2848]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str q1, [x29, #5456]
+#>      str q0, [x29, #5472]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr x16, [x29, #2832]
+#>      ldr x16, [x29, #5456]
 #>      ubfm w17, w16, #0, #0
 #>      orr w17, w17, w16, lsr #5
 #>      ubfm w17, w17, #30, #29
@@ -508,7 +534,8 @@
 
 #= searching with SSE2
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L3
 #>      tst w4, #0xf
 #> L2:  b.ne L4
@@ -535,15 +562,16 @@
 
 #= AVX2 and fused multiplication
 #> hot region at snippet + 0x0
-#>      str q0, [x29, #3200]
-#>      str q5, [x29, #3280]
-#>      str q6, [x29, #3296]
-#>      str q7, [x29, #3312]
-#>      ldr q6, [x29, #3472]
-#>      ldr q0, [x29, #3488]
-#>      ldr q7, [x29, #3504]
-#>      ldr q5, [x29, #3520]
-#> L0:  ldrb w16, [x29, #2990]
+#>      str q0, [x29, #5824]
+#>      str q5, [x29, #5984]
+#>      str q6, [x29, #6016]
+#>      str q7, [x29, #6048]
+#>      ldr q6, [x29, #6352]
+#>      ldr q0, [x29, #6368]
+#>      ldr q7, [x29, #6384]
+#>      ldr q5, [x29, #6400]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L6
 #>      ldr q16, [x4]
 #>      ldr q6, [x4, #16]
@@ -600,36 +628,36 @@
 #>      movz w25, #41984
 #>      movk w25, #1, lsl #16
 #>      mov x26, x3
-#>      str q6, [x29, #3472]
-#>      ldr q6, [x29, #3296]
-#>      str q0, [x29, #3488]
-#>      ldr q0, [x29, #3200]
-#>      str q7, [x29, #3504]
-#>      ldr q7, [x29, #3312]
-#>      str q5, [x29, #3520]
-#>      ldr q5, [x29, #3280]
+#>      str q6, [x29, #6352]
+#>      ldr q6, [x29, #6016]
+#>      str q0, [x29, #6368]
+#>      ldr q0, [x29, #5824]
+#>      str q7, [x29, #6384]
+#>      ldr q7, [x29, #6048]
+#>      str q5, [x29, #6400]
+#>      ldr q5, [x29, #5984]
 #>      b exit to guest +0x16
 #> L4:  movz w16, #1075
 #>      movk w16, #1039, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str q1, [x29, #2832]
-#>      str q3, [x29, #2848]
-#>      str q2, [x29, #2864]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str q1, [x29, #5456]
+#>      str q3, [x29, #5472]
+#>      str q2, [x29, #5488]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q2, [x29, #2832]
+#>      ldr q2, [x29, #5456]
 #>      b L2
 #> L5:  movz w16, #1075
 #>      movk w16, #1039, lsl #16
-#>      str x16, [x29, #2896]
-#>      str xzr, [x29, #2920]
-#>      str q6, [x29, #2832]
-#>      str q7, [x29, #2848]
-#>      str q0, [x29, #2864]
+#>      str x16, [x29, #5520]
+#>      str xzr, [x29, #5544]
+#>      str q6, [x29, #5456]
+#>      str q7, [x29, #5472]
+#>      str q0, [x29, #5488]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q0, [x29, #2832]
+#>      ldr q0, [x29, #5456]
 #>      b L3
 #> L6:  adr x16, L1
 #>      b runtime
@@ -638,7 +666,8 @@
 
 #= locked instructions
 #> hot region at snippet + 0x0
-#> L0:  ldrb w16, [x29, #2990]
+#> L0:  add x16, x29, #1, lsl #12
+#>      ldrb w16, [x16, #1518]
 #> L1:  cbnz w16, L2
 #>      ldaddal w5, w5, [x4]
 #>      mov w5, w5

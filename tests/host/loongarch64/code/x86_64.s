@@ -76,14 +76,25 @@
 #>      st.d $r10, $r27, 520
 #>      st.d $r6, $r27, 528
 #> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L1
+#>      bne $r31, $r0, L2
 #>      ldx.bu $r4, $r8, $r7
 #>      lu12i.w $r30, 2
 #>      add.d $r30, $r30, $r8
 #>      alsl.d $r30, $r4, $r30, 2
 #>      ld.w $r6, $r30, 0
 #>      addi.w $r6, $r6, 1
-#>      st.w $r6, $r30, 0
+#>      addi.d $r31, $r30, 3
+#>      andi $r1, $r31, 2044
+#>      bne $r1, $r0, L1
+#>      addi.d $r1, $r31, 1
+#>      andi $r1, $r1, 3
+#>      beq $r1, $r0, L1
+#>      ld.b $r1, $r30, 0
+#>      st.b $r1, $r30, 0
+#>      andi $r1, $r31, 3
+#>      sub.d $r31, $r31, $r1
+#>      amor_db.w $r1, $r0, $r31
+#> L1:  st.w $r6, $r30, 0
 #>      addi.w $r6, $r7, -1
 #>      bstrpick.d $r7, $r6, 31, 0
 #>      bne $r6, $r0, L0
@@ -93,7 +104,7 @@
 #>      ld.d $r10, $r27, 520
 #>      ld.d $r6, $r27, 528
 #>      exit to guest +0x11
-#> L1:  pcaddu12i $r31, here
+#> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -543,8 +554,8 @@
 #> hot region at snippet + 0x0
 #>      st.d $r4, $r27, 512
 #>      st.d $r10, $r27, 520
-#>      vst $vr3, $r27, 752
-#>      vst $vr4, $r27, 768
+#>      vst $vr3, $r27, 800
+#>      vst $vr4, $r27, 832
 #> L0:  ld.bu $r31, $r27, 494
 #>      bne $r31, $r0, L13
 #>      alsl.d $r30, $r7, $r8, 3
@@ -601,8 +612,8 @@
 #>      addi.d $r25, $r7, 0
 #>      ld.d $r4, $r27, 512
 #>      ld.d $r10, $r27, 520
-#>      vld $vr3, $r27, 752
-#>      vld $vr4, $r27, 768
+#>      vld $vr3, $r27, 800
+#>      vld $vr4, $r27, 832
 #>      exit to guest +0x18
 #> L6:  fclass.d $f31, $f1
 #>      movfr2gr.s $r1, $f31
@@ -621,11 +632,11 @@
 #>      addi.d $r24, $r0, 0
 #>      addi.d $r25, $r4, 0
 #>      ld.d $r4, $r27, 512
-#>      vld $vr3, $r27, 752
-#>      vld $vr4, $r27, 768
+#>      vld $vr3, $r27, 800
+#>      vld $vr4, $r27, 832
 #>      exit to guest +0x18
 #> L8:  lu12i.w $r31, 20720
-#>      addi.w $r31, $r31, 1146
+#>      addi.w $r31, $r31, 1176
 #>      st.d $r31, $r27, 400
 #>      addi.d $r31, $r0, 48
 #>      st.d $r31, $r27, 424
@@ -638,7 +649,7 @@
 #>      vld $vr1, $r27, 336
 #>      b L2
 #> L9:  lu12i.w $r31, 20720
-#>      addi.w $r31, $r31, 1146
+#>      addi.w $r31, $r31, 1176
 #>      st.d $r31, $r27, 400
 #>      addi.d $r31, $r0, 46
 #>      st.d $r31, $r27, 424
@@ -692,8 +703,8 @@
 #> hot region at snippet + 0x0
 #>      st.d $r10, $r27, 520
 #>      st.d $r6, $r27, 528
-#>      vst $vr2, $r27, 736
-#>      vst $vr3, $r27, 752
+#>      vst $vr2, $r27, 768
+#>      vst $vr3, $r27, 800
 #> L0:  ld.bu $r31, $r27, 494
 #>      bne $r31, $r0, L1
 #>      andi $r31, $r8, 15
@@ -711,8 +722,8 @@
 #>      addi.d $r25, $r7, 0
 #>      ld.d $r10, $r27, 520
 #>      ld.d $r6, $r27, 528
-#>      vld $vr2, $r27, 736
-#>      vld $vr3, $r27, 752
+#>      vld $vr2, $r27, 768
+#>      vld $vr3, $r27, 800
 #>      exit to guest +0x15
 #> L1:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -728,15 +739,15 @@
 #>      st.d $r4, $r27, 512
 #>      st.d $r10, $r27, 520
 #>      vst $vr0, $r27, 704
-#>      vst $vr5, $r27, 784
-#>      vst $vr6, $r27, 800
-#>      vst $vr7, $r27, 816
-#>      vst $vr8, $r27, 832
-#>      vst $vr9, $r27, 848
-#>      vld $vr6, $r27, 976
-#>      vld $vr0, $r27, 992
-#>      vld $vr7, $r27, 1008
-#>      vld $vr5, $r27, 1024
+#>      vst $vr5, $r27, 864
+#>      vst $vr6, $r27, 896
+#>      vst $vr7, $r27, 928
+#>      vst $vr8, $r27, 960
+#>      vst $vr9, $r27, 992
+#>      vld $vr6, $r27, 1232
+#>      vld $vr0, $r27, 1248
+#>      vld $vr7, $r27, 1264
+#>      vld $vr5, $r27, 1280
 #> L0:  ld.bu $r31, $r27, 494
 #>      bne $r31, $r0, L13
 #>      vld $vr8, $r8, 0
@@ -937,16 +948,16 @@
 #>      addi.d $r25, $r7, 0
 #>      ld.d $r4, $r27, 512
 #>      ld.d $r10, $r27, 520
-#>      vld $vr8, $r27, 832
-#>      vld $vr9, $r27, 848
-#>      vst $vr6, $r27, 976
-#>      vld $vr6, $r27, 800
-#>      vst $vr0, $r27, 992
+#>      vld $vr8, $r27, 960
+#>      vld $vr9, $r27, 992
+#>      vst $vr6, $r27, 1232
+#>      vld $vr6, $r27, 896
+#>      vst $vr0, $r27, 1248
 #>      vld $vr0, $r27, 704
-#>      vst $vr7, $r27, 1008
-#>      vld $vr7, $r27, 816
-#>      vst $vr5, $r27, 1024
-#>      vld $vr5, $r27, 784
+#>      vst $vr7, $r27, 1264
+#>      vld $vr7, $r27, 928
+#>      vst $vr5, $r27, 1280
+#>      vld $vr5, $r27, 864
 #>      exit to guest +0x16
 #> L11: lu12i.w $r31, 16624
 #>      addi.w $r31, $r31, 1075

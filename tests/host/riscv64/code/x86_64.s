@@ -76,7 +76,7 @@
 #>      sd x14, 520(x27)
 #>      sd x10, 528(x27)
 #> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L1
+#>      bne x31, x0, L2
 #>      add x30, x12, x11
 #>      lbu x8, 0(x30)
 #>      lui x30, 2
@@ -84,7 +84,18 @@
 #>      sh2add x30, x8, x30
 #>      lw x5, 0(x30)
 #>      c.addiw x5, 1
-#>      sw x5, 0(x30)
+#>      addi x31, x30, 3
+#>      andi x1, x31, 2044
+#>      bne x1, x0, L1
+#>      addi x1, x31, 1
+#>      andi x1, x1, 3
+#>      beq x1, x0, L1
+#>      lb x1, 0(x30)
+#>      sb x1, 0(x30)
+#>      andi x1, x31, 3
+#>      sub x31, x31, x1
+#>      amoor.w.aqrl x1, x0, (x31)
+#> L1:  sw x5, 0(x30)
 #>      addiw x5, x11, -1
 #>      add.uw x11, x5, x0
 #>      bne x5, x0, L0
@@ -94,7 +105,7 @@
 #>      ld x14, 520(x27)
 #>      ld x10, 528(x27)
 #>      exit to guest +0x11
-#> L1:  auipc x31, here
+#> L2:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -516,10 +527,10 @@
 #> hot region at snippet + 0x0
 #>      sd x8, 512(x27)
 #>      sd x14, 520(x27)
-#>      fsd f3, 752(x27)
-#>      fsd f17, 760(x27)
-#>      fsd f4, 768(x27)
-#>      fsd f18, 776(x27)
+#>      fsd f3, 800(x27)
+#>      fsd f17, 808(x27)
+#>      fsd f4, 832(x27)
+#>      fsd f18, 840(x27)
 #> L0:  lbu x31, 494(x27)
 #>      bne x31, x0, L13
 #>      sh3add x30, x11, x12
@@ -565,10 +576,10 @@
 #>      c.mv x26, x11
 #>      ld x8, 512(x27)
 #>      ld x14, 520(x27)
-#>      fld f3, 752(x27)
-#>      fld f17, 760(x27)
-#>      fld f4, 768(x27)
-#>      fld f18, 776(x27)
+#>      fld f3, 800(x27)
+#>      fld f17, 808(x27)
+#>      fld f4, 832(x27)
+#>      fld f18, 840(x27)
 #>      exit to guest +0x18
 #> L6:  fclass.d x1, f1
 #>      fclass.d x31, f0
@@ -583,13 +594,13 @@
 #>      ld x14, 520(x27)
 #>      c.li x25, 0
 #>      c.mv x26, x5
-#>      fld f3, 752(x27)
-#>      fld f17, 760(x27)
-#>      fld f4, 768(x27)
-#>      fld f18, 776(x27)
+#>      fld f3, 800(x27)
+#>      fld f17, 808(x27)
+#>      fld f4, 832(x27)
+#>      fld f18, 840(x27)
 #>      exit to guest +0x18
 #> L8:  lui x31, 20720
-#>      addiw x31, x31, 1146
+#>      addiw x31, x31, 1176
 #>      sd x31, 400(x27)
 #>      addi x31, x0, 48
 #>      sd x31, 424(x27)
@@ -607,7 +618,7 @@
 #>      fld f15, 344(x27)
 #>      jal x0, L2
 #> L9:  lui x31, 20720
-#>      addiw x31, x31, 1146
+#>      addiw x31, x31, 1176
 #>      sd x31, 400(x27)
 #>      addi x31, x0, 46
 #>      sd x31, 424(x27)
@@ -675,10 +686,10 @@
 #> hot region at snippet + 0x0
 #>      sd x14, 520(x27)
 #>      sd x10, 528(x27)
-#>      fsd f2, 736(x27)
-#>      fsd f16, 744(x27)
-#>      fsd f3, 752(x27)
-#>      fsd f17, 760(x27)
+#>      fsd f2, 768(x27)
+#>      fsd f16, 776(x27)
+#>      fsd f3, 800(x27)
+#>      fsd f17, 808(x27)
 #> L0:  lbu x31, 494(x27)
 #>      bne x31, x0, L1
 #>      andi x31, x12, 15
@@ -721,10 +732,10 @@
 #>      c.mv x26, x11
 #>      ld x14, 520(x27)
 #>      ld x10, 528(x27)
-#>      fld f2, 736(x27)
-#>      fld f16, 744(x27)
-#>      fld f3, 752(x27)
-#>      fld f17, 760(x27)
+#>      fld f2, 768(x27)
+#>      fld f16, 776(x27)
+#>      fld f3, 800(x27)
+#>      fld f17, 808(x27)
 #>      exit to guest +0x15
 #> L1:  auipc x31, here
 #>      addi x31, x31, here
@@ -741,24 +752,24 @@
 #>      sd x14, 520(x27)
 #>      fsd f0, 704(x27)
 #>      fsd f14, 712(x27)
-#>      fsd f5, 784(x27)
-#>      fsd f19, 792(x27)
-#>      fsd f6, 800(x27)
-#>      fsd f20, 808(x27)
-#>      fsd f7, 816(x27)
-#>      fsd f21, 824(x27)
-#>      fsd f8, 832(x27)
-#>      fsd f22, 840(x27)
-#>      fsd f9, 848(x27)
-#>      fsd f23, 856(x27)
-#>      fld f6, 976(x27)
-#>      fld f20, 984(x27)
-#>      fld f0, 992(x27)
-#>      fld f14, 1000(x27)
-#>      fld f7, 1008(x27)
-#>      fld f21, 1016(x27)
-#>      fld f5, 1024(x27)
-#>      fld f19, 1032(x27)
+#>      fsd f5, 864(x27)
+#>      fsd f19, 872(x27)
+#>      fsd f6, 896(x27)
+#>      fsd f20, 904(x27)
+#>      fsd f7, 928(x27)
+#>      fsd f21, 936(x27)
+#>      fsd f8, 960(x27)
+#>      fsd f22, 968(x27)
+#>      fsd f9, 992(x27)
+#>      fsd f23, 1000(x27)
+#>      fld f6, 1232(x27)
+#>      fld f20, 1240(x27)
+#>      fld f0, 1248(x27)
+#>      fld f14, 1256(x27)
+#>      fld f7, 1264(x27)
+#>      fld f21, 1272(x27)
+#>      fld f5, 1280(x27)
+#>      fld f19, 1288(x27)
 #> L0:  lbu x31, 494(x27)
 #>      bne x31, x0, L13
 #>      fld f28, 0(x12)
@@ -988,26 +999,26 @@
 #>      c.mv x26, x11
 #>      ld x8, 512(x27)
 #>      ld x14, 520(x27)
-#>      fld f8, 832(x27)
-#>      fld f22, 840(x27)
-#>      fld f9, 848(x27)
-#>      fld f23, 856(x27)
-#>      fsd f6, 976(x27)
-#>      fsd f20, 984(x27)
-#>      fld f6, 800(x27)
-#>      fld f20, 808(x27)
-#>      fsd f0, 992(x27)
-#>      fsd f14, 1000(x27)
+#>      fld f8, 960(x27)
+#>      fld f22, 968(x27)
+#>      fld f9, 992(x27)
+#>      fld f23, 1000(x27)
+#>      fsd f6, 1232(x27)
+#>      fsd f20, 1240(x27)
+#>      fld f6, 896(x27)
+#>      fld f20, 904(x27)
+#>      fsd f0, 1248(x27)
+#>      fsd f14, 1256(x27)
 #>      fld f0, 704(x27)
 #>      fld f14, 712(x27)
-#>      fsd f7, 1008(x27)
-#>      fsd f21, 1016(x27)
-#>      fld f7, 816(x27)
-#>      fld f21, 824(x27)
-#>      fsd f5, 1024(x27)
-#>      fsd f19, 1032(x27)
-#>      fld f5, 784(x27)
-#>      fld f19, 792(x27)
+#>      fsd f7, 1264(x27)
+#>      fsd f21, 1272(x27)
+#>      fld f7, 928(x27)
+#>      fld f21, 936(x27)
+#>      fsd f5, 1280(x27)
+#>      fsd f19, 1288(x27)
+#>      fld f5, 864(x27)
+#>      fld f19, 872(x27)
 #>      exit to guest +0x16
 #> L11: lui x31, 16624
 #>      addiw x31, x31, 1075

@@ -567,8 +567,8 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
-#>      vmovups [rbp+0x80], xmm3
-#>      vmovups [rbp+0x90], xmm4
+#>      vmovups [rbp+0xB0], xmm3
+#>      vmovups [rbp+0xD0], xmm4
 #> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L2
 #>      vmovsd xmm1, qword ptr [r9+r8*8]
@@ -582,8 +582,8 @@ snippet:
 #>      mov [rbp+0x18], r8
 #>      mov rbx, [rbp-0x70]
 #>      mov r11, [rbp-0x68]
-#>      vmovups xmm3, [rbp+0x80]
-#>      vmovups xmm4, [rbp+0x90]
+#>      vmovups xmm3, [rbp+0xB0]
+#>      vmovups xmm4, [rbp+0xD0]
 #>      jmp exit to guest +0x18
 #> L1:  vucomisd xmm1, xmm0
 #>      lahf
@@ -593,8 +593,8 @@ snippet:
 #>      mov rbx, [rbp-0x70]
 #>      mov r11, [rbp-0x68]
 #>      mov qword ptr [rbp+0x10], 0x00
-#>      vmovups xmm3, [rbp+0x80]
-#>      vmovups xmm4, [rbp+0x90]
+#>      vmovups xmm3, [rbp+0xB0]
+#>      vmovups xmm4, [rbp+0xD0]
 #>      jmp exit to guest +0x18
 #> L2:  call runtime
 
@@ -609,8 +609,8 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
-#>      vmovups [rbp+0x70], xmm2
-#>      vmovups [rbp+0x80], xmm3
+#>      vmovups [rbp+0x90], xmm2
+#>      vmovups [rbp+0xB0], xmm3
 #> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
 #>      vmovaps xmm1, [r9]
@@ -623,8 +623,8 @@ snippet:
 #>      mov [rbp+0x18], r8
 #>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
-#>      vmovups xmm2, [rbp+0x70]
-#>      vmovups xmm3, [rbp+0x80]
+#>      vmovups xmm2, [rbp+0x90]
+#>      vmovups xmm3, [rbp+0xB0]
 #>      jmp exit to guest +0x15
 #> L1:  call runtime
 
@@ -638,44 +638,36 @@ snippet:
     vzeroupper
     ret
 #> hot region at snippet + 0x0
+#>      vinsertf128 ymm1, ymm1, xmmword ptr [rbp+0x260], 0x01
+#>      vinsertf128 ymm2, ymm2, xmmword ptr [rbp+0x270], 0x01
+#>      vinsertf128 ymm3, ymm3, xmmword ptr [rbp+0x280], 0x01
+#>      vinsertf128 ymm4, ymm4, xmmword ptr [rbp+0x290], 0x01
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
 #>      vmovups [rbp+0x50], xmm0
-#>      vmovups [rbp+0xA0], xmm5
-#>      vmovups [rbp+0xB0], xmm6
-#>      vmovups [rbp+0xC0], xmm7
-#>      vmovups [rbp+0xD0], xmm8
-#>      vmovups [rbp+0xE0], xmm9
-#>      vmovups xmm6, [rbp+0x160]
-#>      vmovups xmm0, [rbp+0x170]
-#>      vmovups xmm7, [rbp+0x180]
-#>      vmovups xmm5, [rbp+0x190]
+#>      vmovups [rbp+0xF0], xmm5
 #> L0:  cmp byte ptr [rbp-0x82], 0x00
 #>      jnz L1
-#>      vmovups xmm8, [r9]
-#>      vmovups xmm6, [r9+0x10]
-#>      vmovaps xmm1, xmm8
-#>      vfmadd231ps xmm2, xmm1, xmm3
-#>      vfmadd231ps xmm0, xmm6, xmm7
-#>      vpaddd xmm4, xmm4, xmm1
-#>      vpaddd xmm5, xmm5, xmm6
+#>      vmovups ymm1, [r9]
+#>      vfmadd231ps ymm2, ymm1, ymm3
+#>      vpaddd ymm4, ymm4, ymm1
 #>      add r9, 0x20
 #>      add r8d, 0xFFFFFFFF
 #>      jnz L0
+#>      vextractf128 xmm0, ymm1, 0x01
+#>      vmovups [rbp+0x260], xmm0
+#>      vextractf128 xmm0, ymm2, 0x01
+#>      vmovups [rbp+0x270], xmm0
+#>      vextractf128 xmm0, ymm3, 0x01
+#>      vmovups [rbp+0x280], xmm0
+#>      vextractf128 xmm0, ymm4, 0x01
+#>      vmovups [rbp+0x290], xmm0
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], r8
 #>      mov rbx, [rbp-0x70]
 #>      mov r11, [rbp-0x68]
-#>      vmovups xmm8, [rbp+0xD0]
-#>      vmovups xmm9, [rbp+0xE0]
-#>      vmovups [rbp+0x160], xmm6
-#>      vmovups xmm6, [rbp+0xB0]
-#>      vmovups [rbp+0x170], xmm0
 #>      vmovups xmm0, [rbp+0x50]
-#>      vmovups [rbp+0x180], xmm7
-#>      vmovups xmm7, [rbp+0xC0]
-#>      vmovups [rbp+0x190], xmm5
-#>      vmovups xmm5, [rbp+0xA0]
+#>      vmovups xmm5, [rbp+0xF0]
 #>      jmp exit to guest +0x16
 #> L1:  call runtime
 
