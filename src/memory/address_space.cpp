@@ -28,8 +28,8 @@ AddressSpace::~AddressSpace() {
 
 void AddressSpace::record(const Area& area) {
     if (area.mapping.writable() && area.mapping.executable() && !area.mapping.aliased) {
-        sealable_start_ = std::min<u64>(sealable_start_, area.start);
-        sealable_end_ = std::max<u64>(sealable_end_, area.end);
+        closable_start_ = std::min<u64>(closable_start_, area.start);
+        closable_end_ = std::max<u64>(closable_end_, area.end);
     }
     table_.set(area);
     peak_total_ = std::max(peak_total_, table_.usage().total);
@@ -179,20 +179,20 @@ bool AddressSpace::admit_store(u64 address) {
     const u64 page = align_down(address, guest_page_size);
     if (!area.mapping.writable()) return false;
     if (watcher_.admit_store(page)) return true;
-    // Opening one page among sealed ones takes two more of the kernel's mappings, and opening them all none.
-    watcher_.unseal(area);
+    // Opening one page among closed ones takes two more of the kernel's mappings, and opening them all none.
+    watcher_.open_all(area);
     return host_.mprotect(area.start, area.end, area.mapping.host_protection()) == 0;
 }
 
 void AddressSpace::alias(Area area) {
     if (!area.mapping.present || area.mapping.aliased) return;
-    watcher_.unseal(area);
+    watcher_.open_all(area);
     if (!area.mapping.once_writable) watcher_.forget(area);
     area.mapping.aliased = true;
     record(area);
 }
 
-// The pages are never sealed again, since the call may block and write at any later time.
+// The pages are never closed again, since the call may block and write at any later time.
 void AddressSpace::alias_writable_code(u64 address, u64 size) {
     if (size == 0) return;
     const std::lock_guard guard(mutex_);
@@ -213,12 +213,12 @@ void AddressSpace::lend(u64 address, u64 size, int access) {
     large_pages()->lend(address, size, access);
 }
 
-bool AddressSpace::unseal_code() {
+bool AddressSpace::open_code() {
     if (!has_writable_code()) return false;
     const std::lock_guard guard(mutex_);
     bool opened = false;
-    table_.for_each(sealable_start_, sealable_end_, [&](const Area& area) {
-        if (area.mapping.writable()) opened |= watcher_.unseal(area);
+    table_.for_each(closable_start_, closable_end_, [&](const Area& area) {
+        if (area.mapping.writable()) opened |= watcher_.open_all(area);
     });
     return opened;
 }
@@ -249,7 +249,7 @@ void AddressSpace::after_fork() {
             record_new({area.start, area.end});
         } else if (area.mapping.wiped_by_fork) {
             host_.follow_fork_advice(area.start, area.end, MADV_WIPEONFORK);
-            watcher_.unseal(area);
+            watcher_.open_all(area);
             watcher_.forget(area);
         }
     });

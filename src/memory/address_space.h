@@ -75,13 +75,13 @@ public:
     bool admit_store(u64 address);
     // Call before the kernel or the translator writes guest memory. Takes no lock unless writable code is near.
     void prepare_write(u64 address, u64 size) {
-        if (address < sealable_end_ && (address >= sealable_start_ || size > sealable_start_ - address)) {
+        if (address < closable_end_ && (address >= closable_start_ || size > closable_start_ - address)) {
             alias_writable_code(address, size);
         }
     }
-    bool has_writable_code() const { return sealable_end_ != 0; }
+    bool has_writable_code() const { return closable_end_ != 0; }
     // For a system call that failed with EFAULT and may have written anywhere. True if it is worth another try.
-    bool unseal_code();
+    bool open_code();
     // The guest has got a descriptor for writing to a file, and so can change its private mappings.
     void file_became_writable(int descriptor);
     // The guest opened its own /proc/PID/mem for writing.
@@ -178,8 +178,8 @@ private:
     bool has_fork_advice_ = false;
     int future_locking_ = 0;  // The flags of mlockall.
     // These enclose all writable code that has ever been mapped.
-    std::atomic<u64> sealable_start_ = address_limit;
-    std::atomic<u64> sealable_end_ = 0;
+    std::atomic<u64> closable_start_ = address_limit;
+    std::atomic<u64> closable_end_ = 0;
 };
 
 }  // namespace transom::memory

@@ -8,8 +8,8 @@
 namespace transom::memory {
 namespace {
 
-// Sealing a page and taking a fault on it cost about as much as this many comparisons.
-constexpr u32 quiet_fences_before_sealing = 128;
+// Closing a page and taking a fault on it cost about as much as this many comparisons.
+constexpr u32 quiet_fences_before_closing = 128;
 
 // From this fault on, a coherent guest's page stays open for a time that doubles with each further one.
 constexpr u8 faults_before_staying_open = 3;
@@ -30,15 +30,15 @@ CodePage::Kind CodeWatcher::watch(u64 address, Mapping mapping) {
 
     Page& page = pages_[address];
     page.address = address;
-    if (page.sealed) return CodePage::Kind::Watched;
+    if (page.closed) return CodePage::Kind::Watched;
     if (model_ == CodeModel::Coherent) {
         const bool busy = mapping.writable() && page.open_until != 0 && now() < page.open_until;
-        return !busy && seal(page) ? CodePage::Kind::Watched : CodePage::Kind::Volatile;
+        return !busy && close(page) ? CodePage::Kind::Watched : CodePage::Kind::Volatile;
     }
     if (page.copy) {
         // The new translation will see today's bytes, which must count as changed even if they are changed back.
         compare(page);
-    } else if (mapping.writable() || !seal(page)) {
+    } else if (mapping.writable() || !close(page)) {
         take_copy(page);
     }
     return CodePage::Kind::Watched;
@@ -46,18 +46,18 @@ CodePage::Kind CodeWatcher::watch(u64 address, Mapping mapping) {
 
 void CodeWatcher::synchronize() {
     std::erase_if(copied_pages_, [&](Page* page) {
-        // Sealing comes first, so that no store slips in after the last comparison.
-        if (++page->quiet_fences == quiet_fences_before_sealing) seal(*page);
+        // Closing comes first, so that no store slips in after the last comparison.
+        if (++page->quiet_fences == quiet_fences_before_closing) close(*page);
         compare(*page);
         report_changes(*page);
-        if (page->sealed) page->copy.reset();
-        return page->sealed;
+        if (page->closed) page->copy.reset();
+        return page->closed;
     });
 }
 
 bool CodeWatcher::admit_store(u64 address) {
     const auto found = pages_.find(address);
-    if (found == pages_.end() || !found->second.sealed) return allow_stores(address, true);
+    if (found == pages_.end() || !found->second.closed) return allow_stores(address, true);
     Page& page = found->second;
     page.faults = std::min<u8>(page.faults + 1, most_counted_faults);
     if (!open(page)) return false;
@@ -67,10 +67,10 @@ bool CodeWatcher::admit_store(u64 address) {
     return true;
 }
 
-bool CodeWatcher::unseal(const Area& area) {
+bool CodeWatcher::open_all(const Area& area) {
     bool opened = false;
     for (auto page = pages_.lower_bound(area.start); page != pages_.end() && page->first < area.end; ++page) {
-        if (page->second.sealed) opened |= open(page->second);
+        if (page->second.closed) opened |= open(page->second);
     }
     return opened;
 }
@@ -92,9 +92,9 @@ void CodeWatcher::repair() {
     if (observer_ != nullptr) observer_->repair();
 }
 
-bool CodeWatcher::seal(Page& page) {
-    page.sealed = !table_.find(page.address).mapping.aliased && allow_stores(page.address, false);
-    return page.sealed;
+bool CodeWatcher::close(Page& page) {
+    page.closed = !table_.find(page.address).mapping.aliased && allow_stores(page.address, false);
+    return page.closed;
 }
 
 bool CodeWatcher::open(Page& page) {
@@ -103,7 +103,7 @@ bool CodeWatcher::open(Page& page) {
     } else {
         take_copy(page);
     }
-    page.sealed = false;
+    page.closed = false;
     return allow_stores(page.address, true);
 }
 

@@ -1,10 +1,10 @@
 // Notices when translated code changes without any change of mapping. Only pages that were once writable, or are
-// aliased, can do that. Each is either sealed, so that the first store faults, or open.
+// aliased, can do that. Each is either closed, so that the first store faults, or open.
 //
 // A guest with instruction fences starts with open pages. They have a copy, and a fence reports the bytes that differ
-// from it. Pages that stay the same for long are sealed, so a fence costs only as much as was recently written.
+// from it. Pages that stay the same for long are closed, so a fence costs only as much as was recently written.
 //
-// A coherent guest starts with sealed pages, and a store discards the page's translations. While stores keep coming the
+// A coherent guest starts with closed pages, and a store discards the page's translations. While stores keep coming the
 // page stays open, and its translations check their own bytes.
 #pragma once
 
@@ -30,8 +30,8 @@ public:
 
     // A guest store to a writable mapping has faulted. Returns whether the page is open now.
     bool admit_store(u64 address);
-    // Opens the area's sealed pages. Returns whether there were any.
-    bool unseal(const Area& area);
+    // Opens the area's closed pages. Returns whether there were any.
+    bool open_all(const Area& area);
     // Discards the translations of an executable area and stops watching it.
     void forget(const Area& area);
     // Forgets all code without opening any page. Call if a task was killed with the memory's lock held.
@@ -50,14 +50,14 @@ private:
 
     struct Page {
         u64 address = 0;
-        bool sealed = false;
+        bool closed = false;
         u8 faults = 0;
         u32 quiet_fences = 0;
         u64 open_until = 0;  // In nanoseconds of the monotonic clock.
         std::unique_ptr<Copy> copy;
     };
 
-    bool seal(Page& page);
+    bool close(Page& page);
     bool open(Page& page);
     bool allow_stores(u64 address, bool allowed);
     void take_copy(Page& page);

@@ -225,7 +225,7 @@ i64 AddressSpace::protect(const Area& area, int protection, const Limits& limits
 
     // Translations survive if the pages stay executable and the watcher has had its eye on them.
     const bool keeps_code = changed.executable() && (old.aliased || changed.once_writable == old.once_writable);
-    if (keeps_code && changed.writable()) watcher_.unseal(area);
+    if (keeps_code && changed.writable()) watcher_.open_all(area);
     const ChangeUnderWay change(*this, {Change::Protecting, area.start, area.end});
     if (const i64 error = host_.mprotect(area.start, area.end, changed.host_protection())) return error;
     if (!keeps_code) watcher_.forget(area);
@@ -260,8 +260,8 @@ i64 AddressSpace::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64
     const u64 growth = std::max(keeps_source ? new_size : new_size - source.size(), replaced) - replaced;
     if (!fits(limits, growth, source.mapping.is_data() ? growth : 0)) return -ENOMEM;
 
-    // Sealed pages split the host's mapping, and would take their protection along.
-    watcher_.unseal(source);
+    // Closed pages split the host's mapping, and would take their protection along.
+    watcher_.open_all(source);
     // Nobody else knows where it goes, so to them it is gone.
     const bool may_leave = (flags & MREMAP_MAYMOVE) != 0 && !keeps_source;
     const ChangeUnderWay change(*this, {Change::Removing, source.start, may_leave ? source.end : 0});
@@ -323,7 +323,7 @@ i64 AddressSpace::madvise(u64 address, u64 size, int advice) {
     table_.for_each(address, end, [&](const Area& area) {
         has_gap |= !area.mapping.present;
         if (error != 0 || !area.mapping.present) return;
-        if (advice == MADV_POPULATE_WRITE) watcher_.unseal(area);
+        if (advice == MADV_POPULATE_WRITE) watcher_.open_all(area);
         error = host_.madvise(area.start, area.end, advice);
         if (error == 0) advise(area, advice);
     });
@@ -339,7 +339,7 @@ void AddressSpace::advise(Area area, int advice) {
         case MADV_FREE:
         case MADV_REMOVE:
         case madv_guard_install:
-            watcher_.unseal(area);
+            watcher_.open_all(area);
             watcher_.forget(area);
             return;
         case MADV_DONTDUMP:

@@ -228,7 +228,7 @@ TEST(CodeWatcher, AFenceReportsOnlyWhatDiffers) {
     EXPECT_EQ(space.fence(), (Changes{{code, code + 4}})) << "a translation saw the byte while it differed";
 }
 
-TEST(CodeWatcher, QuietPagesAreSealedUntilTheNextStore) {
+TEST(CodeWatcher, QuietPagesAreClosedUntilTheNextStore) {
     WatchedSpace space(CodeModel::Fenced);
     const u64 code = space.memory.mmap({0, page, rwx});
     space.watch(code);
@@ -264,9 +264,9 @@ TEST(CodeWatcher, PagesThatTheKernelWritesStayOpen) {
     EXPECT_EQ(space.take_changes(), (Changes{{code, code + page}}));
     EXPECT_EQ(space.watch(code).kind, CodePage::Kind::Volatile);
     EXPECT_TRUE(accepts_stores(code));
-    EXPECT_TRUE(space.memory.unseal_code());
+    EXPECT_TRUE(space.memory.open_code());
     EXPECT_TRUE(accepts_stores(code + page));
-    EXPECT_FALSE(space.memory.unseal_code());
+    EXPECT_FALSE(space.memory.open_code());
 }
 
 }  // namespace

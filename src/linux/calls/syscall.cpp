@@ -39,7 +39,7 @@ void prepare_outputs(memory::AddressSpace& memory, const Request& request) {
     Task& task = call.task;
     if (const auto refusal = task.process.immutable.is_empty() ? std::nullopt : refusal_by_seals(call)) return *refusal;
     i64 result = dispatch(call);
-    if (result == -EFAULT && task.process.memory.unseal_code()) result = dispatch(call);
+    if (result == -EFAULT && task.process.memory.open_code()) result = dispatch(call);
     const bool in_vain = result == -EINTR && task.signals.woke_in_vain(task.signals.mask());
     return in_vain ? call_postponed : result;
 }

@@ -133,8 +133,8 @@ public:
             case ProcFile::Statm: return statm(host.read_all());
             case ProcFile::Status: return status(host.read_all());
             default:
-                // Sealed pages would show as mappings of their own.
-                subject_.memory.unseal_code();
+                // Pages that the watch on code has closed would show as mappings of their own.
+                subject_.memory.open_code();
                 return maps(host.read_all());
         }
     }
