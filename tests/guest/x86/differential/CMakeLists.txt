@@ -29,7 +29,13 @@ add_dependencies(x86_64_differential x86_64_runner)
 
 add_test(NAME differential/x86_64 COMMAND x86_64_differential)
 add_test(NAME differential/x86_64/more_cases COMMAND x86_64_differential --seed 2 --variants 20 --sequences 20000)
-set_tests_properties(differential/x86_64 differential/x86_64/more_cases PROPERTIES SKIP_RETURN_CODE 77)
+# Lifted as for a host that has no x87, and run on this one.
+add_test(NAME differential/x86_64/x87_doubles
+         COMMAND x86_64_differential --transom $<TARGET_FILE:shadowed_transom> --only x87,mmx,addsd,cvtsd2si,ldmxcsr,stmxcsr
+                 --variants 1 --modes cold,hot)
+set_tests_properties(differential/x86_64/x87_doubles PROPERTIES ENVIRONMENT TRANSOM_SHADOW=aarch64)
+set_tests_properties(differential/x86_64 differential/x86_64/more_cases differential/x86_64/x87_doubles
+                     PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME system/x86_64/vector_software
          COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/system/vector_software_test.py $<TARGET_FILE:transom>)
 set_tests_properties(differential/x86_64/more_cases system/x86_64/vector_software PROPERTIES LABELS long TIMEOUT 3600)
