@@ -46,6 +46,8 @@ Value Lowerer::by_wider_lanes(const Inst& inst) {
     const bool has_wider_product =
         lane != Lane::I64 &&
         (host_has(Op::vmul, wider(lane)) || (host_.has_vector_registers() && host_has(Op::vmul_even_signed, lane)));
+    // This sum needs more bits than a general register has.
+    if (inst.op == Op::vdot_pairs_mixed && lane == Lane::I32) return multiply_by_wider_lanes(inst);
     return is_product && has_wider_product ? multiply_by_wider_lanes(inst) : by_lanes(inst);
 }
 
