@@ -110,6 +110,7 @@ void Allocator::finish() {
     for (const Register reg : lost_) bind(reg, no_value);
     if (result_ != no_register) bind(result_, current_);
     result_ = no_register;
+    is_result_apart_ = false;
     reserved_ = avoided_ = lost_ = {};
 }
 
@@ -222,7 +223,18 @@ Register Allocator::destination_register(Value value) const {
     return user.op == Op::set ? state_.assignment->register_of(user.slot()) : file_->jump_target;
 }
 
+Register Allocator::result_apart() {
+    if (result_ != no_register) return result_;
+    const Register wanted = destination_register(current_);
+    const bool is_free = wanted != no_register && !(reserved_ | avoided_).contains(wanted) &&
+                         !is_needed(state_.registers[wanted], state_.position);
+    result_ = is_free ? wanted : take_register((*function_)[current_].gives_float(), state_.position);
+    reserved_.add(result_);
+    return result_;
+}
+
 Register Allocator::result() {
+    if (is_result_apart_) return result_apart();
     const ir::Inst& inst = (*function_)[current_];
     const bool is_float = inst.gives_float();
     const u32 after = state_.position + (is_leaving_ ? 0 : 1);

@@ -43,6 +43,8 @@ public:
     void use_anywhere(ir::Value value);
     // May be the register of an operand that is not needed afterwards, and must not be written before a fault.
     Register result();
+    // Makes result() a register that neither an operand nor a stop needs. Must come first.
+    void keep_result_apart() { is_result_apart_ = true; }
     // In place of result(), for one that is there already. The register must hold nothing that is needed.
     void result_is_in(Register reg) { result_ = reg; }
     Register temporary(bool is_float);
@@ -59,7 +61,9 @@ public:
     bool dies_here(ir::Value value) const { return !is_leaving_ && places_[value].end <= state_.position; }
     ir::Value current() const { return current_; }
     // Describes the guest's state at the next host instruction, for when the operation stops there.
-    void record_stop(ir::StopReason reason, ir::Value detail = ir::no_value);
+    // With `is_behind` it is for all the code that the operation has written, which must have changed only a result
+    // that was kept apart.
+    void record_stop(ir::StopReason reason, ir::Value detail = ir::no_value, bool is_behind = false);
 
     // For the compiler.
     const RegisterFile& file() const { return *file_; }
@@ -131,6 +135,7 @@ private:
     Register free_register(RegisterSet candidates, u32 from) const;
     Register take_register(bool is_float, u32 from);
     Register destination_register(ir::Value value) const;
+    Register result_apart();
     void vacate(Register reg, u32 from);
     void evict(Register reg, u32 from);
     void save(ir::Value value);
@@ -161,6 +166,7 @@ private:
     RegisterSet reserved_;
     RegisterSet avoided_;
     RegisterSet lost_;
+    bool is_result_apart_ = false;
     bool is_leaving_ = false;  // Deferred values are being computed out of turn, so nothing dies.
 };
 

@@ -24,8 +24,8 @@ bool Allocator::conforms(const Assignment& target, ir::SlotSet observed) const {
     return true;
 }
 
-void Allocator::record_stop(ir::StopReason reason, Value detail) {
-    side_table_->begin(emitter_.offset(), origin_, reason);
+void Allocator::record_stop(ir::StopReason reason, Value detail, bool is_behind) {
+    side_table_->begin(emitter_.offset(), origin_, reason, is_behind);
     for (const Slot slot : state_.unsettled) {
         if (is_settled(slot, *state_.assignment)) state_.unsettled.remove(slot);
     }

@@ -8,9 +8,9 @@
 #include "codegen/emitter.h"
 #include "codegen/frame.h"
 #include "codegen/lowering/lower.h"
+#include "ir/builder.h"
 #include "ir/passes/liveness.h"
 #include "support/system/pages.h"
-#include "ir/builder.h"
 
 namespace transom::codegen {
 
@@ -34,8 +34,8 @@ struct Geometry {
     u32 jump_size;
     u32 code_alignment;
     u64 guest_reach;
-    u64 jump_reach = u64{1} << 31;    // All code that is linked together lies within this many bytes.
-    bool has_store_order = false;     // Plain accesses keep total store order, so `ordered` ones need nothing more.
+    u64 jump_reach = u64{1} << 31;  // All code that is linked together lies within this many bytes.
+    bool has_store_order = false;   // Plain accesses keep total store order, so `ordered` ones need nothing more.
     ir::HostAbilities abilities;
     bool sign_extends_words = false;  // Its 32-bit operations need another to zero-extend their result.
 };

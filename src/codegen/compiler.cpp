@@ -48,8 +48,8 @@ void Compiler::compile_entries() {
         const ir::Block& block = function_->blocks[id];
         if (!block.is_entry) continue;
         const bool is_conventional = &assignments_.of(id) == &convention();
-        code_->entries.push_back(
-            {is_conventional ? block_offsets_[id] : emitter_.offset(), static_cast<i32>(block.pc - function_->pc), block.context});
+        code_->entries.push_back({is_conventional ? block_offsets_[id] : emitter_.offset(),
+                                  static_cast<i32>(block.pc - function_->pc), block.context});
         if (is_conventional) continue;
         emitter_.start_block(false);
         arrive({.pc = block.pc, .block = id}, no_block);
@@ -62,7 +62,7 @@ void Compiler::compile_block(BlockId id) {
     block_offsets_.push_back(emitter_.offset());
     allocator_.start_block(id, assignments_.of(id));
     for (u32 position = block.begin; position + 1 < block.end; ++position) {
-        if ((*function_)[position].op != Op::branch) {
+        if (!is_branch((*function_)[position].op)) {
             allocator_.visit(position);
         } else if (compile_closing_branch(position, id)) {
             return;

@@ -4,7 +4,10 @@ namespace transom::codegen {
 
 u64 evaluate_pending(void* state, u64, u64, u64, u64) {
     ControlBlock& control = ControlBlock::of(state);
+    const u8 earlier_flags = std::exchange(control.soft_floats.flags, 0);
     control.operands[0] = ir::evaluate(control.evaluated, control.operands, control.soft_floats);
+    if (control.evaluated.may_trap()) return ir::has_trapped(control.soft_floats, earlier_flags);
+    control.soft_floats.flags |= earlier_flags;
     return 0;
 }
 

@@ -16,6 +16,7 @@ namespace transom::codegen {
 constexpr unsigned spill_count = 128;
 
 // A Helper function that gives ControlBlock::evaluated its meaning, and leaves the result in the first operand.
+// Tells whether the operation has trapped.
 u64 evaluate_pending(void* state, u64, u64, u64, u64);
 // The same for a procedure, whose control block holds nothing else.
 void evaluate_for_frame(void* state);
@@ -33,7 +34,8 @@ struct alignas(16) ControlBlock {
     u64 return_stack;
     u64 returns;  // Counted only for statistics.
     u64 return_misses;
-    u32 host_float_state;          // For the back end's own use.
+    u32 host_float_state;  // These two are for the back end's own use.
+    u32 host_float_control;
     FloatEnvironment soft_floats;  // The current control word, and the flags that soft float has raised.
     // Last, to be in reach of the shortest displacements.
     std::atomic<u8> poll_requested;

@@ -80,7 +80,7 @@ void LoopAssignments::measure(const ir::Block& block, const ir::Liveness& livene
                 if (function[arg].op == Op::get) loop.demand[function[arg].slot()] += frequency * operand_cost;
             }
         }
-        if (inst.op == Op::branch || inst.op == Op::jump) {
+        if (is_branch(inst.op) || inst.op == Op::jump) {
             const ir::Edge& edge = function.edge_of(inst);
             depart(block.loop, edge.block, frequency * edge.probability);
             frequency *= 1 - edge.probability;

@@ -38,11 +38,16 @@ void Selector::write_rare_cases() {
 void Selector::select(const ir::Inst& inst) {
     start_operation(inst);
     with_slow_paths([&] {
-        if (select_in_family(inst)) return;
+        if (select_in_family(inst)) {
+            if (inst.may_trap()) allocator_.record_stop(ir::StopReason::FloatTrap, ir::no_value, true);
+            return;
+        }
+        if (inst.may_trap()) allocator_.keep_result_apart();
         check(inst.type != Type::V256, "a wide operation was not lowered");
         if (options_.evaluations) ++*options_.evaluations;
         use_anywhere(inst);
         evaluation(inst, inst.gives_value() ? allocator_.result() : no_register)();
+        if (inst.may_trap()) stop_if_evaluation_trapped();
     });
     if (options_.frame && !is_computation(inst.op)) options_.frame->marks.push_back({offset(), inst.origin});
 }
@@ -77,7 +82,8 @@ bool Selector::select_in_family(const ir::Inst& inst) {
         case Procedure: select_procedure_step(inst); return true;
         case Nothing:
         case Literal:
-        case State: break;
+        case State:
+        case Draft: break;
     }
     internal_error("the operation takes no code");
 }

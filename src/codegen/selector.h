@@ -39,6 +39,8 @@ protected:
     virtual void call_helper(i64 function, Register result, Kept kept) = 0;
     // For a helper that has leaf_registers, and no result. Follows use_anywhere.
     virtual void call_leaf(const ir::Inst& /*inst*/) {}
+    // For a host that traps floats. Follows the call_helper of an evaluation that may trap.
+    virtual void stop_if_evaluation_trapped() {}
     // Captures the registers, with `key` as the offset that the side table describes.
     virtual void write_stop_stub(u32 key) = 0;
     // For procedures. From now on, the state is that far above the stack pointer.
@@ -57,6 +59,7 @@ protected:
         return definition(value).op == ir::Op::constant ? std::optional(definition(value).immediate) : std::nullopt;
     }
     u128 bits_of_literal(ir::Value value) const { return function_->literals[definition(value).immediate]; }
+    const FloatRules& float_rules() const { return function_->layout->floats; }
     Location where(ir::Value value) const { return allocator_.location(value); }
     i32 offset_of(Location cell) const;
     void use_anywhere(const ir::Inst& inst);

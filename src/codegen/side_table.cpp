@@ -10,6 +10,8 @@ namespace {
 enum Tag : u8 { EndOfRecord = ir::max_slots, Detail, InCell, Constant, GuestAddress, FloatConstant, Operation };
 static_assert(cell_count <= 256, "a cell is named by one byte");
 
+constexpr u8 behind_its_code = 0x80;  // Beside a StopReason.
+
 class Reader {
 public:
     Reader(std::span<const u8> bytes, u64 pc, const ir::StateLayout& layout, ControlBlock& control)
@@ -26,10 +28,17 @@ public:
         }
     }
 
-    void seek(u32 host_offset) {
-        for (i64 offset = number(); offset != host_offset; offset += number()) {
-            number();
-            byte();
+    struct Header {
+        i64 origin;
+        ir::StopReason reason;
+    };
+
+    Header seek(u32 host_offset) {
+        for (i64 offset = number();; offset += number()) {
+            const i64 origin = number();
+            const u8 reason = byte();
+            const bool is_found = reason & behind_its_code ? offset > host_offset : offset == host_offset;
+            if (is_found) return {origin, static_cast<ir::StopReason>(reason & ~behind_its_code)};
             while (byte() != EndOfRecord) expression(false);
             check(next_ < end_, "generated code stopped where no side table expects it");
         }
@@ -90,11 +99,11 @@ void SideTableWriter::add_number(i64 number) {
     bytes_.push_back(zigzag);
 }
 
-void SideTableWriter::begin(u32 host_offset, i32 origin, ir::StopReason reason) {
+void SideTableWriter::begin(u32 host_offset, i32 origin, ir::StopReason reason, bool is_behind) {
     add_number(host_offset - previous_offset_);
     previous_offset_ = host_offset;
     add_number(origin);
-    bytes_.push_back(static_cast<u8>(reason));
+    bytes_.push_back(static_cast<u8>(reason) | (is_behind ? behind_its_code : 0));
 }
 
 void SideTableWriter::add_detail() { bytes_.push_back(Detail); }
@@ -129,9 +138,9 @@ void SideTableWriter::add_operation(const ir::Function& function, const ir::Inst
 ir::Stop restore_state(std::span<const u8> side_table, u32 host_offset, u64 pc, const ir::StateLayout& layout,
                        const Assignment& convention, ControlBlock& control) {
     Reader reader(side_table, pc, layout, control);
-    reader.seek(host_offset);
-    const u64 guest_pc = pc + reader.number();
-    ir::Stop stop{.reason = static_cast<ir::StopReason>(reader.byte())};
+    const auto [origin, reason] = reader.seek(host_offset);
+    const u64 guest_pc = pc + origin;
+    ir::Stop stop{.reason = reason};
 
     // Expressions read the slots' homes, so none is written until all are known.
     std::array<u128, ir::max_slots> values;

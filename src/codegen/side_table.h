@@ -11,8 +11,8 @@ class SideTableWriter {
 public:
     explicit SideTableWriter(std::vector<u8>& bytes) : bytes_(bytes) { bytes_.clear(); }
 
-    // Records come in the order of their offsets.
-    void begin(u32 host_offset, i32 origin, ir::StopReason reason);
+    // Records come in the order of their offsets. One that is `behind` stands for the code that ends at its offset.
+    void begin(u32 host_offset, i32 origin, ir::StopReason reason, bool is_behind = false);
     // Each of these two is followed by an expression.
     void add_slot(ir::Slot slot) { bytes_.push_back(slot); }
     void add_detail();

@@ -54,6 +54,7 @@ Cpu::Cpu(Engine& engine, const Lifeline* lifeline)
     state_ = memory_.data() + memory_.size() - state_size;
     pc_ = reinterpret_cast<u64*>(state_ + engine.guest_.layout().pc_offset);
     new (&control()) ControlBlock{};
+    control().soft_floats.rules = engine.guest_.layout().floats;
     const std::lock_guard lock(engine.memory_);
     engine.cpus_.add(this);
 }
@@ -127,7 +128,8 @@ bool Cpu::begin_running() {
         is_running_ = false;
         return false;
     }
-    control().soft_floats = {.control = engine_.guest_.float_control(state_)};
+    control().soft_floats.control = engine_.guest_.float_control(state_);
+    control().soft_floats.flags = 0;
     return true;
 }
 

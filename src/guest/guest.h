@@ -15,8 +15,8 @@ using Mode = u8;
 constexpr unsigned mode_count = 8;
 
 // The lift context is for what changes often. It is only knowledge: the state itself is exact at any stop. Direct edges
-// carry it, and each context has its own version of the code. After a call, a return, an indirect jump or a stop it is 0,
-// which knows nothing, until an instruction that cares asks by a Flow::is_prelude.
+// carry it, and each context has its own version of the code. After a call, a return, an indirect jump or a stop it is
+// 0, which knows nothing, until an instruction that cares asks by a Flow::is_prelude.
 using ir::Context;
 
 constexpr unsigned max_instruction_length = 16;
@@ -55,7 +55,8 @@ public:
     // Guest addresses enter through Builder::address, never as constants. A front end keeps nothing between calls.
     virtual Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const = 0;
     // The same for compiled code that no tool watches, which alone has contexts.
-    virtual Flow lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode, Context /*context*/) const {
+    virtual Flow lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode,
+                                 Context /*context*/) const {
         return lift(builder, pc, bytes, mode);
     }
     virtual std::string disassemble(u64 pc, std::span<const u8> bytes) const = 0;
@@ -63,11 +64,11 @@ public:
 
     virtual Mode mode(const void* state) const = 0;
     // The float_control word that the state asks for, read whenever the guest starts running.
-    virtual u8 float_control(const void* state) const = 0;
+    virtual u16 float_control(const void* state) const = 0;
     // Adds flags that operations have raised to the state's saved word, whenever the guest stops.
     virtual void accrue_float_flags(void* state, u8 flags) const = 0;
-    // Code that has contexts may keep part of the state elsewhere. The first brings it back whenever the guest stops, and
-    // the second undoes that before the guest goes on in a context other than 0.
+    // Code that has contexts may keep part of the state elsewhere. The first brings it back whenever the guest stops,
+    // and the second undoes that before the guest goes on in a context other than 0.
     virtual void settle(void* /*state*/) const {}
     virtual void resume(void* /*state*/, Context /*context*/) const {}
 

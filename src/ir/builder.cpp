@@ -18,8 +18,11 @@ void Builder::start_function(const StateLayout& layout, u64 pc) {
 
 BlockId Builder::start_block(u64 pc, Context context) {
     const auto begin = static_cast<u32>(function_.insts.size());
-    function_.blocks.push_back(
-        {.begin = begin, .end = begin, .pc = pc, .context = context, .first_edge = static_cast<u32>(function_.edges.size())});
+    function_.blocks.push_back({.begin = begin,
+                                .end = begin,
+                                .pc = pc,
+                                .context = context,
+                                .first_edge = static_cast<u32>(function_.edges.size())});
     forget_slots();
     set_origin(pc);
     return function_.blocks.size() - 1;
@@ -141,15 +144,6 @@ Value Builder::select(Value condition, Operand if_true, Operand if_false) {
     inst.args[2] = value_of(if_true);
     inst.args[3] = value_of(if_false);
     return inst.args[2] == inst.args[3] ? inst.args[2] : append(inst);
-}
-
-Value Builder::floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate) {
-    // As a step of its own, making a NaN canonical can be left out wherever the result only feeds more arithmetic.
-    const bool in_two_steps =
-        options.nans == NanRule::Canonical && !is_vector(type) && (has(op, Basic) || op == Op::fconvert);
-    if (in_two_steps) options.nans = NanRule::Any;
-    const Value result = emit(op, type, operands, std::bit_cast<u16>(options), immediate);
-    return in_two_steps ? emit(Op::canonicalize, type, {result}) : result;
 }
 
 Value Builder::memory_access(Op op, Type type, Access access, Address address, Value c, Value d) {

@@ -38,8 +38,10 @@ inline Address address_in(const Inst& inst) {
 
 // The operations that only some hosts have.
 struct HostAbilities {
-    bool carry_flag = false;  // add_carry, sub_borrow, carry_out and borrow_out.
-    bool x87 = false;         // Those of Family::X87.
+    bool carry_flag = false;       // add_carry, sub_borrow, carry_out and borrow_out.
+    bool x87 = false;              // Those of Family::X87.
+    bool static_rounding = false;  // Arithmetic that names a rounding mode.
+    bool float_traps = false;      // Those with FloatOptions::traps.
 };
 
 class Builder {
@@ -198,6 +200,11 @@ private:
     Value memory_access(Op op, Type type, Access access, Address address, Value c, Value d = no_value);
     i64 add_edge(const Edge& edge);
     u128 literal_of(const Inst& inst) const;
+
+    // In builder_float.cpp.
+    Value in_own_mode(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate);
+    Value with_checks(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate);
+    void stop_if_trapped(Value flags_before);
 
     // In folding.cpp. Each gives a value that can stand for the instruction, or else may simplify it in place.
     Value fold(Inst& inst);

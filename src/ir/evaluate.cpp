@@ -120,4 +120,11 @@ u128 evaluate(const Inst& inst, const Operands& operands, FloatEnvironment& envi
     return (inst.type == Type::V128 ? evaluate_vector : evaluate_float)(inst, operands, environment);
 }
 
+bool has_trapped(FloatEnvironment& environment, u8 earlier_flags) {
+    const u8 trapped = environment.flags & environment.control >> float_control::traps_shift;
+    if (trapped & float_flag::of_operands) environment.flags &= float_flag::of_operands;
+    environment.flags |= earlier_flags;
+    return trapped != 0;
+}
+
 }  // namespace transom::ir

@@ -11,6 +11,9 @@ using Operands = std::array<u128, 4>;
 // It never looks at the instruction's args, which a side table does not keep.
 u128 evaluate(const Inst& inst, const Operands& operands, FloatEnvironment& environment);
 
+// Follows an operation that may trap, and that began with no flags. Leaves those that it raises, and the earlier ones.
+bool has_trapped(FloatEnvironment& environment, u8 earlier_flags);
+
 bool holds(Condition condition, Type type, u64 a, u64 b);
 
 // The three families that evaluate() chooses from.

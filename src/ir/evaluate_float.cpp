@@ -1,4 +1,4 @@
-// Scalar floating point: soft float, plus what a NanRule and the control word add to IEEE 754.
+// Scalar floating point: soft float, plus what the FloatRules and the control word add to IEEE 754.
 #include <algorithm>
 
 #include "ir/evaluate.h"
@@ -12,19 +12,23 @@ namespace {
 using soft_float::Format;
 using soft_float::Kind;
 using soft_float::Number;
+using Denormals = FloatRules::Denormals;
 
 class FloatEvaluator {
 public:
-    FloatEvaluator(const Inst& inst, const Operands& operands, u8 control)
+    FloatEvaluator(const Inst& inst, const Operands& operands, const FloatEnvironment& environment)
         : inst_(inst),
           options_(inst.float_options()),
           format_(inst.type == Type::F32 ? soft_float::binary32 : soft_float::binary64),
           operands_(operands),
-          denormals_are_zero_(control & float_control::denormals_are_zero),
-          context_{options_.rounding == Rounding::Current
-                       ? static_cast<Rounding>(control & float_control::rounding_mask)
-                       : options_.rounding,
-                   (control & float_control::flush_to_zero) != 0} {}
+          rules_(environment.rules),
+          denormals_are_zero_(environment.control & float_control::denormals_are_zero),
+          context_{.rounding = options_.rounding == Rounding::Current
+                                   ? static_cast<Rounding>(environment.control & float_control::rounding_mask)
+                                   : options_.rounding,
+                   .flush_to_zero = (environment.control & float_control::flush_to_zero) != 0,
+                   .flushing_is_inexact = rules_.denormals != Denormals::FlushedTogether,
+                   .is_tiny_before_rounding = rules_.is_tiny_before_rounding} {}
 
     u64 result() {
         switch (inst_.op) {
@@ -45,35 +49,37 @@ public:
             case Op::float_to_int: return to_integer();
             case Op::int_to_float: return rounded(integer_operand());
             // One lane of these. Denormals are never flushed on the binary16 side.
-            case Op::vhalf_to_float: return rounded(unpack(operands_[0], soft_float::binary16));
+            case Op::vhalf_to_float: return rounded(noted(0, unpack(operands_[0], soft_float::binary16)));
             case Op::vfloat_to_half:
                 context_.flush_to_zero = false;
-                return pack(round(operand(0), soft_float::binary16, context_), soft_float::binary16);
+                return packed(round(operand(0), soft_float::binary16, context_), soft_float::binary16);
             default: internal_error("not a float operation");
         }
     }
 
-    u8 flags() const {
-        // A NaN operand, an invalid operation and a division by zero each hide a denormal operand.
-        const bool is_hidden = saw_nan_ || (context_.flags & (float_flag::invalid | float_flag::divide_by_zero));
-        const bool reports = propagates() && inst_.op != Op::fround && inst_.op != Op::float_to_int;
-        return context_.flags | (saw_denormal_ && reports && !is_hidden ? float_flag::denormal_operand : 0);
-    }
+    u8 flags() const { return context_.flags | (reports_denormal() ? float_flag::denormal_operand : 0); }
 
 private:
-    bool propagates() const { return options_.nans == NanRule::Propagate; }
-    unsigned integer_width() const { return options_.integer <= IntegerKind::Unsigned32 ? 32 : 64; }
-    bool integer_is_signed() const {
-        return options_.integer == IntegerKind::Signed32 || options_.integer == IntegerKind::Signed64;
+    bool reports_denormal() const {
+        if (rules_.denormals == Denormals::FlushedTogether) return saw_denormal_ && denormals_are_zero_;
+        // A NaN operand, an invalid operation and a division by zero each hide a denormal operand.
+        const bool is_hidden = saw_nan() || (context_.flags & (float_flag::invalid | float_flag::divide_by_zero));
+        const bool reports =
+            rules_.denormals == Denormals::Reported && inst_.op != Op::fround && inst_.op != Op::float_to_int;
+        return saw_denormal_ && !denormals_are_zero_ && reports && !is_hidden;
     }
 
+    bool saw_nan() const { return std::ranges::any_of(seen_, &Number::is_nan); }
+    unsigned integer_width() const { return is_wide(options_.integer) ? 64 : 32; }
+    bool integer_is_signed() const { return !is_unsigned(options_.integer); }
+
+    Number noted(unsigned index, const Number& number) { return seen_[index] = number; }
     Number operand(unsigned index) { return operand(index, format_); }
     Number operand(unsigned index, Format format) {
         const Number number = unpack(operands_[index], format);
-        if (number.is_subnormal(format) && denormals_are_zero_) return {Kind::Zero, number.negative};
         saw_denormal_ |= number.is_subnormal(format);
-        saw_nan_ |= number.is_nan();
-        return number;
+        if (number.is_subnormal(format) && denormals_are_zero_) return {Kind::Zero, number.negative};
+        return noted(index, number);
     }
 
     Number integer_operand() const {
@@ -81,20 +87,34 @@ private:
                                    : soft_float::from_integer(false, operands_[0] & low_mask(integer_width()));
     }
 
-    u64 packed(const Number& number) const {
-        return pack(number.is_nan() && !propagates() ? -soft_float::default_nan : number, format_);
+    Number chosen_nan() const {
+        const auto* chosen = seen_.end();
+        if (rules_.nan_choice == FloatRules::NanChoice::SignalingFirst)
+            chosen = std::ranges::find_if(seen_, &Number::is_signaling);
+        if (chosen == seen_.end() && !rules_.has_canonical_nans())
+            chosen = std::ranges::find_if(seen_, &Number::is_nan);
+        Number nan = chosen == seen_.end() ? soft_float::default_nan : *chosen;
+        if (chosen == seen_.end()) nan.negative = rules_.default_nan_is_negative;
+        nan.significand |= soft_float::quiet_bit;
+        return nan;
     }
-    u64 rounded(const Number& number) { return packed(round(number, format_, context_)); }
+
+    u64 packed(const Number& number, Format format) const {
+        return pack(number.is_nan() ? chosen_nan() : number, format);
+    }
+    u64 rounded(const Number& number) { return packed(round(number, format_, context_), format_); }
 
     Number fused_multiply_add() {
         const Number a = operand(0), b = operand(1), c = operand(2);
-        // A NaN addend that is passed on keeps 0 * infinity from being invalid.
-        if (propagates() && c.is_nan() && !a.is_nan() && !b.is_nan()) return c;
-        const auto negated_if = [&](unsigned bit, const Number& x) {
-            return inst_.immediate & bit && !x.is_nan() ? -x : x;
-        };
-        const Number product = multiply(a, b, context_);
-        return add(negated_if(fma_negate::product, product), negated_if(fma_negate::addend, c), context_);
+        if (rules_.fused == FloatRules::Fused::AddendHidesInvalid && c.is_nan() && !a.is_nan() && !b.is_nan()) return c;
+        const Number factor = inst_.immediate & fma_negate::product ? -a : a;
+        const Number addend = inst_.immediate & fma_negate::addend ? -c : c;
+        const Number product = multiply(factor, b, context_);
+        if (rules_.fused == FloatRules::Fused::AddendFirst) {
+            const bool is_zero_times_infinity = product.is_nan() && !a.is_nan() && !b.is_nan();
+            seen_ = {is_zero_times_infinity && !c.is_signaling() ? Number{} : addend, factor, b};
+        }
+        return add(product, addend, context_);
     }
 
     Number integral() {
@@ -104,16 +124,23 @@ private:
     }
 
     std::partial_ordering order(const Number& a, const Number& b, bool signaling) {
-        if (a.is_signaling() || b.is_signaling() || (signaling && saw_nan_)) context_.flags |= float_flag::invalid;
+        if (a.is_signaling() || b.is_signaling() || (signaling && saw_nan())) context_.flags |= float_flag::invalid;
         return compare(a, b);
     }
 
     u64 extremum(bool is_maximum) {
         const Number a = operand(0), b = operand(1);
-        const auto found = order(a, b, propagates());
-        bool takes_first = is_maximum ? std::is_gt(found) : std::is_lt(found);
-        if (!propagates()) takes_first |= b.is_nan() || (std::is_eq(found) && a.negative != is_maximum);
-        return packed(takes_first ? a : b);
+        const bool only_compares = rules_.extremum == FloatRules::Extremum::SecondUnlessBeaten;
+        const auto found = order(a, b, only_compares);
+        const bool beats_second = is_maximum ? std::is_gt(found) : std::is_lt(found);
+        if (only_compares) return pack(beats_second ? a : b, format_);
+
+        const bool heeds_signaling = rules_.extremum == FloatRules::Extremum::IgnoresQuietNans;
+        const bool gives_nan = (inst_.immediate == passes_nans_on && saw_nan()) ||
+                               (heeds_signaling && (a.is_signaling() || b.is_signaling()));
+        if (gives_nan) return pack(chosen_nan(), format_);
+        const bool wins_by_sign = std::is_eq(found) && a.negative != is_maximum;
+        return packed(beats_second || wins_by_sign || b.is_nan() ? a : b, format_);
     }
 
     bool satisfies_condition() {
@@ -127,7 +154,7 @@ private:
 
     u64 relation() {
         const auto found = order(operand(0), operand(1), options_.signaling);
-        if (saw_nan_) return float_relation::unordered;
+        if (saw_nan()) return float_relation::unordered;
         return std::is_eq(found)   ? float_relation::equal
                : std::is_lt(found) ? float_relation::less
                                    : float_relation::greater;
@@ -140,23 +167,25 @@ private:
         const i128 nearest = std::clamp(exact, integer_is_signed() ? -highest - 1 : 0, highest);
         if (nearest == exact) return exact & mask;
         context_.flags = float_flag::invalid;
-        return propagates() ? mask ^ mask >> 1 : nearest & mask;
+        const bool saturates = !saw_nan() && rules_.invalid_integer != FloatRules::InvalidInteger::LowestSigned;
+        return saturates ? static_cast<u64>(nearest) & mask : integer_for_nan(rules_, options_.integer);
     }
 
     const Inst& inst_;
     FloatOptions options_;
     Format format_;
     const Operands& operands_;
+    const FloatRules& rules_;
     bool denormals_are_zero_;
     soft_float::Context context_;
     bool saw_denormal_ = false;
-    bool saw_nan_ = false;
+    std::array<Number, 3> seen_{};  // The operands, in the order in which their NaNs are preferred.
 };
 
 }  // namespace
 
 u128 evaluate_float(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {
-    FloatEvaluator evaluator(inst, operands, environment.control);
+    FloatEvaluator evaluator(inst, operands, environment);
     const u64 result = evaluator.result();
     environment.flags |= evaluator.flags();
     return result;

@@ -42,7 +42,8 @@ private:
 
     u64 estimate(unsigned n) const {
         constexpr u64 one = 0x3f80'0000;
-        FloatEnvironment flushing{.control = float_control::flush_to_zero | float_control::denormals_are_zero};
+        FloatEnvironment flushing{.control = float_control::flush_to_zero | float_control::denormals_are_zero,
+                                  .rules = sse_float_rules};
         Inst step{.op = Op::fsqrt, .type = Type::F32, .options = inst_.options};
         u128 divisor = operand(0, n);
         if (inst_.op == Op::vreciprocal_root_estimate) divisor = evaluate_float(step, {divisor}, flushing);

@@ -32,6 +32,7 @@ unsigned unsigned_width(const Function& function, Value value, int depth) {
         case Op::fcompare: return 1;
         case Op::vsigns: return count_of(lane_of(inst), inst.type);
         case Op::vextract: return bits_in(lane_of(inst));
+        case Op::float_control:
         case Op::vmatch_strings: return 16;
         case Op::frelation:
         case Op::float_flags:

@@ -36,20 +36,25 @@ struct Inst {
 
     Slot slot() const { return options; }
     Condition condition() const { return static_cast<Condition>(options); }
+    FloatTest float_test() const { return static_cast<FloatTest>(options); }
     Access access() const { return std::bit_cast<Access>(options); }
     FloatOptions float_options() const { return std::bit_cast<FloatOptions>(options); }
     const Helper& helper() const { return *reinterpret_cast<const Helper*>(immediate); }
 
     bool gives_value() const { return info(op).result[0] != 0; }
     bool gives_float() const { return info(op).result[0] == '*' ? !is_integer(type) : info(op).result[0] == 'f'; }
-    bool may_stop() const { return has(op, MayStop) && !(is_transfer(op) && access().trusted); }
+    bool may_trap() const { return has(op, RaisesFlags) && float_options().traps; }
+    bool may_stop() const {
+        if (!has(op, MayStop)) return may_trap();
+        return !(is_transfer(op) && access().trusted);
+    }
     bool reaches_slots() const { return op == Op::call_helper && helper().reach == Helper::Reach::Slots; }
 };
 
 constexpr float likely_threshold = 0.1F;
 
 struct Edge {
-    u64 pc = 0;                // The guest address that it leads to.
+    u64 pc = 0;  // The guest address that it leads to.
     Context context = 0;
     BlockId block = no_block;  // Where that is in this function; no_block leaves the function.
     float probability = 0.5F;  // Of being taken, once its instruction is reached.

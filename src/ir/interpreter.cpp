@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "ir/masked.h"
 #include "support/access/guarded_access.h"
@@ -39,6 +40,8 @@ public:
             for (size_t i = 0; i < operands_.size(); ++i) operands_[i] = values_[inst.args[i]].low;
             if (is_in(inst.op, Family::Memory)) {
                 result = access_memory(inst);
+            } else if (inst.may_trap()) {
+                result = execute_or_trap(inst);
             } else if (inst.type == Type::V256 || inst.op == Op::vupper) {
                 result = execute_wide(inst);
             } else {
@@ -63,7 +66,8 @@ private:
                 break;
             case Op::state_address: return reinterpret_cast<u64>(state_);
             case Op::float_flags: return environment_.flags;
-            case Op::keep_float_flags: environment_.flags &= a; break;
+            case Op::float_control: return environment_.control;
+            case Op::set_float_flags: environment_.flags = a; break;
             case Op::set_float_control: environment_.control = a; break;
             case Op::call_helper: return inst.helper().function(state_, a, b, c, d);
             case Op::call_helper_if: return a ? inst.helper().function(state_, b, c, d, 0) : b;
@@ -97,6 +101,13 @@ private:
             return {function_.literals[inst.immediate], function_.literals[inst.immediate]};
         return evaluate_wide(inst, {operand(inst, 0), operand(inst, 1), operand(inst, 2), operand(inst, 3)},
                              environment_);
+    }
+
+    Wide execute_or_trap(const Inst& inst) {
+        const u8 earlier_flags = std::exchange(environment_.flags, 0);
+        const Wide result = execute_wide(inst);
+        if (has_trapped(environment_, earlier_flags)) stop_at(inst, StopReason::FloatTrap, 0);
+        return result;
     }
 
     Wide access_memory(const Inst& inst) {

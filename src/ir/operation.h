@@ -15,6 +15,7 @@ enum class Type : u8 { I64, I32, F32, F64, V128, V256 };
 
 constexpr bool is_integer(Type type) { return type <= Type::I32; }
 constexpr bool is_vector(Type type) { return type == Type::V128 || type == Type::V256; }
+constexpr bool is_scalar(Type type) { return type == Type::F32 || type == Type::F64; }
 constexpr unsigned size_of(Type type) {
     constexpr std::array<u8, 6> sizes{8, 4, 4, 8, 16, 32};
     return sizes[static_cast<u8>(type)];
@@ -57,6 +58,7 @@ enum class Family : u8 {
     Check,
     Control,
     Procedure,
+    Draft,
 };
 
 enum Traits : u16 {
@@ -93,7 +95,8 @@ inline constexpr OperationInfo operation_table[] = {
 constexpr const OperationInfo& info(Op op) { return operation_table[static_cast<u8>(op)]; }
 constexpr bool has(Op op, Traits traits) { return (info(op).traits & traits) == traits; }
 constexpr bool is_pure(Op op) { return (info(op).traits & (Reads | Effect)) == 0; }
-constexpr bool changes_float_environment(Op op) { return op == Op::keep_float_flags || op == Op::set_float_control; }
+constexpr bool is_branch(Op op) { return op == Op::branch || op == Op::branch_floats; }
+constexpr bool changes_float_environment(Op op) { return op == Op::set_float_flags || op == Op::set_float_control; }
 
 constexpr Family family_of(Op op) { return info(op).family; }
 template <typename... Families>
@@ -111,7 +114,7 @@ constexpr bool is_vector(Op op) {
 // Whether it works on values alone, and neither on memory nor on the flow of control.
 constexpr bool is_computation(Op op) {
     using enum Family;
-    return does_work(op) && !is_in(op, Memory, X87, Helper, Check, Control, Procedure);
+    return does_work(op) && !is_in(op, Memory, X87, Helper, Check, Control, Procedure, Draft);
 }
 
 // For hosts whose instructions come in the same order as the list. An operation that is not there gives its size.
@@ -159,26 +162,34 @@ constexpr Condition mirror(Condition condition) {
     return mirrored[static_cast<u8>(condition)];
 }
 
-// What happens where IEEE 754 leaves a choice.
-enum class NanRule : u8 {
-    // NaN results are canonical, 0 * infinity + NaN is invalid, fmin and fmax are minimumNumber and maximumNumber, and
-    // float_to_int saturates, with NaN as the largest value.
-    Canonical,
-    // The first NaN operand is passed on, quieted, and a new NaN is negative; fmin and fmax give b unless a is strictly
-    // smaller or larger, and signal on any NaN; an invalid float_to_int gives the lowest signed value.
-    Propagate,
-    // As Canonical, but a NaN result may be any quiet one.
-    Any,
-};
-
 enum class IntegerKind : u8 { Signed32, Unsigned32, Signed64, Unsigned64 };
+
+constexpr bool is_wide(IntegerKind kind) { return kind == IntegerKind::Signed64 || kind == IntegerKind::Unsigned64; }
+constexpr bool is_unsigned(IntegerKind kind) {
+    return kind == IntegerKind::Unsigned32 || kind == IntegerKind::Unsigned64;
+}
+
+// The result of a float_to_int whose operand is a NaN.
+constexpr u64 integer_for_nan(const FloatRules& rules, IntegerKind kind) {
+    const u64 lowest_signed = u64{1} << (is_wide(kind) ? 63 : 31);
+    switch (rules.invalid_integer) {
+        case FloatRules::InvalidInteger::NanIsHighest:
+            return (is_unsigned(kind) ? lowest_signed : 0) + lowest_signed - 1;
+        case FloatRules::InvalidInteger::NanIsZero: return 0;
+        case FloatRules::InvalidInteger::LowestSigned: return lowest_signed;
+    }
+    __builtin_unreachable();
+}
 
 // The element type of a vector operation.
 enum class Lane : u8 { I8, I16, I32, I64, F32, F64 };
 
 struct FloatOptions {
     Rounding rounding : 3 = Rounding::Current;
-    NanRule nans : 2 = NanRule::Canonical;
+    bool any_nan : 1 = false;  // A NaN result may be any quiet one, whatever the layout's FloatRules say.
+    // It stops the guest with StopReason::FloatTrap if it raises a flag that the control word names. If that is one of
+    // float_flag::of_operands, it raises no others.
+    bool traps : 1 = false;
     bool signaling : 1 = false;  // A comparison with a quiet NaN is invalid too.
     IntegerKind integer : 2 = IntegerKind::Signed32;
     Lane lane = Lane::F32;  // For type V128.
@@ -186,9 +197,32 @@ struct FloatOptions {
 
 constexpr u64 canonical_nan_32 = 0x7fc0'0000;
 constexpr u64 canonical_nan_64 = 0x7ff8'0000'0000'0000;
+// The bits of 2^exponent, as an F32 or F64.
+constexpr u64 power_of_two(Type type, int exponent) {
+    return type == Type::F32 ? static_cast<u64>(127 + exponent) << 23 : static_cast<u64>(1023 + exponent) << 52;
+}
+
 constexpr u64 nan_box_bits = 0xffff'ffff'0000'0000;
 
 enum class FloatCondition : u8 { Equal, Less, LessEqual };
+
+// Neighbours are each other's negation.
+enum class FloatTest : u8 {
+    EqualOrUnordered,
+    LessOrGreater,
+    LessOrUnordered,
+    GreaterEqual,
+    NotGreater,
+    Greater,
+    Unordered,
+    Ordered
+};
+
+constexpr FloatTest negate(FloatTest test) { return static_cast<FloatTest>(static_cast<u8>(test) ^ 1); }
+constexpr bool holds_if_unordered(FloatTest test) { return static_cast<u8>(test) % 2 == 0; }
+
+// The immediate of an fmin or fmax that treats NaNs as fadd does. Not with FloatRules::Extremum::SecondUnlessBeaten.
+constexpr i64 passes_nans_on = 1;
 
 namespace fma_negate {
 constexpr unsigned product = 1;
@@ -200,6 +234,16 @@ constexpr unsigned greater = 0;
 constexpr unsigned less = 0x01;
 constexpr unsigned equal = 0x40;
 constexpr unsigned unordered = 0x45;
+
+// The bits of which the test, or else its negation, wants any.
+constexpr unsigned bits_for(FloatTest test) {
+    switch (holds_if_unordered(test) ? test : negate(test)) {
+        case FloatTest::EqualOrUnordered: return equal;
+        case FloatTest::LessOrUnordered: return less;
+        case FloatTest::NotGreater: return less | equal;
+        default: return unordered & ~(less | equal);
+    }
+}
 }  // namespace float_relation
 
 struct Access {

@@ -96,8 +96,8 @@ OPERATION(fxor, Bitwise, "f", "ff", Pure | Commutes)
 OPERATION(fand_not, Bitwise, "f", "ff", Pure)  // a & ~b
 // The sticky flags that operations have raised, which a guest ORs with a saved word of its own.
 OPERATION(float_flags, FloatState, "i", "", Reads)
-// Clears those that are not in the mask. If b and c are given and ordered, there are none, so a host may do nothing.
-OPERATION(keep_float_flags, FloatState, "", "iFF", Effect)
+OPERATION(set_float_flags, FloatState, "", "i", Effect)  // To a, which has only float_flag bits.
+OPERATION(float_control, FloatState, "i", "", Reads)
 OPERATION(set_float_control, FloatState, "", "i", Effect)
 
 #include "ir/vector_operations.inc"
@@ -145,9 +145,10 @@ OPERATION(verify_code, Check, "", "", MayStop)  // Stops if the bytes of the Fun
 OPERATION(count, Check, "", "", Effect)  // Bumps the profile counter whose key is the immediate.
 
 // Control flow. The immediate indexes Function::edges.
-// A branch leaves if its Condition holds: by the edge, or indirectly to c. The last passes may give it a float type, in
-// place of an frelation. Then AnyBits means unordered, for which Equal, Below and BelowEqual hold too.
-OPERATION(branch, Control, "", "**I", HasEdge)
+// A branch leaves if its Condition holds for a and b: by the edge, or indirectly to c.
+OPERATION(branch, Control, "", "iiI", HasEdge)
+// The same with a FloatTest. Like frelation, it must follow an fsignal.
+OPERATION(branch_floats, Control, "", "ffI", HasEdge)
 OPERATION(jump, Control, "", "", HasEdge | EndsBlock)
 OPERATION(call, Control, "", "ii", HasEdge | EndsBlock)  // Calls a, and takes the edge when that returns to address b.
 OPERATION(jump_indirect, Control, "", "i", EndsBlock)
@@ -163,3 +164,5 @@ OPERATION(pass, Procedure, "", "*", Effect)  // A run of these comes right befor
 OPERATION(call_native, Procedure, "*", "", Effect)
 OPERATION(leave, Procedure, "", "", EndsBlock)
 OPERATION(trap, Procedure, "", "", EndsBlock)
+
+#include "ir/draft_operations.inc"

@@ -8,6 +8,7 @@ namespace {
 constexpr char type_names[][6] = {"", ".i32", ".f32", ".f64", ".v128", ".v256"};
 constexpr char condition_names[][8] = {
     "==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u", "no-bits", "any-bit"};
+constexpr char float_test_names[][10] = {"!<>", "<>", "!>=", ">=", "!>", ">", "unordered", "ordered"};
 
 std::string operand_text(const Function& function, Value value) {
     const Inst& inst = function[value];
@@ -39,6 +40,9 @@ std::string details_text(const Function& function, const Inst& inst) {
         case Op::stop_if: return fmt::format(" {}", condition_names[inst.options]);
         case Op::branch:
             return fmt::format(" {} ({:.0f}%)", condition_names[inst.options],
+                               100 * function.edge_of(inst).probability);
+        case Op::branch_floats:
+            return fmt::format(" {} ({:.0f}%)", float_test_names[inst.options],
                                100 * function.edge_of(inst).probability);
         case Op::x87_load:
         case Op::x87_store:

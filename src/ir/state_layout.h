@@ -54,6 +54,7 @@ struct StateLayout {
     u16 size;
     u8 ignored_pc_bits = 0;           // Cleared in the target of every jump, so a front end need not.
     bool branches_to_select = false;  // Its compilers have no conditional move, so short branches stand for one.
+    FloatRules floats{};
 };
 
 }  // namespace transom::ir

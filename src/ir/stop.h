@@ -14,6 +14,7 @@ enum class StopReason : u8 {
     Breakpoint,
     MisalignedAccess,  // Detail: the address.
     Exception,         // Detail: a code that the guest's architecture defines.
+    FloatTrap,
     Tool,              // Inserted code wants its tool; the detail says why.
     InstructionFence,  // The PC is past the instruction.
     Redispatch,        // The guest's mode may have changed.
@@ -41,6 +42,7 @@ constexpr StopHandler handler_of(StopReason reason) {
         case Breakpoint:
         case MisalignedAccess:
         case Exception:
+        case FloatTrap:
         case Tool: return StopHandler::Caller;
         case InstructionFence:
         case Redispatch: return StopHandler::Dispatcher;

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "ir/typing.h"
 #include "support/bits.h"
 
 namespace transom::ir {
@@ -17,13 +18,16 @@ const char* operand_error(const Function& function, const Block& block, u32 inde
     if (value < block.begin || value >= index) return "an operand is not defined earlier in its block";
     if (!function[value].gives_value()) return "an operand gives no value";
     const bool wants_float = kind == '*' ? !is_integer(inst.type) : std::tolower(kind) == 'f';
-    const bool fits = function[value].gives_float() == wants_float || function[value].op == Op::undefined;
-    return fits ? nullptr : "an operand has the wrong type";
+    if (function[value].op == Op::undefined) return nullptr;
+    if (function[value].gives_float() != wants_float) return "an operand has the wrong type";
+    return wants_float && size_of(function[value].type) < least_operand_size(inst) ? "an operand is too narrow"
+                                                                                   : nullptr;
 }
 
 const char* inst_error(const Function& function, const Block& block, u32 index) {
     const Inst& inst = function[index];
     if (has(inst.op, EndsBlock) != (index + 1 == block.end)) return "a block must end with its only terminator";
+    if (!allows_type(inst)) return "it cannot have that type";
     for (size_t position = 0; position < inst.args.size(); ++position) {
         if (const char* error = operand_error(function, block, index, position)) return error;
     }

@@ -1,15 +1,6 @@
 // A function as it was described, and as the library's own passes change it. Its steps are IR operations, but on
 // locals: these are as many as needed, serve any block, and may be written again. So a step can be copied as it is.
-//
-// A few operations mean something simpler here:
-//   get            copies a;
-//   address        gives the entry of the function that the immediate numbers;
-//   state_address  gives the stack area at the immediate;
-//   parameter      gives the one that the immediate numbers;
-//   pass           names the next argument, which is variadic if the options say so;
-//   call_native    calls a, or else the function that the immediate numbers; the options tell whether it is variadic;
-//   branch         goes to the block's first target unless a is zero, and else to the second;
-//   leave          returns a.
+// Those of ir/draft_operations.inc stand for what needs a frame or registers.
 #pragma once
 
 #include <bit>
@@ -42,7 +33,7 @@ struct LocalInfo {
 struct Step : ir::Inst {
     Local result = no_local;
 
-    static Step copy(Local to, Local from) { return {{.op = Op::get, .args = {from}}, to}; }
+    static Step copy(Local to, Local from) { return {{.op = Op::copy, .args = {from}}, to}; }
 };
 
 struct BasicBlock {

@@ -17,24 +17,24 @@ bool is_arm(const Body& body, const BasicBlock& block) {
     if (block.is_cold || block.ending() != Op::jump || block.steps.size() < 2 || block.steps.size() > longest_arm)
         return false;
     const Step& set = block.steps.end()[-2];
-    return set.op == Op::get && !is_float(body.locals[set.result].type) &&
+    return set.op == Op::copy && !is_float(body.locals[set.result].type) &&
            std::all_of(block.steps.begin(), block.steps.end() - 2, [&](const Step& step) {
                const bool divides = has(step.op, ir::Divides);
                const bool is_shift = step.op == Op::div_unsigned && body.is_constant(step.args[1]) &&
                                      std::has_single_bit(body.locals[step.args[1]].bits);
-               return is_in(step.op, ir::Family::State, ir::Family::Integer) && (!divides || is_shift) &&
-                      body.locals[step.result].kind == LocalInfo::Kind::Value;
+               return (is_in(step.op, ir::Family::Integer) || is_among(step.op, {Op::copy, Op::stack_area})) &&
+                      (!divides || is_shift) && body.locals[step.result].kind == LocalInfo::Kind::Value;
            });
 }
 
 bool is_worth_copying(const Body& body, const BasicBlock& from, const BasicBlock& target, bool goes_back) {
-    const auto calls = [](const Step& step) { return step.op == Op::call_native; };
+    const auto calls = [](const Step& step) { return step.op == Op::invoke; };
     if (from.is_cold || target.steps.size() > longest_copy || std::ranges::any_of(target.steps, calls)) return false;
-    if (target.ending() == Op::leave) return target.steps.size() <= longest_arm;
+    if (target.ending() == Op::give_back) return target.steps.size() <= longest_arm;
     // A test of what was only just set to a constant disappears.
     const bool sets_constant =
-        from.steps.size() > 1 && from.steps.end()[-2].op == Op::get && body.is_constant(from.steps.end()[-2].args[0]);
-    return target.ending() == Op::branch && (goes_back || (sets_constant && target.steps.size() <= longest_arm));
+        from.steps.size() > 1 && from.steps.end()[-2].op == Op::copy && body.is_constant(from.steps.end()[-2].args[0]);
+    return target.ending() == Op::fork && (goes_back || (sets_constant && target.steps.size() <= longest_arm));
 }
 
 void skip_empty_blocks(Body& body) {
@@ -65,7 +65,7 @@ void turn_branches_into_selections(Body& body) {
     const std::vector<u32> arrivals = count_arrivals(body);
     for (const BlockId id : body.order) {
         BasicBlock& block = body.blocks[id];
-        if (block.ending() != Op::branch) continue;
+        if (block.ending() != Op::fork) continue;
         // For either way: where it goes on, and what it sets on the way.
         std::array<BlockId, 2> joins = block.targets;
         std::array<Step, 2> sets{};

@@ -91,7 +91,7 @@ void propagate(Body& body) {
             return true;
         }
         const Local source = step.args[0];
-        if (step.op != Op::get || !definitions[step.result].is_sole()) return false;
+        if (step.op != Op::copy || !definitions[step.result].is_sole()) return false;
         if (!body.is_constant(source) && !definitions[source].is_sole()) return false;
         stand_ins[step.result] = source;
         return true;
@@ -103,7 +103,7 @@ void propagate(Body& body) {
         }
         std::erase_if(block.steps, [](const Step& step) { return step.op == Op::nop; });
         if (const Local condition = block.steps.back().args[0];
-            block.ending() == Op::branch && body.is_constant(condition)) {
+            block.ending() == Op::fork && body.is_constant(condition)) {
             block.steps.pop_back();
             block.end_with_jump(block.targets[body.locals[condition].bits == 0]);
         }

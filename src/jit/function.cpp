@@ -14,7 +14,7 @@ using Kind = LocalInfo::Kind;
 namespace {
 
 constexpr u16 float_options(ir::FloatOptions options = ir::FloatOptions()) {
-    options.nans = ir::NanRule::Any;
+    options.any_nan = true;
     return std::bit_cast<u16>(options);
 }
 
@@ -101,7 +101,7 @@ public:
                          float_options(ir::FloatOptions{.rounding = Rounding::TowardZero, .integer = kind}));
         }
         if (to == Type::I32) return unary(to, Op::zero_extend, Type::I64, value, 32);
-        return is_signed ? unary(to, Op::sign_extend, to, value, 32) : unary(to, Op::get, to, value);
+        return is_signed ? unary(to, Op::sign_extend, to, value, 32) : unary(to, Op::copy, to, value);
     }
 
     Value call(const Signature& signature, ir::Inst call, const std::vector<Operand>& arguments) {
@@ -117,7 +117,7 @@ public:
             const Type type = is_variadic ? function_.type_of_both(argument, argument, operation_)
                                           : signature.parameters[passes.size()];
             require(!is_variadic || type != Type::F32, "a variadic float must be an F64");
-            passes.push_back({{Op::pass, ir_type(type), is_variadic, 0, {local(argument, type)}}});
+            passes.push_back({{Op::argument, ir_type(type), is_variadic, 0, {local(argument, type)}}});
         }
         for (const Step& pass : passes) append(pass);
         body_.most_arguments = std::max<u32>(body_.most_arguments, passes.size());
@@ -153,7 +153,7 @@ Body start_body(const std::string& name, const Signature& signature) {
     for (i64 number = 0; const Type type : signature.parameters) {
         if (type == Type::Void) body.fail("a parameter cannot be Void");
         body.blocks[0].steps.push_back(
-            {{.op = Op::parameter, .type = ir_type(type), .immediate = number++}, body.add_local({.type = type})});
+            {{.op = Op::receive, .type = ir_type(type), .immediate = number++}, body.add_local({.type = type})});
     }
     return body;
 }
@@ -211,13 +211,13 @@ Value Function::constant(Type type, Operand number) { return value_at(local_of(n
 
 Value Function::address_of(Function function) {
     Recorder recorder(*this, __func__);
-    return recorder.compute(Type::I64, {.op = Op::address, .immediate = recorder.number_of(function)});
+    return recorder.compute(Type::I64, {.op = Op::entry_of, .immediate = recorder.number_of(function)});
 }
 
 Value Function::stack_area(size_t size) {
     Recorder recorder(*this, __func__);
     recorder.require(size <= max_frame_size - body_->stack_size, "the frame would be larger than max_frame_size");
-    const Value area = recorder.compute(Type::I64, {.op = Op::state_address, .immediate = body_->stack_size});
+    const Value area = recorder.compute(Type::I64, {.op = Op::stack_area, .immediate = body_->stack_size});
     body_->stack_size += align_up(size, 16);
     return area;
 }
@@ -341,13 +341,12 @@ void Function::store(Memory memory, Value address, Operand value, i32 offset) {
 
 Value Function::call(Function callee, const std::vector<Operand>& arguments) {
     Recorder recorder(*this, __func__);
-    return recorder.call(callee.signature(), {.op = Op::call_native, .immediate = recorder.number_of(callee)},
-                         arguments);
+    return recorder.call(callee.signature(), {.op = Op::invoke, .immediate = recorder.number_of(callee)}, arguments);
 }
 
 Value Function::call(const Signature& signature, Value address, const std::vector<Operand>& arguments) {
     Recorder recorder(*this, __func__);
-    return recorder.call(signature, {.op = Op::call_native, .args = {recorder.local(address, Type::I64)}}, arguments);
+    return recorder.call(signature, {.op = Op::invoke, .args = {recorder.local(address, Type::I64)}}, arguments);
 }
 
 Block Function::block(Heat heat) {
@@ -368,20 +367,20 @@ void Function::jump(Block target) { Recorder(*this, __func__).end_block({.op = O
 void Function::branch(Value condition, Block if_true, Block if_false) {
     Recorder recorder(*this, __func__);
     recorder.end_block(
-        {.op = Op::branch, .type = ir_type(recorder.type(condition)), .args = {recorder.condition(condition)}},
+        {.op = Op::fork, .type = ir_type(recorder.type(condition)), .args = {recorder.condition(condition)}},
         index_of(if_true, __func__), index_of(if_false, __func__));
 }
 
 void Function::ret() {
     Recorder recorder(*this, __func__);
     recorder.require(signature().result == Type::Void, "the function must return a value");
-    recorder.end_block({.op = Op::leave});
+    recorder.end_block({.op = Op::give_back});
 }
 
 void Function::ret(Operand value) {
     Recorder recorder(*this, __func__);
     const Type type = signature().result;
-    recorder.end_block({.op = Op::leave, .type = ir_type(type), .args = {recorder.local(value, type)}});
+    recorder.end_block({.op = Op::give_back, .type = ir_type(type), .args = {recorder.local(value, type)}});
 }
 
 void Function::trap() {

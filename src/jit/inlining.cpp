@@ -20,7 +20,7 @@ size_t size_of(const Body& body, size_t limit) {
 }
 
 bool can_inline(const Step& call, Callees callees) {
-    return call.op == Op::call_native && !call.args[0] && callees[call.immediate];
+    return call.op == Op::invoke && !call.args[0] && callees[call.immediate];
 }
 
 class Inliner {
@@ -62,9 +62,9 @@ private:
     }
 
     void append(const Step& step, const Site& site) {
-        if (site.depth > 0 && step.op == Op::parameter) {
+        if (site.depth > 0 && step.op == Op::receive) {
             current().steps.push_back(Step::copy(step.result, site.arguments[step.immediate]));
-        } else if (site.depth > 0 && step.op == Op::leave) {
+        } else if (site.depth > 0 && step.op == Op::give_back) {
             if (site.result) current().steps.push_back(Step::copy(site.result, step.args[0]));
             current().end_with_jump(site.afterwards);
         } else if (site.depth < deepest && !current().is_cold && budget_ >= largest_callee &&

@@ -64,9 +64,9 @@ Interpreter::Interpreter(std::vector<Body> bodies) : bodies_(std::move(bodies)) 
         CallShape shape;
         for (BasicBlock& block : body.blocks) {
             for (Step& step : block.steps) {
-                if (step.op == Op::pass) shape.arguments.push_back(type_of(step.type));
-                if (step.op == Op::pass && !step.options) shape.signature.parameters.push_back(type_of(step.type));
-                if (step.op != Op::call_native) continue;
+                if (step.op == Op::argument) shape.arguments.push_back(type_of(step.type));
+                if (step.op == Op::argument && !step.options) shape.signature.parameters.push_back(type_of(step.type));
+                if (step.op != Op::invoke) continue;
                 if (step.args[0]) {
                     shape.signature.result = body.locals[step.result].type;
                     shape.signature.is_variadic = step.options;
@@ -98,14 +98,14 @@ u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
             const u64 a = locals[step.args[0]];
             u64 result = 0;
             switch (step.op) {
-                case Op::get: result = a; break;
-                case Op::parameter: result = arguments[step.immediate]; break;
-                case Op::state_address: result = reinterpret_cast<u64>(areas + step.immediate); break;
-                case Op::pass: *next_passed++ = a; break;
+                case Op::copy: result = a; break;
+                case Op::receive: result = arguments[step.immediate]; break;
+                case Op::stack_area: result = reinterpret_cast<u64>(areas + step.immediate); break;
+                case Op::argument: *next_passed++ = a; break;
                 case Op::jump: block = &body.blocks[block->targets[0]]; break;
-                case Op::branch: block = &body.blocks[block->targets[a == 0]]; break;
-                case Op::leave: return a;
-                case Op::call_native: next_passed = passed; [[fallthrough]];
+                case Op::fork: block = &body.blocks[block->targets[a == 0]]; break;
+                case Op::give_back: return a;
+                case Op::invoke: next_passed = passed; [[fallthrough]];
                 default: result = self->perform(step, locals, passed);
             }
             if (step.result) locals[step.result] = result;
@@ -117,13 +117,13 @@ u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
 [[gnu::no_sanitize("address", "undefined")]] u64 Interpreter::perform(const Step& step, const u64* locals,
                                                                       const u64* passed) {
     const u64 a = locals[step.args[0]], b = locals[step.args[1]], c = locals[step.args[2]];
-    if (step.op == Op::address) return reinterpret_cast<u64>(entries_[step.immediate]);
+    if (step.op == Op::entry_of) return reinterpret_cast<u64>(entries_[step.immediate]);
     if (is_in(step.op, ir::Family::Integer)) return ir::evaluate_integer(step, a, b, c, locals[step.args[3]]);
     if (is_computation(step.op)) {
         FloatEnvironment environment{.control = static_cast<u8>(callers_rounding())};
         return ir::evaluate(step, {a, b}, environment);
     }
-    if (step.op == Op::call_native)
+    if (step.op == Op::invoke)
         return step.args[0] ? gates_[step.immediate](a, passed) : run(this, step.immediate, passed);
     if (step.op == Op::trap) raise(SIGILL), __builtin_trap();
 

@@ -29,9 +29,9 @@ public:
         for (size_t i = 0; block.end == block.begin; ++i) {
             const TraceStep& step = trace.steps[i];
             ir_.set_origin(step.origin);
-            if (step.op == Op::pass) {
+            if (step.op == Op::argument) {
                 arguments_.push_back(&step);
-            } else if (step.op == Op::branch || has(step.op, ir::EndsBlock)) {
+            } else if (step.op == Op::fork || has(step.op, ir::EndsBlock)) {
                 lower_exit(step);
             } else {
                 write(step, compute(step));
@@ -76,12 +76,12 @@ private:
         const ir::Value a = read(step.args[0]), b = read(step.args[1]), c = read(step.args[2]), d = read(step.args[3]);
         const std::optional<i64> number = ir_.constant_of(b);
         switch (step.op) {
-            case Op::get: return a;
-            case Op::parameter: return received(parameters_[step.immediate], step.type);
-            case Op::call_native: return call(step, a);
-            case Op::state_address:
+            case Op::copy: return a;
+            case Op::receive: return received(parameters_[step.immediate], step.type);
+            case Op::invoke: return call(step, a);
+            case Op::stack_area:
                 return ir_.add(ir_.emit(Op::state_address, ir::Type::I64), storage_.stack_areas + step.immediate);
-            case Op::address:
+            case Op::entry_of:
                 return ir_.load(ir::Type::I64, {.trusted = true},
                                 {ir_.constant(reinterpret_cast<i64>(options_.entries + step.immediate))});
             case Op::load: return ir_.load(step.type, step.access(), {a, step.immediate});
@@ -109,12 +109,12 @@ private:
         const ir::Edge edge{.block = static_cast<BlockId>(step.immediate), .probability = step.probability};
         if (step.op == Op::jump) return ir_.end_block(Op::jump, edge);
         const ir::Value operand = read(step.args[0]);
-        if (step.op == Op::branch) {
+        if (step.op == Op::fork) {
             const ir::Value holds = ir_.compare(step.condition(), operand, 0, step.type);
             return ir_.constant_of(holds) == 1 ? ir_.end_block(Op::jump, edge) : ir_.branch(holds, edge);
         }
         if (operand) pass({result_register(step.type), as_passed(operand, step.type, result_register(step.type))});
-        ir_.end_block(step.op, ir::Operand());
+        ir_.end_block(step.op == Op::give_back ? Op::leave : Op::trap, ir::Operand());
     }
 
     void enter() {

@@ -80,7 +80,7 @@ public:
 private:
     static constexpr u32 unshared = ~u32{0};
     bool is_candidate(Local local) const { return rank_[local] < demands_.size(); }
-    static bool has_edge(const Step& step) { return step.op == Op::branch || step.op == Op::jump; }
+    static bool has_edge(const Step& step) { return step.op == Op::fork || step.op == Op::jump; }
 
     void rank_shared_locals(size_t most_candidates) {
         std::vector<float> uses(body_.locals.size());
@@ -138,8 +138,7 @@ private:
                 live.remove(rank);
                 if (step.is_kept) demands_[rank].conflicts |= live;
             }
-            if (step.op == Op::call_native)
-                live.for_each([&](u32 other) { demands_[other].crossings += trace.weight; });
+            if (step.op == Op::invoke) live.for_each([&](u32 other) { demands_[other].crossings += trace.weight; });
             step_back(step, live);
         }
     }
@@ -149,7 +148,7 @@ private:
         ArgumentPlacer placer(abi_);
         for (const Type type : body_.signature.parameters) registers.push_back(placer.next(ir_type(type)).reg);
         for (const Step& step : traces_[0].steps) {
-            const Local source = step.op == Op::get ? step.args[0] : step.result;
+            const Local source = step.op == Op::copy ? step.args[0] : step.result;
             if (source < registers.size() && is_candidate(step.result))
                 demands_[rank_[step.result]].arrives_in = registers[source];
         }
@@ -217,7 +216,7 @@ private:
         for (const Trace& trace : traces_) {
             std::optional<ArgumentPlacer> placer;
             for (const Step& step : trace.steps) {
-                if (step.op != Op::pass) {
+                if (step.op != Op::argument) {
                     placer.reset();
                     continue;
                 }

@@ -37,7 +37,7 @@ public:
             runs_on = false;
             if (block.successors().empty()) continue;
 
-            const BlockId onward = block.ending() == Op::branch ? aim_branch(id, next) : block.targets[0];
+            const BlockId onward = block.ending() == Op::fork ? aim_branch(id, next) : block.targets[0];
             if (block.ending() == Op::jump) steps().pop_back();
             runs_on = onward == next && arrivals[next] == 1 && loop_of(next) == loop_of(id) &&
                       body_.blocks[next].is_cold == block.is_cold;
@@ -89,9 +89,9 @@ private:
     // Appends the first of the steps. A call stays with its arguments.
     void append(std::span<const Step> rest, BlockId id) {
         const Step& step = rest.front();
-        if (steps().empty() || steps().back().op != Op::pass) {
+        if (steps().empty() || steps().back().op != Op::argument) {
             const auto arguments =
-                std::ranges::find_if(rest, [](const Step& next) { return next.op != Op::pass; }) - rest.begin();
+                std::ranges::find_if(rest, [](const Step& next) { return next.op != Op::argument; }) - rest.begin();
             if (values_ + arguments > most_values) {
                 steps().push_back({{{.op = Op::jump, .immediate = std::ssize(traces_)}}});
                 start_trace(id);
@@ -102,7 +102,7 @@ private:
             if (arg && !body_.is_constant(arg) && std::exchange(last_seen_in_[arg], trace) != trace) ++values_;
         }
         last_seen_in_[step.result] = trace;
-        if (step.result && step.op != Op::get) ++values_;
+        if (step.result && step.op != Op::copy) ++values_;
         steps().push_back({step});
     }
 

@@ -41,10 +41,16 @@ std::vector<Variant> variants_of(Op op) {
 
 class Evaluated : public ir::SmallFunction {
 protected:
+    static constexpr ir::StateLayout sse_layout = [] {
+        ir::StateLayout copy = layout;
+        copy.floats = sse_float_rules;
+        return copy;
+    }();
+
     // Adds a section to the list.
     void survey(const std::string& title, const std::unique_ptr<codegen::Backend>& backend) {
         const Pages runtime(backend->geometry().runtime_size);
-        backend->start(layout, runtime.data());
+        backend->start(sse_layout, runtime.data());
         std::set<std::string> found;
         for (const Op op : ir::all_operations) {
             const bool needs_carry_flag = is_among(op, {Op::add_carry, Op::sub_borrow, Op::carry_out, Op::borrow_out});
@@ -54,7 +60,7 @@ protected:
                 found.insert(info(op).name);
         }
         for (const auto& [op, lane, type] : ir::all_vector_forms()) {
-            const auto options = std::bit_cast<u16>(ir::FloatOptions{.nans = ir::NanRule::Propagate, .lane = lane});
+            const auto options = std::bit_cast<u16>(ir::FloatOptions{.lane = lane});
             for (const Variant& variant : variants_of(op)) {
                 if (!is_evaluated(*backend, {op, type, options, 0, {}, variant.immediate})) continue;
                 found.insert(info(op).name + variant.name + (is_float(lane) ? " f" : " i") +
@@ -76,6 +82,7 @@ protected:
 private:
     bool is_evaluated(codegen::Backend& backend, const ir::Inst& inst) {
         start(pc);
+        function.layout = &sse_layout;
         const ir::Value narrow = ir.get(slot_v);
         const bool reads_wide = inst.type == Type::V256 || inst.op == Op::vupper;
         std::array<ir::Operand, 4> operands;

@@ -1,5 +1,5 @@
-// NanRule::Propagate is what SSE does, so the processor is its oracle. QEMU is that of NanRule::Canonical, in
-// tests/guest/riscv64.
+// The processor is the oracle of sse_float_rules. QEMU is that of riscv_float_rules, in tests/guest/riscv64, and of
+// arm_float_rules, when the random IR runs on an AArch64 host.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -82,7 +82,7 @@ u8 flags_in(u32 mxcsr) {
 
 void expect_as_native(Type type, const Case& tested) {
     if (tested.op == Op::fma && !__builtin_cpu_supports("fma")) return;
-    const FloatOptions options{.nans = NanRule::Propagate, .signaling = tested.signaling, .integer = tested.integer};
+    const FloatOptions options{.signaling = tested.signaling, .integer = tested.integer};
     const Inst inst{
         .op = tested.op, .type = type, .options = std::bit_cast<u16>(options), .immediate = tested.immediate};
     const bool reads_singles = (type == Type::F32) != (tested.op == Op::fconvert);
@@ -94,7 +94,7 @@ void expect_as_native(Type type, const Case& tested) {
     };
     for (int round = 0; round < 10'000; ++round) {
         const u64 a = next(), b = next(), c = next();
-        FloatEnvironment environment{.control = static_cast<u8>(source.bits() % 16)};
+        FloatEnvironment environment{.control = static_cast<u8>(source.bits() % 16), .rules = sse_float_rules};
         u32 mxcsr = mxcsr_for(environment.control);
         const u64 expected = tested.native(a, b, c, mxcsr) & low_mask(inst.gives_float() ? bits_in(type) : 64);
         const u64 result = evaluate(inst, {a, b, c}, environment);
@@ -114,6 +114,31 @@ TEST(EvaluateFloat, DoublesAgreeWithSse) {
 }
 
 #endif
+
+std::pair<u64, int> on_arm(Op op, Operands operands, u16 control = 0, i64 immediate = 0) {
+    FloatEnvironment environment{.control = control, .rules = arm_float_rules};
+    const u64 result =
+        evaluate({op, Type::F32, std::bit_cast<u16>(FloatOptions{}), 0, {}, immediate}, operands, environment);
+    return {result, environment.flags};
+}
+
+TEST(EvaluateFloat, FollowsArmsRules) {
+    using namespace float_flag;
+    using Outcome = std::pair<u64, int>;
+    constexpr u64 quiet = 0xffc0'0001, signaling = 0x7f80'0002, infinity = 0x7f80'0000, one = 0x3f80'0000;
+    constexpr u64 least_normal = 0x0080'0000;
+    constexpr u16 flushing = float_control::flush_to_zero | float_control::denormals_are_zero;
+    EXPECT_EQ(on_arm(Op::fadd, {quiet, signaling}), Outcome(0x7fc0'0002, invalid));
+    EXPECT_EQ(on_arm(Op::fsub, {infinity, infinity}), Outcome(canonical_nan_32, invalid));
+    EXPECT_EQ(on_arm(Op::fma, {0, infinity, quiet}), Outcome(canonical_nan_32, invalid));
+    EXPECT_EQ(on_arm(Op::fma, {canonical_nan_32, one, quiet}, 0, fma_negate::addend), Outcome(0x7fc0'0001, 0));
+    EXPECT_EQ(on_arm(Op::fmul, {one + 1, least_normal - 1}), Outcome(least_normal, underflow | inexact));
+    EXPECT_EQ(on_arm(Op::fmul, {one - 1, least_normal}, flushing), Outcome(0, underflow));
+    EXPECT_EQ(on_arm(Op::fadd, {1, one}, flushing), Outcome(one, denormal_operand));
+    EXPECT_EQ(on_arm(Op::fmin, {quiet, one}), Outcome(one, 0));
+    EXPECT_EQ(on_arm(Op::fmin, {quiet, one}, 0, passes_nans_on), Outcome(quiet, 0));
+    EXPECT_EQ(on_arm(Op::float_to_int, {quiet}), Outcome(0, invalid));
+}
 
 // 1 + 2^-24 lies halfway between two singles.
 TEST(EvaluateFloat, StaticRoundingOverridesTheControlWord) {

@@ -73,8 +73,7 @@ TEST_F(Folding, KeepsAnAddressThatMayMoveFromBecomingANumber) {
 
 TEST_F(Folding, KeepsWhatRaisesFlagsOrMayFault) {
     const Value zero = ir.float_constant(Type::F64, 0);
-    EXPECT_EQ(ir[ir.floating(Op::fdiv, Type::F64, FloatOptions{.nans = NanRule::Propagate}, {zero, zero})].op,
-              Op::fdiv);
+    EXPECT_EQ(ir[ir.floating(Op::fdiv, Type::F64, FloatOptions{.any_nan = true}, {zero, zero})].op, Op::fdiv);
     EXPECT_EQ(ir[ir.load(Type::I64, {}, {ir.constant(0)})].op, Op::load);
 }
 

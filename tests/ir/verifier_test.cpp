@@ -38,6 +38,20 @@ TEST_F(Verifier, ChecksOperands) {
     expect_error(sum, "an operand gives no value");
 }
 
+TEST_F(Verifier, ChecksTypesAndWidths) {
+    function[set] = {.op = Op::fsqrt, .type = Type::F64, .args = {load}};
+    EXPECT_EQ(find_error(function), std::nullopt);
+    function[set].type = Type::V256;
+    expect_error(set, "an operand is too narrow");
+    function[set].type = Type::F64;
+    function[load].type = Type::F32;
+    expect_error(set, "an operand is too narrow");
+    function[set] = {.op = Op::branch, .type = Type::F32, .args = {load, load}};
+    expect_error(set, "it cannot have that type");
+    function[sum].type = Type::F64;
+    expect_error(sum, "it cannot have that type");
+}
+
 TEST_F(Verifier, ChecksSlotsAndDisplacements) {
     function[set].options = slots.size();
     expect_error(set, "there is no such slot");

@@ -12,7 +12,7 @@ guest::Flow Instrumenter::lift(ir::Builder& builder, u64 pc, std::span<const u8>
 
 std::string Instrumenter::disassemble(u64 pc, std::span<const u8> bytes) const { return guest_.disassemble(pc, bytes); }
 guest::Mode Instrumenter::mode(const void* state) const { return guest_.mode(state); }
-u8 Instrumenter::float_control(const void* state) const { return guest_.float_control(state); }
+u16 Instrumenter::float_control(const void* state) const { return guest_.float_control(state); }
 void Instrumenter::accrue_float_flags(void* state, u8 flags) const { guest_.accrue_float_flags(state, flags); }
 
 }  // namespace transom::engine

@@ -22,7 +22,7 @@ public:
     guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const final;
     std::string disassemble(u64 pc, std::span<const u8> bytes) const final;
     guest::Mode mode(const void* state) const final;
-    u8 float_control(const void* state) const final;
+    u16 float_control(const void* state) const final;
     void accrue_float_flags(void* state, u8 flags) const final;
 
     // Like lift, with as many bytes as the longest block and the page allow.

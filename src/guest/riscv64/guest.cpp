@@ -41,11 +41,15 @@ ir::Value is_no_box(ir::Builder& ir, ir::Value value) {
     return ir.compare(ir::Condition::NotEqual, upper_half, -1, ir::Type::I32);
 }
 
-constexpr ir::SlotForms float_forms{.finish = ir::Op::canonicalize, .box = ir::Op::nan_box, .unbox = ir::Op::nan_unbox, .narrow = ir::Type::F32, .is_no_box = is_no_box};
+constexpr ir::SlotForms float_forms{.finish = ir::Op::canonicalize,
+                                    .box = ir::Op::nan_box,
+                                    .unbox = ir::Op::nan_unbox,
+                                    .narrow = ir::Type::F32,
+                                    .is_no_box = is_no_box};
 
 constexpr ir::StateLayout state_layout{.slots = slots,
                                        .ranking = ranking,
-.forms = float_forms,
+                                       .forms = float_forms,
                                        .pc_offset = offsetof(State, pc),
                                        .size = sizeof(State),
                                        .ignored_pc_bits = 1,
@@ -100,7 +104,7 @@ public:
 
     Mode mode(const void* state) const override { return mode_for(static_cast<const State*>(state)->frm); }
 
-    u8 float_control(const void* state) const override {
+    u16 float_control(const void* state) const override {
         return static_cast<const State*>(state)->frm & float_control::rounding_mask;
     }
 

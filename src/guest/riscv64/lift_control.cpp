@@ -24,22 +24,6 @@ u64 read_time(void*, u64, u64, u64, u64) {
 }
 constexpr ir::Helper time_helper{"read_time", read_time, ir::Helper::Reach::PlainState};
 
-// Compilers make a quiet comparison of a signaling one, by saving the flags before it and restoring them after. Gives
-// the comparison if that is all that has happened since `saved` was read from fflags.
-std::optional<ir::Inst> only_comparison_since(const ir::Function& function, ir::Value saved) {
-    const ir::Inst& raised = function[function[saved].args[0]];
-    const bool is_flags = function[saved].op == ir::Op::bit_or && raised.op == ir::Op::bit_and &&
-                          function[raised.args[0]].op == ir::Op::float_flags;
-    if (!is_flags) return std::nullopt;
-    std::optional<ir::Inst> comparison;
-    for (const ir::Inst& inst : std::span(function.insts).subspan(raised.args[0])) {
-        if (!has(inst.op, ir::Effect) || inst.op == ir::Op::set) continue;
-        if (inst.op != ir::Op::fcompare || comparison) return std::nullopt;
-        comparison = inst;
-    }
-    return comparison;
-}
-
 }  // namespace
 
 void Lifter::jal() { jump_and_link(ir_.address(pc_ + imm())); }
@@ -87,12 +71,6 @@ void Lifter::csr(CsrAccess access, Operand source) {
     const Value old = reads ? read_float_csr() : ir::no_value;
     set_rd(old);
     if (!writes) return;
-    if (number == csr::fflags && access == CsrAccess::Write) {
-        if (const auto comparison = only_comparison_since(ir_.function(), source.value)) {
-            ir_.emit(Op::keep_float_flags, comparison->type, {source, comparison->args[0], comparison->args[1]});
-            return;
-        }
-    }
     const Operand written = access == CsrAccess::Write ? source
                             : access == CsrAccess::Set ? ir_.bit_or(old, source)
                                                        : ir_.and_not(old, source);
@@ -110,7 +88,7 @@ ir::Value Lifter::read_float_csr() {
 
 void Lifter::write_fflags(Value flags) {
     ir_.store_state(Type::I64, 8, offsetof(State, fflags), flags);
-    ir_.emit(Op::keep_float_flags, Type::I64, {flags});
+    ir_.emit(Op::set_float_flags, Type::I64, {flags});
 }
 
 void Lifter::write_frm(Value frm) {

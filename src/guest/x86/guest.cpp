@@ -2,8 +2,8 @@
 
 #include "guest/x86/lifter.h"
 #include "guest/x86/vector/mxcsr.h"
-#include "guest/x86/x87/x87_host.h"
 #include "guest/x86/x87/x87_doubles.h"
+#include "guest/x86/x87/x87_host.h"
 
 namespace transom::guest::x86 {
 
@@ -18,7 +18,8 @@ Flow X86Guest::lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mod
     return Lifter(builder, pc, mode, model).lift(bytes);
 }
 
-Flow X86Guest::lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode, Context context) const {
+Flow X86Guest::lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode,
+                               Context context) const {
     Lifter lifter(builder, pc, mode, model);
     // A prelude would count as a step of its own.
     lifter.has_context = !(mode & mode_bit::checked);
@@ -41,7 +42,7 @@ Mode X86Guest::mode(const void* opaque) const {
            (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0);
 }
 
-u8 X86Guest::float_control(const void* state) const {
+u16 X86Guest::float_control(const void* state) const {
     return float_control_of(static_cast<const State*>(state)->mxcsr);
 }
 

@@ -13,11 +13,12 @@ public:
     std::string name() const override;
     const ir::StateLayout& layout() const override;
     Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const override;
-    Flow lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode, Context context) const override;
+    Flow lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode,
+                         Context context) const override;
     std::string disassemble(u64 pc, std::span<const u8> bytes) const override;
     IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes) const override;
     Mode mode(const void* opaque) const override;
-    u8 float_control(const void* state) const override;
+    u16 float_control(const void* state) const override;
     void accrue_float_flags(void* opaque, u8 flags) const override;
     void settle(void* opaque) const override;
     void resume(void* opaque, Context context) const override;

@@ -57,7 +57,8 @@ constexpr ir::StateLayout layout{.slots = slots,
                                  .ranking = ranking,
                                  .ephemeral = ir::SlotSet(u64{0xf} << slot::flag_recipe),
                                  .pc_offset = offsetof(State, pc),
-                                 .size = sizeof(State)};
+                                 .size = sizeof(State),
+                                 .floats = sse_float_rules};
 
 }  // namespace
 

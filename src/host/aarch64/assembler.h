@@ -126,8 +126,8 @@ Form store_form(ir::Type type, unsigned size);
 // Writes the routines that all translated code shares.
 codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention);
 // These go between the IR's floating-point flags and control word, and FPSR and FPCR. The first overwrites x17.
-void read_float_flags(Assembler& as, Register reg);
+void read_float_flags(Assembler& as, Register reg, const FloatRules& rules);
 void mirror_float_flags(Assembler& as, Register reg);
-void control_to_fpcr(Assembler& as, Register reg);
+void control_to_fpcr(Assembler& as, Register reg, const FloatRules& rules);
 
 }  // namespace transom::host::aarch64

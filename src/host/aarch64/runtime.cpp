@@ -50,7 +50,7 @@ private:
         as_.emit(Form::read_fpcr, x16);
         as_.access(Form::str_x, x16, {sp, saved_fpcr});
         as_.access(Form::ldrb, x16, CONTROL(soft_floats.control));
-        control_to_fpcr(as_, x16);
+        control_to_fpcr(as_, x16, layout_.floats);
         as_.emit(Form::write_fpcr, x16);
         as_.emit(Form::write_fpsr, zero);
         switch_stack(CONTROL(translator_stack), CONTROL(return_stack));
@@ -68,7 +68,7 @@ private:
         as_.access(Form::strb, x30, CONTROL(stop.reason));
         as_.access(Form::str_x, jump_target, CONTROL(stop.detail));
         switch_stack(CONTROL(return_stack), CONTROL(translator_stack));
-        read_float_flags(as_, x30);
+        read_float_flags(as_, x30, layout_.floats);
         as_.access(Form::strb, x30, CONTROL(soft_floats.flags));
         as_.access(Form::ldr_x, x16, {sp, saved_fpcr});
         as_.emit(Form::write_fpcr, x16);
@@ -141,17 +141,29 @@ void mirror_float_flags(Assembler& as, Register reg) {
     as.shift(w, Shift::Right, reg, reg, 32 - 5);
 }
 
-void read_float_flags(Assembler& as, Register reg) {
+void read_float_flags(Assembler& as, Register reg, const FloatRules& rules) {
+    constexpr unsigned input_denormal_bit = 7;
+    const bool host_flushes = rules == arm_float_rules;
     as.emit(Form::read_fpsr, x17);
+    if (host_flushes) as.emit(Form::ubfm_w, reg, x17, input_denormal_bit, input_denormal_bit);
     mirror_float_flags(as, x17);
+    if (host_flushes) as.emit(Form::orr, w, x17, x17, reg, Shift::Left, std::countr_zero(float_flag::denormal_operand));
     as.access(Form::ldrb, reg, CONTROL(soft_floats.flags));
     as.emit(Form::orr, w, reg, reg, x17);
 }
 
-// Only the rounding mode goes there, in which up and toward zero trade places. Flushing is left to soft float.
-void control_to_fpcr(Assembler& as, Register reg) {
+// In the rounding mode, up and toward zero trade places. Under other rules than the host's, soft float does the
+// flushing.
+void control_to_fpcr(Assembler& as, Register reg, const FloatRules& rules) {
+    constexpr unsigned rounding_shift = 22, flush_bit = 24, default_nan_bit = 25;
+    constexpr unsigned flush_request = std::countr_zero(float_control::flush_to_zero);
+    const bool host_flushes = rules == arm_float_rules;
+    if (host_flushes) as.emit(Form::ubfm_w, x17, reg, flush_request, flush_request);
     as.emit(Form::eor, w, reg, reg, reg, Shift::Left, 1);
-    as.emit(Form::ubfm_w, reg, reg, 32 - 22, 1);
+    as.emit(Form::ubfm_w, reg, reg, 32 - rounding_shift, 1);
+    if (host_flushes) as.emit(Form::orr, w, reg, reg, x17, Shift::Left, flush_bit);
+    if (rules.has_canonical_nans())
+        as.emit(Form::orr_immediate, w, reg, reg, encode_pattern(1 << default_nan_bit, w).value_or(0));
 }
 
 }  // namespace transom::host::aarch64

@@ -13,7 +13,7 @@ using ir::Type;
 void Selector::test(const ir::Inst& branch) {
     flags_before_ = flags_;
     with_slow_paths(
-        [&] { tested_ = is_integer(branch.type) ? test_of(prepare_comparison(branch)) : test_floats(branch); });
+        [&] { tested_ = branch.op == Op::branch ? test_of(prepare_comparison(branch)) : test_floats(branch); });
 }
 
 Site Selector::aim(Site site, codegen::Destination destination) {

@@ -3,16 +3,12 @@
 
 namespace transom::host::aarch64 {
 
-using ir::IntegerKind;
 using ir::Lane;
-using ir::NanRule;
 using ir::Op;
 using ir::Type;
 
 namespace {
 
-bool is_wide(IntegerKind kind) { return kind == IntegerKind::Signed64 || kind == IntegerKind::Unsigned64; }
-bool is_unsigned(IntegerKind kind) { return kind == IntegerKind::Unsigned32 || kind == IntegerKind::Unsigned64; }
 bool gives_double(const ir::Inst& inst) { return lane_of(inst) == Lane::F64; }
 
 // Arithmetic follows the current mode alone; rounding to an integer can name any.
@@ -26,23 +22,22 @@ bool host_can_round(const ir::Inst& inst) {
         case Op::vfloat_to_int: return true;
         case Op::fconvert:
         case Op::vint_to_float: return gives_double(inst) || options.rounding == Rounding::Current;
-        case Op::int_to_float:
-            return (gives_double(inst) && !is_wide(options.integer)) || options.rounding == Rounding::Current;
         default: return options.rounding == Rounding::Current;
     }
 }
 
-bool has_code(const ir::Inst& inst) {
-    const NanRule nans = inst.float_options().nans;
+bool orders_zeros(const ir::Inst& inst, const FloatRules& rules) {
+    return (inst.op == Op::fmin || inst.op == Op::fmax) && rules.extremum != FloatRules::Extremum::SecondUnlessBeaten;
+}
+
+bool has_code(const ir::Inst& inst, const FloatRules& rules) {
     if (inst.op == Op::vfloat_to_half || inst.op == Op::vhalf_to_float || !host_can_round(inst)) return false;
-    if (inst.type == Type::V128 || is_vector(inst.op)) return nans == NanRule::Propagate;
-    return nans != NanRule::Canonical || inst.op == Op::fmin || inst.op == Op::fmax;
+    return inst.type != Type::V128 || !orders_zeros(inst, rules) || rules == arm_float_rules;
 }
 
 }  // namespace
 
 bool Selector::select_float(const ir::Inst& inst) {
-    const ir::FloatOptions options = inst.float_options();
     switch (inst.op) {
         case Op::fcompare: select_float_compare(inst); break;
         case Op::fsignal: order_floats(inst); break;
@@ -58,17 +53,8 @@ bool Selector::select_float(const ir::Inst& inst) {
             }
             break;
         }
-        case Op::float_to_int:
-            if (options.nans == NanRule::Propagate && is_unsigned(options.integer)) return false;
-            select_float_to_int(inst);
-            break;
-        case Op::int_to_float: {
-            if (!host_can_round(inst)) return false;
-            const Register integer = use(inst.args[0]);
-            as_.emit(Form::scvtf + is_unsigned(options.integer), gives_double(inst), result(), is_wide(options.integer),
-                     integer);
-            break;
-        }
+        case Op::float_to_int: select_float_to_int(inst); break;
+        case Op::int_to_float: select_int_to_float(inst); break;
         default:
             if (is_in(inst.op, ir::Family::FloatArithmetic)) return select_float_arithmetic(inst);
             is_in(inst.op, ir::Family::FloatState) ? select_float_state(inst) : select_float_bits(inst);
@@ -80,7 +66,7 @@ bool Selector::select_float_arithmetic(const ir::Inst& inst) {
     using Extent = FloatShape::Extent;
     const bool is_inserted = inst.op == Op::vscalar;
     const ir::Inst part = is_inserted ? scalar_part(inst) : inst;
-    if (!has_code(part)) return false;
+    if (!has_code(part, float_rules())) return false;
     const Register upper = use(inst.args[0]);
     const Registers operands = use_all(part);
     const Register to = result();
@@ -92,11 +78,11 @@ bool Selector::select_float_arithmetic(const ir::Inst& inst) {
     }
     const std::function<void()> otherwise = evaluation(inst, to);
     guard_operands(part, operand_shape, otherwise);
-    if (part.op == Op::fmin || part.op == Op::fmax) {
-        if (part.float_options().nans != NanRule::Propagate) {
-            as_.emit(Form::fcmp, shape.is_double, operands[0], operands[1]);
-            on_rare(Flag::Overflow, otherwise);
-        }
+    if (orders_zeros(part, float_rules()) && float_rules() != arm_float_rules) {
+        // The rules agree unless the host gives a NaN.
+        write_extremum(part, shape, v31, operands[0], operands[1]);
+        as_.emit(Form::fcmp, shape.is_double, v31, v31);
+        on_rare(Flag::Overflow, otherwise);
     }
     write_arithmetic(part, shape, is_inserted ? v31 : to, operands);
     if (is_inserted) insert_lane(2 + shape.is_double, to, upper, 0, v31, 0);
@@ -131,17 +117,7 @@ void Selector::write_arithmetic(const ir::Inst& inst, FloatShape shape, Register
             return as_.copy(to, v30);
         }
         case Op::fmin:
-        case Op::fmax: {
-            const bool is_maximum = inst.op == Op::fmax;
-            if (options.nans != NanRule::Propagate) return as_.emit(Form::fmin + is_maximum, is_double, to, a, b);
-            if (!packed) {
-                as_.emit(Form::fcmpe, is_double, a, b);
-                return as_.emit(Form::fcsel, is_double, to, a, b, is_maximum ? Flag::Greater : Flag::Sign);
-            }
-            as_.emit(Form::vfcmgt, is_double, v30, is_maximum ? a : b, is_maximum ? b : a);
-            as_.emit(Form::vbsl, v30, a, b);
-            return as_.copy(to, v30);
-        }
+        case Op::fmax: return write_extremum(inst, shape, to, a, b);
         case Op::fround: return write_rounding(shape, options.rounding, options.signaling, to, a);
         case Op::fconvert: return as_.emit((packed ? Form::vfcvtn : Form::fcvt_to_s) + is_double, to, a);
         case Op::vfcompare:
@@ -165,6 +141,21 @@ void Selector::write_arithmetic(const ir::Inst& inst, FloatShape shape, Register
             as_.emit(Form::fdiv + packed, w, to, v30, a);
             as_.emit(Form::write_fpsr, x30);
     }
+}
+
+void Selector::write_extremum(const ir::Inst& inst, FloatShape shape, Register to, Register a, Register b) {
+    const bool is_maximum = inst.op == Op::fmax, is_double = shape.is_double;
+    if (orders_zeros(inst, float_rules())) {
+        const Form form = inst.immediate == ir::passes_nans_on ? Form::fmin : Form::fminnm;
+        return as_.emit(form + (2 * is_maximum + shape.is_packed()), is_double, to, a, b);
+    }
+    if (!shape.is_packed()) {
+        as_.emit(Form::fcmpe, is_double, a, b);
+        return as_.emit(Form::fcsel, is_double, to, a, b, is_maximum ? Flag::Greater : Flag::Sign);
+    }
+    as_.emit(Form::vfcmgt, is_double, v30, is_maximum ? a : b, is_maximum ? b : a);
+    as_.emit(Form::vbsl, v30, a, b);
+    as_.copy(to, v30);
 }
 
 void Selector::write_rounding(FloatShape shape, Rounding rounding, bool raises_inexact, Register to, Register from) {
@@ -236,15 +227,15 @@ void Selector::order_floats(const ir::Inst& inst) {
 }
 
 Test Selector::test_floats(const ir::Inst& branch) {
-    const auto options = std::bit_cast<u16>(ir::FloatOptions{.nans = NanRule::Propagate});
+    const auto options = std::bit_cast<u16>(ir::FloatOptions{});
     with_slow_paths([&] { order_floats({Op::frelation, branch.type, options, 0, {branch.args[0], branch.args[1]}}); });
-    switch (branch.condition()) {
-        case ir::Condition::Below: return Flag::Less;
-        case ir::Condition::AboveEqual: return Flag::GreaterEqual;
-        case ir::Condition::BelowEqual: return Flag::LessEqual;
-        case ir::Condition::Above: return Flag::Greater;
-        case ir::Condition::AnyBits: return Flag::Overflow;
-        case ir::Condition::NoBits: return Flag::NoOverflow;
+    switch (branch.float_test()) {
+        case ir::FloatTest::LessOrUnordered: return Flag::Less;
+        case ir::FloatTest::GreaterEqual: return Flag::GreaterEqual;
+        case ir::FloatTest::NotGreater: return Flag::LessEqual;
+        case ir::FloatTest::Greater: return Flag::Greater;
+        case ir::FloatTest::Unordered: return Flag::Overflow;
+        case ir::FloatTest::Ordered: return Flag::NoOverflow;
         default: break;
     }
     // Here unordered counts as equal.
@@ -257,7 +248,7 @@ Test Selector::test_floats(const ir::Inst& branch) {
         as_.emit(Form::csinc, w, x16, x16, zero, Flag::NoOverflow);
         differs = Test::is_zero(w, x16);
     }
-    return branch.condition() == ir::Condition::NotEqual ? differs : !differs;
+    return branch.float_test() == ir::FloatTest::LessOrGreater ? differs : !differs;
 }
 
 void Selector::select_float_to_int(const ir::Inst& inst) {
@@ -266,28 +257,52 @@ void Selector::select_float_to_int(const ir::Inst& inst) {
     const bool is_current = options.rounding == Rounding::Current;
     Register value = use(inst.args[0]);
     const Register to = result();
-    if (is_current || options.nans == NanRule::Propagate) {
+    const FloatRules& rules = float_rules();
+    const bool saturates = rules.invalid_integer != FloatRules::InvalidInteger::LowestSigned;
+    if (is_current || !saturates || (!rules.keeps_denormals() && rules != arm_float_rules)) {
         guard_operands(inst, {is_double}, evaluation(inst, to));
-    } else {
+    } else if (const u64 for_nan = integer_for_nan(rules, options.integer)) {
         // The host saturates as it should, but makes zero of a NaN.
-        as_.emit(Form::fcmp, is_double, value, value);
-        on_rare(Flag::Overflow, evaluation(inst, to));
+        as_.emit(Form::fcmpe, is_double, value, value);
+        on_rare(Flag::Overflow, [=, this] { as_.load_constant(to, for_nan); });
     }
     if (is_current) as_.emit(Form::frintx, is_double, v31, std::exchange(value, v31));
     const Form form = is_current ? Form::fcvtzs : Form::fcvtns + 2 * static_cast<u8>(options.rounding);
     as_.emit(form + is_unsigned(options.integer), is_double, is_wide(options.integer), to, value);
 }
 
+void Selector::select_int_to_float(const ir::Inst& inst) {
+    const ir::FloatOptions options = inst.float_options();
+    const bool is_double = gives_double(inst), wide = is_wide(options.integer);
+    const Register integer = use(inst.args[0]);
+    const Register to = result();
+    if (options.rounding != Rounding::Current && (wide || !is_double)) {
+        // Only a number with no more bits than the significand is sure to need no rounding.
+        const bool is_signed = !is_unsigned(options.integer);
+        as_.shift(wide, is_signed ? Shift::RightSigned : Shift::Right, x16, integer, is_double ? 53 : 24);
+        if (is_signed) as_.add_constant(wide, x16, x16, 1);
+        as_.emit(Form::cmp_immediate, wide, x16, is_signed ? 1 : 0);
+        on_rare(Flag::Above, evaluation(inst, to));
+    }
+    as_.emit(Form::scvtf + is_unsigned(options.integer), is_double, to, wide, integer);
+}
+
 void Selector::select_float_bits(const ir::Inst& inst) {
     const bool is_double = inst.type == Type::F64;
     const auto [a, b, c, d] = use_all(inst);
     const Register to = result();
+    // Then the host runs with FPCR.DN.
+    const auto is_canonical = [&](const ir::Inst& source) {
+        return float_rules().has_canonical_nans() && !options_.frame && source.type == inst.type &&
+               (has(source.op, ir::Basic) || source.op == Op::fconvert || source.op == Op::fround);
+    };
     const auto make_nan = [=, this] {
         as_.load_vector_constant(to, is_double ? ir::canonical_nan_64 : ir::canonical_nan_32);
     };
     if (!is_among(inst.op, {Op::canonicalize, Op::nan_box, Op::nan_unbox})) flags_ = flags_before_;
     switch (inst.op) {
         case Op::canonicalize:
+            if (is_canonical(definition(inst.args[0]))) return as_.copy(to, a);
             as_.emit(Form::fcmp, is_double, a, a);
             on_rare(Flag::Overflow, make_nan);
             return as_.copy(to, a);
@@ -307,21 +322,24 @@ void Selector::select_float_bits(const ir::Inst& inst) {
 }
 
 void Selector::select_float_state(const ir::Inst& inst) {
-    if (inst.op == Op::float_flags) return read_float_flags(as_, result());
+    if (inst.op == Op::float_flags) return read_float_flags(as_, result(), float_rules());
+    if (inst.op == Op::float_control) return as_.access(Form::ldrh, result(), CONTROL(soft_floats.control));
     const Register operand = use(inst.args[0]);
-    if (inst.op == Op::keep_float_flags) {
-        read_float_flags(as_, x16);
-        as_.emit(Form::and_, w, x16, x16, operand);
-        as_.access(Form::strb, x16, CONTROL(soft_floats.flags));
-        return as_.emit(Form::write_fpsr, zero);
+    // Writing FPSR or FPCR is slow, and mostly nothing changes.
+    if (inst.op == Op::set_float_flags) {
+        read_float_flags(as_, x16, float_rules());
+        as_.emit(Form::cmp, w, x16, operand);
+        return on_rare(Flag::NotEqual, [this, operand] {
+            as_.access(Form::strb, operand, CONTROL(soft_floats.flags));
+            as_.emit(Form::write_fpsr, zero);
+        });
     }
-    // Writing FPCR is slow, and mostly nothing changes.
-    as_.access(Form::ldrb, x16, CONTROL(soft_floats.control));
+    as_.access(Form::ldrh, x16, CONTROL(soft_floats.control));
     as_.emit(Form::cmp, w, x16, operand);
     on_rare(Flag::NotEqual, [this, operand] {
-        as_.access(Form::strb, operand, CONTROL(soft_floats.control));
+        as_.access(Form::strh, operand, CONTROL(soft_floats.control));
         as_.copy(x16, operand);
-        control_to_fpcr(as_, x16);
+        control_to_fpcr(as_, x16, float_rules());
         as_.emit(Form::write_fpcr, x16);
     });
 }

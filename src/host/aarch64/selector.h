@@ -15,6 +15,7 @@ struct FloatRange {
     unsigned high;
     bool has_zeros = true;
     bool has_negatives = true;
+    bool has_quiet_nans = false;
     bool operator==(const FloatRange&) const = default;
 };
 
@@ -87,7 +88,7 @@ private:
         bool is_packed() const { return extent != Extent::Scalar; }
     };
     struct Guard {
-        ir::Value value;
+        Register reg;
         FloatRange range;
     };
 
@@ -140,6 +141,7 @@ private:
     bool select_float(const ir::Inst& inst) override;
     bool select_float_arithmetic(const ir::Inst& inst);
     void write_arithmetic(const ir::Inst& inst, FloatShape shape, Register to, Registers operands);
+    void write_extremum(const ir::Inst& inst, FloatShape shape, Register to, Register a, Register b);
     void write_packed_comparison(unsigned orders, bool is_double, Register to, Register a, Register b);
     void write_scalar_comparison(const ir::Inst& inst, bool is_double, Register to, Register a, Register b);
     void write_rounding(FloatShape shape, Rounding rounding, bool raises_inexact, Register to, Register from);
@@ -147,12 +149,14 @@ private:
     void order_floats(const ir::Inst& inst);
     Test test_floats(const ir::Inst& branch);
     void select_float_to_int(const ir::Inst& inst);
+    void select_int_to_float(const ir::Inst& inst);
     void select_float_bits(const ir::Inst& inst);
     void select_float_state(const ir::Inst& inst);
     // In float_guards.cpp. Unless the operands are within their ranges, `otherwise` runs in place of what follows.
     void guard_operands(const ir::Inst& inst, FloatShape shape, std::function<void()> otherwise);
     void guard_scalars(std::span<const Guard> guards, bool is_double, std::function<void()> otherwise);
     void guard_lanes(std::span<const Guard> guards, FloatShape shape, std::function<void()> otherwise);
+    Test find_lanes_outside(std::span<const Guard> guards, FloatShape shape, bool allows_nans);
 
     bool select_vector(const ir::Inst& inst) override;
     void select_vector_shift(const ir::Inst& inst);

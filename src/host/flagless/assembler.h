@@ -47,7 +47,7 @@ struct Machine {
     codegen::RegisterSet callee_saved;  // Of a float register, 64 bits.
     bool store_conditional_gives_one;   // On success.
     bool boxes_singles;                 // An operand of 32 bits must lie below 32 one bits.
-    bool has_canonical_nans;            // Its arithmetic follows NanRule::Canonical.
+    bool has_canonical_nans;            // Its arithmetic follows riscv_float_rules.
     bool has_static_rounding;
     u8 flags_shift;  // Of the IR's float flags in the register that read_flags gives.
     u16 nan_classes;

@@ -25,6 +25,7 @@ public:
                 .jump_size = Assembler::patchable_jump_size,
                 .code_alignment = 8,
                 .guest_reach = u64{3} << 29,
+                .abilities = {.static_rounding = as_->machine.has_static_rounding},
                 .sign_extends_words = true};
     }
 

@@ -32,7 +32,7 @@ void Selector::finish_function(std::span<codegen::Crossing> exits) {
 }
 
 void Selector::test(const ir::Inst& branch) {
-    tested_ = is_integer(branch.type) ? as_test(compare(branch, use_comparands(branch))) : test_floats(branch);
+    tested_ = branch.op == Op::branch ? as_test(compare(branch, use_comparands(branch))) : test_floats(branch);
 }
 
 Site Selector::jump_if(bool outcome, codegen::Destination destination) {

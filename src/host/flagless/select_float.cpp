@@ -1,13 +1,12 @@
 // Floating point, one lane at a time. The host's instructions are used where every rule agrees on the result and the
-// flags. What is left goes to evaluate(): under NanRule::Propagate, NaNs, denormal operands and results that might be
-// flushed to zero, and under the other rules, NaNs on a host that does not make them canonical.
+// flags. What is left goes to evaluate(): under rules unlike RISC-V's, NaNs, denormal operands and results that might
+// be tiny, and under any rules, NaNs that the host does not make canonical.
 #include "host/flagless/selector.h"
 
 namespace transom::host::flagless {
 
 using ir::FloatCondition;
 using ir::IntegerKind;
-using ir::NanRule;
 using ir::Op;
 using ir::Type;
 using enum Common;
@@ -16,9 +15,6 @@ namespace {
 
 constexpr Reg float_outcome = float_scratch + 3;
 
-bool is_wide(IntegerKind kind) { return kind >= IntegerKind::Signed64; }
-bool is_unsigned(IntegerKind kind) { return kind == IntegerKind::Unsigned32 || kind == IntegerKind::Unsigned64; }
-bool propagates(const ir::Inst& inst) { return inst.float_options().nans == NanRule::Propagate; }
 unsigned fraction_bits(Type type) { return type == Type::F32 ? 23 : 52; }
 unsigned exponent_bits(Type type) { return type == Type::F32 ? 8 : 11; }
 
@@ -39,9 +35,9 @@ bool Selector::select_float(const ir::Inst& inst) {
     if (is_in(inst.op, ir::Family::FloatState)) return select_float_state(inst), true;
     if (is_in(inst.op, ir::Family::Bitwise)) return select_vector(inst);
     if (is_in(inst.op, ir::Family::FloatBits)) return select_float_bits(inst), true;
+    if (inst.op == Op::int_to_float) return select_int_to_float(inst), true;
     if (!can_compute(inst)) return false;
     if (inst.op == Op::fsignal) return select_signal(inst), true;
-    if (inst.op == Op::int_to_float) return select_int_to_float(inst), true;
     select_scalar(inst, inst);
     return true;
 }
@@ -58,14 +54,29 @@ bool Selector::select_vector_float(const ir::Inst& inst) {
     return true;
 }
 
+// Whether the host must be kept from unusual operands and results.
+bool Selector::is_strict() const {
+    FloatRules rules = float_rules();
+    rules.invalid_integer = riscv_float_rules.invalid_integer;  // The host never gets an invalid conversion.
+    return rules != riscv_float_rules;
+}
+
+void Selector::doubt_flushing(Op op) {
+    const bool may_be_tiny_and_inexact = is_among(op, {Op::fmul, Op::fdiv, Op::fma, Op::fconvert});
+    if (float_rules().denormals != FloatRules::Denormals::FlushedTogether || !may_be_tiny_and_inexact) return;
+    as_.access_state(lbu, link, CONTROL_OFFSET(soft_floats.control));
+    as_.emit(andi, link, link, float_control::flush_to_zero);
+    doubt(unless_zero(link));
+}
+
 bool Selector::can_compute(const ir::Inst& scalar) const {
     const ir::FloatOptions options = scalar.float_options();
     const bool can_round = options.rounding == Rounding::Current || as_.machine.has_static_rounding;
     switch (scalar.op) {
         case Op::fmin:
-        case Op::fmax: return propagates(scalar) || as_.has(fmin);
+        case Op::fmax: return only_compares() || (as_.has(fmin) && (is_strict() || !scalar.immediate));
         case Op::fround:
-        case Op::float_to_int: return can_round || options.rounding != Rounding::NearestAway;
+        case Op::float_to_int: return true;
         case Op::fconvert: return can_round || scalar.type == Type::F64;
         case Op::int_to_float: return can_round || (scalar.type == Type::F64 && !is_wide(options.integer));
         case Op::fcompare:
@@ -108,7 +119,7 @@ void Selector::select_scalar(const ir::Inst& inst, const ir::Inst& scalar) {
     const Reg to = inst.gives_float() ? float_result() : result();
     box(scalar, operands);
     const bool is_one_step = has(scalar.op, ir::Basic) || is_among(scalar.op, {Op::fma, Op::fmin, Op::fmax});
-    const bool is_sure = as_.machine.has_canonical_nans && !propagates(scalar) && is_one_step && !is_part;
+    const bool is_sure = as_.machine.has_canonical_nans && !is_strict() && is_one_step && !is_part;
     const Reg outcome = !inst.gives_float() || is_sure ? to : float_outcome;
     compute(scalar, outcome, operands);
     resolve_doubts(inst, to);
@@ -154,14 +165,15 @@ void Selector::compute(const ir::Inst& scalar, Reg to, const Floats& operands) {
     const bool signals_like_host =
         scalar.op == Op::fcompare && machine.has_canonical_nans &&
         scalar.float_options().signaling == (FloatCondition(scalar.immediate) != FloatCondition::Equal);
-    const unsigned classes = propagates(scalar)                    ? machine.nan_classes | machine.subnormal_classes
+    const unsigned classes = is_strict()                           ? machine.nan_classes | machine.subnormal_classes
                              : is_comparison && !signals_like_host ? machine.nan_classes
                                                                    : 0;
     if (screen(operands, operand_type(scalar), classes)) doubt(unless_zero(link));
-    const bool is_choice = (scalar.op == Op::fmin || scalar.op == Op::fmax) && propagates(scalar);
+    const bool is_choice = (scalar.op == Op::fmin || scalar.op == Op::fmax) && only_compares();
     if (is_comparison || is_choice) return compute_order(scalar, to, operands);
     if (scalar.op == Op::float_to_int) return compute_integer(scalar, to, operands.regs[0]);
     if (scalar.op == Op::fround) return compute_rounding(scalar, to, operands.regs[0]);
+    doubt_flushing(scalar.op);
     compute_arithmetic(scalar, to, operands);
     doubt_result(scalar, to);
 }
@@ -196,9 +208,10 @@ void Selector::compute_arithmetic(const ir::Inst& scalar, Reg to, const Floats& 
 
 void Selector::doubt_result(const ir::Inst& scalar, Reg value) {
     const Type type = scalar.type;
-    if (!propagates(scalar)) {
-        if (screen({{value}, 1}, type,
-                   as_.machine.has_canonical_nans || options_.frame ? 0 : as_.machine.nan_classes)) {
+    if (!is_strict()) {
+        const bool takes_any_nan = scalar.float_options().any_nan && scalar.op != Op::fma;
+        const bool is_right = as_.machine.has_canonical_nans || takes_any_nan;
+        if (screen({{value}, 1}, type, is_right ? 0 : as_.machine.nan_classes)) {
             doubt(unless_zero(link));
         }
     } else if (scalar.op == Op::fadd || scalar.op == Op::fsub || scalar.op == Op::fsqrt) {
@@ -254,20 +267,34 @@ void Selector::doubt_large(Reg value, Type type, unsigned power, bool or_negativ
     doubt(if_zero(link));
 }
 
+bool Selector::doubles_to_round(const ir::Inst& scalar) const {
+    return scalar.float_options().rounding == Rounding::NearestAway && !as_.machine.has_static_rounding;
+}
+
+// Rounding ties away is trunc(2x) - trunc(x), and these two are inexact just when it is.
+void Selector::round_to_integer(const ir::Inst& scalar, Reg to, Reg value) {
+    if (!doubles_to_round(scalar)) return as_.float_to_integer(to, value, scalar.type, scalar.float_options().rounding);
+    as_.float_to_integer(second, value, scalar.type, Rounding::TowardZero);
+    as_.emit(sized(fadd, scalar.type), float_outcome, value, value);
+    as_.float_to_integer(to, float_outcome, scalar.type, Rounding::TowardZero);
+    as_.emit(sub, to, to, second);
+}
+
 void Selector::compute_integer(const ir::Inst& scalar, Reg to, Reg value) {
     const ir::FloatOptions options = scalar.float_options();
     const bool may_round_up = options.rounding != Rounding::TowardZero && scalar.type == Type::F64;
-    const unsigned power = is_wide(options.integer) ? 63 : 31 + is_unsigned(options.integer) - may_round_up;
+    const unsigned power =
+        is_wide(options.integer) ? 63 - doubles_to_round(scalar) : 31 + is_unsigned(options.integer) - may_round_up;
     doubt_large(value, scalar.type, power, is_unsigned(options.integer));
-    as_.float_to_integer(to, value, scalar.type, options.rounding);
+    round_to_integer(scalar, to, value);
     if (options.integer == IntegerKind::Signed32) as_.zero_extend(to, to, 32);
 }
 
 void Selector::compute_rounding(const ir::Inst& scalar, Reg to, Reg value) {
     const ir::FloatOptions options = scalar.float_options();
-    doubt_large(value, scalar.type, 63, false);
+    doubt_large(value, scalar.type, 63 - doubles_to_round(scalar), false);
     if (!options.signaling) as_.emit(read_flags, link);
-    as_.float_to_integer(scratch, value, scalar.type, options.rounding);
+    round_to_integer(scalar, scratch, value);
     as_.integer_to_float(to, scratch, scalar.type, Rounding::Current);
     as_.emit(sized(copy_sign, scalar.type), to, to, value);
     if (!options.signaling) as_.emit(write_flags, 0, link);
@@ -284,8 +311,7 @@ void Selector::select_signal(const ir::Inst& inst) {
 }
 
 Test Selector::test_floats(const ir::Inst& branch) {
-    using namespace ir::float_relation;
-    using ir::Condition;
+    using ir::FloatTest;
     const ir::Inst relation{.op = Op::frelation,
                             .type = branch.type,
                             .options = std::bit_cast<u16>(ir::FloatOptions{}),
@@ -297,21 +323,19 @@ Test Selector::test_floats(const ir::Inst& branch) {
         screen(operands, branch.type, as_.machine.nan_classes | as_.machine.subnormal_classes)) {
         is_unusual = as_.jump_later(unless_zero(link));
     }
-    const Condition asked = branch.condition();
-    const bool is_negated = asked == Condition::NotEqual || asked == Condition::AboveEqual ||
-                            asked == Condition::Above || asked == Condition::NoBits;
-    const Condition condition = is_negated ? negate(asked) : asked;
-    const auto [mask, ordered] = condition == Condition::Equal   ? std::pair(equal, FloatCondition::Equal)
-                                 : condition == Condition::Below ? std::pair(less, FloatCondition::Less)
-                                                                 : std::pair(less | equal, FloatCondition::LessEqual);
-    if (condition == Condition::AnyBits) {
+    const bool is_negated = !holds_if_unordered(branch.float_test());
+    const FloatTest test = is_negated ? negate(branch.float_test()) : branch.float_test();
+    const FloatCondition ordered = test == FloatTest::EqualOrUnordered  ? FloatCondition::Equal
+                                   : test == FloatTest::LessOrUnordered ? FloatCondition::Less
+                                                                        : FloatCondition::LessEqual;
+    if (test == FloatTest::Unordered) {
         as_.copy(link, zero);
     } else {
         as_.compare_floats(link, ordered, operands.regs[0], operands.regs[1], branch.type);
     }
     const Test outcome = is_negated ? if_zero(link) : unless_zero(link);
     if (!is_unusual) return outcome;
-    const auto bits = static_cast<i32>(condition == Condition::AnyBits ? unordered & ~(less | equal) : mask);
+    const auto bits = static_cast<i32>(ir::float_relation::bits_for(test));
     add_slow_path(*is_unusual, [this, bits, evaluate = evaluation(relation, link), resume = offset()] {
         evaluate();
         as_.emit(andi, link, link, bits);
@@ -327,6 +351,15 @@ void Selector::select_int_to_float(const ir::Inst& inst) {
     Reg value = use(inst.args[0]);
     const Reg to = float_result();
     if (kind == IntegerKind::Unsigned64) doubt({blt, value, zero});
+    if (!can_compute(inst)) {
+        // The host cannot name the mode, but a number with no more bits than the significand needs no rounding.
+        as_.copy(link, value);
+        if (!is_wide(kind)) is_unsigned(kind) ? as_.zero_extend(link, link, 32) : as_.sign_extend(link, link, 32);
+        as_.emit(srai, link, link, static_cast<i32>(fraction_bits(inst.type) + 1));
+        as_.emit(addi, link, link, 1);
+        as_.emit(sltiu, link, link, 2);
+        doubt(if_zero(link));
+    }
     resolve_doubts(inst, to);
     if (kind == IntegerKind::Signed32) as_.sign_extend(scratch, std::exchange(value, scratch), 32);
     if (kind == IntegerKind::Unsigned32) as_.zero_extend(scratch, std::exchange(value, scratch), 32);
@@ -349,9 +382,14 @@ void Selector::select_float_bits(const ir::Inst& inst) {
     const ir::Inst& source = definition(inst.args[0]);
     if (inst.op == Op::canonicalize) {
         const bool is_canonical = as_.machine.has_canonical_nans && is_in(source.op, ir::Family::FloatArithmetic) &&
-                                  source.type == inst.type && !propagates(source);
+                                  source.type == inst.type && !is_strict();
         box(inst, operand);
-        if (screen(operand, inst.type, is_canonical ? 0 : as_.machine.nan_classes)) doubt(unless_zero(link));
+        if (screen(operand, inst.type, is_canonical ? 0 : as_.machine.nan_classes)) {
+            on_rare(unless_zero(link), [this, to, type = inst.type] {
+                as_.load_number(scratch, type == Type::F32 ? ir::canonical_nan_32 : ir::canonical_nan_64);
+                as_.emit(sized(float_from_bits, type), to, scratch);
+            });
+        }
     } else if (as_.machine.boxes_singles) {
         if (inst.op == Op::nan_unbox) return as_.emit(copy_sign_s, to, value, value);
         box({.type = Type::F32, .args = inst.args}, operand);
@@ -373,20 +411,21 @@ void Selector::select_float_bits(const ir::Inst& inst) {
 // The host's flags are in the IR's order. Only evaluate() raises the one for denormal operands.
 void Selector::select_float_state(const ir::Inst& inst) {
     constexpr i32 soft_flags = CONTROL_OFFSET(soft_floats.flags);
-    const Reg reg = inst.op == Op::float_flags ? result() : use(inst.args[0]);
+    const Reg reg = inst.gives_value() ? result() : use(inst.args[0]);
+    if (inst.op == Op::float_control) return as_.access_state(lhu, reg, CONTROL_OFFSET(soft_floats.control));
     if (inst.op == Op::set_float_control) {
-        as_.access_state(sb, reg, CONTROL_OFFSET(soft_floats.control));
+        as_.access_state(sh, reg, CONTROL_OFFSET(soft_floats.control));
         as_.emit(andi, scratch, reg, float_control::rounding_mask);
         return as_.set_rounding(scratch);
+    }
+    if (inst.op == Op::set_float_flags) {
+        as_.access_state(sb, reg, soft_flags);
+        return as_.emit(write_flags, 0, zero);
     }
     as_.emit(read_flags, scratch);
     if (as_.machine.flags_shift != 0) as_.extract(scratch, scratch, as_.machine.flags_shift, 5);
     as_.access_state(lbu, link, soft_flags);
-    if (inst.op == Op::float_flags) return as_.emit(or_, reg, scratch, link);
-    as_.emit(or_, scratch, scratch, link);
-    as_.emit(and_, scratch, scratch, reg);
-    as_.access_state(sb, scratch, soft_flags);
-    as_.emit(write_flags, 0, zero);
+    as_.emit(or_, reg, scratch, link);
 }
 
 }  // namespace transom::host::flagless

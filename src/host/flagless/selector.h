@@ -63,6 +63,8 @@ protected:
     void doubt(Test test) { doubts_.push_back(as_.jump_later(test)); }
     // Follows the operation's doubts, if any.
     void resolve_doubts(const ir::Inst& inst, Reg result);
+    // Comes before an operation that might flush its result, where the host would raise a flag too many.
+    void doubt_flushing(ir::Op op);
     void load_vector_literal(Reg to, u128 bits, ir::Type type);
 
     Assembler& as_;
@@ -147,6 +149,8 @@ private:
     void select_choice(const ir::Inst& inst);
 
     bool select_float(const ir::Inst& inst) override;
+    bool is_strict() const;
+    bool only_compares() const { return float_rules().extremum == FloatRules::Extremum::SecondUnlessBeaten; }
     bool can_compute(const ir::Inst& scalar) const;
     Floats use_floats(const ir::Inst& scalar);
     void box(const ir::Inst& scalar, Floats& operands);
@@ -156,6 +160,8 @@ private:
     void compute_arithmetic(const ir::Inst& scalar, Reg to, const Floats& operands);
     void compute_order(const ir::Inst& scalar, Reg to, const Floats& operands);
     void compute_integer(const ir::Inst& scalar, Reg to, Reg value);
+    bool doubles_to_round(const ir::Inst& scalar) const;
+    void round_to_integer(const ir::Inst& scalar, Reg to, Reg value);
     void compute_rounding(const ir::Inst& scalar, Reg to, Reg value);
     // Tells whether it has left `link` nonzero for operands of these classes, or knows that there are none.
     bool screen(const Floats& operands, ir::Type type, unsigned classes);

@@ -238,6 +238,7 @@ private:
         as_.emit(form::vfclass_s + is_double, y, b_);
         as_.emit(form::vor_v, x, x, y);
         doubt_classes();
+        doubt_flushing(inst.op);
         as_.emit(form::vfadd_s + 2 * position_among(inst.op, {Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::fsqrt}) +
                      is_double,
                  y, a_, b_);

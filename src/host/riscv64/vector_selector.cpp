@@ -275,6 +275,7 @@ private:
         as_.emit(form::vfclass_v, y, b_);
         as_.emit(form::vor_vv, x, x, y);
         doubt_classes();
+        doubt_flushing(inst.op);
         as_.emit(form::vfadd_vv + position_among(inst.op, {Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::fsqrt}), to_, a_,
                  b_);
         as_.emit(form::vfclass_v, x, to_);

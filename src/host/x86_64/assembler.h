@@ -183,10 +183,10 @@ private:
 // Writes the routines that all translated code shares.
 codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, const codegen::Assignment& convention,
                                 codegen::RegisterSet extras);
-FloatTables write_float_tables(Assembler& as);
+FloatTables write_float_tables(Assembler& as, const FloatRules& rules);
 
 // Between the IR's floating-point flags and control word, and MXCSR.
 u8 flags_from_mxcsr(u32 mxcsr);
-u32 mxcsr_for_control(u8 control);
+u32 mxcsr_for_control(u16 control);
 
 }  // namespace transom::host::x86_64

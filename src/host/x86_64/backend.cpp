@@ -39,7 +39,7 @@ public:
                 .code_alignment = 16,
                 .guest_reach = u64{3} << 29,
                 .has_store_order = true,
-                .abilities = {.carry_flag = true, .x87 = true}};
+                .abilities = {.carry_flag = true, .x87 = true, .float_traps = as_.features.can_trap_floats()}};
     }
 
     codegen::Abi abi() const override {
@@ -107,7 +107,9 @@ public:
     }
 
     void run(ControlBlock& control, const u8* code, u64 pc) const override {
-        _mm_setcsr(mxcsr_for_control(control.soft_floats.control));
+        const u16 usable = as_.features.can_trap_floats() ? 0xffff : (1 << float_control::traps_shift) - 1;
+        control.host_float_control = mxcsr_for_control(control.soft_floats.control & usable);
+        _mm_setcsr(control.host_float_control);
         enter(control, code, pc);
         const u32 inside = _mm_getcsr();
         if (inside == _MM_MASK_MASK) return;
@@ -121,7 +123,7 @@ private:
     std::span<const u8> write_routines(const ir::StateLayout& layout) override {
         as_.restart();
         routines_ = write_runtime(as_, layout, convention_, registers().vector.extra);
-        tables_ = write_float_tables(as_);
+        tables_ = write_float_tables(as_, layout.floats);
         return {as_.getCode(), as_.getSize()};
     }
 

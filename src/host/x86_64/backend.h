@@ -19,6 +19,9 @@ struct Features {
     bool adx = false;
     bool sha = false;
 
+    // Only then is each float operation one instruction, of which a trap leaves nothing done.
+    bool can_trap_floats() const { return avx2 && fma && f16c; }
+
     static Features detect();
     // Those that belong to x86-64-v2 or x86-64-v3.
     Features up_to(unsigned level) const;

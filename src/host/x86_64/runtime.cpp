@@ -152,12 +152,14 @@ codegen::Routines write_runtime(Assembler& as, const ir::StateLayout& layout, co
     return RuntimeWriter(as, layout, convention, extras).write();
 }
 
-FloatTables write_float_tables(Assembler& as) {
+FloatTables write_float_tables(Assembler& as, const FloatRules& rules) {
+    const bool reports_denormals = rules.denormals == FloatRules::Denormals::Reported;
+    const u8 meaningful = reports_denormals ? float_flag::all : float_flag::all & ~float_flag::denormal_operand;
     constexpr unsigned flag_sets = 1 << host_flags.size();
     std::array<u8, flag_sets> to_host{};
     FloatTables tables{.flags_from_host = as.offset()};
     for (unsigned bits = 0; bits < flag_sets; ++bits) {
-        as.db(flags_from_mxcsr(bits));
+        as.db(flags_from_mxcsr(bits) & meaningful);
         to_host[flags_from_mxcsr(bits)] = bits;
     }
     tables.flags_to_host = as.offset();
@@ -173,10 +175,15 @@ u8 flags_from_mxcsr(u32 mxcsr) {
     return flags;
 }
 
-u32 mxcsr_for_control(u8 control) {
-    constexpr u32 all_masked = 0x1f80;
+u32 mxcsr_for_control(u16 control) {
+    constexpr unsigned masks_shift = 7;
+    u32 masks = 0x3f << masks_shift;
+    const u8 traps = control >> float_control::traps_shift;
+    for (size_t bit = 0; traps != 0 && bit < host_flags.size(); ++bit) {
+        if (traps & host_flags[bit]) masks &= ~(1 << (masks_shift + bit));
+    }
     constexpr std::array<u32, 4> roundings{0, 3 << 13, 1 << 13, 2 << 13};
-    return all_masked | roundings[control & float_control::rounding_mask] |
+    return masks | roundings[control & float_control::rounding_mask] |
            (control & float_control::flush_to_zero ? 1 << 15 : 0) |
            (control & float_control::denormals_are_zero ? 1 << 6 : 0);
 }

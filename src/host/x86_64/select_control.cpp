@@ -28,7 +28,7 @@ void Selector::start_block(bool is_hot_loop) {
 void Selector::test(const ir::Inst& branch) {
     flags_before_ = flags_;
     use_anywhere(branch);
-    tested_ = is_integer(branch.type) ? compare(branch) : test_floats(branch);
+    tested_ = branch.op == Op::branch ? compare(branch) : test_floats(branch);
 }
 
 Site Selector::jump_if(bool outcome, codegen::Destination destination) {
@@ -76,6 +76,11 @@ void Selector::stop(u64 pc, StopReason reason, Location detail) {
 void Selector::stop_if(Flag flag, StopReason reason, ir::Value detail) {
     const u32 key = describe_stop(reason, detail);
     add_stop_stub(as_.jump_later(flag), key);
+}
+
+void Selector::stop_if_evaluation_trapped() {
+    as_.test(eax, eax);
+    stop_if(Flag::NotEqual, StopReason::FloatTrap);
 }
 
 void Selector::write_stop_stub(u32 key) {

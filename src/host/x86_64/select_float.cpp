@@ -1,29 +1,33 @@
-// Scalar floating point. The host's instructions follow NanRule::Propagate as they are; for the other rules, the cases
-// in which they differ are caught and sent out of line.
+// Scalar floating point. The host's instructions follow sse_float_rules; float_corrections.cpp adapts them to others.
 #include "host/x86_64/selector.h"
 #include "support/bits.h"
 
 namespace transom::host::x86_64 {
 
 using namespace Xbyak::util;
-using ir::IntegerKind;
-using ir::NanRule;
 using ir::Op;
 using ir::Type;
 
 namespace {
 
-constexpr u32 mxcsr_flags = 0x3f;
-
-bool is_wide(IntegerKind kind) { return kind == IntegerKind::Signed64 || kind == IntegerKind::Unsigned64; }
-bool is_unsigned(IntegerKind kind) { return kind == IntegerKind::Unsigned32 || kind == IntegerKind::Unsigned64; }
-
-// Arithmetic follows the current mode alone; rounding to an integer can name any but one. Conversions are mostly exact.
+// Arithmetic follows the current mode alone; rounding to an integral value can name any but one. Conversions are mostly
+// exact.
 bool host_can_round(const ir::Inst& inst) {
     const ir::FloatOptions options = inst.float_options();
     if (!has(inst.op, ir::RaisesFlags) || options.rounding == Rounding::Current) return true;
-    if (inst.op == Op::fround || inst.op == Op::float_to_int) return options.rounding != Rounding::NearestAway;
-    return inst.op == Op::int_to_float || (inst.op == Op::fconvert && inst.type == Type::F64);
+    if (inst.op == Op::fround) return options.rounding != Rounding::NearestAway;
+    return is_in(inst.op, ir::Family::FloatInteger) || (inst.op == Op::fconvert && inst.type == Type::F64);
+}
+
+bool is_one_instruction(const ir::Inst& inst) {
+    const ir::FloatOptions options = inst.float_options();
+    if (!is_in(inst.op, ir::Family::FloatInteger)) return true;
+    const bool truncates = inst.op == Op::float_to_int && options.rounding == Rounding::TowardZero;
+    return !is_unsigned(options.integer) && (options.rounding == Rounding::Current || truncates);
+}
+
+Xbyak::Address canonical_nan(Assembler& as, Type type) {
+    return as.literal(type == Type::F32 ? ir::canonical_nan_32 : ir::canonical_nan_64);
 }
 
 // to = a * b + to
@@ -41,6 +45,11 @@ void multiply_add(Assembler& as, const ir::Inst& inst, const Xbyak::Xmm& to, con
 }  // namespace
 
 bool Selector::select_float(const ir::Inst& inst) {
+    return needs_correction(inst) ? select_corrected(inst) : select_scalar_float(inst);
+}
+
+bool Selector::select_scalar_float(const ir::Inst& inst) {
+    if (inst.may_trap() && !is_one_instruction(inst)) return false;
     if (!host_can_round(inst)) return false;
     const ir::FloatOptions options = inst.float_options();
     const bool is_single = inst.type == Type::F32;
@@ -58,7 +67,6 @@ bool Selector::select_float(const ir::Inst& inst) {
             select_fma(inst);
             break;
         case Op::fround: {
-            if (options.nans == NanRule::Canonical) return false;
             const Xmm value = use_vector(inst.args[0]);
             round_float(inst.type, vector_result(), value, options.rounding, options.signaling);
             break;
@@ -66,10 +74,7 @@ bool Selector::select_float(const ir::Inst& inst) {
         case Op::fcompare: select_float_compare(inst); break;
         case Op::fsignal: order_floats(inst); break;
         case Op::frelation: select_relation(inst); break;
-        case Op::float_to_int:
-            if (options.nans == NanRule::Propagate && is_unsigned(options.integer)) return false;
-            select_float_to_int(inst);
-            break;
+        case Op::float_to_int: return select_float_to_int(inst);
         case Op::int_to_float: select_int_to_float(inst); break;
         case Op::canonicalize:
         case Op::nan_unbox: select_nan_repair(inst); break;
@@ -140,16 +145,19 @@ void Selector::select_fma(const ir::Inst& inst) {
     const Location sum_location = Location::in_register(codegen::first_vector_register + sum.getIdx());
     move(sum_location, where(addend), inst.type);
     multiply_add(as_, inst, sum, first, second);
-    if (inst.float_options().nans != NanRule::Propagate) {
-        // The host does not find 0 * infinity + NaN invalid. Any NaN can stand for the addend that is gone.
+    if (float_rules() != sse_float_rules && !needs_correction(inst)) {
         compare_floats(inst.type, false, sum, sum);
-        ir::Inst product = inst;
-        product.args[2] = ir::no_value;
-        on_rare(Flag::Parity,
-                [this, sum, evaluate = evaluation(product, codegen::first_vector_register + to.getIdx())] {
-                    store_vector(ptr[CONTROL(as_, operands) + 2 * sizeof(u128)], sum, Type::V128);
-                    evaluate();
-                });
+        on_rare(Flag::Parity, [=, this] {
+            // The host does not find 0 * infinity + NaN invalid. Nothing else is, with an infinity of the product's
+            // sign.
+            const bool is_single = inst.type == Type::F32;
+            const u64 nan = is_single ? ir::canonical_nan_32 : ir::canonical_nan_64;
+            as_.vxorps(xmm15, first, second);
+            as_.vandps(xmm15, xmm15, as_.literal(u64{1} << (bits_in(inst.type) - 1)));
+            as_.vorps(xmm15, xmm15, as_.literal(nan & (nan - 1)));
+            is_single ? as_.vfmadd231ss(xmm15, first, second) : as_.vfmadd231sd(xmm15, first, second);
+            as_.copy(to, as_.literal(nan));
+        });
     }
     as_.copy(to, sum);
 }
@@ -158,13 +166,23 @@ void Selector::select_minimum(const ir::Inst& inst) {
     const bool is_minimum = inst.op == Op::fmin;
     const VectorForm single = is_minimum ? VECTOR_FORM(minss) : VECTOR_FORM(maxss);
     const VectorForm twice = is_minimum ? VECTOR_FORM(minsd) : VECTOR_FORM(maxsd);
-    if (inst.float_options().nans == NanRule::Propagate) return select_float_binary(inst, single, twice);
+    const FloatRules& rules = float_rules();
+    if (rules.extremum == FloatRules::Extremum::SecondUnlessBeaten) return select_float_binary(inst, single, twice);
 
     const Xmm a = use_vector(inst.args[0]);
     const Xmm b = use_vector(inst.args[1]);
     const Xmm to = vector_result();
     compare_floats(inst.type, false, a, b);
-    evaluate_if(Flag::Parity, inst, to);
+    if (rules.extremum == FloatRules::Extremum::IgnoresNans && rules.has_canonical_nans() && !inst.immediate) {
+        on_rare(Flag::Parity, [=, this, type = inst.type] {
+            compare_floats(type, false, a, a);
+            either(Flag::Parity, [&] { as_.copy(to, b); }, [&] { as_.copy(to, a); });
+            compare_floats(type, false, to, to);
+            either(Flag::Parity, [&] { as_.copy(to, canonical_nan(as_, type)); }, [] {});
+        });
+    } else {
+        evaluate_if(Flag::Parity, inst, to);
+    }
     // Equal operands may be zeros of either sign.
     on_rare(Flag::Equal, [=, this] { as_.vector(is_minimum ? VECTOR_FORM(orps) : VECTOR_FORM(andps), to, a, b); });
     as_.vector(inst.type == Type::F32 ? single : twice, to, a, b);
@@ -210,16 +228,10 @@ void Selector::order_floats(const ir::Inst& inst) {
 
 Flag Selector::test_floats(const ir::Inst& branch) {
     order_floats(branch);
-    switch (branch.condition()) {
-        case ir::Condition::Equal: return Flag::Equal;
-        case ir::Condition::NotEqual: return Flag::NotEqual;
-        case ir::Condition::Below: return Flag::Below;
-        case ir::Condition::AboveEqual: return Flag::AboveEqual;
-        case ir::Condition::BelowEqual: return Flag::BelowEqual;
-        case ir::Condition::Above: return Flag::Above;
-        case ir::Condition::AnyBits: return Flag::Parity;
-        default: return Flag::NoParity;
-    }
+    // By FloatTest.
+    constexpr std::array flags{Flag::Equal,      Flag::NotEqual, Flag::Below,  Flag::AboveEqual,
+                               Flag::BelowEqual, Flag::Above,    Flag::Parity, Flag::NoParity};
+    return flags[static_cast<u8>(branch.float_test())];
 }
 
 void Selector::select_relation(const ir::Inst& inst) {
@@ -238,123 +250,23 @@ void Selector::round_float(Type type, const Xmm& to, const Xmm& from, Rounding r
     type == Type::F32 ? as_.roundss(to, from, control) : as_.roundsd(to, from, control);
 }
 
-void Selector::select_float_to_int(const ir::Inst& inst) {
-    const ir::FloatOptions options = inst.float_options();
-    const bool is_single = inst.type == Type::F32;
-    const Xmm value = use_vector(inst.args[0]);
-    const Reg64 whole = result();
-    const bool as_wide = is_wide(options.integer) || is_unsigned(options.integer);
-    const auto to = sized(whole, as_wide ? Type::I64 : Type::I32);
-
-    if (is_unsigned(options.integer)) {
-        // As integers, the floats from +0 up to a limit are those that a signed conversion gets right.
-        const u64 limit = is_wide(options.integer)
-                              ? (is_single ? std::bit_cast<u32>(0x1p63F) : std::bit_cast<u64>(0x1p63))
-                          : is_single ? std::bit_cast<u32>(0x1p32F)
-                                      : std::bit_cast<u64>(0x1p32 - 1);
-        is_single ? SSE_OR_AVX(as_, movd, eax, value) : SSE_OR_AVX(as_, movq, rax, value);
-        as_.cmp(rax, as_.literal(limit));
-        evaluate_if(Flag::AboveEqual, inst, whole);
-    }
-    const bool rounds_first = options.rounding != Rounding::Current && options.rounding != Rounding::TowardZero;
-    if (rounds_first) round_float(inst.type, xmm15, value, options.rounding, false);
-    const Xmm from = rounds_first ? xmm15 : value;
-    const auto convert = [&](const auto& into) {
-        if (options.rounding == Rounding::Current) {
-            return is_single ? SSE_OR_AVX(as_, cvtss2si, into, from) : SSE_OR_AVX(as_, cvtsd2si, into, from);
-        }
-        is_single ? SSE_OR_AVX(as_, cvttss2si, into, from) : SSE_OR_AVX(as_, cvttsd2si, into, from);
-    };
-    as_wide ? convert(whole) : convert(whole.cvt32());
-    if (!is_unsigned(options.integer) && (options.nans != NanRule::Propagate || rounds_first)) {
-        as_.cmp(to, 1);  // Overflows for the lowest integer, which is also the host's answer when there is none.
-        evaluate_if(Flag::Overflow, inst, whole);
-    }
-    // An invalid conversion is not inexact as well, so this had to wait.
-    if (rounds_first) round_float(inst.type, xmm15, value, options.rounding, true);
-}
-
-void Selector::select_int_to_float(const ir::Inst& inst) {
-    const IntegerKind kind = inst.float_options().integer;
-    const Reg64 integer = use(inst.args[0]);
-    const Xmm to = vector_result();
-    if (inst.float_options().rounding != Rounding::Current && (inst.type == Type::F32 || is_wide(kind))) {
-        // Only a number with no more bits than the significand is sure to need no rounding.
-        extend(rax, integer.changeBit(is_wide(kind) ? 64 : 32), is_wide(kind) ? 64 : 32, !is_unsigned(kind), Type::I64);
-        as_.sar(rax, inst.type == Type::F32 ? 24 : 53);
-        as_.inc(rax);
-        as_.cmp(rax, 1);
-        evaluate_if(Flag::Above, inst, to);
-    }
-    if (kind == IntegerKind::Unsigned32) as_.mov(eax, integer.cvt32());
-    if (kind == IntegerKind::Unsigned64) {
-        as_.test(integer, integer);
-        evaluate_if(Flag::Sign, inst, to);
-    }
-    const auto from =
-        sized(kind == IntegerKind::Unsigned32 ? rax : integer, kind == IntegerKind::Signed32 ? Type::I32 : Type::I64);
-    as_.vector(VECTOR_FORM(xorps), to, to, to);  // The conversion would wait for the old contents.
-    if (as_.features.avx) return inst.type == Type::F32 ? as_.vcvtsi2ss(to, to, from) : as_.vcvtsi2sd(to, to, from);
-    inst.type == Type::F32 ? as_.cvtsi2ss(to, from) : as_.cvtsi2sd(to, from);
-}
-
 void Selector::select_nan_repair(const ir::Inst& inst) {
     const Xmm value = use_vector(inst.args[0]);
     const Xmm to = vector_result();
-    const u64 nan = inst.type == Type::F32 ? ir::canonical_nan_32 : ir::canonical_nan_64;
-    if (inst.op == Op::canonicalize) {
-        compare_floats(inst.type, false, value, value);
-    } else {
-        SSE_OR_AVX(as_, ptest, value, as_.literal(ir::nan_box_bits));
+    const bool unboxes = inst.op == Op::nan_unbox;
+    if (!unboxes && as_.features.avx) {
+        // Without a branch, because NaNs in data come in any pattern.
+        const bool is_single = inst.type == Type::F32;
+        is_single ? as_.vcmpunordss(xmm15, value, value) : as_.vcmpunordsd(xmm15, value, value);
+        as_.vblendvps(to, value, canonical_nan(as_, inst.type), xmm15);
+        flags_ = flags_before_;
+        return;
     }
-    on_rare(inst.op == Op::canonicalize ? Flag::Parity : Flag::AboveEqual,
-            [=, this] { as_.copy(to, as_.literal(nan)); });
+    unboxes ? SSE_OR_AVX(as_, ptest, value, as_.literal(ir::nan_box_bits))
+            : compare_floats(inst.type, false, value, value);
+    on_rare(unboxes ? Flag::AboveEqual : Flag::Parity,
+            [this, to, type = inst.type] { as_.copy(to, canonical_nan(as_, type)); });
     as_.copy(to, value);
-}
-
-void Selector::select_float_state(const ir::Inst& inst) {
-    const Xbyak::Address mxcsr = dword[CONTROL(as_, host_float_state)];
-    const Xbyak::Address soft_flags = byte[CONTROL(as_, soft_floats.flags)];
-    const bool reads = inst.op == Op::float_flags;
-    if (inst.args[1]) use_vector(inst.args[1]);
-    use_anywhere(inst);
-    const Reg64 work = reads ? result() : Reg64(allocator_.temporary(false));
-    const auto table = [&](u32 offset) {
-        as_.lea(rax, ptr[as_.at_distance(offset)]);
-        as_.relocate_last(codegen::Relocation::Kind::Runtime);
-        return rax;
-    };
-    std::optional<u32> if_ordered;
-    if (inst.args[1]) {
-        compare_floats(inst.type, false, vector_register(where(inst.args[1]).index), vector_source(inst.args[2]));
-        if_ordered = as_.jump_later(Flag::NoParity);
-    }
-    SSE_OR_AVX(as_, stmxcsr, mxcsr);
-    if (reads) {
-        as_.mov(work.cvt32(), mxcsr);
-        as_.and_(work.cvt32(), mxcsr_flags);
-        as_.movzx(work.cvt32(), byte[table(tables_.flags_from_host) + work]);
-        return as_.or_(work.cvt8(), soft_flags);
-    }
-    copy(work, inst.args[0]);
-    as_.and_(work.cvt32(), mxcsr_flags);
-    if (inst.op == Op::keep_float_flags) {
-        as_.and_(soft_flags, work.cvt8());
-        as_.movzx(eax, byte[table(tables_.flags_to_host) + work]);
-        as_.xor_(eax, mxcsr_flags);
-        as_.and_(eax, mxcsr);
-    } else {
-        as_.mov(byte[CONTROL(as_, soft_floats.control)], work.cvt8());
-        as_.mov(eax, dword[table(tables_.control_to_host) + work * 4]);
-        as_.xor_(eax, mxcsr);
-        as_.and_(eax, ~mxcsr_flags);
-    }
-    // eax has the bits to flip. Loading MXCSR is slow, and mostly there are none.
-    on_rare(Flag::NotEqual, [this, mxcsr] {
-        as_.xor_(mxcsr, eax);
-        SSE_OR_AVX(as_, ldmxcsr, mxcsr);
-    });
-    if (if_ordered) as_.bind(*if_ordered, as_.offset());
 }
 
 }  // namespace transom::host::x86_64

@@ -46,7 +46,7 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
         case FloatArithmetic: return op != Op::fround;
         case FloatInteger:
             return op == Op::int_to_float || rounding == Rounding::Current || rounding == Rounding::TowardZero;
-        case FloatBits: return op != Op::nan_unbox;
+        case FloatBits: return op != Op::nan_unbox && op != Op::canonicalize;
         case VectorArithmetic: return !is_among(op, {Op::vapply_sign, Op::vequal, Op::vgreater});
         case VectorMove:
             return op == Op::vshuffle ? !inst.args[1] : !is_among(op, {Op::vselect, Op::vpermute, Op::vinsert_low});
@@ -74,15 +74,18 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
         case Helper:
         case Check:
         case Control:
+        case Draft:
         case X87:
         case Procedure: return true;
     }
     return false;
 }
 
-bool Selector::has_code_for(const ir::Function&, const ir::Inst& inst) const {
+bool Selector::has_code_for(const ir::Function& function, const ir::Inst& inst) const {
     const Features& features = as_.features;
     if (inst.type == Type::V256 && !features.avx2) return false;
+    // The corrections for other rules know only 128 bits, and no binary16.
+    if (has(inst.op, ir::RaisesFlags) && function.layout->floats != sse_float_rules) return false;
     switch (inst.op) {
         case Op::load_acquire:
         case Op::store_release: return false;
@@ -123,6 +126,7 @@ bool VectorSelector::has_code_for(const ir::Inst& inst, const Features& features
 }
 
 bool Selector::select_vector(const ir::Inst& inst) {
+    if (needs_correction(inst)) return select_corrected(inst);
     if (!VectorSelector::has_code_for(inst, as_.features)) return false;
     // Few vector instructions change the flags.
     flags_ = flags_before_;

@@ -1,4 +1,4 @@
-// Floating point on vectors, and on the low lane of one. The host's instructions follow NanRule::Propagate.
+// Floating point on vectors, and on the low lane of one. The host's instructions follow sse_float_rules.
 #include "host/x86_64/vector_selector.h"
 
 namespace transom::host::x86_64 {
@@ -48,7 +48,7 @@ std::optional<VectorForm> scalar_form(Op op, bool is_single) {
 
 bool VectorSelector::has_float_code_for(const ir::Inst& inst, const Features& features) {
     const ir::FloatOptions options = inst.float_options();
-    if (!is_vector(inst.type) || options.nans != ir::NanRule::Propagate) return false;
+    if (!is_vector(inst.type)) return false;
     const ir::Inst part = inst.op == Op::vscalar ? scalar_part(inst) : inst;
     const bool names_rounding = part.op == Op::fround || part.op == Op::vfloat_to_half || truncates(part);
     if (options.rounding == Rounding::NearestAway || (options.rounding != Rounding::Current && !names_rounding)) {

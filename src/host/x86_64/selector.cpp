@@ -48,6 +48,8 @@ void Selector::finish_function() {
 
 void Selector::start_operation(const ir::Inst& inst) {
     flags_before_ = std::exchange(flags_, {});
+    // The basic operations write their result with the one instruction that can trap.
+    if (inst.may_trap() && !has(inst.op, ir::Basic)) allocator_.keep_result_apart();
     if (!reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
 }
 
@@ -172,6 +174,15 @@ void Selector::move(Location to, Location from, Type type) {
 }
 
 void Selector::on_rare(Flag flag, std::function<void()> emit) { add_slow_path(as_.jump_later(flag), std::move(emit)); }
+
+void Selector::either(Flag flag, const std::function<void()>& if_set, const std::function<void()>& otherwise) {
+    const u32 is_clear = as_.jump_later(negate(flag));
+    if_set();
+    const u32 end = as_.jump_later({});
+    as_.bind(is_clear, as_.offset());
+    otherwise();
+    as_.bind(end, as_.offset());
+}
 
 void Selector::load_from_state(codegen::Register to, i32 offset, Type type) {
     const Xbyak::Address from = ptr[as_.state(offset)];

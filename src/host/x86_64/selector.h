@@ -39,6 +39,7 @@ public:
     void stop(u64 pc, ir::StopReason reason, codegen::Location detail) override;
 
 private:
+    friend class FloatCorrector;
     friend class VectorSelector;
 
     using Location = codegen::Location;
@@ -80,6 +81,7 @@ private:
     codegen::Site jump_unless_zero(ir::Value value) override;
     void call_helper(i64 function, codegen::Register result, codegen::Kept kept) override;
     void call_leaf(const ir::Inst& inst) override;
+    void stop_if_evaluation_trapped() override;
     void write_stop_stub(u32 key) override;
     void load_literal(codegen::Register to, const ir::Inst& literal) override { load_literal(Reg64(to), literal); }
     void place_state(i32 distance) override { as_.state_start = {distance, Xbyak::Operand::RSP}; }
@@ -117,6 +119,7 @@ private:
     void clear_vector(i32 offset);
     void store_vector(const Xbyak::Address& to, const Xmm& from, ir::Type type);
     void on_rare(Flag flag, std::function<void()> emit);
+    void either(Flag flag, const std::function<void()>& if_set, const std::function<void()>& otherwise);
     // Needs the operands intact at this point.
     void evaluate_if(Flag flag, const ir::Inst& inst, const Xbyak::Reg& result);
 
@@ -147,6 +150,7 @@ private:
     bool is_same(ir::Value a, ir::Value b) const;
 
     bool select_float(const ir::Inst& inst) override;
+    bool select_scalar_float(const ir::Inst& inst);
     void select_float_binary(const ir::Inst& inst, VectorForm single, VectorForm twice);
     void select_float_bitwise(const ir::Inst& inst);
     void select_fma(const ir::Inst& inst);
@@ -155,12 +159,23 @@ private:
     void order_floats(const ir::Inst& inst);
     Flag test_floats(const ir::Inst& branch);
     void select_relation(const ir::Inst& inst);
-    void select_float_to_int(const ir::Inst& inst);
-    void select_int_to_float(const ir::Inst& inst);
     void select_nan_repair(const ir::Inst& inst);
-    void select_float_state(const ir::Inst& inst);
     void compare_floats(ir::Type type, bool signaling, const Xmm& a, const Source& b);
     void round_float(ir::Type type, const Xmm& to, const Xmm& from, Rounding rounding, bool raises_inexact);
+
+    bool select_float_to_int(const ir::Inst& inst);
+    void convert_away_from_zero(const ir::Inst& inst, const Reg64& to, const Xmm& value);
+    void correct_integer_if(Flag flag, const ir::Inst& inst, const Reg64& to, const Xmm& value, bool is_converted);
+    void select_int_to_float(const ir::Inst& inst);
+
+    void select_float_state(const ir::Inst& inst);
+    void select_set_flags(const ir::Inst& inst);
+    void select_set_control(const ir::Inst& inst);
+    Xbyak::RegExp float_table(u32 offset);
+
+    // In float_corrections.cpp.
+    bool needs_correction(const ir::Inst& inst) const;
+    bool select_corrected(const ir::Inst& inst);
 
     bool select_vector(const ir::Inst& inst) override;
     static bool reaches_extras(const ir::Inst& inst);

@@ -1,5 +1,6 @@
 #include "ir/passes/fuse.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "ir/folding.h"
@@ -76,12 +77,15 @@ private:
             case Op::sign_extend:
             case Op::insert_low: return bits_wanted(user, position) <= operand.options;
             case Op::nan_box: return reads_single(user);
-            case Op::canonicalize:
-                return has(user.op, RaisesFlags) && !is_vector(user.type) &&
-                       user.float_options().nans != NanRule::Propagate &&
-                       reads_single(user) == (operand.type == Type::F32);
+            case Op::canonicalize: return ignores_payloads(user) && reads_single(user) == (operand.type == Type::F32);
             default: return false;
         }
+    }
+
+    bool ignores_payloads(const Inst& user) const {
+        const FloatRules& rules = function_.layout->floats;
+        return has(user.op, RaisesFlags) && is_scalar(user.type) && rules.has_canonical_nans() &&
+               rules.extremum != FloatRules::Extremum::SecondUnlessBeaten;
     }
 
     static bool reads_single(const Inst& user) {
@@ -121,16 +125,13 @@ private:
         const Inst& relation = function_[branch.args[0]];
         if (relation.op != Op::frelation || &relation < last_float_change_ || branch.condition() < Condition::NoBits)
             return;
-        using namespace float_relation;
-        Condition holds{};
-        switch (constant_of(branch.args[1]).value_or(0)) {
-            case less: holds = Condition::Below; break;
-            case equal: holds = Condition::Equal; break;
-            case less | equal: holds = Condition::BelowEqual; break;
-            case unordered & ~(less | equal): holds = Condition::AnyBits; break;
-            default: return;
-        }
-        branch.options = static_cast<u16>(branch.condition() == Condition::AnyBits ? holds : negate(holds));
+        using enum FloatTest;
+        constexpr std::array tests{EqualOrUnordered, LessOrUnordered, NotGreater, Unordered};
+        const auto* const test =
+            std::ranges::find(tests, constant_of(branch.args[1]).value_or(0), float_relation::bits_for);
+        if (test == tests.end()) return;
+        branch.op = Op::branch_floats;
+        branch.options = static_cast<u16>(branch.condition() == Condition::AnyBits ? *test : negate(*test));
         branch.type = relation.type;
         branch.args[0] = relation.args[0];
         branch.args[1] = relation.args[1];

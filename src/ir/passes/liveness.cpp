@@ -59,7 +59,7 @@ private:
         observed_ = observed_ | slots;
         if (likely) {
             persistent_ = persistent_ | slots;
-            if (function_[position].op != Op::branch) inevitable_ = inevitable_ | slots;
+            if (!is_branch(function_[position].op)) inevitable_ = inevitable_ | slots;
             next_exit_ = position;
         }
     }
@@ -105,7 +105,7 @@ private:
         use_operands(position, inst, usage);
 
         if (inst.reaches_slots()) observed_ = persistent_ = inevitable_ = {};
-        if (inst.op == Op::branch || inst.op == Op::jump) {
+        if (is_branch(inst.op) || inst.op == Op::jump) {
             const Edge& edge = function_.edge_of(inst);
             observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
         } else if ((has(inst.op, EndsBlock) && is_in(inst.op, Family::Control)) || inst.reaches_slots()) {

@@ -77,7 +77,7 @@ private:
                 const bool only_clears = is_literal(function_[inst.args[0]].op) && !set_lows.contains(low);
                 if (!only_clears && !counted.contains(inst.slot())) gain(block.loop, low, frequency);
                 if (!only_clears && inst.op == Op::set) counted.add(inst.slot());
-            } else if (inst.op == Op::branch || inst.op == Op::jump) {
+            } else if (is_branch(inst.op) || inst.op == Op::jump) {
                 const Edge& edge = function_.edge_of(inst);
                 depart(block.loop, edge.block, frequency * edge.probability);
                 frequency *= 1 - edge.probability;
@@ -186,7 +186,7 @@ private:
             return inst.op == Op::get ? get(inst.slot()) : set(inst.slot(), inst.args[0]);
         }
         if (inst.op == Op::vjoin) return join(inst.args[0], inst.args[1]);
-        if (inst.op == Op::branch || inst.op == Op::jump) return leave(inst);
+        if (is_branch(inst.op) || inst.op == Op::jump) return leave(inst);
         if (inst.reaches_slots()) held_.fill(no_value);
         return rewriter_.append(inst);
     }

@@ -64,10 +64,11 @@ Number overflow(bool negative, Format format, Context& context) {
     return {Kind::Finite, negative, format.max_exponent(), ~u128{0} << (128 - format.precision)};
 }
 
-// `is_tiny` tells whether the number would still be subnormal if it were rounded to the full precision.
-Number round_subnormal(const Number& number, bool is_tiny, Format format, Context& context) {
+// `rounded` has the full precision, and an exponent of any size.
+Number round_subnormal(const Number& number, const Number& rounded, u8 earlier_flags, Format format, Context& context) {
+    const bool is_tiny = context.is_tiny_before_rounding || rounded.is_subnormal(format);
     if (is_tiny && context.flush_to_zero) {
-        context.flags |= float_flag::underflow | float_flag::inexact;
+        context.flags = earlier_flags | float_flag::underflow | (context.flushing_is_inexact ? float_flag::inexact : 0);
         context.rounded_up = false;
         return zero(number.negative);
     }
@@ -109,8 +110,9 @@ u128 pack(const Number& number, Format format) {
 Number round(const Number& number, Format format, Context& context) {
     context.rounded_up = false;
     if (number.kind != Kind::Finite) return number.is_nan() ? first_nan(number, number, context) : number;
+    const u8 earlier_flags = context.flags;
     const Number result = keep_bits(number, format.precision, context);
-    if (number.is_subnormal(format)) return round_subnormal(number, result.is_subnormal(format), format, context);
+    if (number.is_subnormal(format)) return round_subnormal(number, result, earlier_flags, format, context);
     return result.exponent > format.max_exponent() ? overflow(number.negative, format, context) : result;
 }
 

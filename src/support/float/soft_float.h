@@ -57,9 +57,11 @@ constexpr Number default_nan{Kind::Nan, true, 0, leading_bit | quiet_bit};
 
 struct Context {
     Rounding rounding = Rounding::NearestEven;  // Never Current.
-    bool flush_to_zero = false;                 // A tiny result becomes zero, which counts as an inexact underflow.
+    bool flush_to_zero = false;                 // A tiny result becomes zero, which counts as an underflow.
     u8 flags = 0;                               // Sticky float_flag bits, other than denormal_operand.
     bool rounded_up = false;                    // The last rounding made the magnitude larger.
+    bool flushing_is_inexact = true;
+    bool is_tiny_before_rounding = false;
 };
 
 // Ignores bits above the format's. Where the leading bit is stored, the caller first rules out the encodings that

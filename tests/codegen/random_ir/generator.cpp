@@ -1,6 +1,7 @@
 // A program is a few functions, each a list of items. Functions call only later ones, and any other way back burns
 // fuel.
 #include "ir/vector.h"
+#include "random_rules.h"
 #include "support/system/pages.h"
 #include "writer.h"
 
@@ -227,17 +228,25 @@ private:
     // The flags are the saved word ORed with the raised ones, and only that union is defined.
     void write_float_state() {
         if (one_in(3)) {
-            const Value control = emit(Op::bit_and, integer(0), number(program_.control_mask()));
+            const FloatRules& rules = program_.layout.floats;
+            const Value bits = integer(0);
+            const Value flushes = emit(Op::bit_and, bits, number(float_control::flush_to_zero));
+            const Value modes = emit(Op::bit_or, emit(Op::bit_and, bits, number(free_control_bits(rules))),
+                                     emit(Op::mul, flushes, number(flushing_factor(rules))));
+            const Value traps =
+                emit(Op::bit_and, emit(Op::float_control, Type::I64), number(0xff << float_control::traps_shift));
+            const Value control = emit(Op::bit_or, modes, traps);
             access_state(8, offsetof(State, float_control), control);
             emit(Op::set_float_control, control);
             return;
         }
         const Value saved = access_state(8, offsetof(State, float_flags));
-        const Value raised = emit(Op::bit_and, emit(Op::float_flags, Type::I64), number(program_.flag_mask()));
+        const Value raised = emit(Op::bit_and, emit(Op::float_flags, Type::I64), number(float_flag::all));
         put(emit(Op::bit_or, saved, raised), Type::I64);
-        const Value kept = one_in(2) ? number(0) : emit(Op::bit_and, integer(0), number(program_.flag_mask()));
+        const Value kept =
+            one_in(2) ? number(0) : emit(Op::bit_and, integer(0), number(float_flag::all & ~program_.traps));
         access_state(8, offsetof(State, float_flags), emit(Op::bit_and, saved, kept));
-        emit(Op::keep_float_flags, kept);
+        emit(Op::set_float_flags, kept);
     }
 
     // A slot that is undefined for as long as another says so, like the operands of x86's flags.

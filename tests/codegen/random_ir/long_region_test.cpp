@@ -17,7 +17,8 @@ struct State {
 constexpr std::array<ir::SlotInfo, 3> slots{
     {{"sum", 0, ir::Type::I64}, {"factor", 8, ir::Type::I64}, {"turns", 16, ir::Type::I64}}};
 constexpr std::array<ir::Slot, 3> ranking{0, 1, 2};
-constexpr ir::StateLayout layout{slots, ranking, {}, offsetof(State, pc), sizeof(State)};
+constexpr ir::StateLayout layout{
+    .slots = slots, .ranking = ranking, .pc_offset = offsetof(State, pc), .size = sizeof(State)};
 constexpr ir::Slot sum = 0, factor = 1, turns = 2;
 
 // A loop with a branch over its body, a branch back over it, and a stop whose stub lies beyond it.

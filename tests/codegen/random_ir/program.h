@@ -40,12 +40,10 @@ constexpr unsigned item_size = 16;
 struct Program {
     u64 code = 0;
     u64 data = 0;
-    // Only NanRule::Propagate defines the denormal flag and the flushing of denormals.
-    bool propagates_nans = false;
+    ir::StateLayout layout = state_layout();  // With float rules of its own.
+    u8 traps = 0;                             // The float flags that stop it.
     std::map<u64, ir::Function> instructions;
 
-    u8 flag_mask() const { return propagates_nans ? 0x3f : 0x1f; }
-    u8 control_mask() const { return propagates_nans ? 0xf : float_control::rounding_mask; }
     // Turns an item into one that does nothing, unless the program needs it in order to end.
     bool try_emptying(u64 item);
 };
@@ -58,14 +56,12 @@ public:
     explicit Guest(const Program& program) : program_(program) {}
 
     std::string name() const override { return "random"; }
-    const ir::StateLayout& layout() const override { return state_layout(); }
+    const ir::StateLayout& layout() const override { return program_.layout; }
     guest::Flow lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, guest::Mode mode) const override;
     std::string disassemble(u64 pc, std::span<const u8> bytes) const override;
     guest::Mode mode(const void*) const override { return 0; }
-    u8 float_control(const void* state) const override { return static_cast<const State*>(state)->float_control; }
-    void accrue_float_flags(void* state, u8 flags) const override {
-        static_cast<State*>(state)->float_flags |= flags & program_.flag_mask();
-    }
+    u16 float_control(const void* state) const override { return static_cast<const State*>(state)->float_control; }
+    void accrue_float_flags(void* state, u8 flags) const override { static_cast<State*>(state)->float_flags |= flags; }
 
 private:
     const Program& program_;

@@ -12,6 +12,7 @@
 #include "ir/interpreter.h"
 #include "linux/host/host.h"
 #include "program.h"
+#include "random_rules.h"
 #include "support/access/guarded_access.h"
 #include "support/check.h"
 #include "support/edge_floats.h"
@@ -42,7 +43,8 @@ void on_signal(int signal, siginfo_t* info, void* context) {
         return os::host::set_context_pc(context, recovery);
     }
     codegen::HostRegisters registers = os::host::context_registers(context);
-    if (signal != SIGSEGV || !running || !running->recover_from_fault(registers, u64(info->si_addr))) {
+    if ((signal != SIGSEGV && signal != SIGFPE) || !running ||
+        !running->recover_from_fault(registers, u64(info->si_addr))) {
         write_all(standard_error, "seed " + std::to_string(current_seed) + ": signal " + std::to_string(signal) +
                                       " at " + hexadecimal(registers.pc) + "\n");
         _exit(1);
@@ -127,7 +129,8 @@ public:
                 start.state.slots[n] = {random.integer(), random.integer()};
             start.state.slots[slot::data][0] = program_.data;
             start.state.slots[slot::fuel][0] = fuel;
-            start.state.float_control = random.bits() & program_.control_mask();
+            start.state.float_control =
+                random_control(program_.layout.floats, random.bits()) | program_.traps << float_control::traps_shift;
             start.state.pc = program_.code;
         }
         interpret();
@@ -191,7 +194,7 @@ private:
         State state{};
         ir::Interpreter interpreter;
         const auto resume = [&] {
-            FloatEnvironment environment{.control = guest_.float_control(&state)};
+            FloatEnvironment environment{.control = guest_.float_control(&state), .rules = program_.layout.floats};
             ir::Stop stop{StopReason::Redispatch};
             while (stop.reason == StopReason::Redispatch) {
                 stop = interpreter.run(program_.instructions.at(state.pc), &state, environment);
@@ -259,10 +262,12 @@ TEST(RandomIr, CoversEveryScalarOperationAndStop) {
         for (const Snapshot& snapshot : trial.expected()) reasons.insert(snapshot.stop.reason);
     }
     for (const Op op : ir::all_operations) {
-        EXPECT_TRUE(is_vector(op) || is_in(op, ir::Family::Procedure, ir::Family::X87) || seen.contains(op)) << info(op).name;
+        EXPECT_TRUE(is_vector(op) || is_in(op, ir::Family::Procedure, ir::Family::Draft, ir::Family::X87) ||
+                    op == Op::branch_floats || seen.contains(op))
+            << info(op).name;
     }
     using enum StopReason;
-    EXPECT_EQ(reasons, (std::set{SystemCall, MemoryFault, Breakpoint, Exception}));
+    EXPECT_EQ(reasons, (std::set{SystemCall, MemoryFault, Breakpoint, Exception, FloatTrap}));
 }
 
 }  // namespace

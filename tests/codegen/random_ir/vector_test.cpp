@@ -8,6 +8,7 @@
 #include "ir/builder.h"
 #include "ir/vector_forms.h"
 #include "ir/wide.h"
+#include "random_rules.h"
 #include "support/edge_floats.h"
 #include "support/system/pages.h"
 
@@ -38,13 +39,19 @@ constexpr auto slots = [] {
     return all;
 }();
 constexpr std::array<ir::Slot, 6> ranking{0, 1, 2, 4, 5, 6};
-constexpr ir::StateLayout layout{slots, ranking, {}, offsetof(State, pc), sizeof(State)};
+constexpr ir::StateLayout layout{
+    .slots = slots, .ranking = ranking, .pc_offset = offsetof(State, pc), .size = sizeof(State)};
 
-class VectorOperations : public testing::TestWithParam<bool> {
+enum class Rules : u8 { Sse, Arm, Random };
+
+class VectorOperations : public testing::TestWithParam<std::tuple<bool, Rules>> {
 protected:
-    VectorOperations() { backend_->start(layout, memory_.data()); }
-
     void check(const ir::VectorForm& form) {
+        const Rules choice = std::get<Rules>(GetParam());
+        layout_.floats = choice == Rules::Sse   ? sse_float_rules
+                         : choice == Rules::Arm ? arm_float_rules
+                                                : random_ir::random_rules(random_.bits());
+        if (std::exchange(started_with_, layout_.floats) != layout_.floats) backend_->start(layout_, memory_.data());
         const ir::Inst inst = make_instruction(form);
         compile(inst);
         for (int round = 0; round < 8 && !HasFailure(); ++round) run(inst);
@@ -74,6 +81,8 @@ private:
 
     i64 make_immediate(Op op, Lane lane, Type type) {
         switch (op) {
+            case Op::fmin:
+            case Op::fmax: return layout_.floats.extremum == FloatRules::Extremum::SecondUnlessBeaten ? 0 : below(2);
             case Op::fma: return below(4);
             case Op::vfma_alternating: return below(2) * ir::fma_negate::addend;
             case Op::vextend_signed:
@@ -104,7 +113,7 @@ private:
     // Also chooses where its operands are. Its args only tell which it has.
     ir::Inst make_instruction(const ir::VectorForm& form) {
         const auto [op, lane, type] = form;
-        ir::FloatOptions options{.nans = ir::NanRule::Propagate, .signaling = below(2) == 0, .lane = lane};
+        ir::FloatOptions options{.signaling = below(2) == 0, .lane = lane};
         if (below(4) == 0 && !is_estimate(op)) options.rounding = static_cast<Rounding>(below(5));
         ir::Inst inst{op, type, std::bit_cast<u16>(options), 0, {}, make_immediate(op, lane, type)};
         size_t count = std::strlen(info(op).operands);
@@ -157,7 +166,7 @@ private:
 
     void compile(const ir::Inst& inst) {
         ir::Builder builder(function_);
-        builder.start_function(layout, 0);
+        builder.start_function(layout_, 0);
         builder.start_block(0);
         // With the first temporaries taken, the host's other registers come into use, if it has any.
         const auto filler_offset = [](size_t n) { return offsetof(State, fillers) + n * sizeof(u128); };
@@ -201,7 +210,8 @@ private:
             operands[i] = places_[i] == literal ? ir::Wide{literals_[i], literals_[i]} : slot_value(state, places_[i]);
         }
         const State before = state;
-        FloatEnvironment expected{.control = static_cast<u8>(below(16))};
+        FloatEnvironment expected{.control = random_ir::random_control(layout_.floats, below(16)),
+                                  .rules = layout_.floats};
         task_.control.soft_floats = expected;
         ir::Wide result = evaluate_wide(inst, operands, expected);
         if (!gives_wide(inst)) result.upper = slot_value(before, destination_).upper;
@@ -248,8 +258,11 @@ private:
         State state;
     };
 
-    std::unique_ptr<codegen::Backend> backend_ = make_native_backend(GetParam() ? Level::All : Level::V2);
+    std::unique_ptr<codegen::Backend> backend_ =
+        make_native_backend(std::get<bool>(GetParam()) ? Level::All : Level::V2);
     Pages memory_{8 * code_offset, PROT_READ | PROT_WRITE | PROT_EXEC};
+    ir::StateLayout layout_ = layout;
+    std::optional<FloatRules> started_with_;
     Task task_{};
     EdgeFloats random_;
     ir::Function function_;
@@ -262,13 +275,15 @@ private:
 
 TEST_P(VectorOperations, AgreeWithTheirMeaning) {
     for (const ir::VectorForm& form : ir::all_vector_forms()) {
+        if (std::get<Rules>(GetParam()) != Rules::Sse && !has(form.op, ir::RaisesFlags)) continue;
         const bool has_many_cases = is_among(
             form.op, {Op::vshuffle, Op::vscalar, Op::vfcompare, Op::vmatch_strings, Op::vfloat_to_half, Op::vsha});
         for (int n = 0; n < (has_many_cases ? 400 : 30) && !HasFailure(); ++n) check(form);
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(WithAndWithoutFeatures, VectorOperations, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(WithAndWithoutFeatures, VectorOperations,
+                         testing::Combine(testing::Bool(), testing::Values(Rules::Sse, Rules::Arm, Rules::Random)));
 
 }  // namespace
 }  // namespace transom::host

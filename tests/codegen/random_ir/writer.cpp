@@ -1,4 +1,5 @@
 #include "writer.h"
+#include "random_rules.h"
 
 #include <cstring>
 
@@ -31,7 +32,9 @@ Type home_of(Type type) { return is_integer(type) ? Type::I64 : is_vector(type) 
 
 Writer::Writer(Program& program, u64 seed) : program_(program), random_(seed) {
     float_rarity_ = one_of({2, 5, 1000});
-    program.propagates_nans = one_in(2);
+    program.layout.floats = random_rules(random_.bits());
+    // Hosts differ in the flags that come with an overflow or underflow that traps.
+    if (program.layout.floats == sse_float_rules && one_in(3)) program.traps = random_.bits() & float_flag::of_operands;
     for (unsigned count = one_of({3, 6, 16, 64}); count > 0; --count) {
         slots_[Type::I64].push_back(below(slot::floats));
         slots_[Type::F64].push_back(slot::floats + below(slot::vectors - slot::floats));
@@ -204,7 +207,7 @@ Value Writer::integer_idiom(unsigned depth) {
 ir::FloatOptions Writer::float_options() {
     ir::FloatOptions options;
     if (one_in(4)) options.rounding = static_cast<Rounding>(below(5));
-    if (program_.propagates_nans) options.nans = ir::NanRule::Propagate;
+    options.traps = program_.traps != 0;
     options.signaling = one_in(2);
     options.integer = static_cast<ir::IntegerKind>(below(4));
     return options;
@@ -219,7 +222,7 @@ Value Writer::integer_from_float(unsigned depth) {
     ir::FloatOptions options = float_options();
     if (op == Op::frelation) {
         emit(Op::fsignal, type, {a, b}, std::bit_cast<u16>(options));
-        options.signaling = false;
+        options.signaling = options.traps = false;
     }
     return emit(op, type, {a, b}, std::bit_cast<u16>(options), op == Op::fcompare ? below(3) : 0);
 }
@@ -259,7 +262,7 @@ Value Writer::wide_operation(unsigned depth) {
         case 1: return emit(Op::vjoin, type, {floating(Type::V128, depth), floating(Type::V128, depth)});
         case 2: return vector(Op::vbroadcast, type, lane, {floating(Type::V128, depth)});
         case 3:
-            if (!may_raise_flags_ || !program_.propagates_nans) return float_leaf(type);
+            if (!may_raise_flags_) return float_leaf(type);
             return emit(Op::fmul, type, {floating(type, depth), floating(type, depth)},
                         std::bit_cast<u16>(float_options()));
         default:
@@ -283,9 +286,13 @@ Value Writer::float_operation(Type type, unsigned depth) {
     for (size_t i = 0; i < std::strlen(info(op).operands); ++i) {
         args[i] = one_in(6) ? float_leaf(Type::V128) : floating(from, depth);
     }
-    const bool in_two_steps = !program_.propagates_nans && op != Op::fmin && op != Op::fmax && one_in(4);
-    if (in_two_steps) options.nans = ir::NanRule::Any;
-    const Value result = emit(op, type, args, std::bit_cast<u16>(options), op == Op::fma ? below(4) : 0);
+    const bool in_two_steps =
+        program_.layout.floats.has_canonical_nans() && op != Op::fmin && op != Op::fmax && one_in(4);
+    if (in_two_steps) options.any_nan = true;
+    const bool may_pass_nans = (op == Op::fmin || op == Op::fmax) &&
+                               program_.layout.floats.extremum != FloatRules::Extremum::SecondUnlessBeaten;
+    const i64 immediate = op == Op::fma ? below(4) : may_pass_nans ? below(2) * ir::passes_nans_on : 0;
+    const Value result = emit(op, type, args, std::bit_cast<u16>(options), immediate);
     return in_two_steps ? emit(Op::canonicalize, type, {result}) : result;
 }
 

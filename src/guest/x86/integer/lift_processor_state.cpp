@@ -18,9 +18,9 @@ constexpr u64 has_header = 8;
 constexpr u64 has_wide_pointers = 16;
 
 // A helper's result, if the instruction must raise a general protection fault.
-constexpr u64 failed = 0x100;
+constexpr u64 failed = 0x1'0000;
 // Beside the float control word, if MXCSR now unmasks an exception.
-constexpr u64 unmasks = 0x200;
+constexpr u64 unmasks = 0x2'0000;
 
 void cut_pointers(XsaveImage& image, u64 options) {
     if (options & has_wide_pointers) return;
@@ -140,11 +140,11 @@ void transfer(Lifter& lifter, Direction direction, u64 alignment, Value options,
                         ir.emit(ir::Op::float_flags, Type::I64)});
     lifter.raise_if(ir.bit_and(result, failed), Vector::GeneralProtection);
     if (direction == Direction::Save) return;
-    ir.emit(ir::Op::keep_float_flags, Type::I64, {0});
+    ir.emit(ir::Op::set_float_flags, Type::I64, {0});
     // If the mode has changed, the instruction runs again in the new one, which does no harm.
     const auto changes = lifter.mode & mode_bit::simd_exceptions ? ir::Condition::NoBits : ir::Condition::AnyBits;
     ir.stop_if(ir.compare(changes, result, unmasks), ir::StopReason::Redispatch);
-    ir.emit(ir::Op::set_float_control, Type::I64, {ir.zero_extend(result, 8)});
+    ir.emit(ir::Op::set_float_control, Type::I64, {ir.zero_extend(result, 16)});
 }
 
 void transfer_legacy(Lifter& lifter, Direction direction) {

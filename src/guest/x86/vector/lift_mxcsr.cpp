@@ -1,5 +1,5 @@
 // MXCSR is the word saved in the state, ORed with the flags that operations have raised since. While it unmasks any
-// exception, code is lifted in a mode of its own, in which each instruction looks at the flags that it alone raised.
+// exception, code is lifted in a mode of its own, in which each operation may trap.
 #include "guest/x86/vector/mxcsr.h"
 #include "guest/x86/vector/vector_lifter.h"
 
@@ -23,11 +23,15 @@ Value control_of(ir::Builder& ir, Value value, bool has_unmasked) {
     constexpr unsigned rounding_shift = mxcsr::rounding_shift;
     Value control = look_up(ir, ir.shr(value, rounding_shift),
                             [](u32 n) { return float_control_of(n << rounding_shift | mxcsr::masks); });
-    const auto add_if = [&](Condition condition, u32 bit, u8 setting) {
+    const auto add_if = [&](Condition condition, u32 bit, u16 setting) {
         control = ir.bit_or(control, ir.mul(ir.compare(condition, value, bit), setting));
     };
     add_if(Condition::AnyBits, mxcsr::denormals_are_zero, float_control::denormals_are_zero);
-    if (has_unmasked) add_if(Condition::NoBits, mxcsr::underflow_mask, float_control::flush_to_zero);
+    if (!has_unmasked) return control;
+    add_if(Condition::NoBits, mxcsr::underflow_mask, float_control::flush_to_zero);
+    for (unsigned bit = 0; bit < mxcsr::flags.size(); ++bit) {
+        add_if(Condition::NoBits, 1 << (mxcsr::masks_shift + bit), mxcsr::flags[bit] << float_control::traps_shift);
+    }
     return control;
 }
 
@@ -49,31 +53,14 @@ void VectorLifter::load_mxcsr() {
     const Value value = lifter_.read(operand(0));
     lifter_.raise_if(ir_.compare(Condition::AnyBits, value, ~mxcsr::writable, Type::I32), Vector::GeneralProtection);
     ir_.store_state(Type::I64, 4, offsetof(State, mxcsr), value);
-    ir_.emit(Op::keep_float_flags, Type::I64, {0});
+    ir_.emit(Op::set_float_flags, Type::I64, {0});
     // If the mode has changed, the instruction runs again in the new one, which does no harm.
-    const bool has_unmasked = lifter_.mode & mode_bit::simd_exceptions;
+    const bool has_unmasked = has_unmasked_exceptions();
     const Condition changes = has_unmasked ? Condition::NoBits : Condition::AnyBits;
     ir_.stop_if(ir_.compare(changes, ir_.bit_not(value), mxcsr::masks), ir::StopReason::Redispatch);
     ir_.emit(Op::set_float_control, Type::I64, {control_of(ir_, value, has_unmasked)});
 }
 
-void VectorLifter::watch_for_exceptions() {
-    if (is_watching_ || !(lifter_.mode & mode_bit::simd_exceptions)) return;
-    is_watching_ = true;
-    ir_.store_state(Type::I64, 4, offsetof(State, mxcsr), ir_.bit_or(saved_mxcsr(), raised_flags()));
-    ir_.emit(Op::keep_float_flags, Type::I64, {0});
-}
-
-void VectorLifter::raise_unmasked_exceptions() {
-    if (!is_watching_) return;
-    is_watching_ = false;
-    if (is_mmx_) enter_mmx_state(0xff);
-    const Value unmasked = ir_.and_not(raised_flags(), ir_.shr(saved_mxcsr(), mxcsr::masks_shift));
-    // An exception that is seen in the operands stops the instruction before any that only a result can raise.
-    constexpr u8 of_operands = float_flag::invalid | float_flag::denormal_operand | float_flag::divide_by_zero;
-    const Value stops_early = ir_.compare(Condition::AnyBits, unmasked, mxcsr_flags_of(of_operands));
-    ir_.emit(Op::keep_float_flags, Type::I64, {ir_.select(stops_early, of_operands, 0x3f)});
-    lifter_.raise_if(unmasked, Vector::SimdError);
-}
+bool VectorLifter::has_unmasked_exceptions() const { return lifter_.mode & mode_bit::simd_exceptions; }
 
 }  // namespace transom::guest::x86

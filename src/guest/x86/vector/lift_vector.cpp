@@ -99,7 +99,6 @@ ir::Value VectorLifter::read(const Operand& source) {
 }
 
 void VectorLifter::write(const Operand& destination, Value value) {
-    raise_unmasked_exceptions();
     const u8 number = destination.number;
     switch (destination.kind) {
         case Kind::Xmm:

@@ -16,8 +16,8 @@ constexpr ir::IntegerKind signed_integer(unsigned size) {
 
 ir::Value VectorLifter::floating(Op op, Lane lane, Shape shape, std::array<ir::Operand, 4> operands,
                                  FloatOptions options, i64 detail) {
-    watch_for_exceptions();
-    options.nans = ir::NanRule::Propagate;
+    options.traps = has_unmasked_exceptions();
+    if (options.traps && is_mmx_) enter_mmx_state(0xff);
     options.lane = lane;
     return ir_.floating(op, shape == Shape::Packed ? type_ : scalar_type(lane), options, operands, detail);
 }
@@ -56,9 +56,7 @@ void VectorLifter::compare_to_flags(Lane lane, bool signaling) {
     const Value b = read(operand(1));
     const Value a = read(operand(0));
     floating(Op::fsignal, lane, Shape::Scalar, {a, b}, FloatOptions{.signaling = signaling});
-    raise_unmasked_exceptions();
-    lifter_.flags.set_raw(
-        ir_.floating(Op::frelation, scalar_type(lane), FloatOptions{.nans = ir::NanRule::Propagate}, {a, b}));
+    lifter_.flags.set_raw(ir_.floating(Op::frelation, scalar_type(lane), FloatOptions{}, {a, b}));
 }
 
 Rounding VectorLifter::immediate_rounding() const {
@@ -81,7 +79,6 @@ void VectorLifter::dot_product(Lane lane) {
     const unsigned used = immediate() >> 4;
     Value sums = floating(Op::fmul, lane, Shape::Packed, {keep_lanes(lane, a, used), keep_lanes(lane, b, used)});
     for (unsigned terms = count_of(lane); terms > 1; terms /= 2) {
-        raise_unmasked_exceptions();  // Each step is an operation of its own.
         sums = floating(Op::fadd, lane, Shape::Packed,
                         {alternate_lanes(lane, sums, sums, 0), alternate_lanes(lane, sums, sums, 1)});
     }
@@ -132,7 +129,6 @@ void VectorLifter::convert_from_integer(Lane lane) {
 void VectorLifter::convert_to_integer(Lane lane, Rounding rounding) {
     const Value result = floating(Op::float_to_int, lane, Shape::Scalar, {read(operand(1))},
                                   FloatOptions{.rounding = rounding, .integer = signed_integer(operand(0).size)});
-    raise_unmasked_exceptions();
     lifter_.write_gpr(operand(0).number, 8, result);
 }
 

@@ -156,8 +156,7 @@ private:
     void store_mxcsr();
     Value raised_flags();
     Value saved_mxcsr();
-    void watch_for_exceptions();
-    void raise_unmasked_exceptions();
+    bool has_unmasked_exceptions() const;
 
     Lifter& lifter_;
     ir::Builder& ir_;
@@ -165,7 +164,6 @@ private:
     ir::Type type_ = ir::Type::V128;  // V256 if some operand has 256 bits.
     bool is_mmx_ = false;             // Some operand is an MMX register.
     Alignment alignment_;             // Of a memory operand of 16 bytes or more.
-    bool is_watching_ = false;
 };
 
 }  // namespace transom::guest::x86

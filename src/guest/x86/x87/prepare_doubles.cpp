@@ -51,7 +51,8 @@ std::optional<Demand> demand_of(Command command) {
             if (command.source != constant_one && command.source != constant_zero) return std::nullopt;
             return Demand{.pushes = true};
         case Store: {
-            const bool is_exact = command.data == Data::None || (command.data == Data::Float && command.size == sizeof(u64));
+            const bool is_exact =
+                command.data == Data::None || (command.data == Data::Float && command.size == sizeof(u64));
             return Demand{.least_depth = deepest, .rounds = !is_exact};
         }
         case StoreTruncated:
@@ -100,12 +101,14 @@ void ask_for_depth(Lifter& lifter) {
     Facts& facts = lifter.facts;
     Facts deeper = facts;
     if (++deeper.x87_depth == stack_size) deeper.x87 = X87Fact::InDoubles;
-    lifter.start_over_if(lifter.ir.compare(Condition::NotEqual, lifter.ir.get(slot::x87_level), facts.x87_depth + 1), deeper);
+    lifter.start_over_if(lifter.ir.compare(Condition::NotEqual, lifter.ir.get(slot::x87_level), facts.x87_depth + 1),
+                         deeper);
     facts.x87 = X87Fact::InDoubles;
 }
 
 void ask_for_setting(Lifter& lifter, u16 precision, X87Setting if_so, X87Setting otherwise) {
-    const Value found = lifter.ir.bit_and(control_word(lifter), control::precision | control::rounding | status::inexact);
+    const Value found =
+        lifter.ir.bit_and(control_word(lifter), control::precision | control::rounding | status::inexact);
     lifter.facts.x87_setting = otherwise;
     lifter.start_over_if(lifter.ir.compare(Condition::NotEqual, found, precision | status::inexact), lifter.facts);
     lifter.facts.x87_setting = if_so;
@@ -113,8 +116,7 @@ void ask_for_setting(Lifter& lifter, u16 precision, X87Setting if_so, X87Setting
 
 void take_back(Lifter& lifter, X87Fact afterwards) {
     ir::Builder& ir = lifter.ir;
-    constexpr u8 all_flags = 0x3f;
-    ir.emit(Op::keep_float_flags, Type::I64, {ir.select(is_alone(ir), 0, all_flags)});
+    ir.emit(Op::set_float_flags, Type::I64, {ir.select(is_alone(ir), 0, ir.emit(Op::float_flags, Type::I64))});
     ir.call_helper(leave_doubles_helper);
     lifter.facts = {.heading = lifter.facts.heading, .x87 = afterwards};
     lifter.start_over();
@@ -165,7 +167,8 @@ bool prepare_for_command(Lifter& lifter, Command command) {
         return true;
     }
 
-    const bool faults_on_stack = facts.x87_depth < demand->least_depth || (demand->pushes && facts.x87_depth == stack_size);
+    const bool faults_on_stack =
+        facts.x87_depth < demand->least_depth || (demand->pushes && facts.x87_depth == stack_size);
     // Compilers round toward zero only to convert to an integer.
     const bool converts_to_integer = command.operation == Operation::Store && command.data == Data::Integer;
     const bool lacks_rounding = demand->rounds && facts.x87_setting == Other && !converts_to_integer;
@@ -190,7 +193,8 @@ bool prepare_doubles(Lifter& lifter, Need need) {
     }
     const ZydisMnemonic mnemonic = lifter.instruction.mnemonic;
     // These may undo what suits_doubles() has found.
-    if (mnemonic == ZYDIS_MNEMONIC_FNCLEX || mnemonic == ZYDIS_MNEMONIC_LDMXCSR || mnemonic == ZYDIS_MNEMONIC_VLDMXCSR) {
+    if (mnemonic == ZYDIS_MNEMONIC_FNCLEX || mnemonic == ZYDIS_MNEMONIC_LDMXCSR ||
+        mnemonic == ZYDIS_MNEMONIC_VLDMXCSR) {
         need = Need::InState;
     }
     switch (need) {

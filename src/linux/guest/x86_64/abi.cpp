@@ -175,6 +175,7 @@ Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access
                 by_user | by_fetch | (access.signal == SIGSEGV && access.code == SEGV_ACCERR ? by_present_page : 0));
         case ir::StopReason::Breakpoint: return exception(cpu, Vector::Breakpoint);
         case ir::StopReason::MisalignedAccess: return exception(cpu, Vector::GeneralProtection);
+        case ir::StopReason::FloatTrap: return exception(cpu, Vector::SimdError);
         case ir::StopReason::Exception: return exception(cpu, vector_of(stop.detail), error_code_of(stop.detail));
         default: return exception(cpu, Vector::InvalidOpcode);
     }
