@@ -9,12 +9,12 @@
 
 #include "codegen/host_registers.h"
 #include "engine/options.h"
+#include "engine/translate/translation.h"
 #include "ir/stop.h"
 #include "memory/code_source.h"
 #include "support/durable.h"
 #include "support/flat_map.h"
 #include "support/system/pages.h"
-#include "engine/translate/translation.h"
 
 namespace transom {
 class Lifeline;

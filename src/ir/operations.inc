@@ -122,8 +122,9 @@ OPERATION(compare_exchange, Memory, "i", "iii", MayStop | WritesMemory)  // Addr
 OPERATION(compare_exchange_vector, Memory, "f", "iff", MayStop | WritesMemory | Optional)  // Of 16 aligned bytes.
 OPERATION(fence, Memory, "", "", Effect)  // The options hold fence_order bits.
 
-// Instructions for the host's own x87, on a host that has one. Each is named by its opcode above its ModRM byte. The front
-// end fills and empties the unit, and runs none that waits while an exception is pending.
+// Instructions for the host's own x87, on a host that has one. Each is named by its opcode above its ModRM byte. The
+// front end fills and empties the unit, and puts an x87_wait first wherever an exception may be pending.
+OPERATION(x87_wait, X87, "", "i", MayStop)  // If one is, stops with StopReason::Exception and the constant a.
 OPERATION(x87_execute, X87, "", "", Effect)  // The immediate names it.
 OPERATION(x87_relate, X87, "i", "", Effect)  // Likewise, for one that sets the flags; gives a float_relation.
 OPERATION(x87_move_if, X87, "", "i", Effect)  // To the top from as far down as the immediate says, unless a is zero.

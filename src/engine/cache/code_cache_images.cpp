@@ -98,7 +98,8 @@ Key CodeCache::target_of_stub(const ImageSlot& slot, u64 stub) const {
     const u32 site = site_of_stub(slot, stub);
     const DiskImage::Record& record = slot.image.record_at(site);
     const Region region = slot.image.region(record, slot.guest_start);
-    return region.key_of(*std::ranges::find(region.translation->parts().exits, site - record.code, &codegen::Crossing::offset));
+    return region.key_of(
+        *std::ranges::find(region.translation->parts().exits, site - record.code, &codegen::Crossing::offset));
 }
 
 }  // namespace transom::engine

@@ -152,7 +152,8 @@ void HotPlan::fork(Node& node, std::vector<Path>& forks) {
     // The counts may be older than whatever has made this region hot.
     if (key_of(node.target_point()) == key_of(start_)) node.taken = std::max(node.taken, share_of_newly_hot);
     if (key_of(node.next_point()) == key_of(start_)) node.taken = std::min(node.taken, 1 - share_of_newly_hot);
-    for (const auto& [point, share] : {std::pair(node.next_point(), 1 - node.taken), std::pair(node.target_point(), node.taken)}) {
+    for (const auto& [point, share] :
+         {std::pair(node.next_point(), 1 - node.taken), std::pair(node.target_point(), node.taken)}) {
         const auto count = has_profile_ ? static_cast<u32>(static_cast<float>(reached) * share) : reached - 1;
         const bool is_wanted = count > entries_ / rarest_path || find(point);
         if (is_wanted && survey_.is_in_reach(point.pc)) forks.push_back({count, point});
@@ -167,7 +168,8 @@ bool HotPlan::try_inlining(const Node& call, bool follows_predictions) {
     node_limit_ = before + max_inlined_nodes / instructions_per_node_;
     inlined_returns_ = 0;
     bool fits = true;
-    for (std::vector<Path> paths{{call.count, {.pc = call.target, .return_address = call.next()}}}; fits && !paths.empty();) {
+    for (std::vector<Path> paths{{call.count, {.pc = call.target, .return_address = call.next()}}};
+         fits && !paths.empty();) {
         const Path path = paths.back();
         paths.pop_back();
         fits = explore(path, paths);

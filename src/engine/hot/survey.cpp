@@ -37,15 +37,15 @@ Survey::Summary Survey::summarize(u64 pc, guest::Context context) {
     const ir::Builder::Touched touched = ir_.take_touched();
     Summary summary{.pc = pc,
                     .target = step.target,
-.context = context,
-.next_context = step.next_context,
-.target_context = step.target_context,
+                    .context = context,
+                    .next_context = step.next_context,
+                    .target_context = step.target_context,
                     .written = touched.written,
                     .unboxed = touched.unboxed,
                     .kind = step.kind,
                     .length = step.length,
                     .is_prelude = step.is_prelude,
-.is_direct = step.is_direct,
+                    .is_direct = step.is_direct,
                     .is_cheap = step.kind == Kind::Next || (step.kind == Kind::Jump && step.is_direct),
                     .flags = fate_of_flags(step, touched)};
     if (const auto target = predicted_target(step)) {

@@ -33,7 +33,9 @@ public:
     };
 
     Survey(const guest::Guest& guest, memory::CodeSource& memory, Instrumenter* instrumenter, ir::HostAbilities host)
-        : RegionLifter(scratch_builder_, scratch_reader_, false), scratch_builder_(scratch_, host), scratch_reader_(guest, memory, instrumenter) {}
+        : RegionLifter(scratch_builder_, scratch_reader_, false),
+          scratch_builder_(scratch_, host),
+          scratch_reader_(guest, memory, instrumenter) {}
 
     void start(const ir::StateLayout& layout, u64 pc, guest::Mode mode);
     // What one instruction leaves in a register is known to the next, until this is called again.

@@ -80,10 +80,13 @@ std::span<const u8> CodeReader::fetch(u64 pc) {
 
 Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes) {
     if (!instrumenter_) {
-        return purpose_ == Purpose::Compiling ? guest_.lift_in_context(builder, pc, bytes, mode_, context_) : guest_.lift(builder, pc, bytes, mode_);
+        return purpose_ == Purpose::Compiling ? guest_.lift_in_context(builder, pc, bytes, mode_, context_)
+                                              : guest_.lift(builder, pc, bytes, mode_);
     }
     using enum Instrumenter::Extent;
-    const auto extent = purpose_ == Purpose::Retrying ? Retry : page_.kind == CodePage::Kind::Volatile ? UpToStore : Whole;
+    const auto extent = purpose_ == Purpose::Retrying            ? Retry
+                        : page_.kind == CodePage::Kind::Volatile ? UpToStore
+                                                                 : Whole;
     return instrumenter_->lift_block(builder, pc, bytes, mode_, page_, extent);
 }
 
@@ -114,7 +117,8 @@ Flow CodeReader::lift_across_pages(ir::Builder& builder, u64 pc, std::span<const
     return flow;
 }
 
-void CodeReader::finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const Flow& flow, bool is_checked) {
+void CodeReader::finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const Flow& flow,
+                                    bool is_checked) {
     bytes = bytes.first(std::max<size_t>(flow.length, 1));
     if (is_checked) {
         std::vector<u8>& checked = builder.function().checked_code.back().bytes;

@@ -46,7 +46,8 @@ private:
     std::span<const u8> fetch(u64 pc);
     guest::Flow lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes);
     guest::Flow lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part);
-    void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const guest::Flow& flow, bool is_checked);
+    void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const guest::Flow& flow,
+                            bool is_checked);
     [[gnu::cold]] void list(u64 pc, std::span<const u8> bytes);
     void open_check(ir::Builder& builder, u64 pc);
     void record(u64 pc, std::span<const u8> bytes);

@@ -30,7 +30,9 @@ struct Key {
     bool operator<(const Key& other) const {
         return std::tie(mode, pc, context) < std::tie(other.mode, other.pc, other.context);
     }
-    friend constexpr u64 digest_of(Key key) { return key.pc ^ u64{key.context} << 24 ^ u64{key.mode} << 56; }
+    friend constexpr u64 digest_of(Key key) {
+        return key.pc ^ u64 { key.context } << 24 ^ u64 { key.mode } << 56;
+    }
 };
 
 // A branch that has a profile counter. The address is relative to the region's.

@@ -61,9 +61,10 @@ const Translation* Translator::translate(Key key, Tier tier) {
     branches_.clear();
     start(pc, key.mode, CodeReader::Purpose::Compiling);
     const ColdLifter::Limits limits{max_cold_instructions, options_.tiering == Tiering::Adaptive};
-    const bool is_lifted = tier == Tier::Hot
-                               ? lift_hot(key)
-                               : ColdLifter(builder_, reader_, options_.return_stack).lift_region(key.context, limits, branches_);
+    const bool is_lifted =
+        tier == Tier::Hot
+            ? lift_hot(key)
+            : ColdLifter(builder_, reader_, options_.return_stack).lift_region(key.context, limits, branches_);
     if (!is_lifted) {
         reader_.lift(builder_, pc, key.context);
         return nullptr;
@@ -78,7 +79,7 @@ const Translation* Translator::translate(Key key, Tier tier) {
     result_.clear();
     const Translation header{.guest_hash = reader_.hash(),
                              .context = key.context,
-.tier = tier,
+                             .tier = tier,
                              .mode = key.mode,
                              .guest_instructions = static_cast<u16>(reader_.instruction_count())};
     Translation::assemble(
@@ -96,7 +97,8 @@ bool Translator::redirects_any_in(const Translation& translation, u64 pc) const 
 bool Translator::lift_hot(Key key) {
     plan_->make(guest_.layout(), key);
     const bool drops_dead_flags = (key.mode & exposed_mode) == 0;
-    return HotLifter(builder_, reader_, *plan_, survey_, options_.return_stack, drops_dead_flags).lift_plan(key.context);
+    return HotLifter(builder_, reader_, *plan_, survey_, options_.return_stack, drops_dead_flags)
+        .lift_plan(key.context);
 }
 
 void Translator::optimize(Tier tier) {

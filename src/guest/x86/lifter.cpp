@@ -19,8 +19,8 @@ Flow Lifter::lift(std::span<const u8> bytes) {
 
     if (decoding == Decoding::TooLong) {
         raise(Vector::GeneralProtection);
-    } else if (!is_valid ||
-               !(lift_integer(*this) || prepare_x87(*this) || lift_vector(*this) || lift_x87(*this) || lift_processor_state(*this))) {
+    } else if (!is_valid || !(lift_integer(*this) || prepare_x87(*this) || lift_vector(*this) || lift_x87(*this) ||
+                              lift_processor_state(*this))) {
         reject();
     }
 

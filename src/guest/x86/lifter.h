@@ -4,15 +4,15 @@
 
 #include "guest/guest.h"
 #include "guest/x86/decode/decoder.h"
-#include "guest/x86/flags/flags.h"
 #include "guest/x86/facts.h"
+#include "guest/x86/flags/flags.h"
 
 namespace transom::guest::x86 {
 
 namespace mode_bit {
 constexpr Mode checked = 1;          // The trap or alignment-check flag is set, or a trap is owed.
 constexpr Mode simd_exceptions = 2;  // MXCSR unmasks some.
-constexpr Mode x87_doubles = 4;  // The x87 may be in X87Doubles, which SSE has to ask about.
+constexpr Mode x87_doubles = 4;      // The x87 may be in X87Doubles, which SSE has to ask about.
 }  // namespace mode_bit
 
 // The type that integer arithmetic of `size` bytes is done in.

@@ -65,9 +65,9 @@ struct alignas(4) X87Words {
 // Where the registers and the words are. They are in the state whenever the guest is stopped.
 enum class X87Place : u8 {
     State,
-    Host,         // In the host's own x87,
-    HostWatched,  // and some exception is unmasked.
-    Doubles,      // In X87Doubles,
+    Host,          // In the host's own x87,
+    HostWatched,   // and some exception is unmasked.
+    Doubles,       // In X87Doubles,
     DoublesAlone,  // and the host's inexact flag is not SSE's.
 };
 
@@ -90,12 +90,12 @@ struct XmmHome {
 
 // The x87's stack while all its values are doubles; x87_doubles.h explains it.
 struct X87Doubles {
-    std::array<u64, 8> stack;  // From the bottom up.
-    u64 level;                 // One more than the depth of the stack, or 0 while it is in the X87State.
-    u64 rounding;              // The last x87::RoundingStep,
+    std::array<u64, 8> stack;    // From the bottom up.
+    u64 level;                   // One more than the depth of the stack, or 0 while it is in the X87State.
+    u64 rounding;                // The last x87::RoundingStep,
     std::array<u64, 2> rounded;  // and its operands.
-    u8 refusals;               // Until the next attempt to use it.
-    bool is_wanted;            // The task has done arithmetic at less than the full precision.
+    u8 refusals;                 // Until the next attempt to use it.
+    bool is_wanted;              // The task has done arithmetic at less than the full precision.
 };
 
 struct State {

@@ -12,6 +12,11 @@ bool Selector::select_x87(const ir::Inst& inst) {
         as_.db(static_cast<u8>(inst.immediate));
     };
     switch (inst.op) {
+        case Op::x87_wait:
+            allocator_.record_stop(ir::StopReason::Exception, inst.args[0]);
+            as_.fwait();
+            flags_ = flags_before_;
+            break;
         case Op::x87_execute:
             execute();
             flags_ = flags_before_;

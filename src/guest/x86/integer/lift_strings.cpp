@@ -57,8 +57,8 @@ u64 store_elements(void*, u64 to, u64 value, u64 count, u64 stride) {
     u64 done = 0;
     while (done < total) {
         const u64 chunk = std::max(size, align_down(std::min(total - done, rest_of_page(to + done)), size));
-        const bool stored = chunk == size ? store_one(done)
-                                          : try_fill(reinterpret_cast<void*>(to + done), value, chunk);
+        const bool stored =
+            chunk == size ? store_one(done) : try_fill(reinterpret_cast<void*>(to + done), value, chunk);
         if (!stored) break;
         done += chunk;
     }
@@ -79,7 +79,8 @@ void IntegerLifter::advance(Gpr number, Value amount) {
 // From one element to the next.
 Value IntegerLifter::string_stride() {
     const i64 backward = -i64{size};
-    if (core.facts.heading == Heading::Unknown) return ir.select(ir.bit_and(control_flags(), rflag::direction), backward, size);
+    if (core.facts.heading == Heading::Unknown)
+        return ir.select(ir.bit_and(control_flags(), rflag::direction), backward, size);
     return ir.constant(core.facts.heading == Heading::Backward ? backward : size);
 }
 
@@ -100,7 +101,8 @@ void IntegerLifter::string(StringOperation operation) {
     if (has_helper && !is_watched && facts.heading != Heading::Backward) {
         string_in_bulk(operation);
     } else {
-        const Value count = facts.is_repeating ? ir.constant(1) : ir.compare(Condition::NotEqual, string_register(rcx), 0);
+        const Value count =
+            facts.is_repeating ? ir.constant(1) : ir.compare(Condition::NotEqual, string_register(rcx), 0);
         string_element(operation, count);
         advance(rcx, ir.neg(count));
     }

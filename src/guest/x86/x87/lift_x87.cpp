@@ -33,8 +33,8 @@ std::optional<Command> find_command(ZydisMnemonic mnemonic) {
     switch (mnemonic) {
 #define X87(name, action, contents, count) \
     case ZYDIS_MNEMONIC_##name: return Command{.operation = Operation::action, .data = Data::contents, .pops = count};
-#include "guest/x86/x87/x87_instructions.inc"
 #include <algorithm>
+#include "guest/x86/x87/x87_instructions.inc"
 #undef X87
         default: return std::nullopt;
     }
@@ -160,9 +160,13 @@ std::optional<Command> x87::command_of(const Instruction& instruction) {
 
 void raise_pending_x87_error(Lifter& lifter) {
     ir::Builder& ir = lifter.ir;
-    if (lifter.facts.x87 == X87Fact::OnHost || lifter.facts.x87 == X87Fact::InDoubles) return;
-    const Value word = x87::is_on_host(lifter) ? ir.emit(ir::Op::x87_status, Type::I64) : ir.load_state(Type::I64, 2, offsetof(State, x87.words.status));
-    lifter.raise_if(ir.bit_and(word, x87::status::pending), Vector::X87Error);
+    const X87Fact fact = lifter.facts.x87;
+    if (fact == X87Fact::OnHostWatched) {
+        ir.emit(ir::Op::x87_wait, Type::I64, {exception_detail(Vector::X87Error)});
+    } else if (fact != X87Fact::OnHost && fact != X87Fact::InDoubles) {
+        const Value word = ir.load_state(Type::I64, 2, offsetof(State, x87.words.status));
+        lifter.raise_if(ir.bit_and(word, x87::status::pending), Vector::X87Error);
+    }
 }
 
 bool prepare_x87(Lifter& lifter) {

@@ -21,7 +21,9 @@ constexpr unsigned single_precision = 24;
 // A double's bits, shifted up over its sign, are in the order of its magnitude.
 constexpr u64 magnitude_of_power(i32 exponent) { return static_cast<u64>(exponent + double_bias) << double_precision; }
 
-constexpr ir::Helper rounds_up_helper{"rounds_up", [](void*, u64 step, u64 a, u64 b, u64) -> u64 { return rounds_up(step, a, b); }, ir::Helper::Reach::Arguments};
+constexpr ir::Helper rounds_up_helper{"rounds_up",
+                                      [](void*, u64 step, u64 a, u64 b, u64) -> u64 { return rounds_up(step, a, b); },
+                                      ir::Helper::Reach::Arguments};
 
 class DoublesLifter {
 public:
@@ -45,7 +47,10 @@ private:
     Value word(unsigned offset) { return ir_.load_state(Type::I64, 2, offset); }
     Value bits_of(Value value) { return ir_.emit(Op::bits_of, Type::F64, {value}); }
     Value magnitude_of(Value value) { return ir_.shl(bits_of(value), 1); }
-    Value floating(Op op, Type type, Value a, Value b = ir::no_value) { return ir_.floating(op, type, {}, {a, b}); }
+    // No NaN comes this way.
+    Value floating(Op op, Type type, Value a, Value b = ir::no_value) {
+        return ir_.floating(op, type, {.any_nan = true}, {a, b});
+    }
 
     void give_up_if(Value condition);
     void require_zero_or_between(Value magnitude, u64 least, u64 limit);
@@ -80,7 +85,8 @@ void DoublesLifter::require_zero_or_between(Value magnitude, u64 least, u64 limi
 }
 
 Value DoublesLifter::within_range(Value value) {
-    require_zero_or_between(magnitude_of(value), magnitude_of_power(-doubles_exponent_limit), magnitude_of_power(doubles_exponent_limit));
+    require_zero_or_between(magnitude_of(value), magnitude_of_power(-doubles_exponent_limit),
+                            magnitude_of_power(doubles_exponent_limit));
     return value;
 }
 
@@ -93,7 +99,8 @@ Value DoublesLifter::to_single_precision(Value value) {
 Value DoublesLifter::load_integer(unsigned size) {
     const Value integer = lifter_.read_signed(lifter_.operand(0));
     constexpr u64 largest_exact = u64{1} << double_precision;
-    if (size == sizeof(u64)) give_up_if(ir_.compare(Condition::Above, ir_.add(integer, largest_exact), 2 * largest_exact));
+    if (size == sizeof(u64))
+        give_up_if(ir_.compare(Condition::Above, ir_.add(integer, largest_exact), 2 * largest_exact));
     return ir_.floating(Op::int_to_float, Type::F64, {.integer = ir::IntegerKind::Signed64}, {integer});
 }
 
@@ -151,7 +158,8 @@ void DoublesLifter::store_integer(unsigned size, bool always_truncates) {
     constexpr u64 margin = u64{1} << (double_precision - 14);
     const u64 limit = magnitude_of_power(static_cast<i32>(8 * size - 1)) - margin;
     give_up_if(ir_.compare(Condition::AboveEqual, magnitude_of(at(0)), limit));
-    const ir::FloatOptions options{.rounding = truncates ? Rounding::TowardZero : Rounding::Current, .integer = ir::IntegerKind::Signed64};
+    const ir::FloatOptions options{.rounding = truncates ? Rounding::TowardZero : Rounding::Current,
+                                   .integer = ir::IntegerKind::Signed64};
     lifter_.store(size, lifter_.address(), ir_.floating(Op::float_to_int, Type::F64, options, {at(0)}));
     if (!truncates) note_rounding(RoundingStep::ToInteger, false, at(0));
 }
@@ -181,7 +189,9 @@ void DoublesLifter::execute(Command command) {
     };
     switch (command.operation) {
         case Load: push(source(command)); break;
-        case LoadConstant: push(ir_.float_constant(Type::F64, command.source == constant_one ? std::bit_cast<u64>(1.0) : 0)); break;
+        case LoadConstant:
+            push(ir_.float_constant(Type::F64, command.source == constant_one ? std::bit_cast<u64>(1.0) : 0));
+            break;
         case Store:
             if (command.data == Data::None) ir_.set(slot_at(to), at(0));
             if (command.data == Data::Float) store_float(command.size);
@@ -227,13 +237,15 @@ void DoublesLifter::load_control() {
     const Value loaded = lifter_.read(lifter_.operand(0));
     const Value unmasked_flags = ir_.and_not(word(offsetof(State, x87.words.status)), loaded);
     give_up_if(ir_.compare(Condition::AnyBits, unmasked_flags, status::exceptions));
-    ir_.store_state(Type::I64, 2, offsetof(State, x87.control), ir_.bit_or(ir_.bit_and(loaded, writable_control), fixed_control));
+    ir_.store_state(Type::I64, 2, offsetof(State, x87.control),
+                    ir_.bit_or(ir_.bit_and(loaded, writable_control), fixed_control));
     facts_.x87_setting = X87Setting::Unknown;
 }
 
 void DoublesLifter::store_status() {
     const Value step = ir_.get(slot::x87_rounding);
-    const Value is_up = ir_.call_helper_if(step, rounds_up_helper, step, bits_of(ir_.get(slot::x87_rounded(0))), bits_of(ir_.get(slot::x87_rounded(1))));
+    const Value is_up = ir_.call_helper_if(step, rounds_up_helper, step, bits_of(ir_.get(slot::x87_rounded(0))),
+                                           bits_of(ir_.get(slot::x87_rounded(1))));
     const Value bottom = ir_.load_state(Type::I64, 1, offsetof(State, x87.words.top));
     const Value top = ir_.shl(ir_.bit_and(ir_.sub(bottom, facts_.x87_depth), 7), status::top_shift);
     const Value rest = ir_.bit_or(word(offsetof(State, x87.words.status)), ir_.mul(is_up, status::c1));

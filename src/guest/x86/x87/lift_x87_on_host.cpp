@@ -1,9 +1,9 @@
-// On a host that has an x87, the guest's is lent to it, and each instruction is translated to itself. So the status word,
-// the tags and the state at a fault are the processor's own.
+// On a host that has an x87, the guest's is lent to it, and each instruction is translated to itself. So the status
+// word, the tags and the state at a fault are the processor's own.
 //
 // The unit is lent by the first instruction that computes, and comes back when the guest stops or an instruction wants
-// it in the state, as MMX and fxsave do. An unmasked exception never traps on the host: while there can be one, each
-// instruction that would wait for it looks at the status word first.
+// it in the state, as MMX and fxsave do. While an exception is unmasked, each instruction that waits comes after an
+// fwait, where the host's trap is expected.
 #include "guest/x86/x87/lift_x87.h"
 #include "guest/x86/x87/x87_host.h"
 #include "guest/x86/x87/x87_words.h"
@@ -43,10 +43,12 @@ u16 name_of(const Instruction& instruction) { return instruction.opcode << 8 | i
 void load_control_on_host(Lifter& lifter) {
     ir::Builder& ir = lifter.ir;
     raise_pending_x87_error(lifter);
-    const Value control = ir.bit_or(ir.bit_and(lifter.read(lifter.operand(0)), x87::writable_control), x87::fixed_control);
+    const Value control =
+        ir.bit_or(ir.bit_and(lifter.read(lifter.operand(0)), x87::writable_control), x87::fixed_control);
     constexpr unsigned offset = offsetof(State, x87.control);
     ir.store_state(Type::I64, 2, offset, control);
-    ir.transfer_x87(Op::x87_load, {.size = 2, .trusted = true}, {ir.emit(Op::state_address, Type::I64), offset}, name_of(lifter.instruction));
+    ir.transfer_x87(Op::x87_load, {.size = 2, .trusted = true}, {ir.emit(Op::state_address, Type::I64), offset},
+                    name_of(lifter.instruction));
     const Value unmasks = ir.compare(Condition::AnyBits, ir.bit_not(control), x87::status::exceptions);
     const Value place = ir.select(unmasks, static_cast<u8>(X87Place::HostWatched), static_cast<u8>(X87Place::Host));
     ir.store_state(Type::I64, sizeof(X87Place), offsetof(State, x87.place), place);
@@ -91,7 +93,8 @@ void x87::execute_on_host(Lifter& lifter, Command command) {
     const Operation operation = command.operation;
     const u16 name = name_of(lifter.instruction);
     if (command.data != Data::None) {
-        ir.transfer_x87(stores(operation) ? Op::x87_store : Op::x87_load, {.size = command.size}, lifter.address(), name);
+        ir.transfer_x87(stores(operation) ? Op::x87_store : Op::x87_load, {.size = command.size}, lifter.address(),
+                        name);
     } else if (operation == Operation::MoveIf) {
         ir.emit(Op::x87_move_if, Type::I64, {move_condition(lifter)}, 0, command.source);
     } else if (sets_flags(operation)) {

@@ -23,8 +23,12 @@ constexpr bool is_arithmetic(Operation operation) {
     return operation >= Operation::Add && operation <= Operation::DivideInto;
 }
 
-constexpr bool stores(Operation operation) { return operation == Operation::Store || operation == Operation::StoreTruncated; }
-constexpr bool sets_flags(Operation operation) { return operation == Operation::Relate || operation == Operation::RelateQuietly; }
+constexpr bool stores(Operation operation) {
+    return operation == Operation::Store || operation == Operation::StoreTruncated;
+}
+constexpr bool sets_flags(Operation operation) {
+    return operation == Operation::Relate || operation == Operation::RelateQuietly;
+}
 
 // Two of the numbers of LoadConstant.
 constexpr u8 constant_one = 0;

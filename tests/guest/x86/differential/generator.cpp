@@ -52,9 +52,9 @@ private:
     void instruction() {
         --remaining_;
         if (has_statements_ && !random_.one_in(5)) {
- remaining_ -= 3;  // It has several instructions.
- return write_x87_statement(random_, builder_);
- }
+            remaining_ -= 3;  // It has several instructions.
+            return write_x87_statement(random_, builder_);
+        }
         const Family family = random_.one_in(4) ? repertoire_.pick_family(random_) : family_;
         for (unsigned attempt = 0; attempt < 20; ++attempt)
             if (builder_.add(repertoire_.pick(random_, family).vary(random_))) return;

@@ -27,7 +27,8 @@ u64 ordinary_double(Random& random) {
     const u64 exponent = 1023 + (random.one_in(12) ? edge + random.between(-1, 1) : random.between(-6, 12));
     const u64 single = random.below(2) << 31 | random.between(120, 135) << 23 | random.below(1 << 23);
     const u64 any = random.next() << 32 | single;
-    const u64 fraction = random.pick<u64>({any, any, any >> 29 << 29, any >> 28 << 28, any >> 46 << 46, ~u64{0} << random.below(40), 0});
+    const u64 fraction =
+        random.pick<u64>({any, any, any >> 29 << 29, any >> 28 << 28, any >> 46 << 46, ~u64{0} << random.below(40), 0});
     return sign | exponent << 52 | (fraction & low_mask(52));
 }
 
@@ -50,7 +51,7 @@ public:
             case 3: return with_control(usual_control(random_) | 0xc00, [&] { store_integer(); });
             case 4: return compare_into_status();
             case 5: return compare_and_move();
-            case 6: return on_stack(0xdd, 3, random_.below(3));                               // fstp
+            case 6: return on_stack(0xdd, 3, random_.below(3));                            // fstp
             case 7: return random_.one_in(2) ? on_stack(0xdf, 0, 0) : on_memory(0xdb, 7);  // ffreep, fstp m80
             case 8: return;
             default: return on_stack(0xde, arithmetic(), random_.between(1, 2));
@@ -72,9 +73,9 @@ private:
     void operand() {
         switch (random_.below(16)) {
             case 0:
-            case 1: return on_stack(0xd9, 0, random_.below(2));             // fld
+            case 1: return on_stack(0xd9, 0, random_.below(2));            // fld
             case 2: return on_stack(0xd9, 5, random_.pick({0, 0, 6, 3}));  // fld1, fldz, fldpi
-            case 3: return on_memory(0xdf, 5);                               // fild m64
+            case 3: return on_memory(0xdf, 5);                             // fild m64
             default: return on_memory(memory_type() + 1, 0);
         }
     }
@@ -83,11 +84,9 @@ private:
         if (depth == 0 || random_.one_in(4)) return operand();
         expression(depth - 1);
         switch (random_.below(10)) {
-            case 0: return on_stack(0xd9, 4, random_.below(2));  // fchs, fabs
-            case 1:
-                on_stack(0xd9, 4, 1);
-                return on_stack(0xd9, 7, 2);                      // fsqrt
-            case 2: return on_stack(0xd9, 1, random_.below(3));  // fxch
+            case 0: return on_stack(0xd9, 4, random_.below(2));         // fchs, fabs
+            case 1: on_stack(0xd9, 4, 1); return on_stack(0xd9, 7, 2);  // fsqrt
+            case 2: return on_stack(0xd9, 1, random_.below(3));         // fxch
             case 3: return on_stack(random_.pick({0xd8, 0xdc}), arithmetic(), random_.below(3));
             case 4:
             case 5: return on_memory(memory_type(), arithmetic());
@@ -121,13 +120,16 @@ private:
             case 0: on_memory(memory_type(), 3); break;          // fcomp, ficomp
             case 1: on_stack(0xdd, 5, random_.below(3)); break;  // fucomp
             case 2: on_stack(0xd9, 4, 4); break;                 // ftst
-            default: operand(); on_stack(0xde, 3, 1); break;     // fcompp
+            default:
+                operand();
+                on_stack(0xde, 3, 1);
+                break;  // fcompp
         }
         random_.one_in(2) ? on_stack(0xdf, 4, 0) : on_memory(0xdd, 7);  // fnstsw
     }
 
     void compare_and_move() {
-        on_stack(0xdb, random_.pick({5, 6}), random_.below(3));              // fucomi, fcomi
+        on_stack(0xdb, random_.pick({5, 6}), random_.below(3));                    // fucomi, fcomi
         on_stack(random_.pick({0xda, 0xdb}), random_.below(4), random_.below(3));  // fcmov
         on_stack(0xdd, 3, 1);
     }

@@ -1,5 +1,5 @@
-// x87 code as a compiler writes it. Random instructions on random registers mostly fault on the stack or give a NaN, and
-// so would seldom get far along the quick paths.
+// x87 code as a compiler writes it. Random instructions on random registers mostly fault on the stack or give a NaN,
+// and so would seldom get far along the quick paths.
 #pragma once
 
 #include "case_builder.h"

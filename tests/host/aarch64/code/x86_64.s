@@ -684,3 +684,15 @@
 #>      b exit to guest +0xf
 #> L2:  adr x16, L1
 #>      b runtime
+
+#= the x87 at 53 bits, as doubles
+snippet:
+    mov dword ptr [rdi], 0x27f
+    fldcw [rdi]
+    fld1
+    fidiv dword ptr [rdi]
+1:  fld qword ptr [rdi + rbx * 8]
+    faddp
+    again 1b
+    fstp qword ptr [rdi]
+    ret

@@ -698,3 +698,23 @@ snippet:
 #>      mov rsi, [rbp-0x50]
 #>      jmp exit to guest +0xf
 #> L1:  call runtime
+
+#= the x87, lent to the host's
+snippet:
+    fldz
+1:  fild dword ptr [rdi + rbx * 4]
+    fmul st, st(0)
+    faddp
+    again 1b
+    fstp qword ptr [rdi]
+    ret
+
+#= a backward string instruction
+snippet:
+    lea rdi, [rdi + 8192]
+    lea rsi, [rdi - 8]
+    mov ecx, ebx
+    std
+    rep movsb
+    cld
+    ret
