@@ -23,6 +23,7 @@ public:
           operands_(operands),
           rules_(environment.rules),
           denormals_are_zero_(environment.control & float_control::denormals_are_zero),
+          traps_underflow_(environment.control >> float_control::traps_shift & float_flag::underflow),
           context_{.rounding = options_.rounding == Rounding::Current
                                    ? static_cast<Rounding>(environment.control & float_control::rounding_mask)
                                    : options_.rounding,
@@ -48,10 +49,11 @@ public:
             case Op::frelation: return relation();
             case Op::float_to_int: return to_integer();
             case Op::int_to_float: return rounded(integer_operand());
-            // One lane of these. Denormals are never flushed on the binary16 side.
+            // One lane of these. Denormals are not flushed on the binary16 side, except that a tiny result must raise
+            // an underflow that traps.
             case Op::vhalf_to_float: return rounded(noted(0, unpack(operands_[0], soft_float::binary16)));
             case Op::vfloat_to_half:
-                context_.flush_to_zero = false;
+                context_.flush_to_zero &= traps_underflow_;
                 return packed(round(operand(0), soft_float::binary16, context_), soft_float::binary16);
             default: internal_error("not a float operation");
         }
@@ -177,6 +179,7 @@ private:
     const Operands& operands_;
     const FloatRules& rules_;
     bool denormals_are_zero_;
+    bool traps_underflow_;
     soft_float::Context context_;
     bool saw_denormal_ = false;
     std::array<Number, 3> seen_{};  // The operands, in the order in which their NaNs are preferred.

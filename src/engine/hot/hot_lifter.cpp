@@ -22,6 +22,11 @@ constexpr unsigned max_versions = 4;
 constexpr size_t max_versioned_size = 8000;
 // Each side exit makes the allocator go over its block again.
 constexpr size_t max_block_size = 4000;
+// In a loop this short, the poll and the taken jump cost as much as the work. So if it mostly goes round again, its
+// block holds it twice.
+constexpr unsigned max_unrolled_instructions = 8;
+constexpr size_t max_unrolled_size = 120;
+constexpr float worth_unrolling = 0.9F;
 
 }  // namespace
 
@@ -71,6 +76,7 @@ std::optional<u32> HotLifter::next_target() const {
 
 void HotLifter::lift_block(const Target& target) {
     has_offered_poll_ = false;
+    loop_to_unroll_.reset();
     target.forms.complete(ir_);
     // A poll here would observe the flags that the block is given, and so make each edge to it compute them. It had
     // better wait for the first way out, by when the block has usually set them anew.
@@ -85,12 +91,20 @@ void HotLifter::lift_block(const Target& target) {
     // Other regions know of no inlined call and no forms.
     const bool suits_any_caller = !target.point.return_address && target.forms == EntryForms{};
     ir_.function().blocks.back().is_entry = target.node->predecessors > 1 && suits_any_caller;
+    loop_to_unroll_ = target.point;
+    unsigned length = 0;
     for (Node* node = target.node;;) {
+        const size_t size = ir_.function().insts.size() - ir_.function().blocks.back().begin;
+        if (++length > max_unrolled_instructions || size > max_unrolled_size) loop_to_unroll_.reset();
         guard_boxes(*node);
         const std::optional<Point> next = lift_instruction(*node);
         if (!next) return;
         const Node& previous = *std::exchange(node, plan_.find(*next));
-        if (starts_new_block(node, previous)) return jump_to(*next);
+        if (node == target.node && unrolls(previous)) {
+            loop_to_unroll_.reset();
+        } else if (starts_new_block(node, previous)) {
+            return jump_to(*next);
+        }
     }
 }
 
@@ -139,10 +153,10 @@ std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
         case Kind::Jump:
             if (step.is_direct) return Point{step.target, step.target_context, inside};
             if (inside) {
-call_and_return_to(step.value, {inside});
-} else {
-end_with(step);
-}
+                call_and_return_to(step.value, {inside});
+            } else {
+                end_with(step);
+            }
             break;
         case Kind::Call:
             if (node.inlines && step.is_direct) return Point{.pc = step.target, .return_address = step.next()};
@@ -183,7 +197,13 @@ HotLifter::Point HotLifter::lift_branch(const Node& node, const Step& step) {
 }
 
 // Whether the block is to go on at the branch's target.
+bool HotLifter::unrolls(const Node& node) const {
+    const bool closes_loop = node.kind == Kind::Branch && loop_to_unroll_ == node.target_point();
+    return closes_loop && node.taken >= worth_unrolling;
+}
+
 bool HotLifter::inverts(const Node& node, Point taken, Point fallen) {
+    if (unrolls(node)) return true;
     const Node* const taken_node = plan_.find(taken);
     // Then there is no layout of the guest's to keep.
     const bool only_target_is_in_region = taken_node && !plan_.find(fallen);
@@ -294,7 +314,9 @@ ir::Edge HotLifter::edge_to(Point point, EntryForms offer) {
     return edge;
 }
 
-ir::Edge HotLifter::edge_out(Point point) { return point.return_address ? edge_to_new({point}) : ir::Edge{point.pc, point.context}; }
+ir::Edge HotLifter::edge_out(Point point) {
+    return point.return_address ? edge_to_new({point}) : ir::Edge{point.pc, point.context};
+}
 
 ir::Edge HotLifter::edge_to_new(const Target& target) {
     targets_.push_back(target);

@@ -5,8 +5,8 @@
 // does so by a call, which pushes the frame after all.
 #pragma once
 
-#include "engine/hot/hot_plan.h"
 #include "engine/hot/entry_forms.h"
+#include "engine/hot/hot_plan.h"
 
 namespace transom::engine {
 
@@ -48,6 +48,7 @@ private:
     // Each gives the point at which the block goes on, unless it has ended.
     std::optional<Point> lift_instruction(Node& node);
     Point lift_branch(const Node& node, const Step& step);
+    bool unrolls(const Node& node) const;
     bool inverts(const Node& node, Point taken, Point fallen);
     Point lift_select(const Node& node, const Step& step);
     void lift_arm(Point start, Point end);
@@ -71,6 +72,7 @@ private:
     const ir::SlotSet flags_;
     const bool drops_dead_flags_;
     std::vector<Target> targets_;
+    std::optional<Point> loop_to_unroll_;  // Where this block starts, while it may still go round once more.
     bool has_offered_poll_ = false;
 };
 
