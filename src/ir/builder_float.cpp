@@ -17,12 +17,19 @@ bool rounds_by_control_word(Op op, Type type, FloatOptions options) {
     }
 }
 
+// An integer that has just been a float converts back exactly, as in floor(). A back end checks for that by itself.
+bool converts_back(const Function& function, Op op, Type type, Value operand) {
+    const Inst& source = function[operand];
+    return op == Op::int_to_float && source.op == Op::float_to_int && source.type == type;
+}
+
 }  // namespace
 
 Value Builder::floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate) {
     if (!has(op, RaisesFlags)) return emit(op, type, operands, std::bit_cast<u16>(options), immediate);
-    const bool needs_mode =
-        options.rounding != Rounding::Current && !host_.static_rounding && rounds_by_control_word(op, type, options);
+    const bool needs_mode = options.rounding != Rounding::Current && !host_.static_rounding &&
+                            rounds_by_control_word(op, type, options) &&
+                            !converts_back(function_, op, type, operands[0].value);
     if (!needs_mode) return with_checks(op, type, options, operands, immediate);
     if (options.rounding != Rounding::NearestAway) return in_own_mode(op, type, options, operands, immediate);
 
