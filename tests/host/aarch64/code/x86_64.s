@@ -30,7 +30,7 @@
 #>      ret
 #> L1:  b exit to guest +0xc
 #> L2:  sub sp, sp, #16
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -41,8 +41,7 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      ldr w9, [x4, x3, lsl #2]
 #>      add w0, w0, w9
@@ -57,8 +56,7 @@
 
 #= counting bytes
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L5
 #>      ldrb w0, [x4, x3]
 #>      add x16, x4, x0, lsl #2
@@ -93,8 +91,7 @@
 
 #= conditional move and set
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      ldr w0, [x4, x3, lsl #2]
 #>      mov x9, x5
@@ -113,8 +110,7 @@
 
 #= a chain of carries
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      ldr x9, [x4]
 #>      add x0, x0, x9
@@ -141,8 +137,7 @@
 #>      sub w3, w3, #1
 #>      mov x26, x3
 #>      cbz w3, L2
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L3
 #>      lsl w0, w3, w6
 #>      extr w5, w5, w5, #19
@@ -161,8 +156,7 @@
 
 #= division
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L5
 #> L2:  cbz w6, L6
 #>      cmp w6, #0
@@ -193,8 +187,7 @@
 
 #= a call of a leaf
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L3
 #>      ldr x9, L4
 #>      stur x9, [x1, #-8]
@@ -210,7 +203,7 @@
 #>      cbnz w3, L0
 #>      b exit to guest +0xa
 #> L2:  mov x15, x9
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -235,14 +228,14 @@
 #>      b.ne L1
 #>      ret
 #> L0:  mov x15, x9
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
 #> L1:  sub sp, sp, #16
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -251,8 +244,7 @@
 #> L2:  literal guest
 #> L3:  literal guest
 #> hot region at snippet + 0xe
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L4
 #>      ldr x9, L5
 #>      stur x9, [x1, #-8]
@@ -275,14 +267,14 @@
 #> L2:  sub x11, x1, #8
 #>      mov x1, x11
 #>      mov x15, x9
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
 #> L3:  mov x15, x9
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -296,8 +288,7 @@
 
 #= recursion
 #> hot region at snippet + 0x5
-#>      add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#>      ldrb w16, [x29, #2538]
 #> L0:  cbnz w16, L4
 #>      stur x3, [x1, #-8]
 #>      mov x9, x1
@@ -330,7 +321,7 @@
 #>      b.ne L3
 #>      ret
 #> L3:  sub sp, sp, #16
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -350,7 +341,7 @@
 #>      mov x27, x2
 #>      movz w25, #11776
 #>      mov x15, x26
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -367,7 +358,7 @@
 #>      mov x27, x2
 #>      movz w25, #11776
 #>      mov x15, x26
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -388,7 +379,7 @@
 #>      mov x27, x2
 #>      movz w25, #11776
 #>      mov x15, x26
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -401,8 +392,7 @@
 
 #= double-precision arithmetic and a comparison
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L27
 #>      ldr d1, [x4, x3, lsl #3]
 #>      fmov d1, d1
@@ -453,37 +443,49 @@
 #>      b exit to guest +0x18
 #> L15: add x16, x16, x16
 #>      cbz x16, L2
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L2
 #>      b L17
 #> L16: add x16, x16, x16
 #>      cbz x16, L3
-#> L17: movz w16, #1176
-#>      movk w16, #1295, lsl #16
-#>      str x16, [x29, #5520]
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L3
+#> L17: movz w16, #1177
+#>      movk w16, #1287, lsl #16
+#>      str x16, [x29, #2432]
 #>      movz w16, #48
-#>      str x16, [x29, #5544]
-#>      str q1, [x29, #5456]
-#>      str q1, [x29, #5472]
-#>      str q0, [x29, #5488]
+#>      str x16, [x29, #2456]
+#>      str q1, [x29, #2368]
+#>      str q1, [x29, #2384]
+#>      str q0, [x29, #2400]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q1, [x29, #5456]
+#>      ldr q1, [x29, #2368]
 #>      b L4
 #> L18: add x16, x16, x16
+#>      cbz x16, L5
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
 #>      cbz x16, L5
 #>      b L20
 #> L19: add x16, x16, x16
 #>      cbz x16, L6
-#> L20: movz w16, #1176
-#>      movk w16, #1295, lsl #16
-#>      str x16, [x29, #5520]
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L6
+#> L20: movz w16, #1177
+#>      movk w16, #1287, lsl #16
+#>      str x16, [x29, #2432]
 #>      movz w16, #46
-#>      str x16, [x29, #5544]
-#>      str q2, [x29, #5456]
-#>      str q2, [x29, #5472]
-#>      str q1, [x29, #5488]
+#>      str x16, [x29, #2456]
+#>      str q2, [x29, #2368]
+#>      str q2, [x29, #2384]
+#>      str q1, [x29, #2400]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q2, [x29, #5456]
+#>      ldr q2, [x29, #2368]
 #>      b L7
 #> L21: add x16, x16, x16
 #>      cbz x16, L8
@@ -491,14 +493,14 @@
 #> L22: add x16, x16, x16
 #>      cbz x16, L9
 #> L23: movz w16, #826
-#>      movk w16, #1327, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str q1, [x29, #5456]
-#>      str q0, [x29, #5472]
+#>      movk w16, #1319, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str q1, [x29, #2368]
+#>      str q0, [x29, #2384]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr x16, [x29, #5456]
+#>      ldr x16, [x29, #2368]
 #>      ubfm w17, w16, #0, #0
 #>      orr w17, w17, w16, lsr #5
 #>      ubfm w17, w17, #30, #29
@@ -513,14 +515,14 @@
 #> L25: add x16, x16, x16
 #>      cbz x16, L13
 #> L26: movz w16, #826
-#>      movk w16, #1039, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str q1, [x29, #5456]
-#>      str q0, [x29, #5472]
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str q1, [x29, #2368]
+#>      str q0, [x29, #2384]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr x16, [x29, #5456]
+#>      ldr x16, [x29, #2368]
 #>      ubfm w17, w16, #0, #0
 #>      orr w17, w17, w16, lsr #5
 #>      ubfm w17, w17, #30, #29
@@ -534,8 +536,7 @@
 
 #= searching with SSE2
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L3
 #>      tst w4, #0xf
 #> L2:  b.ne L4
@@ -562,16 +563,15 @@
 
 #= AVX2 and fused multiplication
 #> hot region at snippet + 0x0
-#>      str q0, [x29, #5824]
-#>      str q5, [x29, #5984]
-#>      str q6, [x29, #6016]
-#>      str q7, [x29, #6048]
-#>      ldr q6, [x29, #6352]
-#>      ldr q0, [x29, #6368]
-#>      ldr q7, [x29, #6384]
-#>      ldr q5, [x29, #6400]
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#>      str q0, [x29, #2752]
+#>      str q5, [x29, #2912]
+#>      str q6, [x29, #2944]
+#>      str q7, [x29, #2976]
+#>      ldr q6, [x29, #3280]
+#>      ldr q0, [x29, #3296]
+#>      ldr q7, [x29, #3312]
+#>      ldr q5, [x29, #3328]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L6
 #>      ldr q16, [x4]
 #>      ldr q6, [x4, #16]
@@ -628,36 +628,36 @@
 #>      movz w25, #41984
 #>      movk w25, #1, lsl #16
 #>      mov x26, x3
-#>      str q6, [x29, #6352]
-#>      ldr q6, [x29, #6016]
-#>      str q0, [x29, #6368]
-#>      ldr q0, [x29, #5824]
-#>      str q7, [x29, #6384]
-#>      ldr q7, [x29, #6048]
-#>      str q5, [x29, #6400]
-#>      ldr q5, [x29, #5984]
+#>      str q6, [x29, #3280]
+#>      ldr q6, [x29, #2944]
+#>      str q0, [x29, #3296]
+#>      ldr q0, [x29, #2752]
+#>      str q7, [x29, #3312]
+#>      ldr q7, [x29, #2976]
+#>      str q5, [x29, #3328]
+#>      ldr q5, [x29, #2912]
 #>      b exit to guest +0x16
 #> L4:  movz w16, #1075
-#>      movk w16, #1039, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str q1, [x29, #5456]
-#>      str q3, [x29, #5472]
-#>      str q2, [x29, #5488]
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str q1, [x29, #2368]
+#>      str q3, [x29, #2384]
+#>      str q2, [x29, #2400]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q2, [x29, #5456]
+#>      ldr q2, [x29, #2368]
 #>      b L2
 #> L5:  movz w16, #1075
-#>      movk w16, #1039, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str q6, [x29, #5456]
-#>      str q7, [x29, #5472]
-#>      str q0, [x29, #5488]
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str q6, [x29, #2368]
+#>      str q7, [x29, #2384]
+#>      str q0, [x29, #2400]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr q0, [x29, #5456]
+#>      ldr q0, [x29, #2368]
 #>      b L3
 #> L6:  adr x16, L1
 #>      b runtime
@@ -666,8 +666,7 @@
 
 #= locked instructions
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      ldaddal w5, w5, [x4]
 #>      mov w5, w5
@@ -685,14 +684,94 @@
 #> L2:  adr x16, L1
 #>      b runtime
 
-#= the x87 at 53 bits, as doubles
-snippet:
-    mov dword ptr [rdi], 0x27f
-    fldcw [rdi]
-    fld1
-    fidiv dword ptr [rdi]
-1:  fld qword ptr [rdi + rbx * 8]
-    faddp
-    again 1b
-    fstp qword ptr [rdi]
-    ret
+#= the x87, lent to the host's
+#> hot region at snippet + 0x2
+#>      str x0, [x29, #2560]
+#>      str x6, [x29, #2568]
+#>      str x2, [x29, #2576]
+#>      ldr x0, [x29, #3656]
+#>      ldr x6, [x29, #3664]
+#>      ldr x2, [x29, #3672]
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L6
+#>      ldrh w9, [x29, #3648]
+#>      movz w10, #32896
+#>      tst x9, x10
+#> L2:  b.ne L7
+#>      ldr w9, [x4, x3, lsl #2]
+#>      movz w16, #512
+#>      movk w16, #4, lsl #16
+#>      str x16, [x29, #2368]
+#>      str x9, [x29, #2384]
+#>      str xzr, [x29, #2400]
+#>      (the helper's number)
+#>      bl runtime
+#>      mov x9, x16
+#>      add x2, x4, x3, lsl #2
+#>      ldrh w9, [x29, #3652]
+#>      tst x9, #0x100
+#>      csinc w10, wzr, wzr, ne
+#>      strb w10, [x29, #3825]
+#> L3:  tbz w9, #8, L8
+#>      ldrh w9, [x29, #3648]
+#>      movz w10, #32896
+#>      tst x9, x10
+#> L4:  b.ne L9
+#>      movz w16, #10
+#>      str x16, [x29, #2368]
+#>      str xzr, [x29, #2384]
+#>      str xzr, [x29, #2400]
+#>      (the helper's number)
+#>      bl runtime
+#>      mov x9, x16
+#>      ldrh w9, [x29, #3648]
+#>      movz w10, #32896
+#>      tst x9, x10
+#> L5:  b.ne L10
+#>      ldr x16, L11
+#>      str x16, [x29, #2368]
+#>      str xzr, [x29, #2384]
+#>      str xzr, [x29, #2400]
+#>      (the helper's number)
+#>      bl runtime
+#>      mov x9, x16
+#>      movz w0, #1729
+#>      ldr x6, L12
+#>      sub w3, w3, #1
+#>      cbnz w3, L0
+#>      movz w25, #41984
+#>      movk w25, #1, lsl #16
+#>      mov x26, x3
+#>      str x0, [x29, #3656]
+#>      ldr x0, [x29, #2560]
+#>      str x6, [x29, #3664]
+#>      ldr x6, [x29, #2568]
+#>      str x2, [x29, #3672]
+#>      ldr x2, [x29, #2576]
+#>      b exit to guest +0xc
+#> L6:  adr x16, L1
+#>      b runtime
+#> L7:  adr x16, L2
+#>      b runtime
+#> L8:  adr x16, L3
+#>      b runtime
+#> L9:  adr x16, L4
+#>      b runtime
+#> L10: adr x16, L5
+#>      b runtime
+#> L11: literal 0x10001000007
+#> L12: literal guest
+
+#= a backward string instruction
+#> hot region at snippet + 0xe
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L2
+#>      ldrb w9, [x5]
+#>      strb w9, [x4]
+#>      sub x5, x5, #1
+#>      sub x4, x4, #1
+#>      sub x6, x6, #1
+#>      cbnz x6, L0
+#>      b exit to guest +0x2
+#> L2:  adr x16, L1
+#>      b runtime

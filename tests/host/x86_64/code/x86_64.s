@@ -66,7 +66,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov ecx, [r9+r8*4]
 #>      add ebx, ecx
@@ -88,7 +88,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      movzx ebx, byte ptr [r9+r8*1]
 #>      mov ecx, [r9+rbx*4+0x2000]
@@ -114,7 +114,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x50], rsi
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov ebx, [r9+r8*4]
 #>      mov rcx, r10
@@ -147,7 +147,7 @@ snippet:
 #>      mov [rbp-0x40], r10
 #>      mov r11, [rbp+0x18]
 #>      mov rsi, [rbp+0x20]
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov rcx, [r9]
 #>      add rbx, rcx
@@ -188,7 +188,7 @@ snippet:
 #>      mov [rbp-0x48], r12
 #>      mov [rbp-0x38], r9
 #>      mov rsi, r8
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      shlx ebx, r8d, r11d
 #>      rorx r10d, r10d, 0x13
@@ -221,7 +221,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L5
 #>      test r11d, r11d
 #>      jz L6
@@ -256,21 +256,21 @@ snippet:
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
 #>      jmp exit to guest +0x12
-#> L3:  mov qword ptr [rbp-0xE0], 0x10F
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      mov [rbp-0x120], r8
-#>      mov [rbp-0x110], r11
+#> L3:  mov qword ptr [rbp-0xF0], 0x10F
+#>      mov qword ptr [rbp-0xD8], 0x00
+#>      mov [rbp-0x130], r8
+#>      mov [rbp-0x120], r11
 #>      mov rax, helper
 #>      call runtime
-#>      mov rcx, [rbp-0x120]
+#>      mov rcx, [rbp-0x130]
 #>      jmp L1
-#> L4:  mov qword ptr [rbp-0xE0], 0x10
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      mov [rbp-0x120], r8
-#>      mov [rbp-0x110], r11
+#> L4:  mov qword ptr [rbp-0xF0], 0x10
+#>      mov qword ptr [rbp-0xD8], 0x00
+#>      mov [rbp-0x130], r8
+#>      mov [rbp-0x120], r11
 #>      mov rax, helper
 #>      call runtime
-#>      mov rbx, [rbp-0x120]
+#>      mov rbx, [rbp-0x130]
 #>      jmp L2
 #> L5:  call runtime
 #> L6:  call runtime
@@ -291,7 +291,7 @@ snippet:
 #>      mov [rbp-0x48], r12
 #>      mov rbx, [rbp+0x10]
 #>      mov r11, [rbp+0x18]
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
@@ -370,7 +370,7 @@ snippet:
 #>      mov [rbp-0x48], r12
 #>      mov rbx, [rbp+0x10]
 #>      mov r11, [rbp+0x18]
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L3
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
@@ -440,7 +440,7 @@ snippet:
 2:  pop rbx
     ret
 #> hot region at snippet + 0x5
-#>      cmp byte ptr [rbp-0x82], 0x00
+#>      cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      mov [rsi-0x08], r8
 #>      mov rcx, rsi
@@ -569,7 +569,7 @@ snippet:
 #>      mov [rbp-0x68], r11
 #>      vmovups [rbp+0xB0], xmm3
 #>      vmovups [rbp+0xD0], xmm4
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      vmovsd xmm1, qword ptr [r9+r8*8]
 #>      vmulsd xmm1, xmm1, xmm0
@@ -611,7 +611,7 @@ snippet:
 #>      mov [rbp-0x60], rdi
 #>      vmovups [rbp+0x90], xmm2
 #>      vmovups [rbp+0xB0], xmm3
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      vmovaps xmm1, [r9]
 #>      vpcmpeqb xmm1, xmm1, xmm0
@@ -646,7 +646,7 @@ snippet:
 #>      mov [rbp-0x68], r11
 #>      vmovups [rbp+0x50], xmm0
 #>      vmovups [rbp+0xF0], xmm5
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      vmovups ymm1, [r9]
 #>      vfmadd231ps ymm2, ymm1, ymm3
@@ -680,7 +680,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x50], rsi
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov rax, r10
 #>      lock xadd [r9], eax
@@ -708,6 +708,61 @@ snippet:
     again 1b
     fstp qword ptr [rdi]
     ret
+#> hot region at snippet + 0x2
+#>      mov [rbp-0x70], rbx
+#>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x50], rsi
+#>      mov [rbp-0x48], r12
+#>      mov [rbp-0x40], r10
+#>      mov [rbp-0x30], r14
+#>      mov rbx, [rbp+0x10]
+#>      mov r11, [rbp+0x18]
+#>      mov rdi, [rbp+0x3D8]
+#>      mov rsi, [rbp+0x3E0]
+#>      mov r12, [rbp+0x3E8]
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L2
+#>      movzx ecx, byte ptr [rbp+0x3D6]
+#>      cmp rcx, 0x01
+#>      jnz L1
+#>      fild [r9+r8*4]
+#>      lea r12, [r9+r8*4]
+#>      fmul st0, st0
+#>      faddp st1, st0
+#>      mov edi, 0x6C1
+#>      lea rsi, [guest]
+#>      add r8d, 0xFFFFFFFF
+#>      mov r11, r8
+#>      mov ebx, 0x1A400
+#>      jnz L0
+#>      mov r11, [rbp-0x68]
+#>      mov r10, [rbp-0x40]
+#>      mov r14, [rbp-0x30]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r8
+#>      mov [rbp+0x3D8], rdi
+#>      mov rdi, [rbp-0x60]
+#>      mov [rbp+0x3E0], rsi
+#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x3E8], r12
+#>      mov r12, [rbp-0x48]
+#>      jmp exit to guest +0xc
+#> L1:  mov r10, [rbp-0x40]
+#>      mov r14, [rbp-0x30]
+#>      mov [rbp+0x10], rbx
+#>      mov rbx, [rbp-0x70]
+#>      mov [rbp+0x18], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x3D8], rdi
+#>      mov rdi, [rbp-0x60]
+#>      mov [rbp+0x3E0], rsi
+#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x3E8], r12
+#>      mov r12, [rbp-0x48]
+#>      jmp exit to guest +0x0
+#> L2:  call runtime
 
 #= a backward string instruction
 snippet:
@@ -718,3 +773,18 @@ snippet:
     rep movsb
     cld
     ret
+#> hot region at snippet + 0xe
+#>      mov [rbp-0x70], rbx
+#>      mov [rbp-0x60], rdi
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L1
+#>      movzx ecx, byte ptr [r10]
+#>      mov [r9], cl
+#>      add r10, 0xFFFFFFFFFFFFFFFF
+#>      add r9, 0xFFFFFFFFFFFFFFFF
+#>      add r11, 0xFFFFFFFFFFFFFFFF
+#>      jnz L0
+#>      mov rbx, [rbp-0x70]
+#>      mov rdi, [rbp-0x60]
+#>      jmp exit to guest +0x2
+#> L1:  call runtime
