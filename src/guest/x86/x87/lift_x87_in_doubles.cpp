@@ -49,7 +49,7 @@ private:
     Value magnitude_of(Value value) { return ir_.shl(bits_of(value), 1); }
     // No NaN comes this way.
     Value floating(Op op, Type type, Value a, Value b = ir::no_value) {
-        return ir_.floating(op, type, {.any_nan = true}, {a, b});
+        return ir_.floating(op, type, ir::FloatOptions{.any_nan = true}, {a, b});
     }
 
     void give_up_if(Value condition);
@@ -101,7 +101,7 @@ Value DoublesLifter::load_integer(unsigned size) {
     constexpr u64 largest_exact = u64{1} << double_precision;
     if (size == sizeof(u64))
         give_up_if(ir_.compare(Condition::Above, ir_.add(integer, largest_exact), 2 * largest_exact));
-    return ir_.floating(Op::int_to_float, Type::F64, {.integer = ir::IntegerKind::Signed64}, {integer});
+    return ir_.floating(Op::int_to_float, Type::F64, ir::FloatOptions{.integer = ir::IntegerKind::Signed64}, {integer});
 }
 
 Value DoublesLifter::source(Command command) {

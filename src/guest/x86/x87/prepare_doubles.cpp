@@ -118,7 +118,7 @@ void take_back(Lifter& lifter, X87Fact afterwards) {
     ir::Builder& ir = lifter.ir;
     ir.emit(Op::set_float_flags, Type::I64, {ir.select(is_alone(ir), 0, ir.emit(Op::float_flags, Type::I64))});
     ir.call_helper(leave_doubles_helper);
-    lifter.facts = {.heading = lifter.facts.heading, .x87 = afterwards};
+    lifter.facts = Facts{.heading = lifter.facts.heading, .x87 = afterwards};
     lifter.start_over();
 }
 
@@ -138,7 +138,7 @@ bool prepare_for_sse(Lifter& lifter) {
     Facts& facts = lifter.facts;
     if (facts.suits_sse || is_in_state(facts)) return false;
     if (facts.x87 == X87Fact::NotInState) return bring_to_state(lifter, X87Fact::InState);
-    lifter.start_over_if(is_alone(lifter.ir), {.heading = facts.heading, .x87 = X87Fact::NotInState});
+    lifter.start_over_if(is_alone(lifter.ir), Facts{.heading = facts.heading, .x87 = X87Fact::NotInState});
     facts.suits_sse = true;
     return true;
 }
