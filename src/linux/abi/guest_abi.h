@@ -36,7 +36,8 @@ struct AbiTraits {
     std::string_view platform;        // AT_PLATFORM, if there is one.
     std::string_view cpu_models;      // For messages.
     std::string_view vdso_version;
-    const KernelAbi& kernel;  // That of its own programs. A single call may use another.
+    std::string_view vdso_prefix = "__vdso_";  // Of its functions' names.
+    const KernelAbi& kernel;                   // That of its own programs. A single call may use another.
     u64 address_ceiling = (u64{1} << 47) - memory::guest_page_size;
     // Memory lies above this only if the guest asks for that, or there is no room below.
     u64 usual_address_top = address_ceiling;
@@ -69,9 +70,7 @@ public:
     virtual std::span<const CallId> vdso_calls() const = 0;
     // A function that makes one system call and returns.
     virtual VdsoFunction vdso_function(u32 call_number) const = 0;
-    virtual UnwindRules vdso_unwind_rules(CallId id) const = 0;
-    // Moves a guest that cannot fetch code to the vDSO, if Linux would have answered a call at that address.
-    virtual bool enter_fixed_call(void* /*state*/, const Vdso& /*vdso*/) const { return false; }
+    virtual std::optional<UnwindRules> vdso_unwind_rules(CallId id) const = 0;
 
     virtual void start_program(void* state, u64 entry, u64 stack_pointer) const = 0;
     virtual void copy_state(void* to, const void* from) const = 0;
@@ -86,9 +85,14 @@ public:
     }
     // Steps back so that the call is made again.
     virtual void postpone_call(void* state) const = 0;
-    // Answers the calls that only this architecture has.
+    // Answers the calls, and the options of prctl, that only this architecture has.
     virtual i64 own_call(const Call& call) const = 0;
 
+    // Gives true, having changed the state to go on, if this is no fault to Linux or to the guest's processor.
+    virtual bool absorb_fault(void* /*state*/, const ir::Stop& /*stop*/, const Fault& /*access*/,
+                              const Vdso& /*vdso*/) const {
+        return false;
+    }
     // The signal that Linux raises for a stop. `access` describes a MemoryFault or FetchFault.
     virtual Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const = 0;
 

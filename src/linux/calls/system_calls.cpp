@@ -103,7 +103,7 @@ i64 sys_prctl(const Call& call) {
     if (option == get_auxiliary_vector) return copy_auxiliary_vector(call);
     const bool is_forwarded =
         std::find(forwarded_options.begin(), forwarded_options.end(), option) != forwarded_options.end();
-    return is_forwarded ? forward(call) : -EINVAL;
+    return is_forwarded ? forward(call) : ask_abi(call);
 }
 
 i64 sys_vdso_clock_gettime(const Call& call) {

@@ -43,8 +43,9 @@ void handle(Task& task, ir::Stop stop) {
     while (is_store_to_watched_code(task, stop)) stop = step(task);
     if (stop.reason == SystemCall) return perform_system_call(task);
     if (stop.reason == Interrupt) return;
-    if (stop.reason == FetchFault && task.abi.enter_fixed_call(task.state(), task.process.vdso)) return;
-    raise_fault(task, task.abi.fault_for(task.state(), stop, describe_access(task, stop)));
+    const Fault access = describe_access(task, stop);
+    if (task.abi.absorb_fault(task.state(), stop, access, task.process.vdso)) return;
+    raise_fault(task, task.abi.fault_for(task.state(), stop, access));
 }
 
 bool is_alone(Task& task) {

@@ -111,10 +111,11 @@ u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
     u64 restorer = 0;
     u32 index = 0;
     for (const CallId id : abi.vdso_calls()) {
-        const std::string_view name = call_info(id).name.data();
+        std::string_view name = call_info(id).name.data();
+        if (call_info(id).is_for_vdso) name.remove_prefix(name.find('_') + 1);
         const u64 offset = function_offset(++index);
         image.functions[index] = abi.vdso_function(abi.traits.kernel.number_of(id));
-        image.symbols[index] = {strings.add(name.starts_with("vdso_") ? "__" : "__vdso_", name),
+        image.symbols[index] = {strings.add(abi.traits.vdso_prefix, name),
                                 ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
                                 0,
                                 Text,
@@ -133,12 +134,15 @@ u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
 UnwindTables describe_frames(const Abi& abi) {
     constexpr u32 padding = 4;
     std::vector<UnwoundFunction> functions;
+    u32 index = 0;
     for (const CallId id : abi.vdso_calls()) {
-        UnwindRules rules = abi.vdso_unwind_rules(id);
+        const u32 start = function_offset(++index);
+        std::optional<UnwindRules> rules = abi.vdso_unwind_rules(id);
+        if (!rules) continue;
         // A handler returns to the very start of the restorer, and unwinders look up the byte before a return address.
-        const u32 lead = rules.is_signal_frame ? padding : 0;
+        const u32 lead = rules->is_signal_frame ? padding : 0;
         const u32 size = lead + sizeof(VdsoFunction) - padding;
-        functions.push_back({function_offset(functions.size() + 1) - lead, size, std::move(rules)});
+        functions.push_back({start - lead, size, std::move(*rules)});
     }
     return make_unwind_tables(functions, offsetof(Image, unwind_tables));
 }

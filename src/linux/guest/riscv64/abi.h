@@ -40,7 +40,7 @@ public:
     FunctionConvention function_convention() const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
-    UnwindRules vdso_unwind_rules(CallId id) const override;
+    std::optional<UnwindRules> vdso_unwind_rules(CallId id) const override;
 
     void start_program(void* state, u64 entry, u64 stack_pointer) const override;
     void copy_state(void* to, const void* from) const override { of(to) = of(from); }

@@ -154,7 +154,7 @@ std::string LinuxAbi::describe_processor(unsigned number, u64 address_ceiling) c
 i64 LinuxAbi::own_call(const Call& call) const {
     constexpr u64 this_thread_only = 1;
     if (call.id == CallId::riscv_hwprobe) return probe_hardware(call, extensions_);
-    if (call[2] & ~this_thread_only) return -EINVAL;
+    if (call.id != CallId::riscv_flush_icache || (call[2] & ~this_thread_only)) return -EINVAL;
     call.task.process.memory.synchronize_code();
     return 0;
 }

@@ -31,8 +31,8 @@ struct Frame {
 
 }  // namespace
 
-UnwindRules LinuxAbi::vdso_unwind_rules(CallId id) const {
-    if (id != CallId::rt_sigreturn) return {.stack_pointer = sp, .return_address = ra};
+std::optional<UnwindRules> LinuxAbi::vdso_unwind_rules(CallId id) const {
+    if (id != CallId::rt_sigreturn) return UnwindRules{.stack_pointer = sp, .return_address = ra};
     // DWARF numbers the registers in the order of the context. The PC takes the next number, as it does in GCC.
     constexpr u8 dwarf_pc = 64;
     UnwindRules rules{.stack_pointer = sp,

@@ -117,17 +117,19 @@ VdsoFunction LinuxAbi::vdso_function(u32 call_number) const {
     return code;
 }
 
-UnwindRules LinuxAbi::vdso_unwind_rules(CallId) const {
+std::optional<UnwindRules> LinuxAbi::vdso_unwind_rules(CallId) const {
     constexpr u8 dwarf_rsp = 7, dwarf_rip = 16;
-    return {.stack_pointer = dwarf_rsp, .frame_size = 8, .return_address = dwarf_rip, .saved = {{dwarf_rip, -8}}};
+    return UnwindRules{
+        .stack_pointer = dwarf_rsp, .frame_size = 8, .return_address = dwarf_rip, .saved = {{dwarf_rip, -8}}};
 }
 
 // The vsyscall page, which programs linked with glibc 2.13 or earlier use.
-bool LinuxAbi::enter_fixed_call(void* state, const Vdso& vdso) const {
+bool LinuxAbi::absorb_fault(void* state, const ir::Stop& stop, const Fault& /*access*/, const Vdso& vdso) const {
     constexpr u64 page = 0xffffffffff600000, spacing = 0x400;
     constexpr std::array calls{CallId::vdso_gettimeofday, CallId::vdso_time, CallId::vdso_getcpu};
     const u64 offset = of(state).pc - page;
-    if (offset % spacing != 0 || offset / spacing >= calls.size()) return false;
+    if (stop.reason != ir::StopReason::FetchFault || offset % spacing != 0 || offset / spacing >= calls.size())
+        return false;
     of(state).pc = vdso_entry(vdso, *this, calls[offset / spacing]);
     return true;
 }
@@ -144,8 +146,8 @@ Request LinuxAbi::read_call(const void* state) const {
     return {x86_64_kernel, number, {gpr[rdi], gpr[rsi], gpr[rdx], gpr[r10], gpr[r8], gpr[r9]}};
 }
 
-// arch_prctl.
 i64 LinuxAbi::own_call(const Call& call) const {
+    if (call.id != CallId::arch_prctl) return -EINVAL;
     State& state = of(call.task.state());
     const int operation = call.integer(0);
     const bool is_fs = operation == SetFs || operation == GetFs;

@@ -37,8 +37,7 @@ public:
     bool is_debug_register(u64 offset) const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
-    UnwindRules vdso_unwind_rules(CallId id) const override;
-    bool enter_fixed_call(void* state, const Vdso& vdso) const override;
+    std::optional<UnwindRules> vdso_unwind_rules(CallId id) const override;
 
     void start_program(void* state, u64 entry, u64 stack_pointer) const override;
     void copy_state(void* to, const void* from) const override { of(to) = of(from); }
@@ -51,6 +50,7 @@ public:
     void postpone_call(void* state) const override { of(state).pc -= 2; }
     i64 own_call(const Call& call) const override;
 
+    bool absorb_fault(void* state, const ir::Stop& stop, const Fault& access, const Vdso& vdso) const override;
     Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const override;
     u64 place_signal_frame(u64 top) const override;
     bool push_signal_frame(void* state, const SignalFrame& frame) const override;
