@@ -57,15 +57,16 @@ void Engine::after_fork(Cpu& survivor) {
 }
 
 bool Engine::save_translations() {
-    prepare_translations(std::chrono::steady_clock::time_point::max());
+    prepare_translations(~u32{0});
     return write_translations();
 }
 
-u64 Engine::prepare_translations(std::chrono::steady_clock::time_point deadline) {
+u64 Engine::prepare_translations(u32 most_milliseconds) {
+    const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(most_milliseconds);
     const std::lock_guard lock(memory_);
     if (!disk_cache_) return 0;
     disk_cache_->promote_for_later_runs([&](Key key) -> std::optional<Region> {
-        if (!options_.saves_everything && std::chrono::steady_clock::now() > deadline) return std::nullopt;
+        if (!options_.saves_everything && Clock::now() > deadline) return std::nullopt;
         const u8* const code = !cache_->is_hot(key) && cache_->cold_region(key) ? translate(key, Tier::Hot) : nullptr;
         return code ? std::optional(cache_->region_at(reinterpret_cast<u64>(code))) : std::nullopt;
     });

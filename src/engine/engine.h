@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -53,9 +52,9 @@ public:
     void after_fork(Cpu& survivor);
     // Call before exit or exec: publishes new translations to the disk cache. False if that failed.
     bool save_translations();
-    // The same in two steps. The first optimises what later runs will need, until the deadline, and gives roughly how
+    // The same in two steps. The first optimises what later runs will need, for at most so long, and gives roughly how
     // many bytes the second will write. The second needs none of the guest's memory.
-    u64 prepare_translations(std::chrono::steady_clock::time_point deadline);
+    u64 prepare_translations(u32 most_milliseconds);
     bool write_translations();
     // Translates the code at `pc` unless that has been done, and gives the addresses that it leads to.
     std::vector<u64> translate_ahead(u64 pc, u8 mode);

@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr auto time_for_optimising = 500ms;
+constexpr u32 milliseconds_for_optimising = 500;
 constexpr auto time_for_writing = 300ms;
 // Even a slow machine writes this much in that time, and a fork would cost a fast one a good part of it.
 constexpr u64 most_bytes_without_child = 4 << 20;
@@ -46,7 +46,7 @@ bool write_in_child(Process& process) {
 }  // namespace
 
 void save_translations_at_exit(Process& process) {
-    const u64 bytes = process.engine.prepare_translations(Clock::now() + time_for_optimising);
+    const u64 bytes = process.engine.prepare_translations(milliseconds_for_optimising);
     if (bytes <= most_bytes_without_child || !write_in_child(process)) process.engine.write_translations();
 }
 
