@@ -54,6 +54,7 @@ void Selector::select(const ir::Inst& inst) {
 
 bool Selector::select_in_family(const ir::Inst& inst) {
     using enum ir::Family;
+    if (computes_in_binary16(inst)) return false;
     switch (family_of(inst.op)) {
         case Integer: return select_integer(inst);
         case FloatArithmetic: return size_of(inst.type) >= sizeof(u128) ? select_vector(inst) : select_float(inst);

@@ -14,12 +14,17 @@ using soft_float::Kind;
 using soft_float::Number;
 using Denormals = FloatRules::Denormals;
 
+Format format_of(Type type) {
+    if (type == Type::F16) return soft_float::binary16;
+    return type == Type::F32 ? soft_float::binary32 : soft_float::binary64;
+}
+
 class FloatEvaluator {
 public:
     FloatEvaluator(const Inst& inst, const Operands& operands, const FloatEnvironment& environment)
         : inst_(inst),
           options_(inst.float_options()),
-          format_(inst.type == Type::F32 ? soft_float::binary32 : soft_float::binary64),
+          format_(format_of(inst.type)),
           operands_(operands),
           rules_(environment.rules),
           denormals_are_zero_(environment.control & float_control::denormals_are_zero),
@@ -27,7 +32,7 @@ public:
           context_{.rounding = options_.rounding == Rounding::Current
                                    ? static_cast<Rounding>(environment.control & float_control::rounding_mask)
                                    : options_.rounding,
-                   .flush_to_zero = (environment.control & float_control::flush_to_zero) != 0,
+                   .flush_to_zero = (environment.control & float_control::flush_to_zero) != 0 && inst.type != Type::F16,
                    .flushing_is_inexact = rules_.denormals != Denormals::FlushedTogether,
                    .is_tiny_before_rounding = rules_.is_tiny_before_rounding} {}
 
@@ -79,6 +84,7 @@ private:
     Number operand(unsigned index) { return operand(index, format_); }
     Number operand(unsigned index, Format format) {
         const Number number = unpack(operands_[index], format);
+        if (inst_.type == Type::F16) return noted(index, number);
         saw_denormal_ |= number.is_subnormal(format);
         if (number.is_subnormal(format) && denormals_are_zero_) return {Kind::Zero, number.negative};
         return noted(index, number);

@@ -74,10 +74,11 @@ private:
 }  // namespace
 
 u128 evaluate_vector_float(const Inst& inst, const Operands& operands, FloatEnvironment& environment) {
-    if (inst.op != Op::vscalar) return LaneEvaluator(inst, operands, environment).result();
+    if (!has(inst.op, LowLane)) return LaneEvaluator(inst, operands, environment).result();
     const auto& [upper, a, b, c] = operands;
     const u128 low_lane = low_mask(bits_in(lane_of(inst)));
-    return (upper & ~low_lane) | (evaluate(scalar_part(inst), {a, b, c}, environment) & low_lane);
+    const Operands scalars = computes_on_first(inst.op) ? operands : Operands{a, b, c};
+    return (upper & ~low_lane) | (evaluate(scalar_part(inst), scalars, environment) & low_lane);
 }
 
 }  // namespace transom::ir

@@ -11,13 +11,15 @@
 
 namespace transom::ir {
 
-enum class Type : u8 { I64, I32, F32, F64, V128, V256 };
+// F16 serves FloatArithmetic but for fconvert, Bitwise, bits_of and from_bits. Its denormals are never flushed or
+// reported.
+enum class Type : u8 { I64, I32, F32, F64, V128, V256, F16 };
 
 constexpr bool is_integer(Type type) { return type <= Type::I32; }
 constexpr bool is_vector(Type type) { return type == Type::V128 || type == Type::V256; }
 constexpr bool is_scalar(Type type) { return type == Type::F32 || type == Type::F64; }
 constexpr unsigned size_of(Type type) {
-    constexpr std::array<u8, 6> sizes{8, 4, 4, 8, 16, 32};
+    constexpr std::array<u8, 7> sizes{8, 4, 4, 8, 16, 32, 2};
     return sizes[static_cast<u8>(type)];
 }
 constexpr unsigned bits_in(Type type) { return 8 * size_of(type); }
@@ -75,6 +77,7 @@ enum Traits : u16 {
     Divides = 512,
     Basic = 1024,     // One of the five basic operations of IEEE 754.
     Optional = 2048,  // A back end need not have it: codegen/lowering has an expansion.
+    LowLane = 4096,   // Computes lane 0 alone, and takes the others from a.
 };
 
 struct OperationInfo {
@@ -182,7 +185,7 @@ constexpr u64 integer_for_nan(const FloatRules& rules, IntegerKind kind) {
 }
 
 // The element type of a vector operation.
-enum class Lane : u8 { I8, I16, I32, I64, F32, F64 };
+enum class Lane : u8 { I8, I16, I32, I64, F32, F64, F16 };
 
 struct FloatOptions {
     Rounding rounding : 3 = Rounding::Current;

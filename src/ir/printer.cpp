@@ -5,7 +5,7 @@
 namespace transom::ir {
 namespace {
 
-constexpr char type_names[][6] = {"", ".i32", ".f32", ".f64", ".v128", ".v256"};
+constexpr char type_names[][6] = {"", ".i32", ".f32", ".f64", ".v128", ".v256", ".f16"};
 constexpr char condition_names[][8] = {
     "==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u", "no-bits", "any-bit"};
 constexpr char float_test_names[][10] = {"!<>", "<>", "!>=", ">=", "!>", ">", "unordered", "ordered"};

@@ -7,6 +7,11 @@ namespace transom::ir {
 bool allows_type(const Inst& inst) {
     const Op op = inst.op;
     const Type type = inst.type;
+    if (type == Type::F16) {
+        const bool is_arithmetic = is_in(op, Family::FloatArithmetic) && op != Op::fconvert;
+        return is_arithmetic || is_in(op, Family::Bitwise) ||
+               is_among(op, {Op::float_constant, Op::bits_of, Op::from_bits});
+    }
     if (is_vector(op)) {
         const bool has_scalar_form =
             is_among(op, {Op::vfcompare, Op::vreciprocal_estimate, Op::vreciprocal_root_estimate});
@@ -33,7 +38,7 @@ bool allows_type(const Inst& inst) {
 }
 
 unsigned least_operand_size(const Inst& inst) {
-    constexpr unsigned any = size_of(Type::F32);
+    constexpr unsigned any = size_of(Type::F16);
     if (inst.type == Type::V256) {
         const bool works_on_halves =
             is_computation(inst.op) && !is_in(inst.op, Family::VectorWhole, Family::VectorShift);

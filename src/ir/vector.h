@@ -8,19 +8,31 @@
 
 namespace transom::ir {
 
-constexpr bool is_float(Lane lane) { return lane >= Lane::F32; }
+constexpr bool is_float(Lane lane) { return lane == Lane::F16 || lane == Lane::F32 || lane == Lane::F64; }
 // The integer lane of the same width.
-constexpr Lane as_integer(Lane lane) { return lane == Lane::F32 ? Lane::I32 : lane == Lane::F64 ? Lane::I64 : lane; }
+constexpr Lane as_integer(Lane lane) {
+    if (lane == Lane::F16) return Lane::I16;
+    return lane == Lane::F32 ? Lane::I32 : lane == Lane::F64 ? Lane::I64 : lane;
+}
 constexpr unsigned size_of(Lane lane) { return 1U << static_cast<u8>(as_integer(lane)); }
 constexpr unsigned bits_in(Lane lane) { return 8 * size_of(lane); }
 constexpr unsigned count_of(Lane lane) { return 16 / size_of(lane); }
 constexpr unsigned count_of(Lane lane, Type type) { return size_of(type) / size_of(lane); }
 constexpr Lane integer_lane(unsigned size) { return static_cast<Lane>(std::countr_zero(size)); }
-// The scalar type that holds a 32- or 64-bit lane.
-constexpr Type scalar_type(Lane lane) { return size_of(lane) == 4 ? Type::F32 : Type::F64; }
+// The scalar type that holds a lane of 16 bits or more.
+constexpr Type scalar_type(Lane lane) {
+    if (size_of(lane) == 2) return Type::F16;
+    return size_of(lane) == 4 ? Type::F32 : Type::F64;
+}
 
 inline Lane lane_of(const Inst& inst) {
-    return is_vector(inst.type) ? inst.float_options().lane : inst.type == Type::F32 ? Lane::F32 : Lane::F64;
+    if (is_vector(inst.type)) return inst.float_options().lane;
+    return inst.type == Type::F32 ? Lane::F32 : inst.type == Type::F16 ? Lane::F16 : Lane::F64;
+}
+
+// No back end has code for these.
+inline bool computes_in_binary16(const Inst& inst) {
+    return inst.type == Type::F16 || (has(inst.op, RaisesFlags) && lane_of(inst) == Lane::F16);
 }
 
 constexpr u64 lane_at(u128 vector, Lane lane, unsigned index) {
@@ -68,15 +80,40 @@ constexpr bool widens_signed(Op op) {
     return is_among(op, {Op::vadd_long_signed, Op::vsub_long_signed, Op::vmul_long_signed});
 }
 
-constexpr i64 scalar_detail(Op op, i64 immediate) { return static_cast<u8>(op) | immediate << 8; }
+// Each LowLane operation, with the scalar one that it applies.
+struct LowLaneForm {
+    Op op;
+    Op scalar;
+};
+inline constexpr LowLaneForm low_lane_forms[] = {
+    {Op::vlow_add, Op::fadd},
+    {Op::vlow_sub, Op::fsub},
+    {Op::vlow_mul, Op::fmul},
+    {Op::vlow_div, Op::fdiv},
+    {Op::vlow_min, Op::fmin},
+    {Op::vlow_max, Op::fmax},
+    {Op::vlow_compare, Op::vfcompare},
+    {Op::vlow_sqrt, Op::fsqrt},
+    {Op::vlow_round, Op::fround},
+    {Op::vlow_convert, Op::fconvert},
+    {Op::vlow_reciprocal, Op::vreciprocal_estimate},
+    {Op::vlow_reciprocal_root, Op::vreciprocal_root_estimate},
+    {Op::vlow_fma, Op::fma},
+};
 
-// The operation inside a vscalar.
+constexpr Op low_lane_form_of(Op scalar) { return std::ranges::find(low_lane_forms, scalar, &LowLaneForm::scalar)->op; }
+constexpr Op scalar_of(Op op) { return std::ranges::find(low_lane_forms, op, &LowLaneForm::op)->scalar; }
+
+// Whether a LowLane operation's a is also the first operand of its scalar one.
+constexpr bool computes_on_first(Op op) { return std::string_view(info(scalar_of(op)).operands).size() == 2; }
+
+// The operation inside a LowLane one.
 inline Inst scalar_part(const Inst& inst) {
-    return {.op = static_cast<Op>(inst.immediate & 0xff),
-            .type = scalar_type(lane_of(inst)),
-            .options = inst.options,
-            .args = {inst.args[1], inst.args[2], inst.args[3]},
-            .immediate = inst.immediate >> 8};
+    Inst part = inst;
+    part.op = scalar_of(inst.op);
+    part.type = scalar_type(lane_of(inst));
+    if (!computes_on_first(inst.op)) part.args = {inst.args[1], inst.args[2], inst.args[3]};
+    return part;
 }
 
 namespace float_order {

@@ -106,8 +106,21 @@ OPERATION(vpermute_whole, VectorWhole, "f", "ff", Pure)  // As vpermute, among a
 OPERATION(vfcompare, VectorFloat, "f", "ff", RaisesFlags)
 OPERATION(vreciprocal_estimate, VectorFloat, "f", "f", Reads)
 OPERATION(vreciprocal_root_estimate, VectorFloat, "f", "f", Reads)
-// vinsert_low of a and a scalar operation on b, c and d, as one step; scalar_detail() makes the immediate.
-OPERATION(vscalar, VectorFloat, "f", "ffFF", RaisesFlags)
+// a, with its low lane replaced by the scalar_part() of a and b,
+OPERATION(vlow_add, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_sub, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_mul, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_div, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_min, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_max, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_compare, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+// or of the operands after a.
+OPERATION(vlow_sqrt, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_round, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_convert, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_reciprocal, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_reciprocal_root, VectorFloat, "f", "ff", RaisesFlags | LowLane)
+OPERATION(vlow_fma, VectorFloat, "f", "ffff", RaisesFlags | LowLane)
 OPERATION(vfsub_add, VectorFloat, "f", "ff", RaisesFlags)  // Subtracts in even lanes and adds in odd ones.
 // As fma, with the addend of even lanes negated once more. It cannot negate the product.
 OPERATION(vfma_alternating, VectorFloat, "f", "fff", RaisesFlags)

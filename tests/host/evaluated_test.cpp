@@ -31,8 +31,8 @@ std::vector<Variant> variants_of(Op op) {
         case Op::vextend_signed:
         case Op::vextend_unsigned: return {{"", static_cast<i64>(ir::Lane::I64)}};
         case Op::vslide: return {{"", 1}};
+        case Op::vlow_compare:
         case Op::vfcompare: return {{"", ir::float_order::less}, {"", ir::float_order::greater}};
-        case Op::vscalar: return {{"", ir::scalar_detail(Op::fadd, 0)}};
         case Op::vmatch_strings:
             return {{" any", any}, {" ranges", ranges}, {" each", each}, {" substring", substring}};
         default: return {{}};
@@ -87,13 +87,13 @@ private:
         const bool reads_wide = inst.type == Type::V256 || inst.op == Op::vupper;
         std::array<ir::Operand, 4> operands;
         const std::string_view kinds = info(inst.op).operands;
-        for (size_t i = 0; i < (inst.op == Op::vscalar ? 3 : kinds.size()) && kinds[i] != 'I'; ++i) {
+        for (size_t i = 0; i < kinds.size() && kinds[i] != 'I'; ++i) {
             if (kinds[i] == 'i') {
                 operands[i] = i == 0 ? a : b;
             } else {
                 // A scalar form takes its other lanes from its first operand.
                 const ir::Value low =
-                    i < 2 && inst.op == Op::vscalar ? narrow : ir.load_state(Type::V128, 16, offsetof(State, v));
+                    i < 2 && inst.op == Op::vlow_fma ? narrow : ir.load_state(Type::V128, 16, offsetof(State, v));
                 operands[i] = reads_wide ? ir.join(low, narrow) : low;
             }
         }

@@ -13,11 +13,14 @@ struct VectorForm {
     Type type;
 };
 
-inline bool is_estimate(Op op) { return op == Op::vreciprocal_estimate || op == Op::vreciprocal_root_estimate; }
+inline bool is_estimate(Op op) {
+    return is_among(has(op, LowLane) ? scalar_of(op) : op, {Op::vreciprocal_estimate, Op::vreciprocal_root_estimate});
+}
 
 inline std::vector<Lane> lanes_for(Op op) {
     using enum Lane;
     if (is_estimate(op) || op == Op::vfloat_to_half || op == Op::vhalf_to_float) return {F32};
+    if ((is_in(op, Family::FloatArithmetic) && op != Op::fconvert) || op == Op::vfcompare) return {F16, F32, F64};
     if (has(op, RaisesFlags)) return {F32, F64};
     if (is_in(op, Family::VectorWidening, Family::VectorLong)) return {I8, I16, I32};
     switch (op) {
@@ -46,8 +49,8 @@ inline std::vector<Lane> lanes_for(Op op) {
 
 inline std::vector<Type> types_for(Op op) {
     using enum Op;
-    if (is_among(op,
-                 {vupper, vinsert_low, vkeep_low, vinsert, vextract, vscalar, vfind_minimum, vsha, vmatch_strings})) {
+    if (has(op, LowLane)) return {Type::V128};
+    if (is_among(op, {vupper, vinsert_low, vkeep_low, vinsert, vextract, vfind_minimum, vsha, vmatch_strings})) {
         return {Type::V128};
     }
     if (is_in(op, Family::VectorWhole)) return {Type::V256};
@@ -61,6 +64,7 @@ inline std::vector<VectorForm> all_vector_forms() {
         for (const Type type : types_for(op)) {
             for (const Lane lane : lanes_for(op)) forms.push_back({op, lane, type});
         }
+        if (is_in(op, Family::FloatArithmetic) && op != Op::fconvert) forms.push_back({op, Lane::F16, Type::F16});
     }
     return forms;
 }

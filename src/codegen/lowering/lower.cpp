@@ -6,6 +6,7 @@ namespace transom::codegen {
 namespace {
 
 bool is_lacking(const ir::Function& function, const ir::Inst& inst, const Repertoire& host, bool plain_accesses) {
+    if (computes_in_binary16(inst)) return true;
     if (!is_optional(inst)) return false;
     return (plain_accesses && is_in(inst.op, ir::Family::Memory)) || !host.has_code_for(function, inst);
 }
@@ -36,6 +37,7 @@ ir::Value Lowerer::lower(Inst inst) {
 std::optional<ir::Value> Lowerer::expand(const Inst& inst) {
     if (is_in(inst.op, ir::Family::Memory)) return expand_memory(inst);
     if (inst.type == Type::V256) return split(inst);
+    if (computes_in_binary16(inst)) return expand_binary16(inst);
     if (inst.op == Op::vhalf_to_float) return widen_binary16(inst);
     if (inst.op == Op::vfloat_to_half) return narrow_to_binary16(inst);
     if (is_in(inst.op, ir::Family::VectorSpecial)) return expand_special(inst);

@@ -5,7 +5,7 @@
 // the back end nor this pass has code for is left to evaluate(); tests/host/HOST/evaluated.txt lists that.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/vector.h"
 
 namespace transom::codegen {
 

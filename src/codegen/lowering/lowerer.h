@@ -107,6 +107,12 @@ private:
     Value miss_ranges(Lane lane, Value bounds, Value length, Value text, bool is_signed);
     Value match_substring(Lane lane, Value sought, Value length, Value text);
 
+    // In binary16_arithmetic.cpp.
+    std::optional<Value> expand_binary16(const Inst& inst);
+    Value expand_scalar_binary16(Inst inst);
+    std::optional<Value> compute_in_singles(Inst inst, bool wants_all_lanes);
+    Value signaling_nans(Value halves);
+
     // In binary16.cpp.
     Value widen_binary16(const Inst& inst);
     Value narrow_to_binary16(const Inst& inst);

@@ -64,7 +64,7 @@ bool Selector::select_float(const ir::Inst& inst) {
 
 bool Selector::select_float_arithmetic(const ir::Inst& inst) {
     using Extent = FloatShape::Extent;
-    const bool is_inserted = inst.op == Op::vscalar;
+    const bool is_inserted = has(inst.op, ir::LowLane);
     const ir::Inst part = is_inserted ? scalar_part(inst) : inst;
     if (!has_code(part, float_rules())) return false;
     const Register upper = use(inst.args[0]);

@@ -43,14 +43,14 @@ bool Selector::select_float(const ir::Inst& inst) {
 }
 
 bool Selector::select_vector_float(const ir::Inst& inst) {
-    ir::Inst scalar = inst.op == Op::vscalar ? scalar_part(inst) : inst;
+    ir::Inst scalar = has(inst.op, ir::LowLane) ? scalar_part(inst) : inst;
     scalar.type = scalar_type(lane_of(inst));
     if (inst.op == Op::vfloat_to_int) scalar.op = Op::float_to_int;
     if (inst.op == Op::vint_to_float) scalar.op = Op::int_to_float;
     if (inst.op == Op::vfsub_add) scalar.op = Op::fadd;
     if (inst.op == Op::vfma_alternating) scalar.op = Op::fma;
     if (!can_compute(scalar)) return false;
-    inst.op == Op::vscalar || inst.type != Type::V128 ? select_scalar(inst, scalar) : select_each_lane(inst, scalar);
+    has(inst.op, ir::LowLane) || inst.type != Type::V128 ? select_scalar(inst, scalar) : select_each_lane(inst, scalar);
     return true;
 }
 
@@ -114,7 +114,7 @@ void Selector::box(const ir::Inst& scalar, Floats& operands) {
 
 void Selector::select_scalar(const ir::Inst& inst, const ir::Inst& scalar) {
     Floats operands = use_floats(scalar);
-    const bool is_part = inst.op == Op::vscalar;
+    const bool is_part = has(inst.op, ir::LowLane);
     const Reg upper = is_part ? use_float(inst.args[0]) : zero;
     const Reg to = inst.gives_float() ? float_result() : result();
     box(scalar, operands);

@@ -212,7 +212,7 @@ bool Selector::select_corrected(const ir::Inst& inst) {
     // The corrections would report denormal results as operands, and could trap.
     const bool can_correct =
         as_.features.avx && !inst.may_trap() && float_rules().denormals != FloatRules::Denormals::Reported;
-    const bool is_known = !is_among(inst.op, {Op::vfloat_to_half, Op::vhalf_to_float, Op::vscalar});
+    const bool is_known = !is_among(inst.op, {Op::vfloat_to_half, Op::vhalf_to_float}) && !has(inst.op, ir::LowLane);
     return can_correct && is_known && FloatCorrector(*this, inst).select();
 }
 

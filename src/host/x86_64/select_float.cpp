@@ -130,7 +130,8 @@ void Selector::select_float_bitwise(const ir::Inst& inst) {
                             : inst.op == Op::fand ? VECTOR_FORM(andps)
                             : inst.op == Op::fior ? VECTOR_FORM(orps)
                                                   : VECTOR_FORM(xorps);
-    as_.vector(form, to, first, vector_source(second, inst.type));
+    const Source in_place = vector_source(second, inst.type);
+    as_.vector(form, to, first, is_vector(inst.type) ? take_back_load(second, size_of(inst.type), in_place) : in_place);
     flags_ = flags_before_;
 }
 

@@ -91,10 +91,25 @@ void Selector::select_load(const ir::Inst& inst) {
     } else if (access.aligned) {
         SSE_OR_AVX(as_, movaps, sized(vector_register(to), inst.type), as_.operand(from, 0));
     } else {
+        const u32 start = as_.offset();
         load_vector(vector_register(to), as_.operand(from, 0), inst.type);
+        // SSE's own instructions would want it aligned.
+        if (as_.features.avx && from.base != Memory::code_start)
+            loaded_ = {allocator_.current(), start, as_.offset(), from};
     }
     relocate_if_near(from);
     flags_ = flags_before_;
+}
+
+Source Selector::take_back_load(ir::Value value, unsigned size, const Source& otherwise) {
+    if (value != loaded_.value || loaded_.end != as_.offset()) return otherwise;
+    const ir::Inst& user = definition(allocator_.current());
+    const bool is_only_use = allocator_.dies_here(value) && std::ranges::count(user.args, value) == 1;
+    // A trap or a correction needs the operand in its register.
+    const bool is_simple = !user.may_trap() && !needs_correction(user);
+    if (!is_only_use || !is_simple || size != size_of(definition(value).type)) return otherwise;
+    as_.setSize(loaded_.start);
+    return as_.operand(std::exchange(loaded_, {}).memory, 0);
 }
 
 void Selector::select_store(const ir::Inst& inst) {

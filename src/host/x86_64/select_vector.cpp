@@ -52,7 +52,7 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
             return op == Op::vshuffle ? !inst.args[1] : !is_among(op, {Op::vselect, Op::vpermute, Op::vinsert_low});
         case VectorToInteger: return op == Op::vextract;
         case VectorFloat:
-            if (op == Op::vscalar) return reaches_extras(scalar_part(inst));
+            if (has(op, ir::LowLane)) return reaches_extras(scalar_part(inst));
             return is_among(op, {Op::vfma_alternating, Op::vfloat_to_int, Op::vint_to_float, Op::vfloat_to_half,
                                  Op::vhalf_to_float});
         case VectorLong:
@@ -195,11 +195,18 @@ VectorSelector::Unary VectorSelector::unary(Value a) {
 }
 
 VectorSelector::Binary VectorSelector::binary(Value a, Value b) {
-    if (has(inst_.op, ir::Commutes) && !selector_.where(a).is_register()) std::swap(a, b);
+    const bool is_better_second = !selector_.where(a).is_register() || a == selector_.loaded_.value;
+    if (has(inst_.op, ir::Commutes) && is_better_second) std::swap(a, b);
     const Xmm first = use(a);
     use_anywhere(b);
     const Xmm to = result();
+    second_ = b;
     return {to, first, source(b)};
+}
+
+Source VectorSelector::take_back_load(const Source& second) {
+    const unsigned size = has(inst_.op, ir::LowLane) ? size_of(lane_) : size_of(inst_.type);
+    return selector_.take_back_load(second_, size, second);
 }
 
 bool VectorSelector::is_zero(Value value) const {
@@ -211,7 +218,7 @@ void VectorSelector::single_instruction() {
     const auto form = form_of(inst_.op, lane_, as_.features);
     if (inst_.args[1]) {
         const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
-        as_.vector(*form, to, a, b);
+        as_.vector(*form, to, a, take_back_load(b));
     } else {
         const auto [to, a] = unary(inst_.args[0]);
         as_.vector(*form, to, to, a);
@@ -245,7 +252,9 @@ void VectorSelector::shift() {
 }
 
 void VectorSelector::extend() {
-    const auto [to, a] = unary(inst_.args[0]);
+    const auto [to, in_register] = unary(inst_.args[0]);
+    const ir::Resizing sizes = resizing_of(inst_);
+    const Source a = selector_.take_back_load(inst_.args[0], size_of(inst_.type) * sizes.from / sizes.to, in_register);
     const bool is_signed = inst_.op == Op::vextend_signed;
 #define EXTEND(sizes) is_signed ? SSE_OR_AVX(as_, pmovsx##sizes, to, a) : SSE_OR_AVX(as_, pmovzx##sizes, to, a)
     switch (10 * size_of(lane_) + size_of(static_cast<Lane>(inst_.immediate))) {

@@ -49,26 +49,24 @@ std::optional<VectorForm> scalar_form(Op op, bool is_single) {
 bool VectorSelector::has_float_code_for(const ir::Inst& inst, const Features& features) {
     const ir::FloatOptions options = inst.float_options();
     if (!is_vector(inst.type)) return false;
-    const ir::Inst part = inst.op == Op::vscalar ? scalar_part(inst) : inst;
+    const ir::Inst part = has(inst.op, ir::LowLane) ? scalar_part(inst) : inst;
     const bool names_rounding = part.op == Op::fround || part.op == Op::vfloat_to_half || truncates(part);
     if (options.rounding == Rounding::NearestAway || (options.rounding != Rounding::Current && !names_rounding)) {
         return false;
     }
-    // A scalar instruction takes the upper lanes from its first operand, or a fused one from any.
-    const Value upper = inst.args[0];
     switch (part.op) {
-        case Op::vfcompare:
-            return part.args[0] == upper && (features.avx || predicate_for(part.immediate, options.signaling) < 8);
+        case Op::vfcompare: return features.avx || predicate_for(part.immediate, options.signaling) < 8;
+        // A scalar one takes the upper lanes from one of its operands.
         case Op::fma:
-        case Op::vfma_alternating: return features.fma && std::ranges::count(part.args, upper) != 0;
+        case Op::vfma_alternating: return features.fma && std::ranges::count(part.args, inst.args[0]) != 0;
         case Op::vfloat_to_half:
         case Op::vhalf_to_float: return features.f16c;
-        default: return !part.args[1] || part.args[0] == upper;
+        default: return true;
     }
 }
 
 void VectorSelector::floating() {
-    const ir::Inst part = inst_.op == Op::vscalar ? scalar_part(inst_) : inst_;
+    const ir::Inst part = has(inst_.op, ir::LowLane) ? scalar_part(inst_) : inst_;
     switch (part.op) {
         case Op::vfcompare: return compare(part);
         case Op::fma:
@@ -82,7 +80,7 @@ void VectorSelector::floating() {
         }
         default: break;
     }
-    if (!truncates(part)) return inst_.op == Op::vscalar ? scalar(part) : single_instruction();
+    if (!truncates(part)) return has(inst_.op, ir::LowLane) ? scalar(part) : single_instruction();
     const auto [to, a] = unary(inst_.args[0]);
     lane_ == Lane::F32 ? SSE_OR_AVX(as_, cvttps2dq, to, a) : SSE_OR_AVX(as_, cvttpd2dq, to, a);
 }
@@ -92,13 +90,13 @@ void VectorSelector::scalar(const ir::Inst& part) {
     const auto form = scalar_form(part.op, lane_ == Lane::F32);
     const Value upper = inst_.args[0];
     const auto [to, a, b] = binary(upper, part.args[1] ? part.args[1] : part.args[0]);
-    as_.vector(*form, to, a, b);
+    as_.vector(*form, to, a, part.args[1] ? take_back_load(b) : b);
 }
 
 void VectorSelector::compare(const ir::Inst& part) {
     const u8 predicate = predicate_for(part.immediate, part.float_options().signaling);
     const auto [to, a, b] = binary(part.args[0], part.args[1]);
-    if (inst_.op == Op::vscalar) {
+    if (has(inst_.op, ir::LowLane)) {
         lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, cmpss, to, a, b, predicate)
                            : WITH_IMMEDIATE(as_, cmpsd, to, a, b, predicate);
     } else {
@@ -109,7 +107,7 @@ void VectorSelector::compare(const ir::Inst& part) {
 
 void VectorSelector::round() {
     const u8 control = rounding_control(inst_.float_options());
-    if (inst_.op == Op::vscalar) {
+    if (has(inst_.op, ir::LowLane)) {
         const auto [to, a, b] = binary(inst_.args[0], inst_.args[1]);
         return lane_ == Lane::F32 ? WITH_IMMEDIATE(as_, roundss, to, a, b, control)
                                   : WITH_IMMEDIATE(as_, roundsd, to, a, b, control);
@@ -121,9 +119,10 @@ void VectorSelector::round() {
 // There is an instruction for overwriting each of the three operands. The scalar ones keep that operand's upper lanes.
 void VectorSelector::fused(const ir::Inst& part) {
     const auto [factor, multiplier, addend, unused] = part.args;
-    const bool is_scalar = inst_.op == Op::vscalar;
+    const bool is_scalar = has(inst_.op, ir::LowLane);
     const auto is_spent = [&](Value value) {
-        return is_scalar ? value == inst_.args[0] : selector_.allocator_.dies_here(value);
+        return is_scalar ? value == inst_.args[0]
+                         : selector_.allocator_.dies_here(value) && value != selector_.loaded_.value;
     };
     struct Order {
         Value overwritten, second, third;
@@ -134,16 +133,18 @@ void VectorSelector::fused(const ir::Inst& part) {
                                                : Order{factor, addend, multiplier, 0x90};
 
     use_anywhere(order.overwritten);
-    const auto [to, second, third] = binary(order.second, order.third);
+    const auto [to, second, last] = binary(order.second, order.third);
     const Source start = source(order.overwritten);
-    const Xmm work = !start.is(to) && (to == second || third.is(to)) ? scratch() : to;
+    const Xmm work = !start.is(to) && (to == second || last.is(to)) ? scratch() : to;
     as_.copy(work, start);
+    const Source third = take_back_load(last);
 
     // The opcodes count up through the negations, where Xbyak has 72 methods.
     const bool subtracts = part.immediate & ir::fma_negate::addend;
     const bool negates = part.immediate & ir::fma_negate::product;
     const u8 kind = part.op == Op::vfma_alternating ? 6 + subtracts : 8 + 4 * negates + 2 * subtracts + is_scalar;
-    const u32 opcode_at = as_.offset() + (work.hasEvex() || second.hasEvex() || (*third).hasEvex() ? 4 : 3);
+    const u32 opcode_at =
+        as_.offset() + (work.hasEvex() || second.hasEvex() || (!(*third).isMEM() && (*third).hasEvex()) ? 4 : 3);
     if (is_scalar) {
         lane_ == Lane::F32 ? as_.vfmadd132ss(work, second, third) : as_.vfmadd132sd(work, second, third);
     } else {

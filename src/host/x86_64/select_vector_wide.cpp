@@ -68,8 +68,9 @@ void VectorSelector::join() {
 }
 
 void VectorSelector::broadcast() {
-    const Xmm a = selector_.use_vector(inst_.args[0]);
+    const Xmm in_register = selector_.use_vector(inst_.args[0]);
     const Xmm to = result();
+    const Source a = selector_.take_back_load(inst_.args[0], size_of(lane_), in_register);
     switch (size_of(lane_)) {
         case 1: return as_.vpbroadcastb(to, a);
         case 2: return as_.vpbroadcastw(to, a);

@@ -36,6 +36,7 @@ void Selector::start_function(const ir::Function& function, codegen::CompileOpti
     codegen::Selector::start_function(function, options);
     flags_ = {};
     cleared_ = {};
+    loaded_ = {};
     uses_wide_vectors_.reset();
     as_.restart();
 }

@@ -66,6 +66,14 @@ private:
         ir::Value value = ir::no_value;
         u32 end = 0;
     };
+    // The last vector load. If nothing has followed it, its only user can take it back and read the memory itself. The
+    // side table's entry for the load then describes that instruction.
+    struct Loaded {
+        ir::Value value = ir::no_value;
+        u32 start = 0;
+        u32 end = 0;
+        Memory memory;
+    };
     // The last store of a zero vector to the state. If nothing has followed it, xmm15 is still zero.
     struct Cleared {
         u32 start = 0;
@@ -185,6 +193,8 @@ private:
     Memory memory_of(const ir::Inst& inst);
     void relocate_if_near(Memory used, unsigned immediate_size = 0);
     void select_load(const ir::Inst& inst);
+    // For an operation whose very first instruction reads that many bytes of the value, and whose registers are chosen.
+    Source take_back_load(ir::Value value, unsigned size, const Source& otherwise);
     void select_store(const ir::Inst& inst);
     void select_store_pair(const ir::Inst& inst);
     void select_atomic(const ir::Inst& inst);
@@ -208,6 +218,7 @@ private:
     Flag tested_ = Flag::Equal;
     Cleared cleared_;
     Recent recent_;
+    Loaded loaded_;
     std::optional<bool> uses_wide_vectors_;  // Once that has been asked of this function.
     bool has_clean_uppers_ = false;          // This block has executed vzeroupper.
 };

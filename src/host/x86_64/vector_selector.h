@@ -39,6 +39,8 @@ private:
     // In select_vector.cpp. These three allocate an operation's registers.
     Unary unary(Value a);
     Binary binary(Value a, Value b);
+    // For the second operand of binary(), if the next instruction reads it.
+    Source take_back_load(const Source& second);
     void use_anywhere(Value value);
     // These have the width that the operation reads or writes.
     ir::Type operand_type() const { return resizing_of(inst_).widens() ? ir::Type::V128 : inst_.type; }
@@ -90,6 +92,7 @@ private:
     Assembler& as_;
     const ir::Inst& inst_;
     Lane lane_;
+    Value second_ = ir::no_value;
 };
 
 }  // namespace transom::host::x86_64

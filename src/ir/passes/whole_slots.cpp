@@ -67,15 +67,18 @@ private:
     void measure(const Block& block) {
         float frequency = block.frequency;
         SlotSet set_lows;
+        for (u32 i = block.begin; i < block.end; ++i) {
+            if (function_[i].op == Op::set) set_lows.add(function_[i].slot());
+        }
         SlotSet counted;
         for (u32 i = block.begin; i < block.end; ++i) {
             const Inst& inst = function_[i];
-            if (inst.op == Op::set && pairs_.lows.contains(inst.slot())) set_lows.add(inst.slot());
             if ((inst.op == Op::get || inst.op == Op::set) && pairs_.uppers.contains(inst.slot())) {
                 const Slot low = pairs_.low_of(inst.slot());
                 // Clearing an upper half is free only as part of an operation on the low one.
                 const bool only_clears = is_literal(function_[inst.args[0]].op) && !set_lows.contains(low);
-                if (!only_clears && !counted.contains(inst.slot())) gain(block.loop, low, frequency);
+                const float instructions = function_[inst.args[0]].op == Op::vupper ? 2 : 1;
+                if (!only_clears && !counted.contains(inst.slot())) gain(block.loop, low, frequency * instructions);
                 if (!only_clears && inst.op == Op::set) counted.add(inst.slot());
             } else if (is_branch(inst.op) || inst.op == Op::jump) {
                 const Edge& edge = function_.edge_of(inst);
@@ -227,12 +230,15 @@ private:
         return whole;
     }
 
-    // Those whose upper half has not been extracted yet.
+    // Those that are in one piece now, with an upper half that is not a constant.
     SlotSet unsplit_slots() const {
         SlotSet slots;
         for (const Slot slot : pairs_.lows) {
-            const Inst& upper = function_[held_[pairs_.upper_of(slot)]];
-            if (upper.op == Op::vupper && upper.args[0] == held_[slot]) slots.add(slot);
+            const Value upper = held_[pairs_.upper_of(slot)];
+            const Inst& low = function_[held_[slot]];
+            const bool is_extracted = function_[upper].op == Op::vupper && function_[upper].args[0] == held_[slot];
+            const bool is_joined = low.op == Op::vjoin && low.args[1] == upper && !is_literal(function_[upper].op);
+            if (is_extracted || is_joined) slots.add(slot);
         }
         return slots;
     }

@@ -44,8 +44,27 @@ constexpr ir::StateLayout layout{
 
 enum class Rules : u8 { Sse, Arm, Random };
 
+// Has only what the lowering pass cannot do without, so that every expansion is tried on every host.
+class WeakestHost final : public codegen::Repertoire {
+public:
+    explicit WeakestHost(bool has_vector_registers) : has_vector_registers_(has_vector_registers) {}
+
+    bool has_code_for(const ir::Function& function, const ir::Inst& inst) const override {
+        if (inst.type != Type::V128) return false;
+        if (inst.op == Op::vsigns) return size_of(lane_of(inst)) != 2;
+        const bool is_logical_shift = inst.op == Op::vshl || inst.op == Op::vshr;
+        return is_logical_shift && lane_of(inst) != Lane::I8 && function[inst.args[1]].op == Op::constant;
+    }
+    bool has_vector_registers() const override { return has_vector_registers_; }
+
+private:
+    bool has_vector_registers_;
+};
+
 class VectorOperations : public testing::TestWithParam<std::tuple<bool, Rules>> {
 protected:
+    std::optional<WeakestHost> weakest_;
+
     void check(const ir::VectorForm& form) {
         const Rules choice = std::get<Rules>(GetParam());
         layout_.floats = choice == Rules::Sse   ? sse_float_rules
@@ -83,6 +102,7 @@ private:
         switch (op) {
             case Op::fmin:
             case Op::fmax: return layout_.floats.extremum == FloatRules::Extremum::SecondUnlessBeaten ? 0 : below(2);
+            case Op::vlow_fma:
             case Op::fma: return below(4);
             case Op::vfma_alternating: return below(2) * ir::fma_negate::addend;
             case Op::vextend_signed:
@@ -94,18 +114,13 @@ private:
             case Op::vslide: return 1 + below(15);
             case Op::vinsert:
             case Op::vextract: return below(count_of(lane));
+            case Op::vlow_compare:
             case Op::vfcompare: return below(16);
             case Op::vsum_sliding_differences: return below(type == Type::V256 ? 64 : 8);
             case Op::vmul_carryless: return below(32) & 0x11;
             case Op::vaes: return below(5);
             case Op::vsha: return below(static_cast<u8>(ir::ShaStep::Sha256Rounds) + 1);
             case Op::vmatch_strings: return below(128);
-            case Op::vscalar: {
-                constexpr std::array parts{Op::fadd, Op::fsub, Op::fmul,   Op::fdiv,     Op::fsqrt,    Op::fma,
-                                           Op::fmin, Op::fmax, Op::fround, Op::fconvert, Op::vfcompare};
-                const Op part = parts[below(parts.size())];
-                return ir::scalar_detail(part, make_immediate(part, lane, type));
-            }
             default: return 0;
         }
     }
@@ -117,7 +132,6 @@ private:
         if (below(4) == 0 && !is_estimate(op)) options.rounding = static_cast<Rounding>(below(5));
         ir::Inst inst{op, type, std::bit_cast<u16>(options), 0, {}, make_immediate(op, lane, type)};
         size_t count = std::strlen(info(op).operands);
-        if (op == Op::vscalar) count = 1 + std::strlen(info(scalar_part(inst).op).operands);
         if (op == Op::vmatch_strings && !(inst.immediate & ir::string_match::has_lengths)) count = 2;
         if (op == Op::vshuffle_whole && !(inst.immediate & 0x4444)) count = 1;
         for (size_t i = 0; i < count; ++i) {
@@ -126,8 +140,8 @@ private:
             places_[i] = below(8) == 0 ? literal : below(slots_per_kind) + (is_integer ? slots_per_kind : 0);
             literals_[i] = is_integer ? make_integer(inst) : below(2) ? 0 : make_vector(inst);
         }
-        if (op == Op::vscalar && below(4) != 0) {
-            const unsigned same = count == 4 ? 1 + below(3) : 1;
+        if (op == Op::vlow_fma && below(4) != 0) {
+            const unsigned same = 1 + below(3);
             if (places_[same] != literal) places_[0] = places_[same];
         }
         destination_ = below(slots_per_kind) + (inst.gives_float() ? 0 : slots_per_kind);
@@ -140,7 +154,7 @@ private:
     }
 
     u128 make_vector(const ir::Inst& inst) {
-        const Op op = inst.op == Op::vscalar ? scalar_part(inst).op : inst.op;
+        const Op op = has(inst.op, ir::LowLane) ? scalar_of(inst.op) : inst.op;
         Lane lane = lane_of(inst);
         if (op == Op::fconvert) lane = lane == Lane::F32 ? Lane::F64 : Lane::F32;
         if (op == Op::vhalf_to_float) lane = Lane::I16;
@@ -159,6 +173,7 @@ private:
         }
         const unsigned few = below(3) == 0 ? 4 : 0;
         return ir::vector_of(lane, [&](unsigned) -> u64 {
+            if (lane == Lane::F16) return random_.next(soft_float::binary16);
             if (is_float(lane)) return random_.next(lane == Lane::F32 ? soft_float::binary32 : soft_float::binary64);
             return few ? below(few) : below(4) == 0 ? (u64{1} << (bits_in(lane) - 1)) - below(2) : random_.integer();
         });
@@ -186,10 +201,15 @@ private:
                           : is_integer          ? builder.constant(static_cast<i64>(literals_[i]))
                                        : builder.float_constant(reads_wide ? Type::V256 : Type::V128, literals_[i]);
         }
-        const ir::Value result = builder.emit(inst.op, inst.type, operands, inst.options, inst.immediate);
+        ir::Value result = builder.emit(inst.op, inst.type, operands, inst.options, inst.immediate);
+        if (inst.type == Type::F16) {
+            const ir::Value bits = builder.emit(Op::bits_of, Type::F16, {result});
+            result = builder.vector(Op::vkeep_low, Lane::I16, {builder.emit(Op::from_bits, Type::F16, {bits})});
+        }
         gives_wide(inst) ? builder.set_whole(destination_, result) : builder.set(destination_, result);
         for (size_t n = 0; n < fillers.size(); ++n) builder.store_state(Type::V128, 16, filler_offset(n), fillers[n]);
         builder.end_block(Op::stop, {}, static_cast<i64>(ir::StopReason::Breakpoint));
+        if (weakest_) lower(function_, *weakest_);
         lower(function_, backend_->repertoire());
         analyze_liveness(function_, liveness_);
         const codegen::Code& code = backend_->compile(function_, liveness_, {});
@@ -277,8 +297,17 @@ TEST_P(VectorOperations, AgreeWithTheirMeaning) {
     for (const ir::VectorForm& form : ir::all_vector_forms()) {
         if (std::get<Rules>(GetParam()) != Rules::Sse && !has(form.op, ir::RaisesFlags)) continue;
         const bool has_many_cases = is_among(
-            form.op, {Op::vshuffle, Op::vscalar, Op::vfcompare, Op::vmatch_strings, Op::vfloat_to_half, Op::vsha});
+            form.op, {Op::vshuffle, Op::vlow_compare, Op::vfcompare, Op::vmatch_strings, Op::vfloat_to_half, Op::vsha});
         for (int n = 0; n < (has_many_cases ? 400 : 30) && !HasFailure(); ++n) check(form);
+    }
+}
+
+TEST_P(VectorOperations, AgreeWhenAllAreExpanded) {
+    weakest_.emplace(std::get<bool>(GetParam()));
+    for (const ir::VectorForm& form : ir::all_vector_forms()) {
+        if (!has(form.op, ir::Optional) || form.type != Type::V128) continue;
+        if (std::get<Rules>(GetParam()) != Rules::Sse && !has(form.op, ir::RaisesFlags)) continue;
+        for (int n = 0; n < (form.op == Op::vmatch_strings ? 400 : 20) && !HasFailure(); ++n) check(form);
     }
 }
 

@@ -27,7 +27,9 @@ ir::Value VectorLifter::in_shape(Op op, Lane lane, Shape shape, Value upper, std
                                  FloatOptions options, i64 detail) {
     const auto [a, b, c] = operands;
     if (shape == Shape::Packed) return floating(op, lane, shape, {a, b, c}, options, detail);
-    return floating(Op::vscalar, lane, Shape::Packed, {upper, a, b, c}, options, ir::scalar_detail(op, detail));
+    const Op form = low_lane_form_of(op);
+    if (computes_on_first(form)) return floating(form, lane, Shape::Packed, {a, b}, options, detail);
+    return floating(form, lane, Shape::Packed, {upper, a, b, c}, options, detail);
 }
 
 void VectorLifter::arithmetic(Op op, Lane lane, Shape shape, FloatOptions options, i64 detail) {
