@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <charconv>
-#include <climits>
 
 #include "support/output.h"
 #include "support/system/descriptor_limit.h"
@@ -17,8 +15,6 @@ namespace {
 
 // Above what select() and most programs use, yet low enough to keep the table, which a fork copies, small.
 constexpr int first_spare_number = 1024;
-// Shells and test runners save their standard error well below this.
-constexpr int searched_descriptors = 256;
 
 // The time of birth tells a file from a later one that has been given its inode number.
 struct Identity {
@@ -32,39 +28,18 @@ struct Identity {
 constinit bool has_started = false;
 constinit Identity original;
 constinit std::atomic<bool> has_dropped_spare = false;
-constinit std::atomic<bool> has_noted_path = false;
-constinit std::array<char, PATH_MAX> original_path{};
 
-Identity identity_of(int descriptor, const char* path = "") {
+Identity identity_of(int descriptor) {
     struct statx status{};
-    system_call(SYS_statx, descriptor, path, AT_EMPTY_PATH, STATX_INO | STATX_BTIME, &status);
+    system_call(SYS_statx, descriptor, "", AT_EMPTY_PATH, STATX_INO | STATX_BTIME, &status);
     const u64 birth = static_cast<u64>(status.stx_btime.tv_sec) << 32 | status.stx_btime.tv_nsec;
     return {u64{status.stx_dev_major} << 32 | status.stx_dev_minor, status.stx_ino, birth};
 }
 
-bool is_original(int descriptor, const char* path = "") {
-    return original != Identity{} && identity_of(descriptor, path) == original;
-}
+bool is_original(int descriptor) { return original != Identity{} && identity_of(descriptor) == original; }
 
 bool write_to_descriptor(int descriptor, std::string_view text) {
     return descriptor >= 0 && is_original(descriptor) && write_all(descriptor, text);
-}
-
-bool write_to_path(const char* path, std::string_view text) {
-    if (!is_original(AT_FDCWD, path)) return false;
-    // A FIFO may have lost its reader.
-    const File file(system_call(SYS_openat, AT_FDCWD, path, O_WRONLY | O_APPEND | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
-    return write_to_descriptor(file.descriptor(), text);
-}
-
-int parent_of(int process) {
-    const std::string status = File::open(fmt::format("/proc/{}/status", process)).read_all();
-    constexpr std::string_view label = "\nPPid:\t";
-    int parent = 0;
-    if (const size_t start = status.find(label); start != std::string::npos) {
-        std::from_chars(&status[start + label.size()], status.data() + status.size(), parent);
-    }
-    return parent;
 }
 
 // Numbers from the soft limit on are the best, as the guest can never be given them.
@@ -92,14 +67,7 @@ void report(std::string_view text) {
         write_all(standard_error, text);
         return;
     }
-    if (write_to_descriptor(spare_descriptor, text) || write_to_descriptor(standard_error, text)) return;
-    for (int descriptor = 0; descriptor < searched_descriptors; ++descriptor) {
-        if (write_to_descriptor(descriptor, text)) return;
-    }
-    if (original_path[0] != '\0' && write_to_path(original_path.data(), text)) return;
-    for (int process = static_cast<int>(system_call(SYS_getppid)); process > 0; process = parent_of(process)) {
-        if (write_to_path(fmt::format("/proc/{}/fd/{}", process, standard_error).c_str(), text)) return;
-    }
+    if (!write_to_descriptor(spare_descriptor, text)) write_to_descriptor(standard_error, text);
 }
 
 void start_reports() {
@@ -107,16 +75,10 @@ void start_reports() {
     has_started = true;
 }
 
-void note_path_of_reports() {
-    if (has_noted_path || !is_original(standard_error) || has_noted_path.exchange(true)) return;
-    const std::string path = path_of_descriptor(standard_error);
-    if (path.starts_with('/')) path.copy(original_path.data(), original_path.size() - 1);
-}
-
 std::string describe_reports() {
     const int spare = spare_descriptor;
-    return fmt::format("{},{},{},{},{}", original.device, original.inode, original.birth,
-                       is_spare_descriptor(spare) ? spare : -1, original_path.data());
+    return fmt::format("{},{},{},{},", original.device, original.inode, original.birth,
+                       is_spare_descriptor(spare) ? spare : -1);
 }
 
 bool resume_reports(std::string_view description) {
@@ -124,7 +86,7 @@ bool resume_reports(std::string_view description) {
     has_started = take_number(description, original.device) && take_number(description, original.inode) &&
                   take_number(description, original.birth) && take_number(description, spare);
     if (!has_started) return false;
-    has_noted_path = description.copy(original_path.data(), original_path.size() - 1) > 0;
+    if (spare < 0) start_reports();
     if (spare >= 0 && system_call(SYS_fcntl, spare, F_SETFD, FD_CLOEXEC) == 0) spare_descriptor = spare;
     return true;
 }

@@ -1,8 +1,9 @@
 // Reports go to the standard error that the first translator started with, whatever the guest does to its own.
 //
 // That file is known by its identity, so a report never lands in another. If the user has asked for reports, a spare
-// descriptor keeps the file open, and linux/files/spare_descriptor.h hides it from the guest. Otherwise nothing is
-// kept, since the reader of a pipe would wait for a daemon, and the rare report looks for a way back to the file.
+// descriptor keeps the file open, and linux/calls/spare_descriptor_calls.h hides it from the guest. Otherwise nothing
+// is kept, since the reader of a pipe would wait for a daemon. Each program then has the standard error that it was
+// executed with, and one that closes or replaces it gets no crash message.
 #pragma once
 
 #include <atomic>
@@ -15,8 +16,6 @@ namespace transom {
 void report(std::string_view text);
 
 void start_reports();
-// Call before descriptor 2 is closed or replaced.
-void note_path_of_reports();
 
 // What the next translator needs for resume_reports(), which returns false if the text is anything else.
 std::string describe_reports();

@@ -107,7 +107,6 @@ Plan plan_translation(Task& task, const std::string& name, Executable& executabl
 }
 
 i64 complete_arguments(Task& task, const Target& target, const Plan& plan) {
-    if (system_call(SYS_fcntl, standard_error, F_GETFD) == FD_CLOEXEC) note_path_of_reports();
     task.exec_words.insert(task.exec_words.begin() + 1, "--resume-reports=" + describe_reports());
     task.exec_pointers.clear();
     for (const std::string& word : task.exec_words) task.exec_pointers.push_back(reinterpret_cast<u64>(word.c_str()));

@@ -26,7 +26,6 @@ constexpr int most_new_descriptors = 256;
 bool may_move(const Call& call) { return !call.task.group.borrows_memory; }
 
 void prepare_to_lose_standard_error(const Call& call) {
-    note_path_of_reports();
     if (may_move(call) && call.id != CallId::close_range) restore_spare_descriptor();
 }
 
