@@ -1,0 +1,18 @@
+// Every optional feature: FEATURE(name, name in /proc/cpuinfo, bit of AT_HWCAP and then AT_HWCAP2, ID register, the
+// lowest bit of its field there, its value, the first model that has it). In the order of the bits.
+FEATURE(Aes, "aes", 3, Isar0, 4, 1, CortexA57)
+FEATURE(Pmull, "pmull", 4, Isar0, 4, 2, CortexA57)
+FEATURE(Sha1, "sha1", 5, Isar0, 8, 1, CortexA57)
+FEATURE(Sha2, "sha2", 6, Isar0, 12, 1, CortexA57)
+FEATURE(Crc32, "crc32", 7, Isar0, 16, 1, CortexA57)
+FEATURE(Atomics, "atomics", 8, Isar0, 20, 2, NeoverseN1)
+FEATURE(Half, "fphp", 9, Pfr0, 16, 1, NeoverseN1)
+FEATURE(VectorHalf, "asimdhp", 10, Pfr0, 20, 1, NeoverseN1)
+FEATURE(RoundingDoubling, "asimdrdm", 12, Isar0, 28, 1, NeoverseN1)
+FEATURE(JavaScript, "jscvt", 13, Isar1, 12, 1, Max)
+FEATURE(Complex, "fcma", 14, Isar1, 16, 1, Max)
+FEATURE(Rcpc, "lrcpc", 15, Isar1, 20, 1, NeoverseN1)
+FEATURE(Persistence, "dcpop", 16, Isar1, 0, 1, NeoverseN1)
+FEATURE(DotProduct, "asimddp", 20, Isar0, 44, 1, NeoverseN1)
+FEATURE(FlagManipulation, "flagm", 27, Isar0, 52, 1, Max)
+FEATURE(FlagConversion, "flagm2", 71, Isar0, 52, 2, Max)
