@@ -44,8 +44,9 @@ add_custom_target(host_code COMMAND ${host_code_test} --update VERBATIM)
 add_test(NAME weak_order COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/host/weak_order_test.py $<TARGET_FILE:transom>
                                  $<TARGET_FILE:shadowed_transom>)
 
-set(TRANSOM_GUESTS riscv64 x86_64)
+set(TRANSOM_GUESTS aarch64 riscv64 x86_64)
 add_subdirectory(programs)
+add_subdirectory(guest/aarch64)
 add_subdirectory(guest/x86/differential)
 add_subdirectory(instrument)
 add_subdirectory(jit)

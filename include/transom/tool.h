@@ -1,4 +1,4 @@
-// Write a tool once, and run it on RISC-V and x86-64 programs on any host.
+// Write a tool once, and run it on AArch64, RISC-V and x86-64 programs on any host.
 //
 // A tool's code runs on the guest's threads, on stacks of 512 KiB that the guest cannot see. Those threads have no
 // thread-local state of their own, so a tool must not use thread_local, exceptions, malloc, stdio or iostreams.
@@ -57,7 +57,7 @@ Register stack_pointer();
 // The calling convention's, for the first six integer arguments and the result.
 Register argument_register(unsigned index);
 Register result_register();
-// "riscv64" or "x86_64".
+// "aarch64", "riscv64" or "x86_64".
 std::string_view guest_architecture();
 
 class Thread {

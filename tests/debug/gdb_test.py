@@ -13,11 +13,12 @@ import unittest
 from pathlib import Path
 
 TRANSOM, GUEST = Path(sys.argv[1]).resolve(), sys.argv[2]
-ROOT = ["-L", "/usr/riscv64-linux-gnu"] if GUEST == "riscv64" else []
+ROOT = ["-L", f"/usr/{GUEST}-linux-gnu"] if GUEST != "x86_64" else []
 FOLDER = tempfile.TemporaryDirectory()
 PROGRAM = Path(FOLDER.name, "debugged")
 GDB = ["gdb-multiarch", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set debug-file-directory"]
-ARGUMENT, FLOAT = {"riscv64": ("$a0", "$fa0"), "x86_64": ("$rdi", "$xmm0.v2_double[0]")}[GUEST]
+ARGUMENT, FLOAT, OTHERS = {"aarch64": ("$x0", "$v0.d.f[0]", "fpcr"), "riscv64": ("$a0", "$fa0", "fcsr"),
+                           "x86_64": ("$rdi", "$xmm0.v2_double[0]", "st7.*mxcsr.*ymm15")}[GUEST]
 
 
 def setUpModule():
@@ -66,7 +67,7 @@ class Stub(GdbTest):
                           "set $before = $pc", "stepi", "print $pc > $before", "next", "next", "backtrace",
                           "set var result = result + 2", "finish", "continue")
         self.assertShows(text, r"Breakpoint 1, arrive \(number=0\)", r"\$1 = 6\n", r"\$2 = [^\n]*0.5",
-                         "fcsr" if GUEST == "riscv64" else "st7.*mxcsr.*ymm15", r"\$3 = 1\n",
+                         OTHERS, r"\$3 = 1\n",
                          r"#0  square \(number=10, scale=2.5\)", "#1 .* main", r"Value returned is \$4 = 255",
                          "exited normally")
         self.assertEqual(self.guest.communicate(), ("255\n", ""))

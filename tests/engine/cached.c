@@ -16,6 +16,8 @@ __attribute__((noipa)) int answer(void) { return ANSWER; }
 // Its translation is larger than the smallest code cache.
 #if defined(LONG) && defined(__riscv)
 __asm__(".pushsection .text\nlong_function:\n.rept 12000\nj 1f\n1:\n.endr\nret\n.popsection");
+#elif defined(LONG) && defined(__aarch64__)
+__asm__(".pushsection .text\nlong_function:\n.rept 12000\nb 1f\n1:\n.endr\nret\n.popsection");
 #elif defined(LONG)
 __asm__(".pushsection .text\nlong_function:\n.rept 12000\njmp 1f\n1:\n.endr\nret\n.popsection");
 #endif

@@ -117,9 +117,11 @@ class Reuse(Case):
 
     def test_a_large_image_is_saved_too(self):
         jumps = 12_000  # Enough regions for a child to write them.
-        body = "lla a0, 1f; add a0, a0, s0; jr a0; 1:" if GUEST == "riscv64" else \
-            "lea 1f(%rip), %rax; add %rbx, %rax; jmp *%rax; 1:"
-        leave = "li a0, 0; li a7, 94; ecall" if GUEST == "riscv64" else "xor %edi, %edi; mov $231, %eax; syscall"
+        body, leave = {
+            "aarch64": ("adr x0, 1f; add x0, x0, x19; br x0; 1:", "mov x0, 0; mov x8, 94; svc 0"),
+            "riscv64": ("lla a0, 1f; add a0, a0, s0; jr a0; 1:", "li a0, 0; li a7, 94; ecall"),
+            "x86_64": ("lea 1f(%rip), %rax; add %rbx, %rax; jmp *%rax; 1:", "xor %edi, %edi; mov $231, %eax; syscall"),
+        }[GUEST]
         subprocess.run([f"{GUEST}-linux-gnu-gcc", "-static", "-nostdlib", "-xassembler", "-o", "large", "-"], text=True,
                        input=f".globl _start\n_start:\n.rept {jumps}\n{body}\n.endr\n{leave}\n", cwd=self.folder,
                        check=True)

@@ -41,6 +41,10 @@ long unreserved(volatile long *place);
 FUNCTION("trap", ".word 0x0000007b");
 FUNCTION("spin", "addi a0, a0, -1; bnez a0, spin");
 FUNCTION("unreserved", "sc.d a0, zero, (a0)");
+#elif defined(__aarch64__)
+FUNCTION("trap", "udf #0");
+FUNCTION("spin", "sub x0, x0, 1; cbnz x0, spin");
+FUNCTION("unreserved", "stxr w1, xzr, [x0]; mov x0, x1");
 #else
 FUNCTION("trap", "ud2");
 FUNCTION("spin", "dec %rdi; jnz spin");
@@ -72,7 +76,7 @@ int main(int count, char **words) {
         replace_code(code, two);
         __builtin___clear_cache(code, code + 8);
         printf("%d\n", ((int (*)(void))code)());
-#ifdef __riscv
+#ifndef __x86_64__
     } else if (!strcmp(what, "unreserved")) {
         const long failed = unreserved(&cell);
         printf("%ld %#lx\n", failed, cell);

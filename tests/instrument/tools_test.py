@@ -19,6 +19,13 @@ FOLDER = tempfile.TemporaryDirectory()
 
 # Each has the number of instructions that complete.
 COUNTED = {
+    "aarch64": [
+        (1 + 2 * 1000 + 3, "mov x9, 1000; 1: sub x9, x9, 1; cbnz x9, 1b; mov x0, 0; mov x8, 93; svc 0"),
+        (3, "nop; nop; mov x9, 8; ldr x9, [x9]; nop; nop; svc 0"),
+        (1000 + 3, ".rept 1000; add x9, x9, 1; .endr; mov x0, 0; mov x8, 93; svc 0"),
+        # A store with no monitor, and a change of FPCR, each have a way out of their own.
+        (8, "nop; stxr w9, x10, [sp]; mov x9, 1 << 25; msr fpcr, x9; nop; mov x0, 0; mov x8, 93; svc 0"),
+    ],
     "riscv64": [
         (1 + 2 * 1000 + 3, "li t0, 1000; 1: addi t0, t0, -1; bnez t0, 1b; li a0, 0; li a7, 93; ecall"),
         (3, "nop; nop; nop; ld t0, 8(zero); nop; nop; ecall"),
@@ -38,6 +45,9 @@ COUNTED = {
 
 # The accesses are given from `data`.
 TRACED = {
+    "aarch64": (".arch armv8.1-a; adr x9, data; ldr w10, [x9, 4]; strb w10, [x9, 9]; ldadd x10, x10, [x9];"
+                "str d0, [x9, 16]; mov x0, 0; mov x8, 93; svc 0",
+                [("read", 4, 4), ("write", 1, 9), ("update", 8, 0), ("write", 8, 16)]),
     "riscv64": ("lla t0, data; lw t1, 4(t0); sb t1, 9(t0); amoadd.d t1, t1, (t0); fsd f0, 16(t0);"
                 "li a0, 0; li a7, 93; ecall", [("read", 4, 4), ("write", 1, 9), ("update", 8, 0), ("write", 8, 16)]),
     "x86_64": ("lea data(%rip), %rdi; mov $3, %ecx; incl (%rdi,%rcx,4); lock cmpxchg16b (%rdi); mov $2, %ecx;"
@@ -63,6 +73,8 @@ void _start(void) {
     sort(cells, cells + 300);
 #ifdef __riscv
     asm volatile("li a0, 0; li a7, 93; ecall" ::: "memory");
+#elif defined(__aarch64__)
+    asm volatile("mov x0, 0; mov x8, 93; svc 0" ::: "memory");
 #else
     asm volatile("xor %%edi, %%edi; mov $60, %%eax; syscall" ::: "memory");
 #endif
@@ -212,6 +224,8 @@ class MemoryTrace(ToolTest):
 
     def test_more_than_a_buffer(self):
         self.watch("memtrace", assemble({
+            "aarch64": "mov x9, 50000; add x9, x9, x9; 1: str x9, [sp]; sub x9, x9, 1; cbnz x9, 1b; mov x0, 0;"
+                       "mov x8, 93; svc 0",
             "riscv64": "li t0, 100000; 1: sd t0, 0(sp); addi t0, t0, -1; bnez t0, 1b; li a0, 0; li a7, 93; ecall",
             "x86_64": "mov $100000, %edi; 1: mov %rdi, (%rsp); dec %edi; jnz 1b; mov $60, %eax; syscall"}[GUEST]))
         self.assertEqual(len(self.printed(self.output)), 100000)
@@ -238,7 +252,7 @@ class Interface(ToolTest):
             self.assertIn("code written 1\n", done.stderr)
             self.assertEqual(done.stdout, "1 2\n")
 
-    @unittest.skipIf(GUEST != "riscv64", "only RISC-V has reservations")
+    @unittest.skipIf(GUEST == "x86_64", "x86 has no reservations")
     def test_a_call_after_a_store_that_has_no_reservation(self):
         for mode in MODES:
             done = self.start("--tool", "events", *mode, SUBJECT, "unreserved", translator=PROBE)

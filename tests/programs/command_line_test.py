@@ -71,7 +71,7 @@ class BadInput(Case):
         self.assert_fails(126, "fifo", "fifo")
         self.assert_fails(126, "ELF", self.put("text", b"some text\n" * 20))
         self.assert_fails(126, "truncated", self.put("short", program[:5000]))
-        self.assert_fails(126, "AArch64", self.put("arm", program[:18] + b"\xb7\0" + program[20:]))
+        self.assert_fails(126, "LoongArch", self.put("other", program[:18] + b"\x02\x01" + program[20:]))
         self.assert_fails(126, "32-bit", self.put("narrow", program[:4] + b"\1" + program[5:]))
         self.assert_fails(126, "/no/shell", self.put("script", b"#!/no/shell\n"))
 
@@ -137,7 +137,7 @@ class Options(Case):
 
     def test_a_narrow_personality_changes_the_machine(self):
         narrow = self.lines_of(shutil.which("setarch"), "linux32", TRANSOM, ACT, "machine")
-        self.assertEqual(narrow, [{"riscv64": "riscv32", "x86_64": "i686"}[GUEST]])
+        self.assertEqual(narrow, [{"aarch64": "armv8l", "riscv64": "riscv32", "x86_64": "i686"}[GUEST]])
 
     def test_library_root(self):
         self.put("root/etc/real", b"inside\n")
@@ -172,7 +172,8 @@ class Options(Case):
             self.assertEqual(self.lines_of(f"./{name}", "-cpu", "max", ACT, "machine"), [GUEST])
 
     def test_cpu_properties(self):
-        model, present, absent = {"riscv64": ("rv64", "zicsr", "zk"), "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
+        model, present, absent = {"aarch64": ("cortex-a72", "crc32", "sve"), "riscv64": ("rv64", "zicsr", "zk"),
+                                  "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
         self.assertRegex("\n".join(self.lines("-cpu", "help")), f"{GUEST}: .*{model}")
         agreeing = f"{model},{present}=true,+{present},{absent}=off,-{absent}"
         self.assertEqual(self.lines("-cpu", agreeing, ACT, "machine"), [GUEST])
@@ -247,15 +248,13 @@ class Reports(Case):
         trace = self.run_command(TRANSOM, "-strace", ACT, "close", "2", "child", *self.AGAIN, "exit", "7").stderr
         self.assertRegex(trace, r"(?s)close\(2\) = 0.*execve.*exit_group\(7\).*exit_group\(0\)")
 
-    def test_a_crash_message_follows_no_redirection(self):
+    def test_a_crash_message_goes_to_the_standard_error_that_the_program_started_with(self):
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        for actions in [[], self.AGAIN]:
-            with open(self.folder / "log", "w") as log:
-                subprocess.run([TRANSOM, ACT, "redirect", "own", *actions, "store"], stderr=log, cwd=self.folder, env={})
-            self.assertIn("SIGSEGV", (self.folder / "log").read_text())
-        self.assertIn("SIGSEGV", self.run_command(TRANSOM, ACT, "child", "redirect", "own", "store").stderr)
-        self.run_command(TRANSOM, ACT, "redirect", "own", "store")
+        self.assertEqual(self.run_command(TRANSOM, ACT, "redirect", "own", "store").stderr, "")
         self.assertEqual((self.folder / "own").read_text(), "")
+        self.assertIn("SIGSEGV", self.run_command(TRANSOM, "--stats", ACT, "redirect", "own", "store").stderr)
+        self.assertEqual(self.run_command(TRANSOM, ACT, "redirect", "own", *self.AGAIN, "store").stderr, "")
+        self.assertIn("SIGSEGV", (self.folder / "own").read_text())
 
     def test_the_guest_notices_nothing(self):
         for limit in ["-n 2000", "-n 1000", "-Sn 1000"]:

@@ -18,6 +18,8 @@ enum {
 static inline uint64_t function_returning(uint64_t value) {
 #ifdef __riscv
     return 0x0000806700000513 | value << 20;  // li a0, value; ret
+#elif defined(__aarch64__)
+    return 0xd65f03c052800000 | value << 5;  // mov w0, value; ret
 #else
     return 0xc300000000b8 | value << 8;  // mov eax, value; ret
 #endif

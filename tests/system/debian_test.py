@@ -111,7 +111,7 @@ class CPython(Case):
     MODULES = "os posix signal threading subprocess mmap ctypes fcntl select struct math float".split()
 
     # These ask which processor they are on, and skip themselves on that guest.
-    NOT_FOR_GUEST = {"riscv64": set(), "x86_64": set()}
+    NOT_FOR_GUEST = {"aarch64": set(), "riscv64": set(), "x86_64": set()}
 
     def outcome(self, entrance, root, module):
         """The names of the tests that passed, and the reports of those that failed."""

@@ -49,9 +49,9 @@ class Installed(unittest.TestCase):
 
     def test_rules_are_for_foreign_programs_and_name_the_installed_path(self):
         for prefix, path in zip(self.prefixes, [self.prefix / "bin/transom", "/usr/bin/transom"]):
-            (rule,) = (prefix / "lib/binfmt.d").iterdir()
-            self.assertEqual(rule.name, "transom-riscv64.conf")
-            self.assertEqual(rule.read_text().split(":")[6], str(path))
+            rules = sorted((prefix / "lib/binfmt.d").iterdir())
+            self.assertEqual([rule.name for rule in rules], ["transom-aarch64.conf", "transom-riscv64.conf"])
+            self.assertEqual({rule.read_text().split(":")[6] for rule in rules}, {str(path)})
 
     def test_the_kernel_starts_a_guest_by_the_rule(self):
         private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]

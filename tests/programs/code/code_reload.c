@@ -20,6 +20,8 @@ static int make_library(int value) {
 int main(void) {
 #ifdef __riscv
     uint32_t jump_one_page[] = {0x0000106f};
+#elif defined(__aarch64__)
+    uint32_t jump_one_page[] = {0x14000400};
 #else
     uint8_t jump_one_page[] = {0xe9, 0xfb, 0x0f, 0, 0};
 #endif

@@ -176,6 +176,8 @@ int main(int count, char** given) {
     EXPECT_EQUAL(processors, sysconf(_SC_NPROCESSORS_ONLN));
 #ifdef __riscv
     CHECK(strstr(text, "\nisa\t\t: rv64imafdc") && !strstr(text, "vendor_id"), "cpuinfo:\n%s", text);
+#elif defined(__aarch64__)
+    CHECK(strstr(text, "\nFeatures\t: fp asimd") && !strstr(text, "vendor_id"), "cpuinfo:\n%s", text);
 #else
     CHECK(strstr(text, " sse2"), "cpuinfo:\n%s", text);
 #endif

@@ -57,6 +57,8 @@ static void check_epoll(void) {
 int main(void) {
 #ifdef __riscv
     const char* machine = "riscv64";
+#elif defined(__aarch64__)
+    const char* machine = "aarch64";
 #else
     const char* machine = "x86_64";
 #endif

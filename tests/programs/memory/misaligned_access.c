@@ -11,9 +11,11 @@
 #include "check.h"
 
 #ifdef __riscv
-#define PICK(riscv, x86) riscv
+#define PICK(riscv, arm, x86) riscv
+#elif defined(__aarch64__)
+#define PICK(riscv, arm, x86) arm
 #else
-#define PICK(riscv, x86) x86
+#define PICK(riscv, arm, x86) x86
 #endif
 #define ACCESSORS(size, get, put)                            \
     static int64_t load##size(void* p) {                     \
@@ -22,9 +24,12 @@
         return v;                                            \
     }                                                        \
     static void store##size(void* p, int64_t v) { __asm__ volatile(put ::"r"(v), "r"(p) : "memory"); }
-ACCESSORS(2, PICK("lh %0, 0(%1)", "movswq (%1), %0"), PICK("sh %0, 0(%1)", "mov %w0, (%1)"))
-ACCESSORS(4, PICK("lw %0, 0(%1)", "movslq (%1), %0"), PICK("sw %0, 0(%1)", "mov %k0, (%1)"))
-ACCESSORS(8, PICK("ld %0, 0(%1)", "mov (%1), %0"), PICK("sd %0, 0(%1)", "mov %0, (%1)"))
+ACCESSORS(2, PICK("lh %0, 0(%1)", "ldrsh %0, [%1]", "movswq (%1), %0"),
+          PICK("sh %0, 0(%1)", "strh %w0, [%1]", "mov %w0, (%1)"))
+ACCESSORS(4, PICK("lw %0, 0(%1)", "ldrsw %0, [%1]", "movslq (%1), %0"),
+          PICK("sw %0, 0(%1)", "str %w0, [%1]", "mov %k0, (%1)"))
+ACCESSORS(8, PICK("ld %0, 0(%1)", "ldr %0, [%1]", "mov (%1), %0"),
+          PICK("sd %0, 0(%1)", "str %0, [%1]", "mov %0, (%1)"))
 
 static const struct {
     int size;

@@ -17,6 +17,14 @@ __asm__(
     "probe_resume: add a0, a0, t1\n ret");
 #define REGS(uc) ((long*)(uc)->uc_mcontext.__gregs)
 enum { PC = 0, A = 5, B = 6, RESULT = 10 };
+#elif defined(__aarch64__)
+__asm__(
+    ".text\n.globl probe_load, probe_resume\n" /* The linker would give local labels one shared GOT entry. */
+    "probe: add x9, x2, 1\n str x9, [x1]\n add x10, x9, x9\n"
+    "probe_load: ldr x0, [x0]\n mov x9, 7\n mov x10, 7\n str x9, [x1, 8]\n"
+    "probe_resume: add x0, x0, x10\n ret");
+#define REGS(uc) ((long*)&(uc)->uc_mcontext + 1) /* x0 to x30, sp, pc */
+enum { PC = 32, A = 9, B = 10, RESULT = 0 };
 #else
 __asm__(
     ".text\nprobe: lea 1(%rdx), %r8\n mov %r8, (%rsi)\n lea (%r8,%r8), %r9\n"

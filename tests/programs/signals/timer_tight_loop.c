@@ -26,6 +26,8 @@ static void jump_to_self(void) { for (;;); }
 static void indirect_jump_to_self(void) {
 #ifdef __riscv
     __asm__ volatile("lla t1, 1f\n1: jr t1" ::: "t1");
+#elif defined(__aarch64__)
+    __asm__ volatile("adr x9, 1f\n1: br x9" ::: "x9");
 #else
     __asm__ volatile("lea 1f(%%rip), %%rax\n1: jmp *%%rax" ::: "rax");
 #endif

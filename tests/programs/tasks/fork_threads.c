@@ -16,6 +16,8 @@
 static void emit_return(void* at, unsigned value) {
 #ifdef __riscv
     uint32_t code[2] = {0x00000513 | value << 20, 0x00008067}; /* li a0; ret */
+#elif defined(__aarch64__)
+    uint32_t code[2] = {0x52800000 | value << 5, 0xd65f03c0}; /* mov w0; ret */
 #else
     uint8_t code[8] = {0xb8, value & 255, value >> 8, 0, 0, 0xc3}; /* mov eax; ret */
 #endif

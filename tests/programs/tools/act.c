@@ -17,6 +17,8 @@ __attribute__((noipa)) void store_to(volatile int* address) { *address = 1; }
 __attribute__((noipa)) void run_illegal_instruction(void) {
 #ifdef __riscv
     __asm__ volatile("unimp");
+#elif defined(__aarch64__)
+    __asm__ volatile("udf #0");
 #else
     __asm__ volatile("ud2");
 #endif

@@ -19,6 +19,8 @@ static void run_new_code(long round) {
     uint64_t value = round % 2048;
 #ifdef __riscv
     uint64_t code = 0x0000806700000513 | value << 20; /* li a0; ret */
+#elif defined(__aarch64__)
+    uint64_t code = 0xd65f03c052800000 | value << 5; /* mov w0; ret */
 #else
     uint64_t code = 0xc300000000b8 | value << 8; /* mov eax; ret */
 #endif

@@ -19,6 +19,8 @@ enum { SIZE = 3 << 19, FUNCTIONS = 8000, SPACING = 16, POKED = 99 };
 static void write_function(void* place, int result) {
 #ifdef __riscv
     const uint32_t code[] = {0x00000513 | result << 20, 0x00008067};
+#elif defined(__aarch64__)
+    const uint32_t code[] = {0x52800000 | result << 5, 0xd65f03c0};
 #else
     const uint8_t code[] = {0xb8, result, 0, 0, 0, 0xc3};
 #endif

@@ -1,0 +1,17 @@
+# The AArch64 guest against llvm-mc and QEMU.
+foreach(program list_words make_cases)
+  add_executable(aarch64_${program} ${program}.cpp)
+  target_include_directories(aarch64_${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(aarch64_${program} PRIVATE -O1)
+  target_link_libraries(aarch64_${program} PRIVATE transom_core)
+endforeach()
+
+set(decoder_test python3 ${CMAKE_CURRENT_SOURCE_DIR}/decoder_test.py $<TARGET_FILE:aarch64_list_words>)
+add_test(NAME decoder/aarch64 COMMAND ${decoder_test})
+add_test(NAME decoder/aarch64/ten_million COMMAND ${decoder_test} 10000000)
+
+set(differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/differential_test.py $<TARGET_FILE:transom>
+                 $<TARGET_FILE:aarch64_make_cases>)
+add_test(NAME differential/aarch64 COMMAND ${differential})
+add_test(NAME differential/aarch64/more_seeds COMMAND ${differential} --seed 1 --seeds 20)
+set_tests_properties(decoder/aarch64/ten_million differential/aarch64/more_seeds PROPERTIES LABELS long TIMEOUT 3600)
