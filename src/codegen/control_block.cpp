@@ -1,4 +1,5 @@
 #include "codegen/control_block.h"
+#include <utility>
 
 namespace transom::codegen {
 

@@ -21,6 +21,11 @@ set(riscv64_differential python3 ${tests}/guest/riscv64/differential_test.py ${t
 add_quick_test(differential/riscv64 ${riscv64_differential} "--mode=--tier hot")
 add_long_test(differential/riscv64/all_modes ${riscv64_differential})
 
+set(aarch64_differential python3 ${tests}/guest/aarch64/differential_test.py ${transom_command}
+                         ${native}/bin/aarch64_make_cases)
+add_quick_test(differential/aarch64 ${aarch64_differential} --words 3 --sequences 200 "--mode=--cache off --tier hot")
+add_long_test(differential/aarch64/all_modes ${aarch64_differential})
+
 add_quick_test(memory_order python3 ${tests}/cross/memory_order_test.py ${transom_command})
 add_long_test(system/software python3 ${tests}/system/host_software_test.py ${transom_command})
 

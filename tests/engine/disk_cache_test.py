@@ -214,7 +214,8 @@ class Robustness(Case):
             time.sleep(pause)
             self.assertEqual([self.result_of(library) for _ in range(2)], [result] * 2)
         if can_clean_pages(library):
-            of_guest_files = {path.stem for path in self.cache.glob("*.receipt")} - {path.stem for path in self.images()}
+            receipts = {path.stem for path in self.cache.glob("*.receipt")}
+            of_guest_files = receipts - {path.stem for path in self.images()}
             self.assertEqual(len(of_guest_files), 1)
 
     def test_a_library_whose_time_is_put_back(self):
@@ -444,7 +445,7 @@ class Programs(Case):
         self.run_each(["segv_precise_state", "timer_tight_loop", "code_reload", "fork_threads", "exec_self"])
 
     def test_all(self):
-        sources = [path for path in (Path(__file__).parents[1] / "programs").rglob("*.c") if path.parent.name != "tools"]
+        sources = [path for path in Path(__file__).parents[1].glob("programs/**/*.c") if path.parent.name != "tools"]
         names = [path.name.split(".")[0] for path in sources if path.suffixes[:-1] in ([], [f".{GUEST}"])]
         self.run_each(names)
         self.run_each(names, "--tier", "hot")

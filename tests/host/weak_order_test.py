@@ -1,4 +1,4 @@
-"""What the weakly ordered hosts get for whole guest programs, read from their code, as no emulator on x86-64 can show it.
+"""What the weakly ordered hosts get for guest programs, read from their code, as no emulator on x86-64 can show it.
 
 Usage: weak_order_test.py TRANSOM SHADOWED, where SHADOWED is a build with shadow_backend.cpp.
 """

@@ -238,7 +238,8 @@ class Reports(Case):
 
     def test_they_reach_the_first_standard_error(self):
         for options, word in self.KINDS:
-            for actions in [["close", "2"], ["close", "2", "redirect", "own"], ["redirect", "own", "child", *self.AGAIN]]:
+            for actions in [["close", "2"], ["close", "2", "redirect", "own"],
+                            ["redirect", "own", "child", *self.AGAIN]]:
                 with self.subTest(options=options, actions=actions):
                     own = self.put("own", b"")
                     self.assertIn(word, self.run_command(TRANSOM, *options, ACT, *actions).stderr)

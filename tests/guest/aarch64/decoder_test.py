@@ -51,7 +51,8 @@ def main():
     random_words = int(sys.argv[2]) if len(sys.argv) > 2 else 100_000
     problems, count = [], 0
     for seed, start in enumerate(range(0, random_words, BATCH)):
-        listing = subprocess.check_output([sys.argv[1], str(seed), "30", str(min(BATCH, random_words - start))], text=True)
+        size = min(BATCH, random_words - start)
+        listing = subprocess.check_output([sys.argv[1], str(seed), "30", str(size)], text=True)
         ours = {int(line[:8], 16): line[9:] for line in listing.splitlines()}
         count += len(ours)
         problems += disagreements(ours)

@@ -14,7 +14,7 @@ from system_root import ROOTS  # noqa: E402
 QEMU = ROOTS / "qemu/usr/bin/qemu-aarch64"
 MODELS = {"neoverse-n1": "neoverse-n1", "max": "max,sve=off,sme=off,pauth=off"}
 # The last two runs share a cache: the first of them fills it.
-MODES = ["--cache off --interpret", "--cache off --tier cold", "--cache off --tier hot", "--cache cache", "--cache cache"]
+MODES = ["--cache off --interpret", "--cache off --tier cold", "--cache off --tier hot", *["--cache cache"] * 2]
 MOST_SHOWN = 12
 
 
@@ -43,7 +43,8 @@ def explain(source, number, theirs, ours):
 
 def count_differences(options, seed, model, folder):
     sequences = options.sequences // (1 if model == "neoverse-n1" else 4)
-    source = subprocess.check_output([options.generator, str(seed), str(options.words), str(sequences), model], text=True)
+    generator = [options.generator, str(seed), str(options.words), str(sequences), model]
+    source = subprocess.check_output(generator, text=True)
     Path(folder, "cases.s").write_text(source)
     # Far from the addresses that edge-case operands make.
     subprocess.run(["aarch64-linux-gnu-gcc", "-O2", "-static", "-Wl,-Ttext-segment=0x2a5a000000", HERE / "harness.c",
@@ -56,10 +57,11 @@ def count_differences(options, seed, model, folder):
         transom = [options.transom, "-cpu", model, *mode.split(), "harness"]
         found = output_of(transom, folder)
         wrong = [number for number, pair in enumerate(zip(expected, found)) if pair[0] != pair[1]]
-        print(f"seed {seed}, {model}, {mode}: {len(wrong) + len(expected) - len(found)} of {len(expected)} cases differ")
-        differences += len(wrong) + len(expected) - len(found)
+        count = len(wrong) + len(expected) - len(found)
+        print(f"seed {seed}, {model}, {mode}: {count} of {len(expected)} cases differ")
+        differences += count
         for number in wrong[::max(len(wrong) // MOST_SHOWN, 1)]:
-            explain(source, number, output_of([*oracle, str(number)], folder), output_of([*transom, str(number)], folder))
+            explain(source, number, *(output_of([*command, str(number)], folder) for command in (oracle, transom)))
     return differences
 
 

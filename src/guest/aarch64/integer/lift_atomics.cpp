@@ -35,14 +35,12 @@ void Lifter::set_doublewords(unsigned low, unsigned high, Value both) {
     set_general(high, lane_of(both, 1));
 }
 
-// Sixteen bytes need not be loaded at once: only a store that then succeeds makes the pair atomic.
+// An ordered load acquires, and a release ends with its own fence. Sixteen bytes need not be loaded at once: only a
+// store that then succeeds makes the pair atomic.
 Value Lifter::load_and_monitor(unsigned bytes) {
     const Type type = bytes == 16 ? Type::V128 : Type::I64;
     const Value base = aligned_address(bytes);
     const ir::Access access{.size = static_cast<u8>(bytes), .ordered = true};
-    const bool acquires = instruction_.option != 0;
-    // A release before it must be complete.
-    if (acquires) ir_.fence(ir::fence_order::store_load);
     const Value value = ir_.load(type, access, {base});
     set_field(offsetof(State, exclusive_address), base);
     ir_.store_state(type, size_of(type), offsetof(State, exclusive_value), value);
