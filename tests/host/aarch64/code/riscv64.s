@@ -27,7 +27,7 @@
 #> L1:  b exit to guest +0xc
 #> L2:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -38,23 +38,31 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L1:  cbnz w16, L2
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L3
 #>      ldrsw x0, [x2]
-#>      add x2, x2, #4
+#>      add w5, w5, w0
+#>      sub x9, x7, #1
+#>      cbz x9, L2
+#>      ldrsw x0, [x2, #4]
+#>      add x2, x2, #8
 #>      add w5, w5, w0
 #>      sbfm x5, x5, #0, #31
-#>      sub x7, x7, #1
+#>      sub x7, x7, #2
 #>      cbnz x7, L0
 #>      b exit to guest +0xa
-#> L2:  adr x16, L1
+#> L2:  add x10, x2, #4
+#>      sbfm x11, x5, #0, #31
+#>      mov x7, x9
+#>      mov x2, x10
+#>      mov x5, x11
+#>      b exit to guest +0xa
+#> L3:  adr x16, L1
 #>      b runtime
 
 #= indexing by an unsigned int
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      mov w9, w5
 #>      add x0, x2, x9, lsl #2
@@ -72,8 +80,7 @@
 
 #= 32-bit hashing with a rotation
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      ldrb w9, [x2]
 #>      add x2, x2, #1
@@ -91,8 +98,7 @@
 
 #= bit manipulation
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      ubfm w9, w7, #0, #7
 #>      add x0, x2, x9, lsl #3
@@ -111,23 +117,30 @@
 
 #= a short branch that goes both ways
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L1:  cbnz w16, L2
-#>      and w0, w7, #0x1
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L3
+#>      add x9, x5, #5
+#>      tst x7, #0x1
+#>      csel x5, x5, x9, eq
+#>      sub x9, x7, #1
+#>      cbz x9, L2
+#>      and w0, w9, #0x1
 #>      add x9, x5, #5
 #>      cmp x0, #0
 #>      csel x5, x5, x9, eq
-#>      sub x7, x7, #1
+#>      sub x7, x7, #2
 #>      cbnz x7, L0
 #>      b exit to guest +0xc
-#> L2:  adr x16, L1
+#> L2:  and w10, w7, #0x1
+#>      mov x7, x9
+#>      mov x0, x10
+#>      b exit to guest +0xc
+#> L3:  adr x16, L1
 #>      b runtime
 
 #= constants and a global variable
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L2
 #>      movz w0, #22136
 #>      movk w0, #4660, lsl #16
@@ -149,43 +162,65 @@
 
 #= division
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L1:  cbnz w16, L2
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L3
+#>      movz w0, #10
+#>      sub x9, x7, #1
+#>      cbz x9, L2
 #>      cmp w4, #0
-#>      sdiv w1, w7, w4
+#>      sdiv w1, w9, w4
 #>      csinv w1, w1, wzr, ne
 #>      sbfm x1, x1, #0, #31
-#>      movz w0, #10
-#>      udiv x16, x7, x0
-#>      msub x3, x16, x0, x7
-#>      sub x7, x7, #1
+#>      udiv x16, x9, x0
+#>      msub x3, x16, x0, x9
+#>      sub x7, x7, #2
 #>      cbnz x7, L0
 #>      b exit to guest +0xe
-#> L2:  adr x16, L1
+#> L2:  udiv x16, x7, x0
+#>      msub x10, x16, x0, x7
+#>      cmp w4, #0
+#>      sdiv w11, w7, w4
+#>      csinv w11, w11, wzr, ne
+#>      sbfm x12, x11, #0, #31
+#>      mov x7, x9
+#>      mov x3, x10
+#>      mov x1, x12
+#>      b exit to guest +0xe
+#> L3:  adr x16, L1
 #>      b runtime
 
 #= registers that are not pinned
 #> hot region at snippet + 0x0
-#>      str x18, [x29, #5640]
-#>      str x6, [x29, #5648]
-#>      ldr x18, [x29, #5832]
-#>      ldr x6, [x29, #5872]
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L1:  cbnz w16, L2
+#>      str x18, [x29, #2568]
+#>      str x6, [x29, #2576]
+#>      ldr x18, [x29, #2760]
+#>      ldr x6, [x29, #2800]
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L3
 #>      add x27, x27, x28
 #>      eor x28, x28, x18
 #>      sub x18, x18, x6
 #>      add x6, x6, x27
-#>      sub x7, x7, #1
+#>      sub x9, x7, #1
+#>      cbz x9, L2
+#>      add x27, x27, x28
+#>      eor x28, x28, x18
+#>      sub x18, x18, x6
+#>      add x6, x6, x27
+#>      sub x7, x7, #2
 #>      cbnz x7, L0
-#>      str x18, [x29, #5832]
-#>      ldr x18, [x29, #5640]
-#>      str x6, [x29, #5872]
-#>      ldr x6, [x29, #5648]
+#>      str x18, [x29, #2760]
+#>      ldr x18, [x29, #2568]
+#>      str x6, [x29, #2800]
+#>      ldr x6, [x29, #2576]
 #>      b exit to guest +0x10
-#> L2:  adr x16, L1
+#> L2:  mov x7, x9
+#>      str x18, [x29, #2760]
+#>      ldr x18, [x29, #2568]
+#>      str x6, [x29, #2800]
+#>      ldr x6, [x29, #2576]
+#>      b exit to guest +0x10
+#> L3:  adr x16, L1
 #>      b runtime
 
 #= a call of a leaf
@@ -197,30 +232,36 @@
 #>      ret
 #> L0:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
 #> hot region at snippet + 0x2
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L1:  cbnz w16, L2
-#>      ldr x18, L3
-#>      add x5, x5, #7
-#>      sub x7, x7, #1
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L3
+#>      sub x9, x7, #1
+#>      cbz x9, L2
+#>      ldr x18, L4
+#>      add x5, x5, #14
+#>      sub x7, x7, #2
 #>      cbnz x7, L0
 #>      b exit to guest +0xc
-#> L2:  adr x16, L1
+#> L2:  add x10, x5, #7
+#>      ldr x18, L4
+#>      mov x7, x9
+#>      mov x5, x10
+#>      b exit to guest +0xc
+#> L3:  adr x16, L1
 #>      b runtime
-#> L3:  literal guest
+#> L4:  literal guest
 
 #= a call through the PLT
 #> hot region at snippet + 0x22
 #>      ldr x9, L3
 #>      ldr x9, [x9]
-#>      str x9, [x29, #5856]
+#>      str x9, [x29, #2784]
 #>      ldr x25, L2
 #>      ldr x10, L2
 #>      cmp x9, x10
@@ -231,7 +272,7 @@
 #>      b.ne L1
 #>      ret
 #> L0:  mov x15, x9
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -239,7 +280,7 @@
 #>      br x16
 #> L1:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -248,10 +289,9 @@
 #> L2:  literal guest
 #> L3:  literal guest
 #> hot region at snippet + 0x12
-#>      str x6, [x29, #5648]
-#>      ldr x6, [x29, #5856]
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#>      str x6, [x29, #2576]
+#>      ldr x6, [x29, #2784]
+#> L0:  ldrb w16, [x29, #2538]
 #> L1:  cbnz w16, L3
 #>      ldr x18, L4
 #>      ldr x6, L6
@@ -263,13 +303,13 @@
 #>      add x5, x5, #7
 #>      sub x7, x7, #1
 #>      cbnz x7, L0
-#>      str x6, [x29, #5856]
-#>      ldr x6, [x29, #5648]
+#>      str x6, [x29, #2784]
+#>      ldr x6, [x29, #2576]
 #>      b exit to guest +0xc
-#> L2:  str x6, [x29, #5856]
+#> L2:  str x6, [x29, #2784]
 #>      mov x15, x6
-#>      ldr x6, [x29, #5648]
-#>      ldr x17, [x29, #5616]
+#>      ldr x6, [x29, #2576]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -283,8 +323,7 @@
 
 #= recursion
 #> hot region at snippet + 0x2
-#>      add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#>      ldrb w16, [x29, #2538]
 #> L0:  cbnz w16, L4
 #>      sub x6, x6, #32
 #>      str x18, [x6, #24]
@@ -313,7 +352,7 @@
 #>      ret
 #> L3:  sub sp, sp, #16
 #>      mov x15, x18
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -330,7 +369,7 @@
 #>      ldrsw x0, [x3, x9, lsl #2]
 #>      add x0, x0, x3
 #>      mov x15, x0
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -344,7 +383,7 @@
 #>      ldrsw x0, [x3, x9, lsl #2]
 #>      add x0, x0, x3
 #>      mov x15, x0
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -359,7 +398,7 @@
 #>      ldrsw x0, [x3, x9, lsl #2]
 #>      add x0, x0, x3
 #>      mov x15, x0
-#>      ldr x17, [x29, #5616]
+#>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
 #>      add x16, x17, w16, uxth #2
 #>      ldrsw x16, [x16, #4096]
@@ -369,169 +408,404 @@
 
 #= double-precision arithmetic
 #> hot region at snippet + 0x0
-#>      ldr d0, [x2]
-#>      fmov x16, d0
+#>      ldr d16, [x2]
+#>      fmov x16, d16
 #>      eor x17, x16, x16, lsl #1
-#>      tbz x17, #32+30, L12
+#>      tbz x17, #32+30, L33
 #> L0:  fmov x16, d3
 #>      eor x17, x16, x16, lsl #1
-#>      tbz x17, #32+30, L13
-#> L1:  fmul d0, d0, d3
-#> L2:  fadd d0, d0, d5
-#>      fcmp d0, d0
-#>      b.vs L15
-#>      orr v16.16b, v0.16b, v0.16b
-#> L3:  movz w16, #819
-#>      movk w16, #1031, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str d0, [x29, #5456]
-#>      str d5, [x29, #5472]
-#>      str d1, [x29, #5488]
-#>      (the helper's number)
-#>      bl runtime
-#>      ldr d1, [x29, #5456]
-#>      str d16, [x2]
-#>      add x2, x2, #8
-#>      sub x7, x7, #1
-#>      cbz x7, L11
-#> L4:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L5:  cbnz w16, L21
-#>      ldr d0, [x2]
+#>      tbz x17, #32+30, L34
+#> L1:  fmul d16, d16, d3
+#> L2:  fadd d16, d16, d5
+#>      orr v0.16b, v16.16b, v16.16b
+#>      fmov x16, d16
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L36
+#> L3:  fmov x16, d5
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L37
+#> L4:  fmov x16, d1
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L38
+#> L5:  fmadd d1, d16, d5, d1
+#> L6:  str d0, [x2]
+#>      sub x9, x7, #1
+#>      cbz x9, L30
+#>      ldr d0, [x2, #8]
 #>      fmov x16, d0
 #>      eor x17, x16, x16, lsl #1
-#>      tbz x17, #32+30, L16
-#> L6:  fmov x16, d3
+#>      tbz x17, #32+30, L40
+#> L7:  fmov x16, d3
 #>      eor x17, x16, x16, lsl #1
-#>      tbz x17, #32+30, L17
-#> L7:  fmul d0, d0, d3
-#> L8:  fadd d0, d0, d5
-#>      fcmp d0, d0
-#>      b.vs L19
+#>      tbz x17, #32+30, L41
+#> L8:  fmul d0, d0, d3
+#> L9:  fadd d0, d0, d5
 #>      orr v16.16b, v0.16b, v0.16b
-#> L9:  movz w16, #819
-#>      movk w16, #1031, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str d0, [x29, #5456]
-#>      str d5, [x29, #5472]
-#>      str d1, [x29, #5488]
-#>      (the helper's number)
-#>      bl runtime
-#>      ldr d1, [x29, #5456]
-#>      str d16, [x2]
-#>      add x2, x2, #8
-#>      sub x7, x7, #1
-#>      cbnz x7, L4
-#>      fcmp d0, d0
-#>      b.vs L20
-#> L10: b exit to guest +0x16
-#> L11: orr v0.16b, v16.16b, v16.16b
+#>      fmov x16, d0
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L43
+#> L10: fmov x16, d5
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L44
+#> L11: fmov x16, d1
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L45
+#> L12: fmadd d1, d0, d5, d1
+#> L13: str d16, [x2, #8]
+#>      add x2, x2, #16
+#>      sub x7, x7, #2
+#>      cbz x7, L31
+#> L14: ldrb w16, [x29, #2538]
+#> L15: cbnz w16, L61
+#>      ldr d16, [x2]
+#>      fmov x16, d16
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L47
+#> L16: fmov x16, d3
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L48
+#> L17: fmul d16, d16, d3
+#> L18: fadd d16, d16, d5
+#>      orr v0.16b, v16.16b, v16.16b
+#>      fmov x16, d16
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L50
+#> L19: fmov x16, d5
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L51
+#> L20: fmov x16, d1
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L52
+#> L21: fmadd d1, d16, d5, d1
+#> L22: str d0, [x2]
+#>      sub x9, x7, #1
+#>      cbz x9, L32
+#>      ldr d0, [x2, #8]
+#>      fmov x16, d0
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L54
+#> L23: fmov x16, d3
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L55
+#> L24: fmul d0, d0, d3
+#> L25: fadd d0, d0, d5
+#>      orr v16.16b, v0.16b, v0.16b
+#>      fmov x16, d0
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L57
+#> L26: fmov x16, d5
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L58
+#> L27: fmov x16, d1
+#>      eor x17, x16, x16, lsl #1
+#>      tbz x17, #32+30, L59
+#> L28: fmadd d1, d0, d5, d1
+#> L29: str d16, [x2, #8]
+#>      add x2, x2, #16
+#>      sub x7, x7, #2
+#>      cbnz x7, L14
 #>      b exit to guest +0x16
-#> L12: add x16, x16, x16
+#> L30: add x10, x2, #8
+#>      mov x7, x9
+#>      mov x2, x10
+#>      b exit to guest +0x16
+#> L31: orr v0.16b, v16.16b, v16.16b
+#>      b exit to guest +0x16
+#> L32: add x10, x2, #8
+#>      mov x7, x9
+#>      mov x2, x10
+#>      b exit to guest +0x16
+#> L33: add x16, x16, x16
 #>      cbz x16, L0
-#>      b L14
-#> L13: add x16, x16, x16
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L0
+#>      b L35
+#> L34: add x16, x16, x16
 #>      cbz x16, L1
-#> L14: movz w16, #816
-#>      movk w16, #1047, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str d0, [x29, #5456]
-#>      str d3, [x29, #5472]
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L1
+#> L35: movz w16, #816
+#>      movk w16, #1039, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d16, [x29, #2368]
+#>      str d3, [x29, #2384]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr d0, [x29, #5456]
+#>      ldr d16, [x29, #2368]
 #>      b L2
-#> L15: ldr q16, L22
-#>      b L3
-#> L16: add x16, x16, x16
-#>      cbz x16, L6
-#>      b L18
-#> L17: add x16, x16, x16
-#>      cbz x16, L7
-#> L18: movz w16, #816
-#>      movk w16, #1047, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str d0, [x29, #5456]
-#>      str d3, [x29, #5472]
+#> L36: add x16, x16, x16
+#>      cbz x16, L3
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L3
+#>      b L39
+#> L37: add x16, x16, x16
+#>      cbz x16, L4
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L4
+#>      b L39
+#> L38: add x16, x16, x16
+#>      cbz x16, L5
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L5
+#> L39: movz w16, #819
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d16, [x29, #2368]
+#>      str d5, [x29, #2384]
+#>      str d1, [x29, #2400]
 #>      (the helper's number)
 #>      bl runtime
-#>      ldr d0, [x29, #5456]
-#>      b L8
-#> L19: ldr q16, L22
+#>      ldr d1, [x29, #2368]
+#>      b L6
+#> L40: add x16, x16, x16
+#>      cbz x16, L7
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L7
+#>      b L42
+#> L41: add x16, x16, x16
+#>      cbz x16, L8
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L8
+#> L42: movz w16, #816
+#>      movk w16, #1039, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d0, [x29, #2368]
+#>      str d3, [x29, #2384]
+#>      (the helper's number)
+#>      bl runtime
+#>      ldr d0, [x29, #2368]
 #>      b L9
-#> L20: ldr q0, L22
-#>      b L10
-#> L21: adr x16, L5
+#> L43: add x16, x16, x16
+#>      cbz x16, L10
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L10
+#>      b L46
+#> L44: add x16, x16, x16
+#>      cbz x16, L11
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L11
+#>      b L46
+#> L45: add x16, x16, x16
+#>      cbz x16, L12
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L12
+#> L46: movz w16, #819
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d0, [x29, #2368]
+#>      str d5, [x29, #2384]
+#>      str d1, [x29, #2400]
+#>      (the helper's number)
+#>      bl runtime
+#>      ldr d1, [x29, #2368]
+#>      b L13
+#> L47: add x16, x16, x16
+#>      cbz x16, L16
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L16
+#>      b L49
+#> L48: add x16, x16, x16
+#>      cbz x16, L17
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L17
+#> L49: movz w16, #816
+#>      movk w16, #1039, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d16, [x29, #2368]
+#>      str d3, [x29, #2384]
+#>      (the helper's number)
+#>      bl runtime
+#>      ldr d16, [x29, #2368]
+#>      b L18
+#> L50: add x16, x16, x16
+#>      cbz x16, L19
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L19
+#>      b L53
+#> L51: add x16, x16, x16
+#>      cbz x16, L20
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L20
+#>      b L53
+#> L52: add x16, x16, x16
+#>      cbz x16, L21
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L21
+#> L53: movz w16, #819
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d16, [x29, #2368]
+#>      str d5, [x29, #2384]
+#>      str d1, [x29, #2400]
+#>      (the helper's number)
+#>      bl runtime
+#>      ldr d1, [x29, #2368]
+#>      b L22
+#> L54: add x16, x16, x16
+#>      cbz x16, L23
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L23
+#>      b L56
+#> L55: add x16, x16, x16
+#>      cbz x16, L24
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L24
+#> L56: movz w16, #816
+#>      movk w16, #1039, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d0, [x29, #2368]
+#>      str d3, [x29, #2384]
+#>      (the helper's number)
+#>      bl runtime
+#>      ldr d0, [x29, #2368]
+#>      b L25
+#> L57: add x16, x16, x16
+#>      cbz x16, L26
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L26
+#>      b L60
+#> L58: add x16, x16, x16
+#>      cbz x16, L27
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L27
+#>      b L60
+#> L59: add x16, x16, x16
+#>      cbz x16, L28
+#>      sbfm x16, x16, #52, #63
+#>      add x16, x16, #1
+#>      cbz x16, L28
+#> L60: movz w16, #819
+#>      movk w16, #1031, lsl #16
+#>      str x16, [x29, #2432]
+#>      str xzr, [x29, #2456]
+#>      str d0, [x29, #2368]
+#>      str d5, [x29, #2384]
+#>      str d1, [x29, #2400]
+#>      (the helper's number)
+#>      bl runtime
+#>      ldr d1, [x29, #2368]
+#>      b L29
+#> L61: adr x16, L15
 #>      b runtime
-#> L22: literal 0x7ff8000000000000
 
 #= single precision, a comparison and a conversion
 #> hot region at snippet + 0x4
-#>      ldr s0, [x2]
+#>      ldr s16, [x2]
 #>      fmov x9, d3
 #>      ubfm x9, x9, #32, #63
 #>      cmn w9, #1
-#>      b.ne L11
+#>      b.ne L9
+#>      fadd s16, s16, s3
+#>      orr v17.16b, v16.16b, v16.16b
+#>      fcmpe s16, s3
+#>      csinc w0, wzr, wzr, pl
+#>      cbnz x0, L10
+#>      fcmpe s16, s16
+#>      b.vs L17
+#>      fcvtzs w1, s16
+#> L0:  str s17, [x2]
+#>      sub x9, x7, #1
+#>      cbz x9, L11
+#>      ldr s0, [x2]
 #>      fadd s0, s0, s3
-#>      fcmp s0, s0
-#>      b.vs L15
 #>      orr v16.16b, v0.16b, v0.16b
-#> L0:  fcmpe s0, s3
+#>      fcmpe s0, s3
 #>      csinc w0, wzr, wzr, pl
 #>      cbnz x0, L12
-#>      fcmp s0, s0
-#>      b.vs L16
+#>      fcmpe s0, s0
+#>      b.vs L18
 #>      fcvtzs w1, s0
 #> L1:  sbfm x1, x1, #0, #31
 #>      str s16, [x2]
-#>      sub x7, x7, #1
+#>      sub x7, x7, #2
 #>      cbz x7, L13
-#> L2:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
+#> L2:  ldrb w16, [x29, #2538]
 #> L3:  cbnz w16, L23
-#>      ldr s0, [x2]
-#>      fadd s0, s0, s3
-#>      fcmp s0, s0
-#>      b.vs L17
-#>      orr v16.16b, v0.16b, v0.16b
-#> L4:  fcmpe s0, s3
+#>      ldr s16, [x2]
+#>      fadd s16, s16, s3
+#>      orr v17.16b, v16.16b, v16.16b
+#>      fcmpe s16, s3
 #>      csinc w0, wzr, wzr, pl
 #>      cbnz x0, L14
-#>      fcmp s0, s0
-#>      b.vs L18
+#>      fcmpe s16, s16
+#>      b.vs L19
+#>      fcvtzs w1, s16
+#> L4:  str s17, [x2]
+#>      sub x9, x7, #1
+#>      cbz x9, L15
+#>      ldr s0, [x2]
+#>      fadd s0, s0, s3
+#>      orr v16.16b, v0.16b, v0.16b
+#>      fcmpe s0, s3
+#>      csinc w0, wzr, wzr, pl
+#>      cbnz x0, L16
+#>      fcmpe s0, s0
+#>      b.vs L20
 #>      fcvtzs w1, s0
 #> L5:  sbfm x1, x1, #0, #31
 #>      str s16, [x2]
-#>      sub x7, x7, #1
+#>      sub x7, x7, #2
 #>      cbnz x7, L2
-#>      fcmp s0, s0
-#>      b.vs L19
-#> L6:  movi v31.2d, #0xffffffffffffffff
+#>      movi v31.2d, #0xffffffffffffffff
 #>      zip1 v0.4s, v0.4s, v31.4s
 #>      b exit to guest +0x1a
-#> L7:  umov w16, v0.s[1]
-#>      cmn w16, #1
-#>      b.ne L20
-#> L8:  umov w16, v3.s[1]
+#> L6:  umov w16, v0.s[1]
 #>      cmn w16, #1
 #>      b.ne L21
+#> L7:  umov w16, v3.s[1]
+#>      cmn w16, #1
+#>      b.ne L22
 #>      orr v16.16b, v3.16b, v3.16b
-#> L9:  fadd s0, s0, s16
-#>      fcmp s0, s0
-#>      b.vs L22
-#> L10: movi v31.2d, #0xffffffffffffffff
+#> L8:  fadd s0, s0, s16
+#>      movi v31.2d, #0xffffffffffffffff
 #>      zip1 v0.4s, v0.4s, v31.4s
 #>      b exit to guest +0x8
-#> L11: movi v31.2d, #0xffffffffffffffff
-#>      zip1 v16.4s, v0.4s, v31.4s
-#>      orr v0.16b, v16.16b, v16.16b
-#>      b L7
-#> L12: movi v31.2d, #0xffffffffffffffff
+#> L9:  movi v31.2d, #0xffffffffffffffff
 #>      zip1 v17.4s, v16.4s, v31.4s
+#>      orr v0.16b, v17.16b, v17.16b
+#>      b L6
+#> L10: movi v31.2d, #0xffffffffffffffff
+#>      zip1 v18.4s, v17.4s, v31.4s
+#>      orr v0.16b, v18.16b, v18.16b
+#>      b exit to guest +0x1a
+#> L11: sbfm x10, x1, #0, #31
+#>      movi v31.2d, #0xffffffffffffffff
+#>      zip1 v16.4s, v17.4s, v31.4s
+#>      mov x7, x9
+#>      mov x1, x10
+#>      orr v0.16b, v16.16b, v16.16b
+#>      b exit to guest +0x1a
+#> L12: sbfm x10, x1, #0, #31
+#>      movi v31.2d, #0xffffffffffffffff
+#>      zip1 v17.4s, v16.4s, v31.4s
+#>      mov x7, x9
+#>      mov x1, x10
 #>      orr v0.16b, v17.16b, v17.16b
 #>      b exit to guest +0x1a
 #> L13: movi v31.2d, #0xffffffffffffffff
@@ -539,64 +813,84 @@
 #>      orr v0.16b, v17.16b, v17.16b
 #>      b exit to guest +0x1a
 #> L14: movi v31.2d, #0xffffffffffffffff
+#>      zip1 v18.4s, v17.4s, v31.4s
+#>      orr v0.16b, v18.16b, v18.16b
+#>      b exit to guest +0x1a
+#> L15: sbfm x10, x1, #0, #31
+#>      movi v31.2d, #0xffffffffffffffff
+#>      zip1 v16.4s, v17.4s, v31.4s
+#>      mov x7, x9
+#>      mov x1, x10
+#>      orr v0.16b, v16.16b, v16.16b
+#>      b exit to guest +0x1a
+#> L16: sbfm x10, x1, #0, #31
+#>      movi v31.2d, #0xffffffffffffffff
 #>      zip1 v17.4s, v16.4s, v31.4s
+#>      mov x7, x9
+#>      mov x1, x10
 #>      orr v0.16b, v17.16b, v17.16b
 #>      b exit to guest +0x1a
-#> L15: ldr q16, L24
+#> L17: movn w1, #32768, lsl #16
 #>      b L0
-#> L16: movz w16, #571
-#>      movk w16, #1025, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str s0, [x29, #5456]
-#>      (the helper's number)
-#>      bl runtime
-#>      ldr x1, [x29, #5456]
+#> L18: movn w1, #32768, lsl #16
 #>      b L1
-#> L17: ldr q16, L24
+#> L19: movn w1, #32768, lsl #16
 #>      b L4
-#> L18: movz w16, #571
-#>      movk w16, #1025, lsl #16
-#>      str x16, [x29, #5520]
-#>      str xzr, [x29, #5544]
-#>      str s0, [x29, #5456]
-#>      (the helper's number)
-#>      bl runtime
-#>      ldr x1, [x29, #5456]
+#> L20: movn w1, #32768, lsl #16
 #>      b L5
-#> L19: ldr q0, L24
-#>      b L6
-#> L20: ldr q0, L24
+#> L21: ldr q0, L24
+#>      b L7
+#> L22: ldr q16, L24
 #>      b L8
-#> L21: ldr q16, L24
-#>      b L9
-#> L22: ldr q0, L24
-#>      b L10
 #> L23: adr x16, L3
 #>      b runtime
 #> L24: literal 0x7fc00000
 
 #= compare and swap
 #> hot region at snippet + 0x0
-#> L0:  add x16, x29, #1, lsl #12
-#>      ldrb w16, [x16, #1518]
-#> L1:  cbnz w16, L5
+#> L0:  ldrb w16, [x29, #2538]
+#> L1:  cbnz w16, L9
 #>      tst x2, #0x3
-#> L2:  b.ne L6
+#> L2:  b.ne L10
 #>      ldr w0, [x2]
 #>      dmb ishld
-#>      str x2, [x29, #6168]
-#>      str x0, [x29, #6176]
+#>      str x2, [x29, #3096]
+#>      str x0, [x29, #3104]
 #>      sbfm x0, x0, #0, #31
 #>      add w1, w0, #1
 #>      sbfm x1, x1, #0, #31
 #>      tst x2, #0x3
-#> L3:  b.ne L7
-#>      ldr x9, [x29, #6168]
-#>      str xzr, [x29, #6168]
+#> L3:  b.ne L11
+#>      ldr x9, [x29, #3096]
+#>      str xzr, [x29, #3096]
 #>      cmp x2, x9
-#>      b.ne L4
-#>      ldr w9, [x29, #6176]
+#>      b.ne L6
+#>      ldr w9, [x29, #3104]
+#>      mov x16, x9
+#>      dmb ish
+#>      casal w16, w1, [x2]
+#>      mov x10, x16
+#>      cmp x10, x9
+#>      csinc w3, wzr, wzr, eq
+#>      b.ne L0
+#>      sub x7, x7, #1
+#>      cbz x7, L8
+#>      tst x2, #0x3
+#> L4:  b.ne L12
+#>      ldr w0, [x2]
+#>      dmb ishld
+#>      str x2, [x29, #3096]
+#>      str x0, [x29, #3104]
+#>      sbfm x0, x0, #0, #31
+#>      add w1, w0, #1
+#>      sbfm x1, x1, #0, #31
+#>      tst x2, #0x3
+#> L5:  b.ne L13
+#>      ldr x9, [x29, #3096]
+#>      str xzr, [x29, #3096]
+#>      cmp x2, x9
+#>      b.ne L7
+#>      ldr w9, [x29, #3104]
 #>      mov x16, x9
 #>      dmb ish
 #>      casal w16, w1, [x2]
@@ -607,11 +901,18 @@
 #>      sub x7, x7, #1
 #>      cbnz x7, L0
 #>      b exit to guest +0x12
-#> L4:  movz w3, #1
+#> L6:  movz w3, #1
 #>      b exit to guest +0xc
-#> L5:  adr x16, L1
+#> L7:  movz w3, #1
+#>      b exit to guest +0xc
+#> L8:  b exit to guest +0x12
+#> L9:  adr x16, L1
 #>      b runtime
-#> L6:  adr x16, L2
+#> L10: adr x16, L2
 #>      b runtime
-#> L7:  adr x16, L3
+#> L11: adr x16, L3
+#>      b runtime
+#> L12: adr x16, L4
+#>      b runtime
+#> L13: adr x16, L5
 #>      b runtime

@@ -46,17 +46,29 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L1
+#> L0:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L2
 #>      ld.w $r4, $r6, 0
-#>      addi.d $r6, $r6, 4
 #>      add.w $r9, $r9, $r4
-#>      addi.d $r11, $r11, -1
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L1
+#>      ld.w $r4, $r6, 4
+#>      addi.d $r6, $r6, 8
+#>      add.w $r9, $r9, $r4
+#>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
 #>      ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0xa
-#> L1:  pcaddu12i $r31, here
+#> L1:  addi.d $r13, $r6, 4
+#>      addi.d $r14, $r9, 0
+#>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r6, $r13, 0
+#>      addi.d $r9, $r14, 0
+#>      exit to guest +0xa
+#> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -65,7 +77,7 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
+#> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
 #>      bstrpick.d $r10, $r9, 31, 0
 #>      alsl.d $r4, $r10, $r6, 2
@@ -87,7 +99,7 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
+#> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
 #>      ld.bu $r10, $r6, 0
 #>      addi.d $r6, $r6, 1
@@ -110,7 +122,7 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
+#> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
 #>      andi $r10, $r11, 255
 #>      alsl.d $r4, $r10, $r6, 3
@@ -136,19 +148,32 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L1
-#>      andi $r4, $r11, 1
+#> L0:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L2
+#>      addi.d $r10, $r9, 5
+#>      andi $r31, $r11, 1
+#>      maskeqz $r1, $r10, $r31
+#>      masknez $r9, $r9, $r31
+#>      or $r9, $r9, $r1
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L1
+#>      andi $r4, $r10, 1
 #>      addi.d $r10, $r9, 5
 #>      maskeqz $r1, $r10, $r4
 #>      masknez $r9, $r9, $r4
 #>      or $r9, $r9, $r1
-#>      addi.d $r11, $r11, -1
+#>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
 #>      ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0xc
-#> L1:  pcaddu12i $r31, here
+#> L1:  andi $r13, $r11, 1
+#>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r4, $r13, 0
+#>      exit to guest +0xc
+#> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -157,7 +182,7 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
+#> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
 #>      lu12i.w $r4, 74565
 #>      addi.w $r4, $r4, 1656
@@ -184,45 +209,83 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L5
-#>      addi.w $r1, $r11, 0
+#> L0:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L10
+#>      addi.d $r4, $r0, 10
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L3
+#>      addi.w $r1, $r10, 0
 #>      addi.w $r30, $r8, 0
-#>      beq $r30, $r0, L3
+#>      beq $r30, $r0, L6
 #>      addi.d $r31, $r30, 1
-#>      beq $r31, $r0, L3
+#>      beq $r31, $r0, L6
 #>      div.d $r5, $r1, $r30
 #>      bstrpick.d $r5, $r5, 31, 0
 #> L1:  addi.w $r5, $r5, 0
-#>      addi.d $r4, $r0, 10
-#>      beq $r4, $r0, L4
-#>      mod.du $r7, $r11, $r4
-#> L2:  addi.d $r11, $r11, -1
+#>      beq $r4, $r0, L7
+#>      mod.du $r7, $r10, $r4
+#> L2:  addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
 #>      ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0xe
-#> L3:  addi.d $r31, $r0, 271
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      st.d $r11, $r27, 336
-#>      st.d $r8, $r27, 352
+#> L3:  beq $r4, $r0, L8
+#>      mod.du $r13, $r11, $r4
+#> L4:  addi.w $r1, $r11, 0
+#>      addi.w $r30, $r8, 0
+#>      beq $r30, $r0, L9
+#>      addi.d $r31, $r30, 1
+#>      beq $r31, $r0, L9
+#>      div.d $r14, $r1, $r30
+#>      bstrpick.d $r14, $r14, 31, 0
+#> L5:  addi.w $r15, $r14, 0
+#>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r7, $r13, 0
+#>      addi.d $r5, $r15, 0
+#>      exit to guest +0xe
+#> L6:  addi.d $r31, $r0, 271
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      st.d $r10, $r27, 320
+#>      st.d $r8, $r27, 336
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      ld.d $r5, $r27, 336
+#>      ld.d $r5, $r27, 320
 #>      b L1
-#> L4:  addi.d $r31, $r0, 18
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      st.d $r11, $r27, 336
-#>      st.d $r4, $r27, 352
+#> L7:  addi.d $r31, $r0, 18
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      st.d $r10, $r27, 320
+#>      st.d $r4, $r27, 336
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      ld.d $r7, $r27, 336
+#>      ld.d $r7, $r27, 320
 #>      b L2
-#> L5:  pcaddu12i $r31, here
+#> L8:  addi.d $r31, $r0, 18
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      st.d $r11, $r27, 320
+#>      st.d $r4, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r13, $r27, 320
+#>      b L4
+#> L9:  addi.d $r31, $r0, 271
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      st.d $r11, $r27, 320
+#>      st.d $r8, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r14, $r27, 320
+#>      b L5
+#> L10: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -233,20 +296,32 @@
 #>      st.d $r10, $r27, 528
 #>      st.d $r24, $r27, 560
 #>      ld.d $r16, $r27, 752
-#> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L1
+#> L0:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L2
 #>      add.d $r26, $r26, $r28
 #>      xor $r28, $r28, $r29
 #>      sub.d $r29, $r29, $r16
 #>      add.d $r16, $r16, $r26
-#>      addi.d $r11, $r11, -1
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L1
+#>      add.d $r26, $r26, $r28
+#>      xor $r28, $r28, $r29
+#>      sub.d $r29, $r29, $r16
+#>      add.d $r16, $r16, $r26
+#>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
 #>      ld.d $r10, $r27, 528
 #>      ld.d $r24, $r27, 560
 #>      st.d $r16, $r27, 752
 #>      ld.d $r16, $r27, 520
 #>      exit to guest +0x10
-#> L1:  pcaddu12i $r31, here
+#> L1:  ld.d $r24, $r27, 560
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      st.d $r16, $r27, 752
+#>      ld.d $r16, $r27, 520
+#>      exit to guest +0x10
+#> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -272,17 +347,27 @@
 #> hot region at snippet + 0x2
 #>      st.d $r10, $r27, 528
 #>      st.d $r24, $r27, 560
-#> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L1
+#> L0:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L2
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L1
 #>      pcaddu12i $r16, guest
 #>      addi.d $r16, $r16, guest
-#>      addi.d $r9, $r9, 7
-#>      addi.d $r11, $r11, -1
+#>      addi.d $r9, $r9, 14
+#>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
 #>      ld.d $r10, $r27, 528
 #>      ld.d $r24, $r27, 560
 #>      exit to guest +0xc
-#> L1:  pcaddu12i $r31, here
+#> L1:  addi.d $r13, $r9, 7
+#>      pcaddu12i $r16, guest
+#>      addi.d $r16, $r16, guest
+#>      ld.d $r24, $r27, 560
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r9, $r13, 0
+#>      exit to guest +0xc
+#> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -328,7 +413,7 @@
 #>      st.d $r12, $r27, 584
 #>      st.d $r6, $r27, 592
 #>      ld.d $r10, $r27, 736
-#> L0:  ld.bu $r31, $r27, 494
+#> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
 #>      pcaddu12i $r16, guest
 #>      addi.d $r16, $r16, guest
@@ -368,7 +453,7 @@
 
 #= recursion
 #> hot region at snippet + 0x2
-#>      ld.bu $r31, $r27, 494
+#>      ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L4
 #>      addi.d $r10, $r10, -32
 #>      st.d $r16, $r10, 24
@@ -471,262 +556,317 @@
 
 #= double-precision arithmetic
 #> hot region at snippet + 0x0
-#>      fld.d $f0, $r6, 0
-#>      fmul.d $f31, $f0, $f3
-#>      fclass.d $f30, $f31
-#>      movfr2gr.s $r1, $f30
-#>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L11
-#>      fmov.d $f0, $f31
-#> L0:  fadd.d $f31, $f0, $f5
-#>      fclass.d $f30, $f31
-#>      movfr2gr.s $r1, $f30
-#>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L12
-#>      fmov.d $f0, $f31
-#> L1:  fclass.d $f31, $f0
+#>      fld.d $f16, $r6, 0
+#>      fmul.d $f31, $f16, $f3
+#>      fmov.d $f16, $f31
+#>      fadd.d $f31, $f16, $f5
+#>      fmov.d $f16, $f31
+#>      fclass.d $f31, $f16
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L13
-#>      fmov.d $f16, $f0
-#> L2:  fmadd.d $f31, $f0, $f5, $f1
+#>      fmov.d $f0, $f16
+#> L0:  fmadd.d $f31, $f16, $f5, $f1
 #>      fclass.d $f30, $f31
 #>      movfr2gr.s $r1, $f30
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L14
 #>      fmov.d $f1, $f31
-#> L3:  fst.d $f16, $r6, 0
-#>      addi.d $r6, $r6, 8
-#>      addi.d $r11, $r11, -1
-#>      beq $r11, $r0, L10
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
-#>      fst.d $f7, $r27, 768
-#>      fst.d $f9, $r27, 776
-#> L4:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L20
-#>      fld.d $f0, $r6, 0
+#> L1:  fst.d $f0, $r6, 0
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L10
+#>      fld.d $f0, $r6, 8
 #>      fmul.d $f31, $f0, $f3
-#>      fclass.d $f30, $f31
-#>      movfr2gr.s $r1, $f30
+#>      fmov.d $f0, $f31
+#>      fadd.d $f31, $f0, $f5
+#>      fmov.d $f0, $f31
+#>      fclass.d $f31, $f0
+#>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L15
-#>      fmov.d $f0, $f31
-#> L5:  fadd.d $f31, $f0, $f5
+#>      fmov.d $f16, $f0
+#> L2:  fmadd.d $f31, $f0, $f5, $f1
 #>      fclass.d $f30, $f31
 #>      movfr2gr.s $r1, $f30
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L16
-#>      fmov.d $f0, $f31
-#> L6:  fclass.d $f31, $f0
+#>      fmov.d $f1, $f31
+#> L3:  fst.d $f16, $r6, 8
+#>      addi.d $r6, $r6, 16
+#>      addi.d $r11, $r11, -2
+#>      beq $r11, $r0, L11
+#>      st.d $r16, $r27, 520
+#>      st.d $r10, $r27, 528
+#>      fst.d $f7, $r27, 768
+#>      fst.d $f9, $r27, 776
+#> L4:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L22
+#>      fld.d $f7, $r6, 0
+#>      fmul.d $f31, $f7, $f3
+#>      fmov.d $f7, $f31
+#>      fadd.d $f31, $f7, $f5
+#>      fmov.d $f7, $f31
+#>      fclass.d $f31, $f7
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L17
-#>      fmov.d $f7, $f0
-#> L7:  fmadd.d $f31, $f0, $f5, $f1
+#>      fmov.d $f0, $f7
+#> L5:  fmadd.d $f31, $f7, $f5, $f1
 #>      fclass.d $f30, $f31
 #>      movfr2gr.s $r1, $f30
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L18
 #>      fmov.d $f1, $f31
-#> L8:  fst.d $f7, $r6, 0
-#>      addi.d $r6, $r6, 8
-#>      addi.d $r11, $r11, -1
-#>      bne $r11, $r0, L4
+#> L6:  fst.d $f0, $r6, 0
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L12
+#>      fld.d $f0, $r6, 8
+#>      fmul.d $f31, $f0, $f3
+#>      fmov.d $f0, $f31
+#>      fadd.d $f31, $f0, $f5
+#>      fmov.d $f0, $f31
 #>      fclass.d $f31, $f0
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
 #>      bne $r1, $r0, L19
+#>      fmov.d $f7, $f0
+#> L7:  fmadd.d $f31, $f0, $f5, $f1
+#>      fclass.d $f30, $f31
+#>      movfr2gr.s $r1, $f30
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L20
+#>      fmov.d $f1, $f31
+#> L8:  fst.d $f7, $r6, 8
+#>      addi.d $r6, $r6, 16
+#>      addi.d $r11, $r11, -2
+#>      bne $r11, $r0, L4
+#>      fclass.d $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L21
 #> L9:  ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      fld.d $f7, $r27, 768
 #>      fld.d $f9, $r27, 776
 #>      exit to guest +0x16
-#> L10: fmov.d $f0, $f16
+#> L10: addi.d $r14, $r6, 8
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r6, $r14, 0
 #>      exit to guest +0x16
-#> L11: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 816
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      fst.d $f3, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f0, $r27, 336
+#> L11: fmov.d $f0, $f16
+#>      exit to guest +0x16
+#> L12: addi.d $r13, $r6, 8
+#>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r6, $r13, 0
+#>      fld.d $f7, $r27, 768
+#>      fld.d $f9, $r27, 776
+#>      exit to guest +0x16
+#> L13: pcaddu12i $r31, here
+#>      ld.d $r31, $r31, here
+#>      movgr2fr.d $f0, $r31
 #>      b L0
-#> L12: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 814
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      fst.d $f5, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f0, $r27, 336
-#>      b L1
-#> L13: addi.d $r31, $r0, 829
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f16, $r27, 336
-#>      b L2
 #> L14: lu12i.w $r31, 16496
 #>      addi.w $r31, $r31, 819
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      fst.d $f5, $r27, 352
-#>      fst.d $f1, $r27, 368
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.d $f16, $r27, 320
+#>      fst.d $f5, $r27, 336
+#>      fst.d $f1, $r27, 352
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      fld.d $f1, $r27, 336
+#>      fld.d $f1, $r27, 320
+#>      b L1
+#> L15: pcaddu12i $r31, here
+#>      ld.d $r31, $r31, here
+#>      movgr2fr.d $f16, $r31
+#>      b L2
+#> L16: lu12i.w $r31, 16496
+#>      addi.w $r31, $r31, 819
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.d $f0, $r27, 320
+#>      fst.d $f5, $r27, 336
+#>      fst.d $f1, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f1, $r27, 320
 #>      b L3
-#> L15: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 816
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      fst.d $f3, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f0, $r27, 336
+#> L17: pcaddu12i $r31, here
+#>      ld.d $r31, $r31, here
+#>      movgr2fr.d $f0, $r31
 #>      b L5
-#> L16: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 814
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      fst.d $f5, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f0, $r27, 336
-#>      b L6
-#> L17: addi.d $r31, $r0, 829
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f7, $r27, 336
-#>      b L7
 #> L18: lu12i.w $r31, 16496
 #>      addi.w $r31, $r31, 819
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      fst.d $f5, $r27, 352
-#>      fst.d $f1, $r27, 368
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.d $f7, $r27, 320
+#>      fst.d $f5, $r27, 336
+#>      fst.d $f1, $r27, 352
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      fld.d $f1, $r27, 336
+#>      fld.d $f1, $r27, 320
+#>      b L6
+#> L19: pcaddu12i $r31, here
+#>      ld.d $r31, $r31, here
+#>      movgr2fr.d $f7, $r31
+#>      b L7
+#> L20: lu12i.w $r31, 16496
+#>      addi.w $r31, $r31, 819
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.d $f0, $r27, 320
+#>      fst.d $f5, $r27, 336
+#>      fst.d $f1, $r27, 352
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.d $f1, $r27, 320
 #>      b L8
-#> L19: addi.d $r31, $r0, 829
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.d $f0, $r27, 336
+#> L21: pcaddu12i $r31, here
+#>      ld.d $r31, $r31, here
+#>      movgr2fr.d $f0, $r31
 #>      b L9
-#> L20: pcaddu12i $r31, here
+#> L22: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
 
 #= single precision, a comparison and a conversion
 #> hot region at snippet + 0x4
-#>      fld.s $f0, $r6, 0
+#>      fld.s $f16, $r6, 0
 #>      movfr2gr.d $r13, $f3
 #>      srli.d $r13, $r13, 32
 #>      addi.w $r31, $r13, 1
-#>      bne $r31, $r0, L15
-#>      fadd.s $f31, $f0, $f3
-#>      fclass.s $f30, $f31
-#>      movfr2gr.s $r1, $f30
-#>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L19
-#>      fmov.d $f0, $f31
-#> L0:  fclass.s $f31, $f0
+#>      bne $r31, $r0, L18
+#>      fadd.s $f31, $f16, $f3
+#>      fmov.d $f16, $f31
+#>      fclass.s $f31, $f16
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L20
-#>      fmov.d $f16, $f0
-#> L1:  fclass.s $f31, $f0
+#>      bne $r1, $r0, L26
+#>      fmov.d $f17, $f16
+#> L0:  fclass.s $f31, $f16
 #>      movfr2gr.s $r1, $f31
 #>      fclass.s $f31, $f3
 #>      movfr2gr.s $r31, $f31
 #>      or $r1, $r1, $r31
 #>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L21
+#>      bne $r1, $r0, L27
+#>      fcmp.clt.s $fcc0, $f16, $f3
+#>      movcf2gr $r4, $fcc0
+#> L1:  bne $r4, $r0, L19
+#>      movfr2gr.s $r1, $f16
+#>      bstrpick.d $r1, $r1, 30, 23
+#>      sltui $r1, $r1, 158
+#>      beq $r1, $r0, L28
+#>      ftintrz.l.s $f31, $f16
+#>      movfr2gr.d $r5, $f31
+#>      bstrpick.d $r5, $r5, 31, 0
+#> L2:  fst.s $f17, $r6, 0
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L20
+#>      fld.s $f0, $r6, 0
+#>      fadd.s $f31, $f0, $f3
+#>      fmov.d $f0, $f31
+#>      fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L29
+#>      fmov.d $f16, $f0
+#> L3:  fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      fclass.s $f31, $f3
+#>      movfr2gr.s $r31, $f31
+#>      or $r1, $r1, $r31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L30
 #>      fcmp.clt.s $fcc0, $f0, $f3
 #>      movcf2gr $r4, $fcc0
-#> L2:  bne $r4, $r0, L16
+#> L4:  bne $r4, $r0, L21
 #>      movfr2gr.s $r1, $f0
 #>      bstrpick.d $r1, $r1, 30, 23
 #>      sltui $r1, $r1, 158
-#>      beq $r1, $r0, L22
+#>      beq $r1, $r0, L31
 #>      ftintrz.l.s $f31, $f0
 #>      movfr2gr.d $r5, $f31
 #>      bstrpick.d $r5, $r5, 31, 0
-#> L3:  addi.w $r5, $r5, 0
+#> L5:  addi.w $r5, $r5, 0
 #>      fst.s $f16, $r6, 0
-#>      addi.d $r11, $r11, -1
-#>      beq $r11, $r0, L17
+#>      addi.d $r11, $r11, -2
+#>      beq $r11, $r0, L22
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
 #>      fst.d $f7, $r27, 768
 #>      fst.d $f9, $r27, 776
-#> L4:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L32
-#>      fld.s $f0, $r6, 0
-#>      fadd.s $f31, $f0, $f3
-#>      fclass.s $f30, $f31
-#>      movfr2gr.s $r1, $f30
-#>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L23
-#>      fmov.d $f0, $f31
-#> L5:  fclass.s $f31, $f0
+#> L6:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L42
+#>      fld.s $f7, $r6, 0
+#>      fadd.s $f31, $f7, $f3
+#>      fmov.d $f7, $f31
+#>      fclass.s $f31, $f7
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L24
-#>      fmov.d $f7, $f0
-#> L6:  fclass.s $f31, $f0
+#>      bne $r1, $r0, L32
+#>      fmov.d $f9, $f7
+#> L7:  fclass.s $f31, $f7
 #>      movfr2gr.s $r1, $f31
 #>      fclass.s $f31, $f3
 #>      movfr2gr.s $r31, $f31
 #>      or $r1, $r1, $r31
 #>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L25
-#>      fcmp.clt.s $fcc0, $f0, $f3
+#>      bne $r1, $r0, L33
+#>      fcmp.clt.s $fcc0, $f7, $f3
 #>      movcf2gr $r4, $fcc0
-#> L7:  bne $r4, $r0, L18
-#>      movfr2gr.s $r1, $f0
+#> L8:  bne $r4, $r0, L23
+#>      movfr2gr.s $r1, $f7
 #>      bstrpick.d $r1, $r1, 30, 23
 #>      sltui $r1, $r1, 158
-#>      beq $r1, $r0, L26
-#>      ftintrz.l.s $f31, $f0
+#>      beq $r1, $r0, L34
+#>      ftintrz.l.s $f31, $f7
 #>      movfr2gr.d $r5, $f31
 #>      bstrpick.d $r5, $r5, 31, 0
-#> L8:  addi.w $r5, $r5, 0
-#>      fst.s $f7, $r6, 0
-#>      addi.d $r11, $r11, -1
-#>      bne $r11, $r0, L4
+#> L9:  fst.s $f9, $r6, 0
+#>      addi.d $r10, $r11, -1
+#>      beq $r10, $r0, L24
+#>      fld.s $f0, $r6, 0
+#>      fadd.s $f31, $f0, $f3
+#>      fmov.d $f0, $f31
 #>      fclass.s $f31, $f0
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L27
-#> L9:  addi.d $r31, $r0, -1
+#>      bne $r1, $r0, L35
+#>      fmov.d $f7, $f0
+#> L10: fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      fclass.s $f31, $f3
+#>      movfr2gr.s $r31, $f31
+#>      or $r1, $r1, $r31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L36
+#>      fcmp.clt.s $fcc0, $f0, $f3
+#>      movcf2gr $r4, $fcc0
+#> L11: bne $r4, $r0, L25
+#>      movfr2gr.s $r1, $f0
+#>      bstrpick.d $r1, $r1, 30, 23
+#>      sltui $r1, $r1, 158
+#>      beq $r1, $r0, L37
+#>      ftintrz.l.s $f31, $f0
+#>      movfr2gr.d $r5, $f31
+#>      bstrpick.d $r5, $r5, 31, 0
+#> L12: addi.w $r5, $r5, 0
+#>      fst.s $f7, $r6, 0
+#>      addi.d $r11, $r11, -2
+#>      bne $r11, $r0, L6
+#>      fclass.s $f31, $f0
+#>      movfr2gr.s $r1, $f31
+#>      andi $r1, $r1, 3
+#>      bne $r1, $r0, L38
+#> L13: addi.d $r31, $r0, -1
 #>      movfr2gr.s $r30, $f0
 #>      bstrins.d $r31, $r30, 31, 0
 #>      movgr2fr.d $f0, $r31
@@ -735,190 +875,223 @@
 #>      fld.d $f7, $r27, 768
 #>      fld.d $f9, $r27, 776
 #>      exit to guest +0x1a
-#> L10: movfr2gr.d $r31, $f0
+#> L14: movfr2gr.d $r31, $f0
 #>      srai.d $r31, $r31, 32
 #>      addi.d $r31, $r31, 1
-#>      bne $r31, $r0, L28
-#> L11: movfr2gr.d $r31, $f3
+#>      bne $r31, $r0, L39
+#> L15: movfr2gr.d $r31, $f3
 #>      srai.d $r31, $r31, 32
 #>      addi.d $r31, $r31, 1
-#>      bne $r31, $r0, L29
+#>      bne $r31, $r0, L40
 #>      fmov.d $f16, $f3
-#> L12: fadd.s $f31, $f0, $f16
-#>      fclass.s $f30, $f31
-#>      movfr2gr.s $r1, $f30
-#>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L30
+#> L16: fadd.s $f31, $f0, $f16
 #>      fmov.d $f0, $f31
-#> L13: fclass.s $f31, $f0
+#>      fclass.s $f31, $f0
 #>      movfr2gr.s $r1, $f31
 #>      andi $r1, $r1, 3
-#>      bne $r1, $r0, L31
-#> L14: addi.d $r31, $r0, -1
+#>      bne $r1, $r0, L41
+#> L17: addi.d $r31, $r0, -1
 #>      movfr2gr.s $r30, $f0
 #>      bstrins.d $r31, $r30, 31, 0
 #>      movgr2fr.d $f0, $r31
 #>      exit to guest +0x8
-#> L15: addi.d $r31, $r0, -1
-#>      movfr2gr.s $r30, $f0
+#> L18: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f16
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f17, $r31
+#>      fmov.d $f0, $f17
+#>      b L14
+#> L19: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f17
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f18, $r31
+#>      fmov.d $f0, $f18
+#>      exit to guest +0x1a
+#> L20: addi.w $r14, $r5, 0
+#>      addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f17
 #>      bstrins.d $r31, $r30, 31, 0
 #>      movgr2fr.d $f16, $r31
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r5, $r14, 0
 #>      fmov.d $f0, $f16
-#>      b L10
-#> L16: addi.d $r31, $r0, -1
+#>      exit to guest +0x1a
+#> L21: addi.w $r14, $r5, 0
+#>      addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f16
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f17, $r31
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r5, $r14, 0
+#>      fmov.d $f0, $f17
+#>      exit to guest +0x1a
+#> L22: addi.d $r31, $r0, -1
 #>      movfr2gr.s $r30, $f16
 #>      bstrins.d $r31, $r30, 31, 0
 #>      movgr2fr.d $f17, $r31
 #>      fmov.d $f0, $f17
 #>      exit to guest +0x1a
-#> L17: addi.d $r31, $r0, -1
-#>      movfr2gr.s $r30, $f16
+#> L23: addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f9
 #>      bstrins.d $r31, $r30, 31, 0
-#>      movgr2fr.d $f17, $r31
-#>      fmov.d $f0, $f17
+#>      movgr2fr.d $f16, $r31
+#>      ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      fld.d $f7, $r27, 768
+#>      fld.d $f9, $r27, 776
+#>      fmov.d $f0, $f16
 #>      exit to guest +0x1a
-#> L18: addi.d $r31, $r0, -1
+#> L24: addi.w $r13, $r5, 0
+#>      addi.d $r31, $r0, -1
+#>      movfr2gr.s $r30, $f9
+#>      bstrins.d $r31, $r30, 31, 0
+#>      movgr2fr.d $f7, $r31
+#>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r5, $r13, 0
+#>      fld.d $f9, $r27, 776
+#>      fmov.d $f0, $f7
+#>      fld.d $f7, $r27, 768
+#>      exit to guest +0x1a
+#> L25: addi.w $r13, $r5, 0
+#>      addi.d $r31, $r0, -1
 #>      movfr2gr.s $r30, $f7
 #>      bstrins.d $r31, $r30, 31, 0
 #>      movgr2fr.d $f9, $r31
 #>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r10, 0
 #>      ld.d $r10, $r27, 528
+#>      addi.d $r5, $r13, 0
 #>      fld.d $f7, $r27, 768
 #>      fmov.d $f0, $f9
 #>      fld.d $f9, $r27, 776
 #>      exit to guest +0x1a
-#> L19: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 558
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      fst.d $f3, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f0, $r27, 336
+#> L26: lu12i.w $r31, 523264
+#>      movgr2fr.w $f17, $r31
 #>      b L0
-#> L20: addi.d $r31, $r0, 573
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f16, $r27, 336
-#>      b L1
-#> L21: lu12i.w $r31, 17008
+#> L27: lu12i.w $r31, 17008
 #>      addi.w $r31, $r31, 568
-#>      st.d $r31, $r27, 400
+#>      st.d $r31, $r27, 384
 #>      addi.d $r31, $r0, 1
-#>      st.d $r31, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      fst.d $f3, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      ld.d $r4, $r27, 336
-#>      b L2
-#> L22: lu12i.w $r31, 16400
-#>      addi.w $r31, $r31, 571
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      ld.d $r5, $r27, 336
-#>      b L3
-#> L23: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 558
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      fst.d $f3, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f0, $r27, 336
-#>      b L5
-#> L24: addi.d $r31, $r0, 573
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f7, $r27, 336
-#>      b L6
-#> L25: lu12i.w $r31, 17008
-#>      addi.w $r31, $r31, 568
-#>      st.d $r31, $r27, 400
-#>      addi.d $r31, $r0, 1
-#>      st.d $r31, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      fst.d $f3, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      ld.d $r4, $r27, 336
-#>      b L7
-#> L26: lu12i.w $r31, 16400
-#>      addi.w $r31, $r31, 571
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      ld.d $r5, $r27, 336
-#>      b L8
-#> L27: addi.d $r31, $r0, 573
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f0, $r27, 336
-#>      b L9
-#> L28: addi.d $r31, $r0, 575
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.d $f0, $r27, 336
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f0, $r27, 336
-#>      b L11
-#> L29: addi.d $r31, $r0, 575
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
+#>      st.d $r31, $r27, 408
+#>      fst.s $f16, $r27, 320
 #>      fst.d $f3, $r27, 336
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      fld.s $f16, $r27, 336
+#>      ld.d $r4, $r27, 320
+#>      b L1
+#> L28: lu12i.w $r31, 16400
+#>      addi.w $r31, $r31, 571
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.s $f16, $r27, 320
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 320
+#>      b L2
+#> L29: lu12i.w $r31, 523264
+#>      movgr2fr.w $f16, $r31
+#>      b L3
+#> L30: lu12i.w $r31, 17008
+#>      addi.w $r31, $r31, 568
+#>      st.d $r31, $r27, 384
+#>      addi.d $r31, $r0, 1
+#>      st.d $r31, $r27, 408
+#>      fst.s $f0, $r27, 320
+#>      fst.d $f3, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r4, $r27, 320
+#>      b L4
+#> L31: lu12i.w $r31, 16400
+#>      addi.w $r31, $r31, 571
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.s $f0, $r27, 320
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 320
+#>      b L5
+#> L32: lu12i.w $r31, 523264
+#>      movgr2fr.w $f9, $r31
+#>      b L7
+#> L33: lu12i.w $r31, 17008
+#>      addi.w $r31, $r31, 568
+#>      st.d $r31, $r27, 384
+#>      addi.d $r31, $r0, 1
+#>      st.d $r31, $r27, 408
+#>      fst.s $f7, $r27, 320
+#>      fst.d $f3, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r4, $r27, 320
+#>      b L8
+#> L34: lu12i.w $r31, 16400
+#>      addi.w $r31, $r31, 571
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.s $f7, $r27, 320
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 320
+#>      b L9
+#> L35: lu12i.w $r31, 523264
+#>      movgr2fr.w $f7, $r31
+#>      b L10
+#> L36: lu12i.w $r31, 17008
+#>      addi.w $r31, $r31, 568
+#>      st.d $r31, $r27, 384
+#>      addi.d $r31, $r0, 1
+#>      st.d $r31, $r27, 408
+#>      fst.s $f0, $r27, 320
+#>      fst.d $f3, $r27, 336
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r4, $r27, 320
+#>      b L11
+#> L37: lu12i.w $r31, 16400
+#>      addi.w $r31, $r31, 571
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.s $f0, $r27, 320
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      ld.d $r5, $r27, 320
 #>      b L12
-#> L30: lu12i.w $r31, 16752
-#>      addi.w $r31, $r31, 558
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
-#>      fst.s $f16, $r27, 352
-#>      (the helper's number)
-#>      pcaddu12i $r1, runtime
-#>      jirl $r1, $r1, runtime
-#>      fld.s $f0, $r27, 336
+#> L38: lu12i.w $r31, 523264
+#>      movgr2fr.w $f0, $r31
 #>      b L13
-#> L31: addi.d $r31, $r0, 573
-#>      st.d $r31, $r27, 400
-#>      st.d $r0, $r27, 424
-#>      fst.s $f0, $r27, 336
+#> L39: addi.d $r31, $r0, 575
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.d $f0, $r27, 320
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      fld.s $f0, $r27, 336
-#>      b L14
-#> L32: pcaddu12i $r31, here
+#>      fld.s $f0, $r27, 320
+#>      b L15
+#> L40: addi.d $r31, $r0, 575
+#>      st.d $r31, $r27, 384
+#>      st.d $r0, $r27, 408
+#>      fst.d $f3, $r27, 320
+#>      (the helper's number)
+#>      pcaddu12i $r1, runtime
+#>      jirl $r1, $r1, runtime
+#>      fld.s $f16, $r27, 320
+#>      b L16
+#> L41: lu12i.w $r31, 523264
+#>      movgr2fr.w $f0, $r31
+#>      b L17
+#> L42: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
@@ -927,10 +1100,10 @@
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
-#> L0:  ld.bu $r31, $r27, 494
-#>      bne $r31, $r0, L6
+#> L0:  ld.bu $r31, $r27, 490
+#>      bne $r31, $r0, L12
 #>      andi $r31, $r6, 3
-#>      bne $r31, $r0, L7
+#>      bne $r31, $r0, L13
 #>      ld.wu $r4, $r6, 0
 #>      dbar 20
 #>      st.d $r6, $r27, 1048
@@ -938,10 +1111,10 @@
 #>      addi.w $r4, $r4, 0
 #>      addi.w $r5, $r4, 1
 #>      andi $r31, $r6, 3
-#>      bne $r31, $r0, L8
+#>      bne $r31, $r0, L14
 #>      ld.d $r10, $r27, 1048
 #>      st.d $r0, $r27, 1048
-#>      bne $r6, $r10, L5
+#>      bne $r6, $r10, L9
 #>      ld.wu $r10, $r27, 1056
 #>      ld.b $r1, $r6, 0
 #>      dbar 16
@@ -964,23 +1137,74 @@
 #>      sltu $r7, $r0, $r7
 #>      bne $r15, $r10, L0
 #>      addi.d $r11, $r11, -1
+#>      beq $r11, $r0, L10
+#>      andi $r31, $r6, 3
+#>      bne $r31, $r0, L15
+#>      ld.wu $r4, $r6, 0
+#>      dbar 20
+#>      st.d $r6, $r27, 1048
+#>      st.d $r4, $r27, 1056
+#>      addi.w $r4, $r4, 0
+#>      addi.w $r5, $r4, 1
+#>      andi $r31, $r6, 3
+#>      bne $r31, $r0, L16
+#>      ld.d $r10, $r27, 1048
+#>      st.d $r0, $r27, 1048
+#>      bne $r6, $r10, L11
+#>      ld.wu $r10, $r27, 1056
+#>      ld.b $r1, $r6, 0
+#>      dbar 16
+#> L5:  ld.w $r13, $r6, 0
+#>      bstrpick.d $r14, $r13, 31, 0
+#>      bstrpick.d $r31, $r10, 31, 0
+#>      addi.d $r1, $r14, 0
+#>      bne $r31, $r14, L6
+#>      addi.d $r1, $r5, 0
+#> L6:  ll.w $r31, $r6, 0
+#>      bne $r31, $r13, L7
+#>      addi.d $r31, $r1, 0
+#>      sc.w $r31, $r6, 0
+#>      beq $r31, $r0, L6
+#>      b L8
+#> L7:  b L5
+#> L8:  dbar 16
+#>      addi.d $r15, $r14, 0
+#>      xor $r7, $r15, $r10
+#>      sltu $r7, $r0, $r7
+#>      bne $r15, $r10, L0
+#>      addi.d $r11, $r11, -1
 #>      bne $r11, $r0, L0
 #>      ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0x12
-#> L5:  ld.d $r16, $r27, 520
+#> L9:  ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      addi.d $r7, $r0, 1
 #>      exit to guest +0xc
-#> L6:  pcaddu12i $r31, here
+#> L10: ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      exit to guest +0x12
+#> L11: ld.d $r16, $r27, 520
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r7, $r0, 1
+#>      exit to guest +0xc
+#> L12: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
-#> L7:  pcaddu12i $r31, here
+#> L13: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
-#> L8:  pcaddu12i $r31, here
+#> L14: pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> L15: pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> L16: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime

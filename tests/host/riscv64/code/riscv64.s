@@ -46,17 +46,29 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L1
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L2
 #>      c.lw x8, 0(x10)
-#>      c.addi x10, 4
 #>      c.addw x13, x8
-#>      c.addi x16, -1
+#>      addi x5, x16, -1
+#>      beq x5, x0, L1
+#>      c.lw x8, 4(x10)
+#>      c.addi x10, 8
+#>      c.addw x13, x8
+#>      c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0xa
-#> L1:  auipc x31, here
+#> L1:  addi x6, x10, 4
+#>      c.mv x7, x13
+#>      ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      c.mv x16, x5
+#>      c.mv x10, x6
+#>      c.mv x13, x7
+#>      exit to guest +0xa
+#> L2:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -65,7 +77,7 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
+#> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L1
 #>      add.uw x5, x13, x0
 #>      sh2add x8, x5, x10
@@ -87,7 +99,7 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
+#> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L1
 #>      lbu x5, 0(x10)
 #>      c.addi x10, 1
@@ -110,7 +122,7 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
+#> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      andi x5, x16, 255
 #>      sh3add x8, x5, x10
@@ -134,18 +146,30 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L2
-#>      andi x8, x16, 1
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L4
 #>      addi x5, x13, 5
-#>      beq x8, x0, L1
+#>      andi x31, x16, 1
+#>      beq x31, x0, L1
 #>      c.mv x13, x5
-#> L1:  c.addi x16, -1
+#> L1:  addi x5, x16, -1
+#>      beq x5, x0, L3
+#>      andi x8, x5, 1
+#>      addi x5, x13, 5
+#>      beq x8, x0, L2
+#>      c.mv x13, x5
+#> L2:  c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0xc
-#> L2:  auipc x31, here
+#> L3:  andi x6, x16, 1
+#>      ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      c.mv x16, x5
+#>      c.mv x8, x6
+#>      exit to guest +0xc
+#> L4:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -154,7 +178,7 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
+#> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L1
 #>      lui x8, 74565
 #>      addiw x8, x8, 1656
@@ -181,17 +205,28 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L1
-#>      divw x9, x16, x12
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L2
 #>      c.li x8, 10
-#>      remu x11, x16, x8
-#>      c.addi x16, -1
+#>      addi x5, x16, -1
+#>      beq x5, x0, L1
+#>      divw x9, x5, x12
+#>      remu x11, x5, x8
+#>      c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0xe
-#> L1:  auipc x31, here
+#> L1:  remu x6, x16, x8
+#>      divw x7, x16, x12
+#>      c.mv x14, x7
+#>      ld x18, 520(x27)
+#>      c.mv x16, x5
+#>      c.mv x11, x6
+#>      c.mv x9, x14
+#>      ld x14, 528(x27)
+#>      exit to guest +0xe
+#> L2:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -204,13 +239,19 @@
 #>      sd x17, 584(x27)
 #>      ld x18, 712(x27)
 #>      ld x14, 752(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L1
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L2
 #>      c.add x28, x29
 #>      xor x29, x29, x18
 #>      sub x18, x18, x14
 #>      c.add x14, x28
-#>      c.addi x16, -1
+#>      addi x5, x16, -1
+#>      beq x5, x0, L1
+#>      c.add x28, x29
+#>      xor x29, x29, x18
+#>      sub x18, x18, x14
+#>      c.add x14, x28
+#>      c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x25, 560(x27)
 #>      ld x17, 584(x27)
@@ -219,7 +260,15 @@
 #>      sd x14, 752(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0x10
-#> L1:  auipc x31, here
+#> L1:  ld x25, 560(x27)
+#>      c.mv x16, x5
+#>      ld x17, 584(x27)
+#>      sd x18, 712(x27)
+#>      ld x18, 520(x27)
+#>      sd x14, 752(x27)
+#>      ld x14, 528(x27)
+#>      exit to guest +0x10
+#> L2:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -245,17 +294,27 @@
 #> hot region at snippet + 0x2
 #>      sd x14, 528(x27)
 #>      sd x25, 560(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L1
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L2
+#>      addi x5, x16, -1
+#>      beq x5, x0, L1
 #>      auipc x18, guest
 #>      addi x18, x18, guest
-#>      c.addi x13, 7
-#>      c.addi x16, -1
+#>      c.addi x13, 14
+#>      c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x14, 528(x27)
 #>      ld x25, 560(x27)
 #>      exit to guest +0xc
-#> L1:  auipc x31, here
+#> L1:  addi x6, x13, 7
+#>      auipc x18, guest
+#>      addi x18, x18, guest
+#>      ld x14, 528(x27)
+#>      ld x25, 560(x27)
+#>      c.mv x16, x5
+#>      c.mv x13, x6
+#>      exit to guest +0xc
+#> L2:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -301,7 +360,7 @@
 #>      sd x17, 584(x27)
 #>      sd x10, 592(x27)
 #>      ld x14, 736(x27)
-#> L0:  lbu x31, 494(x27)
+#> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      auipc x18, guest
 #>      addi x18, x18, guest
@@ -341,7 +400,7 @@
 
 #= recursion
 #> hot region at snippet + 0x2
-#>      lbu x31, 494(x27)
+#>      lbu x31, 490(x27)
 #>      bne x31, x0, L4
 #>      c.addi x14, -32
 #>      sd x18, 24(x14)
@@ -444,49 +503,96 @@
 
 #= double-precision arithmetic
 #> hot region at snippet + 0x0
-#>      fld f0, 0(x10)
+#>      fld f11, 0(x10)
+#>      fmul.d f11, f11, f3, dyn
+#>      fadd.d f11, f11, f5, dyn
+#>      fsgnj.d f0, f11, f11
+#>      fmadd.d f1, f11, f5, f1, dyn
+#>      fsd f0, 0(x10)
+#>      addi x5, x16, -1
+#>      beq x5, x0, L1
+#>      fld f0, 8(x10)
 #>      fmul.d f0, f0, f3, dyn
 #>      fadd.d f0, f0, f5, dyn
 #>      fsgnj.d f11, f0, f0
 #>      fmadd.d f1, f0, f5, f1, dyn
-#>      fsd f11, 0(x10)
-#>      c.addi x10, 8
-#>      c.addi x16, -1
-#>      beq x16, x0, L1
+#>      fsd f11, 8(x10)
+#>      c.addi x10, 16
+#>      c.addi x16, -2
+#>      beq x16, x0, L2
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
 #>      fsd f7, 768(x27)
 #>      fsd f9, 776(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L2
-#>      fld f0, 0(x10)
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L4
+#>      fld f7, 0(x10)
+#>      fmul.d f7, f7, f3, dyn
+#>      fadd.d f7, f7, f5, dyn
+#>      fsgnj.d f0, f7, f7
+#>      fmadd.d f1, f7, f5, f1, dyn
+#>      fsd f0, 0(x10)
+#>      addi x5, x16, -1
+#>      beq x5, x0, L3
+#>      fld f0, 8(x10)
 #>      fmul.d f0, f0, f3, dyn
 #>      fadd.d f0, f0, f5, dyn
 #>      fsgnj.d f7, f0, f0
 #>      fmadd.d f1, f0, f5, f1, dyn
-#>      fsd f7, 0(x10)
-#>      c.addi x10, 8
-#>      c.addi x16, -1
+#>      fsd f7, 8(x10)
+#>      c.addi x10, 16
+#>      c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      fld f7, 768(x27)
 #>      fld f9, 776(x27)
 #>      exit to guest +0x16
-#> L1:  fsgnj.d f0, f11, f11
+#> L1:  addi x6, x10, 8
+#>      c.mv x16, x5
+#>      c.mv x10, x6
 #>      exit to guest +0x16
-#> L2:  auipc x31, here
+#> L2:  fsgnj.d f0, f11, f11
+#>      exit to guest +0x16
+#> L3:  addi x6, x10, 8
+#>      ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      c.mv x16, x5
+#>      c.mv x10, x6
+#>      fld f7, 768(x27)
+#>      fld f9, 776(x27)
+#>      exit to guest +0x16
+#> L4:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
 
 #= single precision, a comparison and a conversion
 #> hot region at snippet + 0x4
-#>      flw f0, 0(x10)
+#>      flw f11, 0(x10)
 #>      fmv.x.d x5, f3
 #>      srli x5, x5, 32
 #>      addiw x31, x5, 1
-#>      bne x31, x0, L4
+#>      bne x31, x0, L6
+#>      fmv.x.w x31, f3
+#>      fmv.w.x f29, x31
+#>      fadd.s f11, f11, f29, dyn
+#>      fsgnj.d f12, f11, f11
+#>      fmv.x.w x31, f3
+#>      fmv.w.x f29, x31
+#>      flt.s x8, f11, f29
+#>      bne x8, x0, L7
+#>      fmv.x.w x1, f11
+#>      c.slli x1, 33
+#>      srli x1, x1, 56
+#>      sltiu x1, x1, 158
+#>      beq x1, x0, L14
+#>      fcvt.l.s x9, f11, rtz
+#>      add.uw x9, x9, x0
+#> L0:  fsw f12, 0(x10)
+#>      addi x5, x16, -1
+#>      beq x5, x0, L8
+#>      flw f0, 0(x10)
 #>      fmv.x.w x31, f3
 #>      fmv.w.x f29, x31
 #>      fadd.s f0, f0, f29, dyn
@@ -494,24 +600,43 @@
 #>      fmv.x.w x31, f3
 #>      fmv.w.x f29, x31
 #>      flt.s x8, f0, f29
-#>      bne x8, x0, L5
+#>      bne x8, x0, L9
 #>      fmv.x.w x1, f0
 #>      c.slli x1, 33
 #>      srli x1, x1, 56
 #>      sltiu x1, x1, 158
-#>      beq x1, x0, L8
+#>      beq x1, x0, L15
 #>      fcvt.l.s x9, f0, rtz
 #>      add.uw x9, x9, x0
-#> L0:  c.addiw x9, 0
+#> L1:  c.addiw x9, 0
 #>      fsw f11, 0(x10)
-#>      c.addi x16, -1
-#>      beq x16, x0, L6
+#>      c.addi x16, -2
+#>      beq x16, x0, L10
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
 #>      fsd f7, 768(x27)
 #>      fsd f9, 776(x27)
-#> L1:  lbu x31, 494(x27)
-#>      bne x31, x0, L10
+#> L2:  lbu x31, 490(x27)
+#>      bne x31, x0, L18
+#>      flw f7, 0(x10)
+#>      fmv.x.w x31, f3
+#>      fmv.w.x f29, x31
+#>      fadd.s f7, f7, f29, dyn
+#>      fsgnj.d f9, f7, f7
+#>      fmv.x.w x31, f3
+#>      fmv.w.x f29, x31
+#>      flt.s x8, f7, f29
+#>      bne x8, x0, L11
+#>      fmv.x.w x1, f7
+#>      c.slli x1, 33
+#>      srli x1, x1, 56
+#>      sltiu x1, x1, 158
+#>      beq x1, x0, L16
+#>      fcvt.l.s x9, f7, rtz
+#>      add.uw x9, x9, x0
+#> L3:  fsw f9, 0(x10)
+#>      addi x5, x16, -1
+#>      beq x5, x0, L12
 #>      flw f0, 0(x10)
 #>      fmv.x.w x31, f3
 #>      fmv.w.x f29, x31
@@ -520,66 +645,120 @@
 #>      fmv.x.w x31, f3
 #>      fmv.w.x f29, x31
 #>      flt.s x8, f0, f29
-#>      bne x8, x0, L7
+#>      bne x8, x0, L13
 #>      fmv.x.w x1, f0
 #>      c.slli x1, 33
 #>      srli x1, x1, 56
 #>      sltiu x1, x1, 158
-#>      beq x1, x0, L9
+#>      beq x1, x0, L17
 #>      fcvt.l.s x9, f0, rtz
 #>      add.uw x9, x9, x0
-#> L2:  c.addiw x9, 0
+#> L4:  c.addiw x9, 0
 #>      fsw f7, 0(x10)
-#>      c.addi x16, -1
-#>      bne x16, x0, L1
+#>      c.addi x16, -2
+#>      bne x16, x0, L2
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      fld f7, 768(x27)
 #>      fld f9, 776(x27)
 #>      exit to guest +0x1a
-#> L3:  fsgnj.s f0, f0, f0
+#> L5:  fsgnj.s f0, f0, f0
 #>      fsgnj.s f11, f3, f3
 #>      fadd.s f0, f0, f11, dyn
 #>      exit to guest +0x8
-#> L4:  fsgnj.d f11, f0, f0
-#>      fsgnj.d f0, f11, f11
-#>      jal x0, L3
-#> L5:  fsgnj.d f12, f11, f11
-#>      fsgnj.d f0, f12, f12
-#>      exit to guest +0x1a
 #> L6:  fsgnj.d f12, f11, f11
 #>      fsgnj.d f0, f12, f12
+#>      jal x0, L5
+#> L7:  fsgnj.d f13, f12, f12
+#>      fsgnj.d f0, f13, f13
 #>      exit to guest +0x1a
-#> L7:  fsgnj.d f9, f7, f7
+#> L8:  addiw x6, x9, 0
+#>      fsgnj.d f11, f12, f12
+#>      c.mv x16, x5
+#>      c.mv x9, x6
+#>      fsgnj.d f0, f11, f11
+#>      exit to guest +0x1a
+#> L9:  addiw x6, x9, 0
+#>      fsgnj.d f12, f11, f11
+#>      c.mv x16, x5
+#>      c.mv x9, x6
+#>      fsgnj.d f0, f12, f12
+#>      exit to guest +0x1a
+#> L10: fsgnj.d f12, f11, f11
+#>      fsgnj.d f0, f12, f12
+#>      exit to guest +0x1a
+#> L11: fsgnj.d f11, f9, f9
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
+#>      fld f7, 768(x27)
+#>      fld f9, 776(x27)
+#>      fsgnj.d f0, f11, f11
+#>      exit to guest +0x1a
+#> L12: addiw x6, x9, 0
+#>      fsgnj.d f7, f9, f9
+#>      ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      c.mv x16, x5
+#>      c.mv x9, x6
+#>      fld f9, 776(x27)
+#>      fsgnj.d f0, f7, f7
+#>      fld f7, 768(x27)
+#>      exit to guest +0x1a
+#> L13: addiw x6, x9, 0
+#>      fsgnj.d f9, f7, f7
+#>      ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      c.mv x16, x5
+#>      c.mv x9, x6
 #>      fld f7, 768(x27)
 #>      fsgnj.d f0, f9, f9
 #>      fld f9, 776(x27)
 #>      exit to guest +0x1a
-#> L8:  lui x31, 16400
+#> L14: lui x31, 16400
 #>      addiw x31, x31, 571
-#>      sd x31, 400(x27)
-#>      sd x0, 424(x27)
-#>      fsw f0, 336(x27)
+#>      sd x31, 384(x27)
+#>      sd x0, 408(x27)
+#>      fsw f11, 320(x27)
 #>      c.li x31, 0
 #>      (the helper's number)
 #>      auipc x1, runtime
 #>      jalr x1, runtime(x1)
-#>      ld x9, 336(x27)
+#>      ld x9, 320(x27)
 #>      jal x0, L0
-#> L9:  lui x31, 16400
+#> L15: lui x31, 16400
 #>      addiw x31, x31, 571
-#>      sd x31, 400(x27)
-#>      sd x0, 424(x27)
-#>      fsw f0, 336(x27)
+#>      sd x31, 384(x27)
+#>      sd x0, 408(x27)
+#>      fsw f0, 320(x27)
 #>      c.li x31, 0
 #>      (the helper's number)
 #>      auipc x1, runtime
 #>      jalr x1, runtime(x1)
-#>      ld x9, 336(x27)
-#>      jal x0, L2
-#> L10: auipc x31, here
+#>      ld x9, 320(x27)
+#>      jal x0, L1
+#> L16: lui x31, 16400
+#>      addiw x31, x31, 571
+#>      sd x31, 384(x27)
+#>      sd x0, 408(x27)
+#>      fsw f7, 320(x27)
+#>      c.li x31, 0
+#>      (the helper's number)
+#>      auipc x1, runtime
+#>      jalr x1, runtime(x1)
+#>      ld x9, 320(x27)
+#>      jal x0, L3
+#> L17: lui x31, 16400
+#>      addiw x31, x31, 571
+#>      sd x31, 384(x27)
+#>      sd x0, 408(x27)
+#>      fsw f0, 320(x27)
+#>      c.li x31, 0
+#>      (the helper's number)
+#>      auipc x1, runtime
+#>      jalr x1, runtime(x1)
+#>      ld x9, 320(x27)
+#>      jal x0, L4
+#> L18: auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
@@ -588,10 +767,10 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#> L0:  lbu x31, 494(x27)
-#>      bne x31, x0, L6
+#> L0:  lbu x31, 490(x27)
+#>      bne x31, x0, L12
 #>      andi x31, x10, 3
-#>      bne x31, x0, L7
+#>      bne x31, x0, L13
 #>      lwu x8, 0(x10)
 #>      fence r, rw
 #>      sd x10, 1048(x27)
@@ -599,10 +778,10 @@
 #>      c.addiw x8, 0
 #>      addiw x9, x8, 1
 #>      andi x31, x10, 3
-#>      bne x31, x0, L8
+#>      bne x31, x0, L14
 #>      ld x5, 1048(x27)
 #>      sd x0, 1048(x27)
-#>      bne x10, x5, L5
+#>      bne x10, x5, L9
 #>      lwu x5, 1056(x27)
 #>      lb x1, 0(x10)
 #> L1:  lw x6, 0(x10)
@@ -623,23 +802,72 @@
 #>      sltu x11, x0, x11
 #>      bne x14, x5, L0
 #>      c.addi x16, -1
+#>      beq x16, x0, L10
+#>      andi x31, x10, 3
+#>      bne x31, x0, L15
+#>      lwu x8, 0(x10)
+#>      fence r, rw
+#>      sd x10, 1048(x27)
+#>      sd x8, 1056(x27)
+#>      c.addiw x8, 0
+#>      addiw x9, x8, 1
+#>      andi x31, x10, 3
+#>      bne x31, x0, L16
+#>      ld x5, 1048(x27)
+#>      sd x0, 1048(x27)
+#>      bne x10, x5, L11
+#>      lwu x5, 1056(x27)
+#>      lb x1, 0(x10)
+#> L5:  lw x6, 0(x10)
+#>      add.uw x7, x6, x0
+#>      add.uw x31, x5, x0
+#>      c.mv x1, x7
+#>      bne x31, x7, L6
+#>      c.mv x1, x9
+#> L6:  lr.w.aqrl x31, (x10)
+#>      bne x31, x6, L7
+#>      c.mv x31, x1
+#>      sc.w.aqrl x31, x31, (x10)
+#>      bne x31, x0, L6
+#>      jal x0, L8
+#> L7:  jal x0, L5
+#> L8:  c.mv x14, x7
+#>      xor x11, x14, x5
+#>      sltu x11, x0, x11
+#>      bne x14, x5, L0
+#>      c.addi x16, -1
 #>      bne x16, x0, L0
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0x12
-#> L5:  ld x18, 520(x27)
+#> L9:  ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      c.li x11, 1
 #>      exit to guest +0xc
-#> L6:  auipc x31, here
+#> L10: ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      exit to guest +0x12
+#> L11: ld x18, 520(x27)
+#>      ld x14, 528(x27)
+#>      c.li x11, 1
+#>      exit to guest +0xc
+#> L12: auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
-#> L7:  auipc x31, here
+#> L13: auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
-#> L8:  auipc x31, here
+#> L14: auipc x31, here
+#>      addi x31, x31, here
+#>      auipc x30, runtime
+#>      jalr x0, runtime(x30)
+#> L15: auipc x31, here
+#>      addi x31, x31, here
+#>      auipc x30, runtime
+#>      jalr x0, runtime(x30)
+#> L16: auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)

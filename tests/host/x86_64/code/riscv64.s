@@ -69,18 +69,32 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L1
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L2
 #>      movsxd rbx, dword ptr [rdi]
-#>      add rdi, 0x04
+#>      add r10d, ebx
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L1
+#>      movsxd rbx, dword ptr [rdi+0x04]
+#>      lea rdi, [rdi+0x08]
 #>      add r10d, ebx
 #>      movsxd r10, r10d
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L0
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xa
-#> L1:  call runtime
+#> L1:  lea rdx, [rdi+0x04]
+#>      movsxd r11, r10d
+#>      mov r14, [rbp-0x68]
+#>      mov r12, rcx
+#>      mov rdi, rdx
+#>      mov r10, r11
+#>      mov r11, [rbp-0x60]
+#>      jmp exit to guest +0xa
+#> L2:  call runtime
 
 #= indexing by an unsigned int
 snippet:
@@ -96,7 +110,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov ecx, r10d
 #>      lea rbx, [rdi+rcx*4]
@@ -127,7 +141,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      movzx ecx, byte ptr [rdi]
 #>      add rdi, 0x01
@@ -159,7 +173,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      movzx ecx, r12b
 #>      lea rbx, [rdi+rcx*8]
@@ -186,18 +200,32 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L1
-#>      mov rbx, r12
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L2
+#>      lea rcx, [r10+0x05]
+#>      test r12b, 0x01
+#>      cmovnz r10, rcx
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L1
+#>      mov rbx, rcx
 #>      and ebx, 0x01
 #>      lea rcx, [r10+0x05]
 #>      cmovnz r10, rcx
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L0
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xc
-#> L1:  call runtime
+#> L1:  mov rdx, r12
+#>      and edx, 0x01
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      mov r12, rcx
+#>      mov rbx, rdx
+#>      jmp exit to guest +0xc
+#> L2:  call runtime
 
 #= constants and a global variable
 snippet:
@@ -211,7 +239,7 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov ebx, 0x12345678
 #>      mov rsi, [guest]
@@ -235,35 +263,65 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L3
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L6
+#>      mov ebx, 0x0A
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L2
 #>      lea eax, [r9+0x01]
 #>      cmp eax, 0x01
-#>      jbe L2
-#>      mov rax, r12
+#>      jbe L4
+#>      mov rax, rcx
 #>      cdq
 #>      idiv r9d
 #>      mov rsi, rax
 #> L1:  movsxd rsi, esi
-#>      mov ebx, 0x0A
-#>      mov rax, r12
+#>      mov rax, rcx
 #>      xor edx, edx
 #>      div rbx
 #>      mov r8, rdx
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L0
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xe
-#> L2:  mov qword ptr [rbp-0xE0], 0x10F
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      mov [rbp-0x120], r12
-#>      mov [rbp-0x110], r9
+#> L2:  mov rax, r12
+#>      xor edx, edx
+#>      div rbx
+#>      mov r11, rdx
+#>      lea eax, [r9+0x01]
+#>      cmp eax, 0x01
+#>      jbe L5
+#>      mov rax, r12
+#>      cdq
+#>      idiv r9d
+#>      mov r14, rax
+#> L3:  movsxd rdx, r14d
+#>      mov r14, [rbp-0x68]
+#>      mov r12, rcx
+#>      mov r8, r11
+#>      mov r11, [rbp-0x60]
+#>      mov rsi, rdx
+#>      jmp exit to guest +0xe
+#> L4:  mov qword ptr [rbp-0xF0], 0x10F
+#>      mov qword ptr [rbp-0xD8], 0x00
+#>      mov [rbp-0x130], rcx
+#>      mov [rbp-0x120], r9
 #>      mov rax, helper
 #>      call runtime
-#>      mov rsi, [rbp-0x120]
+#>      mov rsi, [rbp-0x130]
 #>      jmp L1
-#> L3:  call runtime
+#> L5:  mov qword ptr [rbp-0xF0], 0x10F
+#>      mov qword ptr [rbp-0xD8], 0x00
+#>      mov [rbp-0x130], r12
+#>      mov [rbp-0x120], r9
+#>      mov rax, helper
+#>      call runtime
+#>      mov r14, [rbp-0x130]
+#>      jmp L3
+#> L6:  call runtime
 
 #= registers that are not pinned
 snippet:
@@ -284,13 +342,21 @@ snippet:
 #>      mov r14, [rbp+0x50]
 #>      mov r11, [rbp+0x58]
 #>      mov r13, [rbp+0x80]
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L1
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L2
 #>      add rdi, r14
 #>      xor r14, r11
 #>      sub r11, r13
 #>      add r13, rdi
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L1
+#>      add rdi, r14
+#>      xor r14, r11
+#>      sub r11, r13
+#>      add r13, rdi
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L0
 #>      mov r10, [rbp-0x18]
 #>      mov r9, [rbp-0x10]
@@ -303,7 +369,19 @@ snippet:
 #>      mov [rbp+0x80], r13
 #>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0x10
-#> L1:  call runtime
+#> L1:  mov r12, rcx
+#>      mov r10, [rbp-0x18]
+#>      mov r9, [rbp-0x10]
+#>      mov [rbp+0x48], rdi
+#>      mov rdi, [rbp-0x20]
+#>      mov [rbp+0x50], r14
+#>      mov r14, [rbp-0x68]
+#>      mov [rbp+0x58], r11
+#>      mov r11, [rbp-0x60]
+#>      mov [rbp+0x80], r13
+#>      mov r13, [rbp-0x28]
+#>      jmp exit to guest +0x10
+#> L2:  call runtime
 
 #= a call of a leaf
 snippet:
@@ -330,16 +408,27 @@ snippet:
 #> hot region at snippet + 0x2
 #>      mov [rbp-0x60], r11
 #>      mov [rbp-0x28], r13
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L1
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L2
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L1
 #>      lea r14, [guest]
-#>      add r10, 0x07
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea r10, [r10+0x0E]
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L0
 #>      mov r11, [rbp-0x60]
 #>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0xc
-#> L1:  call runtime
+#> L1:  lea rdx, [r10+0x07]
+#>      lea r14, [guest]
+#>      mov r11, [rbp-0x60]
+#>      mov r12, rcx
+#>      mov r13, [rbp-0x28]
+#>      mov r10, rdx
+#>      jmp exit to guest +0xc
+#> L2:  call runtime
 
 #= a call through the PLT
 snippet:
@@ -389,7 +478,7 @@ snippet:
 #>      mov [rbp-0x20], rdi
 #>      mov [rbp-0x10], r9
 #>      mov r13, [rbp+0x70]
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      lea r14, [guest]
 #>      mov r13, [guest]
@@ -440,7 +529,7 @@ snippet:
     addi sp, sp, 32
     ret
 #> hot region at snippet + 0x2
-#>      cmp byte ptr [rbp-0x82], 0x00
+#>      cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      add r11, 0xFFFFFFFFFFFFFFE0
 #>      mov [r11+0x18], r14
@@ -551,73 +640,111 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      vmovsd xmm0, qword ptr [rdi]
-#>      vmulsd xmm0, xmm0, xmm3
-#>      vaddsd xmm0, xmm0, xmm5
-#>      vucomisd xmm0, xmm0
-#>      jp L7
-#>      vmovaps xmm12, xmm0
-#> L0:  vfmadd231sd xmm1, xmm0, xmm5
+#>      vmovsd xmm12, qword ptr [rdi]
+#>      vmulsd xmm12, xmm12, xmm3
+#>      vaddsd xmm12, xmm12, xmm5
+#>      vcmpsd xmm15, xmm12, xmm12, 0x03
+#>      vblendvps xmm0, xmm12, [L13], xmm15
+#>      vfmadd231sd xmm1, xmm12, xmm5
 #>      vucomisd xmm1, xmm1
 #>      jp L8
-#> L1:  vmovsd [rdi], xmm12
-#>      add rdi, 0x08
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#> L0:  vmovsd [rdi], xmm0
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L5
+#>      vmovsd xmm0, qword ptr [rdi+0x08]
+#>      vmulsd xmm0, xmm0, xmm3
+#>      vaddsd xmm0, xmm0, xmm5
+#>      vcmpsd xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm12, xmm0, [L13], xmm15
+#>      vfmadd231sd xmm1, xmm0, xmm5
+#>      vucomisd xmm1, xmm1
+#>      jp L9
+#> L1:  vmovsd [rdi+0x08], xmm12
+#>      lea rdi, [rdi+0x10]
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jz L6
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
 #>      vmovsd [rbp+0x90], xmm7
 #>      vmovsd [rbp+0x98], xmm9
-#> L2:  cmp byte ptr [rbp-0x82], 0x00
+#> L2:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L12
-#>      vmovsd xmm0, qword ptr [rdi]
-#>      vmulsd xmm0, xmm0, xmm3
-#>      vaddsd xmm0, xmm0, xmm5
-#>      vucomisd xmm0, xmm0
-#>      jp L9
-#>      vmovaps xmm7, xmm0
-#> L3:  vfmadd231sd xmm1, xmm0, xmm5
+#>      vmovsd xmm7, qword ptr [rdi]
+#>      vmulsd xmm7, xmm7, xmm3
+#>      vaddsd xmm7, xmm7, xmm5
+#>      vcmpsd xmm15, xmm7, xmm7, 0x03
+#>      vblendvps xmm0, xmm7, [L13], xmm15
+#>      vfmadd231sd xmm1, xmm7, xmm5
 #>      vucomisd xmm1, xmm1
 #>      jp L10
-#> L4:  vmovsd [rdi], xmm7
-#>      add rdi, 0x08
-#>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      jnz L2
-#>      vucomisd xmm0, xmm0
+#> L3:  vmovsd [rdi], xmm0
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L7
+#>      vmovsd xmm0, qword ptr [rdi+0x08]
+#>      vmulsd xmm0, xmm0, xmm3
+#>      vaddsd xmm0, xmm0, xmm5
+#>      vcmpsd xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm7, xmm0, [L13], xmm15
+#>      vfmadd231sd xmm1, xmm0, xmm5
+#>      vucomisd xmm1, xmm1
 #>      jp L11
-#> L5:  mov r14, [rbp-0x68]
+#> L4:  vmovsd [rdi+0x08], xmm7
+#>      lea rdi, [rdi+0x10]
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
+#>      jnz L2
+#>      vcmpsd xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm0, xmm0, [L13], xmm15
+#>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      vmovsd xmm7, qword ptr [rbp+0x90]
 #>      vmovsd xmm9, qword ptr [rbp+0x98]
 #>      jmp exit to guest +0x16
+#> L5:  lea rdx, [rdi+0x08]
+#>      mov r12, rcx
+#>      mov rdi, rdx
+#>      jmp exit to guest +0x16
 #> L6:  vmovaps xmm0, xmm12
 #>      jmp exit to guest +0x16
-#> L7:  vmovups xmm12, [L13]
+#> L7:  lea rdx, [rdi+0x08]
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      mov r12, rcx
+#>      mov rdi, rdx
+#>      vmovsd xmm7, qword ptr [rbp+0x90]
+#>      vmovsd xmm9, qword ptr [rbp+0x98]
+#>      jmp exit to guest +0x16
+#> L8:  vxorps xmm15, xmm12, xmm5
+#>      vandps xmm15, xmm15, [L14]
+#>      vorps xmm15, xmm15, [L15]
+#>      vfmadd231sd xmm15, xmm12, xmm5
+#>      vmovups xmm1, [L13]
 #>      jmp L0
-#> L8:  vmovups [rbp-0x100], xmm1
-#>      mov qword ptr [rbp-0xE0], 0x4070333
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      vmovsd [rbp-0x120], xmm0
-#>      vmovsd [rbp-0x110], xmm5
-#>      mov rax, helper
-#>      call runtime
-#>      vmovsd xmm1, qword ptr [rbp-0x120]
+#> L9:  vxorps xmm15, xmm0, xmm5
+#>      vandps xmm15, xmm15, [L14]
+#>      vorps xmm15, xmm15, [L15]
+#>      vfmadd231sd xmm15, xmm0, xmm5
+#>      vmovups xmm1, [L13]
 #>      jmp L1
-#> L9:  vmovups xmm7, [L13]
+#> L10: vxorps xmm15, xmm7, xmm5
+#>      vandps xmm15, xmm15, [L14]
+#>      vorps xmm15, xmm15, [L15]
+#>      vfmadd231sd xmm15, xmm7, xmm5
+#>      vmovups xmm1, [L13]
 #>      jmp L3
-#> L10: vmovups [rbp-0x100], xmm1
-#>      mov qword ptr [rbp-0xE0], 0x4070333
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      vmovsd [rbp-0x120], xmm0
-#>      vmovsd [rbp-0x110], xmm5
-#>      mov rax, helper
-#>      call runtime
-#>      vmovsd xmm1, qword ptr [rbp-0x120]
+#> L11: vxorps xmm15, xmm0, xmm5
+#>      vandps xmm15, xmm15, [L14]
+#>      vorps xmm15, xmm15, [L15]
+#>      vfmadd231sd xmm15, xmm0, xmm5
+#>      vmovups xmm1, [L13]
 #>      jmp L4
-#> L11: vmovups xmm0, [L13]
-#>      jmp L5
 #> L12: call runtime
 #> L13: literal 0x7ff8000000000000
+#> L14: literal 0x8000000000000000
+#> L15: literal 0x7ff0000000000000
 
 #= single precision, a comparison and a conversion
 snippet:
@@ -631,111 +758,184 @@ snippet:
     again 1b
 2:  ret
 #> hot region at snippet + 0x4
-#>      vmovss xmm0, dword ptr [rdi]
+#>      vmovss xmm12, dword ptr [rdi]
 #>      vmovq rcx, xmm3
 #>      shr rcx, 0x20
 #>      cmp ecx, 0xFFFFFFFF
-#>      jnz L10
+#>      jnz L8
+#>      vaddss xmm12, xmm12, xmm3
+#>      vcmpss xmm15, xmm12, xmm12, 0x03
+#>      vblendvps xmm13, xmm12, [L31], xmm15
+#>      vcomiss xmm3, xmm12
+#>      setnbe al
+#>      movzx ebx, al
+#>      jnbe L9
+#>      vcvttss2si esi, xmm12
+#>      cmp esi, 0x01
+#>      jo L16
+#> L0:  vmovss [rdi], xmm13
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L10
+#>      vmovss xmm0, dword ptr [rdi]
 #>      vaddss xmm0, xmm0, xmm3
-#>      vucomiss xmm0, xmm0
-#>      jp L14
-#>      vmovaps xmm12, xmm0
-#> L0:  vcomiss xmm3, xmm0
+#>      vcmpss xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm12, xmm0, [L31], xmm15
+#>      vcomiss xmm3, xmm0
 #>      setnbe al
 #>      movzx ebx, al
 #>      jnbe L11
 #>      vcvttss2si esi, xmm0
 #>      cmp esi, 0x01
-#>      jo L15
+#>      jo L19
 #> L1:  movsxd rsi, esi
 #>      vmovss [rdi], xmm12
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jz L12
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
 #>      vmovsd [rbp+0x90], xmm7
 #>      vmovsd [rbp+0x98], xmm9
-#> L2:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L22
-#>      vmovss xmm0, dword ptr [rdi]
-#>      vaddss xmm0, xmm0, xmm3
-#>      vucomiss xmm0, xmm0
-#>      jp L16
-#>      vmovaps xmm7, xmm0
-#> L3:  vcomiss xmm3, xmm0
+#> L2:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L30
+#>      vmovss xmm7, dword ptr [rdi]
+#>      vaddss xmm7, xmm7, xmm3
+#>      vcmpss xmm15, xmm7, xmm7, 0x03
+#>      vblendvps xmm9, xmm7, [L31], xmm15
+#>      vcomiss xmm3, xmm7
 #>      setnbe al
 #>      movzx ebx, al
 #>      jnbe L13
+#>      vcvttss2si esi, xmm7
+#>      cmp esi, 0x01
+#>      jo L22
+#> L3:  vmovss [rdi], xmm9
+#>      lea rcx, [r12-0x01]
+#>      test rcx, rcx
+#>      jz L14
+#>      vmovss xmm0, dword ptr [rdi]
+#>      vaddss xmm0, xmm0, xmm3
+#>      vcmpss xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm7, xmm0, [L31], xmm15
+#>      vcomiss xmm3, xmm0
+#>      setnbe al
+#>      movzx ebx, al
+#>      jnbe L15
 #>      vcvttss2si esi, xmm0
 #>      cmp esi, 0x01
-#>      jo L17
+#>      jo L25
 #> L4:  movsxd rsi, esi
 #>      vmovss [rdi], xmm7
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L2
-#>      vucomiss xmm0, xmm0
-#>      jp L18
-#> L5:  vorps xmm0, xmm0, [L23]
+#>      vcmpss xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm0, xmm0, [L31], xmm15
+#>      vorps xmm0, xmm0, [L32]
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      vmovsd xmm7, qword ptr [rbp+0x90]
 #>      vmovsd xmm9, qword ptr [rbp+0x98]
 #>      jmp exit to guest +0x1a
-#> L6:  vptest xmm0, [L23]
-#>      jnb L19
-#> L7:  vptest xmm3, [L23]
-#>      jnb L20
+#> L5:  vptest xmm0, [L32]
+#>      jnb L28
+#> L6:  vptest xmm3, [L32]
+#>      jnb L29
 #>      vmovaps xmm12, xmm3
-#> L8:  vaddss xmm0, xmm0, xmm12
-#>      vucomiss xmm0, xmm0
-#>      jp L21
-#> L9:  vorps xmm0, xmm0, [L23]
+#> L7:  vaddss xmm0, xmm0, xmm12
+#>      vcmpss xmm15, xmm0, xmm0, 0x03
+#>      vblendvps xmm0, xmm0, [L31], xmm15
+#>      vorps xmm0, xmm0, [L32]
 #>      jmp exit to guest +0x8
-#> L10: vorps xmm12, xmm0, [L23]
+#> L8:  vorps xmm13, xmm12, [L32]
+#>      vmovaps xmm0, xmm13
+#>      jmp L5
+#> L9:  vorps xmm14, xmm13, [L32]
+#>      vmovaps xmm0, xmm14
+#>      jmp exit to guest +0x1a
+#> L10: movsxd rdx, esi
+#>      vorps xmm12, xmm13, [L32]
+#>      mov r12, rcx
+#>      mov rsi, rdx
 #>      vmovaps xmm0, xmm12
-#>      jmp L6
-#> L11: vorps xmm13, xmm12, [L23]
+#>      jmp exit to guest +0x1a
+#> L11: movsxd rdx, esi
+#>      vorps xmm13, xmm12, [L32]
+#>      mov r12, rcx
+#>      mov rsi, rdx
 #>      vmovaps xmm0, xmm13
 #>      jmp exit to guest +0x1a
-#> L12: vorps xmm13, xmm12, [L23]
+#> L12: vorps xmm13, xmm12, [L32]
 #>      vmovaps xmm0, xmm13
 #>      jmp exit to guest +0x1a
-#> L13: vorps xmm9, xmm7, [L23]
+#> L13: vorps xmm12, xmm9, [L32]
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
+#>      vmovsd xmm7, qword ptr [rbp+0x90]
+#>      vmovsd xmm9, qword ptr [rbp+0x98]
+#>      vmovaps xmm0, xmm12
+#>      jmp exit to guest +0x1a
+#> L14: movsxd rdx, esi
+#>      vorps xmm7, xmm9, [L32]
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      mov r12, rcx
+#>      mov rsi, rdx
+#>      vmovsd xmm9, qword ptr [rbp+0x98]
+#>      vmovaps xmm0, xmm7
+#>      vmovsd xmm7, qword ptr [rbp+0x90]
+#>      jmp exit to guest +0x1a
+#> L15: movsxd rdx, esi
+#>      vorps xmm9, xmm7, [L32]
+#>      mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      mov r12, rcx
+#>      mov rsi, rdx
 #>      vmovsd xmm7, qword ptr [rbp+0x90]
 #>      vmovaps xmm0, xmm9
 #>      vmovsd xmm9, qword ptr [rbp+0x98]
 #>      jmp exit to guest +0x1a
-#> L14: vmovups xmm12, [L24]
-#>      jmp L0
-#> L15: mov qword ptr [rbp-0xE0], 0x401023B
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      vmovss [rbp-0x120], xmm0
-#>      mov rax, helper
-#>      call runtime
-#>      mov rsi, [rbp-0x120]
-#>      jmp L1
-#> L16: vmovups xmm7, [L24]
-#>      jmp L3
-#> L17: mov qword ptr [rbp-0xE0], 0x401023B
-#>      mov qword ptr [rbp-0xC8], 0x00
-#>      vmovss [rbp-0x120], xmm0
-#>      mov rax, helper
-#>      call runtime
-#>      mov rsi, [rbp-0x120]
-#>      jmp L4
-#> L18: vmovups xmm0, [L24]
-#>      jmp L5
-#> L19: vmovups xmm0, [L24]
+#> L16: vcomiss xmm12, [L33]
+#>      jnp L17
+#>      mov esi, 0x7FFFFFFF
+#>      jmp L18
+#> L17: jbe L18
+#>      not esi
+#>      jmp L18
+#> L18: jmp L0
+#> L19: vcomiss xmm0, [L33]
+#>      jnp L20
+#>      mov esi, 0x7FFFFFFF
+#>      jmp L21
+#> L20: jbe L21
+#>      not esi
+#>      jmp L21
+#> L21: jmp L1
+#> L22: vcomiss xmm7, [L33]
+#>      jnp L23
+#>      mov esi, 0x7FFFFFFF
+#>      jmp L24
+#> L23: jbe L24
+#>      not esi
+#>      jmp L24
+#> L24: jmp L3
+#> L25: vcomiss xmm0, [L33]
+#>      jnp L26
+#>      mov esi, 0x7FFFFFFF
+#>      jmp L27
+#> L26: jbe L27
+#>      not esi
+#>      jmp L27
+#> L27: jmp L4
+#> L28: vmovups xmm0, [L31]
+#>      jmp L6
+#> L29: vmovups xmm12, [L31]
 #>      jmp L7
-#> L20: vmovups xmm12, [L24]
-#>      jmp L8
-#> L21: vmovups xmm0, [L24]
-#>      jmp L9
-#> L22: call runtime
-#> L23: literal 0xffffffff00000000
-#> L24: literal 0x7fc00000
+#> L30: call runtime
+#> L31: literal 0x7fc00000
+#> L32: literal 0xffffffff00000000
+#> L33: literal 0x0
 
 #= compare and swap
 snippet:
@@ -748,10 +948,10 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
-#> L0:  cmp byte ptr [rbp-0x82], 0x00
-#>      jnz L2
+#> L0:  cmp byte ptr [rbp-0x86], 0x00
+#>      jnz L4
 #>      test dil, 0x03
-#>      jnz L3
+#>      jnz L5
 #>      mov ebx, [rdi]
 #>      mov [rbp+0x1A8], rdi
 #>      mov [rbp+0x1B0], rbx
@@ -759,11 +959,36 @@ snippet:
 #>      lea esi, [rbx+0x01]
 #>      movsxd rsi, esi
 #>      test dil, 0x03
-#>      jnz L4
+#>      jnz L6
 #>      mov rcx, [rbp+0x1A8]
 #>      mov qword ptr [rbp+0x1A8], 0x00
 #>      cmp rdi, rcx
 #>      jnz L1
+#>      mov ecx, [rbp+0x1B0]
+#>      mov rax, rcx
+#>      lock cmpxchg [rdi], esi
+#>      mov edx, eax
+#>      cmp rdx, rcx
+#>      setnz al
+#>      movzx r8d, al
+#>      cmp rdx, rcx
+#>      jnz L0
+#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jz L2
+#>      test dil, 0x03
+#>      jnz L7
+#>      mov ebx, [rdi]
+#>      mov [rbp+0x1A8], rdi
+#>      mov [rbp+0x1B0], rbx
+#>      movsxd rbx, ebx
+#>      lea esi, [rbx+0x01]
+#>      movsxd rsi, esi
+#>      test dil, 0x03
+#>      jnz L8
+#>      mov rcx, [rbp+0x1A8]
+#>      mov qword ptr [rbp+0x1A8], 0x00
+#>      cmp rdi, rcx
+#>      jnz L3
 #>      mov ecx, [rbp+0x1B0]
 #>      mov rax, rcx
 #>      lock cmpxchg [rdi], esi
@@ -782,6 +1007,15 @@ snippet:
 #>      mov r11, [rbp-0x60]
 #>      mov r8d, 0x01
 #>      jmp exit to guest +0xc
-#> L2:  call runtime
-#> L3:  call runtime
+#> L2:  mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      jmp exit to guest +0x12
+#> L3:  mov r14, [rbp-0x68]
+#>      mov r11, [rbp-0x60]
+#>      mov r8d, 0x01
+#>      jmp exit to guest +0xc
 #> L4:  call runtime
+#> L5:  call runtime
+#> L6:  call runtime
+#> L7:  call runtime
+#> L8:  call runtime

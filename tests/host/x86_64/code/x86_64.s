@@ -66,18 +66,35 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x50], rsi
+#>      mov r11, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      mov ecx, [r9+r8*4]
 #>      add ebx, ecx
-#>      add r8d, 0xFFFFFFFF
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L1
+#>      mov ecx, [r9+rcx*4]
+#>      add ebx, ecx
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
+#>      mov r11, r8
 #>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
+#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x8
-#> L1:  call runtime
+#> L1:  mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0x8
+#> L2:  call runtime
 
 #= counting bytes
 snippet:
@@ -88,20 +105,39 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x50], rsi
+#>      mov r11, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      movzx ebx, byte ptr [r9+r8*1]
 #>      mov ecx, [r9+rbx*4+0x2000]
 #>      add ecx, 0x01
 #>      mov [r9+rbx*4+0x2000], ecx
-#>      add r8d, 0xFFFFFFFF
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L1
+#>      movzx ebx, byte ptr [r9+rcx*1]
+#>      mov edx, [r9+rbx*4+0x2000]
+#>      add edx, 0x01
+#>      mov [r9+rbx*4+0x2000], edx
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
+#>      mov r11, r8
 #>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
+#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x11
-#> L1:  call runtime
+#> L1:  mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0x11
+#> L2:  call runtime
 
 #= conditional move and set
 snippet:
@@ -114,24 +150,49 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x50], rsi
+#>      mov [rbp-0x48], r12
+#>      mov r11, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      mov ebx, [r9+r8*4]
-#>      mov rcx, r10
 #>      cmp ebx, r10d
-#>      cmovnle r10d, ebx
+#>      mov rcx, r10
+#>      cmovnle rcx, rbx
+#>      mov edx, ecx
+#>      cmp ebx, r10d
+#>      setz al
+#>      movzx esi, al
+#>      mov dil, sil
+#>      lea esi, [r8-0x01]
+#>      test esi, esi
+#>      jz L1
+#>      mov ebx, [r9+rsi*4]
+#>      cmp ebx, ecx
+#>      mov r10, rdx
+#>      cmovnle r10, rbx
 #>      cmp ebx, ecx
 #>      setz al
 #>      movzx ecx, al
 #>      mov dil, cl
-#>      add r8d, 0xFFFFFFFF
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
+#>      mov r11, r8
 #>      mov r11, [rbp-0x68]
 #>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x10
-#> L1:  call runtime
+#> L1:  mov r11, [rbp-0x68]
+#>      mov r8, rsi
+#>      mov r12, [rbp-0x48]
+#>      mov r10, rdx
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rsi
+#>      mov rsi, [rbp-0x50]
+#>      jmp exit to guest +0x10
+#> L2:  call runtime
 
 #= a chain of carries
 snippet:
@@ -148,7 +209,7 @@ snippet:
 #>      mov r11, [rbp+0x18]
 #>      mov rsi, [rbp+0x20]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      mov rcx, [r9]
 #>      add rbx, rcx
 #>      mov rdx, [r9+0x08]
@@ -156,7 +217,18 @@ snippet:
 #>      setb al
 #>      movzx edx, al
 #>      adc r14, 0x00
-#>      add r8d, 0xFFFFFFFF
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L1
+#>      mov rdx, [r9]
+#>      add rbx, rdx
+#>      mov r10, [r9+0x08]
+#>      adc rdi, r10
+#>      setb al
+#>      movzx r10d, al
+#>      adc r14, 0x00
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov r11, r8
@@ -166,7 +238,15 @@ snippet:
 #>      mov r10, [rbp-0x40]
 #>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x10
-#> L1:  call runtime
+#> L1:  mov r11, [rbp-0x68]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0x10
+#> L2:  call runtime
 
 #= shifts and a rotation
 snippet:
@@ -180,33 +260,59 @@ snippet:
 #>      shlx ebx, r8d, r11d
 #>      rorx r10d, r10d, 0x13
 #>      xor r10d, ebx
-#>      add r8d, 0xFFFFFFFF
-#>      mov [rbp+0x18], r8
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
 #>      jz L1
+#>      shlx ebx, ecx, r11d
+#>      rorx r10d, r10d, 0x13
+#>      xor r10d, ebx
+#>      lea r8d, [r8-0x02]
+#>      mov [rbp+0x18], r8
+#>      test r8d, r8d
+#>      jz L2
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
 #>      mov [rbp-0x38], r9
-#>      mov rsi, r8
+#>      mov rdi, r8
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L2
+#>      jnz L4
 #>      shlx ebx, r8d, r11d
 #>      rorx r10d, r10d, 0x13
 #>      xor r10d, ebx
-#>      add r8d, 0xFFFFFFFF
-#>      mov rsi, r8
-#>      mov edi, 0x1A400
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L3
+#>      shlx ebx, ecx, r11d
+#>      rorx r10d, r10d, 0x13
+#>      xor r10d, ebx
+#>      lea r8d, [r8-0x02]
+#>      mov rdi, r8
+#>      mov esi, 0x1A400
+#>      test edi, edi
 #>      jnz L0
 #>      mov r12, [rbp-0x48]
 #>      mov r9, [rbp-0x38]
-#>      mov [rbp+0x10], rdi
-#>      mov rdi, [rbp-0x60]
-#>      mov [rbp+0x18], rsi
+#>      mov [rbp+0x10], rsi
 #>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x18], rdi
+#>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0xe
-#> L1:  mov qword ptr [rbp+0x10], 0x1A400
+#> L1:  mov r8, rcx
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0xe
-#> L2:  call runtime
+#> L2:  mov qword ptr [rbp+0x10], 0x1A400
+#>      jmp exit to guest +0xe
+#> L3:  mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov r9, [rbp-0x38]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0xe
+#> L4:  call runtime
 
 #= division
 snippet:
@@ -221,13 +327,15 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
+#>      mov [rbp-0x40], r10
+#>      mov rsi, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L5
+#>      jnz L10
 #>      test r11d, r11d
-#>      jz L6
+#>      jz L11
 #>      lea eax, [r11+0x01]
 #>      cmp eax, 0x01
-#>      jbe L3
+#>      jbe L6
 #>      mov rax, r8
 #>      cdq
 #>      idiv r11d
@@ -235,28 +343,69 @@ snippet:
 #> L1:  mov rdx, r8
 #>      and edx, r11d
 #>      and edx, ecx
-#>      jl L7
+#>      jl L12
 #>      test r11, r11
-#>      jz L8
+#>      jz L13
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L4
+#>      test r11d, r11d
+#>      jz L14
+#>      lea eax, [r11+0x01]
+#>      cmp eax, 0x01
+#>      jbe L7
+#>      mov rax, rcx
+#>      cdq
+#>      idiv r11d
+#>      mov r10, rax
+#> L2:  mov rdx, rcx
+#>      and edx, r11d
+#>      and edx, r10d
+#>      jl L15
+#>      test r11, r11
+#>      jz L16
 #>      lea rax, [r11+0x01]
 #>      cmp rax, 0x01
-#>      jz L4
-#>      mov rax, r8
+#>      jz L8
+#>      mov rax, rcx
 #>      xor edx, edx
 #>      div r11
 #>      mov rbx, rax
-#> L2:  mov rcx, rbx
-#>      imul rcx, r11
-#>      mov rdi, r8
-#>      sub rdi, rcx
-#>      add r8d, 0xFFFFFFFF
+#> L3:  mov rdx, rbx
+#>      imul rdx, r11
+#>      mov rdi, rcx
+#>      sub rdi, rdx
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
+#>      mov rsi, r8
+#>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov [rbp+0x18], rsi
+#>      mov rsi, [rbp-0x50]
+#>      jmp exit to guest +0x12
+#> L4:  lea rax, [r11+0x01]
+#>      cmp rax, 0x01
+#>      jz L9
+#>      mov rax, r8
+#>      xor edx, edx
+#>      div r11
+#>      mov r10, rax
+#> L5:  mov rdx, r10
+#>      imul rdx, r11
+#>      mov r12, r8
+#>      sub r12, rdx
+#>      mov rbx, r10
+#>      mov rdi, r12
+#>      mov r8, rcx
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0x12
-#> L3:  mov qword ptr [rbp-0xF0], 0x10F
+#> L6:  mov qword ptr [rbp-0xF0], 0x10F
 #>      mov qword ptr [rbp-0xD8], 0x00
 #>      mov [rbp-0x130], r8
 #>      mov [rbp-0x120], r11
@@ -264,18 +413,37 @@ snippet:
 #>      call runtime
 #>      mov rcx, [rbp-0x130]
 #>      jmp L1
-#> L4:  mov qword ptr [rbp-0xF0], 0x10
+#> L7:  mov qword ptr [rbp-0xF0], 0x10F
+#>      mov qword ptr [rbp-0xD8], 0x00
+#>      mov [rbp-0x130], rcx
+#>      mov [rbp-0x120], r11
+#>      mov rax, helper
+#>      call runtime
+#>      mov r10, [rbp-0x130]
+#>      jmp L2
+#> L8:  mov qword ptr [rbp-0xF0], 0x10
+#>      mov qword ptr [rbp-0xD8], 0x00
+#>      mov [rbp-0x130], rcx
+#>      mov [rbp-0x120], r11
+#>      mov rax, helper
+#>      call runtime
+#>      mov rbx, [rbp-0x130]
+#>      jmp L3
+#> L9:  mov qword ptr [rbp-0xF0], 0x10
 #>      mov qword ptr [rbp-0xD8], 0x00
 #>      mov [rbp-0x130], r8
 #>      mov [rbp-0x120], r11
 #>      mov rax, helper
 #>      call runtime
-#>      mov rbx, [rbp-0x130]
-#>      jmp L2
-#> L5:  call runtime
-#> L6:  call runtime
-#> L7:  call runtime
-#> L8:  call runtime
+#>      mov r10, [rbp-0x130]
+#>      jmp L5
+#> L10: call runtime
+#> L11: call runtime
+#> L12: call runtime
+#> L13: call runtime
+#> L14: call runtime
+#> L15: call runtime
+#> L16: call runtime
 
 #= a call of a leaf
 snippet:
@@ -289,34 +457,46 @@ snippet:
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x48], r12
-#>      mov rbx, [rbp+0x10]
-#>      mov r11, [rbp+0x18]
+#>      mov r11, [rbp+0x10]
+#>      mov rbx, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L2
+#>      jnz L4
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
-#>      add r10d, 0x07
 #>      mov rcx, [rsi-0x08]
 #>      lea rax, [guest]
 #>      cmp rax, rcx
 #>      jnz L1
-#>      add r8d, 0xFFFFFFFF
-#>      mov r11, r8
-#>      mov ebx, 0x1A400
+#>      lea ecx, [r8-0x01]
+#>      mov r11d, 0x1A400
+#>      test ecx, ecx
+#>      jz L2
+#>      lea rdx, [guest]
+#>      mov [rsi-0x08], rdx
+#>      lea r10d, [r10+0x0E]
+#>      mov rdx, [rsi-0x08]
+#>      lea rax, [guest]
+#>      cmp rax, rdx
+#>      jnz L3
+#>      lea r8d, [r8-0x02]
+#>      mov rbx, r8
+#>      test ebx, ebx
 #>      jnz L0
-#>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
 #>      mov r12, [rbp-0x48]
-#>      mov [rbp+0x10], rbx
-#>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r8
-#>      jmp exit to guest +0xa
-#> L1:  mov rdi, [rbp-0x60]
-#>      mov r12, [rbp-0x48]
-#>      mov [rbp+0x10], rbx
-#>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r11
+#>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
+#>      jmp exit to guest +0xa
+#> L1:  lea edx, [r10+0x07]
+#>      mov rdi, [rbp-0x60]
+#>      mov r12, [rbp-0x48]
+#>      mov r10, rdx
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
 #>      mov rdx, rcx
 #>      mov ecx, edx
 #>      shr ecx, 0x10
@@ -325,7 +505,31 @@ snippet:
 #>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
-#> L2:  call runtime
+#> L2:  lea edx, [r10+0x07]
+#>      mov rbx, [rbp-0x70]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov r12, [rbp-0x48]
+#>      mov r10, rdx
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0xa
+#> L3:  mov rbx, [rbp-0x70]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L4:  call runtime
 
 #= a call through the PLT
 snippet:
@@ -368,40 +572,54 @@ snippet:
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x48], r12
-#>      mov rbx, [rbp+0x10]
-#>      mov r11, [rbp+0x18]
+#>      mov r11, [rbp+0x10]
+#>      mov rbx, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L3
+#>      jnz L6
 #>      lea rcx, [guest]
 #>      mov [rsi-0x08], rcx
 #>      mov rcx, [guest]
 #>      lea rax, [guest]
 #>      cmp rax, rcx
 #>      jnz L1
-#>      add r10d, 0x07
 #>      mov rcx, [rsi-0x08]
 #>      lea rax, [guest]
 #>      cmp rax, rcx
 #>      jnz L2
-#>      add r8d, 0xFFFFFFFF
-#>      mov r11, r8
-#>      mov ebx, 0x1A400
+#>      lea ecx, [r8-0x01]
+#>      mov r11d, 0x1A400
+#>      test ecx, ecx
+#>      jz L3
+#>      lea rdx, [guest]
+#>      mov [rsi-0x08], rdx
+#>      mov rdx, [guest]
+#>      lea rax, [guest]
+#>      cmp rax, rdx
+#>      jnz L4
+#>      lea r10d, [r10+0x0E]
+#>      mov rdx, [rsi-0x08]
+#>      lea rax, [guest]
+#>      cmp rax, rdx
+#>      jnz L5
+#>      lea r8d, [r8-0x02]
+#>      mov rbx, r8
+#>      test ebx, ebx
 #>      jnz L0
-#>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
 #>      mov r12, [rbp-0x48]
-#>      mov [rbp+0x10], rbx
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
 #>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0xa
 #> L1:  lea rdx, [rsi-0x08]
 #>      mov rdi, [rbp-0x60]
 #>      mov rsi, rdx
 #>      mov r12, [rbp-0x48]
-#>      mov [rbp+0x10], rbx
-#>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r11
+#>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
 #>      mov rdx, rcx
 #>      mov ecx, edx
 #>      shr ecx, 0x10
@@ -410,12 +628,14 @@ snippet:
 #>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
-#> L2:  mov rdi, [rbp-0x60]
+#> L2:  lea edx, [r10+0x07]
+#>      mov rdi, [rbp-0x60]
 #>      mov r12, [rbp-0x48]
-#>      mov [rbp+0x10], rbx
-#>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r11
+#>      mov r10, rdx
+#>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
 #>      mov rdx, rcx
 #>      mov ecx, edx
 #>      shr ecx, 0x10
@@ -424,7 +644,49 @@ snippet:
 #>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
 #>      add rax, rcx
 #>      jmp rax
-#> L3:  call runtime
+#> L3:  lea edx, [r10+0x07]
+#>      mov rbx, [rbp-0x70]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov r12, [rbp-0x48]
+#>      mov r10, rdx
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0xa
+#> L4:  lea rdi, [rsi-0x08]
+#>      lea r12d, [r10+0x07]
+#>      mov rbx, [rbp-0x70]
+#>      mov r8, rcx
+#>      mov rsi, rdi
+#>      mov rdi, [rbp-0x60]
+#>      mov r10, r12
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L5:  mov rbx, [rbp-0x70]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rcx
+#>      mov ecx, edx
+#>      shr ecx, 0x10
+#>      xor cx, dx
+#>      mov rax, [rbp-0x80]
+#>      movsxd rcx, dword ptr [rax+rcx*4+0x1000]
+#>      add rax, rcx
+#>      jmp rax
+#> L6:  call runtime
 
 #= recursion
 snippet:
@@ -567,21 +829,34 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      mov rbx, [rbp+0x18]
 #>      vmovups [rbp+0xB0], xmm3
 #>      vmovups [rbp+0xD0], xmm4
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L2
+#>      jnz L4
 #>      vmovsd xmm1, qword ptr [r9+r8*8]
 #>      vmulsd xmm1, xmm1, xmm0
 #>      vaddsd xmm2, xmm2, xmm1
 #>      vcomisd xmm1, xmm0
 #>      jnbe L1
-#>      add r8d, 0xFFFFFFFF
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L2
+#>      vmovsd xmm1, qword ptr [r9+rcx*8]
+#>      vmulsd xmm1, xmm1, xmm0
+#>      vaddsd xmm2, xmm2, xmm1
+#>      vcomisd xmm1, xmm0
+#>      jnbe L3
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
-#>      mov rbx, [rbp-0x70]
+#>      mov rbx, r8
 #>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
 #>      vmovups xmm3, [rbp+0xB0]
 #>      vmovups xmm4, [rbp+0xD0]
 #>      jmp exit to guest +0x18
@@ -592,11 +867,34 @@ snippet:
 #>      mov [rbp+0x18], rcx
 #>      mov rbx, [rbp-0x70]
 #>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
 #>      mov qword ptr [rbp+0x10], 0x00
 #>      vmovups xmm3, [rbp+0xB0]
 #>      vmovups xmm4, [rbp+0xD0]
 #>      jmp exit to guest +0x18
-#> L2:  call runtime
+#> L2:  mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      vmovups xmm3, [rbp+0xB0]
+#>      vmovups xmm4, [rbp+0xD0]
+#>      jmp exit to guest +0x18
+#> L3:  vucomisd xmm1, xmm0
+#>      lahf
+#>      movzx eax, ah
+#>      lea edx, [rax-0x02]
+#>      mov [rbp+0x18], rdx
+#>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov qword ptr [rbp+0x10], 0x00
+#>      vmovups xmm3, [rbp+0xB0]
+#>      vmovups xmm4, [rbp+0xD0]
+#>      jmp exit to guest +0x18
+#> L4:  call runtime
 
 #= searching with SSE2
 snippet:
@@ -609,24 +907,48 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
 #>      mov [rbp-0x60], rdi
+#>      mov [rbp-0x50], rsi
+#>      mov r11, [rbp+0x18]
 #>      vmovups [rbp+0x90], xmm2
 #>      vmovups [rbp+0xB0], xmm3
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      vmovaps xmm1, [r9]
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L1
+#>      vmovaps xmm1, [r9+0x10]
 #>      vpcmpeqb xmm1, xmm1, xmm0
 #>      vpmovmskb ebx, xmm1
-#>      add r9, 0x10
-#>      add r8d, 0xFFFFFFFF
+#>      lea r9, [r9+0x20]
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
+#>      mov r11, r8
 #>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
+#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x18], r8
 #>      vmovups xmm2, [rbp+0x90]
 #>      vmovups xmm3, [rbp+0xB0]
 #>      jmp exit to guest +0x15
-#> L1:  call runtime
+#> L1:  vpcmpeqb xmm2, xmm1, xmm0
+#>      vpmovmskb edx, xmm2
+#>      lea rsi, [r9+0x10]
+#>      mov rbx, rdx
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov r9, rsi
+#>      mov rsi, [rbp-0x50]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      vmovaps xmm1, xmm2
+#>      vmovups xmm2, [rbp+0x90]
+#>      vmovups xmm3, [rbp+0xB0]
+#>      jmp exit to guest +0x15
+#> L2:  call runtime
 
 #= AVX2 and fused multiplication
 snippet:
@@ -644,15 +966,24 @@ snippet:
 #>      vinsertf128 ymm4, ymm4, xmmword ptr [rbp+0x290], 0x01
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
+#>      mov [rbp-0x60], rdi
+#>      mov rbx, [rbp+0x18]
 #>      vmovups [rbp+0x50], xmm0
 #>      vmovups [rbp+0xF0], xmm5
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      vmovups ymm1, [r9]
 #>      vfmadd231ps ymm2, ymm1, ymm3
 #>      vpaddd ymm4, ymm4, ymm1
-#>      add r9, 0x20
-#>      add r8d, 0xFFFFFFFF
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L1
+#>      vmovups ymm1, [r9+0x20]
+#>      vfmadd231ps ymm2, ymm1, ymm3
+#>      vpaddd ymm4, ymm4, ymm1
+#>      lea r9, [r9+0x40]
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      vextractf128 xmm0, ymm1, 0x01
 #>      vmovups [rbp+0x260], xmm0
@@ -663,13 +994,34 @@ snippet:
 #>      vextractf128 xmm0, ymm4, 0x01
 #>      vmovups [rbp+0x290], xmm0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
-#>      mov rbx, [rbp-0x70]
+#>      mov rbx, r8
 #>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
 #>      vmovups xmm0, [rbp+0x50]
 #>      vmovups xmm5, [rbp+0xF0]
 #>      jmp exit to guest +0x16
-#> L1:  call runtime
+#> L1:  lea rdx, [r9+0x20]
+#>      vextractf128 xmm0, ymm1, 0x01
+#>      vmovups [rbp+0x260], xmm0
+#>      vextractf128 xmm0, ymm2, 0x01
+#>      vmovups [rbp+0x270], xmm0
+#>      vextractf128 xmm0, ymm3, 0x01
+#>      vmovups [rbp+0x280], xmm0
+#>      vextractf128 xmm0, ymm4, 0x01
+#>      vmovups [rbp+0x290], xmm0
+#>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov r9, rdx
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      vmovups xmm0, [rbp+0x50]
+#>      vmovups xmm5, [rbp+0xF0]
+#>      jmp exit to guest +0x16
+#> L2:  call runtime
 
 #= locked instructions
 snippet:
@@ -680,8 +1032,10 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x50], rsi
+#>      mov [rbp-0x48], r12
+#>      mov rdi, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      mov rax, r10
 #>      lock xadd [r9], eax
 #>      mov r10d, eax
@@ -690,14 +1044,35 @@ snippet:
 #>      mov rax, rbx
 #>      lock cmpxchg [rcx], r11
 #>      mov rbx, rax
-#>      add r8d, 0xFFFFFFFF
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L1
+#>      mov rax, r10
+#>      lock xadd [r9], eax
+#>      mov r10d, eax
+#>      mov r10d, r10d
+#>      lea rdx, [r9+0x08]
+#>      mov rax, rbx
+#>      lock cmpxchg [rdx], r11
+#>      mov rbx, rax
+#>      lea r8d, [r8-0x02]
+#>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], r8
-#>      mov rdi, [rbp-0x60]
+#>      mov rdi, r8
 #>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov [rbp+0x18], rdi
+#>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0xf
-#> L1:  call runtime
+#> L1:  mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      jmp exit to guest +0xf
+#> L2:  call runtime
 
 #= the x87, lent to the host's
 snippet:
@@ -716,32 +1091,42 @@ snippet:
 #>      mov [rbp-0x48], r12
 #>      mov [rbp-0x40], r10
 #>      mov [rbp-0x30], r14
-#>      mov rbx, [rbp+0x10]
-#>      mov r11, [rbp+0x18]
+#>      mov r11, [rbp+0x10]
+#>      mov rbx, [rbp+0x18]
 #>      mov rdi, [rbp+0x3D8]
 #>      mov rsi, [rbp+0x3E0]
 #>      mov r12, [rbp+0x3E8]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L2
+#>      jnz L4
 #>      movzx ecx, byte ptr [rbp+0x3D6]
 #>      cmp rcx, 0x01
 #>      jnz L1
 #>      fild [r9+r8*4]
-#>      lea r12, [r9+r8*4]
+#>      fmul st0, st0
+#>      faddp st1, st0
+#>      lea ecx, [r8-0x01]
+#>      test ecx, ecx
+#>      jz L2
+#>      movzx edx, byte ptr [rbp+0x3D6]
+#>      cmp rdx, 0x01
+#>      jnz L3
+#>      fild [r9+rcx*4]
+#>      lea r12, [r9+rcx*4]
 #>      fmul st0, st0
 #>      faddp st1, st0
 #>      mov edi, 0x6C1
 #>      lea rsi, [guest]
-#>      add r8d, 0xFFFFFFFF
-#>      mov r11, r8
-#>      mov ebx, 0x1A400
+#>      lea r8d, [r8-0x02]
+#>      mov rbx, r8
+#>      mov r11d, 0x1A400
+#>      test ebx, ebx
 #>      jnz L0
-#>      mov r11, [rbp-0x68]
 #>      mov r10, [rbp-0x40]
 #>      mov r14, [rbp-0x30]
-#>      mov [rbp+0x10], rbx
+#>      mov [rbp+0x10], r11
+#>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
 #>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r8
 #>      mov [rbp+0x3D8], rdi
 #>      mov rdi, [rbp-0x60]
 #>      mov [rbp+0x3E0], rsi
@@ -751,10 +1136,10 @@ snippet:
 #>      jmp exit to guest +0xc
 #> L1:  mov r10, [rbp-0x40]
 #>      mov r14, [rbp-0x30]
-#>      mov [rbp+0x10], rbx
-#>      mov rbx, [rbp-0x70]
-#>      mov [rbp+0x18], r11
+#>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
+#>      mov [rbp+0x18], rbx
+#>      mov rbx, [rbp-0x70]
 #>      mov [rbp+0x3D8], rdi
 #>      mov rdi, [rbp-0x60]
 #>      mov [rbp+0x3E0], rsi
@@ -762,7 +1147,39 @@ snippet:
 #>      mov [rbp+0x3E8], r12
 #>      mov r12, [rbp-0x48]
 #>      jmp exit to guest +0x0
-#> L2:  call runtime
+#> L2:  lea rdx, [r9+r8*4]
+#>      mov [rbp+0x3E8], rdx
+#>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov r14, [rbp-0x30]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      mov qword ptr [rbp+0x3D8], 0x6C1
+#>      lea rax, [guest]
+#>      mov [rbp+0x3E0], rax
+#>      jmp exit to guest +0xc
+#> L3:  lea r10, [r9+r8*4]
+#>      mov [rbp+0x3E8], r10
+#>      mov rbx, [rbp-0x70]
+#>      mov r11, [rbp-0x68]
+#>      mov rdi, [rbp-0x60]
+#>      mov r8, rcx
+#>      mov rsi, [rbp-0x50]
+#>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov r14, [rbp-0x30]
+#>      mov qword ptr [rbp+0x10], 0x1A400
+#>      mov [rbp+0x18], rcx
+#>      mov qword ptr [rbp+0x3D8], 0x6C1
+#>      lea rax, [guest]
+#>      mov [rbp+0x3E0], rax
+#>      jmp exit to guest +0x0
+#> L4:  call runtime
 
 #= a backward string instruction
 snippet:
@@ -777,14 +1194,28 @@ snippet:
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x60], rdi
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L1
+#>      jnz L2
 #>      movzx ecx, byte ptr [r10]
 #>      mov [r9], cl
-#>      add r10, 0xFFFFFFFFFFFFFFFF
-#>      add r9, 0xFFFFFFFFFFFFFFFF
-#>      add r11, 0xFFFFFFFFFFFFFFFF
+#>      lea rcx, [r11-0x01]
+#>      test rcx, rcx
+#>      jz L1
+#>      movzx edx, byte ptr [r10-0x01]
+#>      mov [r9-0x01], dl
+#>      lea r10, [r10-0x02]
+#>      lea r9, [r9-0x02]
+#>      lea r11, [r11-0x02]
+#>      test r11, r11
 #>      jnz L0
 #>      mov rbx, [rbp-0x70]
 #>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0x2
-#> L1:  call runtime
+#> L1:  lea rdx, [r10-0x01]
+#>      lea rbx, [r9-0x01]
+#>      mov r11, rcx
+#>      mov rdi, [rbp-0x60]
+#>      mov r10, rdx
+#>      mov r9, rbx
+#>      mov rbx, [rbp-0x70]
+#>      jmp exit to guest +0x2
+#> L2:  call runtime

@@ -27,16 +27,16 @@ int main(void) {
     int ends[2];
     char* page = mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     char* volatile one = TAG(page, 0xb4), * volatile two = TAG(page, 0x01);
-    NEED(pipe(ends) == 0, "pipe");
+    CHECK(pipe(ends) == 0, "pipe" " failed");
     memset(one, 7, 4096);
     __atomic_fetch_add((long*)two, 1, __ATOMIC_SEQ_CST);
     CHECK(*(volatile char*)page == 8 && one[4095] == 7 && !memcmp(one, two, 4096), "tagged accesses went elsewhere");
     CHECK(write(ends[1], one, 4) == -1 && errno == EFAULT, "write took a tagged pointer before it was asked to");
-    NEED(prctl(PR_SET_TAGGED_ADDR_CTRL, PR_TAGGED_ADDR_ENABLE, 0L, 0L, 0L) == 0, "PR_SET_TAGGED_ADDR_CTRL");
+    CHECK(prctl(PR_SET_TAGGED_ADDR_CTRL, PR_TAGGED_ADDR_ENABLE, 0L, 0L, 0L) == 0, "PR_SET_TAGGED_ADDR_CTRL" " failed");
     CHECK(prctl(PR_GET_TAGGED_ADDR_CTRL, 0L, 0L, 0L, 0L) & PR_TAGGED_ADDR_ENABLE, "the setting is not read back");
     CHECK(write(ends[1], one, 4) == 4 && read(ends[0], two + 100, 4) == 4 && page[100] == 8,
           "calls refuse tagged pointers");
-    NEED(mprotect(one, 4096, PROT_READ) == 0, "mprotect of a tagged pointer");
+    CHECK(mprotect(one, 4096, PROT_READ) == 0, "mprotect of a tagged pointer" " failed");
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = fault, .sa_flags = SA_SIGINFO}, NULL);
     if (!sigsetjmp(escape, 1)) *(volatile char*)(one + 24) = 1;
     CHECK(reported == page + 24, "the fault is reported at %p, want %p", reported, page + 24);
