@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#include <array>
+
 #include "support/system/pages.h"
 
 namespace transom::memory {
@@ -11,24 +13,31 @@ class SpareMappings {
 public:
     // False if the kernel has too few left. Nothing should be begun then that may need them.
     bool restock() {
-        if (pages_) return true;
         const u64 page = host_page_size();
-        Pages fresh(count * page, PROT_NONE);
-        for (u64 index = 1; index < count; index += 2) {
-            if (!fresh || !fresh.protect(index * page, page, PROT_READ)) return false;
+        for (; held_ < batches_.size(); ++held_) {
+            Pages fresh(batch_size * page, PROT_NONE);
+            for (u64 index = 1; index < batch_size; index += 2) {
+                if (!fresh || !fresh.protect(index * page, page, PROT_READ)) return false;
+            }
+            batches_[held_] = std::move(fresh);
         }
-        pages_ = std::move(fresh);
         return true;
     }
 
-    // False if there were none.
-    bool give_up() { return static_cast<bool>(std::exchange(pages_, {})); }
+    // Frees one batch. False if there was none.
+    bool give_up() {
+        if (held_ == 0) return false;
+        batches_[--held_] = {};
+        return true;
+    }
 
 private:
     // Twice what rebuilding the host pages at both ends of a range takes.
-    static constexpr u64 count = 24;
+    static constexpr u64 batch_size = 24;
 
-    Pages pages_;
+    // Several, because what is freed may go to another thread, and threads that have yet to run will divide pages too.
+    std::array<Pages, 8> batches_;
+    size_t held_ = 0;
 };
 
 }  // namespace transom::memory

@@ -161,7 +161,7 @@ class InstructionCount(ToolTest):
         report = self.watch("inscount,functions,mnemonics", SUBJECT, "threads").decode()
         self.assertEqual(count_of("spin", report), 4 * 200001)
         self.assertEqual(sums_of(report), [int(report.split()[1])] * 3)
-        self.assertGreaterEqual(count_of("(?:bne|jnz)", report), 400000)
+        self.assertGreaterEqual(count_of("(?:bne|cbnz|jnz)", report), 400000)
 
     def test_exit_while_a_thread_runs(self):
         report = self.watch("inscount,functions", SUBJECT, "busy_exit").decode()

@@ -29,7 +29,10 @@ Ranges written_by(CallId id, const Arguments& arguments, const KernelAbi& kernel
 
 TEST(CallTable, HasATypeForEveryParameter) {
     for (size_t id = 0; id < call_count; ++id) {
-        const Request request(x86_64_kernel, CallId(id), {});
+        const u64 zero = 0;
+        Arguments readable;
+        readable.fill(address_of(zero));
+        const Request request(x86_64_kernel, CallId(id), readable);
         for (size_t i = 0; i < request.arguments.size(); ++i) {
             const Parameter parameter = parameter_of(request, i);
             EXPECT_NE(parameter.kind, ArgumentKind::Varies) << call_info(request.id).name.data();

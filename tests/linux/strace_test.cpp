@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <sys/un.h>
 
+#include <fmt/core.h>
 #include <csignal>
 
 namespace transom::os {
@@ -57,8 +58,8 @@ TEST(Strace, ShowsStructures) {
 
 TEST(Strace, ShowsArgumentsButNotTheEnvironment) {
     const std::array<u64, 3> list{address_of("a"), address_of("b c"), 0};
-    EXPECT_EQ(describe_call(CallId::execve, {address_of("/x"), address_of(list), 0x1000}, 0),
-              R"(execve("/x", ["a", "b c"], 0x1000))");
+    EXPECT_EQ(describe_call(CallId::execve, {address_of("/x"), address_of(list), address_of(list)}, 0),
+              fmt::format(R"(execve("/x", ["a", "b c"], {:#x}))", address_of(list)));
 }
 
 TEST(Strace, NamesSignals) {

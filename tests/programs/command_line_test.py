@@ -172,7 +172,7 @@ class Options(Case):
             self.assertEqual(self.lines_of(f"./{name}", "-cpu", "max", ACT, "machine"), [GUEST])
 
     def test_cpu_properties(self):
-        model, present, absent = {"aarch64": ("cortex-a72", "crc32", "sve"), "riscv64": ("rv64", "zicsr", "zk"),
+        model, present, absent = {"aarch64": ("cortex-a72", "asimd", "sve"), "riscv64": ("rv64", "zicsr", "zk"),
                                   "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
         self.assertRegex("\n".join(self.lines("-cpu", "help")), f"{GUEST}: .*{model}")
         agreeing = f"{model},{present}=true,+{present},{absent}=off,-{absent}"

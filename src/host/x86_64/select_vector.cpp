@@ -372,6 +372,15 @@ void VectorSelector::sha() {
     }
 }
 
+// For a borrowed register, which may hold a value of any width.
+void VectorSelector::copy_whole(const Xmm& to, const Xmm& from) {
+    if (to != from && selector_.uses_wide_vectors()) {
+        as_.vmovaps(Xbyak::Ymm(to.getIdx()), Xbyak::Ymm(from.getIdx()));
+    } else {
+        as_.copy(to, from);
+    }
+}
+
 // The instruction takes its words in xmm0, where an x86 guest usually has them already.
 void VectorSelector::sha256_rounds() {
     const Xmm words = selector_.use_vector(inst_.args[2]);
@@ -381,10 +390,10 @@ void VectorSelector::sha256_rounds() {
     const bool would_lose_operand = to == xmm0 || to == words || (b.is(to) && to != a);
     const Xmm work = would_lose_operand ? xmm15 : to;
     as_.copy(work, a);
-    as_.copy(saved, xmm0);
+    copy_whole(saved, xmm0);
     as_.copy(xmm0, words);
     as_.sha256rnds2(work, b.is(xmm0) ? Source(saved) : b);
-    as_.copy(xmm0, saved);
+    copy_whole(xmm0, saved);
     as_.copy(to, work);
 }
 
@@ -396,7 +405,7 @@ void VectorSelector::match_strings() {
     const Xmm b = selector_.use_vector(second);
     selector_.use_anywhere(inst_);
     const Xbyak::Reg32 to = selector_.result().cvt32();
-    as_.copy(xmm15, xmm0);
+    copy_whole(xmm15, xmm0);
     if (first_length) {
         selector_.copy(rdx, second_length);
         selector_.copy(rax, first_length);
@@ -405,7 +414,7 @@ void VectorSelector::match_strings() {
         SSE_OR_AVX(as_, pcmpistrm, a, b, inst_.immediate);
     }
     SSE_OR_AVX(as_, movd, to, xmm0);
-    as_.copy(xmm0, xmm15);
+    copy_whole(xmm0, xmm15);
     selector_.flags_ = {};
 }
 

@@ -61,6 +61,7 @@ private:
     void test();
     void aes();
     void sha();
+    void copy_whole(const Xmm& to, const Xmm& from);
     void sha256_rounds();
     void match_strings();
 

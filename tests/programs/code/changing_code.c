@@ -189,7 +189,12 @@ static char* map_file(int descriptor, int protection, int flags) {
 int main(void) {
     socketpair(AF_UNIX, SOCK_DGRAM, 0, ends);
     rewrite_repeatedly("store", map_anonymous(PAGE, RWX), by_store);
-    rewrite_repeatedly("store across pages", map_anonymous(2 * PAGE, RWX) + PAGE - 2, by_store);
+#ifdef __aarch64__
+    const size_t before_end = 4;  // Its instructions are aligned.
+#else
+    const size_t before_end = 2;
+#endif
+    rewrite_repeatedly("store across pages", map_anonymous(2 * PAGE, RWX) + PAGE - before_end, by_store);
     rewrite_repeatedly("atomic", map_anonymous(PAGE, RWX), by_atomic);
     rewrite_repeatedly("write or execute", map_anonymous(PAGE, RX), while_not_executable);
     rewrite_repeatedly("briefly writable", map_anonymous(PAGE, RX), while_executable);

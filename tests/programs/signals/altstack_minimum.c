@@ -12,7 +12,11 @@
 
 #include "check.h"
 
+#ifdef __aarch64__
+#define KERNEL_MINIMUM 5120
+#else
 #define KERNEL_MINIMUM 2048
+#endif
 #define AUTODISARM (1U << 31)
 
 static char area[1 << 17] __attribute__((aligned(64)));

@@ -33,8 +33,7 @@ static Clock* find_clock(const char* vdso) {
         const Elf64_Sym* symbols = (const void*)(vdso + sections[i].sh_offset);
         const char* names = vdso + sections[sections[i].sh_link].sh_offset;
         for (size_t k = 0; k < sections[i].sh_size / sizeof *symbols; k++)
-            if (!strcmp(names + symbols[k].st_name, "__vdso_clock_gettime"))
-                return (Clock*)(vdso + symbols[k].st_value);
+            if (strstr(names + symbols[k].st_name, "_clock_gettime")) return (Clock*)(vdso + symbols[k].st_value);
     }
     return NULL;
 }

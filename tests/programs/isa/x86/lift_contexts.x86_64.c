@@ -1,6 +1,5 @@
 /* The x87's stack and the direction flag survive whatever comes between the instructions that use them: code becoming
  * hot, calls, system calls, signals and faults, at each precision and with exceptions unmasked. */
-#define _GNU_SOURCE
 #include <fpu_control.h>
 #include <signal.h>
 #include <stdint.h>
