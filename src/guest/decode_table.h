@@ -82,7 +82,7 @@ private:
     static void malformed_encoding() {}
 
     static constexpr unsigned first_piece(unsigned field) {
-        return std::accumulate(Fields::pieces.begin(), Fields::pieces.begin() + field, 0U);
+        return std::accumulate(Fields::pieces.begin(), Fields::pieces.begin() + field, 0U);  // NOLINT(*-fold-init-type)
     }
 
     static constexpr bool is_ever_signed(unsigned field) {

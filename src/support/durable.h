@@ -51,7 +51,7 @@ private:
         Item* items() { return reinterpret_cast<Item*>(this + 1); }
         static Block* with_room_for(size_t size) {
             const size_t capacity = size + size / 4 + 8;
-            return new (operator new(sizeof(Block) + capacity * sizeof(Item))) Block{0, capacity};
+            return new (operator new(sizeof(Block) + capacity * sizeof(Item))) Block{0, capacity};  // NOLINT(*sizeof*)
         }
     };
 
