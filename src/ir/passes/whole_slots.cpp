@@ -123,6 +123,7 @@ void add_joining_blocks(Function& function) {
         if (function.blocks[id].whole.empty()) is_joined[id] = false;
     }
     std::vector<BlockId> new_ids;
+    new_ids.reserve(is_joined.size());
     for (BlockId next = 0; const bool joined : is_joined) new_ids.push_back((next += joined ? 2 : 1) - 1);
     for (Loop& loop : function.loops) loop.header = new_ids[loop.header];
 

@@ -13,6 +13,7 @@
 #include "linux/host/host.h"
 #include "program.h"
 #include "random_rules.h"
+#include "seeds.h"
 #include "support/access/guarded_access.h"
 #include "support/check.h"
 #include "support/edge_floats.h"
@@ -215,10 +216,7 @@ private:
 // Runs every `stride`th seed.
 void compare(std::initializer_list<Tiering> tierings, i64 fuel, u64 stride) {
     catch_signals();
-    const char* const chosen = getenv("TRANSOM_SEEDS");
-    u64 first = 0, count = 0;
-    char comma = 0;
-    ASSERT_TRUE(std::istringstream(chosen ? chosen : "0,2000") >> first >> comma >> count) << "bad TRANSOM_SEEDS";
+    const auto [first, count] = random_ir::Seeds::chosen();
     const auto backends = host_backends();
     for (u64 seed = first; seed < first + count; ++seed) {
         if (seed % stride != 0) continue;

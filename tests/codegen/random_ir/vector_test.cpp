@@ -9,6 +9,7 @@
 #include "ir/vector_forms.h"
 #include "ir/wide.h"
 #include "random_rules.h"
+#include "seeds.h"
 #include "support/edge_floats.h"
 #include "support/system/pages.h"
 
@@ -64,6 +65,10 @@ private:
 class VectorOperations : public testing::TestWithParam<std::tuple<bool, Rules>> {
 protected:
     std::optional<WeakestHost> weakest_;
+
+    void repeat(const ir::VectorForm& form, u64 usual_rounds) {
+        for (u64 left = random_ir::Seeds::chosen().rounds(usual_rounds); left > 0 && !HasFailure(); --left) check(form);
+    }
 
     void check(const ir::VectorForm& form) {
         const Rules choice = std::get<Rules>(GetParam());
@@ -298,7 +303,7 @@ TEST_P(VectorOperations, AgreeWithTheirMeaning) {
         if (std::get<Rules>(GetParam()) != Rules::Sse && !has(form.op, ir::RaisesFlags)) continue;
         const bool has_many_cases = is_among(
             form.op, {Op::vshuffle, Op::vlow_compare, Op::vfcompare, Op::vmatch_strings, Op::vfloat_to_half, Op::vsha});
-        for (int n = 0; n < (has_many_cases ? 400 : 30) && !HasFailure(); ++n) check(form);
+        repeat(form, has_many_cases ? 400 : 30);
     }
 }
 
@@ -307,7 +312,7 @@ TEST_P(VectorOperations, AgreeWhenAllAreExpanded) {
     for (const ir::VectorForm& form : ir::all_vector_forms()) {
         if (!has(form.op, ir::Optional) || form.type != Type::V128) continue;
         if (std::get<Rules>(GetParam()) != Rules::Sse && !has(form.op, ir::RaisesFlags)) continue;
-        for (int n = 0; n < (form.op == Op::vmatch_strings ? 400 : 20) && !HasFailure(); ++n) check(form);
+        repeat(form, form.op == Op::vmatch_strings ? 400 : 20);
     }
 }
 
