@@ -82,7 +82,7 @@ private:
     static void malformed_encoding() {}
 
     static constexpr unsigned first_piece(unsigned field) {
-        return std::accumulate(Fields::pieces.begin(), Fields::pieces.begin() + field, 0U);  // NOLINT(*-fold-init-type)
+        return std::accumulate(Fields::pieces.begin(), Fields::pieces.begin() + field, 0);
     }
 
     static constexpr bool is_ever_signed(unsigned field) {
@@ -91,7 +91,8 @@ private:
     }
 
     static constexpr std::string_view take_until(std::string_view& text, char separator) {
-        const std::string_view taken = text.substr(0, text.find(separator));
+        // Under UBSan, string_view's own find is no constant expression for a template's argument.
+        const std::string_view taken(text.begin(), std::ranges::find(text, separator));
         text.remove_prefix(std::min(text.size(), taken.size() + 1));
         return taken;
     }

@@ -60,16 +60,20 @@ endif()
 # These programs need more of Linux than QEMU's user mode has, so only the real kernel runs them.
 set(beyond_qemu
     exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.
+    exec_long_arguments large_stack published_code text_busy # The same.
+    address_ceiling sealed_and_remapped # It has no io_setup and no remap_file_pages.
+    core_dontdump # It writes core files of its own.
+    exec_in_empty_root # It has threads of its own, so the kernel refuses a user namespace.
     clone_flags task_family # It refuses most combinations of clone's flags.
     changing_code # Its vfork shares no memory, and it has no process_vm_writev.
     clocks_timers # It has no timers on a thread's processor time.
     flat_memory # Its own translations count as resident memory.
     memory_limits # It has no mlockall, and stacks do not grow.
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
-    proc_views # It makes up /proc/self/smaps.
+    proc_news proc_views # It makes up /proc/self/stat and smaps.
     robust_mutex # It has no robust lists.
     traps # It loses the address of a non-canonical access.
-    signal_masks) # It takes a fault signal that was sent for a fault of its own.
+    sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.
 # These repeat their work for long enough to make it hot.
 set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
 

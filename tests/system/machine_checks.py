@@ -56,7 +56,8 @@ def copy_from(root, patterns, folder):
 
 def stage_shell(guest, folder):
     """Debian's dynamically linked shell starts two more such programs."""
-    copy_from(unpacked(f"essential-{guest}", guest, []), [*SHELL_FILES, "bin/uname", "bin/sha256sum"], folder / guest)
+    files = [*SHELL_FILES, "bin/uname", "bin/sha256sum", "lib/*/libcrypto.so.*", "lib/*/libzstd.so.*"]
+    copy_from(unpacked(f"essential-{guest}", guest, []), files, folder / guest)
     command = ["env", f"PATH=/{guest}/usr/bin", "/transom", "-L", f"/{guest}", f"/{guest}/usr/bin/dash", "-c",
                SHELL_SCRIPT, guest]
     return {f"{guest}/shell": command}

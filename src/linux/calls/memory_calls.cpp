@@ -14,7 +14,6 @@
 namespace transom::os {
 namespace {
 
-using memory::guest_page_size;
 
 memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
 memory::Limits limits(const Call& call) {
