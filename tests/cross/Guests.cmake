@@ -64,7 +64,7 @@ set(beyond_qemu
     address_ceiling sealed_and_remapped # It has no io_setup and no remap_file_pages.
     core_dontdump # It writes core files of its own.
     exec_in_empty_root # It has threads of its own, so the kernel refuses a user namespace.
-    clone_flags task_family # It refuses most combinations of clone's flags.
+    clone_flags killed_sharers task_family # It refuses most combinations of clone's flags.
     changing_code # Its vfork shares no memory, and it has no process_vm_writev.
     clocks_timers # It has no timers on a thread's processor time.
     flat_memory # Its own translations count as resident memory.

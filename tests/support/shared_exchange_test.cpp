@@ -41,6 +41,7 @@ protected:
     }
 
     static void end(pid_t child) {
+        ASSERT_GT(child, 0);
         kill(child, SIGKILL);
         waitpid(child, nullptr, 0);
     }

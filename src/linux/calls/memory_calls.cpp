@@ -14,7 +14,6 @@
 namespace transom::os {
 namespace {
 
-
 memory::AddressSpace& space(const Call& call) { return call.task.process.memory; }
 memory::Limits limits(const Call& call) {
     memory::Limits limits = call.task.group.limits.soft();

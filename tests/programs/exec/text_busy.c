@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 
 #include "check.h"
+#include "kill_child.h"
 
 enum { orders = 40, answers = 41 };
 
@@ -149,7 +150,7 @@ static void ends_with_the_last_process(void) {
     child = start_copy(descriptor);
     await_answer();
     EXPECT(is_busy());
-    kill(child, SIGKILL);
+    kill_child(child, SIGKILL);
     EXPECT_EQUAL(status_of(child), SIGKILL);
     EXPECT(!is_busy());
     close(descriptor);

@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "check.h"
+#include "kill_child.h"
 
 static int number;
 static sigset_t set;
@@ -92,7 +93,7 @@ static void timeouts_end(void) {
     EXPECT_EQUAL(poll(NULL, 0, 20), 0);
     EXPECT_EQUAL(epoll_wait(epoll_create1(0), &event, 1, 20), 0);
     EXPECT_ERROR(syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, &time), ETIMEDOUT);
-    kill(sender, SIGKILL);
+    kill_child(sender, SIGKILL);
     status_of(sender);
 }
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "check.h"
+#include "kill_child.h"
 
 /* Writes an 8-byte function that returns value (0..2047). */
 static void emit_return(void* at, unsigned value) {
@@ -62,7 +63,7 @@ int main(void) {
             _exit(wrong != 0);
         }
         while (pid > 0 && waitpid(pid, &status, WNOHANG) == 0) {
-            if (++waited == 60000) kill(pid, SIGKILL);
+            if (++waited == 60000) kill_child(pid, SIGKILL);
             usleep(1000);
         }
         CHECK(status == 0, "child %d: status %#x%s", round, status, waited >= 60000 ? " (hung)" : "");

@@ -12,6 +12,7 @@
 
 #include "check.h"
 #include "generated_code.h"
+#include "kill_child.h"
 
 enum { STACK_SIZE = 64 << 10, PATIENCE_MS = 60000 };
 
@@ -68,7 +69,7 @@ static void kill_sharers(int rounds) {
     for (int round = 0; round < rounds && !failures; round++) {
         const pid_t child = start_sharer(round % 4 ? churn : spin, area, round % 8 != 1);
         if (round % 8 != 1) pause_up_to(500);
-        kill(child, SIGKILL);
+        kill_child(child, SIGKILL);
         // A zombie is as dead as a child that has been waited for.
         EXPECT(runs_new_code(own, round % 2000));
         EXPECT_EQUAL(status_of(child), SIGKILL);
@@ -77,7 +78,7 @@ static void kill_sharers(int rounds) {
     }
     for (int round = 0; round < 400 && !failures; round++) {
         const pid_t child = start_sharer(spin, NULL, 0);
-        kill(child, SIGKILL);
+        kill_child(child, SIGKILL);
         EXPECT_EQUAL(status_of(child), SIGKILL);
     }
     EXPECT_EQUAL(status_of_running(has_few_mappings), 0);
@@ -87,10 +88,10 @@ static void stop_sharer(void) {
     char* own = map_anonymous(PAGE, RWX);
     const pid_t child = start_sharer(spin, NULL, 1);
     usleep(200000);  // By now a translator has nothing more to do for it.
-    kill(child, SIGSTOP);
+    kill_child(child, SIGSTOP);
     waitpid(child, NULL, WUNTRACED);
     for (unsigned value = 0; value < 100; value++) EXPECT(runs_new_code(own, value));
-    kill(child, SIGKILL);
+    kill_child(child, SIGKILL);
     EXPECT_EQUAL(status_of(child), SIGKILL);
 }
 
@@ -161,10 +162,10 @@ static void kill_spawning_parents(int rounds) {
             if (write(ends[1], "", 1) == 1) pause();
         }
         close(ends[1]);
-        if (round % 3 != 0 && read(ends[0], &byte, 1) == 1) kill(parent, round % 3 == 1 ? SIGKILL : SIGTERM);
+        if (round % 3 != 0 && read(ends[0], &byte, 1) == 1) kill_child(parent, round % 3 == 1 ? SIGKILL : SIGTERM);
         const int has_ended = poll(&(struct pollfd){ends[0], POLLIN}, 1, PATIENCE_MS) == 1;
         CHECK(has_ended, "round %d: a spawned child hangs after its parent has ended", round);
-        if (!has_ended) kill(-parent, SIGKILL);
+        if (!has_ended) kill(-must_have_started(parent), SIGKILL);
         status_of(parent);
         close(ends[0]);
     }
