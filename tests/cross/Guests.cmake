@@ -72,7 +72,7 @@ set(beyond_qemu
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
     proc_news proc_views # It makes up /proc/self/stat and smaps.
     robust_mutex # It has no robust lists.
-    traps # It loses the address of a non-canonical access.
+    fault_details traps # It loses the address of a non-canonical access.
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.
 # These repeat their work for long enough to make it hot.
 set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
