@@ -134,10 +134,9 @@ u64 report(const Trace& trace, const char* container) {
     const double lookup = nanoseconds_each<Ranges>(everything, lookups, digest);
 
     // Many copies, so that what malloc keeps cached does not count.
-    std::vector<Ranges> copies;
-    copies.reserve(everything.size() < 500'000 ? 32 : 1);
+    std::vector<Ranges> copies(everything.size() < 500'000 ? 32 : 1);
     const size_t before = heap_bytes();
-    while (copies.size() < copies.capacity()) replay(copies.emplace_back(), everything);
+    for (Ranges& copy : copies) replay(copy, everything);
     const size_t ranges = copies[0].size();
     const size_t bytes = (heap_bytes() - before) / std::max<size_t>(ranges * copies.size(), 1);
     fmt::print("| {} | {} | {} | {:.1f} | {:.1f} | {} |\n", trace.name, ranges, container, mixed, lookup, bytes);

@@ -16,7 +16,7 @@ inline u32 random_word(unsigned row, std::mt19937& random) {
         const u32 word = pattern_of(row).match | (bits & ~pattern_of(row).mask);
         if (const std::optional<Instruction> found = decode(word); found && found->row == row) return word;
     }
-    std::fprintf(stderr, "no word decodes as %s\n", syntax_of(row).data());
+    std::fprintf(stderr, "no word decodes as %s\n", std::string(syntax_of(row)).c_str());
     std::exit(1);
 }
 
