@@ -12,6 +12,6 @@ add_test(NAME decoder/aarch64/ten_million COMMAND ${decoder_test} 10000000)
 
 set(differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/differential_test.py $<TARGET_FILE:transom>
                  $<TARGET_FILE:aarch64_make_cases>)
-add_test(NAME differential/aarch64 COMMAND ${differential})
+add_test(NAME differential/aarch64 COMMAND ${differential} --words 3 --sequences 200)
 add_test(NAME differential/aarch64/more_seeds COMMAND ${differential} --seed 1 --seeds 20)
 set_tests_properties(decoder/aarch64/ten_million differential/aarch64/more_seeds PROPERTIES LABELS long TIMEOUT 3600)
