@@ -52,6 +52,8 @@ public:
     // The result lasts until the next call.
     virtual const Code& compile(const ir::Function& function, const ir::Liveness& liveness, CompileOptions options) = 0;
     virtual std::string disassemble(const Code& code) const = 0;
+    // Frees what make_code_buffer() gave it, in whatever state a killed task has left it. It can do nothing afterwards.
+    virtual void drop_buffer() {}
 
 protected:
     ~CodeGenerator() = default;

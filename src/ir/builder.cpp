@@ -14,6 +14,8 @@ void Builder::start_function(const StateLayout& layout, u64 pc) {
     function_.loops.clear();
     function_.literals.clear();
     function_.checked_code.clear();
+    function_.may_flush = true;
+    function_.traps_in_doubt = false;
 }
 
 BlockId Builder::start_block(u64 pc, Context context) {

@@ -38,10 +38,11 @@ inline Address address_in(const Inst& inst) {
 
 // The operations that only some hosts have.
 struct HostAbilities {
-    bool carry_flag = false;       // add_carry, sub_borrow, carry_out and borrow_out.
-    bool x87 = false;              // Those of Family::X87.
-    bool static_rounding = false;  // Arithmetic that names a rounding mode.
-    bool float_traps = false;      // Those with FloatOptions::traps.
+    bool carry_flag = false;          // add_carry, sub_borrow, carry_out and borrow_out.
+    bool x87 = false;                 // Those of Family::X87.
+    bool static_rounding = false;     // Arithmetic that names a rounding mode.
+    bool float_traps = false;         // Those with FloatOptions::traps.
+    bool scalars_in_vectors = false;  // A vector's slot may be set to a scalar, which leaves the other lanes open.
 };
 
 class Builder {
@@ -94,7 +95,7 @@ public:
     // For a guest whose SlotForms have a box: what is in it. A slot that is known to hold one needs no check.
     Value get_unboxed(Slot slot);
     bool holds_box(Slot slot) const {
-        return boxes_.contains(slot) || (slots_[slot] && function_[slots_[slot]].op == function_.layout->forms.box);
+        return boxes_.contains(slot) || (slots_[slot] && function_[slots_[slot]].is(function_.layout->forms.box));
     }
     void assume_box(Slot slot) { boxes_.add(slot); }
     // Fields of the state that are not slots, at offset + (index << scale).

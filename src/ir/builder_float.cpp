@@ -55,6 +55,7 @@ Value Builder::in_own_mode(Op op, Type type, FloatOptions options, std::array<Op
 }
 
 Value Builder::with_checks(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate) {
+    if (function_.traps_in_doubt && op != Op::int_to_float && op != Op::vint_to_float) options.traps = true;
     const bool watches_flags = options.traps && !host_.float_traps;
     const Value flags_before = watches_flags ? emit(Op::float_flags, Type::I64) : no_value;
     if (watches_flags) options.traps = false;

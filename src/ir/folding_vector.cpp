@@ -19,6 +19,16 @@ Value Builder::fold_vector(Inst& inst) {
         case Op::vequal: return a == b ? float_constant(inst.type, ~u128{0}) : no_value;
         case Op::fand:
         case Op::fior: return a == b && first.type == inst.type ? a : no_value;
+        case Op::bits_of:
+            if (first.op != Op::from_bits || first.type != inst.type) return no_value;
+            return zero_extend(first.args[0], bits_in(inst.type));
+        case Op::vextend_unsigned: {
+            // The upper half need not be moved down first.
+            const bool is_of_upper_half = first.op == Op::vinterleave_high && lane_of(first) == Lane::I64;
+            const bool doubles = size_of(static_cast<Lane>(inst.immediate)) == 2 * size_of(lane);
+            if (!is_of_upper_half || !doubles || inst.type != Type::V128 || first.type != Type::V128) return no_value;
+            return vector(Op::vinterleave_high, lane, {first.args[0], float_constant(Type::V128, 0)});
+        }
         case Op::vjoin:
         case Op::vupper: return fold_halves(inst);
         case Op::vtest:

@@ -41,6 +41,7 @@ struct Inst {
     FloatOptions float_options() const { return std::bit_cast<FloatOptions>(options); }
     const Helper& helper() const { return *reinterpret_cast<const Helper*>(immediate); }
 
+    bool is(SlotForms::Step step) const { return op == step.op && (!step.lane || float_options().lane == step.lane); }
     bool gives_value() const { return info(op).result[0] != 0; }
     bool gives_float() const { return info(op).result[0] == '*' ? !is_integer(type) : info(op).result[0] == 'f'; }
     bool may_trap() const { return has(op, RaisesFlags) && float_options().traps; }
@@ -94,6 +95,10 @@ struct Function {
     std::vector<Loop> loops;    // Inner ones first.
     std::vector<u128> literals;
     std::vector<CheckedCode> checked_code;
+    bool may_flush = true;  // Otherwise the control word asks for no flushing while any float operation here runs.
+    // The control word makes invalid operations and underflows trap, and the guest only runs such an instruction again
+    // without traps. So a host may also trap wherever else its result could differ from the guest's.
+    bool traps_in_doubt = false;
 
     Inst& operator[](u32 index) { return insts[index]; }
     const Inst& operator[](u32 index) const { return insts[index]; }

@@ -2,6 +2,7 @@
 // others as trusted memory.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "ir/operation.h"
@@ -33,9 +34,15 @@ enum Value : u32;
 // The last steps that a guest puts its float results through on their way to a slot. The next operation seldom needs
 // them, so a hot region may hand a value from block to block without. An operation is nop if there is no such step.
 struct SlotForms {
-    Op finish = Op::nop;  // Comes first, at the type of the result.
-    // A value of the narrow type then goes into a box as wide as its slot.
-    Op box = Op::nop;
+    struct Step {
+        Op op = Op::nop;
+        std::optional<Lane> lane{};  // For a vector operation.
+
+        u16 options() const { return lane ? std::bit_cast<u16>(FloatOptions{.lane = *lane}) : 0; }
+    };
+
+    Step finish;  // Comes first, at the type of the result.
+    Step box;     // A value of the narrow type then goes into a box as wide as its slot.
     Op unbox = Op::nop;
     Type narrow = Type::F32;
     // Builds the test that a slot's value is not what `box` gives. Needed if the guest uses Builder::get_unboxed.

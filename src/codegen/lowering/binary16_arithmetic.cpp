@@ -35,7 +35,7 @@ Value Lowerer::expand_scalar_binary16(Inst inst) {
 
 std::optional<Value> Lowerer::compute_in_singles(Inst inst, bool wants_all_lanes) {
     const bool is_exact = has(inst.op, ir::Basic) || inst.op == Op::fround || inst.op == Op::vfcompare;
-    if (!is_exact || inst.may_trap()) return std::nullopt;
+    if (!is_exact || (inst.may_trap() && !function_.traps_in_doubt)) return std::nullopt;
     auto& [a, b, c, d] = inst.args;
     if (b && inst.op != Op::vfcompare && function_.layout->floats.nan_choice == FloatRules::NanChoice::SignalingFirst) {
         // Widening makes both quiet, so the NaN that is to win must come first.

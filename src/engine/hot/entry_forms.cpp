@@ -12,7 +12,7 @@ EntryForms EntryForms::offered(ir::Builder& builder, ir::SlotSet slots) {
         if (builder.holds_box(slot)) offer.narrow.add(slot);
         Value value = builder.held(slot);
         if (!value) continue;
-        const bool ends_in_box = builder[value].op == layout.forms.box;
+        const bool ends_in_box = builder[value].is(layout.forms.box);
         if (ends_in_box) {
             offer.unboxed.add(slot);
             value = builder[value].args[0];
@@ -20,7 +20,7 @@ EntryForms EntryForms::offered(ir::Builder& builder, ir::SlotSet slots) {
         // The next block works out the type of the finishing step from whether there is a box to add.
         const ir::Type expected = ends_in_box ? layout.forms.narrow : layout.slots[slot].type;
         const bool type_is_evident = builder[value].type == expected && ends_in_box == offer.narrow.contains(slot);
-        if (builder[value].op == layout.forms.finish && type_is_evident) offer.unfinished.add(slot);
+        if (builder[value].is(layout.forms.finish) && type_is_evident) offer.unfinished.add(slot);
     }
     return offer;
 }
@@ -41,7 +41,7 @@ EntryForms EntryForms::strip(ir::Builder& builder) const {
     for (const Slot slot : unboxed | unfinished) {
         Value value = builder.held(slot);
         if (unboxed.contains(slot)) {
-            if (builder[value].op != builder.function().layout->forms.box) continue;
+            if (!builder[value].is(builder.function().layout->forms.box)) continue;
             stripped.unboxed.add(slot);
             value = builder[value].args[0];
         }
@@ -52,14 +52,15 @@ EntryForms EntryForms::strip(ir::Builder& builder) const {
 
 void EntryForms::complete(ir::Builder& builder) const {
     const ir::StateLayout& layout = *builder.function().layout;
+    const auto take = [&](ir::SlotForms::Step step, ir::Type type, Value value) {
+        return builder.emit(step.op, type, {value}, step.options());
+    };
     for (const Slot slot : unboxed | unfinished) {
         const bool lacks_box = unboxed.contains(slot);
         const ir::Type wide = layout.slots[slot].type;
         Value value = builder.get(slot);
-        if (unfinished.contains(slot)) {
-            value = builder.emit(layout.forms.finish, lacks_box ? layout.forms.narrow : wide, {value});
-        }
-        builder.set(slot, lacks_box ? builder.emit(layout.forms.box, wide, {value}) : value);
+        if (unfinished.contains(slot)) value = take(layout.forms.finish, lacks_box ? layout.forms.narrow : wide, value);
+        builder.set(slot, lacks_box ? take(layout.forms.box, wide, value) : value);
     }
     for (const Slot slot : narrow - unboxed) builder.assume_box(slot);
     if (tag) builder.set(*layout.ephemeral, *tag);

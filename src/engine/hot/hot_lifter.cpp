@@ -14,7 +14,7 @@ namespace {
 // The guest's compiler has chosen a layout, which stands unless the profile is clearly against it.
 constexpr float worth_inverting = 0.65F;
 // Compiled code sets or reads the flags within a few instructions, and each look costs a lifting.
-constexpr unsigned max_look_ahead = 24;
+constexpr unsigned max_look_ahead = 48;
 // A loop needs two versions: for its first round, and for the others.
 constexpr unsigned free_versions = 2;
 // Each version may give the blocks after it another, so these two keep a region from growing exponentially.
@@ -327,21 +327,34 @@ EntryForms HotLifter::strip_for(const ir::Edge& edge) {
     return edge.block == ir::no_block ? EntryForms{} : targets_[edge.block].forms.strip(ir_);
 }
 
-// Follows the one way that control can go from here, until something happens to the flags.
 HotLifter::Fate HotLifter::fate_of_flags(Point point) {
-    for (unsigned steps = 0; steps < max_look_ahead && !flags_.empty(); ++steps) {
+    unsigned steps_left = flags_.empty() ? 0 : max_look_ahead;
+    forks_met_.clear();
+    return follow_flags(point, steps_left);
+}
+
+// Follows each way that control can go from here, until something happens to the flags. They are overwritten only if
+// all ways agree. One that comes round to a fork again has nothing to add.
+HotLifter::Fate HotLifter::follow_flags(Point point, unsigned& steps_left) {
+    while (steps_left > 0) {
+        --steps_left;
         const Node* const node = plan_.find(point);
         if (!node && !drops_dead_flags_) break;
         const Survey::Summary& summary = node ? *node : survey_.look_at(point.pc, point.context);
         if (summary.flags != Fate::Kept) return summary.flags;
+        const Point next{summary.next(), summary.next_context, point.return_address};
+        const Point target{summary.target, summary.target_context, point.return_address};
         if (summary.kind == Kind::Next) {
-            point = {summary.next(), summary.next_context, point.return_address};
-        } else if (summary.kind == Kind::Jump && summary.is_direct) {
-            point = {summary.target, summary.target_context, point.return_address};
-        } else if (summary.kind == Kind::Call && summary.is_direct) {
-            point = {.pc = summary.target, .return_address = summary.next()};
-        } else {
+            point = next;
+        } else if (summary.kind == Kind::Return || !summary.is_direct || summary.is_prelude) {
             break;
+        } else if (summary.kind == Kind::Branch) {
+            if (std::ranges::find(forks_met_, point) != forks_met_.end()) return Fate::Overwritten;
+            forks_met_.push_back(point);
+            if (const Fate fate = follow_flags(next, steps_left); fate != Fate::Overwritten) return fate;
+            point = target;
+        } else {
+            point = summary.kind == Kind::Call ? Point{.pc = target.pc, .return_address = next.pc} : target;
         }
     }
     return Fate::Unknown;

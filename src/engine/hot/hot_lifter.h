@@ -64,6 +64,7 @@ private:
     EntryForms strip_for(const ir::Edge& edge);
 
     Fate fate_of_flags(Point point);
+    Fate follow_flags(Point point, unsigned& steps_left);
     bool holds_flags() const;
     void drop_flags_if_dead(Point point);
 
@@ -74,6 +75,7 @@ private:
     std::vector<Target> targets_;
     std::optional<Point> loop_to_unroll_;  // Where this block starts, while it may still go round once more.
     bool has_offered_poll_ = false;
+    std::vector<Point> forks_met_;  // By follow_flags().
 };
 
 }  // namespace transom::engine

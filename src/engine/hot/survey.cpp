@@ -24,13 +24,19 @@ void Survey::start(const ir::StateLayout& layout, u64 pc, guest::Mode mode) {
 }
 
 void Survey::start_path(u64 pc) {
+    path_.clear();
+    start_block(pc);
+}
+
+void Survey::start_block(u64 pc) {
     ir_.start_function(*scratch_.layout, scratch_.pc);
     ir_.start_block(pc);
 }
 
 Survey::Summary Survey::summarize(u64 pc, guest::Context context) {
     // Whether an instruction reads the flags may depend on a register, and another path may bring another value.
-    if (!scratch_.layout->ephemeral.empty()) start_path(pc);
+    const bool stands_alone = !scratch_.layout->ephemeral.empty();
+    if (stands_alone) start_block(pc);
     const size_t first = scratch_.insts.size();
     ir_.take_touched();
     const Step step = lift(pc, context);
@@ -48,29 +54,41 @@ Survey::Summary Survey::summarize(u64 pc, guest::Context context) {
                     .is_direct = step.is_direct,
                     .is_cheap = step.kind == Kind::Next || (step.kind == Kind::Jump && step.is_direct),
                     .flags = fate_of_flags(step, touched)};
-    if (const auto target = predicted_target(step)) {
-        summary.target = *target;
-        summary.is_predicted = true;
-    }
     summary.is_cheap &= !reader_.met_volatile_code() && !step.is_prelude;
     const ir::SlotForms& forms = scratch_.layout->forms;
     for (const ir::Inst& inst : std::span(scratch_.insts).subspan(first)) {
         summary.is_cheap &= is_cheap(inst);
         summary.may_stop |= inst.may_stop();
         if (inst.reaches_slots()) summary.flags = Fate::Unknown;
-        const Op last_step = scratch_[inst.args[0]].op;
-        if (inst.op == Op::set && (last_step == forms.box || last_step == forms.finish)) {
+        const ir::Inst& last_step = scratch_[inst.args[0]];
+        const bool can_wait = !is_vector(inst.type) || ir_.host().scalars_in_vectors;
+        if (inst.op == Op::set && can_wait && (last_step.is(forms.box) || last_step.is(forms.finish))) {
             summary.shaped.add(inst.slot());
         }
     }
+    const bool is_indirect = (step.kind == Kind::Jump || step.kind == Kind::Call) && !step.is_direct;
+    if (is_indirect) {
+        const std::optional<u64> target = stands_alone ? predict_from_whole_stub(pc, context) : predicted_target(step);
+        summary.target = target.value_or(summary.target);
+        summary.is_predicted = target.has_value();
+    }
+    path_.push_back({pc, context});
     return summary;
+}
+
+std::optional<u64> Survey::predict_from_whole_stub(u64 pc, guest::Context context) {
+    constexpr size_t longest_stub = 4;
+    start_block(pc);
+    for (const Key& before : std::span(path_).last(std::min(path_.size(), longest_stub - 1))) {
+        lift(before.pc, before.context);
+    }
+    return predicted_target(lift(pc, context));
 }
 
 // As in a PLT stub. Only a target in the same file keeps its distance from one run to the next.
 std::optional<u64> Survey::predicted_target(const Step& step) {
     const ir::Inst& load = scratch_[step.value];
-    if ((step.kind != Kind::Jump && step.kind != Kind::Call) || load.op != Op::load || load.args[1])
-        return std::nullopt;
+    if (load.op != Op::load || load.args[1]) return std::nullopt;
     if (load.args[0] && !scratch_.is_code_address(load.args[0])) return std::nullopt;
     u64 target = 0;
     const u64 variable = scratch_[load.args[0]].immediate + load.immediate;
@@ -92,6 +110,7 @@ Survey::Fate Survey::fate_of_flags(const Step& step, const ir::Builder::Touched&
 const Survey::Summary& Survey::look_at(u64 pc, guest::Context context) {
     u32& number = index_[{pc, context}];
     if (number == 0) {
+        path_.clear();
         looked_at_.push_back(summarize(pc, context));
         number = looked_at_.size();
     }

@@ -38,7 +38,7 @@ public:
           scratch_reader_(guest, memory, instrumenter) {}
 
     void start(const ir::StateLayout& layout, u64 pc, guest::Mode mode);
-    // What one instruction leaves in a register is known to the next, until this is called again.
+    // The instructions from here on may together make up a jump's target, until this is called again.
     void start_path(u64 pc);
     Summary summarize(u64 pc, guest::Context context);
     using RegionLifter::is_in_reach;
@@ -49,11 +49,14 @@ public:
 
 private:
     std::optional<u64> predicted_target(const Step& step);
+    std::optional<u64> predict_from_whole_stub(u64 pc, guest::Context context);
+    void start_block(u64 pc);
     Fate fate_of_flags(const Step& step, const ir::Builder::Touched& touched);
 
     ir::Function scratch_;
     ir::Builder scratch_builder_;
     CodeReader scratch_reader_;
+    std::vector<Key> path_;  // The instructions since start_path().
     std::vector<Summary> looked_at_;
     FlatMap<u32, Key> index_;
 };

@@ -52,11 +52,12 @@ IllegalInstruction Aarch64Guest::describe_illegal(u64 pc, std::span<const u8> by
 
 Mode Aarch64Guest::mode(const void* state) const {
     const State& cpu = *static_cast<const State*>(state);
-    return (cpu.uses_tags ? mode::removes_tags : 0) | (cpu.fpcr & fpcr::default_nan ? mode::has_default_nan : 0);
+    return (cpu.uses_tags ? mode::removes_tags : 0) | static_cast<Mode>(float_mode_of(cpu)) << mode::float_shift;
 }
 
 u16 Aarch64Guest::float_control(const void* state) const {
-    return fpcr::control(static_cast<const State*>(state)->fpcr);
+    const State& cpu = *static_cast<const State*>(state);
+    return fpcr::control(cpu.fpcr) | traps_of(float_mode_of(cpu));
 }
 
 void Aarch64Guest::accrue_float_flags(void* state, u8 flags) const { static_cast<State*>(state)->float_flags |= flags; }

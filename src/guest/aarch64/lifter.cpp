@@ -8,6 +8,8 @@ Flow Lifter::lift() {
     using enum Rounding;
     using ir::AesStep, ir::AtomicKind, ir::ShaStep, ir::fma_negate::addend, ir::fma_negate::product;
 
+    ir_.function().may_flush = !has_usual_formats(float_mode());
+    ir_.function().traps_in_doubt = float_mode() == FloatMode::Trapping && ir_.host().float_traps;
     constexpr int first_row = __COUNTER__ + 1;
     switch (instruction_.row) {
 #define INSTRUCTION(syntax, encoding, condition, ...) \

@@ -5,6 +5,7 @@
 
 #include "guest/aarch64/decode/decoder.h"
 #include "guest/aarch64/float/exact_float.h"
+#include "guest/aarch64/float/float_mode.h"
 #include "guest/aarch64/integer/flags.h"
 #include "guest/guest.h"
 #include "ir/vector.h"
@@ -13,7 +14,7 @@ namespace transom::guest::aarch64 {
 
 namespace mode {
 constexpr Mode removes_tags = 1;
-constexpr Mode has_default_nan = 2;  // FPCR's DN.
+constexpr unsigned float_shift = 1;  // Of a FloatMode.
 }  // namespace mode
 
 class Lifter {
@@ -45,6 +46,7 @@ private:
     unsigned size() const { return instruction_.size; }
     unsigned index() const { return instruction_.index; }
     Sign sign() const { return instruction_.is_unsigned ? Unsigned : Signed; }
+    FloatMode float_mode() const { return static_cast<FloatMode>(mode_ >> mode::float_shift & 3); }
     u64 next_pc() const { return pc_ + instruction_size; }
     Value field(size_t offset) { return ir_.load_state(Type::I64, 8, offset); }
     void set_field(size_t offset, Operand value) { ir_.store_state(Type::I64, 8, offset, value); }
@@ -93,6 +95,7 @@ private:
     void extract_from_pair();
     Value swap_neighbours(Value value, unsigned bits);
     void reverse_bits();
+    void swap_bytes_in_halfwords();
     void count_sign_bits();
     void insert_flags(Value bits, unsigned mask);
     void evaluate_into_flags();
@@ -181,6 +184,7 @@ private:
     void set_long(Value value) { set_vector(instruction_.d, value, instruction_.is_scalar ? 2 << size() : 16); }
     void set_narrow(Value value);
     Value literal(u128 bits) { return ir_.float_constant(Type::V128, bits); }
+    Value reused(Op op, Value a, Value b);
     Value splat(u64 value) { return literal(ir::splat(lane(), value)); }
     Value lanes(Op op, Value a, Operand b = {}) { return ir_.vector(op, lane(), {a, b}); }
     Value wide_lanes(Op op, Value a, Operand b = {}) { return ir_.vector(op, wide_lane(), {a, b}); }
@@ -315,6 +319,12 @@ private:
     Value calculate(const FloatStep& step, Operands operands);
     bool suits_host(const FloatStep& step) const;
     Value calculate_on_host(const FloatStep& step, Operands operands, i64 negations = 0);
+    Value on_singles_or_doubles(const FloatStep& step, Operands operands, i64 negations);
+    Value on_halves(const FloatStep& step, Operands operands);
+    Value widened_halves(Value a, unsigned count);
+    Value rounded_away(const FloatStep& step, Value a);
+    Value newton_step(const FloatStep& step, Value a, Value b);
+    Value with_default_nans(const FloatStep& step, Value result);
     Value convert_lanes(const FloatStep& step, Value a);
     Value calculate_exactly(const FloatStep& step, const Operands& operands);
     Value relation(FloatOperation operation, Value a, Value b);

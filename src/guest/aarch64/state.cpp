@@ -47,9 +47,14 @@ constexpr ir::SlotSet flag_slots = [] {
     return set;
 }();
 
+// A scalar result clears the rest of its register.
+constexpr ir::SlotForms scalar_forms{.finish = {ir::Op::vkeep_low, ir::Lane::I64},
+                                     .box = {ir::Op::vkeep_low, ir::Lane::I32}};
+
 constexpr ir::StateLayout layout{.slots = slots,
                                  .ranking = ranking,
                                  .ephemeral = flag_slots,
+                                 .forms = scalar_forms,
                                  .pc_offset = offsetof(State, pc),
                                  .size = sizeof(State),
                                  .floats = arm_float_rules};

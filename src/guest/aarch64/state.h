@@ -27,7 +27,8 @@ struct State {
     std::array<u128, 3> float_operands;  // For float/exact_float.h.
     u8 has_invalidated_code;             // By `ic ivau`, which the next barrier completes.
     u8 uses_tags;                        // An address has had a tag, so translations remove the top byte of each.
-    u8 passes_tags_to_calls;             // Linux's PR_TAGGED_ADDR_ENABLE.
+    u8 has_met_rare_floats;   // So translations check each result, instead of trapping. See float/float_mode.h.
+    u8 passes_tags_to_calls;  // Linux's PR_TAGGED_ADDR_ENABLE.
 };
 
 namespace slot {
@@ -44,8 +45,9 @@ constexpr unsigned rounding_shift = 22;
 constexpr u32 flush = 1 << 24;
 constexpr u32 default_nan = 1 << 25;
 constexpr u32 alternative_halves = 1 << 26;
+constexpr u32 changes_formats = flush_halves | flush | alternative_halves;
 // No exception can trap, as on most processors.
-constexpr u32 writable = flush_halves | 3 << rounding_shift | flush | default_nan | alternative_halves;
+constexpr u32 writable = changes_formats | 3 << rounding_shift | default_nan;
 
 // Arm counts up, down and toward zero, which is the IR's order backwards.
 constexpr Rounding rounding(u64 fpcr) { return static_cast<Rounding>(-(fpcr >> rounding_shift) & 3); }

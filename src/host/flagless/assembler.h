@@ -102,6 +102,7 @@ public:
     void restart();
     u32 offset() const { return size_; }
     std::span<const u8> bytes() const { return {buffer_.data(), size_}; }
+    void drop_buffer() { buffer_ = {}; }
 
     // Stays the same for as long as the register is sure to keep its value.
     u32 stamp(Reg reg) const { return writes_[reg] + joins_; }

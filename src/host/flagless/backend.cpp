@@ -29,6 +29,8 @@ public:
                 .sign_extends_words = true};
     }
 
+    void drop_buffer() override { as_->drop_buffer(); }
+
     codegen::Abi abi() const override {
         using codegen::RegisterSet;
         constexpr codegen::Register f0 = codegen::first_vector_register;

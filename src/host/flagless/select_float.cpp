@@ -63,7 +63,8 @@ bool Selector::is_strict() const {
 
 void Selector::doubt_flushing(Op op) {
     const bool may_be_tiny_and_inexact = is_among(op, {Op::fmul, Op::fdiv, Op::fma, Op::fconvert});
-    if (float_rules().denormals != FloatRules::Denormals::FlushedTogether || !may_be_tiny_and_inexact) return;
+    const bool may_flush = float_rules().denormals == FloatRules::Denormals::FlushedTogether && function_->may_flush;
+    if (!may_flush || !may_be_tiny_and_inexact) return;
     as_.access_state(lbu, link, CONTROL_OFFSET(soft_floats.control));
     as_.emit(andi, link, link, float_control::flush_to_zero);
     doubt(unless_zero(link));

@@ -39,7 +39,10 @@ public:
                 .code_alignment = 16,
                 .guest_reach = u64{3} << 29,
                 .has_store_order = true,
-                .abilities = {.carry_flag = true, .x87 = true, .float_traps = as_.features.can_trap_floats()}};
+                .abilities = {.carry_flag = true,
+                              .x87 = true,
+                              .float_traps = as_.features.can_trap_floats(),
+                              .scalars_in_vectors = true}};
     }
 
     codegen::Abi abi() const override {
@@ -73,6 +76,8 @@ public:
     std::string disassemble(const codegen::Code& code) const override {
         return x86_64::disassemble(code, routines_.stop_from_stub);
     }
+
+    void drop_buffer() override { buffer_ = {}; }
 
     std::optional<u64> registers_of_leaf(u64 function) const override { return x86_64::registers_of_leaf(function); }
 
@@ -113,7 +118,11 @@ public:
         enter(control, code, pc);
         const u32 inside = _mm_getcsr();
         if (inside == _MM_MASK_MASK) return;
-        control.soft_floats.flags |= runtime_[tables_.flags_from_host + (inside & _MM_EXCEPT_MASK)];
+        // Under other rules a trap is only a doubt, whose flag may not be the guest's.
+        const u8 doubts = control.soft_floats.rules == sse_float_rules
+                              ? 0
+                              : (control.soft_floats.control & usable) >> float_control::traps_shift;
+        control.soft_floats.flags |= runtime_[tables_.flags_from_host + (inside & _MM_EXCEPT_MASK)] & ~doubts;
         _mm_setcsr(_MM_MASK_MASK);
     }
 

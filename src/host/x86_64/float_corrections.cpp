@@ -2,6 +2,9 @@
 // its operands, and a look at that result finds the few cases in which the rules differ: a NaN, the least normal number
 // where tininess is detected before rounding, and the integer that stands for an invalid conversion. Most NaNs are
 // settled out of line, and the rest go to evaluate().
+//
+// With Function::traps_in_doubt no look is needed. Nearly all of those cases are invalid or underflow, and so trap by
+// themselves. After a product, one more instruction traps in the others.
 #include "host/x86_64/vector_selector.h"
 
 namespace transom::host::x86_64 {
@@ -12,7 +15,7 @@ using ir::Op;
 
 namespace {
 
-constexpr u8 unordered = 3, equal_or_unordered = 8;  // Predicates of vcmpps.
+constexpr u8 signaling_less = 1, unordered = 3, equal_or_unordered = 8;  // Predicates of vcmpps.
 
 bool is_extremum(Op op) { return op == Op::fmin || op == Op::fmax; }
 bool is_fused(Op op) { return op == Op::fma || op == Op::vfma_alternating; }
@@ -32,7 +35,8 @@ public:
     bool select() {
         codegen::Allocator& allocator = selector_->allocator_;
         allocator.avoid(allocator.file().vector.extra);
-        allocator.keep_result_apart();
+        const bool is_one_instruction = inst_.may_trap() && has(inst_.op, ir::Basic) && !checks_tininess();
+        if (!is_one_instruction) allocator.keep_result_apart();
         for (size_t i = 0; i < operands_.size() && inst_.args[i]; ++i)
             operands_[i] = selector_->use_vector(inst_.args[i]);
         const codegen::Register result = inst_.gives_value() ? allocator.result() : codegen::no_register;
@@ -40,11 +44,16 @@ public:
         evaluate_ = selector_->evaluation(inst_, result);
 
         selector_->flags_before_ = {};
-        if (!rules_.keeps_denormals()) guard_against_flushing();
+        if (!rules_.keeps_denormals() && selector_->function_->may_flush) guard_against_flushing();
         if (!select_operation()) return false;
-        if (inst_.op == Op::vfloat_to_int) {
+        if (inst_.op == Op::vfloat_to_half) {
+            check_halves();
+        } else if (inst_.may_trap()) {
+            trap_in_doubt();
+        } else if (inst_.op == Op::vfloat_to_int) {
             check_integers();
-        } else if (inst_.gives_float() && !is_extremum(inst_.op) && inst_.op != Op::vfcompare) {
+        } else if (inst_.gives_float() &&
+                   !is_among(inst_.op, {Op::fmin, Op::fmax, Op::vfcompare, Op::vhalf_to_float})) {
             check_floats();
         }
         selector_->flags_ = {};
@@ -145,21 +154,59 @@ private:
         selector_->on_rare(Flag::NotEqual, evaluate_);
     }
 
-    void check_floats() const {
+    void check_halves() const {
+        constexpr u64 least_normal_half = 0x0400;
+        if (!rules_.is_tiny_before_rounding) return;
+        take_magnitudes(Lane::I16, to_);
+        as_->vpcmpeqw(xmm15, xmm15, each_lane(Lane::I16, least_normal_half));
+        as_->vptest(xmm15, xmm15);
+        selector_->on_rare(Flag::NotEqual, evaluate_);
+    }
+
+    bool checks_tininess() const {
         const bool narrows = inst_.op == Op::fconvert && lane_ == Lane::F32;
         const bool may_round_up_to_normal = inst_.op == Op::fmul || is_fused(inst_.op) || narrows;
-        const bool checks_tininess = rules_.is_tiny_before_rounding && may_round_up_to_normal;
-        if (checks_tininess) {
-            take_magnitudes(lane_, to_);
-            compare(xmm15, each_lane(lane_, least_normal()), equal_or_unordered);
-        } else {
-            compare(to_, to_, unordered);
+        return rules_.is_tiny_before_rounding && may_round_up_to_normal;
+    }
+
+    // Half of the least normal number underflows, and a signaling comparison minds a quiet NaN too.
+    void trap_in_doubt() const {
+        if (is_fused(inst_.op)) compare(to_, to_, signaling_less);
+        if (!checks_tininess()) return;
+        const VectorForm product = lane_ == Lane::F32 ? (is_packed_ ? VECTOR_FORM(mulps) : VECTOR_FORM(mulss))
+                                                      : (is_packed_ ? VECTOR_FORM(mulpd) : VECTOR_FORM(mulsd));
+        as_->vector(product, xmm15, to_, each_lane(lane_, power_of_two(lane_, -1)));
+    }
+
+    // Leaves its answer in xmm15.
+    void find_doubtful_lanes() const {
+        if (!checks_tininess()) return compare(to_, to_, unordered);
+        take_magnitudes(lane_, to_);
+        compare(xmm15, each_lane(lane_, least_normal()), equal_or_unordered);
+    }
+
+    // Gives the flag that is set if there is any.
+    Flag test_for_doubtful_lanes() const {
+        if (is_packed_) {
+            find_doubtful_lanes();
+            gather(lane_);
+            return Flag::NotEqual;
         }
-        if (rules_.has_canonical_nans() && !checks_tininess && !is_fused(inst_.op)) {
+        if (!checks_tininess()) {
+            selector_->compare_floats(inst_.type, false, to_, to_);
+            return Flag::Parity;
+        }
+        take_magnitudes(lane_, to_);
+        selector_->compare_floats(inst_.type, false, xmm15, each_lane(lane_, least_normal()));
+        return Flag::Equal;
+    }
+
+    void check_floats() const {
+        if (rules_.has_canonical_nans() && !checks_tininess() && !is_fused(inst_.op)) {
+            find_doubtful_lanes();
             return as_->vpblendvb(to_, to_, each_lane(lane_, canonical_nan()), xmm15);
         }
-        gather(lane_);
-        const u32 site = as_->jump_later(Flag::NotEqual);
+        const u32 site = as_->jump_later(test_for_doubtful_lanes());
         const bool passes_nans_on = !rules_.has_canonical_nans() && is_in(inst_.op, ir::Family::FloatArithmetic) &&
                                     !is_fused(inst_.op) && inst_.op != Op::fconvert;
         if (!passes_nans_on) return selector_->add_slow_path(site, evaluate_);
@@ -170,7 +217,7 @@ private:
     void accept_passed_nans(u32 resume) const {
         const Xbyak::Address in_doubt = dword[CONTROL(*as_, host_float_state)];
         const Xmm &a = operands_[0], &b = operands_[inst_.args[1] ? 1 : 0];
-        as_->mov(in_doubt, eax);
+        is_packed_ ? as_->mov(in_doubt, eax) : as_->mov(in_doubt, 1);
         compare(a, b, unordered);
         gather(lane_);
         as_->cmp(eax, in_doubt);
@@ -208,11 +255,20 @@ bool Selector::needs_correction(const ir::Inst& inst) const {
     return is_in(inst.op, ir::Family::FloatArithmetic) && !is_extremum(inst.op) && !inst.float_options().any_nan;
 }
 
+// The host passes NaNs on as a conversion should under any rules but those with canonical NaNs.
+bool Selector::can_correct_halves(const ir::Function& function, const ir::Inst& inst) {
+    const FloatRules& rules = function.layout->floats;
+    const bool flushing_is_off = rules.denormals != FloatRules::Denormals::Reported && !function.may_flush;
+    return is_among(inst.op, {Op::vfloat_to_half, Op::vhalf_to_float}) && inst.type == ir::Type::V128 &&
+           flushing_is_off && !rules.has_canonical_nans() && (!inst.may_trap() || function.traps_in_doubt);
+}
+
 bool Selector::select_corrected(const ir::Inst& inst) {
     // The corrections would report denormal results as operands, and could trap.
-    const bool can_correct =
-        as_.features.avx && !inst.may_trap() && float_rules().denormals != FloatRules::Denormals::Reported;
-    const bool is_known = !is_among(inst.op, {Op::vfloat_to_half, Op::vhalf_to_float}) && !has(inst.op, ir::LowLane);
+    const bool can_correct = as_.features.avx && (!inst.may_trap() || function_->traps_in_doubt) &&
+                             float_rules().denormals != FloatRules::Denormals::Reported;
+    const bool converts_halves = is_among(inst.op, {Op::vfloat_to_half, Op::vhalf_to_float});
+    const bool is_known = converts_halves ? can_correct_halves(*function_, inst) : !has(inst.op, ir::LowLane);
     return can_correct && is_known && FloatCorrector(*this, inst).select();
 }
 

@@ -49,7 +49,7 @@ bool Selector::select_float(const ir::Inst& inst) {
 }
 
 bool Selector::select_scalar_float(const ir::Inst& inst) {
-    if (inst.may_trap() && !is_one_instruction(inst)) return false;
+    if (inst.may_trap() && !is_one_instruction(inst) && !function_->traps_in_doubt) return false;
     if (!host_can_round(inst)) return false;
     const ir::FloatOptions options = inst.float_options();
     const bool is_single = inst.type == Type::F32;

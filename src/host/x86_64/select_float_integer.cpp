@@ -78,8 +78,8 @@ void Selector::correct_integer_if(Flag flag, const ir::Inst& inst, const Reg64& 
         const auto saturate = [&] {
             either(Flag::Above, [&] { is_wide(kind) ? as_.not_(to) : as_.not_(to.cvt32()); }, [] {});
         };
-        // The comparison would report a denormal operand.
-        if (float_rules().denormals == FloatRules::Denormals::Reported) return evaluate();
+        // The comparison would report a denormal operand, or trap where no side table expects it.
+        if (float_rules().denormals == FloatRules::Denormals::Reported || inst.may_trap()) return evaluate();
         compare_floats(inst.type, true, value, as_.literal(0));
         const bool can_saturate =
             is_converted && float_rules().invalid_integer != FloatRules::InvalidInteger::LowestSigned;

@@ -84,8 +84,10 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
 bool Selector::has_code_for(const ir::Function& function, const ir::Inst& inst) const {
     const Features& features = as_.features;
     if (inst.type == Type::V256 && !features.avx2) return false;
-    // The corrections for other rules know only 128 bits, and no binary16.
-    if (has(inst.op, ir::RaisesFlags) && function.layout->floats != sse_float_rules) return false;
+    // The corrections for other rules know only 128 bits, and of binary16 only the conversions.
+    if (has(inst.op, ir::RaisesFlags) && function.layout->floats != sse_float_rules) {
+        return can_correct_halves(function, inst) && VectorSelector::has_code_for(inst, features);
+    }
     switch (inst.op) {
         case Op::load_acquire:
         case Op::store_release: return false;

@@ -183,6 +183,7 @@ private:
 
     // In float_corrections.cpp.
     bool needs_correction(const ir::Inst& inst) const;
+    static bool can_correct_halves(const ir::Function& function, const ir::Inst& inst);
     bool select_corrected(const ir::Inst& inst);
 
     bool select_vector(const ir::Inst& inst) override;

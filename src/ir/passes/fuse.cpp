@@ -48,6 +48,7 @@ public:
         }
         if (inst.op == Op::branch) fuse_float_test(inst);
         if (changes_float_environment(inst.op)) last_float_change_ = &inst;
+        if (inst.op == Op::fsignal) last_signal_ = &inst;
     }
 
 private:
@@ -135,6 +136,9 @@ private:
         branch.type = relation.type;
         branch.args[0] = relation.args[0];
         branch.args[1] = relation.args[1];
+        // The flags that a comparison raises do not depend on its order, and a host can then make one for both.
+        auto& signaled = last_signal_->args;
+        if (signaled[0] == branch.args[1] && signaled[1] == branch.args[0]) std::swap(signaled[0], signaled[1]);
     }
 
     std::optional<Sum> as_sum(Value value, Type type) const {
@@ -206,6 +210,7 @@ private:
     const Liveness& liveness_;
     std::vector<u8> wanted_bits_;
     const Inst* last_float_change_ = function_.insts.data();
+    Inst* last_signal_ = function_.insts.data();
 };
 
 }  // namespace

@@ -65,7 +65,7 @@ const ir::StateLayout& state_layout() {
         .slots = slots,
         .ranking = ranking,
         .ephemeral = ir::SlotSet::run(slot::ephemeral, 4) | ir::SlotSet::run(slot::has_payload, 2),
-        .forms = {.finish = Op::canonicalize, .box = Op::nan_box, .unbox = Op::nan_unbox},
+        .forms = {.finish = {Op::canonicalize}, .box = {Op::nan_box}, .unbox = Op::nan_unbox},
         .pc_offset = offsetof(State, pc),
         .size = sizeof(State)};
     return layout;

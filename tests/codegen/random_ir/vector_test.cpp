@@ -187,6 +187,7 @@ private:
     void compile(const ir::Inst& inst) {
         ir::Builder builder(function_);
         builder.start_function(layout_, 0);
+        function_.may_flush = below(2);
         builder.start_block(0);
         // With the first temporaries taken, the host's other registers come into use, if it has any.
         const auto filler_offset = [](size_t n) { return offsetof(State, fillers) + n * sizeof(u128); };
@@ -235,7 +236,8 @@ private:
             operands[i] = places_[i] == literal ? ir::Wide{literals_[i], literals_[i]} : slot_value(state, places_[i]);
         }
         const State before = state;
-        FloatEnvironment expected{.control = random_ir::random_control(layout_.floats, below(16)),
+        const unsigned control = below(function_.may_flush ? 16 : float_control::rounding_mask + 1);
+        FloatEnvironment expected{.control = random_ir::random_control(layout_.floats, control),
                                   .rules = layout_.floats};
         task_.control.soft_floats = expected;
         ir::Wide result = evaluate_wide(inst, operands, expected);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "support/bits.h"
 #include "support/float/soft_float.h"
@@ -23,13 +24,37 @@ bool is_zero_times_infinity(const Number& a, const Number& b) {
 }
 
 // The two estimates that the architecture defines. Each takes and gives nine bits of a fraction.
-u64 reciprocal_table(u64 fraction) { return ((1 << 19) / (2 * fraction + 1) + 1) / 2; }
+template <typename Estimate>
+constexpr std::array<u16, 512> table_of(Estimate estimate) {
+    std::array<u16, 512> table{};
+    for (u64 fraction = 128; fraction < table.size(); ++fraction) table[fraction] = estimate(fraction);
+    return table;
+}
 
-u64 root_table(u64 fraction) {
+constexpr auto reciprocals = table_of([](u64 fraction) { return ((1 << 19) / (2 * fraction + 1) + 1) / 2; });
+
+constexpr auto reciprocal_roots = table_of([](u64 fraction) {
     const u64 middle = fraction < 256 ? 2 * fraction + 1 : 2 * (fraction | 1);
     u64 root = 512;
     for (u64 bit = 256; bit != 0; bit /= 2) root += middle * (root + bit) * (root + bit) < 1 << 28 ? bit : 0;
     return (root + 1) / 2;
+});
+
+// Estimates stand in inner loops, so singles that give a normal result take a short cut. False if any lane does not.
+bool estimate_quickly(u128& lanes, const FloatStep& step) {
+    constexpr u32 sign = 1U << 31;
+    const bool is_root = step.operation == RootEstimate;
+    if (step.size != 2 || (step.operation != ReciprocalEstimate && !is_root)) return false;
+    auto singles = std::bit_cast<std::array<u32, 4>>(lanes);
+    for (u32& single : std::span(singles).first(step.lanes)) {
+        const u32 exponent = (is_root ? single : single & ~sign) >> 23;
+        if (exponent < 1 || exponent > 252) return false;
+        const u32 fraction = 256 | (single >> 15 & 255);
+        const u32 estimate = is_root ? reciprocal_roots[fraction >> exponent % 2] : reciprocals[fraction];
+        single = (single & sign) | (is_root ? (380 - exponent) / 2 : 253 - exponent) << 23 | (estimate & 255) << 15;
+    }
+    lanes = std::bit_cast<u128>(singles);
+    return true;
 }
 
 class Unit {
@@ -43,8 +68,8 @@ public:
 
     u64 lane(u64 a, u64 b, u64 c) {
         switch (step_.operation) {
-            case FixedReciprocalEstimate: return a >> 31 ? reciprocal_table(a >> 23) << 23 : ~u64{0};
-            case FixedRootEstimate: return a >> 30 ? root_table(a >> 23) << 23 : ~u64{0};
+            case FixedReciprocalEstimate: return a >> 31 ? reciprocals[a >> 23] << 23 : ~u64{0};
+            case FixedRootEstimate: return a >> 30 ? reciprocal_roots[a >> 23] << 23 : ~u64{0};
             case FromSigned: return from_fixed(sign_extend(a, 8 << step_.size));
             case FromUnsigned: return from_fixed(a);
             case ToSigned:
@@ -196,7 +221,7 @@ private:
     Number reciprocal_estimate(const Number& a) {
         if (a.kind == Kind::Zero) return division_by_zero(a.negative);
         if (a.kind == Kind::Infinity) return zero(a.negative);
-        return from_integer(a.negative, reciprocal_table(a.significand >> 119), -a.exponent - 9);
+        return from_integer(a.negative, reciprocals[a.significand >> 119], -a.exponent - 9);
     }
 
     Number root_estimate(const Number& a) {
@@ -205,7 +230,8 @@ private:
         if (a.kind == Kind::Infinity) return zero(false);
         // The operand is a fraction from a quarter up, times an even power of two.
         const int halvings = a.exponent % 2 == 0 ? 2 : 1;
-        return from_integer(false, root_table(a.significand >> (118 + halvings)), -(a.exponent + halvings) / 2 - 8);
+        return from_integer(false, reciprocal_roots[a.significand >> (118 + halvings)],
+                            -(a.exponent + halvings) / 2 - 8);
     }
 
     u64 reciprocal_exponent(u64 bits) {
@@ -275,6 +301,7 @@ private:
 }  // namespace
 
 void carry_out(State& state, FloatStep step) {
+    if (estimate_quickly(state.float_operands[0], step)) return;
     Unit unit(state.fpcr, step);
     const unsigned width = 8 << step.size;
     const unsigned result_width = 8 << step.result_size;

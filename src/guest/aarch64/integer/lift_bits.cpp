@@ -50,6 +50,10 @@ void Lifter::reverse_bits() {
     set_rd(swap_neighbours(swap_neighbours(swap_neighbours(ir_.byte_swap(rn(), type()), 4), 2), 1));
 }
 
+void Lifter::swap_bytes_in_halfwords() {
+    set_rd(instruction_.is_wide ? swap_neighbours(rn(), 8) : ir_.ror(ir_.byte_swap(rn(), type()), 16, type()));
+}
+
 void Lifter::count_sign_bits() {
     const Value changes = ir_.bit_xor(rn(), ir_.sar(rn(), 1, type()), type());
     set_rd(ir_.sub(ir_.leading_zeros(changes, type()), 1));

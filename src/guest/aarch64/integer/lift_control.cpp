@@ -2,7 +2,6 @@
 #include <ctime>
 
 #include "guest/aarch64/lifter.h"
-#include "support/system/system_call.h"
 
 namespace transom::guest::aarch64 {
 namespace {
@@ -10,7 +9,7 @@ namespace {
 u64 read_time(void*, u64, u64, u64, u64) {
     static_assert(counter_frequency == 1'000'000'000);
     timespec now{};
-    transom::system_call(SYS_clock_gettime, CLOCK_MONOTONIC_RAW, &now);
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
     return now.tv_sec * counter_frequency + now.tv_nsec;
 }
 constexpr ir::Helper time_helper{"read_time", read_time, ir::Helper::Reach::PlainState};
@@ -86,9 +85,15 @@ void Lifter::write_fpcr() {
     set_field(offsetof(State, fpcr), value);
     const Value rounding = ir_.bit_and(ir_.neg(ir_.shr(value, fpcr::rounding_shift)), float_control::rounding_mask);
     const Value flushing = ir_.select(ir_.compare(Condition::AnyBits, value, fpcr::flush), fpcr::flushing, 0);
-    ir_.emit(Op::set_float_control, Type::I64, {ir_.bit_or(rounding, flushing)});
-    const Condition leaves_mode = mode_ & mode::has_default_nan ? Condition::NoBits : Condition::AnyBits;
-    stop_after_if(ir_.compare(leaves_mode, value, fpcr::default_nan), StopReason::Redispatch);
+    ir_.emit(Op::set_float_control, Type::I64, {ir_.bit_or(ir_.bit_or(rounding, flushing), traps_of(float_mode()))});
+    const auto differs = [&](u32 bits, bool had_any) {
+        return ir_.compare(had_any ? Condition::NoBits : Condition::AnyBits, value, bits);
+    };
+    const bool had_default_nan = float_mode() == FloatMode::DefaultNan;
+    Value changes_mode = differs(fpcr::default_nan, had_default_nan);
+    if (!had_default_nan)
+        changes_mode = ir_.bit_or(changes_mode, differs(fpcr::changes_formats, !has_usual_formats(float_mode())));
+    stop_after_if(changes_mode, StopReason::Redispatch);
 }
 
 void Lifter::read_fpsr() {

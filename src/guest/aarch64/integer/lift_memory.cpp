@@ -65,9 +65,13 @@ void Lifter::store_integer() {
     write_back();
 }
 
+// The stack pointer must be aligned to 16 bytes, so a pair there mostly lies in one page. Then the second load cannot
+// fault, and the old value of the first register need not be kept for that.
 void Lifter::load_integer_pair(Sign sign) {
     const Address from = address();
     const Value first = load_general(from, sign);
+    const bool is_on_stack = instruction_.n == stack_register && !(mode_ & mode::removes_tags);
+    if (is_on_stack && from.displacement % (2 * access_size()) == 0) set_rd(first);
     const Value second = load_general(ir_.further(from, access_size()), sign);
     write_back();
     set_rd(first);

@@ -65,7 +65,7 @@ INSTRUCTION("asrv %Rd, %Rn, %Rm", "q 0011010110 rm 001010 rn rd", true, binary(O
 INSTRUCTION("rorv %Rd, %Rn, %Rm", "q 0011010110 rm 001011 rn rd", true, binary(Op::ror))
 
 INSTRUCTION("rbit %Rd, %Rn", "q 1011010110 00000 000000 rn rd", true, reverse_bits())
-INSTRUCTION("rev16 %Rd, %Rn", "q 1011010110 00000 000001 rn rd", true, set_rd(swap_neighbours(rn(), 8)))
+INSTRUCTION("rev16 %Rd, %Rn", "q 1011010110 00000 000001 rn rd", true, swap_bytes_in_halfwords())
 INSTRUCTION("rev %Wd, %Wn", "0 1011010110 00000 000010 rn rd", true, set_rd(ir_.byte_swap(rn(), Type::I32)))
 INSTRUCTION("rev32 %Xd, %Xn", "1 1011010110 00000 000010 rn rd", true, set_rd(ir_.ror(ir_.byte_swap(rn()), 32)))
 INSTRUCTION("rev %Xd, %Xn", "1 1011010110 00000 000011 rn rd", true, set_rd(ir_.byte_swap(rn())))

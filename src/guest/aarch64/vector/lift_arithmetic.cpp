@@ -22,8 +22,8 @@ Value Lifter::rounding_halving_add(Value a, Value b) {
 }
 
 Value Lifter::distance(Value a, Value b) {
-    if (sign() == Unsigned) return lanes(Op::vdistance_unsigned, a, b);
-    return lanes(Op::vsub, lanes(Op::vmax_signed, a, b), lanes(Op::vmin_signed, a, b));
+    if (sign() == Unsigned) return reused(Op::vdistance_unsigned, a, b);
+    return reused(Op::vsub, reused(Op::vmax_signed, a, b), reused(Op::vmin_signed, a, b));
 }
 
 // Of polynomials with eight terms.

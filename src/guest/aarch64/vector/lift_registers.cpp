@@ -46,6 +46,18 @@ Value Lifter::lane_of(Value a, unsigned at) {
     return ir_.emit(Op::bits_of, ir::scalar_type(lane()), {is_kept ? inst.args[0] : a});
 }
 
+// The instructions for the two halves of a vector come in pairs, and both may need the same operation on all of it.
+Value Lifter::reused(Op op, Value a, Value b) {
+    constexpr u32 reach = 32;
+    const ir::Function& function = ir_.function();
+    const u32 end = function.insts.size();
+    for (u32 i = std::max(function.blocks.back().begin, end - std::min(end, reach)); i < end; ++i) {
+        const ir::Inst& inst = function[i];
+        if (inst.op == op && ir::lane_of(inst) == lane() && inst.args[0] == a && inst.args[1] == b) return Value{i};
+    }
+    return lanes(op, a, b);
+}
+
 Value Lifter::blend(Value mask, Value if_set, Value if_clear) {
     return ir_.vector(Op::vselect_bits, Lane::I64, {if_clear, if_set, mask});
 }

@@ -118,6 +118,7 @@ std::optional<SavedSignalState> LinuxAbi::pop_signal_frame(void* state) const {
     cpu.v = vectors->registers;
     write_fpsr(cpu, vectors->fpsr);
     cpu.fpcr = vectors->fpcr & fpcr::writable;
+    cpu.has_met_rare_floats = false;  // Another trap would cost no more than this signal has.
     return SavedSignalState{context->mask, context->stack};
 }
 
