@@ -59,13 +59,13 @@ set_tests_properties(differential/riscv64/more_seeds PROPERTIES LABELS long)
 foreach(guest IN LISTS TRANSOM_GUESTS)
   add_test(NAME gdb/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_test.py $<TARGET_FILE:transom> ${guest})
   add_test(NAME gcc_torture/${guest}
-           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_torture_test.py $<TARGET_FILE:transom> ${guest})
+           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> ${guest} torture)
   set_tests_properties(gcc_torture/${guest} PROPERTIES LABELS long TIMEOUT 3600)
-  add_test(NAME system/${guest}/runtimes
-           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/runtimes_test.py $<TARGET_FILE:transom> ${guest})
-  add_test(NAME system/${guest}/sanitizers
-           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/sanitizers_test.py $<TARGET_FILE:transom> ${guest})
-  set_tests_properties(system/${guest}/runtimes system/${guest}/sanitizers PROPERTIES LABELS long TIMEOUT 3600)
+  foreach(suite runtimes sanitizers musl)
+    add_test(NAME system/${guest}/${suite}
+             COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.py $<TARGET_FILE:transom> ${guest})
+    set_tests_properties(system/${guest}/${suite} PROPERTIES LABELS long TIMEOUT 3600)
+  endforeach()
   foreach(suite Packages Hello CPython Stress Endurance)
     string(TOLOWER system/${guest}/${suite} name)
     add_test(NAME ${name} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/debian_test.py $<TARGET_FILE:transom>
@@ -73,6 +73,12 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
     set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 7200)
   endforeach()
 endforeach()
+
+add_test(NAME gcc_advsimd/aarch64
+         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> aarch64 advsimd)
+add_test(NAME system/aarch64/checkasm
+         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/checkasm_test.py $<TARGET_FILE:transom> aarch64)
+set_tests_properties(gcc_advsimd/aarch64 system/aarch64/checkasm PROPERTIES LABELS long TIMEOUT 3600)
 
 add_test(NAME system/large_page_kernel COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/large_page_kernel_test.py
                                                ${CMAKE_CURRENT_BINARY_DIR}/programs ${TRANSOM_GUESTS})

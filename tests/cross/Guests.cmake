@@ -1,6 +1,7 @@
 # Whole guests on an emulated host. The release build supplies their programs, and this x86-64 machine the right results.
 set(native ${PROJECT_SOURCE_DIR}/build/release)
 set(qemu ${CMAKE_CROSSCOMPILING_EMULATOR})
+set(guests aarch64 riscv64 x86_64)
 
 function(add_quick_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
@@ -51,8 +52,8 @@ endforeach()
 # On the host's real kernel, in an emulated machine. Debian 13 has none for LoongArch.
 if(NOT TRANSOM_HOST STREQUAL "loongarch64")
   set(kernel_test python3 ${tests}/system/kernel_test.py ${TRANSOM_HOST} $<TARGET_FILE:transom> ${native}/tests/programs)
-  add_quick_test(kernel/shell ${kernel_test} riscv64 x86_64 --only ^shell$ --seconds 200)
-  foreach(guest riscv64 x86_64)
+  add_quick_test(kernel/shell ${kernel_test} ${guests} --only ^shell$ --seconds 200)
+  foreach(guest IN LISTS guests)
     add_long_test(kernel/${guest} ${kernel_test} ${guest})
   endforeach()
 endif()
@@ -77,7 +78,7 @@ set(beyond_qemu
 # These repeat their work for long enough to make it hot.
 set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
 
-foreach(guest riscv64 x86_64)
+foreach(guest IN LISTS guests)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${tests}/programs/*.c)
   list(FILTER sources EXCLUDE REGEX "/tools/[^/]*$")
   list(FILTER sources INCLUDE REGEX "/[^./]+(\\.${guest})?\\.c$")
@@ -87,7 +88,8 @@ foreach(guest riscv64 x86_64)
     if(NOT name IN_LIST beyond_qemu AND NOT name IN_LIST slow)
       add_long_test(clean_calls/${guest}/${name} ${probe} ${native}/tests/programs/${guest}/${name})
     endif()
-    if(name IN_LIST slow)
+    # The two other guests have run the common programs by then.
+    if(name IN_LIST slow OR (guest STREQUAL aarch64 AND NOT name IN_LIST beyond_qemu AND NOT source MATCHES /isa/))
       add_long_test(${test})
     elseif(NOT name IN_LIST beyond_qemu)
       add_quick_test(${test})

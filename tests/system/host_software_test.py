@@ -1,18 +1,19 @@
-"""Debian's amd64 7-Zip, Lua, Python and SQLite give the same output under Transom as on this x86-64 machine.
+"""Debian's amd64 7-Zip, Lua, Python and SQLite, and its other Pythons, give the same output under Transom as the amd64
+programs do on this machine.
 
 Usage: host_software_test.py TRANSOM [TEST...]. The work is small enough for a Transom that itself runs under QEMU.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
+from system_root import PROJECT, ROOTS, system_root
+
 TRANSOM = Path(sys.argv[1]).resolve()
-PROJECT = Path(__file__).resolve().parents[2]
-ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "transom-dev/roots/host-software"
+ROOT = ROOTS / "host-software"
 LIBRARIES = ROOT / "usr/lib/x86_64-linux-gnu"
 
 LUA = """
@@ -50,24 +51,29 @@ class SameAsNative(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def output_of(self, *command):
-        done = subprocess.run(command, cwd=self.folder, env={"PYTHONHOME": ROOT / "usr"}, stdin=subprocess.DEVNULL,
+    def output_of(self, root, *command):
+        done = subprocess.run(command, cwd=self.folder, env={"PYTHONHOME": root / "usr"}, stdin=subprocess.DEVNULL,
                               capture_output=True, timeout=900)
         self.assertEqual(done.returncode, 0, done.stderr.decode())
         return done.stdout
 
-    def compare(self, program, *words):
+    def compare(self, program, *words, root=ROOT):
         loader = LIBRARIES / "ld-linux-x86-64.so.2"
-        expected = self.output_of(loader, "--library-path", LIBRARIES, ROOT / program, *words)
+        expected = self.output_of(ROOT, loader, "--library-path", LIBRARIES, ROOT / program, *words)
         self.assertTrue(expected)
         for cache in "cold", "warm":
             with self.subTest(cache=cache):
-                found = self.output_of(TRANSOM, "--cache", self.folder / "cache", "-L", ROOT, ROOT / program, *words)
-                self.assertEqual(found, expected)
+                command = [TRANSOM, "--cache", self.folder / "cache", "-L", root, root / program, *words]
+                self.assertEqual(self.output_of(root, *command), expected)
 
     def test_7zip(self):
         (self.folder / "text").write_text("".join(f"{n * n % 7919} {n:x}\n" for n in range(10_000)))
         self.compare("usr/lib/7zip/7za", "a", "-txz", "-mmt2", "-mx5", "-so", "out.xz", "text")
+
+    def test_other_pythons(self):
+        for guest in "aarch64", "riscv64":
+            with self.subTest(guest):
+                self.compare("usr/bin/python3.13", "-c", PYTHON, root=system_root(guest))
 
     def test_lua(self):
         self.compare("usr/bin/lua5.4", "-e", LUA)

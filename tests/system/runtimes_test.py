@@ -13,7 +13,7 @@ TRANSOM, GUEST = Path(sys.argv[1]).resolve(), sys.argv[2]
 PROJECT = Path(__file__).resolve().parents[2]
 ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "transom-dev/runtimes" / GUEST
 PACKAGES = ["golang-go", "luajit", "nodejs", "openjdk-21-jdk-headless"]
-JDK = f"/usr/lib/jvm/java-21-openjdk-{GUEST.replace('x86_64', 'amd64')}"
+JDK = f"/usr/lib/jvm/java-21-openjdk-{GUEST.replace('x86_64', 'amd64').replace('aarch64', 'arm64')}"
 ENTRANCES = {
     "root": [TRANSOM, "--root", ROOT],
     "binfmt": [PROJECT / "bench/enter-root", "--emulator", TRANSOM, ROOT],

@@ -38,7 +38,8 @@ int main(int count, char** words) {
 class Sanitizers(unittest.TestCase):
     def run_guest(self, *words, text=None):
         # LeakSanitizer needs ptrace.
-        environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0", "PATH": "/usr/bin"}
+        environment = os.environ | {f"{name}_OPTIONS": "detect_leaks=0" for name in ["ASAN", "HWASAN"]}
+        environment["PATH"] = "/usr/bin"
         return subprocess.run([TRANSOM, "-L", self.root, *words], input=text, env=environment, cwd=self.folder,
                               capture_output=True, text=True, timeout=600)
 
@@ -55,6 +56,10 @@ class Sanitizers(unittest.TestCase):
 
     def test_address(self):
         self.expect("address", OVERFLOW, "AddressSanitizer: heap-buffer-overflow")
+
+    if GUEST == "aarch64":
+        def test_tagged_address(self):
+            self.expect("hwaddress", OVERFLOW, "HWAddressSanitizer: tag-mismatch")
 
     def test_thread(self):
         self.expect("thread", RACE, "ThreadSanitizer: data race")
