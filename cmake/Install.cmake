@@ -2,8 +2,12 @@
 include(GNUInstallDirs)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
-install(TARGETS transom rubi brainfuck)
-install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache TYPE BIN)
+# The component `translator` is what scripts/image packs.
+install(TARGETS transom COMPONENT translator)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-binfmt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache TYPE BIN
+        COMPONENT translator)
+install(TARGETS rubi brainfuck)
+install(PROGRAMS ${packaging}/transom-root TYPE BIN)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME transom)
 
@@ -21,12 +25,12 @@ configure_file(${packaging}/transom-jit.pc.in transom-jit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/transom-jit.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
-install(FILES README.md DESTINATION ${doc_folder})
+install(FILES README.md ${packaging}/daemonset.yaml DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
-install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
-install(FILES ${TRANSOM_FMT_SOURCE}/LICENSE.rst DESTINATION ${doc_folder} RENAME copyright.fmt)
-install(FILES ${TRANSOM_ZYDIS_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zydis)
-install(FILES ${TRANSOM_ZYCORE_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zycore)
+install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright COMPONENT translator)
+install(FILES ${TRANSOM_FMT_SOURCE}/LICENSE.rst DESTINATION ${doc_folder} RENAME copyright.fmt COMPONENT translator)
+install(FILES ${TRANSOM_ZYDIS_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zydis COMPONENT translator)
+install(FILES ${TRANSOM_ZYCORE_SOURCE}/LICENSE DESTINATION ${doc_folder} RENAME copyright.zycore COMPONENT translator)
 
 # The manual takes its options from --help, so it cannot fall behind.
 add_custom_command(
@@ -43,27 +47,25 @@ function(install_qemu_name name)
   file(RELATIVE_PATH target ${CMAKE_INSTALL_FULL_LIBEXECDIR}/transom ${CMAKE_INSTALL_FULL_BINDIR}/transom)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/links/${name} SYMBOLIC)
-  install(FILES ${PROJECT_BINARY_DIR}/links/${name} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/transom)
-endfunction()
-
-# A rule holds the translator's absolute path, and the prefix is known only while installing.
-function(install_binfmt_rule guest)
-  set(rule ${PROJECT_BINARY_DIR}/transom-${guest}.conf)
-  install(CODE "
-    cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX NORMALIZE OUTPUT_VARIABLE interpreter)
-    cmake_path(APPEND interpreter [[${CMAKE_INSTALL_BINDIR}]] transom)
-    configure_file([[${packaging}/${guest}.binfmt.in]] [[${rule}]] @ONLY)")
-  install(FILES ${rule} DESTINATION lib/binfmt.d)
+  install(FILES ${PROJECT_BINARY_DIR}/links/${name} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/transom
+          COMPONENT translator)
 endfunction()
 
 foreach(guest aarch64 riscv64 x86_64)
-  install_qemu_name(qemu-${guest})
-  install_qemu_name(qemu-${guest}-static)
-  # A rule for the host's own programs would catch the translator too, and then nothing could start.
-  if(NOT guest STREQUAL CMAKE_SYSTEM_PROCESSOR)
-    install_binfmt_rule(${guest})
-  endif()
+  foreach(name qemu-${guest} qemu-${guest}-static buildkit-qemu-${guest})
+    install_qemu_name(${name})
+  endforeach()
 endforeach()
+
+# A rule holds the translator's absolute path, and the prefix is known only while installing.
+set(rules ${PROJECT_BINARY_DIR}/binfmt.d)
+install(CODE "
+  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX NORMALIZE OUTPUT_VARIABLE interpreter)
+  cmake_path(APPEND interpreter [[${CMAKE_INSTALL_BINDIR}]] transom)
+  execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} [[${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-binfmt]]
+                          write [[${rules}]] \${interpreter} COMMAND_ERROR_IS_FATAL ANY)")
+file(MAKE_DIRECTORY ${rules})
+install(DIRECTORY ${rules} DESTINATION lib)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME transom)
@@ -71,6 +73,8 @@ set(CPACK_PACKAGE_CONTACT "The Transom authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast translator for AArch64, RISC-V and x86-64 Linux programs")
 set(CPACK_PACKAGE_DESCRIPTION "Transom runs unmodified Linux programs of another architecture, in place of\nqemu-user.")
 set(CPACK_DEBIAN_PACKAGE_SECTION otherosfs)
+# For transom-root.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "debian-archive-keyring, mmdebstrap, uidmap")
 string(REPLACE x86_64 amd64 architecture ${CMAKE_SYSTEM_PROCESSOR})
 string(REPLACE aarch64 arm64 architecture ${architecture})
 string(REPLACE loongarch64 loong64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${architecture})

@@ -29,16 +29,18 @@ _transom() {
 _transom_value() {
     local form=$1 current=$2
     local item=${current##*,}
-    local words=${form//[A-Z.=]/}
+    local words=${form%%[[]*}
+    words=${words//[A-Z.=]/}
     mapfile -t COMPREPLY < <(
         [[ $form == *DIR* ]] && compgen -d -- "$current"
         compgen -P "${current%"$item"}" -W "${words//[|,]/ }" -- "$item"
     )
 }
 
-_transom_cache() {
-    ((COMP_CWORD > 1)) || mapfile -t COMPREPLY < <(compgen -W "show clear fill" -- "$2")
+_transom_command() {
+    local -A commands=([cache]="show clear fill" [binfmt]="install remove status write" [root]="create remove")
+    ((COMP_CWORD > 1)) || mapfile -t COMPREPLY < <(compgen -W "${commands[${1##*-}]}" -- "$2")
 }
 
 complete -o default -o filenames -F _transom transom
-complete -o default -o filenames -F _transom_cache transom-cache
+complete -o default -o filenames -F _transom_command transom-binfmt transom-cache transom-root

@@ -37,5 +37,8 @@ target_link_libraries(transom_tool PUBLIC transom_core)
 
 include(../cmake/AddTool.cmake)
 transom_add_tool(transom tools/built_in.cpp)
-add_custom_command(TARGET transom POST_BUILD
-                   COMMAND ${CMAKE_COMMAND} -E create_symlink transom ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache)
+foreach(name transom-binfmt transom-cache)
+  add_custom_command(TARGET transom POST_BUILD
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink transom ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
+endforeach()
+configure_file(../packaging/transom-root ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-root COPYONLY)

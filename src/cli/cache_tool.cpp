@@ -6,10 +6,13 @@
 
 #include <algorithm>
 
+#include "cli/cache_choice.h"
 #include "cli/cache_filling.h"
 #include "cli/failure.h"
 #include "engine/disk/cache_folder.h"
+#include "engine/disk/memory_store.h"
 #include "support/output.h"
+#include "support/system/memory_cache.h"
 
 namespace transom::cli {
 namespace {
@@ -19,7 +22,7 @@ using engine::CacheFolder;
 constexpr std::string_view help =
     "Usage: transom-cache [OPTION...] [show | clear | fill PATH...]\n"
     "Manages the translations that Transom keeps between runs.\n\n"
-    "  show                      print the folder, its size and its limit (the default)\n"
+    "  show                      print which cache is in use, its size and its limit (the default)\n"
     "  clear                     remove all translations\n"
     "  fill PATH...              translate programs and libraries, or all in a folder\n\n"
     "  --cache DIR               the folder [TRANSOM_CACHE]\n"
@@ -36,30 +39,41 @@ std::string size_text(u64 size) { return fmt::format("{:.1f} MiB", static_cast<d
 CacheFolder open_folder(const std::string& path) {
     CacheFolder folder(path);
     if (folder || folder.error() == ENOENT) return folder;
-    const std::string_view cause =
-        folder.error() == EPERM ? "it is another user's, or anybody can write to it" : error_text(folder.error());
-    fail(ExitCode::Failed, fmt::format("cannot use {}: {}", quoted(path), cause));
+    fail(ExitCode::Failed, fmt::format("cannot use {}: {}; programs keep their translations in memory instead",
+                                       quoted(path), describe_folder_error(folder.error())));
 }
 
-void show(const engine::Options& options) {
-    u64 size = 0;
-    u64 images = 0;
-    for (const CacheFolder::Item& item : open_folder(options.cache_folder).list()) {
-        size += item.size;
-        images += item.kind == CacheFolder::Kind::Image;
-    }
-    print(fmt::format("folder: {}\nimages: {}\nsize: {}\nlimit: {}\n", escaped(options.cache_folder), images,
-                      size_text(size), size_text(options.cache_size_limit)));
+CacheFolder common_folder_in(const std::string& path) {
+    return CacheFolder(fmt::format("{}/{}", path, CacheFolder::common_name), true);
 }
 
-void clear(const engine::Options& options) {
-    const CacheFolder folder = open_folder(options.cache_folder);
+void print_usage(std::string_view place, engine::CacheStore::Usage usage, u64 limit) {
+    print(fmt::format("{}\nimages: {}\nsize: {}\nlimit: {}\n", place, usage.images, size_text(usage.bytes),
+                      size_text(limit)));
+}
+
+void show(const CommandLine& line) {
+    const u64 limit = line.settings.engine.cache_size_limit;
+    print_usage("folder: " + escaped(line.cache_folder), open_folder(line.cache_folder).usage(), limit);
+    if (const engine::CacheStore::Usage usage = common_folder_in(line.cache_folder).usage(); usage.images != 0)
+        print_usage("\nfor the other users of --root: " + std::string(CacheFolder::common_name), usage, limit);
+}
+
+// Gives false unless the programs around this one have such a cache.
+bool show_memory(const CommandLine& line) {
+    memory_cache::inherit();
+    if (line.cache || !(memory_cache::is_open() || memory_cache::borrow())) return false;
+    print_usage("memory: shared by the programs of this container or root, until they end",
+                engine::MemoryStore().usage(), engine::MemoryStore::bounded(line.settings.engine.cache_size_limit));
+    return true;
+}
+
+void clear(const std::string& path) {
     u64 size = 0;
-    for (const CacheFolder::Item& item : folder.list()) {
-        if (const int error = folder.remove(item); error != 0 && error != ENOENT) {
-            fail(ExitCode::Failed, fmt::format("cannot remove {}: {}", quoted(item.name), error_text(error)));
-        }
-        size += item.size;
+    for (const CacheFolder& folder : {open_folder(path), common_folder_in(path)}) {
+        size += folder.usage().bytes;
+        if (const int error = folder.clear())
+            fail(ExitCode::Failed, fmt::format("cannot remove a file from {}: {}", quoted(path), error_text(error)));
     }
     print(fmt::format("removed {}\n", size_text(size)));
 }
@@ -82,11 +96,12 @@ std::vector<std::string> guest_files_in(std::span<char*> paths) {
     return files;
 }
 
-void fill(const CommandLine& line, std::span<char*> paths) {
+void fill(CommandLine line, std::span<char*> paths) {
     if (line.settings.engine.interpret) fail(ExitCode::BadUsage, "fill: the interpreter keeps no translations");
     const std::vector<std::string> files = guest_files_in(paths);
-    CacheFolder::create(line.settings.engine.cache_folder);
-    open_folder(line.settings.engine.cache_folder);
+    CacheFolder::create(line.cache_folder);
+    open_folder(line.cache_folder);
+    line.settings.engine.cache = {engine::CachePlace::Kind::OwnFolder, line.cache_folder};
     const bool has_terminal = isatty(standard_error);
     bool has_failed = false;
     for (size_t i = 0; i < files.size(); ++i) {
@@ -104,25 +119,23 @@ void fill(const CommandLine& line, std::span<char*> paths) {
 
 }  // namespace
 
-bool is_cache_tool(const char* first_word) {
-    const std::string_view path = first_word ? first_word : "";
-    return path.substr(path.rfind('/') + 1) == "transom-cache";
-}
-
 void run_cache_tool(std::span<char*> words) {
     if (std::ranges::any_of(words, [](std::string_view word) { return word == "--help" || word == "-h"; })) {
         print(help);
         _exit(0);
     }
     const auto [line, command, operands] = parse_tool_command_line(words);
-    const engine::Options& options = line.settings.engine;
     const bool is_known = command.empty() || command == "show" || command == "clear" || command == "fill";
     if (!is_known) fail(ExitCode::BadUsage, "unknown command " + quoted(command) + "; see transom-cache --help");
     if (command == "fill" && operands.empty()) fail(ExitCode::BadUsage, "fill: no file or folder given");
     if (command != "fill" && !operands.empty()) fail(ExitCode::BadUsage, "unexpected word " + quoted(operands[0]));
-    if (options.cache_folder.empty()) fail(ExitCode::Failed, "the cache is off; name a folder with --cache");
+    if ((command.empty() || command == "show") && show_memory(line)) _exit(0);
+    if (line.cache_folder.empty()) {
+        fail(ExitCode::Failed, fmt::format("{}; name a folder with --cache",
+                                           line.cache ? "the cache is off" : "there is no HOME for a cache to be in"));
+    }
 
-    command == "fill" ? fill(line, operands) : command == "clear" ? clear(options) : show(options);
+    command == "fill" ? fill(line, operands) : command == "clear" ? clear(line.cache_folder) : show(line);
     _exit(0);
 }
 

@@ -5,7 +5,6 @@
 
 namespace transom::cli {
 
-bool is_cache_tool(const char* first_word);
 [[noreturn]] void run_cache_tool(std::span<char*> words);
 
 }  // namespace transom::cli

@@ -7,31 +7,63 @@
 #include <string_view>
 #include <vector>
 
+#include "debug/gdb_server.h"
 #include "debug/perf_output.h"
 #include "linux/task/process.h"
 
 namespace transom::cli {
 
+// A file or folder of the host's that a root shows. Both paths are absolute.
+struct Binding {
+    std::string source;
+    std::string place;
+    bool is_read_only;
+};
+
+struct Root {
+    std::string path;  // Empty for none.
+    std::vector<Binding> bindings;
+    std::optional<std::string> working_folder;
+    bool keeps_user = false;
+};
+
+// Those of -d that are no setting of the engine's or of Linux's.
+struct LogItems {
+    bool blocks = false;
+    bool registers = false;
+    bool single_instructions = false;
+    bool layout = false;
+};
+
 struct CommandLine {
+    bool was_started_by_user() const { return !is_resumed && !settings.started_by_binfmt && !is_buildkits; }
+    // To the translator of each program that the guest executes.
+    void pass_on(std::string_view option, std::string_view value) {
+        settings.inherited_options.insert(settings.inherited_options.end(), {std::string(option), std::string(value)});
+    }
+
     os::Settings settings;
-    bool library_root_must_exist = false;
-    std::string root;
+    Root root;
     std::string cpu;
     bool newlib = false;
     std::optional<unsigned> host_level;
     debug::PerfOutput::Formats perf;
-    std::string debugger;  // A port or a socket's path.
+    debug::GdbPlace debugger;
+    LogItems log_items;
     std::string tool;
     std::string tool_output;
     std::optional<u64> stack_size;
     std::optional<std::string> cache;  // As given: a folder or "off".
+    std::string cache_folder;          // Absolute, or empty.
+    std::string common_cache_folder;   // For the users of a root that cannot use that.
 
     std::string_view program;
     std::vector<std::string_view> arguments;  // From the guest's argv[0] on.
     std::vector<std::string_view> environment;
     std::optional<std::string_view> first_argument;
 
-    // From the kernel or from the translator that executed this one.
+    // From the kernel, from BuildKit or from the translator that executed this one.
+    bool is_buildkits = false;
     int program_descriptor = -1;
     std::string_view executed_name;  // If binfmt_misc gave one. For a script, `program` is the interpreter.
     bool is_resumed = false;
@@ -57,6 +89,13 @@ std::unique_ptr<codegen::Backend> choose_backend(const CommandLine& line);
 // Makes the paths in `line` absolute, and lists the options that a guest's exec passes on.
 void settle_paths(CommandLine& line);
 
+// Ends the process unless the file that the option names can be opened.
+void require_file(std::string_view option, const std::string& path, int flags);
+
+// In the guest's environment; empty if it is not set.
+std::string_view variable_of(const CommandLine& line, std::string_view name);
+// The last part of the first word.
+std::string_view name_of_command(std::span<char*> words);
 std::string absolute_path(std::string_view path);
 
 }  // namespace transom::cli

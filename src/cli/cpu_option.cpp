@@ -25,8 +25,11 @@ std::string apply_property(const os::Abi*& abi, std::string_view property) {
     if (name.empty() || !(is_off || value.empty() || value == "on" || value == "true")) {
         return "expected FEATURE=on or FEATURE=off, not " + quoted(property);
     }
+    // These ask QEMU to compare the model with what it has, or are about a whole machine.
+    constexpr std::array idle{"check", "enforce", "migratable", "pmu", "l3_cache", "host_cache_info"};
+    if (std::ranges::count(idle, kernels_spelling(name)) != 0) return {};
     const os::Abi* changed = abi->with_feature(kernels_spelling(name), !is_off);
-    if (!changed) return is_off ? quoted(name) + " cannot be turned off" : "this model lacks " + quoted(name);
+    if (!changed) return is_off ? quoted(name) + " cannot be turned off" : "Transom lacks " + quoted(name);
     abi = changed;
     return {};
 }
@@ -37,7 +40,7 @@ CpuChoice choose_cpu(const os::Abi& abi, std::string_view text) {
     if (text.empty()) return {&abi, {}};
     const std::string_view model = os::take_until(text, ',');
     CpuChoice choice{abi.with_cpu(model), {}};
-    if (!choice.abi) return {&abi, "expected one of " + std::string(abi.traits.cpu_models) + ", not " + quoted(model)};
+    if (!choice.abi) return {&abi, "expected one of " + abi.list_cpu_models() + ", not " + quoted(model)};
     while (!text.empty() && choice.problem.empty()) {
         choice.problem = apply_property(choice.abi, os::take_until(text, ','));
     }
@@ -47,7 +50,7 @@ CpuChoice choose_cpu(const os::Abi& abi, std::string_view text) {
 std::string list_cpu_models() {
     std::string text;
     for (const os::Abi* abi : os::all_abis()) {
-        text.append(abi->traits.machine).append(": ").append(abi->traits.cpu_models).append("\n");
+        text.append(abi->traits.machine).append(": ").append(abi->list_cpu_models()).append("\n");
     }
     return text;
 }

@@ -7,10 +7,13 @@
 #include <bit>
 #include <memory>
 
+#include "cli/binfmt_tool.h"
+#include "cli/cache_choice.h"
 #include "cli/cache_tool.h"
 #include "cli/command_line.h"
 #include "cli/cpu_option.h"
 #include "cli/failure.h"
+#include "cli/log_option.h"
 #include "cli/root.h"
 #include "cli/tool_option.h"
 #include "cli/windows_program.h"
@@ -20,9 +23,11 @@
 #include "linux/calls/task_loop.h"
 #include "linux/guest/riscv64/abi.h"
 #include "linux/loader/executable.h"
+#include "linux/loader/symbols.h"
 #include "linux/task/process.h"
 #include "support/heap.h"
 #include "support/output.h"
+#include "support/system/memory_cache.h"
 
 namespace transom::cli {
 namespace {
@@ -31,16 +36,28 @@ namespace {
     fail(code, escaped(line.program) + ": " + std::string(cause));
 }
 
-// As chroot does for a command without a slash.
+// As chroot does for a command without a slash, but with the guest's PATH.
 std::string search_path(const CommandLine& line) {
-    const char* variable = getenv("PATH");
     const std::string folders =
-        std::string(variable ? variable : "") + ":/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:";
+        std::string(variable_of(line, "PATH")) + ":/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:";
     for (size_t start = 0, end = 0; (end = folders.find(':', start)) != std::string::npos; start = end + 1) {
         std::string path = folders.substr(start, end - start) + "/" + std::string(line.program);
         if (end > start && os::open_to_execute(AT_FDCWD, path)) return path;
     }
-    cannot_run(line, ExitCode::NotFound, "command not found in " + escaped(line.root));
+    cannot_run(line, ExitCode::NotFound,
+               "command not found" + (line.is_buildkits ? "" : " in " + escaped(line.root.path)));
+}
+
+// QEMU's builds look in these folders when there is no -L.
+void default_to_qemus_root(CommandLine& line, const os::ElfFile& program, const os::Abi& abi) {
+    const std::string& loader = program.interpreter();
+    if (!line.settings.library_root.empty() || loader.empty() || access(loader.c_str(), F_OK) == 0) return;
+    for (const char* prefix : {"/usr/gnemul/qemu-", "/etc/qemu-binfmt/"}) {
+        const std::string root = prefix + std::string(abi.traits.machine);
+        if (access(root.c_str(), F_OK) != 0) continue;
+        line.settings.library_root = root;
+        return line.pass_on("-L", root);
+    }
 }
 
 // Changes the name if Wine is to run instead.
@@ -103,7 +120,7 @@ os::TranslatorFile find_translator(const CommandLine& line, const char* first_wo
     if (line.settings.started_by_binfmt) return {};
     // After a guest's exec, the first word is the path that the first translator had.
     const char* executed = line.is_resumed ? first_word : reinterpret_cast<const char*>(getauxval(AT_EXECFN));
-    return {line.root.empty() ? absolute_path(executed) : "", File(line.translator_image)};
+    return {line.root.path.empty() ? absolute_path(executed) : "", File(line.translator_image)};
 }
 
 void attach_debugger(CommandLine& line, debug::Debugger& debugger) {
@@ -112,25 +129,26 @@ void attach_debugger(CommandLine& line, debug::Debugger& debugger) {
     line.settings.engine.instrumenter = &debugger.traps;
 }
 
-void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Process& process) {
+void wait_for_gdb(const debug::GdbPlace& place, debug::Debugger& debugger, os::Process& process) {
     if (const int error = debug::start_gdb_server(place, debugger, process)) {
-        fail(ExitCode::BadUsage, "-g: " + escaped(place) + ": " + std::string(error_text(error)));
+        fail(ExitCode::BadUsage, "-g: " + escaped(place.name) + ": " + std::string(error_text(error)));
     }
 }
 
 [[noreturn]] void run(std::span<char*> words, char** environment) {
-    if (is_cache_tool(words.data()[0])) run_cache_tool(words);
+    if (name_of_command(words) == "transom-cache") run_cache_tool(words);
+    if (name_of_command(words) == "transom-binfmt") run_binfmt_tool(words);
+    memory_cache::inherit();
     CommandLine line = parse_command_line(words, environment);
     const os::MemoryLimits limits = line.limits ? *line.limits : os::MemoryLimits::take_from_host();
     fit_own_memory(line.settings.engine);
     if (line.stack_size) set_stack_limit(*line.stack_size);
-    if (const std::string& folder = line.settings.engine.cache_folder; !folder.empty() && !line.is_resumed) {
-        engine::CacheFolder::create(folder);
-    }
-    if (!line.root.empty()) enter_root(line.root, line.settings.engine.cache_folder);
+    if (line.was_started_by_user() && !line.cache_folder.empty()) engine::CacheFolder::create(line.cache_folder);
+    if (!line.root.path.empty()) enter_root(line);
     settle_paths(line);
 
-    const bool is_command = !line.root.empty() && line.program.find('/') == std::string_view::npos;
+    const bool is_command =
+        (!line.root.path.empty() || line.is_buildkits) && line.program.find('/') == std::string_view::npos;
     std::string name = is_command ? search_path(line) : std::string(line.program);
     os::Executable executable = open_program(line, name);
     if (!executable.script_words.empty()) {
@@ -139,6 +157,9 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
     }
 
     const os::Abi& abi = choose_abi(line, executable.elf.machine());
+    default_to_qemus_root(line, executable.elf, abi);
+    const bool minds_sanitizer = abi.traits.address_top_for_thread_sanitizer != abi.traits.usual_address_top;
+    line.settings.has_thread_sanitizer = minds_sanitizer && os::uses_thread_sanitizer(executable.elf);
     const auto backend = choose_backend(line);
     line.settings.engine.make_spare_backend = [level = line.host_level] {
         return choose_backend({.host_level = level}).release();
@@ -148,7 +169,8 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;
     attach_tool(line, abi, backend.get());
     std::optional<debug::Debugger> debugger;
-    if (!line.debugger.empty()) attach_debugger(line, debugger.emplace(abi));
+    if (!line.debugger.name.empty()) attach_debugger(line, debugger.emplace(abi));
+    settle_cache(line);
     os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
     const os::LoadError error =
         process.load(std::move(executable.elf), {.name = line.executed_name.empty() ? name : line.executed_name,
@@ -157,6 +179,7 @@ void wait_for_gdb(const std::string& place, debug::Debugger& debugger, os::Proce
                                                  .environment = std::move(line.environment),
                                                  .limits = limits.soft()});
     if (error) cannot_run(line, ExitCode::CannotRun, error.message);
+    if (line.log_items.layout) log_memory_layout(process);
     if (debugger) wait_for_gdb(line.debugger, *debugger, process);
     os::run_first_task(process, limits);
 }

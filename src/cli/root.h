@@ -1,11 +1,15 @@
-// --root: a private mount namespace whose root is the guest's, inside a user namespace if that takes one.
+// --root: a root of the guest's own, in a private mount namespace.
 #pragma once
 
-#include <string>
+#include "cli/command_line.h"
+#include "cli/value.h"
 
 namespace transom::cli {
 
-// Ends the process on failure. Changes `cache_folder` to the path that leads to it from inside, or empties it.
-void enter_root(const std::string& root, std::string& cache_folder);
+// From the text of --bind.
+Binding read_binding(const Value& value);
+
+// Ends the process on failure. Changes the paths of the cache's folders to those that lead there from inside.
+void enter_root(CommandLine& line);
 
 }  // namespace transom::cli

@@ -24,10 +24,10 @@ void attach_tool(CommandLine& line, const os::Abi& abi, const codegen::Backend* 
         const File file(system_call(SYS_openat, AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666));
         if (!file) fail(ExitCode::BadUsage, escaped(path) + ": " + std::string(error_text(file.error())));
     }
-    if (path.empty()) keep_spare_descriptor();
+    if (line.log_items.blocks) session->output.log = line.settings.log;
+    if (path.empty() && session->output.log.path.empty()) keep_spare_descriptor();
     session->output.start(path, !line.is_resumed);
-    std::vector<std::string>& inherited = line.settings.inherited_options;
-    if (!path.empty()) inherited.insert(inherited.end(), {"--tool-output", path});
+    if (!path.empty()) line.pass_on("--tool-output", path);
     line.settings.observer = &*session;
     line.settings.engine.instrumenter = &session->guest;
 }

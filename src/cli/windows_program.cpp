@@ -69,16 +69,10 @@ const char* find_wine(const os::Paths& paths) {
     return nullptr;
 }
 
-std::string_view variable(const CommandLine& line, std::string_view assignment) {
-    const auto found =
-        std::ranges::find_if(line.environment, [&](auto entry) { return entry.starts_with(assignment); });
-    return found == line.environment.end() ? "" : found->substr(assignment.size());
-}
-
 // Wine makes it, in silence.
 void announce_new_prefix(const CommandLine& line) {
-    std::string prefix(variable(line, "WINEPREFIX="));
-    if (prefix.empty()) prefix = std::string(variable(line, "HOME=")) + "/.wine";
+    std::string prefix(variable_of(line, "WINEPREFIX"));
+    if (prefix.empty()) prefix = std::string(variable_of(line, "HOME")) + "/.wine";
     if (access((prefix + "/drive_c").c_str(), F_OK) == 0) return;
     write_all(standard_error, "transom: making the Wine prefix " + escaped(prefix) + ", which can take a minute\n");
 }

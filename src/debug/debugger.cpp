@@ -26,9 +26,28 @@ void Debugger::announce_change() {
     system_call(SYS_futex, &changes_, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
-void Debugger::control(os::Process& process) {
+void Debugger::control(os::Process& process, bool is_there) {
     process_ = &process;
     process.engine.expose_state();
+    if (is_there) return;
+    is_awaited_ = has_started_ = true;
+    for_new_threads_ = Action::Continue;
+}
+
+Event Debugger::attach() {
+    std::unique_lock lock(lock_);
+    while (is_awaited_ && threads_.empty()) wait_for_change();
+    const bool was_running = std::exchange(is_awaited_, false);
+    lock.unlock();
+    if (was_running) return interrupt();
+    for (;;) {
+        if (const std::optional<Event> event = next_event()) return *event;
+    }
+}
+
+bool Debugger::has_ended() {
+    const std::lock_guard lock(lock_);
+    return ending_.has_value();
 }
 
 std::optional<Event> Debugger::take_event() {
@@ -153,6 +172,7 @@ void Debugger::task_started(os::Task& task) {
     if (is_detached_ || task.group.borrows_memory) return;
     Thread& thread = threads_.emplace(task.id, Thread{&task, for_new_threads_}).first->second;
     if (!std::exchange(has_started_, true)) thread = {&task, Action::Step, Event{Kind::Step}};
+    announce_change();
 }
 
 void Debugger::task_ending(os::Task& task) {
@@ -196,6 +216,7 @@ ir::Stop Debugger::stopped(os::Task& task, ir::Stop stop) {
 bool Debugger::admits_signal(os::Task& task, int signal) {
     const std::lock_guard lock(lock_);
     traps.is_passing(task.state()) = 0;
+    if (is_awaited_) return true;
     Thread* thread = wait_while_stopped(task);
     if (thread && thread->granted_signal != signal) {
         thread->event = {Kind::Signal, 0, signal};
@@ -215,9 +236,11 @@ void Debugger::handler_entered(os::Task& task, int /*signal*/) {
 
 void Debugger::winding_up(os::Task& /*task*/, os::Ending ending) {
     const std::lock_guard lock(lock_);
+    // An exec may yet fail.
+    if (is_awaited_ && ending.kind == os::Ending::Kind::Exec) return;
     ending_ = ending;
     announce_change();
-    while (!is_detached_) wait_for_change();
+    while (!is_detached_ && !is_awaited_) wait_for_change();
 }
 
 void Debugger::after_fork(os::Task* survivor) {

@@ -38,7 +38,11 @@ public:
     explicit Debugger(const os::Abi& abi) : traps(abi.guest()), format(abi.register_format()) {}
 
     // For the controller.
-    void control(os::Process& process);
+    // Unless it is there at once, the threads run as they please until attach().
+    void control(os::Process& process, bool is_there);
+    // Stops all threads, and gives the first event.
+    Event attach();
+    bool has_ended();
     // Waits a short while. After an event all threads are stopped.
     std::optional<Event> next_event();
     Event interrupt();
@@ -91,6 +95,7 @@ private:
     Action for_new_threads_ = Action::Stop;
     std::optional<os::Ending> ending_;
     bool has_started_ = false;
+    bool is_awaited_ = false;  // No controller has attached yet.
     bool is_detached_ = false;
 };
 

@@ -2,8 +2,10 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <sched.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <charconv>
@@ -18,60 +20,95 @@ namespace {
 constexpr u64 stack_size = 256 << 10;
 constexpr int enabled = 1;
 
+bool is_port(const std::string& place) { return place.find_first_not_of("0123456789") == std::string::npos; }
+
 template <typename Address>
-File accept_one(int family, const Address& address) {
-    const File listener(system_call(SYS_socket, family, SOCK_STREAM, 0));
+File listen_at(int family, const Address& address) {
+    File listener(system_call(SYS_socket, family, SOCK_STREAM, 0));
     system_call(SYS_setsockopt, listener.descriptor(), SOL_SOCKET, SO_REUSEADDR, &enabled, sizeof enabled);
     if (const i64 error = system_call(SYS_bind, listener.descriptor(), &address, sizeof address)) return File(error);
     system_call(SYS_listen, listener.descriptor(), 1);
-    return File(system_call(SYS_accept4, listener.descriptor(), nullptr, nullptr, 0));
+    return listener;
 }
 
-File accept_at_port(const std::string& digits) {
+File listen_at_port(const std::string& digits) {
     u16 port = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), port);
-    if (port == 0) return File(-EINVAL);
-    File connection = accept_one(AF_INET, sockaddr_in{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}});
-    system_call(SYS_setsockopt, connection.descriptor(), IPPROTO_TCP, TCP_NODELAY, &enabled, sizeof enabled);
-    return connection;
+    return port == 0 ? File(-EINVAL) : listen_at(AF_INET, sockaddr_in{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}});
 }
 
-File accept_at_path(const std::string& path) {
+// As by a guest that ended before gdb came. A listener would refuse this kind of socket, and not take it for gdb.
+bool is_left_behind(const sockaddr_un& address) {
+    const File probe(system_call(SYS_socket, AF_UNIX, SOCK_DGRAM, 0));
+    struct stat status{};
+    return lstat(address.sun_path, &status) == 0 && S_ISSOCK(status.st_mode) &&
+           system_call(SYS_connect, probe.descriptor(), &address, sizeof address) == -ECONNREFUSED;
+}
+
+File listen_at_path(const std::string& path) {
     sockaddr_un address{AF_UNIX};
     if (path.size() >= sizeof address.sun_path) return File(-ENAMETOOLONG);
     path.copy(address.sun_path, path.size());
-    File connection = accept_one(AF_UNIX, address);
-    if (connection) system_call(SYS_unlinkat, AT_FDCWD, path.c_str(), 0);
-    return connection;
+    if (is_left_behind(address)) unlink(address.sun_path);
+    return listen_at(AF_UNIX, address);
 }
 
+bool has_caller(int listener, timespec* patience) {
+    pollfd watched{listener, POLLIN, 0};
+    return system_call(SYS_ppoll, &watched, 1, patience, nullptr, 0) > 0;
+}
+
+struct Server {
+    std::string place;
+    int listener;
+    Debugger& debugger;
+    os::Process& process;
+
+    // Empty if the guest ends first. Its last thread may leave by `exit`, which would not end this one.
+    File connect() const {
+        const File closing(listener);
+        bool is_called = false;
+        while (!is_called && !debugger.has_ended()) {
+            timespec short_while{.tv_nsec = 100'000'000};
+            is_called = has_caller(listener, &short_while);
+        }
+        File connection(is_called ? system_call(SYS_accept4, listener, nullptr, nullptr, 0) : -1);
+        system_call(SYS_setsockopt, connection.descriptor(), IPPROTO_TCP, TCP_NODELAY, &enabled, sizeof enabled);
+        if (!is_port(place)) system_call(SYS_unlinkat, AT_FDCWD, place.c_str(), 0);
+        return connection;
+    }
+};
+
 [[noreturn]] void serve(void* argument) {
-    auto* const session = static_cast<GdbSession*>(argument);
+    const Server& server = *static_cast<Server*>(argument);
     // Copies of the guest's pipes would keep them open.
-    const unsigned own = session->descriptor();
-    if (own > 0) system_call(SYS_close_range, 0, own - 1, 0);
-    system_call(SYS_close_range, own + 1, ~0U, 0);
-    session->run();
-    delete session;
+    if (server.listener > 0) system_call(SYS_close_range, 0, server.listener - 1, 0);
+    system_call(SYS_close_range, server.listener + 1, ~0U, 0);
+    if (File connection = server.connect()) {
+        GdbSession(std::move(connection), server.debugger, server.process).run();
+    } else {
+        server.debugger.detach();
+    }
+    delete &server;
     for (;;) system_call(SYS_exit, 0);
 }
 
 }  // namespace
 
-int start_gdb_server(const std::string& place, Debugger& debugger, os::Process& process) {
-    const bool is_port = place.find_first_not_of("0123456789") == std::string::npos;
-    const File connection = is_port ? accept_at_port(place) : accept_at_path(place);
-    if (!connection) return connection.error();
+int start_gdb_server(const GdbPlace& place, Debugger& debugger, os::Process& process) {
+    const File listener = is_port(place.name) ? listen_at_port(place.name) : listen_at_path(place.name);
+    if (!listener) return listener.error();
+    while (place.suspends && !has_caller(listener.descriptor(), nullptr)) continue;
     Pages stack(stack_size);
     if (!stack) return ENOMEM;
-    debugger.control(process);
+    debugger.control(process, place.suspends);
 
     os::SignalSet mask = 0;
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, &os::all_signals, &mask, sizeof mask);
     const u64 top = reinterpret_cast<u64>(stack.release()) + stack_size;
     const i64 thread = os::host::clone_and_call(
         SYS_clone, os::host::clone_arguments(CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, top, 0, 0), serve,
-        new GdbSession(File(connection.descriptor()), debugger, process));
+        new Server{place.name, listener.descriptor(), debugger, process});
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, &mask, nullptr, sizeof mask);
     return static_cast<int>(std::max<i64>(-thread, 0));
 }

@@ -6,8 +6,12 @@
 
 namespace transom::debug {
 
-// Waits for gdb to connect to a port on the loopback address, or else to a Unix socket. Gives 0 or an error number.
-// Call once the program is loaded.
-int start_gdb_server(const std::string& place, Debugger& debugger, os::Process& process);
+struct GdbPlace {
+    std::string name;      // A port on the loopback address, or else a Unix socket's path.
+    bool suspends = true;  // The guest starts only once gdb has connected.
+};
+
+// Gives 0 or an error number. Call once the program is loaded.
+int start_gdb_server(const GdbPlace& place, Debugger& debugger, os::Process& process);
 
 }  // namespace transom::debug

@@ -48,9 +48,7 @@ GdbSession::GdbSession(File socket, Debugger& debugger, os::Process& process)
 
 void GdbSession::run() {
     memory_ = File::open("/proc/thread-self/mem", O_RDWR);
-    std::optional<Event> start;
-    while (!start) start = debugger_.next_event();
-    last_stop_ = describe(*start);
+    last_stop_ = describe(debugger_.attach());
     while (!is_over_) {
         const std::optional<std::string> packet = connection_.receive();
         if (!packet) break;

@@ -9,6 +9,7 @@
 #include "engine/hooks/code_listener.h"
 #include "engine/translate/translator.h"
 #include "support/check.h"
+#include "support/output.h"
 #include "support/system/system_call.h"
 
 namespace transom::engine {
@@ -18,6 +19,12 @@ using Clock = std::chrono::steady_clock;
 
 // Retranslating costs the instruction a call at every run, and its file the use of the disk cache.
 constexpr u32 detours_before_retranslating = 64;
+
+std::string describe(const CachePlace& place) {
+    using enum CachePlace::Kind;
+    if (place.kind == OwnFolder || place.kind == CommonFolder) return "the folder " + escaped(place.path);
+    return fmt::format("{}, as {}", place.kind == Memory ? "in memory" : "none", place.remark);
+}
 
 }  // namespace
 
@@ -35,8 +42,7 @@ Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::Cod
 }
 
 void Engine::open_disk_cache() {
-    const bool dumps = options_.dump_guest || options_.dump_ir || options_.dump_host;
-    if (!backend_ || options_.cache_folder.empty() || dumps || options_.instrumenter) return;
+    if (!backend_ || options_.cache.kind == CachePlace::Kind::None) return;
     const std::string variant = fmt::format("{} {} {} {} {}", guest_.name(), backend_->name(), options_.return_stack,
                                             options_.statistics, static_cast<int>(options_.tiering));
     disk_cache_ = std::make_unique<DiskCache>(options_, variant, *backend_, *cache_);
@@ -127,15 +133,15 @@ void Engine::repair() {
     abandon(disk_cache_);
     if (cache_) cache_->close();
     wait_until_all_have_left();
-    codegen::Backend* compiler = nullptr;
     if (cache_) {
         cache_->repair();
         ++statistics_.flushes;
-        compiler = options_.make_spare_backend();
-        std::vector<u8> unused_routines(compiler->geometry().runtime_size);
-        compiler->start(guest_.layout(), unused_routines.data());
+        if (spare_backend_) spare_backend_->drop_buffer();
+        spare_backend_ = options_.make_spare_backend();
+        std::vector<u8> unused_routines(spare_backend_->geometry().runtime_size);
+        spare_backend_->start(guest_.layout(), unused_routines.data());
     }
-    abandon(translator_, new Translator(guest_, memory_, compiler, cache_.get(), options_));
+    abandon(translator_, new Translator(guest_, memory_, spare_backend_, cache_.get(), options_));
     open_disk_cache();
 }
 
@@ -267,6 +273,7 @@ std::string Engine::statistics() const {
         return fmt::format("{} (cold {}, hot {})", (counts[0] + counts[1]) / unit, counts[0] / unit, counts[1] / unit);
     };
     return fmt::format(
+        "cache: {}\n"
         "regions translated: {}\n"
         "regions loaded from the disk cache: {} (in place {}, copied {})\n"
         "regions revived: {}\n"
@@ -275,9 +282,9 @@ std::string Engine::statistics() const {
         "code bytes: {}\n"
         "code cache flushes: {}\n"
         "return-stack hits: {} of {}\n",
-        by_tier(all.regions), all.loaded_regions + all.copied_regions, all.loaded_regions, all.copied_regions,
-        all.revived_regions, by_tier(all.instructions), by_tier(all.nanoseconds, 1000), all.code_bytes, all.flushes,
-        all.returns - all.return_misses, all.returns);
+        describe(options_.cache), by_tier(all.regions), all.loaded_regions + all.copied_regions, all.loaded_regions,
+        all.copied_regions, all.revived_regions, by_tier(all.instructions), by_tier(all.nanoseconds, 1000),
+        all.code_bytes, all.flushes, all.returns - all.return_misses, all.returns);
 }
 
 }  // namespace transom::engine

@@ -108,6 +108,7 @@ private:
 
     const guest::Guest& guest_;
     codegen::Backend* const backend_;
+    codegen::Backend* spare_backend_ = nullptr;  // Compiles in its place, since a repair.
     memory::CodeSource& memory_;
     const Options options_;
     std::unique_ptr<CodeCache> cache_;

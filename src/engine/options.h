@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "support/log.h"
 #include "support/types.h"
 
 namespace transom::codegen {
@@ -16,23 +17,35 @@ class Instrumenter;
 
 enum class Tiering : u8 { Adaptive, ColdOnly, HotOnly };
 
+// Where the disk cache is.
+struct CachePlace {
+    enum class Kind : u8 { None, OwnFolder, CommonFolder, Memory };
+
+    Kind kind = Kind::None;
+    std::string path;    // Of a folder; absolute.
+    std::string remark;  // Why there is no folder.
+};
+
 struct Options {
+    bool dumps() const { return dump_guest || dump_ir || dump_host; }
+
     bool interpret = false;
     bool return_stack = true;
     bool statistics = false;  // Also count what costs time to count.
     bool dump_guest = false;
     bool dump_ir = false;
     bool dump_host = false;
+    Log log;  // For those three.
     Tiering tiering = Tiering::Adaptive;
     i32 hot_threshold = 5000;  // Entries of a cold region. By then it has cost about as much as optimising it will.
     u64 code_cache_bytes = u64{256} << 20;
-    std::string cache_folder;  // An absolute path; empty for no disk cache.
+    CachePlace cache;
     u64 cache_size_limit = u64{2} << 30;
     bool saves_everything = false;  // Even what is quicker to translate again.
     // Makes a back end like the engine's, in case a task is killed while it compiles. It is never deleted.
     std::function<codegen::Backend*()> make_spare_backend;
     CodeListener* listener = nullptr;
-    Instrumenter* instrumenter = nullptr;  // Takes the place of the guest, and rules out the disk cache.
+    Instrumenter* instrumenter = nullptr;  // Takes the place of the guest. There must be no disk cache then.
 };
 
 }  // namespace transom::engine

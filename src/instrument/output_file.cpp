@@ -34,10 +34,7 @@ void OutputFile::choose_path() {
 
 void OutputFile::write(std::string_view bytes, std::string_view suffix) {
     const std::lock_guard guard(lock);
-    if (base_.empty()) {
-        report(bytes);
-        return;
-    }
+    if (base_.empty()) return log.write(bytes);
     if (path_.empty()) choose_path();
     const std::string path = path_ + std::string(suffix);
     const File file = open_to_append(path, started_files_.insert(path).second ? O_TRUNC : 0);

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "support/log.h"
 #include "support/system/mutex.h"
 
 namespace transom::instrument {
@@ -17,6 +18,7 @@ public:
     void write(std::string_view bytes, std::string_view suffix);
 
     Mutex lock;
+    Log log;  // Takes the output while there is no path.
 
 private:
     void choose_path();

@@ -1,7 +1,7 @@
 // Reports go to the standard error that the first translator started with, whatever the guest does to its own.
 //
 // That file is known by its identity, so a report never lands in another. If the user has asked for reports, a spare
-// descriptor keeps the file open, and linux/calls/spare_descriptor_calls.h hides it from the guest. Otherwise nothing
+// descriptor keeps the file open, and linux/calls/hidden_descriptor_calls.h hides it from the guest. Otherwise nothing
 // is kept, since the reader of a pipe would wait for a daemon. Each program then has the standard error that it was
 // executed with, and one that closes or replaces it gets no crash message.
 #pragma once

@@ -17,6 +17,7 @@ constexpr std::array built_ins{
     BuiltIn{"coverage", {}, tools::make_coverage},
     BuiltIn{"profile", {}, tools::make_profile},
     BuiltIn{"memtrace", {}, tools::make_memtrace},
+    BuiltIn{"trace", {"instructions", "registers"}, tools::make_trace},
 };
 
 std::string_view take_word(std::string_view& text) {

@@ -13,5 +13,6 @@ std::unique_ptr<tool::Tool> make_inscount(const Options& options);
 std::unique_ptr<tool::Tool> make_coverage(const Options& options);
 std::unique_ptr<tool::Tool> make_profile(const Options& options);
 std::unique_ptr<tool::Tool> make_memtrace(const Options& options);
+std::unique_ptr<tool::Tool> make_trace(const Options& options);
 
 }  // namespace transom::tools

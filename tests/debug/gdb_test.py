@@ -72,6 +72,14 @@ class Stub(GdbTest):
                          "exited normally")
         self.assertEqual(self.guest.communicate(), ("255\n", ""))
 
+    def test_a_guest_that_does_not_wait(self):
+        self.assertEqual(self.start("-g", f"{self.socket},suspend=n", PROGRAM, "").communicate(timeout=100), ("18\n", ""))
+        self.guest = self.start("-g", f"{self.socket},suspend=n", PROGRAM, "spin")
+        self.guest.stdout.readline()
+        self.assertShows(self.start_gdb(self.socket, ["thread apply all backtrace", "kill"]).communicate(timeout=100)[0],
+                         "spin", "main")
+        self.assertEqual(self.guest.wait(), -signal.SIGKILL)
+
     def test_shared_libraries_and_calls(self):
         text = self.debug("", "break main", "continue", "info sharedlibrary", "break *printf", "continue",
                           f"x/s {ARGUMENT}", "delete", "print square(4, 2)", "x/x 8", "kill")

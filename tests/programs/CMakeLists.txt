@@ -39,9 +39,10 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   file(MAKE_DIRECTORY ${folder})
   add_custom_target(${guest}_programs ALL)
   add_guest_program(${guest} ${CMAKE_CURRENT_SOURCE_DIR}/tools/act.c ${folder}/act_dynamic)
-  add_program_test(${guest}/command_line python3 ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py
-                   $<TARGET_FILE:transom> ${folder})
-  add_program_test(${guest}/limits python3 ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.py $<TARGET_FILE:transom> ${folder})
+  foreach(suite command_line qemu_options roots memory_cache limits)
+    add_program_test(${guest}/${suite} python3 ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py $<TARGET_FILE:transom>
+                     ${folder})
+  endforeach()
   add_test(NAME program/${guest}/many_kills COMMAND transom ${folder}/killed_sharers 5000 2000)
   set_tests_properties(program/${guest}/many_kills PROPERTIES LABELS long)
   add_program_test(${guest}/restricted_host python3 ${PROJECT_SOURCE_DIR}/tests/engine/restricted_host_test.py

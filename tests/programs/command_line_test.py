@@ -1,4 +1,4 @@
-"""Options, variables, messages and exit codes. Usage: command_line_test.py TRANSOM FOLDER_OF_ONE_GUESTS_PROGRAMS"""
+"""Options, variables, messages and exit codes."""
 
 import os
 import platform
@@ -6,57 +6,10 @@ import resource
 import select
 import shutil
 import signal
-import struct
 import subprocess
-import sys
-import tempfile
 import unittest
-from pathlib import Path
 
-TRANSOM, PROGRAMS = (Path(word).resolve() for word in sys.argv[1:3])
-GUEST = PROGRAMS.name
-ACT = PROGRAMS / "act"
-IS_FOREIGN = GUEST != platform.machine()
-UNSHARE = [shutil.which("unshare"), "--map-root-user", "--mount"]
-# In a user namespace, this mount has a registry of its own; kernels that lack those refuse it.
-MOUNT_BINFMT = "mount -t binfmt_misc none /proc/sys/fs/binfmt_misc"
-
-
-def works(*command):
-    return subprocess.run(command, capture_output=True).returncode == 0
-
-
-needs_namespaces = unittest.skipUnless(works(*UNSHARE, "true"), "user namespaces are not allowed")
-
-
-class Case(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name).resolve()
-
-    def run_command(self, *command, **environment):
-        return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True, timeout=60)
-
-    def lines_of(self, *command, **environment):
-        done = self.run_command(*command, **environment)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
-        return done.stdout.splitlines()
-
-    def lines(self, *words, **environment):
-        return self.lines_of(TRANSOM, *words, **environment)
-
-    def assert_fails(self, status, cause, *words, **environment):
-        done = self.run_command(TRANSOM, *words, **environment)
-        self.assertEqual((done.returncode, done.stdout), (status, ""))
-        self.assertRegex(done.stderr, rf"\Atransom: .*{cause}.*\n\Z")
-
-    def put(self, name, content):
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.read_bytes() if isinstance(content, Path) else content)
-        path.chmod(0o755)
-        return path
+from command_case import ACT, GUEST, IS_FOREIGN, PROGRAMS, TRANSOM, Case, main
 
 
 class BadInput(Case):
@@ -89,13 +42,13 @@ class BadInput(Case):
     def test_wrong_options(self):
         self.assert_fails(125, "no program")
         self.assert_fails(125, "'--fast'", "--fast", ACT)
-        self.assert_fails(125, "unknown option '-d'", "-d", "guest", ACT)
+        self.assert_fails(125, "unknown option '-st'", "-st", ACT)
         self.assert_fails(125, "'-L' needs a value", "-L")
         self.assert_fails(125, "QEMU_STACK_SIZE.*'big'", ACT, QEMU_STACK_SIZE="big")
         for option, value in [("--tier", "warm"), ("--dump", "all"), ("--abi", "dos"), ("-cpu", "z80"), ("-s", "8X"),
                               ("-s", "99999999999G"), ("-R", "0x"),
                               ("--code-cache", "1"), ("-E", "A"), ("-U", "A=1"),
-                              ("--root", "missing"), ("-L", "missing"), ("--trace-ranges", "missing/trace")]:
+                              ("--root", "missing"), ("-d", "guest"), ("--trace-ranges", "missing/trace")]:
             with self.subTest(option):
                 self.assert_fails(125, f"{option}.*{value}", option, value, ACT)
 
@@ -167,13 +120,13 @@ class Options(Case):
         self.assertEqual(self.lines(ACT, "exec", "/bin/uname", "uname", "-m"), [platform.machine()])
 
     def test_qemus_names(self):
-        for name in [f"qemu-{GUEST}", f"qemu-{GUEST}-static"]:
+        for name in [f"qemu-{GUEST}", f"qemu-{GUEST}-static", f"buildkit-qemu-{GUEST}"]:
             (self.folder / name).symlink_to(TRANSOM)
             self.assertEqual(self.lines_of(f"./{name}", "-cpu", "max", ACT, "machine"), [GUEST])
 
     def test_cpu_properties(self):
         model, present, absent = {"aarch64": ("cortex-a72", "asimd", "sve"), "riscv64": ("rv64", "zicsr", "zk"),
-                                  "x86_64": ("Nehalem", "sse4.2", "avx")}[GUEST]
+                                  "x86_64": ("Nehalem", "sse2", "avx512f")}[GUEST]
         self.assertRegex("\n".join(self.lines("-cpu", "help")), f"{GUEST}: .*{model}")
         agreeing = f"{model},{present}=true,+{present},{absent}=off,-{absent}"
         self.assertEqual(self.lines("-cpu", agreeing, ACT, "machine"), [GUEST])
@@ -279,91 +232,5 @@ class Reports(Case):
                 self.assertEqual(process.stderr.read(), b"")
 
 
-@needs_namespaces
-class Roots(Case):
-    def test_root(self):
-        self.put("root/bin/act", ACT)
-        actions = ["user", "cat", "/proc/self/comm", "cat", "/dev/null", "exec", "/bin/act", "act", "descriptor"]
-        self.assertEqual(self.lines("--root", "root", "act", *actions, HOME=self.folder), ["0", "act", "3"])
-        self.assertEqual(sorted(path.name for path in (self.folder / "root").rglob("*")), ["act", "bin", "dev", "proc"])
-        self.assert_fails(127, "missing", "--root", "root", "missing")
-
-    def test_root_without_a_command_starts_its_shell(self):
-        self.put("root/bin/act", ACT)
-        self.put("root/bin/sh", b"#!/bin/act echo\n")
-        self.assertEqual(self.lines("--root", "root"), ["/bin/sh"])
-
-    def test_root_without_privileges(self):
-        self.put("root/bin/act", ACT)
-        as_user = [UNSHARE[0], "--map-user=4321", "--map-group=4321"]
-        self.assertEqual(self.lines_of(*as_user, TRANSOM, "--root", "root", "act", "user"), ["0"])
-
-    def test_exec_after_the_guest_leaves_the_translator_behind(self):
-        self.put("root/act", ACT)
-        again = ["exec", "/act", "act"]
-        self.assertEqual(self.lines_of(*UNSHARE, TRANSOM, ACT, "chroot", "root", *again, *again, "descriptor"), ["3"])
-
-    def test_exec_after_another_process_unmounts_proc(self):
-        self.put("root/act", ACT)
-        words = ["/act", "unmount", "/proc", "exec", "/act", "act", "exec", "/act", "act", "descriptor"]
-        self.assertEqual(self.lines_of(*UNSHARE, TRANSOM, "--root", "root", *words), ["3"])
-
-    def test_exec_without_proc(self):
-        self.put("root/act", ACT)
-        self.put("root/transom", TRANSOM)
-        again = ["exec", "/act", "act"]
-        self.assertEqual(self.lines_of(*UNSHARE, "--root=root", "/transom", "/act", *again, *again, "machine"), [GUEST])
-
-
-@unittest.skipUnless(IS_FOREIGN and works(*UNSHARE, "sh", "-c", MOUNT_BINFMT), "needs a private binfmt_misc")
-class Binfmt(Case):
-    def registered(self, flags, *command, **environment):
-        magic = "".join(f"\\x{byte:02x}" for byte in ACT.read_bytes()[16:20])
-        script = f'{MOUNT_BINFMT} && printf %s "$0" >/proc/sys/fs/binfmt_misc/register && exec "$@"'
-        return self.lines_of(*UNSHARE, "/bin/sh", "-c", script, f":guest:M:16:{magic}::{TRANSOM}:{flags}", *command,
-                             **environment)
-
-    def test_flags(self):
-        self.put("--help", ACT)
-        for flags in ["", "P", "O", "PO", "OC", "POCF"]:
-            with self.subTest(flags):
-                lines = self.registered(flags, ACT, "exec", "--help", "chosen", "name", "path", "descriptor")
-                self.assertEqual(lines, ["chosen" if "P" in flags else "--help", "--help", "3"])
-
-    def test_a_script_has_its_own_name(self):
-        self.put("script", f"#!{ACT} path\n".encode())
-        for flags in ["", "P", "O", "POCF"]:
-            with self.subTest(flags):
-                self.assertEqual(self.registered(flags, "./script", "cat", "/proc/self/comm"), ["./script", "script"])
-
-    def test_root_without_the_translator(self):
-        self.put("root/act", ACT)
-        command = [UNSHARE[0], "--root=root", "/act", "exec", "/act", "act", "release"]
-        self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7"), ["7.7"])
-
-    def test_a_privileged_program_loses_the_variables(self):
-        program = self.put("act", ACT)
-        raw_sockets = struct.pack("<5I", 0x02000001, 1 << 13, 0, 0, 0)
-        grant = f"import os; os.setxattr('act', 'security.capability', {raw_sockets})"
-        command = [UNSHARE[0], "--map-user=4321", program, "secure", "release"]
-        self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7"), ["0", "7.7"])
-        refused = self.run_command(*UNSHARE, sys.executable, "-c", grant).returncode
-        if refused or os.statvfs(program).f_flag & os.ST_NOSUID:
-            self.skipTest("the temporary folder has no file capabilities")
-        self.assertEqual(self.registered("POCF", *command, QEMU_UNAME="7.7", TRANSOM_CACHE="cache"),
-                         ["1", platform.release()])
-        self.assertEqual(list(self.folder.iterdir()), [program])
-        entries = self.registered("POCF", *command, "environment", QEMU_STRACE="1", TRANSOM_CACHE="cache", KEPT="1")
-        self.assertEqual([entry for entry in entries if entry.startswith(("QEMU", "TRANSOM", "KEPT"))], ["KEPT=1"])
-
-    def test_leaves_no_cache_unasked(self):
-        self.registered("POCF", ACT, HOME=self.folder)
-        self.assertEqual(list(self.folder.iterdir()), [])
-
-    def test_uses_a_cache_when_asked(self):
-        self.registered("POCF", ACT, HOME=self.folder, TRANSOM_CACHE="cache")
-        self.assertEqual([path.suffix for path in self.folder.glob("cache/*.image")], [".image"])
-
-
 if __name__ == "__main__":
-    unittest.main(argv=[sys.argv[0], *sys.argv[3:]])
+    main()

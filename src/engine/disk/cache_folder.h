@@ -1,70 +1,59 @@
-// The folder of the disk cache, as a bounded set of files. A file's modification time is its last use.
-//
-// Files are never changed, only replaced by renaming. Besides images there are receipts, each of which notes the hash
-// of some version of a large file, so that for a few minutes nobody need read all of it again.
+// A cache store that is a bounded set of files. They are replaced by renaming, and a file's modification time is its
+// last use.
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "support/system/file.h"
+#include "engine/disk/cache_store.h"
 
 namespace transom::engine {
 
-class CacheFolder {
+class CacheFolder final : public CacheStore {
 public:
     enum class Kind : u8 { Image, Receipt, Draft };
 
-    struct Item {
-        std::string name;
-        Kind kind;
-        u64 size;
-        i64 last_use;  // In nanoseconds since 1970.
-    };
-
-    // A file that takes its name only once it is complete.
-    class Draft {
-    public:
-        Draft(const CacheFolder& folder, u64 size_limit);
-        ~Draft();
-
-        bool write(std::span<const u8> bytes);
-        bool publish(Kind kind, u64 key);
-
-    private:
-        int folder_;
-        std::string name_;
-        File file_;
-        u64 room_;
-    };
+    // That of the common folder inside another.
+    static constexpr std::string_view common_name = "other-users";
 
     // With its parents, for the user alone.
     static void create(const std::string& path);
 
-    // Fails, with EPERM, also if the folder is another user's or anybody can write to it.
-    explicit CacheFolder(const std::string& path);
+    // Fails, with EPERM, also if the folder is another user's or anybody can write to it. A common one may be both, if
+    // it is sticky: each user then has files of their own in it.
+    explicit CacheFolder(const std::string& path, bool is_common = false);
     explicit operator bool() const { return static_cast<bool>(folder_); }
     int error() const { return folder_.error(); }
 
-    // Fails unless nobody but the effective user can have written it.
-    File open(Kind kind, u64 key, struct stat& status) const;
-    static void note_use(const File& file, const struct stat& status);
-
-    // Each subject has one receipt, for its latest version. Version 0 has none.
-    std::optional<u64> read_receipt(u64 subject, u64 version) const;
-    void write_receipt(u64 subject, u64 version, u64 hash) const;
-
-    // Only files that are named as the cache names them, least recently used first.
-    std::vector<Item> list() const;
+    Image open_image(u64 key) const override;
+    bool write_image(u64 key, u64 size_limit, const std::function<bool(const Writer&)>& fill) const override;
+    Usage usage() const override;
+    // Also removes what has expired.
+    void trim(u64 size_limit) const override;
     // Gives 0 or an error number.
-    int remove(const Item& item) const;
-    // Removes what has expired, and the least recently used files until the rest fit the limit.
-    void trim(u64 size_limit) const;
+    int clear() const;
 
 private:
+    struct Item {
+        std::string name;
+        Kind kind;
+        u64 size;
+        i64 last_use;
+    };
+
+    Receipt load_receipt(u64 subject) const override;
+    void store_receipt(u64 subject, const Receipt& receipt) const override;
+
+    std::string name_of(Kind kind, u64 key) const;
+    // Fails unless nobody but the effective user can have written it.
+    File open(Kind kind, u64 key, struct stat& status) const;
+    bool write(Kind kind, u64 key, u64 size_limit, const std::function<bool(const Writer&)>& fill) const;
+    // Only files that are named as the cache names them, least recently used first.
+    std::vector<Item> list() const;
+    int remove(const std::string& name) const;
+
     File folder_;
+    u64 salt_ = 0;  // Keeps the names of two users apart.
 };
 
 }  // namespace transom::engine

@@ -22,7 +22,6 @@ namespace {
 // Code that has been saved once will run again, so optimising it pays off this much sooner.
 constexpr i32 expected_runs = 8;
 
-using Kind = CacheFolder::Kind;
 using Trailer = DiskImage::Trailer;
 
 // Hashing less than this is about as quick as reading a receipt.
@@ -75,26 +74,24 @@ std::span<const u8> guest_bytes(const DiskCache::Area& area) {
     return {reinterpret_cast<const u8*>(area.page.mapping_bytes), area.size()};
 }
 
-// An image file that claims to be the right one.
-struct ImageFile {
-    ImageFile(const CacheFolder& folder, u64 key) : file(folder.open(Kind::Image, key, status)), size(status.st_size) {
+// An image that claims to be the right one.
+struct ImageFile : CacheStore::Image {
+    ImageFile(const CacheStore& store, u64 key) : Image(store.open_image(key)) {
         if (size < sizeof trailer || size > DiskImage::largest_size ||
-            !file.read_at(size - sizeof trailer, &trailer, sizeof trailer) || trailer.key != key) {
+            !file.read_at(offset + size - sizeof trailer, &trailer, sizeof trailer) || trailer.key != key) {
             file = File();
         }
+        if (size < least_size_for_receipt) version = 0;
     }
 
-    u64 version() const { return size < least_size_for_receipt ? 0 : version_of(status); }
-    bool has_receipt(const CacheFolder& folder) const {
-        return folder.read_receipt(trailer.key, version()) == trailer.checksum;
+    Pages map() const { return Pages::of_file(file.descriptor(), size, offset); }
+    bool has_receipt(const CacheStore& store) const {
+        return store.read_receipt(trailer.key, version) == trailer.checksum;
     }
     bool is_intact(const Pages& mapping) const {
         return hash_mapped_file(mapping.bytes().first(size - sizeof trailer.checksum), drop_pages) == trailer.checksum;
     }
 
-    struct stat status{};
-    File file;
-    u64 size;
     Trailer trailer{};
 };
 
@@ -149,13 +146,13 @@ DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
     }
     if (next != areas_.end() && next->second.start() < page.mapping_end) return nullptr;
     Area& area = areas_[page.mapping_end] = {page};
-    const CacheFolder folder(options_.cache_folder);
-    if (folder) area.key = key_of_area(folder, area);
-    if (area.key != 0) open_image(folder, area);
+    const std::unique_ptr<CacheStore> store = CacheStore::open(options_.cache);
+    if (store) area.key = key_of_area(*store, area);
+    if (area.key != 0) open_image(*store, area);
     return &area;
 }
 
-u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
+u64 DiskCache::key_of_area(const CacheStore& store, const Area& area) const {
     const std::span<const u8> bytes = guest_bytes(area);
     const bool is_fixed_throughout = area.page.mapping_end <= ir::fixed_address_limit;
     const u64 largest = std::min(DiskImage::largest_guest_size, patcher_.geometry().guest_reach / 4);
@@ -163,7 +160,7 @@ u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
 
     const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
     const u64 version = area.size() >= least_code_size_for_version ? area.page.file_version : 0;
-    std::optional<u64> hash = folder.read_receipt(subject, version);
+    std::optional<u64> hash = store.read_receipt(subject, version);
     if (!hash) {
         // A mapping may reach past the end of its file.
         if (u8 last = 0; !try_copy(&last, &bytes.back(), 1)) return 0;
@@ -171,44 +168,45 @@ u64 DiskCache::key_of_area(const CacheFolder& folder, const Area& area) const {
         // What a debugger has written to this process is not in the file.
         const u64 start = area.page.mapping_bytes;
         if (version != 0 && !PageMap().may_any_be_private(start, start + area.size()))
-            folder.write_receipt(subject, version, *hash);
+            store.write_receipt(subject, version, *hash);
     }
     return hash_numbers({identity_, *hash, area.is_fixed() ? area.start() : 0});
 }
 
-void DiskCache::open_image(const CacheFolder& folder, Area& area) {
-    const ImageFile file(folder, area.key);
+void DiskCache::open_image(const CacheStore& store, Area& area) {
+    const ImageFile file(store, area.key);
     if (!file.file) return;
-    Pages mapping = map_in_place(file.file, file.size, file.trailer, area);
+    Pages mapping = map_in_place(file, file.trailer, area);
     const bool is_in_place = static_cast<bool>(mapping);
-    if (!is_in_place) mapping = Pages::of_file(file.file.descriptor(), file.size);
+    if (!is_in_place) mapping = file.map();
     if (!mapping) return;
     const DiskImage image({mapping.data(), mapping.size()});
-    if (!file.has_receipt(folder)) {
+    if (!file.has_receipt(store)) {
         area.has_bad_image = !file.is_intact(mapping) || !is_made_from(image, guest_bytes(area));
         if (area.has_bad_image) return;
-        folder.write_receipt(area.key, file.version(), file.trailer.checksum);
+        store.write_receipt(area.key, file.version, file.trailer.checksum);
         if (file.size > huge_page_size) drop_pages(mapping.bytes());
     }
     if (const u64 huge = align_down(file.trailer.stubs, huge_page_size); is_in_place && huge != 0) {
         system_call(SYS_madvise, mapping.data(), huge, MADV_HUGEPAGE);
     }
-    CacheFolder::note_use(file.file, file.status);
     area.mapping = std::move(mapping);
     area.image = image;
     area.is_attached = is_in_place && cache_.attach(image, area.start(), area.size());
 }
 
-Pages DiskCache::map_in_place(const File& file, u64 size, const Trailer& trailer, Area& area) const {
+Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& trailer, Area& area) const {
     constexpr int attempts = 4;
+    const u64 size = stored.size;
     if (cache_.has_two_views()) return {};
     for (int attempt = 0; attempt < (area.is_fixed() ? attempts : 1); ++attempt) {
         const u64 address =
             area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
                             : area.start() - trailer.guest_start;
         if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) break;
-        const i64 result = system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
-                                       MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, file.descriptor(), 0);
+        const i64 result =
+            system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                        MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, stored.file.descriptor(), stored.offset);
         area.is_crowded_out = result == -EEXIST;
         if (!is_error(result)) return Pages::adopt(reinterpret_cast<u8*>(result), size);
     }
@@ -307,27 +305,27 @@ u64 DiskCache::choose_images() {
 }
 
 bool DiskCache::save() {
-    std::optional<CacheFolder> folder;
+    std::unique_ptr<CacheStore> store;
     bool is_saved = true;
     for_each_area([&](Area& area) {
         if (area.wasted_work == 0) return;
-        if (!folder) folder.emplace(options_.cache_folder);
-        if (*folder && publish(*folder, area)) {
+        if (!store) store = CacheStore::open(options_.cache);
+        if (store && publish(*store, area)) {
             area.has_bad_image = false;
         } else {
             is_saved = false;
         }
     });
     forget_new();
-    if (folder && *folder) folder->trim(options_.cache_size_limit);
+    if (store) store->trim(options_.cache_size_limit);
     return is_saved;
 }
 
-bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
+bool DiskCache::publish(const CacheStore& store, const Area& area) const {
     // Another process may have added to the image since this one opened it.
-    const ImageFile file(folder, area.key);
-    const Pages mapping = area.has_bad_image ? Pages() : Pages::of_file(file.file.descriptor(), file.size);
-    const bool is_usable = mapping && (file.has_receipt(folder) || file.is_intact(mapping));
+    const ImageFile file(store, area.key);
+    const Pages mapping = area.has_bad_image ? Pages() : file.map();
+    const bool is_usable = mapping && (file.has_receipt(store) || file.is_intact(mapping));
     const DiskImage old = is_usable ? DiskImage({mapping.data(), mapping.size()}) : DiskImage();
     const size_t old_count = old.records().size();
     const bool has_counted = old && area.mapping && area.image.trailer().checksum == old.trailer().checksum;
@@ -342,19 +340,18 @@ bool DiskCache::publish(const CacheFolder& folder, const Area& area) const {
             saved.region.counters = area.image.region(old.records()[index], 0).counters;
         return saved;
     };
-    CacheFolder::Draft draft(folder, options_.cache_size_limit);
-    return draft.write({}) &&
-           link_image(patcher_, {.key = area.key,
-                                 .guest_start = area.is_fixed() ? area.start()
-                                                                : random_distance() + area.start() % host_page_size(),
-                                 .guest_size = area.size(),
-                                 .is_fixed = area.is_fixed(),
-                                 .runtime = cache_.runtime(),
-                                 .hot_threshold = saved_threshold(),
-                                 .region_count = old_count + area.added.size(),
-                                 .region = region,
-                                 .write = [&](std::span<const u8> piece) { return draft.write(piece); }}) &&
-           draft.publish(Kind::Image, area.key);
+    const u64 guest_start = area.is_fixed() ? area.start() : random_distance() + area.start() % host_page_size();
+    return store.write_image(area.key, options_.cache_size_limit, [&](const CacheStore::Writer& write) {
+        return link_image(patcher_, {.key = area.key,
+                                     .guest_start = guest_start,
+                                     .guest_size = area.size(),
+                                     .is_fixed = area.is_fixed(),
+                                     .runtime = cache_.runtime(),
+                                     .hot_threshold = saved_threshold(),
+                                     .region_count = old_count + area.added.size(),
+                                     .region = region,
+                                     .write = write});
+    });
 }
 
 }  // namespace transom::engine

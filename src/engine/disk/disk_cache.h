@@ -9,7 +9,7 @@
 #include <string>
 
 #include "engine/cache/code_cache.h"
-#include "engine/disk/cache_folder.h"
+#include "engine/disk/cache_store.h"
 #include "engine/options.h"
 #include "memory/code_source.h"
 
@@ -59,12 +59,12 @@ public:
     void forget_new();
 
 private:
-    u64 key_of_area(const CacheFolder& folder, const Area& area) const;
-    void open_image(const CacheFolder& folder, Area& area);
-    Pages map_in_place(const File& file, u64 size, const DiskImage::Trailer& trailer, Area& area) const;
+    u64 key_of_area(const CacheStore& store, const Area& area) const;
+    void open_image(const CacheStore& store, Area& area);
+    Pages map_in_place(const CacheStore::Image& stored, const DiskImage::Trailer& trailer, Area& area) const;
     u64 random_distance() const;
     i32 saved_threshold() const;
-    bool publish(const CacheFolder& folder, const Area& area) const;
+    bool publish(const CacheStore& store, const Area& area) const;
     template <typename Visitor>
     void for_each_area(Visitor visit);
 

@@ -12,7 +12,6 @@
 #include "ir/verifier.h"
 #include "support/check.h"
 #include "support/output.h"
-#include "support/report.h"
 
 namespace transom::engine {
 namespace {
@@ -118,12 +117,12 @@ void Translator::optimize(Tier tier) {
 }
 
 void Translator::dump(std::string_view kind, const codegen::Code& code) {
-    if (!options_.dump_guest && !options_.dump_ir && !options_.dump_host) return;
+    if (!options_.dumps()) return;
     std::string text = "== " + std::string(kind) + " region " + hexadecimal(function_.pc) + "\n";
     if (options_.dump_guest) text += "guest:\n" + listing_;
     if (options_.dump_ir) text += "ir:\n" + to_string(function_);
     if (options_.dump_host && !code.bytes.empty()) text += "host:\n" + backend_->disassemble(code);
-    report(text);
+    options_.log.write(text);
 }
 
 }  // namespace transom::engine

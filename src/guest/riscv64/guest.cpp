@@ -41,8 +41,8 @@ ir::Value is_no_box(ir::Builder& ir, ir::Value value) {
     return ir.compare(ir::Condition::NotEqual, upper_half, -1, ir::Type::I32);
 }
 
-constexpr ir::SlotForms float_forms{.finish = ir::Op::canonicalize,
-                                    .box = ir::Op::nan_box,
+constexpr ir::SlotForms float_forms{.finish = {ir::Op::canonicalize},
+                                    .box = {ir::Op::nan_box},
                                     .unbox = ir::Op::nan_unbox,
                                     .narrow = ir::Type::F32,
                                     .is_no_box = is_no_box};

@@ -27,7 +27,7 @@ constexpr Feature features[] = {
 };
 
 constexpr unsigned feature_count = std::size(features);
-static_assert(feature_count <= 8 * sizeof Model::removed);
+static_assert(feature_count <= 8 * sizeof Model::changed);
 
 // The row that each ISA set belongs to, or feature_count.
 constexpr auto rows = [] {
@@ -45,12 +45,17 @@ constexpr auto rows = [] {
 }();
 
 bool has_row(Model model, unsigned row) {
-    return row < feature_count && features[row].level <= model.level && (model.removed >> row & 1) == 0;
+    return row < feature_count && (features[row].level <= model.level) != ((model.changed >> row & 1) != 0);
 }
 
 unsigned find_row(std::string_view name) {
     return std::ranges::find(features, name, &Feature::name) - std::begin(features);
 }
+
+// A feature comes with its basis, and goes with it. OSXSAVE has no name.
+constexpr std::array<char[12], 2> dependencies[] = {{"", "xsave"},   {"xsave", ""},        {"avx", "xsave"},
+                                                    {"avx2", "avx"}, {"fma", "avx"},       {"f16c", "avx"},
+                                                    {"vaes", "avx"}, {"vpclmulqdq", "avx"}};
 
 // glibc reads no features from a vendor that it does not know. The models are the first that had each level, so that
 // programs which tune by model choose something that fits.
@@ -129,21 +134,23 @@ CpuidResult xsave_leaf(u32 component) {
 
 }  // namespace
 
-std::optional<Level> find_level(std::string_view name) {
-    for (size_t i = 0; i < level_names.size(); ++i) {
-        if (name == level_names[i]) return static_cast<Level>(i);
-    }
-    return std::nullopt;
+bool is_available(ZydisISASet set, Model model) {
+    const bool needs_avx_too = set == ZYDIS_ISA_SET_AVXAES;
+    return has_row(model, rows[set]) && (!needs_avx_too || has_row(model, rows[ZYDIS_ISA_SET_AVX]));
 }
-
-bool is_available(ZydisISASet set, Model model) { return has_row(model, rows[set]); }
 
 bool has_feature(Model model, std::string_view name) { return has_row(model, find_row(name)); }
 
-std::optional<Model> without_feature(Model model, std::string_view name) {
+std::optional<Model> with_feature(Model model, std::string_view name, bool is_on) {
     const unsigned row = find_row(name);
-    if (row == feature_count || features[row].level <= Level::V3) return std::nullopt;
-    return Model(model.level, model.removed | u64{1} << row);
+    if (has_row(model, row) == is_on) return model;
+    if (row == feature_count || features[row].level == Level::Baseline) return std::nullopt;
+    model.changed ^= u64{1} << row;
+    for (const auto& [feature, basis] : dependencies) {
+        if (name == (is_on ? feature : basis))
+            model = with_feature(model, is_on ? basis : feature, is_on).value_or(model);
+    }
+    return model;
 }
 
 CpuidResult cpuid(Model model, u32 leaf, u32 subleaf) {

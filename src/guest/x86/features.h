@@ -18,21 +18,18 @@ enum class Level : u8 { Baseline, V2, V3, Haswell, Max };
 
 constexpr std::array<char[10], 5> level_names{"x86-64", "x86-64-v2", "x86-64-v3", "Haswell", "max"};
 
-std::optional<Level> find_level(std::string_view name);
-
-// A level, less any features that were turned off.
+// A level, with some features added or taken away.
 struct Model {
-    constexpr Model(Level base, u64 removed_rows = 0) : level(base), removed(removed_rows) {}
+    constexpr Model(Level base, u64 changed_rows = 0) : level(base), changed(changed_rows) {}
 
     Level level;
-    u64 removed;  // A bit for each row of features.inc.
+    u64 changed;  // A bit for each row of features.inc.
 };
 
 bool is_available(ZydisISASet set, Model model);
-// These two take the names that /proc/cpuinfo uses. The features of the psABI's levels build on each other, so only
-// those beyond can be removed.
+// These two take the names that /proc/cpuinfo uses. What every x86-64 processor has cannot be turned off.
 bool has_feature(Model model, std::string_view name);
-std::optional<Model> without_feature(Model model, std::string_view name);
+std::optional<Model> with_feature(Model model, std::string_view name, bool is_on);
 
 struct CpuidResult {
     u32 eax = 0;

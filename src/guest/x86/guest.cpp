@@ -9,7 +9,7 @@ namespace transom::guest::x86 {
 
 std::string X86Guest::name() const {
     const std::string level = std::string("x86_64-") + level_names[static_cast<u8>(model.level)];
-    return model.removed == 0 ? level : level + "-" + std::to_string(model.removed);
+    return model.changed == 0 ? level : level + "-" + std::to_string(model.changed);
 }
 
 const ir::StateLayout& X86Guest::layout() const { return state_layout(); }
@@ -28,7 +28,7 @@ Flow X86Guest::lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8>
 }
 
 std::string X86Guest::disassemble(u64 pc, std::span<const u8> bytes) const {
-    return x86::disassemble(pc, bytes, model.level);
+    return x86::disassemble(pc, bytes, model);
 }
 
 IllegalInstruction X86Guest::describe_illegal(u64 pc, std::span<const u8> bytes) const {

@@ -110,15 +110,21 @@ Buffer buffer_of(const Request& request, size_t index) {
     return make_buffer(request.kernel, plain.type, plain.address, count_of(request, plain.type, index));
 }
 
+u64 inner_buffers_reach(const KernelAbi& kernel, const Buffer& outer) {
+    const Structure holder = outer.type.element;
+    const u64 count = holder == Structure::StringPointer ? outer.count : std::min<u64>(outer.count, IOV_MAX);
+    return count * kernel.layout_of(holder).size;
+}
+
 std::vector<InnerBuffer> inner_buffers(const KernelAbi& kernel, const Buffer& outer) {
     const Structure holder = outer.type.element;
     const bool has_references = std::ranges::find(references, holder, &Reference::holder) != references.end();
     if (!has_references || outer.type.payload == Direction::None) return {};
     const Layout layout = kernel.layout_of(holder);
-    const u64 count = holder == Structure::StringPointer ? outer.count : std::min<u64>(outer.count, IOV_MAX);
+    const u64 reach = inner_buffers_reach(kernel, outer);
     std::vector<InnerBuffer> found;
     std::array<u8, largest_structure> bytes;
-    for (u64 offset = 0; offset < count * layout.size; offset += layout.size) {
+    for (u64 offset = 0; offset < reach; offset += layout.size) {
         if (copy_from_guest(bytes.data(), outer.address + offset, layout.size)) break;
         for (const Reference& reference : references) {
             if (reference.holder != holder) continue;

@@ -6,8 +6,11 @@
 #include <vector>
 
 #include "linux/abi/commands.h"
+#include "support/bits.h"
 
 namespace transom::os {
+
+constexpr u64 without_tag(u64 address) { return sign_extend(address, 56); }
 
 struct Buffer {
     Parameter type;
@@ -27,6 +30,8 @@ struct InnerBuffer : Buffer {
     u64 pointer_offset;  // In the outer buffer.
 };
 
+// How many bytes of a buffer the kernel reads for pointers.
+u64 inner_buffers_reach(const KernelAbi& kernel, const Buffer& outer);
 // Leaves out null pointers, and all from the first unreadable element on.
 std::vector<InnerBuffer> inner_buffers(const KernelAbi& kernel, const Buffer& outer);
 

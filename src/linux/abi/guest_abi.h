@@ -34,13 +34,14 @@ struct AbiTraits {
     std::string_view machine;         // As uname gives it.
     std::string_view narrow_machine;  // Likewise under PER_LINUX32.
     std::string_view platform;        // AT_PLATFORM, if there is one.
-    std::string_view cpu_models;      // For messages.
     std::string_view vdso_version;
     std::string_view vdso_prefix = "__vdso_";  // Of its functions' names.
     const KernelAbi& kernel;                   // That of its own programs. A single call may use another.
     u64 address_ceiling = (u64{1} << 47) - memory::guest_page_size;
     // Memory lies above this only if the guest asks for that, or there is no room below.
     u64 usual_address_top = address_ceiling;
+    // The same for a program with ThreadSanitizer, which accepts only a few sizes and may not know the host's.
+    u64 address_top_for_thread_sanitizer = usual_address_top;
     memory::CodeModel code_model;
     bool has_low_mappings = false;  // MAP_32BIT.
     size_t result_offset;           // Of the register for a system call's result, in the state.
@@ -54,6 +55,7 @@ public:
     const AbiTraits traits;
 
     virtual const guest::Guest& guest() const = 0;
+    virtual std::string list_cpu_models() const = 0;
     // This ABI on the processor that -cpu names; null if there is no such model.
     virtual const Abi* with_cpu(std::string_view model) const = 0;
     // This ABI with a feature on or off; null if it cannot be. Takes the names that /proc/cpuinfo uses.

@@ -16,6 +16,7 @@
 #include "support/output.h"
 #include "support/report.h"
 #include "support/system/descriptor_limit.h"
+#include "support/system/memory_cache.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -24,12 +25,16 @@ namespace {
 // The pointers alone of more arguments exceed the 6 MiB that Linux allows.
 constexpr size_t argument_limit = (6 << 20) / sizeof(u64);
 
+// Whose programs are translated. That of another guest is the kernel's business first.
+enum class Reach : u8 { OwnGuest, AnyGuest };
+
 struct Target {
     int folder;
     u64 path;
     u64 arguments;
     u64 environment;
     int flags;
+    Reach reach = Reach::OwnGuest;
 };
 
 // The host call to make. What it points to is in the task, as nothing else would be freed after vfork.
@@ -38,6 +43,7 @@ struct Plan {
     bool translates = false;
     bool is_script = false;
     bool is_dynamic = false;
+    bool is_for_transom = false;  // Started by either this translator or the kernel.
     // For a translator to run. If the guest has no descriptor left, both are closed and found by name.
     File program{};
     File translator{};
@@ -65,8 +71,9 @@ std::string name_of(const Target& target, const std::string& path) {
     return fmt::format("/dev/fd/{}{}{}", target.folder, path.empty() ? "" : "/", path);
 }
 
-bool needs_translation(const Task& task, u16 machine) {
-    return machine == task.abi.traits.kernel.elf_machine || (machine != host::kernel.elf_machine && find_abi(machine));
+bool needs_translation(const Task& task, u16 machine, Reach reach) {
+    const bool is_other_guest = machine != host::kernel.elf_machine && find_abi(machine);
+    return machine == task.abi.traits.kernel.elf_machine || (reach == Reach::AnyGuest && is_other_guest);
 }
 
 bool changes_identity(const File& file) {
@@ -93,6 +100,7 @@ Plan plan_translation(Task& task, const std::string& name, Executable& executabl
     Plan plan{.translates = true,
               .is_script = !executable.script_words.empty(),
               .is_dynamic = !executable.elf.interpreter().empty(),
+              .is_for_transom = true,
               .program = executable.elf.take_file(),
               .translator = open_translator(task, words)};
     if (!plan.translator) return {plan.translator.error() == ENOENT ? 0 : -plan.translator.error()};
@@ -124,7 +132,7 @@ Plan plan_for_file(Task& task, const Target& target, const std::string& path, co
     const std::string name = name_of(target, path);
     Executable executable(std::move(file), name, name_of(target, host_path), process.paths);
     if (executable.error) return {-executable.error.number};
-    if (!needs_translation(task, executable.elf.machine())) return {};
+    if (!needs_translation(task, executable.elf.machine(), target.reach)) return {};
     if (settings.started_by_binfmt && changes_identity(executable.elf.file())) return {};
     const LoadError error =
         executable.elf.error() ? executable.elf.error() : check_interpreter(executable.elf, process.paths);
@@ -172,6 +180,14 @@ bool binfmt_can_start_the_like(const Task& task) {
     return settings.started_by_binfmt && settings.inherited_options.empty() && task.group.limits.is_unlimited();
 }
 
+// Only another translator may have the cache in memory.
+Plan plan_for_binfmt(const Task& task, const Target& target, const std::string& host_path) {
+    if (!memory_cache::is_open()) return {};
+    const Executable executable(open_to_execute(target.folder, host_path, target.flags), host_path, host_path,
+                                task.process.paths);
+    return {.is_for_transom = needs_translation(task, executable.elf.machine(), Reach::OwnGuest)};
+}
+
 Plan make_plan(Task& task, const Target& target) {
     if (target.flags & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW)) return {-EINVAL};
     const LastLink last_link = target.flags & AT_SYMLINK_NOFOLLOW ? LastLink::Keep : LastLink::Follow;
@@ -179,8 +195,10 @@ Plan make_plan(Task& task, const Target& target) {
     const std::optional<std::string> path = read_guest_string(target.path, PATH_MAX);
     if (!path || !host_path.text()) return {path ? -ENAMETOOLONG : -EFAULT};
     if (host_path.refusal()) return {host_path.refusal()};
-    const bool is_for_kernel = binfmt_can_start_the_like(task) && !host_path.is_copy();
-    Plan plan = is_for_kernel ? Plan{} : plan_for_file(task, target, *path, *host_path.text());
+    const bool is_for_kernel =
+        binfmt_can_start_the_like(task) && !host_path.is_copy() && target.reach == Reach::OwnGuest;
+    Plan plan = is_for_kernel ? plan_for_binfmt(task, target, *host_path.text())
+                              : plan_for_file(task, target, *path, *host_path.text());
     if (plan.error == -EMFILE) plan = plan_at_descriptor_limit(task, target, *path, *host_path.text());
     if (!plan.translates) task.exec_words.assign(1, *host_path.text());
     if (plan.translates && !plan.error) plan.error = complete_arguments(task, target, plan);
@@ -199,33 +217,55 @@ i64 exec_with_guest_signals(const Call& call, const Arguments& arguments) {
     return result;
 }
 
-i64 execute(const Call& call, const Target& target) {
+i64 start_translator(const Call& call, const Target& target, const Plan& plan) {
+    const u64 arguments = reinterpret_cast<u64>(call.task.exec_pointers.data());
+    const int spare = spare_descriptor;
+    const bool has_spare = is_spare_descriptor(spare);
+    if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, 0);
+    const char* const path = plan.translator ? "" : "/proc/self/exe";
+    const i64 result = exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), to_register(path),
+                                                      arguments, target.environment, AT_EMPTY_PATH});
+    if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, FD_CLOEXEC);
+    return result;
+}
+
+i64 leave_to_kernel(const Call& call, const Target& target) {
     Task& task = call.task;
-    task.is_planning_exec = true;
-    const Plan plan = make_plan(task, target);
-    task.is_planning_exec = false;
-    if (plan.error) return plan.error;
-    const u64 first_word = reinterpret_cast<u64>(task.exec_words[0].c_str());
-    const Settings& settings = task.process.settings;
-    if (settings.trace_calls) trace_departure(task, task.abi.read_call(task.state()));
-    if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
-    if (plan.translates) {
-        const u64 arguments = reinterpret_cast<u64>(task.exec_pointers.data());
-        const int spare = spare_descriptor;
-        const bool has_spare = is_spare_descriptor(spare);
-        if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, 0);
-        const char* const path = plan.translator ? "" : "/proc/self/exe";
-        const i64 result = exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), to_register(path),
-                                                          arguments, target.environment, AT_EMPTY_PATH});
-        if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, FD_CLOEXEC);
-        return result;
-    }
     const bool is_limited = !task.group.limits.is_unlimited();
-    if (is_limited) task.group.limits.give_to_host(!settings.started_by_binfmt);
-    const i64 result = exec_with_guest_signals(call, {to_register(target.folder), first_word, target.arguments,
-                                                      target.environment, to_register(target.flags)});
+    if (is_limited) task.group.limits.give_to_host(!task.process.settings.started_by_binfmt);
+    const i64 result =
+        exec_with_guest_signals(call, {to_register(target.folder), to_register(task.exec_words[0].c_str()),
+                                       target.arguments, target.environment, to_register(target.flags)});
     if (is_limited) MemoryLimits::take_from_host();
     return result;
+}
+
+Plan make_durable_plan(Task& task, const Target& target) {
+    task.is_planning_exec = true;
+    Plan plan = make_plan(task, target);
+    task.is_planning_exec = false;
+    return plan;
+}
+
+i64 follow(const Call& call, const Target& target, const Plan& plan) {
+    if (plan.is_for_transom) memory_cache::keep_across_exec(true);
+    const i64 result = plan.translates ? start_translator(call, target, plan) : leave_to_kernel(call, target);
+    if (plan.is_for_transom) memory_cache::keep_across_exec(false);
+    return result;
+}
+
+i64 execute(const Call& call, Target target) {
+    Task& task = call.task;
+    const Plan plan = make_durable_plan(task, target);
+    if (plan.error) return plan.error;
+    if (task.process.settings.trace_calls) trace_departure(task, task.abi.read_call(task.state()));
+    if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
+    const i64 result = follow(call, target, plan);
+    if (result != -ENOEXEC || plan.translates) return result;
+
+    target.reach = Reach::AnyGuest;
+    const Plan second = make_durable_plan(task, target);
+    return second.error ? second.error : second.translates ? follow(call, target, second) : result;
 }
 
 }  // namespace

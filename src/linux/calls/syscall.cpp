@@ -1,15 +1,16 @@
 #include "linux/calls/syscall.h"
 
+#include "linux/calls/hidden_descriptor_calls.h"
 #include "linux/calls/kernel_access.h"
 #include "linux/calls/marshaller.h"
 #include "linux/calls/sealing_calls.h"
-#include "linux/calls/spare_descriptor_calls.h"
+#include "linux/calls/untagged_call.h"
+#include "linux/files/hidden_descriptors.h"
 #include "linux/report/strace.h"
 #include "linux/signals/sent_faults.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "memory/large_pages.h"
-#include "support/report.h"
 
 namespace transom::os {
 namespace {
@@ -24,7 +25,7 @@ i64 dispatch(const Call& call) {
 #undef SYSCALL
         case CallId::unknown: break;
     }
-    return -ENOSYS;
+    return refuse(call);
 }
 
 // Pages with translated code may be write-protected behind the guest's back, and the kernel would refuse them.
@@ -44,20 +45,28 @@ void prepare_outputs(memory::AddressSpace& memory, const Request& request) {
     return in_vain ? call_postponed : result;
 }
 
-[[gnu::always_inline]] inline i64 handle_with_reports(const Call& call) {
-    return spare_descriptor >= 0 ? hide_spare_descriptor(call, handle) : handle(call);
+[[gnu::always_inline]] inline i64 handle_unseen(const Call& call) {
+    return may_have_hidden_descriptors() ? hide_descriptors(call, handle) : handle(call);
 }
 
 [[gnu::noinline]] i64 convert_and_handle(Task& task, const Request& request) {
     const Marshaller marshaller(request);
     const Call call{task, request.kernel, request.id, marshaller.arguments()};
-    return marshaller.finish(marshaller.refusal() ? marshaller.refusal() : handle_with_reports(call));
+    return marshaller.finish(marshaller.refusal() ? marshaller.refusal() : handle_unseen(call));
 }
 
+i64 untag_and_carry_out(Task& task, const Request& request);
+
 [[gnu::always_inline]] inline i64 carry_out(Task& task, const Request& request) {
+    if (request.takes_tags) return untag_and_carry_out(task, request);
     if (task.process.memory.has_writable_code()) prepare_outputs(task.process.memory, request);
     if (Marshaller::is_needed(request)) return convert_and_handle(task, request);
-    return handle_with_reports({task, request.kernel, request.id, request.arguments});
+    return handle_unseen({task, request.kernel, request.id, request.arguments});
+}
+
+[[gnu::noinline]] i64 untag_and_carry_out(Task& task, const Request& request) {
+    const UntaggedCall call(task.process.memory, request);
+    return carry_out(task, call.request());
 }
 
 bool is_in_vdso(Task& task) { return task.abi.pc(task.state()) - task.process.vdso.base < memory::guest_page_size; }
@@ -96,7 +105,12 @@ void perform_system_call(Task& task) {
 }
 
 i64 forward(const Call& call) { return call.to_host(call.arguments); }
-i64 refuse(const Call& /*call*/) { return -ENOSYS; }
 i64 ask_abi(const Call& call) { return call.task.abi.own_call(call); }
+
+i64 refuse(const Call& call) {
+    Task& task = call.task;
+    if (task.process.settings.logs_refusals) log_refusal(task, task.abi.read_call(task.state()));
+    return -ENOSYS;
+}
 
 }  // namespace transom::os

@@ -44,8 +44,11 @@ void handle(Task& task, ir::Stop stop) {
     if (stop.reason == SystemCall) return perform_system_call(task);
     if (stop.reason == Interrupt) return;
     const Fault access = describe_access(task, stop);
-    if (task.abi.absorb_fault(task.state(), stop, access, task.process.vdso)) return;
-    raise_fault(task, task.abi.fault_for(task.state(), stop, access));
+    if (!task.abi.absorb_fault(task.state(), stop, access, task.process.vdso)) {
+        return raise_fault(task, task.abi.fault_for(task.state(), stop, access));
+    }
+    // A tool has already seen the instruction begin.
+    if (stop.reason != FetchFault) handle(task, step(task));
 }
 
 bool is_alone(Task& task) {

@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 
 #include "support/bits.h"
+#include "support/guest_random.h"
 #include "support/output.h"
 #include "support/system/system_call.h"
 
@@ -18,6 +19,12 @@ u64 size_of(const std::vector<std::string_view>& strings) {
     u64 size = 0;
     for (const std::string_view text : strings) size += text.size() + 1;
     return size;
+}
+
+// The translator has no stack protector, so its own random bytes are as good as unused.
+std::array<u64, 2> random_words() {
+    if (is_guest_random_seeded()) return {guest_random(), guest_random()};
+    return read_unaligned<std::array<u64, 2>>(reinterpret_cast<const void*>(getauxval(AT_RANDOM)));
 }
 
 // Gives the top of the stack.
@@ -82,8 +89,8 @@ LoadError build_initial_stack(memory::AddressSpace& memory, const Invocation& in
     program.arguments = stack.push_strings(invocation.arguments);
     if (!invocation.platform.empty())
         program.auxiliary.push_back({AT_PLATFORM, stack.push_string(invocation.platform)});
-    // The translator has no stack protector, so its random bytes are as good as unused.
-    program.auxiliary.push_back({AT_RANDOM, stack.push(reinterpret_cast<void*>(getauxval(AT_RANDOM)), 16)});
+    const std::array<u64, 2> random = random_words();
+    program.auxiliary.push_back({AT_RANDOM, stack.push(&random, sizeof random)});
     program.auxiliary.push_back({AT_EXECFN, name});
     program.auxiliary.push_back({AT_NULL, 0});
 

@@ -140,7 +140,8 @@ LoadError blame_interpreter(const ElfFile& program, int number, const std::strin
 LoadError judge_interpreter(const ElfFile& program, const ElfFile& interpreter, const Paths& paths) {
     const LoadError& error = interpreter.error();
     if (error.number == ENOENT) {
-        const std::string where = paths.root().empty() ? "" : " from " + escaped(paths.root());
+        std::string where = paths.root().empty() ? "" : " from " + escaped(paths.root());
+        if (!where.empty() && !File::open(paths.root(), O_PATH)) where += ", which does not exist";
         return blame_interpreter(
             program, ENOENT, " is missing" + where + "; use -L to name a root for " + machine_name(program.machine()));
     }

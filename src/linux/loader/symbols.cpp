@@ -32,6 +32,19 @@ std::vector<Elf64_Shdr> read_sections(const ElfFile& file) {
     return read_table<Elf64_Shdr>(file, file.header().e_shoff, file.header().e_shnum * sizeof(Elf64_Shdr));
 }
 
+// A sanitizer's runtime is started from the preinit array, which spares nearly all other programs the search.
+bool uses_thread_sanitizer(const ElfFile& program) {
+    const auto dynamic = std::ranges::find(program.segments(), PT_DYNAMIC, &Elf64_Phdr::p_type);
+    if (dynamic == program.segments().end()) return false;
+    const std::vector<Elf64_Dyn> entries = read_table<Elf64_Dyn>(program, dynamic->p_offset, dynamic->p_filesz);
+    if (std::ranges::find(entries, DT_PREINIT_ARRAY, &Elf64_Dyn::d_tag) == entries.end()) return false;
+    return std::ranges::any_of(read_sections(program), [&](const Elf64_Shdr& section) {
+        if (section.sh_type != SHT_STRTAB || !(section.sh_flags & SHF_ALLOC)) return false;
+        const std::vector<char> names = read_table<char>(program, section.sh_offset, section.sh_size);
+        return std::string_view(names.data(), names.size()).find("__tsan_init") != std::string_view::npos;
+    });
+}
+
 FileSymbols::FileSymbols(const std::string& path) : path_(escaped(path)) {
     const ElfFile file = ElfFile::open(path);
     if (file.error()) return;

@@ -15,6 +15,8 @@ class ElfFile;
 // Empty if the file has none, or is cut short.
 std::vector<Elf64_Shdr> read_sections(const ElfFile& file);
 
+bool uses_thread_sanitizer(const ElfFile& program);
+
 // The symbols of one file, read once.
 class FileSymbols {
 public:

@@ -21,7 +21,6 @@
 #include "linux/task/task.h"
 #include "support/bits.h"
 #include "support/output.h"
-#include "support/report.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -200,12 +199,8 @@ bool is_about_to_wait(const Request& call) {
                      msgrcv, semop, semtimedop, mq_timedreceive, io_getevents);
 }
 
-// One write, so that the lines of several tasks do not mix. A file is opened anew, so the guest sees no descriptor.
 void print(const Task& task, std::string_view text) {
-    const std::string line = fmt::format("{} {}\n", system_call(SYS_gettid), text);
-    const std::string& path = task.process.settings.call_trace;
-    if (path.empty()) return report(line);
-    write_all(File::open(path, O_WRONLY | O_APPEND).descriptor(), line);
+    task.process.settings.log.write(fmt::format("{} {}\n", system_call(SYS_gettid), text));
 }
 
 }  // namespace
@@ -241,6 +236,10 @@ i64 trace_call(Task& task, const Request& request, i64 (*carry_out)(Task&, const
 }
 
 void trace_departure(const Task& task, const Request& request) { print(task, describe_call(request, -1) + " = ?"); }
+
+void log_refusal(const Task& task, const Request& request) {
+    print(task, "unimplemented: " + describe_call(request, -1));
+}
 
 void trace_signal(const Task& task, const siginfo_t& info) {
     print(task, fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), info.si_code));

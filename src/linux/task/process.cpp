@@ -18,8 +18,9 @@ namespace {
 memory::AddressBounds address_bounds(const Abi& abi, const Settings& settings) {
     const u64 chosen =
         settings.address_ceiling != 0 ? align_down(settings.address_ceiling, memory::guest_page_size) : ~u64{0};
-    return {std::min(abi.traits.address_ceiling, chosen), abi.traits.usual_address_top,
-            settings.engine.code_cache_bytes};
+    const AbiTraits& traits = abi.traits;
+    const u64 top = settings.has_thread_sanitizer ? traits.address_top_for_thread_sanitizer : traits.usual_address_top;
+    return {std::min(traits.address_ceiling, chosen), top, settings.engine.code_cache_bytes};
 }
 
 // For the message about a program that does not fit.

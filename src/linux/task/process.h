@@ -26,11 +26,13 @@ struct Settings {
     std::string library_root;    // Absolute, or empty.
     std::string kernel_release;  // For uname; empty for the host's.
     std::string range_trace;     // Absolute, or empty.
-    std::string call_trace;      // Absolute, or empty for standard error.
+    Log log;
     bool relaxes_memory_order = false;
     u64 page_size = 0;        // What to pretend that the host has, if it is more than it has.
     u64 address_ceiling = 0;  // What all of the guest's memory must lie below; 0 for the guest's own limit.
+    bool has_thread_sanitizer = false;
     bool trace_calls = false;
+    bool logs_refusals = false;  // Of the calls that are not implemented.
     bool started_by_binfmt = false;
     Observer* observer = nullptr;
     // The options that make a new translator behave like this one.

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "linux/task/process.h"
+#include "support/system/memory_cache.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -46,8 +47,12 @@ bool write_in_child(Process& process) {
 }  // namespace
 
 void save_translations_at_exit(Process& process) {
+    const bool is_in_memory = process.settings.engine.cache.kind == engine::CachePlace::Kind::Memory;
+    if (is_in_memory && memory_cache::was_created_here()) return;
     const u64 bytes = process.engine.prepare_translations(milliseconds_for_optimising);
-    if (bytes <= most_bytes_without_child || !write_in_child(process)) process.engine.write_translations();
+    // In a container, a child that is left alone would become a surprise for the first process.
+    const bool wants_child = bytes > most_bytes_without_child && !is_in_memory;
+    if (!wants_child || !write_in_child(process)) process.engine.write_translations();
 }
 
 }  // namespace transom::os

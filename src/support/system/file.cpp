@@ -1,5 +1,6 @@
 #include "support/system/file.h"
 
+#include <dirent.h>
 #include <sys/resource.h>
 
 #include <climits>
@@ -39,6 +40,20 @@ bool may_write_file_of(u64 size) {
 }
 
 bool is_beyond_descriptor_limit(int descriptor) { return static_cast<u64>(descriptor) >= soft_limit_of(RLIMIT_NOFILE); }
+
+std::vector<std::string> names_in(const File& folder) {
+    std::vector<std::string> names;
+    alignas(dirent64) std::array<char, 8192> buffer;
+    system_call(SYS_lseek, folder.descriptor(), 0, SEEK_SET);
+    for (i64 size = 0; (size = system_call(SYS_getdents64, folder.descriptor(), buffer.data(), buffer.size())) > 0;) {
+        for (i64 at = 0; at < size;) {
+            const auto* entry = reinterpret_cast<const dirent64*>(&buffer[at]);
+            names.emplace_back(&entry->d_name[0]);
+            at += entry->d_reclen;
+        }
+    }
+    return names;
+}
 
 std::string read_link(const std::string& path, int directory) {
     std::array<char, PATH_MAX> buffer;

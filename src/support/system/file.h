@@ -6,6 +6,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "support/types.h"
 
@@ -44,6 +45,9 @@ bool may_write_file_of(u64 size);
 
 // Whether RLIMIT_NOFILE keeps the kernel from handing out this number.
 bool is_beyond_descriptor_limit(int descriptor);
+
+// What a folder holds, in the kernel's order, with "." and "..".
+std::vector<std::string> names_in(const File& folder);
 
 // The target of a symbolic link; empty if `path` is none.
 std::string read_link(const std::string& path, int directory = AT_FDCWD);

@@ -80,8 +80,9 @@ void Pages::set_place_near_guest(u64 top) { near_guest_top = top; }
 Pages::Pages(u64 size, int protection, Placement placement)
     : Pages(map(hint_for(size, placement), size, protection, -1)) {}
 
-Pages Pages::of_file(int descriptor, u64 size) {
-    return descriptor < 0 ? Pages() : map(hint_for(size, Placement::Apart), size, PROT_READ, descriptor);
+Pages Pages::of_file(int descriptor, u64 size, u64 offset) {
+    return descriptor < 0 ? Pages()
+                          : map(hint_for(size, Placement::Apart), size, PROT_READ, descriptor, private_flags, offset);
 }
 
 Pages Pages::adopt(u8* data, u64 size) {

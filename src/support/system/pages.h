@@ -42,8 +42,8 @@ public:
     Pages() = default;
     // Private zeroed memory, which costs nothing until it is touched. Empty if the kernel refuses.
     explicit Pages(u64 size, int protection = PROT_READ | PROT_WRITE, Placement placement = Placement::Apart);
-    // A read-only view of the start of a file. Empty if the kernel refuses.
-    static Pages of_file(int descriptor, u64 size);
+    // A read-only view of a file. Empty if the kernel refuses.
+    static Pages of_file(int descriptor, u64 size, u64 offset = 0);
     // Takes back what release() gave away.
     static Pages adopt(u8* data, u64 size);
 

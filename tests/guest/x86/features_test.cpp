@@ -7,6 +7,7 @@
 
 #include "guest/x86/differential/forms.h"
 #include "guest/x86/guest.h"
+#include "guest/x86/models.h"
 
 namespace transom::guest::x86 {
 namespace {
@@ -115,25 +116,33 @@ INSTANTIATE_TEST_SUITE_P(X86Features, EachLevel,
 TEST(X86Features, LevelsAreThoseOfThePsAbi) {
     constexpr u32 v2 = bit_SSE3 | bit_SSSE3 | bit_CMPXCHG16B | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT;
     constexpr u32 v3 = v2 | bit_FMA | bit_MOVBE | bit_XSAVE | bit_OSXSAVE | bit_AVX | bit_F16C;
-    EXPECT_EQ(cpuid(*find_level("x86-64"), 1, 0).ecx, 0U);
-    EXPECT_EQ(cpuid(*find_level("x86-64-v2"), 1, 0).ecx, v2);
-    EXPECT_EQ(cpuid(*find_level("x86-64-v3"), 1, 0).ecx, v3);
+    EXPECT_EQ(cpuid(*find_model("x86-64"), 1, 0).ecx, 0U);
+    EXPECT_EQ(cpuid(*find_model("x86-64-v2"), 1, 0).ecx, v2);
+    EXPECT_EQ(cpuid(*find_model("x86-64-v3"), 1, 0).ecx, v3);
     constexpr u32 x2apic = 1 << 21;
-    EXPECT_EQ(cpuid(*find_level("Haswell"), 1, 0).ecx, v3 | bit_AES | bit_PCLMUL | bit_RDRND | x2apic);
+    EXPECT_EQ(cpuid(*find_model("Haswell"), 1, 0).ecx, v3 | bit_AES | bit_PCLMUL | bit_RDRND | x2apic);
     EXPECT_EQ(cpuid(Level::Haswell, 7, 0).ebx, u32{bit_BMI | bit_AVX2 | bit_BMI2 | bit_FSGSBASE});
     EXPECT_EQ(cpuid(Level::Haswell, 7, 0).ecx, 0U);
     EXPECT_EQ(cpuid(Level::V2, 7, 0).ebx, 0U);
     EXPECT_EQ(cpuid(Level::V3, 7, 0).ebx, u32{bit_BMI | bit_AVX2 | bit_BMI2});
-    EXPECT_FALSE(find_level("x86-64-v4"));
+    EXPECT_FALSE(find_model("x86-64-v4"));
 }
 
-TEST(X86Features, OnlyThoseBeyondTheLevelsCanBeRemoved) {
-    const Model model = without_feature(without_feature(Level::Max, "sha_ni").value(), "adx").value();
+TEST(X86Features, AllButTheBaselinesCanBeTurnedOff) {
+    const Model model = with_feature(with_feature(Level::Max, "sha_ni", false).value(), "adx", false).value();
     EXPECT_EQ(cpuid(model, 7, 0).ebx ^ cpuid(Level::Max, 7, 0).ebx, u32{bit_SHA | bit_ADX});
     EXPECT_FALSE(is_available(ZYDIS_ISA_SET_SHA, model));
     EXPECT_TRUE(is_available(ZYDIS_ISA_SET_VAES, model));
     EXPECT_NE(X86Guest(model).name(), X86Guest(Level::Max).name());
-    EXPECT_FALSE(without_feature(Level::Max, "avx"));
+    EXPECT_FALSE(with_feature(Level::Max, "sse2", false));
+}
+
+TEST(X86Features, AFeatureComesAndGoesWithItsBasis) {
+    const Model without = with_feature(Level::Max, "xsave", false).value();
+    EXPECT_EQ(cpuid(without, 1, 0).ecx & (bit_OSXSAVE | bit_AVX | bit_FMA | bit_AES), u32{bit_AES});
+    EXPECT_FALSE(is_available(ZYDIS_ISA_SET_AVXAES, without));
+    const Model with = with_feature(Level::Baseline, "avx2", true).value();
+    EXPECT_EQ(cpuid(with, 1, 0).ecx, u32{bit_XSAVE | bit_OSXSAVE | bit_AVX});
 }
 
 TEST(X86Features, BothCacheLeavesGiveTheSameSecondLevel) {

@@ -41,6 +41,11 @@ static void unmount_in_child(const char* path) {
     wait(NULL);
 }
 
+static void run_to_end(const char* path) {
+    if (fork() == 0) _exit(execl(path, path, NULL));
+    wait(NULL);
+}
+
 static void redirect_errors(const char* path) {
     const int file = open(path, O_WRONLY | O_CREAT, 0600);
     dup2(file, 2);
@@ -84,6 +89,8 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "stack")) printf("%ld\n", stack.rlim_cur);
         if (!strcmp(action, "user")) printf("%d\n", geteuid());
         if (!strcmp(action, "secure")) printf("%lu\n", getauxval(AT_SECURE));
+        if (!strcmp(action, "random")) printf("%lx\n", *(long*)getauxval(AT_RANDOM));
+        if (!strcmp(action, "become") && setuid(atoi(*++word))) perror("setuid");
         if (!strcmp(action, "descriptor")) printf("%d\n", dup(1));
         if (!strcmp(action, "environment")) {
             for (char** entry = environ; *entry; entry++) puts(*entry);
@@ -95,6 +102,7 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "close")) close(atoi(*++word));
         if (!strcmp(action, "redirect")) redirect_errors(*++word);
         if (!strcmp(action, "child") && fork() != 0) return wait(NULL) < 0;
+        if (!strcmp(action, "run")) run_to_end(*++word);
         if (!strcmp(action, "daemon")) become_daemon();
         if (!strcmp(action, "sleep")) usleep(1);
         if (!strcmp(action, "exit")) return atoi(*++word);

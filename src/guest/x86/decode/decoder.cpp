@@ -10,9 +10,10 @@ namespace {
 
 // With their modes off, the instructions of MPX, CET and the like decode as the hints that they are on older
 // processors, and lzcnt and tzcnt as bsr and bsf.
-ZydisDecoder decoder_for(Level level) {
-    constexpr u32 counts = 1 << ZYDIS_DECODER_MODE_LZCNT | 1 << ZYDIS_DECODER_MODE_TZCNT;
-    return {ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64, level >= Level::V3 ? counts : 0};
+ZydisDecoder decoder_for(Model model) {
+    const u32 modes = u32{is_available(ZYDIS_ISA_SET_LZCNT, model)} << ZYDIS_DECODER_MODE_LZCNT |
+                      u32{is_available(ZYDIS_ISA_SET_BMI1, model)} << ZYDIS_DECODER_MODE_TZCNT;
+    return {ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64, modes};
 }
 
 constexpr auto registers = [] {
@@ -90,7 +91,7 @@ Decoding decode(std::span<const u8> bytes, Model model, Instruction& instruction
 }
 
 Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& instruction) {
-    const ZydisDecoder decoder = decoder_for(model.level);
+    const ZydisDecoder decoder = decoder_for(model);
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
     const ZyanStatus status = ZydisDecoderDecodeInstruction(&decoder, &context, bytes.data(), bytes.size(), &decoded);
@@ -114,8 +115,8 @@ Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& 
     return Decoding::Valid;
 }
 
-std::string disassemble(u64 pc, std::span<const u8> bytes, Level level) {
-    const ZydisDecoder decoder = decoder_for(level);
+std::string disassemble(u64 pc, std::span<const u8> bytes, Model model) {
+    const ZydisDecoder decoder = decoder_for(model);
     ZydisDecodedInstruction decoded;
     std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands;
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(), &decoded, operands.data()))) {
@@ -132,7 +133,7 @@ std::string disassemble(u64 pc, std::span<const u8> bytes, Level level) {
 }
 
 IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model) {
-    const ZydisDecoder decoder = decoder_for(model.level);
+    const ZydisDecoder decoder = decoder_for(model);
     ZydisDecodedInstruction decoded;
     if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, nullptr, bytes.data(), bytes.size(), &decoded))) {
         return {.length = std::min<size_t>(bytes.size(), ZYDIS_MAX_INSTRUCTION_LENGTH)};

@@ -67,7 +67,7 @@ enum class Decoding : u8 { Valid, Illegal, TooLong, Truncated };
 
 Decoding decode(std::span<const u8> bytes, Model model, Instruction& instruction);
 Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& instruction);
-std::string disassemble(u64 pc, std::span<const u8> bytes, Level level);
+std::string disassemble(u64 pc, std::span<const u8> bytes, Model model);
 IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model);
 
 }  // namespace transom::guest::x86

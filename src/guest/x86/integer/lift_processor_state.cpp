@@ -178,7 +178,7 @@ void read_extended_control(Lifter& lifter) {
 void read_identification(Lifter& lifter) {
     // Programs use it to wait for earlier stores.
     lifter.ir.fence(ir::fence_order::all);
-    lifter.ir.call_helper(cpuid_helper, {static_cast<u8>(lifter.model.level), lifter.model.removed});
+    lifter.ir.call_helper(cpuid_helper, {static_cast<u8>(lifter.model.level), lifter.model.changed});
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 // Linux gives every process. There is no local descriptor table, and no way into 32-bit code.
 #include "guest/x86/integer/integer_lifter.h"
 #include "guest/x86/topology.h"
+#include "support/guest_random.h"
 #include "support/system/cycle_counter.h"
-#include "support/system/system_call.h"
 
 namespace transom::guest::x86 {
 namespace {
@@ -19,13 +19,6 @@ constexpr u32 low_status_flags = rflag::status & 0xff;
 u64 processor_number() {
     const Processor processor = current_processor();
     return processor.node << 12 | processor.number;
-}
-
-// Gives 0 if there is none to be had.
-u64 random_number() {
-    u64 number = 0;
-    system_call(SYS_getrandom, &number, sizeof number, 0);
-    return number;
 }
 
 // Gives the access rights as lar does, with the limit above them, or 0 for a segment that user code cannot see.
@@ -44,7 +37,7 @@ constexpr Helper time_helper{"rdtsc", [](void*, u64, u64, u64, u64) { return cyc
                              Helper::Reach::PlainState};
 constexpr Helper processor_helper{"processor_number", [](void*, u64, u64, u64, u64) { return processor_number(); },
                                   Helper::Reach::PlainState};
-constexpr Helper random_helper{"random_number", [](void*, u64, u64, u64, u64) { return random_number(); },
+constexpr Helper random_helper{"random_number", [](void*, u64, u64, u64, u64) { return guest_random(); },
                                Helper::Reach::PlainState};
 constexpr Helper segment_helper{"describe_segment",
                                 [](void*, u64 selector, u64, u64, u64) { return describe_segment(selector); },

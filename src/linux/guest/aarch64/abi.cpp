@@ -4,14 +4,13 @@
 
 #include <bit>
 
-#include "linux/abi/commands.h"
+#include "linux/abi/buffers.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/task.h"
 
 namespace transom::os::aarch64 {
 namespace {
 
-u64 without_tag(u64 address) { return sign_extend(address, 56); }
 bool has_tag(u64 address) { return without_tag(address) != address; }
 
 // These only name pages, so Linux takes a tag on their first argument from any program.
@@ -22,14 +21,14 @@ bool always_takes_tag(CallId id) {
     return std::ranges::find(calls, id) != calls.end();
 }
 
-[[gnu::noinline]] void remove_tags(Request& request, bool are_allowed) {
+[[gnu::noinline]] void remove_tags(Request& request) {
     for (size_t i = 0; i < request.arguments.size(); ++i) {
         u64& argument = request.arguments[i];
         if (!has_tag(argument)) continue;
         const Parameter parameter = parameter_of(request, i);
         const bool is_address = parameter.is_pointer() && parameter.kind != ArgumentKind::Opaque;
         const bool may_be_address = parameter.kind == ArgumentKind::Opaque && without_tag(argument) > u64{1} << 32;
-        if ((are_allowed && (is_address || may_be_address)) || (i == 0 && always_takes_tag(request.id)))
+        if ((request.takes_tags && (is_address || may_be_address)) || (i == 0 && always_takes_tag(request.id)))
             argument = without_tag(argument);
     }
 }
@@ -83,7 +82,8 @@ void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
 Request LinuxAbi::read_call(const void* state) const {
     const auto& x = of(state).x;
     Request request(aarch64_kernel, static_cast<u32>(x[call_number_register]), {x[0], x[1], x[2], x[3], x[4], x[5]});
-    if (std::ranges::any_of(request.arguments, has_tag)) remove_tags(request, of(state).passes_tags_to_calls);
+    request.takes_tags = of(state).passes_tags_to_calls;
+    if (std::ranges::any_of(request.arguments, has_tag)) remove_tags(request);
     return request;
 }
 
@@ -100,6 +100,7 @@ i64 LinuxAbi::own_call(const Call& call) const {
 // The first tag that a task uses is a fault to most hosts, and an x86 host does not even say at which address.
 bool LinuxAbi::absorb_fault(void* state, const ir::Stop& stop, const Fault& access, const Vdso& /*vdso*/) const {
     State& cpu = of(state);
+    if (stop.reason == ir::StopReason::FloatTrap) return !std::exchange(cpu.has_met_rare_floats, true);
     if (stop.reason == ir::StopReason::FetchFault && has_tag(cpu.pc)) {
         cpu.pc = without_tag(cpu.pc);
         return true;

@@ -16,11 +16,11 @@ public:
         : Abi({.machine = "aarch64",
                .narrow_machine = "armv8l",
                .platform = "aarch64",
-               .cpu_models = "max, neoverse-n1, cortex-a76, cortex-a55, cortex-a72, cortex-a57, cortex-a53, cortex-a35",
                .vdso_version = "LINUX_2.6.39",
                .vdso_prefix = "__kernel_",
                .kernel = aarch64_kernel,
                .address_ceiling = u64{1} << 48,
+               .address_top_for_thread_sanitizer = u64{1} << 42,
                .code_model = memory::CodeModel::Fenced,
                .result_offset = offsetof(State, x),
                .red_zone = 0,
@@ -29,6 +29,7 @@ public:
           guest_(model) {}
 
     const guest::Guest& guest() const override { return guest_; }
+    std::string list_cpu_models() const override;
     const Abi* with_cpu(std::string_view model) const override;
     const Abi* with_feature(std::string_view name, bool is_on) const override;
     std::string describe_processor(unsigned number, u64 address_ceiling) const override;

@@ -27,6 +27,12 @@ constexpr std::array<Core, 7> cores{{{{"neoverse-n1"}, Generation::NeoverseN1, 0
 
 }  // namespace
 
+std::string LinuxAbi::list_cpu_models() const {
+    std::string text = "max";
+    for (const Core& core : cores) text.append(", ").append(core.name.data());
+    return text;
+}
+
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
     if (model == "max" || model == "any") return this;
     const auto* core = std::ranges::find_if(cores, [&](const Core& each) { return model == each.name.data(); });

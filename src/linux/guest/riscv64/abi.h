@@ -19,7 +19,6 @@ public:
                                 const KernelAbi& kernel = riscv64_kernel)
         : Abi({.machine = "riscv64",
                .narrow_machine = "riscv32",
-               .cpu_models = "rv64, max, any, rv64gc, sifive-u54",
                .vdso_version = "LINUX_4.15",
                .kernel = kernel,
                .address_ceiling = u64{1} << 47,
@@ -32,6 +31,7 @@ public:
           extensions_(extensions) {}
 
     const guest::Guest& guest() const override;
+    std::string list_cpu_models() const override;
     const Abi* with_cpu(std::string_view model) const override;
     const Abi* with_feature(std::string_view name, bool is_on) const override;
     std::string describe_processor(unsigned number, u64 address_ceiling) const override;

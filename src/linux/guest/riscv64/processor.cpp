@@ -34,6 +34,14 @@ constexpr std::array<Extension, 8> known_extensions{{{{"zicond"}, u64{1} << 35, 
                                                      {{"zbb"}, u64{1} << 4, guest::riscv64::zbb},
                                                      {{"zbs"}, u64{1} << 5, guest::riscv64::zbs}}};
 
+struct Model {
+    char name[12];
+    Extensions extensions;
+};
+constexpr Extensions all = guest::riscv64::all_extensions, of_rva22 = all & ~guest::riscv64::zicond;
+constexpr Model models[] = {{"rv64", all},     {"max", all},           {"any", all},          {"rv64gc", 0},
+                            {"sifive-u54", 0}, {"rva22u64", of_rva22}, {"rva22s64", of_rva22}};
+
 enum ProbeKey : i64 {
     Unknown = -1,
     Vendor,
@@ -119,10 +127,15 @@ i64 probe_hardware(const Call& call, Extensions chosen) {
 
 }  // namespace
 
-// QEMU's generic models all mean everything that is implemented.
+std::string LinuxAbi::list_cpu_models() const {
+    std::string text;
+    for (const Model& model : models) text.append(text.empty() ? "" : ", ").append(model.name);
+    return text;
+}
+
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
-    if (model == "rv64gc" || model == "sifive-u54") return with_extensions(0);
-    return model == "rv64" || model == "max" || model == "any" ? this : nullptr;
+    const Model* const found = std::ranges::find(models, model, &Model::name);
+    return found == std::end(models) ? nullptr : with_extensions(found->extensions);
 }
 
 const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include "guest/x86/faulting_access.h"
+#include "guest/x86/models.h"
 #include "linux/abi/guest_access.h"
 #include "linux/abi/instruction_bytes.h"
 #include "linux/calls/syscall.h"
@@ -13,9 +14,6 @@ namespace transom::os::x86_64 {
 namespace {
 
 using namespace guest::x86;
-
-constexpr std::array abis{LinuxAbi(Level::Baseline), LinuxAbi(Level::V2), LinuxAbi(Level::V3), LinuxAbi(Level::Haswell),
-                          LinuxAbi(Level::Max)};
 
 constexpr u64 end_of_user_space = (u64{1} << 47) - memory::guest_page_size;
 
@@ -69,20 +67,22 @@ Fault memory_fault(const State& state, const Fault& access) {
 
 }  // namespace
 
-const Abi& linux_abi() { return abis.back(); }
+const Abi& linux_abi() {
+    static constexpr LinuxAbi abi(Level::Max);
+    return abi;
+}
 
-const Abi* LinuxAbi::with_cpu(std::string_view model) const {
-    // QEMU's usual models stand for the nearest level.
-    const std::optional<Level> level = model == "qemu64"    ? Level::Baseline
-                                       : model == "Nehalem" ? Level::V2
-                                                            : find_level(model);
-    return level ? &abis[static_cast<size_t>(*level)] : nullptr;
+std::string LinuxAbi::list_cpu_models() const { return list_models(); }
+
+const Abi* LinuxAbi::with_cpu(std::string_view name) const {
+    const std::optional<Model> model = find_model(name);
+    return model ? new LinuxAbi(*model) : nullptr;
 }
 
 const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
-    if (has_feature(guest_.model, name) == is_on) return this;
-    const std::optional<Model> reduced = is_on ? std::nullopt : without_feature(guest_.model, name);
-    return reduced ? new LinuxAbi(*reduced) : nullptr;
+    const std::string_view in_cpuinfo = name == "sse3" ? "pni" : name == "pclmuldq" ? "pclmulqdq" : name;
+    const std::optional<Model> model = guest::x86::with_feature(guest_.model, in_cpuinfo, is_on);
+    return model ? new LinuxAbi(*model) : nullptr;
 }
 
 std::string LinuxAbi::describe_processor(unsigned number, u64 /*address_ceiling*/) const {

@@ -16,7 +16,6 @@ public:
         : Abi({.machine = "x86_64",
                .narrow_machine = "i686",
                .platform = "x86_64",
-               .cpu_models = "x86-64, x86-64-v2, x86-64-v3, max, qemu64, Nehalem, Haswell",
                .vdso_version = "LINUX_2.6",
                .kernel = x86_64_kernel,
                .code_model = memory::CodeModel::Coherent,
@@ -28,7 +27,8 @@ public:
           guest_(model) {}
 
     const guest::Guest& guest() const override { return guest_; }
-    const Abi* with_cpu(std::string_view model) const override;
+    std::string list_cpu_models() const override;
+    const Abi* with_cpu(std::string_view name) const override;
     const Abi* with_feature(std::string_view name, bool is_on) const override;
     std::string describe_processor(unsigned number, u64 address_ceiling) const override;
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;

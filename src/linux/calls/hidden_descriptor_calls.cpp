@@ -1,12 +1,13 @@
-#include "linux/calls/spare_descriptor_calls.h"
+#include "linux/calls/hidden_descriptor_calls.h"
 
 #include <dirent.h>
 
 #include <climits>
+#include <optional>
 #include <vector>
 
 #include "linux/abi/guest_access.h"
-#include "linux/files/spare_descriptor.h"
+#include "linux/files/hidden_descriptors.h"
 #include "linux/task/task.h"
 #include "support/bits.h"
 #include "support/output.h"
@@ -36,22 +37,25 @@ bool asks_for_number(const Call& call, int number) {
     return duplicates && call.integer(2) == number;
 }
 
-bool is_new_descriptor_near(i64 result, int spare) {
-    return result > standard_error && result < spare && result >= spare - most_new_descriptors &&
+bool is_new_descriptor_near(i64 result, int hidden) {
+    return result > standard_error && result < hidden && result >= hidden - most_new_descriptors &&
            system_call(SYS_fcntl, result, F_GETFD) >= 0;
 }
 
-i64 close_around(const Call& call, u32 spare) {
-    const u32 first = call[0];
-    const u32 last = call[1];
-    if (spare < first || spare > last) return sys_close_range(call);
+i64 close_around_hidden(const Call& call) {
+    u64 first = static_cast<u32>(call[0]);
+    const u64 last = static_cast<u32>(call[1]);
+    if (first > last) return sys_close_range(call);
     // An empty stretch becomes one with no descriptor in it, so that the flags are still checked and obeyed.
     const auto close_stretch = [&](u64 from, u64 to) {
         const bool is_empty = from > to;
         return call.redirect(CallId::close_range, {is_empty ? never_open : from, is_empty ? never_open : to, call[2]});
     };
-    const i64 error = close_stretch(first, spare - 1);
-    return error ? error : close_stretch(spare + 1, last);
+    for (const u64 hidden : hidden_descriptors()) {
+        if (hidden < first || hidden > last) continue;
+        if (const i64 error = close_stretch(std::exchange(first, hidden + 1), hidden - 1)) return error;
+    }
+    return close_stretch(first, last);
 }
 
 // Returns the new size of the records that getdents or getdents64 has written.
@@ -68,37 +72,66 @@ i64 remove_entry(const Call& call, i64 size, const std::string& name) {
     return size;
 }
 
+// Gives the call's result, or nothing if no record is left and it must be made again.
+std::optional<i64> remove_hidden_entries(const Call& call, i64 size) {
+    for (const int hidden : hidden_descriptors()) {
+        const std::string name = std::to_string(hidden);
+        if (size > 0 && names_hidden_descriptor(call.integer(0), name)) size = remove_entry(call, size, name);
+    }
+    return size > 0 ? std::optional(size) : std::nullopt;
+}
+
+// The guest is owed every number below its limit. Gives whether the call has failed for want of the spare one.
+bool make_way_after(const Call& call, i64 result) {
+    if (memory_cache::was_opened && is_new_descriptor_near(result, memory_cache::descriptor)) memory_cache::close();
+    const int spare = spare_descriptor;
+    if (spare < 0 || !may_move(call)) return false;
+    if (is_new_descriptor_near(result, spare) && !is_beyond_descriptor_limit(spare)) move_spare_descriptor(false);
+    if (result != -EMFILE || is_beyond_descriptor_limit(spare)) return false;
+    // Reports then use the guest's own descriptor 2.
+    move_spare_descriptor(false);
+    if (spare_descriptor == spare) drop_spare_descriptor();
+    return true;
+}
+
 }  // namespace
 
-i64 hide_spare_descriptor(const Call& call, i64 (*carry_out)(const Call&)) {
-    if (asks_for_number(call, spare_descriptor)) {
+i64 hide_descriptors(const Call& call, i64 (*carry_out)(const Call&)) {
+    if (asks_for_number(call, memory_cache::descriptor)) memory_cache::close();
+    if (spare_descriptor >= 0 && asks_for_number(call, spare_descriptor)) {
         if (!may_move(call)) return carry_out(call);
         move_spare_descriptor(true);
     }
-    const int spare = spare_descriptor;
-    if (call.id == CallId::close_range) return is_spare_descriptor(spare) ? close_around(call, spare) : carry_out(call);
+    if (call.id == CallId::close_range) return close_around_hidden(call);
 
     Arguments arguments = call.arguments;
     for (size_t i = 0; i < arguments.size(); ++i) {
         const ArgumentKind kind = call.kind(i);
         const bool is_descriptor = kind == ArgumentKind::Fd || kind == ArgumentKind::Folder;
-        if (is_descriptor && is_spare_descriptor(call.integer(i))) arguments[i] = never_open;
+        if (is_descriptor && is_hidden(call.integer(i))) arguments[i] = never_open;
     }
     const Call hiding{call.task, call.caller, call.id, arguments};
     const i64 result = carry_out(hiding);
 
-    const bool lists_folder = call.id == CallId::getdents64 || call.id == CallId::getdents;
-    if (lists_folder && result > 0 && names_spare_descriptor(call.integer(0), std::to_string(spare))) {
-        const i64 size = remove_entry(call, result, std::to_string(spare));
-        return size > 0 ? size : carry_out(hiding);
+    if (result > 0 && (call.id == CallId::getdents64 || call.id == CallId::getdents)) {
+        const std::optional<i64> size = remove_hidden_entries(call, result);
+        return size ? *size : hide_descriptors(call, carry_out);
     }
-    if (!may_move(call)) return result;
-    if (is_new_descriptor_near(result, spare) && !is_beyond_descriptor_limit(spare)) move_spare_descriptor(false);
-    if (result != -EMFILE || is_beyond_descriptor_limit(spare)) return result;
-    // The guest is owed every number below its limit. Reports then use its own descriptor 2.
-    move_spare_descriptor(false);
-    if (spare_descriptor == spare) drop_spare_descriptor();
-    return carry_out(hiding);
+    return make_way_after(call, result) ? carry_out(hiding) : result;
+}
+
+// The cache holds code that the process's former user runs.
+i64 sys_change_user(const Call& call) {
+    const i64 result = forward(call);
+    memory_cache::close_if_anothers();
+    return result;
+}
+
+// Or that runs outside the sandbox.
+i64 sys_enter_sandbox(const Call& call) {
+    const i64 result = forward(call);
+    if (result == 0) memory_cache::close();
+    return result;
 }
 
 i64 sys_close(const Call& call) {
