@@ -1,12 +1,14 @@
 """Builds a clone of the committed project, installs it both ways, deletes the clone, and uses what was installed."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
+FOREIGN_GUESTS = ["aarch64", "riscv64"]
 GUEST_LIBRARIES = "/usr/riscv64-linux-gnu"
 GUEST_SOURCE = '#include <stdio.h>\nint main(int n, char** words) { printf("%d %s\\n", __riscv_xlen, words[n - 1]); }'
 
@@ -29,10 +31,12 @@ class Installed(unittest.TestCase):
             run("git", "clone", "--quiet", PROJECT.as_uri(), clone)
             for step in ["--preset", "package"], ["--build", "--preset", "package"]:
                 subprocess.run(["cmake", *step], cwd=clone, check=True)
-            run("cmake", "--install", f"{clone}/build/package", "--prefix", cls.prefix)
+            run("cmake", "--install", f"{clone}/build/release", "--prefix", cls.prefix)
             (package,) = Path(clone, "build/package").glob("transom_*.deb")
+            cls.package = Path(shutil.copy(package, scratch))
             (cls.system / "var/lib/dpkg").mkdir(parents=True)
-            run("dpkg", f"--root={cls.system}", "--log=/dev/null", "--force-not-root,bad-path", "--install", package)
+            run("dpkg", f"--root={cls.system}", "--log=/dev/null", "--force-not-root,bad-path,depends", "--install",
+                package)
         cls.prefixes = [cls.prefix, cls.system / "usr"]
 
     def test_every_name_runs_a_guest(self):
@@ -50,7 +54,8 @@ class Installed(unittest.TestCase):
     def test_rules_are_for_foreign_programs_and_name_the_installed_path(self):
         for prefix, path in zip(self.prefixes, [self.prefix / "bin/transom", "/usr/bin/transom"]):
             rules = sorted((prefix / "lib/binfmt.d").iterdir())
-            self.assertEqual([rule.name for rule in rules], ["transom-aarch64.conf", "transom-riscv64.conf"])
+            names = [f"{start}-{guest}.conf" for start in ("00-transom-as-qemu", "transom") for guest in FOREIGN_GUESTS]
+            self.assertEqual([rule.name for rule in rules], names)
             self.assertEqual({rule.read_text().split(":")[6] for rule in rules}, {str(path)})
 
     def test_the_kernel_starts_a_guest_by_the_rule(self):
@@ -61,6 +66,19 @@ class Installed(unittest.TestCase):
         script = f'{mount}; cat "$0" >/proc/sys/fs/binfmt_misc/register; QEMU_LD_PREFIX="$1" "$2" bits'
         rule = self.prefix / "lib/binfmt.d/transom-riscv64.conf"
         self.assertEqual(run(*private, script, rule, GUEST_LIBRARIES, self.guest), "64 bits\n")
+
+    def test_an_ordinary_user_builds_in_an_arm64_root_with_two_commands(self):
+        home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        run("dpkg-deb", "--extract", self.package, home)
+        (home / "source").mkdir()
+        (home / "source/hello.c").write_text('#include <stdio.h>\nint main(void) { puts("built"); }')
+        script = """PATH=~/usr/bin:$PATH; cd source; trap 'transom-root remove ~/arm64' EXIT
+                    transom-root create arm64 ~/arm64 gcc libc6-dev >&2
+                    transom --root ~/arm64 --bind ."""
+        typed = "apt-get install -y make >&2 && make -s hello && ./hello && uname -m"
+        self.assertEqual(run(PROJECT / "scripts/as-user", home, "sh", "-ec", script, input=typed), "built\naarch64\n")
+        self.assertEqual((home / "source/hello").stat().st_uid, home.stat().st_uid)
+        self.assertFalse((home / "arm64").exists())
 
     def test_the_manual_lists_the_options(self):
         manual = (self.system / "usr/share/man/man1/transom.1").read_text().replace("\\", "")
