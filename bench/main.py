@@ -11,10 +11,9 @@ import sys
 from pathlib import Path
 
 import inputs
-from running import HOST, load_suites
+from running import GUESTS, HOST, load_suites
 from suites import SUITES, Settings
 
-GUESTS = ["riscv64", "x86_64"]
 RUNNERS = ["qemu", "cold", "warm", "valgrind", "interpreter"]
 
 
@@ -25,7 +24,7 @@ def names(text: str) -> list[str]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} or all (default: programs)")
-    parser.add_argument("--guest", choices=GUESTS, help="default: both")
+    parser.add_argument("--guest", choices=GUESTS, help="default: all")
     parser.add_argument("--only", type=names, default=[], metavar="NAME,...", help="run just these workloads")
     parser.add_argument("--skip", type=names, default=[], metavar="NAME,...", help=", ".join(RUNNERS))
     parser.add_argument("--runs", type=int, default=3, help="runs to take the best of (default: 3)")

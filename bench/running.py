@@ -13,6 +13,8 @@ from pathlib import Path
 import inputs
 
 HOST = "x86_64"
+# With QEMU's fastest fitting models: its default ones have every extension, and run much slower.
+GUESTS = {"aarch64": "neoverse-n1", "riscv64": "rv64", "x86_64": "max"}
 ENTER_ROOT = str(inputs.PROJECT / "bench/enter-root")
 
 
@@ -60,7 +62,7 @@ class Workload:
 def load_suites() -> dict[str, list[Workload]]:
     suites = {}
     for name, suite in tomllib.loads((inputs.PROJECT / "bench/workloads.toml").read_text()).items():
-        packages = {guest: suite["packages"] + suite.get(f"{guest}_packages", []) for guest in ("riscv64", "x86_64")}
+        packages = {guest: suite["packages"] + suite.get(f"{guest}_packages", []) for guest in GUESTS}
         suites[name] = [Workload(key, packages, **fields) for key, fields in suite["workloads"].items()]
     return suites | {"tools": suites["programs"]}
 
@@ -121,8 +123,7 @@ class Qemu(Runner):
         return [qemu, "-L", str(workload.root(self.architecture)), *workload.outside_root(self.architecture)]
 
     def environment(self) -> dict[str, str]:
-        # QEMU's faster setting: its default RISC-V model has every extension and runs much slower.
-        return {"QEMU_CPU": {"riscv64": "rv64", "x86_64": "max"}[self.architecture]}
+        return {"QEMU_CPU": GUESTS[self.architecture]}
 
 
 @dataclass

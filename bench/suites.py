@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import containers
 import languages
 import report
 import windows
@@ -99,6 +100,12 @@ def build(workloads: list[Workload], settings: Settings) -> str:
     if settings.guest == HOST:
         return ""  # binfmt_misc cannot hand the host's own programs to QEMU.
     return time_and_memory(workloads, measure(workloads, settings))
+
+
+def container_build(workloads: list[Workload], settings: Settings) -> str:
+    if settings.guest == HOST:
+        return ""
+    return containers.measure(settings.guest, settings.transom, settings.runs, with_qemu="qemu" not in settings.skip)
 
 
 def figure(pattern: str, text: str) -> float:
@@ -211,6 +218,7 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "7zip": seven_zip,
     "applications": applications,
     "build": build,
+    "containers": container_build,
     "scaling": scaling,
     "ranges": ranges,
     "tools": tools,

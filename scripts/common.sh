@@ -22,6 +22,12 @@ build() {
         cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${2:+--target "${@:2}"})
 }
 
+# Debian's name for an architecture, which container engines share.
+debian_name() {
+    local name=${1/x86_64/amd64}
+    echo "${name/aarch64/arm64}"
+}
+
 is_x86_64() {
     [[ $(uname -m) == x86_64 ]]
 }

@@ -84,8 +84,10 @@ add_test(NAME system/large_page_kernel COMMAND python3 ${CMAKE_CURRENT_SOURCE_DI
                                                ${CMAKE_CURRENT_BINARY_DIR}/programs ${TRANSOM_GUESTS})
 set_tests_properties(system/large_page_kernel PROPERTIES LABELS long TIMEOUT 7200)
 
-add_test(NAME system/install COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/install_test.py)
-set_tests_properties(system/install PROPERTIES LABELS long TIMEOUT 1800)
+foreach(suite containers install kubernetes)
+  add_test(NAME system/${suite} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.py)
+  set_tests_properties(system/${suite} PROPERTIES LABELS long TIMEOUT 3600)
+endforeach()
 
 add_test(NAME windows/refusals COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/refusal_test.py $<TARGET_FILE:transom>)
 add_test(NAME windows/wine COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/wine_test.py $<TARGET_FILE:transom>)

@@ -50,6 +50,15 @@ void Engine::open_disk_cache() {
 
 Engine::~Engine() { memory_.set_observer(nullptr); }
 
+// A shell's children run code that the shell itself never does. They save it, but each would translate it anew as long
+// as the shell hands them the images that it started with.
+void Engine::prepare_for_children() {
+    constexpr u32 forks_between_looks = 8;
+    const std::lock_guard lock(memory_);
+    if (!disk_cache_ || ++forks_ % forks_between_looks != 0) return;
+    for (const auto& [start, end] : disk_cache_->outdated_areas()) code_changed(start, end);
+}
+
 bool Engine::begin_fork() { return !cache_ || cache_->begin_fork(); }
 
 void Engine::end_fork(bool is_child) {
@@ -59,6 +68,7 @@ void Engine::end_fork(bool is_child) {
 void Engine::after_fork(Cpu& survivor) {
     cpus_.clear();
     cpus_.add(&survivor);
+    forks_ = 0;
     if (disk_cache_) disk_cache_->forget_new();
 }
 
@@ -71,12 +81,13 @@ u64 Engine::prepare_translations(u32 most_milliseconds) {
     const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(most_milliseconds);
     const std::lock_guard lock(memory_);
     if (!disk_cache_) return 0;
+    disk_cache_->choose_images();
     disk_cache_->promote_for_later_runs([&](Key key) -> std::optional<Region> {
         if (!options_.saves_everything && Clock::now() > deadline) return std::nullopt;
         const u8* const code = !cache_->is_hot(key) && cache_->cold_region(key) ? translate(key, Tier::Hot) : nullptr;
         return code ? std::optional(cache_->region_at(reinterpret_cast<u64>(code))) : std::nullopt;
     });
-    return disk_cache_->choose_images();
+    return disk_cache_->bytes_to_save();
 }
 
 bool Engine::write_translations() {

@@ -45,6 +45,8 @@ public:
     Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options);
     ~Engine();
 
+    // Call before the guest forks. Now and then, it changes to the images that other processes have saved.
+    void prepare_for_children();
     // These bracket every fork, with the memory's lock held. If the first finds no memory, there must be none.
     [[nodiscard]] bool begin_fork();
     void end_fork(bool is_child);
@@ -118,6 +120,7 @@ private:
     FlatMap<u32> detours_;          // By guest PC.
     std::atomic<u64> epoch_ = 1;    // Advances whenever code is withdrawn.
     std::atomic<u8> own_mode_ = 0;  // The engine's bits of the mode, which are never cleared.
+    u32 forks_ = 0;
     Statistics statistics_;
 };
 

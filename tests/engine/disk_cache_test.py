@@ -136,6 +136,11 @@ class Reuse(Case):
             time.sleep(0.05)
         self.assertEqual(translated(), 0)
 
+    def test_later_children_find_what_earlier_ones_translated(self):
+        errors = self.run_command(TRANSOM, "--stats", ACT, "workers", "20")[1]
+        first, *_, last, parent = map(int, re.findall(r"regions translated: (\d+)", errors))
+        self.assertLess(10 * (last - parent), first - parent)
+
     def test_a_copy_shares_the_image(self):
         self.check(built(1, "-static"))
         self.assert_warm(shutil.copy(built(1, "-static"), self.folder / "copy"))

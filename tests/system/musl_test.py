@@ -12,6 +12,8 @@ TRANSOM, GUEST = Path(sys.argv[1]).resolve(), sys.argv[2]
 PROGRAMS = PROJECT / "tests/programs"
 NAMES = ["atomic_contention", "fork_threads", "fp_rounding_flags", "syscall_restart", "thread_cancel",
          "timer_tight_loop"]
+# The cross compiler's helpers for atomics ask glibc about the processor.
+OPTIONS = ["-mno-outline-atomics"] if GUEST == "aarch64" else []
 
 
 class Musl(unittest.TestCase):
@@ -23,7 +25,7 @@ class Musl(unittest.TestCase):
             for linking in "-static", f"-Wl,--dynamic-linker=/lib/ld-musl-{GUEST}.so.1":
                 with self.subTest(name=name, linking=linking):
                     subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", "-D_GNU_SOURCE", "-DWCOREFLAG=0x80",
-                                    f"-isystem{headers}",
+                                    *OPTIONS, f"-isystem{headers}",
                                     f"-I{PROGRAMS}", "-nostdlib", linking, library / "Scrt1.o",
                                     next(PROGRAMS.glob(f"*/{name}.c")), f"-L{library}", "-lc", "-lgcc", "-lc",
                                     "-o", program], check=True)

@@ -32,11 +32,13 @@ class Runtimes(unittest.TestCase):
 
     def expect(self, script, output="ok\n", text=""):
         folder = f"/tmp/{self.folder.name}"
-        environment = {"HOME": folder, "PATH": f"/usr/bin:{JDK}/bin", "GOPROXY": "off"}
+        script = f"export HOME={folder} PATH=/usr/bin:{JDK}/bin; cd; uname -m; {script}"
+        environment = {"PATH": "/usr/bin", "GOPROXY": "off"}
+        (self.folder / "translations").mkdir(mode=0o700, exist_ok=True)
         for name, entrance in ENTRANCES.items():
             environment["TRANSOM_CACHE"] = f"{folder if name == 'binfmt' else self.folder}/translations"
             with self.subTest(name):
-                done = subprocess.run([*entrance, "/bin/sh", "-ec", f"cd; uname -m; {script}"], env=environment,
+                done = subprocess.run([*entrance, "/bin/sh", "-ec", script], env=environment,
                                       input=text, capture_output=True, text=True, timeout=1800)
                 self.assertEqual((done.returncode, done.stdout), (0, f"{GUEST}\n{output}"), done.stderr)
 

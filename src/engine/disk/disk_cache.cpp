@@ -31,6 +31,13 @@ constexpr u64 huge_page_size = DiskImage::huge_page_size;
 // What each guest instruction adds to Area::wasted_work, counted over the few runs that are likely to follow.
 constexpr u64 work_of_copying = 200;
 constexpr std::array<u64, 2> work_of_translating{1500, 8000};
+constexpr u64 nanoseconds_to_save_byte = 5;
+
+u64 processor_nanoseconds() {
+    timespec time{};
+    system_call(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
+    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
 
 // The linker's build ID is among the executable's notes.
 u64 build_identity() {
@@ -260,14 +267,30 @@ void DiskCache::for_each_area(Visitor visit) {
     for (Area& area : discarded_) visit(area);
 }
 
+std::vector<std::pair<u64, u64>> DiskCache::outdated_areas() const {
+    std::vector<std::pair<u64, u64>> outdated;
+    const std::unique_ptr<CacheStore> store = CacheStore::open(options_.cache);
+    for (const auto& [end, area] : areas_) {
+        if (!store || area.key == 0 || area.has_bad_image) continue;
+        const ImageFile stored(*store, area.key);
+        if (stored.file && stored.trailer.checksum != area.image.trailer().checksum)
+            outdated.emplace_back(area.start(), end);
+    }
+    return outdated;
+}
+
+bool DiskCache::is_due_for_promotion(const Region& region) const {
+    return region.is_alive && region.counters && std::cmp_greater_equal(region.entry_count(), saved_threshold());
+}
+
 // What a hot region covers needs no other, though it keeps its counts. In address order, functions start at their
 // heads.
 void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>(Key key)>& promote) {
     std::set<Key> keys;
     for (const auto& [end, area] : areas_) {
+        if (area.wasted_work == 0) continue;
         for (const Region* region : area.added) {
-            const bool is_due = region->counters && std::cmp_greater_equal(region->entry_count(), saved_threshold());
-            if (is_due && region->is_alive) keys.insert(region->key());
+            if (is_due_for_promotion(*region)) keys.insert(region->key());
         }
         for (const Region* region : area.added) {
             if (region->translation->tier == Tier::Hot) erase_covered(keys, *region);
@@ -288,18 +311,27 @@ void DiskCache::forget_new() {
 }
 
 // Adding a little to a large image is not worth it every time. Doing so by chance, in proportion to the work that it
-// would spare, keeps the two costs level without any record of earlier runs.
-u64 DiskCache::choose_images() {
+// would spare, keeps the two costs level without any record of earlier runs. Only a process that has run for much
+// longer than saving takes counts on several later runs, or else a build's many short ones would mostly save.
+void DiskCache::choose_images() {
+    const u64 unnoticed_work = processor_nanoseconds() / nanoseconds_to_save_byte / 4;
+    for_each_area([&](Area& area) {
+        if (area.wasted_work == 0 || options_.saves_everything || !area.image) return;
+        u64 work = area.wasted_work;
+        for (const Region* region : area.added) {
+            if (is_due_for_promotion(*region))
+                work += work_of_translating[static_cast<u8>(Tier::Hot)] * region->translation->guest_instructions;
+        }
+        work = std::clamp(unnoticed_work, work / (2 * expected_runs), work);
+        if (random_number() % area.image.trailer().stub_sites.offset >= work) area.wasted_work = 0;
+    });
+}
+
+u64 DiskCache::bytes_to_save() {
     constexpr u64 typical_region_size = 512;
     u64 bytes = 0;
-    for_each_area([&](Area& area) {
-        if (area.wasted_work == 0) return;
-        const u64 size = area.image ? area.image.trailer().stub_sites.offset : 0;
-        if (options_.saves_everything || area.wasted_work >= size || random_number() % size < area.wasted_work) {
-            bytes += area.mapping.size() + area.added.size() * typical_region_size;
-        } else {
-            area.wasted_work = 0;
-        }
+    for_each_area([&](const Area& area) {
+        if (area.wasted_work != 0) bytes += area.mapping.size() + area.added.size() * typical_region_size;
     });
     return bytes;
 }
@@ -332,9 +364,9 @@ bool DiskCache::publish(const CacheStore& store, const Area& area) const {
 
     u64 visits = 0;
     const auto region = [&](size_t index) {
-        constexpr u64 visits_between_drops = 8192;
+        constexpr u64 visits_between_drops = 8192, most_kept_bytes = 64 << 20;
         if (index >= old_count) return cache_.saved_region(*area.added[index - old_count], area.start());
-        if (++visits % visits_between_drops == 0) drop_pages(mapping.bytes());
+        if (mapping.size() > most_kept_bytes && ++visits % visits_between_drops == 0) drop_pages(mapping.bytes());
         SavedRegion saved = old.saved_region(old.records()[index]);
         if (has_counted && saved.region.counters)
             saved.region.counters = area.image.region(old.records()[index], 0).counters;

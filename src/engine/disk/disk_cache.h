@@ -50,10 +50,15 @@ public:
     // Once no task can be in them any more.
     void unmap_discarded();
 
-    // Asks for hot translations of the new code that would become hot in the next run.
+    // The areas for which another process has saved a newer image, as their starts and ends.
+    std::vector<std::pair<u64, u64>> outdated_areas() const;
+
+    // Drops what is not worth saving.
+    void choose_images();
+    // Asks for hot translations of the chosen code that would become hot in the next run.
     void promote_for_later_runs(const std::function<std::optional<Region>(Key key)>& promote);
-    // Drops what is not worth saving, and gives roughly how many bytes the rest will take.
-    u64 choose_images();
+    // Roughly, of the chosen images.
+    u64 bytes_to_save();
     // Failing to save is not an error. Gives false if it happened.
     bool save();
     void forget_new();
@@ -64,6 +69,7 @@ private:
     Pages map_in_place(const CacheStore::Image& stored, const DiskImage::Trailer& trailer, Area& area) const;
     u64 random_distance() const;
     i32 saved_threshold() const;
+    bool is_due_for_promotion(const Region& region) const;
     bool publish(const CacheStore& store, const Area& area) const;
     template <typename Visitor>
     void for_each_area(Visitor visit);

@@ -84,6 +84,7 @@ i64 fork_process(const Call& call, const Clone& request) {
     Task& task = call.task;
     // The older call has one argument for the child's id and for its descriptor.
     const bool can_ask_for_id = request.call == CallId::clone3 || !request.has(CLONE_PIDFD);
+    task.process.engine.prepare_for_children();
     if (!task.process.lock_for_fork()) return -ENOMEM;
     i64 result = 0;
     if (request.has(CLONE_VFORK) && can_ask_for_id && !is_only_thread()) {

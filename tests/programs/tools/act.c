@@ -1,5 +1,6 @@
 /* The guest of the command line tests: does what each argument says, in turn. */
 #include <fcntl.h>
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,14 @@ static void unmount_in_child(const char* path) {
 static void run_to_end(const char* path) {
     if (fork() == 0) _exit(execl(path, path, NULL));
     wait(NULL);
+}
+
+/* Each runs much code that the parent never does. */
+static void fork_workers(int count) {
+    while (count-- > 0) {
+        if (fork() == 0) _exit(regcomp(&(regex_t){0}, "(a|b)*[c-f]{2,3}$", REG_EXTENDED));
+        wait(NULL);
+    }
 }
 
 static void redirect_errors(const char* path) {
@@ -103,6 +112,7 @@ int main(int argc, char** argv) {
         if (!strcmp(action, "redirect")) redirect_errors(*++word);
         if (!strcmp(action, "child") && fork() != 0) return wait(NULL) < 0;
         if (!strcmp(action, "run")) run_to_end(*++word);
+        if (!strcmp(action, "workers")) fork_workers(atoi(*++word));
         if (!strcmp(action, "daemon")) become_daemon();
         if (!strcmp(action, "sleep")) usleep(1);
         if (!strcmp(action, "exit")) return atoi(*++word);
