@@ -34,6 +34,8 @@ constexpr std::string_view help =
 
 constexpr const char* registry = "/proc/sys/fs/binfmt_misc";
 
+u8 elf_class_of(const os::Abi& abi) { return abi.traits.kernel.is_narrow() ? ELFCLASS32 : ELFCLASS64; }
+
 // One registered rule, as the kernel prints it.
 class Entry {
 public:
@@ -45,9 +47,10 @@ public:
     bool is_transom() const { return interpreter().ends_with("/transom") || interpreter() == own_path(); }
 
     bool applies_to(const os::Abi& abi) const {
-        const Elf64_Ehdr program{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
-                                 .e_type = ET_DYN,
-                                 .e_machine = abi.traits.kernel.elf_machine};
+        const Elf64_Ehdr program{
+            .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, elf_class_of(abi), ELFDATA2LSB, EV_CURRENT},
+            .e_type = ET_DYN,
+            .e_machine = abi.traits.kernel.elf_machine};
         const std::string_view magic = field("magic "), mask = field("mask ");
         const u64 offset = os::leading_number(field("offset "));
         if (!text_.starts_with("\nenabled") || magic.empty() || offset + magic.size() / 2 > sizeof program)
@@ -82,14 +85,17 @@ struct Rule {
 // A rule for the host's own programs would catch the translator too, and then nothing could start.
 std::vector<const os::Abi*> foreign_guests() {
     std::vector<const os::Abi*> abis = os::all_abis();
-    std::erase_if(abis,
-                  [](const os::Abi* abi) { return abi->traits.kernel.elf_machine == os::host::kernel.elf_machine; });
+    std::erase_if(abis, [](const os::Abi* abi) {
+        return os::can_run(os::host::kernel.elf_machine, abi->traits.kernel.elf_machine);
+    });
     return abis;
 }
 
-// For 64-bit little-endian ELF files of any operating system's ABI, with a fixed address or not.
-std::string rule_text(std::string_view name, u16 machine, std::string_view interpreter, std::string_view flags) {
-    constexpr std::string_view magic = R"(\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00)";
+// For little-endian ELF files of any operating system's ABI, with a fixed address or not.
+std::string rule_text(std::string_view name, const os::Abi& abi, std::string_view interpreter, std::string_view flags) {
+    const u16 machine = abi.traits.kernel.elf_machine;
+    const std::string magic =
+        fmt::format(R"(\x7fELF\x{:02x}\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00)", elf_class_of(abi));
     constexpr std::string_view mask =
         R"(\xff\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff)";
     return fmt::format(":{}:M::{}\\x{:02x}\\x{:02x}:{}:{}:{}\n", name, magic, machine & 0xff, machine >> 8, mask,
@@ -101,11 +107,11 @@ std::vector<Rule> all_rules(const std::string& path, bool with_credentials) {
         fail(ExitCode::Failed, "a rule cannot name the path " + quoted(path));
     std::vector<Rule> rules;
     for (const os::Abi* abi : foreign_guests()) {
-        const std::string guest(abi->traits.machine);
-        for (const auto& [name, file] : {std::pair("qemu-" + guest, "00-transom-as-qemu-" + guest),
+        const std::string guest(abi->traits.machine), alias(abi->traits.qemu_name);
+        for (const auto& [name, file] : {std::pair("qemu-" + alias, "00-transom-as-qemu-" + alias),
                                          std::pair("transom-" + guest, "transom-" + guest)}) {
             const std::string_view flags = with_credentials ? "OPFC" : "OPF";
-            rules.push_back({name, file + ".conf", rule_text(name, abi->traits.kernel.elf_machine, path, flags)});
+            rules.push_back({name, file + ".conf", rule_text(name, *abi, path, flags)});
         }
     }
     return rules;

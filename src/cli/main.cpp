@@ -53,7 +53,7 @@ void default_to_qemus_root(CommandLine& line, const os::ElfFile& program, const 
     const std::string& loader = program.interpreter();
     if (!line.settings.library_root.empty() || loader.empty() || access(loader.c_str(), F_OK) == 0) return;
     for (const char* prefix : {"/usr/gnemul/qemu-", "/etc/qemu-binfmt/"}) {
-        const std::string root = prefix + std::string(abi.traits.machine);
+        const std::string root = prefix + std::string(abi.traits.qemu_name);
         if (access(root.c_str(), F_OK) != 0) continue;
         line.settings.library_root = root;
         return line.pass_on("-L", root);

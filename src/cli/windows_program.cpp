@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/failure.h"
+#include "linux/abi/guest_abi.h"
 #include "support/output.h"
 
 namespace transom::cli {
@@ -31,7 +32,7 @@ struct PeSection {
     std::array<u32, 4> also_unused;
 };
 
-// Empty if it is a whole x86-64 program.
+// Empty if it is a whole x86 program.
 std::string_view problem_with(const File& file) {
     constexpr u64 header_pointer = 0x3c;
     constexpr u16 x86 = 0x14c, x86_64 = 0x8664, is_library = 0x2000;
@@ -43,9 +44,8 @@ std::string_view problem_with(const File& file) {
         header.signature != std::array{'P', 'E', '\0', '\0'}) {
         return "a DOS or 16-bit program, or a corrupt Windows program";
     }
-    if (header.machine == x86) return "32-bit Windows programs are not supported";
     if (std::ranges::count(arm, header.machine) > 0) return "Windows programs for Arm are not supported";
-    if (header.machine != x86_64) return "a Windows program for an unsupported architecture";
+    if (header.machine != x86_64 && header.machine != x86) return "a Windows program for an unsupported architecture";
     if (header.characteristics & is_library) return "a Windows library, not a program";
     std::vector<PeSection> sections(header.section_count);
     const u64 table = u64{start} + sizeof header + header.optional_size;
@@ -64,7 +64,7 @@ const char* find_wine(const os::Paths& paths) {
     for (const char* path : wine_paths) {
         const std::string resolved = paths.resolve(path);
         const os::ElfFile file = os::ElfFile::open(resolved);
-        if (resolved.starts_with(paths.root()) && !file.error() && file.machine() == EM_X86_64) return path;
+        if (resolved.starts_with(paths.root()) && !file.error() && os::can_run(EM_X86_64, file.machine())) return path;
     }
     return nullptr;
 }

@@ -119,8 +119,7 @@ std::string GdbSession::transfer(std::string_view request) {
     if (object == "features") content = target_description();
     if (object == "exec-file") content = program.executable_path;
     if (object == "auxv") {
-        content.assign(reinterpret_cast<const char*>(program.auxiliary.data()),
-                       program.auxiliary.size() * sizeof(os::AuxiliaryEntry));
+        content = program.auxiliary_bytes();
     }
     if (content.empty()) return unsupported;
     const std::optional<u64> offset = take_number(request);

@@ -104,18 +104,23 @@ bool Cpu::wait_for_epoch(u64 epoch) {
     return true;
 }
 
+void Cpu::complete(const Stop& stop) {
+    if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
+    if (stop.reason == StopReason::Transfer) pc() = stop.detail;
+}
+
 // One frame, because guest code leaves the processor unable to predict the returns from frames that are older.
 [[gnu::flatten]] Stop Cpu::run() {
     for (;;) {
         const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(false);
-        if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
+        complete(stop);
         if (leaves_engine(stop.reason)) return stop;
     }
 }
 
 Stop Cpu::step() {
     const Stop stop = run_interpreted(true);
-    if (stop.reason == StopReason::InstructionFence) engine_.memory_.synchronize_code();
+    complete(stop);
     return leaves_engine(stop.reason) ? stop
                                       : Stop{StopReason::Interrupt, stop.reason == StopReason::StaleCode ? 0U : 1U};
 }

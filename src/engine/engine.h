@@ -159,6 +159,7 @@ private:
     // False if its task may still be in older code, and is not going to leave it soon.
     bool wait_for_epoch(u64 epoch);
     // Bracket the running of guest code, which the first refuses if an interrupt is waiting.
+    void complete(const ir::Stop& stop);
     bool begin_running();
     void end_running();
     ir::Stop run_translated();

@@ -41,6 +41,7 @@ struct Options {
     u64 code_cache_bytes = u64{256} << 20;
     CachePlace cache;
     u64 cache_size_limit = u64{2} << 30;
+    u64 lowest_image_address = 0;   // Not 0 if the guest needs all addresses below.
     bool saves_everything = false;  // Even what is quicker to translate again.
     // Makes a back end like the engine's, in case a task is killed while it compiles. It is never deleted.
     std::function<codegen::Backend*()> make_spare_backend;

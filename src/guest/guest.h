@@ -12,12 +12,13 @@ namespace transom::guest {
 // Translations are specialised in two ways. The mode is for what hardly ever changes and what much code depends on. It
 // changes only while the guest is stopped, so an instruction that may change it ends in StopReason::Redispatch.
 using Mode = u8;
-constexpr unsigned mode_count = 8;
+constexpr unsigned mode_count = 32;
 
 // The lift context is for what changes often. It is only knowledge: the state itself is exact at any stop. Direct edges
 // carry it, and each context has its own version of the code. After a call, a return, an indirect jump or a stop it is
 // 0, which knows nothing, until an instruction that cares asks by a Flow::is_prelude.
 using ir::Context;
+constexpr unsigned context_bits = 24;
 
 constexpr unsigned max_instruction_length = 16;
 

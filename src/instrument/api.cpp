@@ -59,6 +59,8 @@ std::string_view guest_architecture() { return session().machine; }
 
 Register argument_register(unsigned index) {
     if (index >= session().convention.arguments.size()) fail("the tool has asked for an argument beyond the sixth");
+    if (session().convention.arguments[index].empty())
+        fail("this guest's arguments are on its stack, not in registers");
     return named(session().convention.arguments[index]);
 }
 
@@ -81,7 +83,7 @@ void Context::set_pc(uint64_t address) {
 uint64_t Context::return_address() {
     if (const std::string_view link = session().convention.link; !link.empty()) return get(named(link));
     uint64_t address = 0;
-    read_memory(get(stack_pointer()), std::as_writable_bytes(std::span(&address, 1)));
+    read_memory(get(stack_pointer()), std::as_writable_bytes(std::span(&address, 1)).first(session().word_size));
     return address;
 }
 

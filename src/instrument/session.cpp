@@ -32,7 +32,10 @@ void keep_changed_mappings_writable(os::Task& task, const os::Request& request, 
 }  // namespace
 
 Session::Session(const os::Abi& abi, const codegen::Backend* backend, std::string_view options)
-    : machine(abi.traits.machine), convention(abi.function_convention()), guest(*this, abi.guest(), backend) {
+    : machine(abi.traits.machine),
+      convention(abi.function_convention()),
+      word_size(abi.traits.kernel.word_size),
+      guest(*this, abi.guest(), backend) {
     current_ = this;
     tool_ = tool::make_tool(options);
     if (threads.has_counters()) guest.add_tally();

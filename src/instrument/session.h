@@ -41,6 +41,7 @@ public:
 
     const std::string_view machine;
     const os::FunctionConvention convention;
+    const size_t word_size;
     InstrumentedGuest guest;
     Modules modules;
     Threads threads;

@@ -18,6 +18,7 @@ enum class StopReason : u8 {
     Tool,              // Inserted code wants its tool; the detail says why.
     InstructionFence,  // The PC is past the instruction.
     Redispatch,        // The guest's mode may have changed.
+    Transfer,          // Likewise, in a jump. Detail: where it leads.
     BecameHot,
     StaleCode,
     UnlinkedExit,
@@ -45,7 +46,8 @@ constexpr StopHandler handler_of(StopReason reason) {
         case FloatTrap:
         case Tool: return StopHandler::Caller;
         case InstructionFence:
-        case Redispatch: return StopHandler::Dispatcher;
+        case Redispatch:
+        case Transfer: return StopHandler::Dispatcher;
         case BecameHot:
         case StaleCode:
         case UnlinkedExit:

@@ -22,6 +22,8 @@ constexpr u64 least_stack_room = 128 * mebibyte;
 constexpr u64 lookup_table_room = 16 * mebibyte;
 // Below this ceiling the guest has no addresses to spare for the code cache, which then lies above.
 constexpr u64 scarce_addresses = u64{4} << 30;
+// For the cache and, below it, the images of the guest's files.
+constexpr u64 room_above_ceiling = 1024 * mebibyte;
 
 u64 room_for_stack(u64 top) {
     rlimit limit{};
@@ -62,7 +64,8 @@ AddressPlan::AddressPlan(AddressBounds bounds) {
     const u64 code_room = align_up(bounds.code_cache_size + lookup_table_room, largest_page);
     const u64 below_stack = std::min(stack_top - stack_room, own_top) - random_distance(1);
     const bool has_cache_above = ceiling <= scarce_addresses;
-    code_cache_top = has_cache_above ? align_up(ceiling, largest_page) + code_room : below_stack;
+    own_code_bottom = has_cache_above ? align_up(ceiling, largest_page) + mebibyte : 0;
+    code_cache_top = has_cache_above ? own_code_bottom + std::max(code_room, room_above_ceiling) : below_stack;
     mapping_top = has_cache_above ? below_stack : below_stack - code_room;
     heap_start = align_up(translator_zone(usual_top).end, largest_page) + random_distance(2);
 }

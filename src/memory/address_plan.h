@@ -28,6 +28,7 @@ struct AddressPlan {
     u64 usual_top;
     u64 stack_top;
     u64 code_cache_top;
+    u64 own_code_bottom;  // Not 0 if translated code must stay above the ceiling.
     u64 mapping_top;
     u64 heap_start;
     bool stacks_grow;  // They do not in a user-mode emulator.

@@ -17,6 +17,8 @@ std::vector<std::string> general_register_names() {
         list = "ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6";
     } else if (guest_architecture() == "x86_64") {
         list = "rax rbx rcx rdx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15";
+    } else if (guest_architecture() == "i686") {
+        list = "rax rbx rcx rdx rsi rdi rbp rsp";
     }
     std::vector<std::string> names;
     while (find_register("x" + std::to_string(names.size()))) names.push_back("x" + std::to_string(names.size()));

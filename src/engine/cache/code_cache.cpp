@@ -16,7 +16,8 @@ using memory::guest_page_size;
 
 namespace {
 
-constexpr u64 tables_size = (key_mode_count + 1) * sizeof(LookupTable);
+constexpr u64 most_tables = 33;
+constexpr u64 tables_size = most_tables * sizeof(LookupTable);
 constexpr u64 area_alignment = 1 << 16;
 // Emptying the cache costs translating the live code again, so there must be more garbage than that.
 constexpr u64 tolerated_garbage = 1 << 20;
@@ -65,20 +66,22 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     exits_ = array_in<Exit>(rest.next, exit_count);
     area_of(Tier::Hot).regions = regions_.first(region_count / 3);
     area_of(Tier::Cold).regions = regions_.subspan(region_count / 3);
-    prepare_table(key_mode_count);
+    add_table();
+}
+
+u8 CodeCache::add_table() {
+    auto& miss_code = tables_[table_count_].miss_code;
+    patcher_.write_lookup_miss(writable(miss_code.data()), writable(runtime()));
+    patcher_.publish_code(miss_code.data(), miss_code.size());
+    return table_count_++;
 }
 
 void CodeCache::prepare_table(guest::Mode mode) {
-    if (has_table_[mode]) return;
+    if (table_numbers_[mode] != 0 || table_count_ == most_tables) return;
     // Even a short run would take two faults on most of its pages, to read and then to write.
-    if (mode != key_mode_count) {
-        const u64 start = align_down(reinterpret_cast<u64>(writable(&tables_[mode])), host_page_size());
-        system_call(SYS_madvise, start, sizeof(LookupTable), MADV_POPULATE_WRITE);
-    }
-    auto& miss_code = tables_[mode].miss_code;
-    patcher_.write_lookup_miss(writable(miss_code.data()), writable(runtime()));
-    patcher_.publish_code(miss_code.data(), miss_code.size());
-    has_table_[mode] = true;
+    const u64 start = align_down(reinterpret_cast<u64>(writable(&tables_[table_count_])), host_page_size());
+    system_call(SYS_madvise, start, sizeof(LookupTable), MADV_POPULATE_WRITE);
+    table_numbers_[mode] = add_table();
 }
 
 Region CodeCache::region_at(u64 host_address) {
@@ -281,8 +284,10 @@ u32 CodeCache::add_indirect_entry(u64 pc, const u8* code) {
 void CodeCache::add_to_lookup(Key key) {
     const auto is_own = [&](const u8* code) { return reinterpret_cast<u64>(code) - memory_.start() < memory_.size(); };
     Entry& entry = *entries_.find(key);
-    u8* const table = tables_[key.mode].miss_code.data();
-    std::atomic<i32>& bucket = writable(tables_)[key.mode].entries[LookupTable::index(key.pc)];
+    const u8 number = table_numbers_[key.mode];
+    if (number == 0) return;
+    u8* const table = tables_[number].miss_code.data();
+    std::atomic<i32>& bucket = writable(tables_)[number].entries[LookupTable::index(key.pc)];
     u8* const previous = table + bucket.load(std::memory_order_relaxed);
     if (entry.indirect && previous == at(entry.indirect)) return;
     if (!entry.indirect || (previous != table && !is_own(at(entry.indirect)))) {
@@ -296,7 +301,7 @@ void CodeCache::add_to_lookup(Key key) {
 }
 
 void CodeCache::remove_from_lookup(Key key, const Entry& entry) {
-    if (entry.indirect) writable(tables_)[key.mode].entries[LookupTable::index(key.pc)] = 0;
+    if (entry.indirect) writable(tables_)[table_numbers_[key.mode]].entries[LookupTable::index(key.pc)] = 0;
 }
 
 void CodeCache::index_pages(const Region& region) {
@@ -385,9 +390,8 @@ void CodeCache::revive(Region& region) {
 }
 
 void CodeCache::close() {
-    for (guest::Mode mode = 0; mode < key_mode_count; ++mode) {
-        if (!has_table_[mode]) continue;
-        for (std::atomic<i32>& bucket : writable(tables_)[mode].entries) bucket.store(0, std::memory_order_relaxed);
+    for (LookupTable& table : std::span(writable(tables_), table_count_).subspan(1)) {
+        for (std::atomic<i32>& bucket : table.entries) bucket.store(0, std::memory_order_relaxed);
     }
 }
 

@@ -26,8 +26,8 @@ public:
     }
     Region region_at(u64 host_address);
     Key target_of_exit(u64 stub) const;
-    const codegen::LookupTable* table(guest::Mode mode) const { return &tables_[mode]; }
-    const codegen::LookupTable* empty_table() const { return &tables_[key_mode_count]; }
+    const codegen::LookupTable* table(guest::Mode mode) const { return &tables_[table_numbers_[mode]]; }
+    const codegen::LookupTable* empty_table() const { return tables_; }
 
     // Comes before a task first runs in a mode.
     void prepare_table(guest::Mode mode);
@@ -170,6 +170,7 @@ private:
     void patch(u32 exit, const u8* destination);
     void chain(u8* indirect_entry, const u8* otherwise);
     void withdraw(Key key, Entry& entry);
+    u8 add_table();
     void remove_from_lookup(Key key, const Entry& entry);
     void index_pages(const Region& region);
     bool discard_users(u32& first_user, u64 start, u64 end);
@@ -192,7 +193,9 @@ private:
     u64 distance_to_writable_ = 0;
     TwinViews childs_views_;  // During a fork.
     codegen::LookupTable* tables_ = nullptr;
-    std::array<bool, key_mode_count + 1> has_table_{};
+    // The first table stays empty. It also serves a mode that comes too late to get its own.
+    std::array<u8, key_mode_count> table_numbers_{};
+    u8 table_count_ = 0;
     Area counters_;
     Area exit_stubs_;
     Area indirect_entries_;

@@ -44,10 +44,8 @@ TwinViews CodeCache::copy_of_code() const {
         std::memcpy(views.writable.data() + (static_cast<const u8*>(start) - memory_.data()), start, size);
     };
     copy(runtime(), geometry_.runtime_size);
-    for (size_t mode = 0; mode < has_table_.size(); ++mode) {
-        const bool has_entries = &tables_[mode] != empty_table();
-        if (has_table_[mode]) copy(&tables_[mode], has_entries ? sizeof *tables_ : sizeof tables_->miss_code);
-    }
+    copy(tables_, sizeof tables_->miss_code);
+    copy(tables_ + 1, (table_count_ - 1) * sizeof *tables_);
     copy(exit_stubs_.start, stub_of(exit_count_) - exit_stubs_.start);
     for (const Area& area : {indirect_entries_, tiers_[0].code, tiers_[1].code})
         copy(area.start, area.next - area.start);

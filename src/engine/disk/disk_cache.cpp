@@ -162,7 +162,7 @@ DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
 u64 DiskCache::key_of_area(const CacheStore& store, const Area& area) const {
     const std::span<const u8> bytes = guest_bytes(area);
     const bool is_fixed_throughout = area.page.mapping_end <= ir::fixed_address_limit;
-    const u64 largest = std::min(DiskImage::largest_guest_size, patcher_.geometry().guest_reach / 4);
+    const u64 largest = std::min(DiskImage::largest_size / 2, patcher_.geometry().guest_reach / 4);
     if (area.is_fixed() != is_fixed_throughout || area.size() > largest) return 0;
 
     const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
@@ -177,7 +177,7 @@ u64 DiskCache::key_of_area(const CacheStore& store, const Area& area) const {
         if (version != 0 && !PageMap().may_any_be_private(start, start + area.size()))
             store.write_receipt(subject, version, *hash);
     }
-    return hash_numbers({identity_, *hash, area.is_fixed() ? area.start() : 0});
+    return hash_numbers({identity_, *hash, options_.lowest_image_address, area.is_fixed() ? area.start() : 0});
 }
 
 void DiskCache::open_image(const CacheStore& store, Area& area) {
@@ -210,6 +210,7 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
         const u64 address =
             area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
                             : area.start() - trailer.guest_start;
+        if (address < options_.lowest_image_address) break;
         if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) break;
         const i64 result =
             system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
@@ -220,10 +221,13 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
     return {};
 }
 
-// Far enough below the guest's files to be out of their way. Two images that collide part when one is rewritten.
+// Far enough below the guest's files to be out of their way, or else above all of its addresses. Two images that
+// collide part when one is rewritten.
 u64 DiskCache::random_distance() const {
-    const u64 step = patcher_.geometry().guest_reach / 5;
-    return align_down(step + random_number() % (2 * step), std::max<u64>(host_page_size(), 1 << 16));
+    const u64 reach = patcher_.geometry().guest_reach;
+    const u64 distance = options_.lowest_image_address == 0 ? reach / 5 + random_number() % (reach / 5 * 2)
+                                                            : -(reach / 4 + random_number() % (reach / 4));
+    return align_down(distance, std::max<u64>(host_page_size(), 1 << 16));
 }
 
 void DiskCache::note_translated(Area& area, const Region& region) {

@@ -26,8 +26,8 @@ public:
     };
     // A Key whose address counts from the start of the guest code.
     struct Position {
-        u32 offset_and_mode;
-        guest::Context context;
+        u32 offset;
+        u32 mode_and_context;
         bool operator==(const Position&) const = default;
     };
     struct Entry {
@@ -60,13 +60,13 @@ public:
         u64 checksum;  // Of all that precedes it.
     };
 
-    // Where guest code of this size can be told apart by position().
-    static constexpr u64 largest_guest_size = (u64{1} << 32) / key_mode_count;
-    static Position position(Key key) { return {static_cast<u32>(key.pc * key_mode_count + key.mode), key.context}; }
+    static Position position(Key key) {
+        return {static_cast<u32>(key.pc), u32{key.mode} << guest::context_bits | key.context};
+    }
     // The bucket that has the position, or the empty one where it belongs.
     template <typename Bucket>
     static Bucket& bucket(std::span<Bucket> table, Position position) {
-        u64 index = u64{(position.offset_and_mode ^ position.context) * 0x9e37'79b9U} * table.size() >> 32;
+        u64 index = u64{(position.offset ^ position.mode_and_context) * 0x9e37'79b9U} * table.size() >> 32;
         while (table[index].region != 0 && table[index].position != position) {
             if (++index == table.size()) index = 0;
         }

@@ -92,7 +92,7 @@ std::optional<u64> Survey::predicted_target(const Step& step) {
     if (load.args[0] && !scratch_.is_code_address(load.args[0])) return std::nullopt;
     u64 target = 0;
     const u64 variable = scratch_[load.args[0]].immediate + load.immediate;
-    if (!try_copy(&target, reinterpret_cast<const void*>(variable), sizeof target)) return std::nullopt;
+    if (!try_copy(&target, reinterpret_cast<const void*>(variable), load.access().size)) return std::nullopt;
     const memory::CodePage here = reader_.page(step.pc);
     const bool is_plausible = here.file && is_in_reach(target) && !(target & scratch_.layout->ignored_pc_bits);
     return is_plausible && reader_.page(target).file_base == here.file_base ? std::optional(target) : std::nullopt;

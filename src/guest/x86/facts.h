@@ -31,7 +31,8 @@ struct Facts {
     bool suits_sse : 1 = false;     // The place is not X87Place::DoublesAlone.
     X87Setting x87_setting : 4 = X87Setting::Unknown;
     X87Fact x87 = X87Fact::Unknown;
-    u16 x87_depth = 0;  // Of the stack if it is InDoubles, and the least that it may be if it is NotInState.
+    u8 x87_depth = 0;  // Of the stack if it is InDoubles, and the least that it may be if it is NotInState.
+    u8 beyond_context = 0;
 
     static Facts of(Context context) { return std::bit_cast<Facts>(context); }
     Context context() const { return std::bit_cast<Context>(*this); }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "guest/x86/decode/decoder.h"
 #include "support/bits.h"
 
 namespace transom::guest::x86 {
@@ -29,8 +30,8 @@ bool is_canonical(const ZydisDecodedOperand& operand, const State& state) {
     const ZydisDecodedOperandMem& memory = operand.mem;
     const u64 size = operand.size / 8;
     u64 address = value_of(memory.base) + value_of(memory.index) * memory.scale + memory.disp.value;
-    if (memory.segment == ZYDIS_REGISTER_FS) address += state.fs_base;
-    if (memory.segment == ZYDIS_REGISTER_GS) address += state.gs_base;
+    if (memory.segment == ZYDIS_REGISTER_FS) address += state[Segment::Fs].base;
+    if (memory.segment == ZYDIS_REGISTER_GS) address += state[Segment::Gs].base;
     const bool is_pushed =
         operand.visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN && is_written(operand) && uses_stack_segment(memory);
     if (is_pushed) address -= size;
@@ -40,7 +41,7 @@ bool is_canonical(const ZydisDecodedOperand& operand, const State& state) {
 }  // namespace
 
 AccessTraits describe_access(std::span<const u8> bytes, const State& state) {
-    const ZydisDecoder decoder{ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64, 0};
+    const ZydisDecoder decoder = decoder_for(Level::Max, state.code_kind);
     ZydisDecodedInstruction decoded;
     std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> all;
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(), &decoded, all.data()))) return {};

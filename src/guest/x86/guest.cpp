@@ -8,7 +8,7 @@
 namespace transom::guest::x86 {
 
 std::string X86Guest::name() const {
-    const std::string level = std::string("x86_64-") + level_names[static_cast<u8>(model.level)];
+    const std::string level = std::string(is_narrow ? "i686-" : "x86_64-") + level_names[static_cast<u8>(model.level)];
     return model.changed == 0 ? level : level + "-" + std::to_string(model.changed);
 }
 
@@ -23,23 +23,25 @@ Flow X86Guest::lift_in_context(ir::Builder& builder, u64 pc, std::span<const u8>
     Lifter lifter(builder, pc, mode, model);
     // A prelude would count as a step of its own.
     lifter.has_context = !(mode & mode_bit::checked);
+    lifter.is_narrow_process = is_narrow;
     lifter.facts = Facts::of(context);
     return lifter.lift(bytes);
 }
 
 std::string X86Guest::disassemble(u64 pc, std::span<const u8> bytes) const {
-    return x86::disassemble(pc, bytes, model);
+    return x86::disassemble(pc, bytes, model, is_narrow ? CodeKind::Flat32 : CodeKind::Bits64);
 }
 
 IllegalInstruction X86Guest::describe_illegal(u64 pc, std::span<const u8> bytes) const {
-    return x86::describe_illegal(pc, bytes, model);
+    return x86::describe_illegal(pc, bytes, model, is_narrow ? CodeKind::Flat32 : CodeKind::Bits64);
 }
 
 Mode X86Guest::mode(const void* opaque) const {
     const auto& state = *static_cast<const State*>(opaque);
-    const bool is_checked = (state.control_flags & rflag::checks) != 0 || state.step != 0;
+    const bool is_checked = (state.control_flags & rflag::checks) != 0 || state.owes_trap;
     return (is_checked ? mode_bit::checked : 0) | (state.x87_doubles.is_wanted ? mode_bit::x87_doubles : 0) |
-           (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0);
+           (~state.mxcsr & mxcsr::masks ? mode_bit::simd_exceptions : 0) |
+           static_cast<Mode>(state.code_kind) << mode_bit::code_kind_shift;
 }
 
 u16 X86Guest::float_control(const void* state) const {

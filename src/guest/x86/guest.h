@@ -8,7 +8,7 @@ namespace transom::guest::x86 {
 // Its state is a State, which must be reset() before the first run.
 class X86Guest final : public Guest {
 public:
-    constexpr explicit X86Guest(Model chosen) : model(chosen) {}
+    constexpr explicit X86Guest(Model chosen, bool narrow = false) : model(chosen), is_narrow(narrow) {}
 
     std::string name() const override;
     const ir::StateLayout& layout() const override;
@@ -24,6 +24,7 @@ public:
     void resume(void* opaque, Context context) const override;
 
     const Model model;
+    const bool is_narrow;  // As State::is_narrow_process. Listings take all code to be of that width.
 };
 
 // With everything that is implemented.

@@ -10,12 +10,13 @@ using ir::Type;
 using ir::Value;
 
 Flow Lifter::lift(std::span<const u8> bytes) {
-    const Decoding decoding = decode(bytes, model, instruction);
+    const Decoding decoding = decode(bytes, model, kind, instruction);
     if (decoding == Decoding::Truncated) return {.kind = Flow::Kind::Truncated};
     const bool is_valid = decoding == Decoding::Valid;
     // Whether the bytes are illegal may depend on any of them.
     flow.length = is_valid ? instruction.length : std::min<size_t>(bytes.size(), 15);
     if (mode & mode_bit::checked) take_owed_trap();
+    if (is_segmented() && is_valid) code_at(ir.sub(next_offset(), 1, Type::I32));
 
     if (decoding == Decoding::TooLong) {
         raise(Vector::GeneralProtection);
@@ -25,6 +26,7 @@ Flow Lifter::lift(std::span<const u8> bytes) {
     }
 
     if (mode & mode_bit::checked) owe_trap();
+    if (has_loaded_segment && !is_64_bit()) follow_segments();
     if (has_context) hand_on_facts();
     return flow;
 }
@@ -44,30 +46,29 @@ void Lifter::start_over_if(Value condition, Facts if_true) {
     flow.target_context = if_true.context();
 }
 
+// The instruction is complete, so the stop belongs to the next.
+void Lifter::follow_segments() {
+    ir.set_origin(next_pc());
+    const Value present = ir.load_state(Type::I64, 1, offsetof(State, code_kind));
+    ir.stop_if(ir.compare(Condition::NotEqual, present, static_cast<u8>(kind)), ir::StopReason::Redispatch);
+}
+
 // The trap after an instruction is taken at the start of the next one, wherever that is.
 void Lifter::take_owed_trap() {
-    const Value step = ir.load_state(Type::I64, 1, offsetof(State, step));
-    ir.store_state(Type::I64, 1, offsetof(State, step), 0);
-    raise_if(ir.compare(Condition::Equal, step, step_state::traps), Vector::Debug, after_step);
+    const Value is_owed = ir.load_state(Type::I64, 1, offsetof(State, owes_trap));
+    ir.store_state(Type::I64, 1, offsetof(State, owes_trap), 0);
+    raise_if(is_owed, Vector::Debug, after_step);
     const Value control = ir.load_state(Type::I64, 4, offsetof(State, control_flags));
-    traps_afterwards_ =
-        ir.select(step, ir.bit_and(step, step_state::traps), ir.compare(Condition::AnyBits, control, rflag::trap));
+    traps_afterwards_ = ir.compare(Condition::AnyBits, control, rflag::trap);
 }
 
 void Lifter::owe_trap() {
-    const bool enters_kernel = flow.kind == Flow::Kind::StopAt ||
-                               (flow.kind == Flow::Kind::StopAfter && flow.reason != ir::StopReason::Redispatch);
+    const bool enters_kernel =
+        flow.kind == Flow::Kind::StopAt || (flow.kind == Flow::Kind::StopAfter && ir::leaves_engine(flow.reason));
     // This one holds off its trap, so that the next instruction can load the stack pointer.
-    const bool moves_to_ss = instruction.mnemonic == ZYDIS_MNEMONIC_MOV && operand(0).kind == Operand::Kind::Segment &&
-                             static_cast<Segment>(operand(0).number) == Segment::Ss;
-    if (!enters_kernel && !moves_to_ss) ir.store_state(Type::I64, 1, offsetof(State, step), traps_afterwards_);
-}
-
-void Lifter::restart_if(Value condition) {
-    const Value traps = traps_afterwards_ ? traps_afterwards_ : ir.constant(0);
-    ir.store_state(Type::I64, 1, offsetof(State, step), ir.bit_or(traps, step_state::unfinished));
-    ir.stop_if(condition, ir::StopReason::Redispatch);
-    ir.store_state(Type::I64, 1, offsetof(State, step), 0);
+    const bool loads_ss = has_loaded_segment && operand(0).kind == Operand::Kind::Segment &&
+                          static_cast<Segment>(operand(0).number) == Segment::Ss;
+    if (!enters_kernel && !loads_ss) ir.store_state(Type::I64, 1, offsetof(State, owes_trap), traps_afterwards_);
 }
 
 // The manuals leave it to the processor whether whole vectors and saved states are checked.
@@ -107,40 +108,6 @@ void Lifter::write_gpr(u8 number, unsigned size, Value value) {
     const Value old = ir.get(number);
     // Compilers clear a register before they set its low byte.
     ir.set(number, ir.constant_of(old) == 0 ? ir.zero_extend(value, 8 * size) : ir.insert_low(old, value, 8 * size));
-}
-
-Address Lifter::effective_address() {
-    const MemoryReference& memory = instruction.memory;
-    if (memory.base == MemoryReference::next_instruction) return {ir.address(next_pc() + memory.displacement)};
-    if (!fits_signed(memory.displacement, 32)) return {ir.constant(memory.displacement)};
-    Address address{.displacement = memory.displacement};
-    if (memory.base != MemoryReference::none) address.base = ir.get(memory.base);
-    if (memory.index != MemoryReference::none && !memory.vector_index_size) {
-        address.index = ir.get(memory.index);
-        address.scale = memory.scale;
-    }
-    return address;
-}
-
-Address Lifter::in_segment(Address offset) {
-    if (instruction.address_size == 4) offset = {ir.address_of(offset, Type::I32)};
-    if (instruction.segment == Segment::Ds) return offset;
-    const Value base = segment_base(instruction.segment);
-    if (!offset.base) return {base, offset.displacement, offset.index, offset.scale};
-    if (!offset.index) return {base, offset.displacement, offset.base};
-    return {ir.add(base, offset.base), offset.displacement, offset.index, offset.scale};
-}
-
-Address Lifter::address(i32 offset) {
-    if (!address_) {
-        address_ = in_segment(effective_address());
-        if (mode & mode_bit::checked) {
-            for (const Operand& each : instruction.operands)
-                check_alignment(each.is_memory() ? each.size : 0, *address_);
-        }
-    }
-    if (!fits_signed(address_->displacement + offset, 32)) return {ir.address_of(*address_), offset};
-    return {address_->base, address_->displacement + offset, address_->index, address_->scale};
 }
 
 Value Lifter::load(unsigned size, const Address& from) {

@@ -13,6 +13,7 @@ namespace mode_bit {
 constexpr Mode checked = 1;          // The trap or alignment-check flag is set, or a trap is owed.
 constexpr Mode simd_exceptions = 2;  // MXCSR unmasks some.
 constexpr Mode x87_doubles = 4;      // The x87 may be in X87Doubles, which SSE has to ask about.
+constexpr unsigned code_kind_shift = 3;
 }  // namespace mode_bit
 
 // The type that integer arithmetic of `size` bytes is done in.
@@ -21,13 +22,21 @@ constexpr ir::Type integer_type(unsigned size) { return size == 8 ? ir::Type::I6
 class Lifter {
 public:
     Lifter(ir::Builder& builder, u64 address, Mode mode_bits, Model cpu_model)
-        : ir(builder), flags(builder), pc(address), mode(mode_bits), model(cpu_model) {}
+        : ir(builder),
+          flags(builder),
+          pc(address),
+          mode(mode_bits),
+          kind(static_cast<CodeKind>(mode_bits >> mode_bit::code_kind_shift)),
+          model(cpu_model) {}
 
     Flow lift(std::span<const u8> bytes);
 
     const Operand& operand(unsigned index) const { return instruction.operands[index]; }
     i64 immediate() const { return instruction.immediates[0]; }
     u64 next_pc() const { return pc + instruction.length; }
+    bool is_64_bit() const { return kind == CodeKind::Bits64; }
+    bool is_segmented() const { return kind == CodeKind::Segmented32 || kind == CodeKind::Segmented16; }
+    unsigned word_size() const { return is_64_bit() ? 8 : 4; }
 
     // Integer operands: general registers, memory and immediates. The bits above an operand's size are unspecified
     // when it is read, and ignored when it is written.
@@ -41,12 +50,30 @@ public:
     // Of the memory operand. It is worked out once, so it stays the same when the instruction changes registers.
     ir::Address address(i32 offset = 0);
     ir::Value address_value() { return ir.address_of(address()); }
-    void move_memory_operand(const ir::Address& offset) { address_ = in_segment(offset); }
+    void move_memory_operand(const ir::Address& offset) { address_ = operand_at(offset); }
     // The same without the segment's base and, for a gather, without the index.
     ir::Address effective_address();
-    // Adds the base of the instruction's segment to an offset, which it first cuts to the address size.
-    ir::Address in_segment(ir::Address offset);
-    ir::Value segment_base(Segment segment) { return ir.load_state(ir::Type::I64, 8, base_offset(segment)); }
+
+    // An access, as far as its segment cares. With no size, only the base is added.
+    struct Use {
+        Segment segment;
+        unsigned size = 0;
+        bool writes = false;
+        ir::Value condition = ir::no_value;  // If there is one, the access is made only if this is 1.
+    };
+    ir::Address wrapped(const ir::Address& offset, unsigned bytes);
+    ir::Address in_segment(ir::Address offset, const Use& use);
+    // These two first wrap the offset to the instruction's address size.
+    ir::Address at_offset(const ir::Address& offset, const Use& use) {
+        return in_segment(wrapped(offset, instruction.address_size), use);
+    }
+    ir::Address operand_at(const ir::Address& offset);
+    ir::Value segment_field(Segment segment, unsigned offset, unsigned size = 8);
+    ir::Value segment_base(Segment segment) { return segment_field(segment, offsetof(SegmentRegister, base)); }
+    // Within the code segment, as a call pushes it.
+    ir::Value next_offset();
+    // The address for such an offset, which must be valid if the condition holds or there is none.
+    ir::Value code_at(ir::Value offset, ir::Value condition = ir::no_value);
 
     // Ordered accesses to guest memory. An integer load is zero-extended.
     ir::Value load(unsigned size, const ir::Address& from);
@@ -58,8 +85,6 @@ public:
     void stop_after(ir::StopReason reason, ir::Value detail = ir::no_value);
     // Must come before the instruction's first change to the state.
     void raise_if(ir::Value condition, Vector vector, u32 error_code = 0);
-    // Runs the instruction again, in the Mode that it has just asked for. Likewise comes before any other change.
-    void restart_if(ir::Value condition);
 
     // In place of the instruction, which is then lifted anew with other facts: those given here if the condition holds,
     // and else `facts`. Both need `has_context`.
@@ -72,7 +97,10 @@ public:
     Flow flow;
     const u64 pc;
     const Mode mode;
+    const CodeKind kind;
     const Model model;
+    bool is_narrow_process = false;
+    bool has_loaded_segment = false;
     bool has_context = false;
     Facts facts;  // An instruction keeps them true.
 
@@ -80,6 +108,8 @@ private:
     void hand_on_facts();
     void take_owed_trap();
     void owe_trap();
+    void follow_segments();
+    void check_segment(ir::Value offset, const Use& use);
     void check_alignment(unsigned size, const ir::Address& address);
 
     std::optional<ir::Address> address_;

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "guest/x86/flags/flag_recipe.h"
+#include "guest/x86/segments.h"
 
 namespace transom::guest::x86 {
 namespace {
@@ -64,12 +65,15 @@ constexpr ir::StateLayout layout{.slots = slots,
 
 const ir::StateLayout& state_layout() { return layout; }
 
-void reset(State& state) {
+void reset(State& state, bool is_narrow) {
     state = {};
     state.mxcsr = 0x1f80;
     state.x87.control = 0x37f;
-    state.selectors[static_cast<u8>(Segment::Cs)] = user_code_selector;
-    state.selectors[static_cast<u8>(Segment::Ss)] = user_data_selector;
+    state.is_narrow_process = is_narrow;
+    load_or_clear(state, Segment::Ss, user_data_selector);
+    for (const Segment segment : {Segment::Ds, Segment::Es})
+        load_or_clear(state, segment, is_narrow ? user_data_selector : 0);
+    enter_code_segment(state, is_narrow ? code_32_selector : user_code_selector, 0);
 }
 
 u64 read_rflags(const State& state) { return status_flags(state.flags) | state.control_flags | rflag::always_set; }
@@ -77,7 +81,7 @@ u64 read_rflags(const State& state) { return status_flags(state.flags) | state.c
 void write_rflags(State& state, u64 rflags) {
     state.flags = {.a = rflags & rflag::status};
     state.control_flags = rflags & rflag::control;
-    state.step = 0;
+    state.owes_trap = false;
 }
 
 }  // namespace transom::guest::x86

@@ -1,4 +1,4 @@
-// The registers of an x86-64 task, and which of them are slots.
+// The registers of an x86 task, and which of them are slots.
 #pragma once
 
 #include <array>
@@ -98,35 +98,47 @@ struct X87Doubles {
     bool is_wanted;              // The task has done arithmetic at less than the full precision.
 };
 
+enum class Segment : u8 { Es, Cs, Ss, Ds, Fs, Gs };
+
+// With what the processor has kept of its descriptor. A null one has no valid offsets.
+struct SegmentRegister {
+    u64 base = 0;
+    u64 start = 0;  // Of the valid offsets.
+    u64 end = 0;
+    u32 offset_mask = 0;  // Of 16 or 32 bits, for the stack and for code.
+    u16 selector = 0;
+    bool can_read = false;
+    bool can_write = false;
+};
+
+// What the segment registers make of the code. In Flat32 only FS and GS can have a base or a limit.
+enum class CodeKind : u8 { Bits64, Flat32, Segmented32, Segmented16 };
+
 struct State {
+    SegmentRegister& operator[](Segment segment) { return segments[static_cast<u8>(segment)]; }
+    const SegmentRegister& operator[](Segment segment) const { return segments[static_cast<u8>(segment)]; }
+
     std::array<u64, 16> gpr;
     LazyFlags flags;
-    u64 pc;
-    u64 fs_base;
-    u64 gs_base;
+    u64 pc;          // With the code segment's base.
+    u64 scratch;     // What a string instruction accesses when its count is zero.
+    bool owes_trap;  // The last instruction began under the trap flag.
+    CodeKind code_kind;
+    bool came_by_gate;       // The last system call was int 0x80.
+    bool is_narrow_process;  // It began as 32-bit. Outside 64-bit code, its registers then have no upper halves.
+    u32 unused;
     u32 control_flags;  // The rflag::control bits.
     u32 mxcsr;
     std::array<XmmHome, 16> xmm;
     std::array<u128, 16> ymm_high;
     X87State x87;
-    u64 scratch;                   // What a string instruction accesses when its count is zero.
-    std::array<u16, 6> selectors;  // By Segment.
-    u8 step;                       // The step_state bits.
     X87Doubles x87_doubles;
+    std::array<SegmentRegister, 6> segments;
+    std::array<u64, 3> thread_descriptors;
 };
 
-namespace step_state {
-constexpr u8 traps = 1;       // The last instruction began under the trap flag.
-constexpr u8 unfinished = 2;  // It has changed the Mode and starts again, so its trap is not yet due.
-}  // namespace step_state
-
-enum class Segment : u8 { Es, Cs, Ss, Ds, Fs, Gs };
-constexpr u16 user_code_selector = 0x33;
-constexpr u16 user_data_selector = 0x2b;
-
-// For FS and GS.
-constexpr unsigned base_offset(Segment segment) {
-    return segment == Segment::Fs ? offsetof(State, fs_base) : offsetof(State, gs_base);
+constexpr unsigned segment_offset(Segment segment) {
+    return offsetof(State, segments) + static_cast<u8>(segment) * sizeof(SegmentRegister);
 }
 
 namespace slot {
@@ -149,7 +161,7 @@ constexpr unsigned count = 67;
 const ir::StateLayout& state_layout();
 
 // Gives every register the value that it has when a program starts.
-void reset(State& state);
+void reset(State& state, bool is_narrow = false);
 
 u64 read_rflags(const State& state);
 // Changes the bits that user code may change, and forgets a trap that was owed.
@@ -161,6 +173,7 @@ enum class Vector : u8 {
     Debug = 1,
     Breakpoint = 3,
     Overflow = 4,
+    BoundRange = 5,
     InvalidOpcode = 6,  // Is reported as StopReason::IllegalInstruction.
     SegmentNotPresent = 11,
     StackFault = 12,

@@ -25,7 +25,7 @@ struct Call;
 // How the guest's functions take arguments and return, by the names of registers.
 struct FunctionConvention {
     std::string_view stack_pointer;
-    std::array<std::string_view, 6> arguments;
+    std::array<std::string_view, 6> arguments;  // Empty if they are on the stack.
     std::string_view result;
     std::string_view link;  // Empty if the return address is on top of the stack.
 };
@@ -33,7 +33,8 @@ struct FunctionConvention {
 struct AbiTraits {
     std::string_view machine;         // As uname gives it.
     std::string_view narrow_machine;  // Likewise under PER_LINUX32.
-    std::string_view platform;        // AT_PLATFORM, if there is one.
+    std::string_view qemu_name = machine;
+    std::string_view platform;  // AT_PLATFORM, if there is one.
     std::string_view vdso_version;
     std::string_view vdso_prefix = "__vdso_";  // Of its functions' names.
     const KernelAbi& kernel;                   // That of its own programs. A single call may use another.
@@ -82,7 +83,7 @@ public:
     virtual void set_thread_pointer(void* state, u64 value) const = 0;
 
     virtual Request read_call(const void* state) const = 0;
-    void finish_call(void* state, i64 result) const {
+    virtual void finish_call(void* state, i64 result) const {
         write_unaligned(static_cast<u8*>(state) + traits.result_offset, result);
     }
     // Steps back so that the call is made again.
@@ -99,7 +100,7 @@ public:
     virtual Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const = 0;
 
     // Where a signal frame starts, and so the handler's stack pointer, when it must end below `top`.
-    virtual u64 place_signal_frame(u64 top) const = 0;
+    virtual u64 place_signal_frame(u64 top, const SignalAction& action) const = 0;
     // Writes the frame and enters the handler. On a bad address it fails and leaves the state alone.
     virtual bool push_signal_frame(void* state, const SignalFrame& frame) const = 0;
     // Restores the state from the frame that a handler has returned from. Fails on a corrupt frame.
@@ -112,6 +113,8 @@ protected:
 
 // One for each guest, with all that is implemented. guest/guests.cpp has the list.
 std::vector<const Abi*> all_abis();
+// Whether a kernel for the first runs programs of the second too.
+bool can_run(u16 elf_machine, u16 other_machine);
 // Null if no guest has that ELF machine number.
 const Abi* find_abi(u16 elf_machine);
 

@@ -16,19 +16,22 @@ struct Constant {
 
 struct KernelAbi {
     static constexpr size_t number_limit = 1088;
-    static constexpr size_t field_limit = 208;
+    static constexpr size_t field_limit = 240;
     static constexpr size_t constant_limit = 24;
 
     CallId call_with(u64 number) const { return number < number_limit ? calls[number] : CallId::unknown; }
     // Negative if the ABI lacks the call.
     i64 number_of(CallId id) const { return numbers[static_cast<size_t>(id)]; }
 
-    Layout layout_of(Structure structure) const {
+    constexpr Layout layout_of(Structure structure) const {
         const auto index = static_cast<size_t>(structure);
         return {sizes[index], {fields.data() + first_fields[index], fields.data() + first_fields[index + 1]}};
     }
 
+    bool is_narrow() const { return word_size == 4; }
+
     u16 elf_machine = 0;
+    u8 word_size = 8;                    // Of a long and of a pointer.
     bool clone_takes_tls_first = false;  // Before the child's tid word.
     // Where it departs from the generic ABI.
     KindSet own_kinds = 0;
@@ -43,6 +46,8 @@ struct KernelAbi {
 };
 
 extern const KernelAbi aarch64_kernel, loongarch64_kernel, riscv64_kernel, x86_64_kernel;
+// With 32-bit times and file offsets; with 64-bit ones; and with 16-bit user ids and 32 signals.
+extern const KernelAbi i686_kernel, i686_large_kernel, i686_oldest_kernel;
 
 // A number or flags of some kind, in another ABI's values.
 u64 convert_constants(ArgumentKind kind, u64 value, const KernelAbi& from, const KernelAbi& to);

@@ -25,7 +25,7 @@ struct Vdso {
 struct UnwindRules {
     struct Saved {
         u8 number;
-        int offset;  // From the frame's address, and a multiple of 8.
+        int offset;  // From the frame's address, and a multiple of 4.
     };
 
     u8 stack_pointer;

@@ -1,4 +1,4 @@
-// Signals as the guest sees them. Numbers, flags and siginfo_t are the same on every guest and host.
+// Signals as the guest sees them. Numbers and flags are the same on every guest and host, and siginfo_t is the host's.
 #pragma once
 
 #include <array>
@@ -76,6 +76,7 @@ struct SignalStack {
 struct SavedSignalState {
     SignalSet mask = 0;
     SignalStack stack;
+    bool has_stack = true;
 };
 
 struct SignalFrame {

@@ -15,15 +15,19 @@ STRUCTURE(CloneArguments, "char", "_:B")
 STRUCTURE(Int16, "short", "_:H")
 STRUCTURE(Int32, "int", "_:I")
 STRUCTURE(Int64, "long long", "_:Q")
+STRUCTURE(UserId, "int", "value:I")
 STRUCTURE(Long, "long", "value:l")
 STRUCTURE(BitWord, "long", "value:L")
 STRUCTURE(Pointer, "void*", "value:P")
 STRUCTURE(StringPointer, "char*", "value:P")
 
 // Time
-STRUCTURE(Timespec, "struct __kernel_timespec", "_:2Q")
-STRUCTURE(Itimerspec, "struct __kernel_itimerspec", "_:4Q")
-STRUCTURE(Timex, "struct __kernel_timex", "_:26Q")
+STRUCTURE(Timespec, "struct __kernel_timespec", "tv_sec:l tv_nsec:l")
+STRUCTURE(Itimerspec, "struct __kernel_itimerspec",
+          "it_interval.tv_sec:l it_interval.tv_nsec:l it_value.tv_sec:l it_value.tv_nsec:l")
+STRUCTURE(Timex, "struct __kernel_timex",
+          "modes:I offset:l freq:l maxerror:l esterror:l status:i constant:l precision:l tolerance:l time:2l tick:l "
+          "ppsfreq:l jitter:l shift:i stabil:l jitcnt:l calcnt:l errcnt:l stbcnt:l tai:i _:11i")
 STRUCTURE(Timezone, "struct timezone", "_:2I")
 STRUCTURE(Timeval, "struct __kernel_old_timeval", "tv_sec:l tv_usec:l")
 STRUCTURE(Itimerval, "struct __kernel_old_itimerval",
@@ -59,11 +63,11 @@ STRUCTURE(CountedMessage, "", "name:P name_size:i pieces:P piece_count:L control
 STRUCTURE(AttributeValue, "", "value:Q size:I flags:I")
 
 // Signals
-STRUCTURE(SignalMask, "", "_:Q")
+STRUCTURE(SignalMask, "", "value:Q")
 STRUCTURE(SizedSignalMask, "", "mask:P size:L")
 STRUCTURE(Sigaction, "struct sigaction", "sa_handler:P sa_flags:L sa_restorer:P sa_mask:Q")
 STRUCTURE(Siginfo, "siginfo_t", "_:16Q")
-STRUCTURE(Sigevent, "sigevent_t", "_:8Q")
+STRUCTURE(Sigevent, "", "value:P signal:i how:i thread:i _:11i")
 STRUCTURE(AlternateStack, "stack_t", "ss_sp:P ss_flags:i ss_size:L")
 
 // Processes and the system

@@ -97,6 +97,7 @@ i64 fork_process(const Call& call, const Clone& request) {
 
     task.group.borrows_memory = task.parent_waits = false;
     task.group.users = task.handlers.users = 1;
+    task.robust_list = {};
     task.signals.discard_held(all_signals);
     if (request.has(CLONE_CLEAR_SIGHAND)) task.handlers.start_afresh();
     if (!task.process.settings.observer) task.handlers.after_fork();

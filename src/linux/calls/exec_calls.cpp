@@ -49,13 +49,13 @@ struct Plan {
     File translator{};
 };
 
-i64 append_arguments(std::vector<u64>& pointers, u64 list, bool skip_first) {
+i64 append_arguments(std::vector<u64>& pointers, u64 list, bool skip_first, u64 width = sizeof(u64)) {
     for (size_t i = 0; list; ++i) {
-        const auto pointer = read_guest<u64>(list + i * sizeof(u64));
-        if (!pointer) return -EFAULT;
-        if (*pointer == 0) break;
+        u64 pointer = 0;
+        if (const i64 error = copy_from_guest(&pointer, list + i * width, width)) return error;
+        if (pointer == 0) break;
         if (i == argument_limit) return -E2BIG;
-        if (i > 0 || !skip_first) pointers.push_back(*pointer);
+        if (i > 0 || !skip_first) pointers.push_back(pointer);
     }
     pointers.push_back(0);
     return 0;
@@ -72,8 +72,9 @@ std::string name_of(const Target& target, const std::string& path) {
 }
 
 bool needs_translation(const Task& task, u16 machine, Reach reach) {
-    const bool is_other_guest = machine != host::kernel.elf_machine && find_abi(machine);
-    return machine == task.abi.traits.kernel.elf_machine || (reach == Reach::AnyGuest && is_other_guest);
+    const u16 own = task.abi.traits.kernel.elf_machine;
+    const bool is_other_guest = !can_run(host::kernel.elf_machine, machine) && find_abi(machine);
+    return can_run(own, machine) || can_run(machine, own) || (reach == Reach::AnyGuest && is_other_guest);
 }
 
 bool changes_identity(const File& file) {
@@ -254,8 +255,20 @@ i64 follow(const Call& call, const Target& target, const Plan& plan) {
     return result;
 }
 
+// The kernel finds a list that cannot be read only after the file.
+void widen_lists(Task& task, Target& target) {
+    task.is_planning_exec = true;
+    for (size_t i = 0; u64 * list : {&target.arguments, &target.environment}) {
+        std::vector<u64>& wide = task.exec_lists[i++];
+        wide.clear();
+        *list = append_arguments(wide, *list, false, sizeof(u32)) == 0 ? to_register(wide.data()) : ~u64{0} << 16;
+    }
+    task.is_planning_exec = false;
+}
+
 i64 execute(const Call& call, Target target) {
     Task& task = call.task;
+    if (call.caller.is_narrow()) widen_lists(task, target);
     const Plan plan = make_durable_plan(task, target);
     if (plan.error) return plan.error;
     if (task.process.settings.trace_calls) trace_departure(task, task.abi.read_call(task.state()));

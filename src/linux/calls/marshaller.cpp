@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <climits>
 #include <cstring>
+#include <utility>
 
+#include "linux/abi/conversion.h"
 #include "linux/abi/guest_access.h"
 #include "support/system/system_call.h"
 
@@ -37,45 +39,71 @@ void Marshaller::copy_in(size_t index, Buffer buffer) {
         if (static_cast<u32>(count) > INT_MAX / from.size) refusal_ = -EINVAL;
         count = buffer.count = most_filled_at_once;
     }
+    const Direction direction = buffer.type.direction;
     Copy& copy = copies_[index];
     copy.original = buffer;
-    copy.bytes.reset(new u8[buffer.count * to.size]);
+    copy.size = buffer.type.element == Structure::BitWord ? align_up(buffer.size, to.size) : buffer.count * to.size;
+    copy.bytes.reset(new u8[direction == Direction::InOut ? 2 * copy.size : copy.size]);
     arguments_[index] = to_register(copy.bytes.get());
-    if (buffer.type.direction == Direction::Out) std::memset(copy.bytes.get(), 0, buffer.count * to.size);
-
-    std::array<u8, largest_structure> element;
-    for (u64 i = 0; is_read(buffer.type.direction) && i < buffer.count; ++i) {
-        if (copy_from_guest(element.data(), buffer.address + i * from.size, from.size)) {
-            arguments_[index] = bad_address;
-            return copy.bytes.reset();
-        }
-        convert_structure(from, element.data(), to, &copy.bytes[i * to.size]);
+    if (direction == Direction::Out) std::memset(copy.bytes.get(), 0, copy.size);
+    if (is_read(direction) && !read_elements(copy)) {
+        arguments_[index] = bad_address;
+        return copy.bytes.reset();
     }
+    if (direction == Direction::InOut) std::memcpy(&copy.bytes[copy.size], copy.bytes.get(), copy.size);
 }
 
-u64 Marshaller::copy_out(const Copy& copy, u64 count) const {
-    const Layout from = target_.layout_of(copy.original.type.element);
-    const Layout to = request_.kernel.layout_of(copy.original.type.element);
+// A set of bits differs only in how far it is padded.
+bool Marshaller::read_elements(const Copy& copy) const {
+    const Buffer& buffer = copy.original;
+    const Structure structure = buffer.type.element;
+    if (structure == Structure::BitWord) {
+        std::memset(copy.bytes.get(), 0, copy.size);
+        return copy_from_guest(copy.bytes.get(), buffer.address, buffer.size) == 0;
+    }
+    const u64 from = request_.kernel.layout_of(structure).size, to = target_.layout_of(structure).size;
+    std::array<u8, largest_structure> element;
+    for (u64 i = 0; i < buffer.count; ++i) {
+        if (copy_from_guest(element.data(), buffer.address + i * from, from)) return false;
+        convert(structure, request_.kernel, element.data(), target_, &copy.bytes[i * to]);
+    }
+    return true;
+}
+
+i64 Marshaller::copy_out(const Copy& copy, u64 count) const {
+    const Buffer& buffer = copy.original;
+    const Structure structure = buffer.type.element;
+    if (structure == Structure::BitWord)
+        return copy_to_guest(buffer.address, copy.bytes.get(), buffer.size) ? -EFAULT : static_cast<i64>(count);
+    const u64 from = target_.layout_of(structure).size, to = request_.kernel.layout_of(structure).size;
     std::array<u8, largest_structure> element;
     for (u64 i = 0; i < count; ++i) {
-        convert_structure(from, &copy.bytes[i * from.size], to, element.data());
-        if (copy_to_guest(copy.original.address + i * to.size, element.data(), to.size)) return i;
+        i64 error = convert(structure, target_, &copy.bytes[i * from], request_.kernel, element.data());
+        if (!error) error = copy_to_guest(buffer.address + i * to, element.data(), to);
+        if (error) return i > 0 ? static_cast<i64>(i) : error;
     }
-    return count;
+    return static_cast<i64>(count);
 }
 
+// What the kernel has changed goes back even if the call has failed, as the time that is left does.
 i64 Marshaller::finish(i64 result) const {
-    if (result == call_postponed) return result;
     for (const Copy& copy : copies_) {
-        if (!copy.bytes || is_error(result)) continue;
+        if (!copy.bytes) continue;
         const Direction direction = copy.original.type.direction;
+        const bool has_failed = result == call_postponed || is_error(result);
+        const bool is_whole = direction == Direction::InOut
+                                  ? std::memcmp(copy.bytes.get(), &copy.bytes[copy.size], copy.size) != 0
+                                  : direction == Direction::Out && !has_failed;
         if (direction == Direction::Filled && result > 0) {
-            const u64 written = copy_out(copy, result);
-            result = written > 0 ? static_cast<i64>(written) : -EFAULT;
-        } else if (direction == Direction::Out || direction == Direction::InOut) {
-            if (copy_out(copy, copy.original.count) != copy.original.count) result = -EFAULT;
+            // With no room, the result only says how much is needed.
+            if (copy.original.count != 0) result = copy_out(copy, result);
+        } else if (is_whole) {
+            const i64 written = copy_out(copy, copy.original.count);
+            if (!has_failed && std::cmp_not_equal(written, copy.original.count))
+                result = written < 0 ? written : -EFAULT;
         }
     }
+    if (result == call_postponed) return result;
     if (is_error(result))
         return -static_cast<i64>(convert_constants(ArgumentKind::Error, -result, target_, request_.kernel));
     return convert_constants(kind_of_result(request_), result, target_, request_.kernel);

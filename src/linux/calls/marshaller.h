@@ -30,17 +30,21 @@ public:
 private:
     struct Copy {
         Buffer original;
+        u64 size = 0;                 // An InOut buffer is followed by what it was before the call.
         std::unique_ptr<u8[]> bytes;  // NOLINT(modernize-avoid-c-arrays): a vector would be zeroed.
     };
 
-    // Actions never reach the host's kernel as they are, and the host's layout may lack one of their fields.
+    // Actions never reach the host's kernel as they are, and the host's layout may lack one of their fields. An exec
+    // may leave its memory to the parent, so it keeps its own copies.
     static StructureSet structures_to_convert(const KernelAbi& guest, const KernelAbi& target) {
-        return (guest.own_structures | target.own_structures) & ~set_of(Structure::Sigaction);
+        return (guest.own_structures | target.own_structures) &
+               ~(set_of(Structure::Sigaction) | set_of(Structure::StringPointer));
     }
 
     void copy_in(size_t index, Buffer buffer);
-    // Gives the number of elements written.
-    u64 copy_out(const Copy& copy, u64 count) const;
+    bool read_elements(const Copy& copy) const;
+    // Gives the number of elements written, or an error if that is none.
+    i64 copy_out(const Copy& copy, u64 count) const;
 
     const Request& request_;
     const KernelAbi& target_;

@@ -117,7 +117,7 @@ i64 sys_rt_sigreturn(const Call& call) {
     Task& task = call.task;
     if (const auto saved = task.abi.pop_signal_frame(task.state())) {
         task.signals.set_mask(saved->mask);
-        change_signal_stack(task, saved->stack);
+        if (saved->has_stack) change_signal_stack(task, saved->stack);
     } else {
         raise_fault(task, {SIGSEGV, SI_KERNEL, 0, task.latest_trap});
     }

@@ -3,6 +3,7 @@
 #include "linux/calls/hidden_descriptor_calls.h"
 #include "linux/calls/kernel_access.h"
 #include "linux/calls/marshaller.h"
+#include "linux/calls/narrow/narrow_calls.h"
 #include "linux/calls/sealing_calls.h"
 #include "linux/calls/untagged_call.h"
 #include "linux/files/hidden_descriptors.h"
@@ -57,11 +58,15 @@ void prepare_outputs(memory::AddressSpace& memory, const Request& request) {
 
 i64 untag_and_carry_out(Task& task, const Request& request);
 
+[[gnu::always_inline]] inline i64 marshal(Task& task, const Request& request) {
+    if (Marshaller::is_needed(request)) return convert_and_handle(task, request);
+    return handle_unseen({task, request.kernel, request.id, request.arguments});
+}
+
 [[gnu::always_inline]] inline i64 carry_out(Task& task, const Request& request) {
     if (request.takes_tags) return untag_and_carry_out(task, request);
     if (task.process.memory.has_writable_code()) prepare_outputs(task.process.memory, request);
-    if (Marshaller::is_needed(request)) return convert_and_handle(task, request);
-    return handle_unseen({task, request.kernel, request.id, request.arguments});
+    return request.kernel.is_narrow() ? carry_out_narrow({task, request, marshal}) : marshal(task, request);
 }
 
 [[gnu::noinline]] i64 untag_and_carry_out(Task& task, const Request& request) {
@@ -98,7 +103,7 @@ void perform_system_call(Task& task) {
         task.process.settings.trace_calls ? trace_call(task, request, carry_out) : carry_out(task, request);
     if (result == call_postponed) {
         task.abi.postpone_call(task.state());
-    } else if (request.id != CallId::rt_sigreturn) {
+    } else if (request.id != CallId::rt_sigreturn && request.id != CallId::sigreturn) {
         task.abi.finish_call(task.state(), result);
         if (observer) observer->call_finished(task, request, result);
     }

@@ -65,10 +65,9 @@ constexpr std::array<int, 37> forwarded_options{PR_SET_PDEATHSIG,
 
 i64 copy_auxiliary_vector(const Call& call) {
     if (call[3] || call[4]) return -EINVAL;
-    std::vector<AuxiliaryEntry> entries = call.task.process.program.auxiliary;
-    entries.emplace_back();
-    const size_t size = entries.size() * sizeof(AuxiliaryEntry);
-    return copy_to_guest(call[1], entries.data(), std::min(size, call[2])) ? -EFAULT : static_cast<i64>(size);
+    const Program& program = call.task.process.program;
+    const std::string bytes = program.auxiliary_bytes().append(2 * program.word_size, '\0');
+    return copy_to_guest(call[1], bytes.data(), std::min(bytes.size(), call[2])) ? -EFAULT : std::ssize(bytes);
 }
 
 template <size_t size>

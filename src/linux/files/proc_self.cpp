@@ -140,10 +140,7 @@ public:
     }
 
 private:
-    std::string auxv() const {
-        return {reinterpret_cast<const char*>(program_.auxiliary.data()),
-                program_.auxiliary.size() * sizeof(AuxiliaryEntry)};
-    }
+    std::string auxv() const { return program_.auxiliary_bytes(); }
 
     // A program that writes a title over its arguments may run on into its environment.
     std::string cmdline() const {

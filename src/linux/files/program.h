@@ -1,6 +1,7 @@
 // The program that a process runs, as /proc describes it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,21 @@ struct Extent {
     u64 end = 0;
 };
 
+// As words of that size.
+inline std::string pack_words(std::span<const u64> words, size_t size) {
+    std::string bytes;
+    for (const u64& word : words) bytes.append(reinterpret_cast<const char*>(&word), size);
+    return bytes;
+}
+
 struct Program {
+    std::string auxiliary_bytes() const {
+        std::string bytes;
+        for (const auto& [type, value] : auxiliary) bytes += pack_words(std::array{type, value}, word_size);
+        return bytes;
+    }
+
+    size_t word_size = sizeof(u64);
     u64 stack_pointer = 0;
     std::string executable_path;  // Absolute, on the host, as it was at the start.
     FileImage file;

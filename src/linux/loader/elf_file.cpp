@@ -6,6 +6,7 @@
 
 #include "memory/code_source.h"
 #include "memory/mapping_table.h"
+#include "support/bits.h"
 #include "support/output.h"
 #include "support/system/system_call.h"
 
@@ -67,12 +68,14 @@ LoadError ElfFile::read_header() {
     }
     const bool big_endian = header_.e_ident[EI_DATA] == ELFDATA2MSB;
     machine_ = big_endian ? __builtin_bswap16(header_.e_machine) : header_.e_machine;
-    if (size_ < sizeof header_) return truncated("its header");
-    if (header_.e_ident[EI_CLASS] == ELFCLASS32) {
+    if (size_ < (is_narrow() ? sizeof(Elf32_Ehdr) : sizeof header_)) return truncated("its header");
+    if (is_narrow()) header_ = convert_record<Elf64_Ehdr>(read_unaligned<Elf32_Ehdr>(&header_));
+    if (is_narrow() && machine_ != EM_386) {
         return not_runnable("unsupported architecture: 32-bit " + machine_name(machine_));
     }
     if (big_endian) return not_runnable("unsupported architecture: big-endian " + machine_name(machine_));
-    if (header_.e_ident[EI_CLASS] != ELFCLASS64) return corrupt("its class is unknown");
+    if (header_.e_ident[EI_CLASS] != (machine_ == EM_386 ? ELFCLASS32 : ELFCLASS64))
+        return corrupt("its class is wrong");
     if (header_.e_type == ET_REL) return not_runnable("an object file, not a program");
     if (header_.e_type == ET_CORE) return not_runnable("a core dump, not a program");
     if (header_.e_type != ET_EXEC && header_.e_type != ET_DYN) return corrupt("its type is unknown");
@@ -80,11 +83,12 @@ LoadError ElfFile::read_header() {
 }
 
 LoadError ElfFile::read_segments() {
-    const u64 table_size = header_.e_phnum * sizeof(Elf64_Phdr);
-    if (header_.e_phentsize != sizeof(Elf64_Phdr)) return corrupt("its program headers have the wrong size");
+    const u64 table_size = u64{header_.e_phnum} * header_.e_phentsize;
+    if (header_.e_phentsize != (is_narrow() ? sizeof(Elf32_Phdr) : sizeof(Elf64_Phdr)))
+        return corrupt("its program headers have the wrong size");
     if (table_size > largest_segment_table) return corrupt("its program headers take more than 64 KiB");
-    segments_.resize(header_.e_phnum);
-    if (!file_.read_at(header_.e_phoff, segments_.data(), table_size)) return truncated("its program headers");
+    segments_ = read_table<Elf64_Phdr, Elf32_Phdr>(header_.e_phoff, table_size);
+    if (segments_.size() != header_.e_phnum) return truncated("its program headers");
 
     bool loads_something = false;
     for (const Elf64_Phdr& segment : segments_) {
@@ -104,6 +108,10 @@ LoadError ElfFile::read_interpreter(const Elf64_Phdr& segment) {
     if (text.front() == '\0' || text.back() != '\0') return corrupt("its dynamic loader's path is malformed");
     interpreter_ = text.substr(0, text.find('\0'));
     return {};
+}
+
+bool ElfFile::reading_implies_executing() const {
+    return is_narrow() && std::ranges::count(segments_, PT_GNU_STACK, &Elf64_Phdr::p_type) == 0;
 }
 
 std::string machine_name(u16 machine) {

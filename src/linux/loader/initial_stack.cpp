@@ -97,8 +97,8 @@ LoadError build_initial_stack(memory::AddressSpace& memory, const Invocation& in
     std::vector<u64> words{invocation.arguments.size()};
     append_pointers(words, program.arguments.start, invocation.arguments);
     append_pointers(words, program.environment.start, invocation.environment);
-    for (const AuxiliaryEntry& entry : program.auxiliary) words.insert(words.end(), {entry.type, entry.value});
-    program.stack_pointer = stack.push(words.data(), words.size() * sizeof(u64), 16);
+    const std::string table = pack_words(words, program.word_size) + program.auxiliary_bytes();
+    program.stack_pointer = stack.push(table.data(), table.size(), 16);
     return {};
 }
 

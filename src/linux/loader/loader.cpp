@@ -160,7 +160,7 @@ bool wants_executable_stack(const ElfFile& file) {
 std::vector<AuxiliaryEntry> auxiliary_entries(const ElfFile& file, const Image& image, u64 interpreter_base,
                                               const Invocation& invocation) {
     std::vector<AuxiliaryEntry> entries{
-        {AT_PAGESZ, guest_page_size},      {AT_PHDR, image.segment_table()}, {AT_PHENT, sizeof(Elf64_Phdr)},
+        {AT_PAGESZ, guest_page_size},      {AT_PHDR, image.segment_table()}, {AT_PHENT, file.header().e_phentsize},
         {AT_PHNUM, file.header().e_phnum}, {AT_BASE, interpreter_base},      {AT_FLAGS, 0},
         {AT_ENTRY, image.entry()},
     };
@@ -181,6 +181,7 @@ LoadError load(memory::AddressSpace& memory, const ElfFile& file, const Paths& p
     if (LoadError error = image.load()) return error;
     image.measure(program.code, program.data);
     program.entry = image.entry();
+    program.word_size = file.is_narrow() ? sizeof(u32) : sizeof(u64);
     memory.start_heap(image.is_fixed() ? image.end() : memory.plan().heap_start);
 
     u64 interpreter_base = 0;
@@ -194,7 +195,8 @@ LoadError load(memory::AddressSpace& memory, const ElfFile& file, const Paths& p
     }
 
     program.auxiliary = auxiliary_entries(file, image, interpreter_base, invocation);
-    return build_initial_stack(memory, invocation, wants_executable_stack(file), program);
+    return build_initial_stack(memory, invocation, wants_executable_stack(file) || file.reading_implies_executing(),
+                               program);
 }
 
 }  // namespace

@@ -10,14 +10,6 @@
 namespace transom::os {
 namespace {
 
-// Empty unless the file holds all of it: the loader never checked the sections.
-template <typename T>
-std::vector<T> read_table(const ElfFile& file, u64 offset, u64 size) {
-    std::vector<T> table(size <= file.size() ? size / sizeof(T) : 0);
-    if (!file.file().read_at(offset, table.data(), table.size() * sizeof(T))) table.clear();
-    return table;
-}
-
 bool names_a_place(const Elf64_Sym& symbol, const std::vector<char>& names) {
     const unsigned type = ELF64_ST_TYPE(symbol.st_info);
     const bool has_place = type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT || type == STT_NOTYPE;
@@ -29,18 +21,20 @@ bool names_a_place(const Elf64_Sym& symbol, const std::vector<char>& names) {
 }  // namespace
 
 std::vector<Elf64_Shdr> read_sections(const ElfFile& file) {
-    return read_table<Elf64_Shdr>(file, file.header().e_shoff, file.header().e_shnum * sizeof(Elf64_Shdr));
+    return file.read_table<Elf64_Shdr, Elf32_Shdr>(file.header().e_shoff,
+                                                   u64{file.header().e_shnum} * file.header().e_shentsize);
 }
 
 // A sanitizer's runtime is started from the preinit array, which spares nearly all other programs the search.
 bool uses_thread_sanitizer(const ElfFile& program) {
     const auto dynamic = std::ranges::find(program.segments(), PT_DYNAMIC, &Elf64_Phdr::p_type);
     if (dynamic == program.segments().end()) return false;
-    const std::vector<Elf64_Dyn> entries = read_table<Elf64_Dyn>(program, dynamic->p_offset, dynamic->p_filesz);
+    const std::vector<Elf64_Dyn> entries =
+        program.read_table<Elf64_Dyn, Elf32_Dyn>(dynamic->p_offset, dynamic->p_filesz);
     if (std::ranges::find(entries, DT_PREINIT_ARRAY, &Elf64_Dyn::d_tag) == entries.end()) return false;
     return std::ranges::any_of(read_sections(program), [&](const Elf64_Shdr& section) {
         if (section.sh_type != SHT_STRTAB || !(section.sh_flags & SHF_ALLOC)) return false;
-        const std::vector<char> names = read_table<char>(program, section.sh_offset, section.sh_size);
+        const std::vector<char> names = program.read_table<char>(section.sh_offset, section.sh_size);
         return std::string_view(names.data(), names.size()).find("__tsan_init") != std::string_view::npos;
     });
 }
@@ -54,8 +48,8 @@ FileSymbols::FileSymbols(const std::string& path) : path_(escaped(path)) {
         const auto table = std::find_if(sections.begin(), sections.end(),
                                         [&](const Elf64_Shdr& section) { return section.sh_type == type; });
         if (!symbols_.empty() || table == sections.end() || table->sh_link >= sections.size()) continue;
-        symbols_ = read_table<Elf64_Sym>(file, table->sh_offset, table->sh_size);
-        names_ = read_table<char>(file, sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
+        symbols_ = file.read_table<Elf64_Sym, Elf32_Sym>(table->sh_offset, table->sh_size);
+        names_ = file.read_table<char>(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
         names_.push_back('\0');
         std::erase_if(symbols_, [&](const Elf64_Sym& symbol) { return !names_a_place(symbol, names_); });
     }

@@ -13,7 +13,7 @@ constexpr u8 plain_word = 0x03, from_here = 0x1b, from_header = 0x3b;
 // DW_CFA_nop, DW_CFA_def_cfa and DW_CFA_offset_extended_sf.
 constexpr u8 no_rule = 0x00, define_frame = 0x0c, saved_at = 0x11;
 constexpr u8 version = 1;
-constexpr int word_size = 8;
+constexpr int word_size = 8, offset_unit = 4;
 
 struct Header {
     std::array<u8, 4> format{version, from_here, plain_word, from_header};
@@ -74,7 +74,7 @@ private:
         for (const char letter : std::string_view(rules.is_signal_frame ? "zRS" : "zR")) bytes_.push_back(letter);
         bytes_.push_back(0);
         add_number(1);  // The units of code and data offsets.
-        add_number(-word_size);
+        add_number(-offset_unit);
         bytes_.push_back(rules.return_address);
         add_number(sizeof from_here);
         bytes_.push_back(from_here);
@@ -85,7 +85,7 @@ private:
         for (const UnwindRules::Saved& saved : rules.saved) {
             bytes_.push_back(saved_at);
             add_number(saved.number);
-            add_number(saved.offset / -word_size);
+            add_number(saved.offset / -offset_unit);
         }
     }
 

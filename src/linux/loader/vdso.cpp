@@ -7,6 +7,7 @@
 #include <new>
 
 #include "linux/abi/guest_abi.h"
+#include "linux/loader/elf_class.h"
 #include "memory/address_space.h"
 #include "support/check.h"
 #include "support/system/system_call.h"
@@ -14,7 +15,7 @@
 namespace transom::os {
 namespace {
 
-constexpr u32 symbol_limit = 8;
+constexpr u32 symbol_limit = 10;
 
 // Debuggers find the symbols and the unwind tables through sections.
 enum Section : u16 { Text = 1, Symbols, Strings, Dynamic, UnwindHeader, UnwindFrames, SectionCount };
@@ -26,47 +27,50 @@ struct Version {
     Elf64_Verdaux name;
 };
 
+// A function is at the same place in either width.
+constexpr u32 functions_offset = 256;
+
+template <typename Elf>
 struct Image {
-    Elf64_Ehdr header;
-    std::array<Elf64_Phdr, 3> segments;
-    std::array<Elf64_Dyn, 10> dynamic;
+    typename Elf::Header header;
+    std::array<typename Elf::Segment, 3> segments;
+    alignas(functions_offset) std::array<VdsoFunction, symbol_limit> functions;
+    std::array<typename Elf::Dynamic, 10> dynamic;
     struct {
         u32 bucket_count, chain_count, bucket;
         std::array<u32, symbol_limit> chains;
     } hash;
-    std::array<Elf64_Sym, symbol_limit> symbols;
+    std::array<typename Elf::Symbol, symbol_limit> symbols;
     std::array<Elf64_Versym, symbol_limit> symbol_versions;
     std::array<Version, symbol_version> versions;  // Go's runtime insists on these.
-    std::array<char, 320> strings;
-    alignas(16) std::array<VdsoFunction, symbol_limit> functions;
+    std::array<char, 384> strings;
     std::array<u8, 1024> unwind_tables;
-    std::array<Elf64_Shdr, SectionCount> sections;
+    std::array<typename Elf::Section, SectionCount> sections;
 };
 
-void write_headers(Image& image, u16 machine) {
-    image.header = {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
-                    .e_type = ET_DYN,
-                    .e_machine = machine,
-                    .e_version = EV_CURRENT,
-                    .e_phoff = offsetof(Image, segments),
-                    .e_shoff = offsetof(Image, sections),
-                    .e_ehsize = sizeof(Elf64_Ehdr),
-                    .e_phentsize = sizeof(Elf64_Phdr),
-                    .e_phnum = std::tuple_size_v<decltype(Image::segments)>,
-                    .e_shentsize = sizeof(Elf64_Shdr),
-                    .e_shnum = SectionCount,
-                    .e_shstrndx = Strings};
-    constexpr u64 dynamic = offsetof(Image, dynamic);
-    image.segments = {{{PT_LOAD, PF_R | PF_X, 0, 0, 0, sizeof image, sizeof image, memory::guest_page_size},
-                       {PT_DYNAMIC, PF_R, dynamic, dynamic, dynamic, sizeof image.dynamic, sizeof image.dynamic, 8}}};
+template <typename Record>
+Record segment_at(u32 type, u32 flags, u64 offset, u64 size, u64 alignment) {
+    return convert_record<Record>(Elf64_Phdr{type, flags, offset, offset, offset, size, size, alignment});
+}
+
+template <typename Elf>
+void write_headers(Image<Elf>& image, u16 machine) {
+    image.header = make_header<Elf>(ET_DYN, machine, image.segments.size());
+    image.header.e_shoff = offsetof(Image<Elf>, sections);
+    image.header.e_shentsize = sizeof image.sections[0];
+    image.header.e_shnum = SectionCount;
+    image.header.e_shstrndx = Strings;
+    using Segment = typename Elf::Segment;
+    image.segments = {segment_at<Segment>(PT_LOAD, PF_R | PF_X, 0, sizeof image, memory::guest_page_size),
+                      segment_at<Segment>(PT_DYNAMIC, PF_R, offsetof(Image<Elf>, dynamic), sizeof image.dynamic, 8)};
     image.dynamic = {{{DT_SONAME, {1}},
-                      {DT_HASH, {offsetof(Image, hash)}},
-                      {DT_SYMTAB, {offsetof(Image, symbols)}},
-                      {DT_SYMENT, {sizeof(Elf64_Sym)}},
-                      {DT_VERSYM, {offsetof(Image, symbol_versions)}},
-                      {DT_VERDEF, {offsetof(Image, versions)}},
+                      {DT_HASH, {offsetof(Image<Elf>, hash)}},
+                      {DT_SYMTAB, {offsetof(Image<Elf>, symbols)}},
+                      {DT_SYMENT, {sizeof image.symbols[0]}},
+                      {DT_VERSYM, {offsetof(Image<Elf>, symbol_versions)}},
+                      {DT_VERDEF, {offsetof(Image<Elf>, versions)}},
                       {DT_VERDEFNUM, {symbol_version}},
-                      {DT_STRTAB, {offsetof(Image, strings)}},
+                      {DT_STRTAB, {offsetof(Image<Elf>, strings)}},
                       {DT_STRSZ, {sizeof image.strings}}}};
 }
 
@@ -85,7 +89,7 @@ Version version(u16 index, std::string_view name, u32 name_offset) {
 
 class StringTable {
 public:
-    explicit StringTable(Image& image) : strings_(image.strings) {}
+    explicit StringTable(std::span<char> strings) : strings_(strings) {}
 
     // Gives the string's offset.
     u32 add(std::string_view text, std::string_view rest = {}) {
@@ -101,10 +105,11 @@ private:
     u32 size_ = 1;
 };
 
-constexpr u32 function_offset(u32 index) { return offsetof(Image, functions) + index * sizeof(VdsoFunction); }
+constexpr u32 function_offset(u32 index) { return functions_offset + index * sizeof(VdsoFunction); }
 
 // Returns the offset of the restorer.
-u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
+template <typename Elf>
+u64 write_functions(Image<Elf>& image, const Abi& abi, StringTable& strings) {
     constexpr std::string_view file_name = "linux-vdso.so.1";
     image.versions[0] = version(1, file_name, strings.add(file_name));
     image.versions[1] = version(symbol_version, abi.traits.vdso_version, strings.add(abi.traits.vdso_version));
@@ -115,12 +120,10 @@ u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
         if (call_info(id).is_for_vdso) name.remove_prefix(name.find('_') + 1);
         const u64 offset = function_offset(++index);
         image.functions[index] = abi.vdso_function(abi.traits.kernel.number_of(id));
-        image.symbols[index] = {strings.add(abi.traits.vdso_prefix, name),
-                                ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
-                                0,
-                                Text,
-                                offset,
-                                sizeof(VdsoFunction)};
+        const std::string_view prefix =
+            call_info(id).is_for_vdso || Elf::id == ELFCLASS64 ? abi.traits.vdso_prefix : "__kernel_";
+        image.symbols[index] = convert_record<typename Elf::Symbol>(Elf64_Sym{
+            strings.add(prefix, name), ELF64_ST_INFO(STB_GLOBAL, STT_FUNC), 0, Text, offset, sizeof(VdsoFunction)});
         image.symbol_versions[index] = symbol_version;
         image.hash.chains[index] = index - 1;
         if (id == CallId::rt_sigreturn) restorer = offset;
@@ -131,7 +134,7 @@ u64 write_functions(Image& image, const Abi& abi, StringTable& strings) {
     return restorer;
 }
 
-UnwindTables describe_frames(const Abi& abi) {
+UnwindTables describe_frames(const Abi& abi, u32 position) {
     constexpr u32 padding = 4;
     std::vector<UnwoundFunction> functions;
     u32 index = 0;
@@ -144,43 +147,53 @@ UnwindTables describe_frames(const Abi& abi) {
         const u32 size = lead + sizeof(VdsoFunction) - padding;
         functions.push_back({start - lead, size, std::move(*rules)});
     }
-    return make_unwind_tables(functions, offsetof(Image, unwind_tables));
+    return make_unwind_tables(functions, position);
 }
 
-void write_sections(Image& image, const UnwindTables& tables, StringTable& strings) {
+template <typename Elf>
+void write_sections(Image<Elf>& image, const UnwindTables& tables, StringTable& strings) {
     check(tables.bytes.size() <= image.unwind_tables.size(), "the vDSO's unwind tables do not fit");
     std::ranges::copy(tables.bytes, image.unwind_tables.begin());
-    constexpr u64 header = offsetof(Image, unwind_tables);
-    image.segments.back() = {PT_GNU_EH_FRAME, PF_R, header, header, header, tables.header_size, tables.header_size, 4};
+    constexpr u64 header = offsetof(Image<Elf>, unwind_tables);
+    image.segments.back() = segment_at<typename Elf::Segment>(PT_GNU_EH_FRAME, PF_R, header, tables.header_size, 4);
 
-    const auto add = [&](Section section, std::string_view name, u32 type, u64 offset, u64 size) -> Elf64_Shdr& {
-        return image.sections[section] = {strings.add(name), type, SHF_ALLOC, offset, offset, size, 0, 0, 1, 0};
+    const auto add = [&](Section section, std::string_view name, u32 type, u64 offset, u64 size) -> auto& {
+        return image.sections[section] = convert_record<typename Elf::Section>(
+                   Elf64_Shdr{strings.add(name), type, SHF_ALLOC, offset, offset, size, 0, 0, 1, 0});
     };
     add(Text, ".text", SHT_PROGBITS, function_offset(0), sizeof image.functions).sh_flags |= SHF_EXECINSTR;
-    add(Strings, ".dynstr", SHT_STRTAB, offsetof(Image, strings), sizeof image.strings);
+    add(Strings, ".dynstr", SHT_STRTAB, offsetof(Image<Elf>, strings), sizeof image.strings);
     add(UnwindHeader, ".eh_frame_hdr", SHT_PROGBITS, header, tables.header_size);
     add(UnwindFrames, ".eh_frame", SHT_PROGBITS, header + tables.header_size, tables.bytes.size() - tables.header_size);
-    Elf64_Shdr& dynamic = add(Dynamic, ".dynamic", SHT_DYNAMIC, offsetof(Image, dynamic), sizeof image.dynamic);
+    auto& dynamic = add(Dynamic, ".dynamic", SHT_DYNAMIC, offsetof(Image<Elf>, dynamic), sizeof image.dynamic);
     dynamic.sh_link = Strings;
-    dynamic.sh_entsize = sizeof(Elf64_Dyn);
-    Elf64_Shdr& symbols =
-        add(Symbols, ".dynsym", SHT_DYNSYM, offsetof(Image, symbols), image.hash.chain_count * sizeof(Elf64_Sym));
+    dynamic.sh_entsize = sizeof image.dynamic[0];
+    auto& symbols = add(Symbols, ".dynsym", SHT_DYNSYM, offsetof(Image<Elf>, symbols),
+                        image.hash.chain_count * sizeof image.symbols[0]);
     symbols.sh_link = Strings;
     symbols.sh_info = 1;  // The first global one.
-    symbols.sh_entsize = sizeof(Elf64_Sym);
+    symbols.sh_entsize = sizeof image.symbols[0];
+}
+
+// Returns the offset of the restorer.
+template <typename Elf>
+u64 write_image(void* page, const Abi& abi) {
+    static_assert(sizeof(Image<Elf>) <= memory::guest_page_size && offsetof(Image<Elf>, functions) == functions_offset);
+    Image<Elf>& image = *new (page) Image<Elf>{};
+    write_headers(image, abi.traits.kernel.elf_machine);
+    StringTable strings(image.strings);
+    const u64 restorer = write_functions(image, abi, strings);
+    write_sections(image, describe_frames(abi, offsetof(Image<Elf>, unwind_tables)), strings);
+    return restorer;
 }
 
 }  // namespace
 
 Vdso map_vdso(memory::AddressSpace& memory, const Abi& abi) {
-    static_assert(sizeof(Image) <= memory::guest_page_size);
     const i64 base = memory.mmap({.size = memory::guest_page_size, .protection = PROT_READ | PROT_WRITE});
     if (is_error(base)) return {};
-    Image& image = *new (reinterpret_cast<void*>(base)) Image{};
-    write_headers(image, abi.traits.kernel.elf_machine);
-    StringTable strings(image);
-    const u64 restorer = write_functions(image, abi, strings);
-    write_sections(image, describe_frames(abi), strings);
+    const auto write = abi.traits.kernel.is_narrow() ? write_image<NarrowElf> : write_image<WideElf>;
+    const u64 restorer = write(reinterpret_cast<void*>(base), abi);
     memory.mprotect(base, memory::guest_page_size, PROT_READ | PROT_EXEC);
     return {static_cast<u64>(base), restorer ? base + restorer : 0};
 }

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <mutex>
 
+#include "linux/abi/conversion.h"
 #include "linux/abi/register_format.h"
+#include "linux/host/host.h"
+#include "linux/loader/elf_class.h"
 #include "linux/report/core_contents.h"
 #include "linux/report/host_core.h"
 #include "linux/task/process.h"
@@ -24,21 +27,25 @@ namespace {
 using memory::guest_page_size;
 
 // The general registers follow, and then a word that says that there are floating-point ones.
+template <typename Word>
 struct ThreadStatus {
     i32 signal_number;
     std::array<i32, 2> unused;
     i32 current_signal;
-    u64 pending;
-    u64 blocked;
+    Word pending;
+    Word blocked;
     i32 thread;
     std::array<i32, 3> relatives;
-    std::array<u64, 8> times;
+    std::array<Word, 8> times;
 };
 
+template <typename Word>
 struct ProcessInfo {
-    std::array<u64, 2> state;
-    u32 user;
-    u32 group;
+    using Id = std::conditional_t<sizeof(Word) == 4, u16, u32>;
+
+    std::array<Word, 2> state;
+    Id user;
+    Id group;
     i32 process;
     std::array<i32, 3> relatives;
     std::array<char, 16> name;
@@ -53,7 +60,11 @@ void allow_more_descriptors() {
     system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, &limit, nullptr);
 }
 
+template <typename Elf>
 class CoreWriter {
+    using Word = typename Elf::Word;
+    using Segment = typename Elf::Segment;
+
 public:
     CoreWriter(Task& task, const siginfo_t& info)
         : task_(task),
@@ -69,15 +80,18 @@ public:
         file_ = File(system_call(SYS_openat, AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600));
         if (!file_) return false;
 
-        const u64 notes_offset = sizeof(Elf64_Ehdr) + (segments_.size() + 1) * sizeof(Elf64_Phdr);
-        std::string head(bytes_of(header()));
-        head += bytes_of(Elf64_Phdr{.p_type = PT_NOTE, .p_offset = notes_offset, .p_filesz = notes_.size()});
+        const u64 notes_offset = sizeof(typename Elf::Header) + (segments_.size() + 1) * sizeof(Segment);
+        std::string head(
+            bytes_of(make_header<Elf>(ET_CORE, task_.abi.traits.kernel.elf_machine, segments_.size() + 1)));
+        head += bytes_of(convert_record<Segment>(
+            Elf64_Phdr{.p_type = PT_NOTE, .p_offset = notes_offset, .p_filesz = notes_.size()}));
         u64 offset = align_up(notes_offset + notes_.size(), guest_page_size);
         for (const auto& [area, size] : segments_) {
             const memory::Mapping mapping = area.mapping;
             const u32 flags = (mapping.protection & PROT_READ ? PF_R : 0) | (mapping.writable() ? PF_W : 0) |
                               (mapping.executable() ? PF_X : 0);
-            head += bytes_of(Elf64_Phdr{PT_LOAD, flags, offset, area.start, 0, size, area.size(), guest_page_size});
+            head += bytes_of(convert_record<Segment>(
+                Elf64_Phdr{PT_LOAD, flags, offset, area.start, 0, size, area.size(), guest_page_size}));
             copy_pages(area, size, std::exchange(offset, offset + size));
         }
         write_at(0, head + notes_);
@@ -86,17 +100,6 @@ public:
     }
 
 private:
-    Elf64_Ehdr header() const {
-        return {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
-                .e_type = ET_CORE,
-                .e_machine = task_.abi.traits.kernel.elf_machine,
-                .e_version = EV_CURRENT,
-                .e_phoff = sizeof(Elf64_Ehdr),
-                .e_ehsize = sizeof(Elf64_Ehdr),
-                .e_phentsize = sizeof(Elf64_Phdr),
-                .e_phnum = static_cast<u16>(segments_.size() + 1)};
-    }
-
     void add_note(u32 type, std::string_view content, std::string_view owner = "CORE") {
         notes_ += bytes_of(Elf64_Nhdr{static_cast<u32>(owner.size() + 1), static_cast<u32>(content.size()), type});
         notes_.append(owner).resize(align_up(notes_.size() + 1, 4));
@@ -105,12 +108,12 @@ private:
 
     void add_thread(Task& thread, const RegisterFormat& format) {
         const std::string image = format.save(thread.state());
-        const ThreadStatus status{.signal_number = info_.si_signo,
-                                  .current_signal = info_.si_signo,
-                                  .blocked = thread.signals.mask(),
-                                  .thread = thread.id};
+        const ThreadStatus<Word> status{.signal_number = info_.si_signo,
+                                        .current_signal = info_.si_signo,
+                                        .blocked = static_cast<Word>(thread.signals.mask()),
+                                        .thread = thread.id};
         add_note(NT_PRSTATUS,
-                 std::string(bytes_of(status)).append(image, 0, format.general_size).append(bytes_of(u64{1})));
+                 std::string(bytes_of(status)).append(image, 0, format.general_size).append(bytes_of(Word{1})));
         for (const auto& note : format.other_notes)
             add_note(note.type, image.substr(note.offset, note.size), note.owner);
     }
@@ -119,10 +122,13 @@ private:
         const Program& program = task_.process.program;
         const RegisterFormat format = task_.abi.register_format();
         add_thread(task_, format);
-        add_note(NT_SIGINFO, bytes_of(info_));
+        std::array<u8, sizeof info_> info = std::bit_cast<decltype(info)>(info_);
+        if (Elf::id == ELFCLASS32)
+            convert(Structure::Siginfo, host::kernel, reinterpret_cast<const u8*>(&info_), task_.abi.traits.kernel,
+                    info.data());
+        add_note(NT_SIGINFO, bytes_of(info));
         add_note(NT_PRPSINFO, bytes_of(process_info()));
-        add_note(NT_AUXV, {reinterpret_cast<const char*>(program.auxiliary.data()),
-                           program.auxiliary.size() * sizeof(AuxiliaryEntry)});
+        add_note(NT_AUXV, program.auxiliary_bytes());
         add_files();
         const std::lock_guard lock(task_.process.task_lock);
         for (Task* other : task_.process.tasks.all()) {
@@ -130,10 +136,11 @@ private:
         }
     }
 
-    ProcessInfo process_info() const {
-        ProcessInfo info{.user = static_cast<u32>(system_call(SYS_getuid)),
-                         .group = static_cast<u32>(system_call(SYS_getgid)),
-                         .process = static_cast<i32>(system_call(SYS_getpid))};
+    ProcessInfo<Word> process_info() const {
+        using Id = typename ProcessInfo<Word>::Id;
+        ProcessInfo<Word> info{.user = static_cast<Id>(system_call(SYS_getuid)),
+                               .group = static_cast<Id>(system_call(SYS_getgid)),
+                               .process = static_cast<i32>(system_call(SYS_getpid))};
         system_call(SYS_prctl, PR_GET_NAME, info.name.data());
         const Extent words = task_.process.program.arguments;
         const size_t size = std::min(words.end - words.start, info.arguments.size()) - 1;
@@ -149,11 +156,12 @@ private:
         u64 count = 0;
         for (const HostMapping& mapping : host_mappings_) {
             if (!mapping.name.starts_with('/') || !task_.process.memory.mapping_at(mapping.start).present) continue;
-            ranges += bytes_of(std::array{mapping.start, mapping.end, mapping.offset / guest_page_size});
+            ranges +=
+                pack_words(std::array{mapping.start, mapping.end, mapping.offset / guest_page_size}, sizeof(Word));
             names.append(mapping.name).push_back('\0');
             ++count;
         }
-        add_note(NT_FILE, std::string(bytes_of(std::array{count, guest_page_size})) + ranges + names);
+        add_note(NT_FILE, pack_words(std::array{count, guest_page_size}, sizeof(Word)) + ranges + names);
     }
 
     // Pages of zeros become holes. Those that were never touched are not even read, as there may be terabytes.
@@ -190,7 +198,9 @@ bool write_core(Task& task, const siginfo_t& info) {
     // The owner of borrowed memory lives on.
     if (!task.group.borrows_memory) task.process.tasks.freeze(task);
     allow_more_descriptors();
-    return CoreWriter(task, info).write("core." + std::to_string(system_call(SYS_getpid)));
+    const std::string path = "core." + std::to_string(system_call(SYS_getpid));
+    return task.abi.traits.kernel.is_narrow() ? CoreWriter<NarrowElf>(task, info).write(path)
+                                              : CoreWriter<WideElf>(task, info).write(path);
 }
 
 }  // namespace

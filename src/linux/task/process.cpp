@@ -1,6 +1,9 @@
 #include "linux/task/process.h"
 
 #include <fmt/core.h>
+#include <sys/personality.h>
+
+#include <algorithm>
 
 #include <mutex>
 
@@ -23,6 +26,12 @@ memory::AddressBounds address_bounds(const Abi& abi, const Settings& settings) {
     return {std::min(traits.address_ceiling, chosen), top, settings.engine.code_cache_bytes};
 }
 
+engine::Options engine_options(const Settings& settings, const memory::AddressSpace& memory) {
+    engine::Options options = settings.engine;
+    options.lowest_image_address = memory.plan().own_code_bottom;
+    return options;
+}
+
 // For the message about a program that does not fit.
 std::string describe_limits(const Settings& settings, const memory::Limits& limits) {
     std::string text;
@@ -41,7 +50,7 @@ Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chose
       paths(settings.library_root),
       translator(std::move(own_file)),
       memory(abi.traits.code_model, settings.page_size, address_bounds(abi, settings)),
-      engine(abi.guest(), backend, memory, settings.engine) {
+      engine(abi.guest(), backend, memory, engine_options(settings, memory)) {
     if (!settings.range_trace.empty()) memory.start_trace(settings.range_trace);
 }
 
@@ -52,6 +61,12 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
     invocation.platform = abi.traits.platform;
     invocation.auxiliary = abi.auxiliary_entries();
     invocation.auxiliary.push_back({AT_SYSINFO_EHDR, vdso.base});
+    if (std::ranges::count(abi.vdso_calls(), CallId::vsyscall) != 0)
+        invocation.auxiliary.push_back({AT_SYSINFO, vdso_entry(vdso, abi, CallId::vsyscall)});
+    if (closing.reading_implies_executing()) {
+        system_call(SYS_personality, system_call(SYS_personality, ~u32{0}) | READ_IMPLIES_EXEC);
+        has_changed_personality = invocation.limits.reading_implies_executing = true;
+    }
     program = load_program(memory, closing, paths, invocation);
     if (program.error.number == ENOMEM) program.error.message += describe_limits(settings, invocation.limits);
     if (!program.error) announce_program(program, memory.address_in_file_mapping(program.code.start), invocation.name);

@@ -34,6 +34,7 @@ Task::Task(Process& owner, ThreadGroup& thread_group, SignalHandlers& signal_han
 
 Task::~Task() {
     if (is_planning_exec) {
+        abandon(exec_lists);
         abandon(exec_words);
         abandon(exec_pointers);
     }

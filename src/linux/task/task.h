@@ -10,6 +10,7 @@
 #include "linux/task/host_signals.h"
 #include "linux/task/host_stacks.h"
 #include "linux/task/memory_limits.h"
+#include "linux/task/narrow_robust_list.h"
 #include "linux/task/signal_handlers.h"
 #include "support/system/lifeline.h"
 
@@ -52,6 +53,7 @@ public:
     SignalStack signal_stack;
     std::optional<SignalSet> mask_after_handler;  // Set while a call's temporary mask is still in force.
     Trap latest_trap;
+    NarrowRobustList robust_list;
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 
     // The id is 0 until the task runs.
@@ -64,7 +66,8 @@ public:
     // The arguments of an exec. They live here so that a waiting parent gets their memory back.
     std::vector<std::string> exec_words;
     std::vector<u64> exec_pointers;
-    std::atomic<bool> is_planning_exec = false;  // If it is killed meanwhile, those two may be half changed.
+    std::array<std::vector<u64>, 2> exec_lists;  // A 32-bit caller's arguments and environment, widened.
+    std::atomic<bool> is_planning_exec = false;  // If it is killed meanwhile, those may be half changed.
 
 private:
     bool is_retiring_ = false;  // It is deleting itself, and its stacks keep its lifeline.

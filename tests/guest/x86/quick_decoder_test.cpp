@@ -12,7 +12,7 @@ namespace {
 using Bytes = std::array<u8, 16>;
 
 // Tries every opcode and ModRM byte after the prefixes, and gives the number that decoded quickly.
-unsigned compare_with_zydis(const std::vector<u8>& prefixes, std::mt19937_64& random) {
+unsigned compare_with_zydis(const std::vector<u8>& prefixes, CodeKind kind, std::mt19937_64& random) {
     unsigned compared = 0;
     for (unsigned pair = 0; pair < 0x1'0000; ++pair) {
         Bytes bytes;
@@ -20,10 +20,11 @@ unsigned compare_with_zydis(const std::vector<u8>& prefixes, std::mt19937_64& ra
         write_unaligned(bytes.data() + 8, random());
         write_unaligned<u16>(std::copy(prefixes.begin(), prefixes.end(), bytes.data()), pair);
         Instruction quick;
-        if (!decode_quickly(bytes, quick)) continue;
+        if (!decode_quickly(bytes, kind, quick)) continue;
         Instruction reference;
-        if (decode_with_zydis(bytes, Level::Baseline, reference) != Decoding::Valid || quick != reference) {
-            ADD_FAILURE() << disassemble(0, bytes, Level::Baseline) << ": " << testing::PrintToString(bytes) << "\n"
+        if (decode_with_zydis(bytes, Level::Baseline, kind, reference) != Decoding::Valid || quick != reference) {
+            ADD_FAILURE() << disassemble(0, bytes, Level::Baseline, kind) << ": " << testing::PrintToString(bytes)
+                          << "\n"
                           << testing::PrintToString(quick) << "\n"
                           << testing::PrintToString(reference);
             return 0;
@@ -41,7 +42,9 @@ TEST(QuickDecoder, AgreesWithZydis) {
             if (others & 1) prefixes.push_back(0x66);
             if (rex) prefixes.push_back(rex);
             if (others & 2) prefixes.push_back(0x0f);
-            EXPECT_GT(compare_with_zydis(prefixes, random), 0U);
+            EXPECT_GT(compare_with_zydis(prefixes, CodeKind::Bits64, random), 0U);
+            if (rex != 0) continue;
+            EXPECT_GT(compare_with_zydis(prefixes, CodeKind::Flat32, random), 0U);
         }
     }
 }
@@ -50,9 +53,9 @@ TEST(QuickDecoder, LeavesACutInstructionToZydis) {
     const std::vector<u8> move{0x48, 0xc7, 0x84, 0x24, 1, 2, 3, 4, 5, 6, 7, 8};
     Instruction instruction;
     for (size_t length = 1; length < move.size(); ++length) {
-        EXPECT_EQ(decode({move.data(), length}, Level::V3, instruction), Decoding::Truncated);
+        EXPECT_EQ(decode({move.data(), length}, Level::V3, CodeKind::Bits64, instruction), Decoding::Truncated);
     }
-    EXPECT_EQ(decode(move, Level::V3, instruction), Decoding::Valid);
+    EXPECT_EQ(decode(move, Level::V3, CodeKind::Bits64, instruction), Decoding::Valid);
 }
 
 }  // namespace

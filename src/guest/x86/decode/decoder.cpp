@@ -8,14 +8,6 @@
 namespace transom::guest::x86 {
 namespace {
 
-// With their modes off, the instructions of MPX, CET and the like decode as the hints that they are on older
-// processors, and lzcnt and tzcnt as bsr and bsf.
-ZydisDecoder decoder_for(Model model) {
-    const u32 modes = u32{is_available(ZYDIS_ISA_SET_LZCNT, model)} << ZYDIS_DECODER_MODE_LZCNT |
-                      u32{is_available(ZYDIS_ISA_SET_BMI1, model)} << ZYDIS_DECODER_MODE_TZCNT;
-    return {ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64, modes};
-}
-
 constexpr auto registers = [] {
     using enum Operand::Kind;
     std::array<Operand, ZYDIS_REGISTER_MAX_VALUE + 1> table{};
@@ -54,6 +46,10 @@ void convert_operands(std::span<const ZydisDecodedOperand> operands, Instruction
         } else if (from.type == ZYDIS_OPERAND_TYPE_MEMORY) {
             to.kind = Operand::Kind::Memory;
             instruction.memory = reference_of(from.mem);
+            instruction.writes_memory = from.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+        } else if (from.type == ZYDIS_OPERAND_TYPE_POINTER) {
+            to.kind = Operand::Kind::Immediate;
+            instruction.immediates = {from.ptr.offset, from.ptr.segment};
         } else {
             to = {Operand::Kind::Immediate, immediates};
             instruction.immediates[immediates++] = from.imm.value.s;
@@ -78,20 +74,46 @@ Instruction convert(const ZydisDecodedInstruction& from) {
             .is_far = from.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR,
             .repeat = has(ZYDIS_ATTRIB_HAS_REPNE)                         ? WhileNotEqual
                       : has(ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE) ? WhileEqual
-                                                                          : None,
-            .segment = has(ZYDIS_ATTRIB_HAS_SEGMENT_FS)   ? Segment::Fs
-                       : has(ZYDIS_ATTRIB_HAS_SEGMENT_GS) ? Segment::Gs
-                                                          : Segment::Ds};
+                                                                          : None};
+}
+
+void choose_segment(ZydisInstructionAttributes attributes, CodeKind kind, Instruction& instruction) {
+    using enum Segment;
+    const u8 base = instruction.memory.base;
+    Segment segment = base == rsp || base == rbp ? Ss : Ds;
+    for (const auto& [attribute, named] : {std::pair{ZYDIS_ATTRIB_HAS_SEGMENT_ES, Es},
+                                           {ZYDIS_ATTRIB_HAS_SEGMENT_CS, Cs},
+                                           {ZYDIS_ATTRIB_HAS_SEGMENT_SS, Ss},
+                                           {ZYDIS_ATTRIB_HAS_SEGMENT_DS, Ds},
+                                           {ZYDIS_ATTRIB_HAS_SEGMENT_FS, Fs},
+                                           {ZYDIS_ATTRIB_HAS_SEGMENT_GS, Gs}}) {
+        if (attributes & attribute) segment = named;
+    }
+    const bool matters = kind == CodeKind::Segmented32 || kind == CodeKind::Segmented16 || segment == Fs ||
+                         segment == Gs || (segment == Cs && kind == CodeKind::Flat32);
+    if (matters) instruction.segment = segment;
+    instruction.writes_memory &= matters;
 }
 
 }  // namespace
 
-Decoding decode(std::span<const u8> bytes, Model model, Instruction& instruction) {
-    return decode_quickly(bytes, instruction) ? Decoding::Valid : decode_with_zydis(bytes, model, instruction);
+// With their modes off, the instructions of MPX, CET and the like decode as the hints that they are on older
+// processors, and lzcnt and tzcnt as bsr and bsf.
+ZydisDecoder decoder_for(Model model, CodeKind kind) {
+    const u32 modes = u32{is_available(ZYDIS_ISA_SET_LZCNT, model)} << ZYDIS_DECODER_MODE_LZCNT |
+                      u32{is_available(ZYDIS_ISA_SET_BMI1, model)} << ZYDIS_DECODER_MODE_TZCNT;
+    if (kind == CodeKind::Bits64) return {ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64, modes};
+    return {kind == CodeKind::Segmented16 ? ZYDIS_MACHINE_MODE_LONG_COMPAT_16 : ZYDIS_MACHINE_MODE_LONG_COMPAT_32,
+            ZYDIS_STACK_WIDTH_32, modes};
 }
 
-Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& instruction) {
-    const ZydisDecoder decoder = decoder_for(model);
+Decoding decode(std::span<const u8> bytes, Model model, CodeKind kind, Instruction& instruction) {
+    return decode_quickly(bytes, kind, instruction) ? Decoding::Valid
+                                                    : decode_with_zydis(bytes, model, kind, instruction);
+}
+
+Decoding decode_with_zydis(std::span<const u8> bytes, Model model, CodeKind kind, Instruction& instruction) {
+    const ZydisDecoder decoder = decoder_for(model, kind);
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
     const ZyanStatus status = ZydisDecoderDecodeInstruction(&decoder, &context, bytes.data(), bytes.size(), &decoded);
@@ -112,11 +134,12 @@ Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& 
         instruction.memory.base = MemoryReference::none;
         instruction.memory.displacement = decoded.raw.disp.value;
     }
+    choose_segment(decoded.attributes, kind, instruction);
     return Decoding::Valid;
 }
 
-std::string disassemble(u64 pc, std::span<const u8> bytes, Model model) {
-    const ZydisDecoder decoder = decoder_for(model);
+std::string disassemble(u64 pc, std::span<const u8> bytes, Model model, CodeKind kind) {
+    const ZydisDecoder decoder = decoder_for(model, kind);
     ZydisDecodedInstruction decoded;
     std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands;
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(), &decoded, operands.data()))) {
@@ -132,13 +155,13 @@ std::string disassemble(u64 pc, std::span<const u8> bytes, Model model) {
     return text.data();
 }
 
-IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model) {
-    const ZydisDecoder decoder = decoder_for(model);
+IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model, CodeKind kind) {
+    const ZydisDecoder decoder = decoder_for(model, kind);
     ZydisDecodedInstruction decoded;
     if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, nullptr, bytes.data(), bytes.size(), &decoded))) {
         return {.length = std::min<size_t>(bytes.size(), ZYDIS_MAX_INSTRUCTION_LENGTH)};
     }
-    IllegalInstruction description{.length = decoded.length, .text = disassemble(pc, bytes, model.level)};
+    IllegalInstruction description{.length = decoded.length, .text = disassemble(pc, bytes, model.level, kind)};
     if (is_available(decoded.meta.isa_set, model)) return description;
     // Zydis divides each part of AVX-512 by the kind of operand.
     std::string_view name = ZydisISASetGetString(decoded.meta.isa_set);

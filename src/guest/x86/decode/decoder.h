@@ -1,7 +1,7 @@
 // A decoded instruction, cut down to what lifting needs.
 #pragma once
 
-#include <Zydis/Mnemonic.h>
+#include <Zydis/Decoder.h>
 
 #include <array>
 #include <span>
@@ -54,20 +54,23 @@ struct Instruction {
     bool is_locked = false;
     bool is_far = false;
     Repeat repeat = Repeat::None;
-    Segment segment = Segment::Ds;  // Ds, Fs or Gs: the other overrides do nothing.
+    Segment segment = Segment::Ds;  // Also in place of any other that this kind of code treats alike.
+    bool writes_memory = false;     // Known only where a segment could mind.
     u8 operand_count = 0;
     std::array<Operand, 5> operands{};  // Those that Intel syntax shows, in its order.
     MemoryReference memory;
     std::array<i64, 2> immediates{};  // Sign-extended where the instruction does so; a branch's is its displacement.
+                                      // A far pointer has its offset and then its selector.
 
     bool operator==(const Instruction&) const = default;
 };
 
 enum class Decoding : u8 { Valid, Illegal, TooLong, Truncated };
 
-Decoding decode(std::span<const u8> bytes, Model model, Instruction& instruction);
-Decoding decode_with_zydis(std::span<const u8> bytes, Model model, Instruction& instruction);
-std::string disassemble(u64 pc, std::span<const u8> bytes, Model model);
-IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model);
+ZydisDecoder decoder_for(Model model, CodeKind kind);
+Decoding decode(std::span<const u8> bytes, Model model, CodeKind kind, Instruction& instruction);
+Decoding decode_with_zydis(std::span<const u8> bytes, Model model, CodeKind kind, Instruction& instruction);
+std::string disassemble(u64 pc, std::span<const u8> bytes, Model model, CodeKind kind);
+IllegalInstruction describe_illegal(u64 pc, std::span<const u8> bytes, Model model, CodeKind kind);
 
 }  // namespace transom::guest::x86

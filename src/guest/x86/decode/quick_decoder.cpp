@@ -12,7 +12,7 @@ namespace {
 // doubleword, the operand size (v), or that but at most four bytes (z). V and W are like G and E for XMM registers.
 enum Field : u8 { No, Eb, Ew, Ed, Ev, M, Wx, Vx, Gv, Zv, Av, Cl, One, Ib, Ub, Iz, Iv };
 
-// What the operand size is. Only Prefixed takes the 66 prefix, and a Wide one is always eight bytes.
+// What the operand size is. Only Prefixed takes the 66 prefix, and a Wide one is that of an address.
 enum Sizing : u8 { Prefixed, Byte, Plain, Wide };
 
 struct Form {
@@ -61,6 +61,8 @@ constexpr void add_arithmetic(Tables& t) {
         t.add_to_group(0xd1, member, {name, Prefixed, {Ev, One}});
         t.add_to_group(0xd3, member, {name, Prefixed, {Ev, Cl}});
     }
+    t.add(0x40, {NAME(INC), Prefixed, {Zv}}, 8);
+    t.add(0x48, {NAME(DEC), Prefixed, {Zv}}, 8);
     t.add(0x69, {NAME(IMUL), Prefixed, {Gv, Ev, Iz}});
     t.add(0x84, {NAME(TEST), Byte, {Ev, Gv}});
     t.add(0x85, {NAME(TEST), Prefixed, {Ev, Gv}});
@@ -78,6 +80,9 @@ constexpr void add_moves(Tables& t) {
     t.add(0x50, {NAME(PUSH), Wide, {Zv}}, 8);
     t.add(0x58, {NAME(POP), Wide, {Zv}}, 8);
     t.add(0x63, {NAME(MOVSXD), Plain, {Gv, Ed}});
+    t.add(0x68, {NAME(PUSH), Wide, {Iz}});
+    t.add(0x6a, {NAME(PUSH), Wide, {Ib}});
+    t.add_to_group(0xff, 6, {NAME(PUSH), Wide, {Ev}});
     t.add(0x88, {NAME(MOV), Byte, {Ev, Gv}});
     t.add(0x89, {NAME(MOV), Prefixed, {Ev, Gv}});
     t.add(0x8b, {NAME(MOV), Prefixed, {Gv, Ev}});
@@ -132,22 +137,27 @@ constexpr size_t longest_form = 13;
 
 class QuickDecoder {
 public:
-    QuickDecoder(const u8* bytes, Instruction& instruction) : start_(bytes), next_(bytes), instruction_(instruction) {}
+    QuickDecoder(const u8* bytes, bool is_64_bit, Instruction& instruction)
+        : start_(bytes), next_(bytes), is_64_bit_(is_64_bit), instruction_(instruction) {}
 
     bool decode() {
         const bool is_narrowed = take_if(0xff, 0x66) != 0;
-        rex_ = take_if(0xf0, 0x40);
+        rex_ = is_64_bit_ ? take_if(0xf0, 0x40) : 0;
         const unsigned page = take_if(0xff, 0x0f) ? escaped : 0;
         const u8 opcode = *next_++;
         const Form& form = tables.forms[tables.form_numbers[page | opcode][*next_ >> 3 & 7]];
         const bool lacks_memory = form.fields[1] == M && *next_ >= 0xc0;
-        if (form.mnemonic == ZYDIS_MNEMONIC_INVALID || (is_narrowed && form.sizing != Prefixed) || lacks_memory) {
+        const bool is_of_other_width = page == 0 && (is_64_bit_ ? (opcode & 0xf0) == 0x40 : opcode == 0x63);
+        if (form.mnemonic == ZYDIS_MNEMONIC_INVALID || is_of_other_width || (is_narrowed && form.sizing != Prefixed) ||
+            lacks_memory) {
             return false;
         }
         instruction_.mnemonic = static_cast<ZydisMnemonic>(form.mnemonic);
         instruction_.opcode = opcode;
         instruction_.rex_w = (rex_ & 8) != 0;
-        size_ = form.sizing == Byte ? 1 : form.sizing == Wide || instruction_.rex_w ? 8 : is_narrowed ? 2 : 4;
+        instruction_.address_size = is_64_bit_ ? 8 : 4;
+        const bool is_wide = form.sizing == Wide || instruction_.rex_w;
+        size_ = form.sizing == Byte ? 1 : is_wide ? instruction_.address_size : is_narrowed ? 2 : 4;
         instruction_.operand_size = size_;
         if (form.fields[0] >= Eb && form.fields[0] <= Gv) take_modrm();
         unsigned count = 0;
@@ -188,9 +198,9 @@ private:
             memory.scale = base >> 6;
         }
         const bool has_base = mod != 0 || (base & 7) != rbp;
-        memory.base = has_base  ? extended(base, 0)
-                      : has_sib ? MemoryReference::none
-                                : MemoryReference::next_instruction;
+        memory.base = has_base                 ? extended(base, 0)
+                      : has_sib || !is_64_bit_ ? MemoryReference::none
+                                               : MemoryReference::next_instruction;
         memory.displacement = take_signed(has_base ? mod * mod : 4);
     }
 
@@ -221,7 +231,7 @@ private:
             case Ew: return general_or_memory(2);
             case Ed: return general_or_memory(4);
             case Ev: return general_or_memory(size_);
-            case M: return general_or_memory(8);
+            case M: return general_or_memory(instruction_.address_size);
             case Wx:
                 if (names_memory()) return general_or_memory(16);
                 return {Operand::Kind::Xmm, extended(instruction_.modrm, 0), 16};
@@ -240,6 +250,7 @@ private:
 
     const u8* const start_;
     const u8* next_;
+    const bool is_64_bit_;
     Instruction& instruction_;
     u8 rex_ = 0;
     u8 size_ = 0;
@@ -247,9 +258,11 @@ private:
 
 }  // namespace
 
-bool decode_quickly(std::span<const u8> bytes, Instruction& instruction) {
+bool decode_quickly(std::span<const u8> bytes, CodeKind kind, Instruction& instruction) {
     instruction = {};
-    return bytes.size() >= longest_form && QuickDecoder(bytes.data(), instruction).decode();
+    const bool is_64_bit = kind == CodeKind::Bits64;
+    return bytes.size() >= longest_form && (is_64_bit || kind == CodeKind::Flat32) &&
+           QuickDecoder(bytes.data(), is_64_bit, instruction).decode();
 }
 
 }  // namespace transom::guest::x86

@@ -36,10 +36,18 @@ private:
     void spread_sign();
     void write_if(Value condition, const Operand& destination, Value value);
 
-    ir::Address stack_at(i64 offset);
-    void adjust_stack(i64 offset) { ir.set(rsp, ir.address_of(stack_at(offset))); }
-    Value load_stack(i64 offset, unsigned bytes) { return core.load(bytes, stack_at(offset)); }
-    void store_stack(i64 offset, unsigned bytes, Value value) { core.store(bytes, stack_at(offset), value); }
+    ir::Address stack_offset(i64 offset);
+    ir::Address in_stack(const ir::Address& offset, unsigned bytes, bool writes);
+    Value stack_mask();
+    Value stack_pointer_at(const ir::Address& offset);
+    Value stack_pointer_after(i64 offset) { return stack_pointer_at(stack_offset(offset)); }
+    void adjust_stack(i64 offset) { ir.set(rsp, stack_pointer_after(offset)); }
+    Value load_stack(i64 offset, unsigned bytes) {
+        return core.load(bytes, in_stack(stack_offset(offset), bytes, false));
+    }
+    void store_stack(i64 offset, unsigned bytes, Value value) {
+        core.store(bytes, in_stack(stack_offset(offset), bytes, true), value);
+    }
     void push(Value value, unsigned bytes);
     void push_operand();
     void pop_operand();
@@ -47,9 +55,11 @@ private:
     void leave();
 
     Value opcode_condition() { return flags.condition(static_cast<ConditionCode>(core.instruction.opcode & 15)); }
-    Value branch_target();
+    std::optional<u64> direct_target() const;
+    Value branch_target(Value condition = ir::no_value);
+    void branch_if(Value condition);
     void branch_to(u64 target, Value condition);
-    void branch() { branch_to(core.next_pc() + core.immediate(), opcode_condition()); }
+    void branch() { branch_if(opcode_condition()); }
     void branch_if_no_count();
     void loop(std::optional<ConditionCode> code);
     void transfer(Flow::Kind kind, Value target);
@@ -123,11 +133,12 @@ private:
     Value control_flags() { return ir.load_state(Type::I64, 4, offsetof(State, control_flags)); }
     void set_control_flags(Value value) { ir.store_state(Type::I64, 4, offsetof(State, control_flags), value); }
     Value rflags();
-    Value merged_control_flags(Value image);
+    void set_rflags(Value image);
     void set_direction(bool backwards);
     void load_flags();
     void store_flags();
     void pop_flags();
+    void enter_kernel(bool by_gate);
     void system_call();
     void trap(Vector vector);
     void interrupt(u8 number);
@@ -136,21 +147,37 @@ private:
     void read_processor_number();
     void read_random();
     void flush_line() { core.load(1, core.address()); }
-    Value read_selector(const Operand& segment);
-    void refuse_selector_if(Value condition, Value selector);
-    void require_selector(Value selector, u16 allowed);
+    void set_zero_flag(Value is_set);
+
+    // lift_segments.cpp
+    struct FarPointer {
+        Value offset;
+        Value selector;
+    };
+    Value read_selector(Segment segment);
+    void raise_any(Value detail);
     void write_selector(Segment segment, Value selector);
     void write_segment_base(Segment segment);
     void move_special();
+    FarPointer read_far_pointer();
     void load_far_pointer(Segment segment);
-    Value far_target();
+    FarPointer checked_target(FarPointer target, bool returns);
+    FarPointer target_on_stack();
+    void go_far(FarPointer target);
     void far_call();
     void far_return();
     void return_from_interrupt();
-    void set_zero_flag(Value is_set);
-    void load_descriptor_field(unsigned position);
+    void load_descriptor_field(bool wants_limit);
     void verify_segment(bool for_writing);
+    void adjust_privilege();
     void store_table_register(u64 base);
+
+    // lift_legacy.cpp
+    void decimal();
+    void push_all();
+    void pop_all();
+    void check_bounds();
+    void trap_on_overflow();
 
     Lifter& core;
     ir::Builder& ir;

@@ -30,8 +30,9 @@ void IntegerLifter::write_if(Value condition, const Operand& destination, Value 
 }
 
 void IntegerLifter::load_address() {
-    const Type narrowest = core.instruction.address_size == 4 ? Type::I32 : type;
-    core.write(first, ir.address_of(core.effective_address(), narrowest));
+    const unsigned width = core.instruction.address_size;
+    const Value address = ir.address_of(core.effective_address(), width == 8 ? type : Type::I32);
+    core.write(first, width == 2 ? ir.zero_extend(address, 16) : address);
 }
 
 void IntegerLifter::exchange() {
@@ -46,7 +47,7 @@ void IntegerLifter::exchange() {
 
 void IntegerLifter::translate_byte() {
     const Address entry{.base = ir.get(rbx), .index = ir.zero_extend(ir.get(rax), 8)};
-    core.write_gpr(rax, 1, core.load(1, core.in_segment(entry)));
+    core.write_gpr(rax, 1, core.load(1, core.operand_at(entry)));
 }
 
 void IntegerLifter::spread_sign() {
@@ -55,14 +56,31 @@ void IntegerLifter::spread_sign() {
 }
 
 // A run of pushes or pops works from the stack pointer that it began with, so only its last adjustment is needed.
-Address IntegerLifter::stack_at(i64 offset) {
+Address IntegerLifter::stack_offset(i64 offset) {
     const Value pointer = ir.get(rsp);
     const ir::Inst& last = ir[pointer];
-    if (last.op == Op::add && last.type == Type::I64) {
+    // Only a register is sure to have no upper half.
+    const bool is_whole = last.op == Op::add && (core.is_64_bit() || ir[last.args[0]].op == Op::get);
+    if (is_whole && last.type == integer_type(core.word_size()) && !core.is_segmented()) {
         const auto distance = ir.constant_of(last.args[1]);
         if (distance && fits_signed(*distance, 8)) return {last.args[0], *distance + offset};
     }
     return {pointer, offset};
+}
+
+Value IntegerLifter::stack_mask() { return core.segment_field(Segment::Ss, offsetof(SegmentRegister, offset_mask), 4); }
+
+Address IntegerLifter::in_stack(const Address& offset, unsigned bytes, bool writes) {
+    if (!core.is_segmented()) return core.wrapped(offset, core.word_size());
+    return core.in_segment({ir.bit_and(ir.address_of(offset), stack_mask())}, {Segment::Ss, bytes, writes});
+}
+
+// A 16-bit stack leaves the rest of esp alone.
+Value IntegerLifter::stack_pointer_at(const Address& offset) {
+    const Value moved = ir.address_of(offset, integer_type(core.word_size()));
+    if (!core.is_segmented()) return moved;
+    const Value before = ir.get(rsp);
+    return ir.bit_xor(before, ir.bit_and(ir.bit_xor(before, moved), stack_mask()));
 }
 
 void IntegerLifter::push(Value value, unsigned bytes) {
@@ -71,20 +89,22 @@ void IntegerLifter::push(Value value, unsigned bytes) {
 }
 
 void IntegerLifter::push_operand() {
-    push(first.kind == Operand::Kind::Segment ? read_selector(first) : core.read(first), size);
+    push(first.kind == Operand::Kind::Segment ? read_selector(static_cast<Segment>(first.number)) : core.read(first),
+         size);
 }
 
 void IntegerLifter::pop_operand() {
     const Value value = load_stack(0, size);
+    const Value after = stack_pointer_after(size);
     if (first.is_memory()) {
         // An address that involves rsp sees it after the pop.
         Address destination = core.effective_address();
-        if (core.instruction.memory.base == rsp) destination.base = ir.add(destination.base, size);
-        core.store(size, core.in_segment(destination), value);
+        if (core.instruction.memory.base == rsp) destination.base = after;
+        core.store(size, core.operand_at(destination), value);
     } else if (first.kind == Operand::Kind::Segment) {
         write_selector(static_cast<Segment>(first.number), value);
     }
-    adjust_stack(size);
+    ir.set(rsp, after);
     if (first.kind == Operand::Kind::Gpr) core.write(first, value);
 }
 
@@ -93,22 +113,23 @@ void IntegerLifter::enter() {
     const i64 depth = core.instruction.immediates[1] & 31;
     const i64 word = size;
     const Value outer_frame = ir.get(rbp);
-    const Value frame = ir.address_of(stack_at(-word));
+    const Value frame = stack_pointer_after(-word);
     store_stack(-word, size, outer_frame);
     for (i64 level = 1; level <= depth; ++level) {
-        store_stack(-word * (level + 1), size, level < depth ? core.load(size, {outer_frame, -word * level}) : frame);
+        store_stack(-word * (level + 1), size,
+                    level < depth ? core.load(size, in_stack({outer_frame, -word * level}, size, false)) : frame);
     }
     // The processor checks that the new top of the stack can be written.
-    const Value top = ir.address_of(stack_at(-word * (depth + 1) - locals));
-    if (locals != 0) ir.atomic(ir::AtomicKind::Add, 1, top, 0);
+    const Address top = stack_offset(-word * (depth + 1) - locals);
+    if (locals != 0) ir.atomic(ir::AtomicKind::Add, 1, ir.address_of(in_stack(top, 1, true)), 0);
+    ir.set(rsp, stack_pointer_at(top));
     core.write_gpr(rbp, size, frame);
-    ir.set(rsp, top);
 }
 
 void IntegerLifter::leave() {
     const Value frame = ir.get(rbp);
-    const Value outer_frame = core.load(size, {frame});
-    ir.set(rsp, ir.add(frame, size));
+    const Value outer_frame = core.load(size, in_stack({frame}, size, false));
+    ir.set(rsp, stack_pointer_at({frame, size}));
     core.write_gpr(rbp, size, outer_frame);
 }
 
@@ -118,19 +139,30 @@ void IntegerLifter::branch_to(u64 target, Value condition) {
     core.flow.target = target;
 }
 
-void IntegerLifter::branch_if_no_count() {
-    branch_to(core.next_pc() + core.immediate(),
-              ir.compare(Condition::Equal, ir.get(rcx), 0, integer_type(core.instruction.address_size)));
+// Otherwise it depends on the code segment's base, or on wrapping at 64 KiB.
+std::optional<u64> IntegerLifter::direct_target() const {
+    const u64 target = core.next_pc() + core.immediate();
+    if (core.is_64_bit()) return target;
+    return core.is_segmented() || size == 2 ? std::nullopt : std::optional<u64>(static_cast<u32>(target));
 }
+
+Value IntegerLifter::branch_target(Value condition) {
+    if (!first.is_immediate()) return core.code_at(core.read_unsigned(first));
+    if (const std::optional<u64> target = direct_target()) return ir.address(*target);
+    return core.code_at(ir.zero_extend(ir.add(core.next_offset(), core.immediate(), Type::I32), bits), condition);
+}
+
+void IntegerLifter::branch_if(Value condition) {
+    if (const std::optional<u64> target = direct_target()) return branch_to(*target, condition);
+    transfer(Flow::Kind::Jump, ir.select(condition, branch_target(condition), ir.address(core.next_pc())));
+}
+
+void IntegerLifter::branch_if_no_count() { branch_if(ir.compare(Condition::Equal, string_register(rcx), 0)); }
 
 void IntegerLifter::loop(std::optional<ConditionCode> code) {
+    const Value has_more = ir.compare(Condition::NotEqual, string_register(rcx), 1);
+    branch_if(code ? ir.bit_and(has_more, flags.condition(*code)) : has_more);
     advance(rcx, ir.constant(-1));
-    const Value has_more = ir.compare(Condition::NotEqual, ir.get(rcx), 0);
-    branch_to(core.next_pc() + core.immediate(), code ? ir.bit_and(has_more, flags.condition(*code)) : has_more);
-}
-
-Value IntegerLifter::branch_target() {
-    return first.is_immediate() ? ir.address(core.next_pc() + core.immediate()) : core.read(first);
 }
 
 void IntegerLifter::transfer(Flow::Kind kind, Value target) {
@@ -138,20 +170,24 @@ void IntegerLifter::transfer(Flow::Kind kind, Value target) {
     core.flow.value = target;
 }
 
-void IntegerLifter::jump() { transfer(Flow::Kind::Jump, core.instruction.is_far ? far_target() : branch_target()); }
+void IntegerLifter::jump() {
+    if (core.instruction.is_far) return go_far(checked_target(read_far_pointer(), false));
+    transfer(Flow::Kind::Jump, branch_target());
+}
 
 void IntegerLifter::call() {
     if (core.instruction.is_far) return far_call();
     const Value target = branch_target();
-    push(ir.address(core.next_pc()), 8);
+    push(core.next_offset(), core.is_64_bit() ? 8 : size);
     // A call to the next instruction only wants its address, and never returns.
-    if (!first.is_immediate() || core.immediate() != 0) transfer(Flow::Kind::Call, target);
+    if (!first.is_immediate() || direct_target() != core.next_pc()) transfer(Flow::Kind::Call, target);
 }
 
 void IntegerLifter::return_to_caller() {
     if (core.instruction.is_far) return far_return();
-    const Value target = load_stack(0, 8);
-    adjust_stack(8 + core.immediate());
+    const unsigned bytes = core.is_64_bit() ? 8 : size;
+    const Value target = core.code_at(load_stack(0, bytes));
+    adjust_stack(bytes + core.immediate());
     transfer(Flow::Kind::Return, target);
 }
 

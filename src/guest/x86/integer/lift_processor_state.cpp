@@ -16,6 +16,7 @@ using ir::Value;
 // With the requested components, these tell a helper which instruction it serves.
 constexpr u64 has_header = 8;
 constexpr u64 has_wide_pointers = 16;
+constexpr u64 has_eight_registers = 32;
 
 // A helper's result, if the instruction must raise a general protection fault.
 constexpr u64 failed = 0x1'0000;
@@ -29,7 +30,7 @@ void cut_pointers(XsaveImage& image, u64 options) {
 }
 
 // Calls copy(offset, size) for each part of the image that the components take up.
-bool copy_components(u64 components, const auto& copy) {
+bool copy_components(u64 options, const auto& copy) {
     struct Part {
         u32 components;
         u16 begin;
@@ -42,7 +43,8 @@ bool copy_components(u64 components, const auto& copy) {
         {component::sse, offsetof(XsaveImage, xmm), offsetof(XsaveImage, reserved)},
         {component::avx, offsetof(XsaveImage, ymm_high), sizeof(XsaveImage)}};
     for (const Part& part : parts) {
-        if ((part.components & components) && !copy(part.begin, part.end - part.begin)) return false;
+        const bool is_halved = (options & has_eight_registers) && part.end - part.begin == sizeof XsaveImage::xmm;
+        if ((part.components & options) && !copy(part.begin, (part.end - part.begin) >> is_halved)) return false;
     }
     return true;
 }
@@ -78,7 +80,13 @@ u64 restore_components(void* opaque, u64 address, u64 options, u64 float_flags, 
     if (!copy_components(options, load)) return failed;
     cut_pointers(image, options);
     state.mxcsr |= mxcsr_flags_of(float_flags);
+    const std::array<XmmHome, 16> xmm = state.xmm;
+    const std::array<u128, 16> ymm_high = state.ymm_high;
     if (!restore_image(state, image, options)) return failed;
+    for (size_t n = 8; n < xmm.size() && (options & has_eight_registers); ++n) {
+        state.xmm[n] = xmm[n];
+        state.ymm_high[n] = ymm_high[n];
+    }
     return float_control_of(state.mxcsr) | (~state.mxcsr & mxcsr::masks ? unmasks : 0);
 }
 
@@ -136,7 +144,10 @@ void transfer(Lifter& lifter, Direction direction, u64 alignment, Value options,
     touch_ends(lifter, direction, address, size);
     const Value result =
         ir.call_helper(direction == Direction::Save ? save_components_helper : restore_components_helper,
-                       {address, ir.bit_or(options, lifter.instruction.rex_w ? has_wide_pointers : 0),
+                       {address,
+                        ir.bit_or(options, !lifter.is_64_bit()        ? has_eight_registers
+                                           : lifter.instruction.rex_w ? has_wide_pointers
+                                                                      : 0),
                         ir.emit(ir::Op::float_flags, Type::I64)});
     lifter.raise_if(ir.bit_and(result, failed), Vector::GeneralProtection);
     if (direction == Direction::Save) return;

@@ -72,8 +72,9 @@ constexpr ir::Helper store_helper{"rep_stos", store_elements, ir::Helper::Reach:
 
 void IntegerLifter::advance(Gpr number, Value amount) {
     const Value sum = ir.add(ir.get(number), amount, integer_type(core.instruction.address_size));
+    if (core.instruction.address_size == 2) return core.write_gpr(number, 2, sum);
     // A string instruction with a count of zero leaves even the upper halves alone.
-    ir.set(number, core.instruction.address_size == 8 ? sum : ir.select(amount, sum, ir.get(number)));
+    ir.set(number, core.instruction.address_size == core.word_size() ? sum : ir.select(amount, sum, ir.get(number)));
 }
 
 // From one element to the next.
@@ -97,7 +98,9 @@ void IntegerLifter::string(StringOperation operation) {
     if (repeat == Instruction::Repeat::None) return string_element(operation, ir.constant(1));
 
     const bool is_watched = (core.mode & mode_bit::checked) != 0 || ir.shows_accesses();
-    const bool has_helper = (operation == Move || operation == Store) && core.instruction.address_size == 8;
+    const bool has_limits = !core.is_64_bit() && (core.is_segmented() || core.instruction.segment != Segment::Ds);
+    const bool has_helper =
+        (operation == Move || operation == Store) && core.instruction.address_size == core.word_size() && !has_limits;
     if (has_helper && !is_watched && facts.heading != Heading::Backward) {
         string_in_bulk(operation);
     } else {
@@ -124,10 +127,16 @@ void IntegerLifter::string_element(StringOperation operation, Value count) {
         return {ir.select(count, ir.address_of(address), scratch)};
     };
     const bool uses_source = operation != Store && operation != Scan;
-    const Value value = uses_source ? core.load(size, unless_idle(core.in_segment({ir.get(rsi)}))) : ir.get(rax);
+    const Value value =
+        uses_source
+            ? core.load(size,
+                        unless_idle(core.at_offset({ir.get(rsi)}, {core.instruction.segment, size, false, count})))
+            : ir.get(rax);
     if (operation == Load) {
         write_if(count, {Operand::Kind::Gpr, rax, static_cast<u16>(size)}, value);
-    } else if (const Address destination = unless_idle({string_register(rdi)}); operation <= Store) {
+    } else if (const Address destination =
+                   unless_idle(core.at_offset({ir.get(rdi)}, {Segment::Es, size, operation <= Store, count}));
+               operation <= Store) {
         core.store(size, destination, value);
     } else {
         const Value other = core.load(size, destination);
@@ -140,10 +149,11 @@ void IntegerLifter::string_element(StringOperation operation, Value count) {
 
 void IntegerLifter::string_in_bulk(StringOperation operation) {
     const bool moves = operation == StringOperation::Move;
-    const Value source = moves ? ir.address_of(core.in_segment({ir.get(rsi)})) : ir.get(rax);
-    const Value count = ir.get(rcx);
+    const Value source = moves ? ir.address_of(core.at_offset({ir.get(rsi)}, {core.instruction.segment})) : ir.get(rax);
+    const Value count = string_register(rcx);
     const Value stride = string_stride();
-    const Value done = ir.call_helper(moves ? move_helper : store_helper, {ir.get(rdi), source, count, stride});
+    const Value done =
+        ir.call_helper(moves ? move_helper : store_helper, {string_register(rdi), source, count, stride});
     // A fault after some progress happens again in the next round, with none.
     ir.stop_if(ir.compare(Condition::Below, done, ir.compare(Condition::NotEqual, count, 0)),
                ir::StopReason::MemoryFault);

@@ -78,7 +78,8 @@ void VectorLifter::masked_move(Lane lane) {
 void VectorLifter::masked_store_bytes() {
     const Value mask = is_mmx_ ? vector(Op::vkeep_low, Lane::I64, {read(operand(1))}) : read(operand(1));
     const Value value = read(operand(0));
-    ir_.store_masked(type_, {.size = 1, .ordered = true}, lifter_.in_segment({ir_.get(rdi)}), mask, value);
+    const Address place = lifter_.at_offset({ir_.get(rdi)}, {lifter_.instruction.segment, operand(0).size, true});
+    ir_.store_masked(type_, {.size = 1, .ordered = true}, place, mask, value);
 }
 
 // For a gather with 32-bit addresses: each lane's offset in the segment, which wraps.
@@ -106,7 +107,7 @@ void VectorLifter::gather_lanes(Lane lane, Lane index_lane) {
         lanes.scale = 0;
         start = {};
     }
-    const Value base = ir_.address_of(lifter_.in_segment(start));
+    const Value base = ir_.address_of(lifter_.in_segment(start, {lifter_.instruction.segment}));
     const Value mask = read(operand(2));
     finish(ir_.emit(Op::gather, type_, {base, indexes, mask, read(operand(0))}, std::bit_cast<u16>(lanes),
                     size_of(index_lane)));

@@ -22,7 +22,7 @@ public:
         abi_.numbers.fill(-1);
         for (size_t i = 0; i < structure_count; ++i) {
             abi_.first_fields[i + 1] = abi_.first_fields[i] + field_index(Structure(i), "");
-            lay_out(Structure(i), description_of(Structure(i)), long_size);
+            lay_out(Structure(i), description_of(Structure(i)), 8, 8);
         }
     }
 
@@ -39,9 +39,31 @@ public:
     }
 
     // An alignment of 1 packs it.
-    constexpr KernelDescription& structure(Structure which, std::string_view fields, size_t alignment = long_size) {
-        lay_out(which, fields, alignment);
+    constexpr KernelDescription& structure(Structure which, std::string_view fields, size_t alignment = 8) {
+        lay_out(which, fields, abi_.word_size, std::min<size_t>(alignment, abi_.word_size));
+        return converted(which);
+    }
+
+    constexpr KernelDescription& converted(Structure which) {
         abi_.own_structures |= set_of(which);
+        return *this;
+    }
+
+    // Longs and pointers have 32 bits, and nothing is aligned further.
+    constexpr KernelDescription& narrow() {
+        const KernelAbi wide = abi_;
+        abi_.word_size = 4;
+        for (size_t i = 0; i < structure_count; ++i) {
+            lay_out(Structure(i), description_of(Structure(i)), 4, 4);
+            const Layout before = wide.layout_of(Structure(i)), now = abi_.layout_of(Structure(i));
+            if (before.size != now.size || !std::ranges::equal(before.fields, now.fields)) converted(Structure(i));
+        }
+        return *this;
+    }
+
+    constexpr KernelDescription& as_in_64_bits(Structure which) {
+        lay_out(which, description_of(which), 8, 8);
+        abi_.own_structures &= ~set_of(which);
         return *this;
     }
 
@@ -61,9 +83,7 @@ public:
     constexpr KernelAbi abi() const { return abi_; }
 
 private:
-    static constexpr size_t long_size = 8;
-
-    static constexpr u8 size_of(char type) {
+    static constexpr u8 size_of(char type, u8 long_size) {
         switch (type) {
             case 'b':
             case 'B': return 1;
@@ -77,7 +97,7 @@ private:
         }
     }
 
-    constexpr void lay_out(Structure which, std::string_view description, size_t greatest_alignment) {
+    constexpr void lay_out(Structure which, std::string_view description, u8 long_size, size_t greatest_alignment) {
         const auto index = static_cast<size_t>(which);
         const std::span fields(abi_.fields.begin() + abi_.first_fields[index],
                                abi_.fields.begin() + abi_.first_fields[index + 1]);
@@ -85,7 +105,7 @@ private:
         size_t offset = 0;
         size_t alignment = 1;
         for_each_described_field(description, [&](const DescribedField& field) {
-            const u8 size = size_of(field.type);
+            const u8 size = size_of(field.type, long_size);
             const size_t own_alignment = std::min<size_t>(size, greatest_alignment);
             alignment = std::max(alignment, own_alignment);
             offset = align_up(offset, own_alignment);

@@ -45,7 +45,7 @@ std::optional<UnwindRules> LinuxAbi::vdso_unwind_rules(CallId id) const {
     return rules;
 }
 
-u64 LinuxAbi::place_signal_frame(u64 top) const {
+u64 LinuxAbi::place_signal_frame(u64 top, const SignalAction& /*action*/) const {
     static_assert(sizeof(Frame) == signal_frame_size);
     return align_down(top - sizeof(Frame), 16);
 }

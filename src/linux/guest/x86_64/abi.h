@@ -1,37 +1,29 @@
 // The Linux ABI of x86-64.
 #pragma once
 
-#include "guest/x86/guest.h"
-#include "guest/x86/state.h"
-#include "linux/abi/guest_abi.h"
+#include "linux/guest/x86/common_abi.h"
 
 namespace transom::os::x86_64 {
 
 using guest::x86::Model;
 using guest::x86::State;
 
-class LinuxAbi final : public Abi {
+class LinuxAbi final : public x86::CommonAbi {
 public:
     constexpr explicit LinuxAbi(Model model)
-        : Abi({.machine = "x86_64",
-               .narrow_machine = "i686",
-               .platform = "x86_64",
-               .vdso_version = "LINUX_2.6",
-               .kernel = x86_64_kernel,
-               .code_model = memory::CodeModel::Coherent,
-               .has_low_mappings = true,
-               .result_offset = offsetof(State, gpr) + guest::x86::rax * sizeof(u64),
-               .red_zone = 128,
-               .smallest_signal_stack = 2048,
-               .largest_signal_frame = largest_frame}),
-          guest_(model) {}
+        : CommonAbi({.machine = "x86_64",
+                     .narrow_machine = "i686",
+                     .platform = "x86_64",
+                     .vdso_version = "LINUX_2.6",
+                     .kernel = x86_64_kernel,
+                     .code_model = memory::CodeModel::Coherent,
+                     .has_low_mappings = true,
+                     .result_offset = offsetof(State, gpr) + guest::x86::rax * sizeof(u64),
+                     .red_zone = 128,
+                     .smallest_signal_stack = 2048,
+                     .largest_signal_frame = largest_frame},
+                    model, false) {}
 
-    const guest::Guest& guest() const override { return guest_; }
-    std::string list_cpu_models() const override;
-    const Abi* with_cpu(std::string_view name) const override;
-    const Abi* with_feature(std::string_view name, bool is_on) const override;
-    std::string describe_processor(unsigned number, u64 address_ceiling) const override;
-    std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     RegisterFormat register_format() const override;
     FunctionConvention function_convention() const override;
     bool is_debug_register(u64 offset) const override;
@@ -39,30 +31,15 @@ public:
     VdsoFunction vdso_function(u32 call_number) const override;
     std::optional<UnwindRules> vdso_unwind_rules(CallId id) const override;
 
-    void start_program(void* state, u64 entry, u64 stack_pointer) const override;
-    void copy_state(void* to, const void* from) const override { of(to) = of(from); }
-    u64 pc(const void* state) const override { return of(state).pc; }
-    u64 stack_pointer(const void* state) const override { return of(state).gpr[guest::x86::rsp]; }
-    void set_stack_pointer(void* state, u64 value) const override { of(state).gpr[guest::x86::rsp] = value; }
-    void set_thread_pointer(void* state, u64 value) const override { of(state).fs_base = value; }
-
-    Request read_call(const void* state) const override;
-    void postpone_call(void* state) const override { of(state).pc -= 2; }
-    i64 own_call(const Call& call) const override;
-
     bool absorb_fault(void* state, const ir::Stop& stop, const Fault& access, const Vdso& vdso) const override;
-    Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const override;
-    u64 place_signal_frame(u64 top) const override;
+    u64 place_signal_frame(u64 top, const SignalAction& action) const override;
     bool push_signal_frame(void* state, const SignalFrame& frame) const override;
     std::optional<SavedSignalState> pop_signal_frame(void* state) const override;
 
 private:
     static constexpr u64 largest_frame = 1360;  // With the most that alignment can add.
 
-    static State& of(void* state) { return *static_cast<State*>(state); }
-    static const State& of(const void* state) { return *static_cast<const State*>(state); }
-
-    guest::x86::X86Guest guest_;
+    const Abi* with_model(Model model) const override { return new LinuxAbi(model); }
 };
 
 // With everything that is implemented.

@@ -27,6 +27,21 @@ target_compile_options(x86_64_runner PRIVATE -fno-pie -ffreestanding -fno-except
 target_link_options(x86_64_runner PRIVATE -static -nostdlib)
 add_dependencies(x86_64_differential x86_64_runner)
 
+foreach(kind 32 SEGMENTED)
+  string(TOLOWER ${kind} name)
+  set(runner ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/x86_64_runner_${name})
+  add_custom_command(OUTPUT ${runner} DEPENDS runner_32.c
+                     COMMAND i686-linux-gnu-gcc -O1 -DIS_${kind} -fno-pie -fno-stack-protector -mgeneral-regs-only
+                             -minline-all-stringops -static -nostdlib ${CMAKE_CURRENT_SOURCE_DIR}/runner_32.c -o ${runner})
+  target_sources(x86_64_differential PRIVATE ${runner})
+  add_test(NAME differential/i686/${name} COMMAND x86_64_differential --code ${name} --variants 1 --sequences 300
+                                                  --states 2 --modes interpret,cold,hot,plain)
+  add_test(NAME differential/i686/${name}/more_cases COMMAND x86_64_differential --code ${name} --seed 2 --variants 10
+                                                             --sequences 10000)
+  set_tests_properties(differential/i686/${name} differential/i686/${name}/more_cases PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(differential/i686/${name}/more_cases PROPERTIES LABELS long TIMEOUT 3600)
+endforeach()
+
 add_test(NAME differential/x86_64 COMMAND x86_64_differential)
 add_test(NAME differential/x86_64/more_cases COMMAND x86_64_differential --seed 2 --variants 20 --sequences 20000)
 # Lifted as for a host that has no x87, and run on this one.

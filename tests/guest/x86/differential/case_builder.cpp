@@ -131,7 +131,8 @@ bool faults_predictably(const Instruction& instruction) {
     if (instruction.mnemonic == M(MOVSXD) && instruction.operand_width == 16) return false;  // AMD reads four bytes.
     return !saves_state(instruction) && !restores_state(instruction) &&
            instruction.meta.category != ZYDIS_CATEGORY_AVX2GATHER &&
-           !instruction.is_any_of({M(MASKMOVQ), M(MASKMOVDQU), M(VMASKMOVDQU), M(ENTER)});
+           !instruction.is_any_of(
+               {M(MASKMOVQ), M(MASKMOVDQU), M(VMASKMOVDQU), M(ENTER), M(PUSHA), M(PUSHAD), M(POPA), M(POPAD)});
 }
 
 bool is_oracle_intel() {
@@ -160,7 +161,8 @@ bool must_stand_alone(const Instruction& instruction) {
            (instruction.attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) != 0 ||
            instruction.meta.category == ZYDIS_CATEGORY_INTERRUPT || instruction.meta.category == ZYDIS_CATEGORY_IO ||
            instruction.meta.category == ZYDIS_CATEGORY_IOSTRINGOP ||
-           instruction.is_any_of({M(ENTER), M(LEAVE), M(POPF), M(POPFQ), M(UD0), M(UD1), M(UD2), M(CLI), M(STI)});
+           instruction.is_any_of(
+               {M(ENTER), M(LEAVE), M(POPF), M(POPFD), M(POPFQ), M(UD0), M(UD1), M(UD2), M(CLI), M(STI)});
 }
 
 CaseBuilder::CaseBuilder(Random& random, Placement placement, bool alone)
@@ -175,8 +177,9 @@ void CaseBuilder::emit(std::span<const u8> code) {
 }
 
 void CaseBuilder::load(unsigned reg, u64 value) {
-    Instruction move({.rex = static_cast<u8>(8 | reg >> 3), .opcode = static_cast<u8>(0xb8 | (reg & 7))});
-    move.patch(2, 64, value);
+    Instruction move(
+        {.rex = static_cast<u8>(is_32_bit ? 0 : 8 | reg >> 3), .opcode = static_cast<u8>(0xb8 | (reg & 7))});
+    move.patch(move.raw.imm[0].offset, move.raw.imm[0].size, value);
     emit(move.code());
     written_.set(reg);
 }
@@ -195,7 +198,8 @@ std::optional<unsigned> CaseBuilder::reserve(unsigned reg) {
 
 u64 CaseBuilder::hold(unsigned reg, u64 value) {
     if (pinned_[reg]) return *pinned_[reg];
-    if (!alone_ && (written_[reg] || std::count(pinned_.begin(), pinned_.end(), std::nullopt) <= 16 - most_pinned)) {
+    if (!alone_ && (written_[reg] || std::count(pinned_.begin(), pinned_.end(), std::nullopt) <=
+                                         16 - (is_32_bit ? most_pinned / 2 : most_pinned))) {
         load(reg, value);
     } else {
         pinned_[reg] = value;
@@ -288,8 +292,8 @@ bool CaseBuilder::aim(Instruction& instruction, const ZydisDecodedOperand& opera
     const auto& memory = operand.mem;
     const auto base = number_of(memory.base);
     if (base && base == number_of(memory.index)) return false;
-    const bool is_narrow =
-        instruction.address_width == 32 && !is_stack_access(operand) && instruction.mnemonic != M(LEAVE);
+    const bool is_narrow = instruction.address_width == 32 &&
+                           (is_32_bit || (!is_stack_access(operand) && instruction.mnemonic != M(LEAVE)));
     u64 rest = target - arrange_index(instruction, operand);
     rest -= memory.segment == ZYDIS_REGISTER_FS ? fs_base : memory.segment == ZYDIS_REGISTER_GS ? gs_base : 0;
     if (base) {
@@ -338,7 +342,7 @@ void CaseBuilder::arrange_memory(const Instruction& instruction, const ZydisDeco
     if (!is_read(operand) || target < memory_address || target + size > read_only_page) return;
     case_.operands.emplace_back(target, target + size);
     const Element element = element_of(instruction, operand).value_or(Element::I16);
-    const bool is_flags = instruction.is_any_of({M(POPF), M(POPFQ)});
+    const bool is_flags = instruction.is_any_of({M(POPF), M(POPFD), M(POPFQ)});
     const bool is_expected = instruction.is_any_of({M(CMPXCHG), M(CMPXCHG8B), M(CMPXCHG16B)});
     const size_t half = instruction.mnemonic == M(CMPXCHG) ? size : size / 2;
     case_.preparations.emplace_back([=](Snapshot& snapshot, Random& random) {
@@ -371,10 +375,11 @@ void CaseBuilder::arrange_approximation(const Instruction& instruction) {
 // A jump that stands alone skips a marker.
 bool CaseBuilder::arrange_jump(Instruction& instruction, std::optional<u64> target) {
     constexpr std::array<u8, 3> not_r15{0x49, 0xf7, 0xd7};
+    const std::span<const u8> marker = std::span(not_r15).subspan(is_32_bit ? 1 : 0);
     const auto& operand = instruction.operand_array[0];
-    const u64 landing = here() + instruction.length + not_r15.size();
+    const u64 landing = here() + instruction.length + marker.size();
     if (instruction.raw.imm[0].is_relative) {
-        instruction.patch(instruction.raw.imm[0].offset, instruction.raw.imm[0].size, not_r15.size());
+        instruction.patch(instruction.raw.imm[0].offset, instruction.raw.imm[0].size, marker.size());
     } else if (instruction.mnemonic != M(RET) && operand.type == ZYDIS_OPERAND_TYPE_REGISTER) {
         if (!require(*number_of(operand.reg.value), landing)) return false;
     } else if (target >= memory_address && *target + 8 <= read_only_page) {
@@ -384,7 +389,7 @@ bool CaseBuilder::arrange_jump(Instruction& instruction, std::optional<u64> targ
         return false;
     }
     account_for(instruction);
-    emit(not_r15);
+    emit(marker);
     return true;
 }
 
@@ -399,7 +404,7 @@ void CaseBuilder::account_for(const Instruction& instruction) {
     }
     point.is_masked = instruction.is_any_of({M(VMASKMOVPS), M(VMASKMOVPD), M(VPMASKMOVD), M(VPMASKMOVQ)});
     point.rounds_to_memory = instruction.mnemonic == M(VCVTPS2PH) && is_access(instruction.operand_array[0]);
-    point.repeats_narrowly = instruction.repeats() && instruction.address_width == 32;
+    point.repeats_narrowly = instruction.repeats() && instruction.address_width == 32 && !is_32_bit;
     // Some processors undo an interrupted comparison's flags.
     if (instruction.repeats()) point.undefined |= flags_of(instruction, &ZydisAccessedFlags::modified);
     emit(instruction.code());

@@ -1,4 +1,4 @@
-// Runs generated x86-64 code on the real CPU and under Transom, and compares all that it leaves behind.
+// Runs generated x86 code on the real CPU and under Transom, and compares all that it leaves behind.
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -25,6 +25,7 @@ namespace {
 constexpr const char* usage = R"(Usage: x86_64_differential [OPTION...]
 Each case is also made once more for each of its memory accesses, with that one faulting.
   --seed N        which cases to make (1)
+  --code KIND     64, 32, or segmented: 32-bit code whose data and stack segments have limits (64)
   --variants N    instances of each instruction form (2)
   --sequences N   random sequences (1000)
   --states N      starting states for each case (4)
@@ -56,6 +57,7 @@ struct Settings {
     u64 report = 10;
     u64 only_case = 0;
     u64 seconds = 20;
+    Words code{"64"};
     Words forgive;
     Words transom{TRANSOM_PATH};
     fs::path record;
@@ -77,11 +79,9 @@ Settings parse(int count, char** arguments) {
                                               {"--sequences", &settings.sequences}, {"--states", &settings.states},
                                               {"--report", &settings.report},       {"--case", &settings.only_case},
                                               {"--seconds", &settings.seconds}};
-    const std::map<std::string, Words*> lists{{"--only", &settings.only},
-                                              {"--skip", &settings.skip},
-                                              {"--modes", &settings.modes},
-                                              {"--transom", &settings.transom},
-                                              {"--forgive", &settings.forgive}};
+    const std::map<std::string, Words*> lists{{"--only", &settings.only},       {"--code", &settings.code},
+                                              {"--skip", &settings.skip},       {"--modes", &settings.modes},
+                                              {"--transom", &settings.transom}, {"--forgive", &settings.forgive}};
     const std::map<std::string, fs::path*> folders{{"--record", &settings.record}, {"--replay", &settings.replay}};
     for (int i = 1; i < count; i += 2) {
         if (i + 1 < count && numbers.contains(arguments[i]))
@@ -94,6 +94,7 @@ Settings parse(int count, char** arguments) {
             throw std::invalid_argument(usage);
     }
     if (settings.states == 0) throw std::invalid_argument(usage);
+    is_32_bit = settings.code[0] != "64";
     return settings;
 }
 
@@ -341,7 +342,8 @@ private:
 
     const Settings& settings_;
     std::string folder_ = "/tmp/transom-differential-XXXXXX";
-    const std::string runner_ = settings_.replay.empty() ? RUNNER_PATH : settings_.replay / "runner";
+    const std::string runner_ = settings_.replay.empty() ? RUNNER_PATH + (is_32_bit ? "_" + settings_.code[0] : "")
+                                                         : settings_.replay / "runner";
     Batch batch_;
     u64 batches_ = 0;
     std::set<u64> failed_cases_;

@@ -17,14 +17,21 @@ namespace {
 constexpr u8 rex_w = 8, rex_r = 4, rex_b = 1;
 constexpr u64 repeat_prefixes = ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE;
 
-const ZydisDecoder decoder = [] {
+ZydisMachineMode machine_mode() { return is_32_bit ? ZYDIS_MACHINE_MODE_LONG_COMPAT_32 : ZYDIS_MACHINE_MODE_LONG_64; }
+
+ZydisDecoder make_decoder() {
     ZydisDecoder made;
-    ZydisDecoderInit(&made, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    ZydisDecoderInit(&made, machine_mode(), is_32_bit ? ZYDIS_STACK_WIDTH_32 : ZYDIS_STACK_WIDTH_64);
     // Without these extensions, their encodings are hints that do nothing.
     for (const auto mode : {ZYDIS_DECODER_MODE_MPX, ZYDIS_DECODER_MODE_CET, ZYDIS_DECODER_MODE_CLDEMOTE})
         ZydisDecoderEnableMode(&made, mode, ZYAN_FALSE);
     return made;
-}();
+}
+
+const ZydisDecoder* decoder() {
+    static const ZydisDecoder shared = make_decoder();
+    return &shared;
+}
 
 u8* assemble_vex(const Encoding& encoding, u8* out) {
     const u8 inverted_rex = ~encoding.rex << 5;
@@ -62,10 +69,12 @@ std::array<u8, 24> assemble(const Encoding& encoding) {
 using Identity = std::pair<const void*, u64>;
 
 std::optional<Identity> identify(const Encoding& encoding) {
+    if (is_32_bit && encoding.rex != 0 && !encoding.vex) return {};
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
     const auto bytes = assemble(encoding);
-    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, bytes.data(), bytes.size(), &decoded))) return {};
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(decoder(), &context, bytes.data(), bytes.size(), &decoded)))
+        return {};
     // The opcode may itself have been a prefix or an escape.
     if (decoded.opcode_map != encoding.map || decoded.opcode != encoding.opcode ||
         decoded.encoding != (encoding.vex ? ZYDIS_INSTRUCTION_ENCODING_VEX : ZYDIS_INSTRUCTION_ENCODING_LEGACY))
@@ -108,7 +117,7 @@ std::vector<Encoding> all_prefixes() {
 }  // namespace
 
 Instruction::Instruction(const Encoding& encoding) : bytes(assemble(encoding)) {
-    if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(), this, operand_array.data())))
+    if (ZYAN_FAILED(ZydisDecoderDecodeFull(decoder(), bytes.data(), bytes.size(), this, operand_array.data())))
         throw std::logic_error("the generator made an invalid instruction");
     // Zydis gives such an address a base if it has 32 bits and REX.B is set.
     for (auto& operand : std::span(operand_array).first(operand_count_visible)) {
@@ -155,7 +164,7 @@ Instruction Form::vary(Random& random) const {
     if (random.one_in(6)) attempt([](Encoding& e) { e.vex_register = (e.tail[0] >> 3 & 7) | (e.rex & rex_r) << 1; });
     if (random.one_in(6)) attempt([](Encoding& e) { e.vex_register = (e.tail[0] & 7) | (e.rex & rex_b) << 3; });
     if (random.one_in(6))
-        attempt([&](Encoding& e) { e.extra_prefix = random.pick({0x67, 0x67, 0x64, 0x65, 0x2e, 0x3e}); });
+        attempt([&](Encoding& e) { e.extra_prefix = random.pick({0x67, 0x67, 0x64, 0x65, 0x2e, 0x3e, 0x26, 0x36}); });
 
     Instruction instruction(varied);
     for (const auto& immediate : instruction.raw.imm)
@@ -196,8 +205,7 @@ std::vector<Form> all_forms() {
 
 std::string disassemble(std::span<const u8>& code, u64 address) {
     ZydisDisassembledInstruction instruction;
-    if (ZYAN_FAILED(
-            ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, address, code.data(), code.size(), &instruction))) {
+    if (ZYAN_FAILED(ZydisDisassembleIntel(machine_mode(), address, code.data(), code.size(), &instruction))) {
         code = {};
         return "(invalid)";
     }

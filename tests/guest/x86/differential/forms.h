@@ -13,6 +13,9 @@
 
 namespace transom::differential {
 
+// Whether all that follows is about 32-bit code. It is set once, before the rest is used.
+inline bool is_32_bit = false;
+
 struct Encoding {
     u8 extra_prefix = 0;  // A segment or the address size.
     bool operand_size_prefix = false;

@@ -84,8 +84,9 @@ private:
         body();
         Instruction back({.map = 1, .opcode = 0x85});  // jnz
         if (*counter == gpr::rcx) {
-            builder_.emit({0x48, 0x8d, 0x49, 0xff});  // lea rcx, [rcx - 1]
-            builder_.emit({0xe3, 5});                 // jrcxz
+            if (!is_32_bit) builder_.emit({0x48});
+            builder_.emit({0x8d, 0x49, 0xff});  // lea rcx, [rcx - 1]
+            builder_.emit({0xe3, 5});           // jrcxz
             back = Instruction({.opcode = 0xe9});
         } else {
             builder_.emit({0xff, static_cast<u8>(0xc8 | *counter)});  // dec
@@ -112,7 +113,7 @@ private:
         const auto reg = builder_.reserve(random_.below(8));
         if (!reg) return;
         // Through the stack, so that the target is no constant.
-        builder_.load(*reg, builder_.here() + 14);
+        builder_.load(*reg, builder_.here() + (is_32_bit ? 9 : 14));
         for (const unsigned push_and_pop : {0x50, 0x58}) builder_.emit({static_cast<u8>(push_and_pop | *reg)});
         builder_.emit({0xff, static_cast<u8>(0xe0 | *reg)});
         builder_.release(*reg);
@@ -147,6 +148,11 @@ Snapshot Case::starting_state(Random& random) const {
 bool is_comparable(const Instruction& instruction) {
     const bool is_narrow = (instruction.attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE) != 0;
     if (instruction.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || writes_segment(instruction)) return false;
+    // Intel's processors push only two of the four bytes.
+    if (is_32_bit && !is_narrow && instruction.mnemonic == M(PUSH) &&
+        instruction.operand_array[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+        ZydisRegisterGetClass(instruction.operand_array[0].reg.value) == ZYDIS_REGCLASS_SEGMENT)
+        return false;
     // Intel and AMD disagree about a prefetch of a register, and about these at 16 bits.
     if (instruction.mnemonic == M(NOP) && instruction.opcode == 0x0d && instruction.raw.modrm.mod == 3) return false;
     if (is_narrow && (instruction.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE || instruction.mnemonic == M(BSWAP)))
