@@ -51,7 +51,7 @@ function(install_qemu_name name)
           COMPONENT translator)
 endfunction()
 
-foreach(guest aarch64 riscv64 x86_64)
+foreach(guest aarch64 i386 riscv64 x86_64)
   foreach(name qemu-${guest} qemu-${guest}-static buildkit-qemu-${guest})
     install_qemu_name(${name})
   endforeach()

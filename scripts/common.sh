@@ -25,6 +25,7 @@ build() {
 # Debian's name for an architecture, which container engines share.
 debian_name() {
     local name=${1/x86_64/amd64}
+    name=${name/i686/i386}
     echo "${name/aarch64/arm64}"
 }
 

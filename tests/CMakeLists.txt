@@ -58,14 +58,16 @@ add_test(NAME differential/riscv64/more_seeds COMMAND ${riscv_differential} --se
 set_tests_properties(differential/riscv64/more_seeds PROPERTIES LABELS long)
 foreach(guest IN LISTS TRANSOM_GUESTS)
   add_test(NAME gdb/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_test.py $<TARGET_FILE:transom> ${guest})
-  add_test(NAME gcc_torture/${guest}
-           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> ${guest} torture)
-  set_tests_properties(gcc_torture/${guest} PROPERTIES LABELS long TIMEOUT 3600)
   foreach(suite runtimes sanitizers musl)
     add_test(NAME system/${guest}/${suite}
              COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.py $<TARGET_FILE:transom> ${guest})
     set_tests_properties(system/${guest}/${suite} PROPERTIES LABELS long TIMEOUT 3600)
   endforeach()
+endforeach()
+foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
+  add_test(NAME gcc_torture/${guest}
+           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> ${guest} torture)
+  set_tests_properties(gcc_torture/${guest} PROPERTIES LABELS long TIMEOUT 3600)
   foreach(suite Packages Hello CPython Stress Endurance)
     string(TOLOWER system/${guest}/${suite} name)
     add_test(NAME ${name} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/debian_test.py $<TARGET_FILE:transom>
@@ -74,6 +76,7 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   endforeach()
 endforeach()
 
+add_test(NAME gdb/i686 COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_test.py $<TARGET_FILE:transom> i686)
 add_test(NAME gcc_advsimd/aarch64
          COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> aarch64 advsimd)
 add_test(NAME system/aarch64/checkasm
@@ -90,5 +93,7 @@ foreach(suite containers install kubernetes)
 endforeach()
 
 add_test(NAME windows/refusals COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/refusal_test.py $<TARGET_FILE:transom>)
-add_test(NAME windows/wine COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/wine_test.py $<TARGET_FILE:transom>)
-set_tests_properties(windows/wine PROPERTIES LABELS long TIMEOUT 3600)
+foreach(kind wine wine-i686 wine-wow64)
+  add_test(NAME windows/${kind} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/wine_test.py $<TARGET_FILE:transom>)
+  set_tests_properties(windows/${kind} PROPERTIES LABELS long TIMEOUT 3600 ENVIRONMENT WINE=${kind})
+endforeach()

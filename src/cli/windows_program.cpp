@@ -92,7 +92,8 @@ void hand_over_to_wine(CommandLine& line, const File& program, const std::string
     const char* const wine = find_wine(os::Paths(line.settings.library_root));
     if (!wine)
         refuse(
-            "no x86-64 Wine found; make a root with `scripts/sysroot x86_64 DIR wine fonts-wine`, and name it with -L");
+            "no Wine for x86 found; make a root with `scripts/sysroot x86_64 DIR wine fonts-wine wow64` or "
+            "`scripts/sysroot i686 DIR wine wine32`, and name it with -L");
     announce_new_prefix(line);
 
     // To Wine, a relative path would be a name to search for.

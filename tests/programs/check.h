@@ -18,6 +18,13 @@ static int failures;
         }                        \
     } while (0)
 
+// For what the rest of the program depends on.
+#define REQUIRE(condition, what)                               \
+    do {                                                       \
+        CHECK(condition, "%s failed (errno %d)", what, errno); \
+        if (failures) _exit(1);                                \
+    } while (0)
+
 #define EXPECT(condition) CHECK(condition, "line %d: not true: %s (errno %d)", __LINE__, #condition, errno)
 
 #define EXPECT_EQUAL(actual, expected)                                                                       \

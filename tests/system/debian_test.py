@@ -33,7 +33,7 @@ ENTRANCES = {
     "binfmt": [PROJECT / "bench/enter-root", "--emulator", TRANSOM],
     "native": [PROJECT / "bench/enter-root"],
 }
-TRANSLATED_ENTRANCES = ["root"] if GUEST == platform.machine() else ["root", "binfmt"]
+TRANSLATED_ENTRANCES = ["root"] if GUEST in ("i686", platform.machine()) else ["root", "binfmt"]
 
 
 def run(*command, seconds=1800):
@@ -111,7 +111,7 @@ class CPython(Case):
     MODULES = "os posix signal threading subprocess mmap ctypes fcntl select struct math float".split()
 
     # These ask which processor they are on, and skip themselves on that guest.
-    NOT_FOR_GUEST = {"aarch64": set(), "riscv64": set(), "x86_64": set()}
+    NOT_FOR_GUEST = {"aarch64": set(), "i686": set(), "riscv64": set(), "x86_64": set()}
 
     def outcome(self, entrance, root, module):
         """The names of the tests that passed, and the reports of those that failed."""
@@ -125,7 +125,7 @@ class CPython(Case):
         return passed, dict(re.findall(r"(?ms)^(?:FAIL|ERROR): \S+ \((\S+)\)(.*?)(?=^=====|^Ran )", output))
 
     def test_passes_all_that_passes_natively(self):
-        root, native_root = self.new_root(), self.new_root(platform.machine())
+        root, native_root = self.new_root(), self.new_root(GUEST if GUEST == "i686" else platform.machine())
         for module in os.environ.get("MODULES", "").split() or self.MODULES:
             with self.subTest(module):
                 passed, failed = self.outcome("root", root, module)

@@ -64,7 +64,7 @@ def reference_program(suite, guest, level, source):
     if not verdict.exists():
         program.parent.mkdir(parents=True, exist_ok=True)
         options = " ".join(DIRECTIVE.findall(source.read_text(errors="replace"))).split()
-        oracle = [] if guest == platform.machine() else [CACHE / f"roots/qemu/usr/bin/qemu-{guest}"]
+        oracle = [] if guest in ("i686", platform.machine()) else [CACHE / f"roots/qemu/usr/bin/qemu-{guest}"]
         compiles = passes(f"{guest}-linux-gnu-gcc", f"-{level}", *options, *suite.last_options, "-w", "-static", "-s",
                           source, "-lm", "-o", program)
         verdict.write_text("passes" if compiles and passes(*oracle, program) else "unusable")

@@ -17,7 +17,7 @@ def image(machine=0x8664, characteristics=0x22, section_size=4096):
 
 class Refusals(unittest.TestCase):
     def test_each_names_its_cause(self):
-        for content, cause in [(image(machine=0x14c), "32-bit Windows programs"), (image(machine=0xaa64), "for Arm"),
+        for content, cause in [(image(machine=0x14c), "wine32"), (image(machine=0xaa64), "for Arm"),
                                (image(machine=0x200), "unsupported architecture"), (b"MZ" + bytes(99), "DOS or 16-bit"),
                                (image(characteristics=0x2022), "library"), (image()[:100], "truncated"),
                                (image(section_size=9999), "truncated"), (image(), "scripts/sysroot x86_64 DIR wine")]:

@@ -10,15 +10,22 @@
 #include <vector>
 
 extern "C" EXCEPTION_DISPOSITION on_structured(EXCEPTION_RECORD* record, void*, CONTEXT* context, void*);
-extern "C" long long load_under_handler(const void* address);
+extern "C" LONG_PTR load_under_handler(const void* address);
+#ifdef _WIN64
+constexpr auto pc = &CONTEXT::Rip, bx = &CONTEXT::Rbx, cx = &CONTEXT::Rcx;
 asm(".text\n.seh_proc load_under_handler\nload_under_handler: .seh_handler on_structured, @except\n.seh_endprologue\n"
     "nop\nmov (%rcx), %rax\nnop\nret\n.seh_endproc");
+#else
+constexpr auto pc = &CONTEXT::Eip, bx = &CONTEXT::Ebx, cx = &CONTEXT::Ecx;
+asm(".text\n_load_under_handler: mov 4(%esp), %ecx\npush $_on_structured\npush %fs:0\nmov %esp, %fs:0\n"
+    "mov (%ecx), %eax\npop %fs:0\npop %ecx\nret");
+#endif
 
 EXCEPTION_DISPOSITION on_structured(EXCEPTION_RECORD* record, void*, CONTEXT* context, void*) {
     static const long long substitute = 42;
     printf("structured %lx, write %d, address %llx\n", record->ExceptionCode, int(record->ExceptionInformation[0]),
-           record->ExceptionInformation[1]);
-    context->Rcx = DWORD64(&substitute);
+           DWORD64{record->ExceptionInformation[1]});
+    context->*cx = DWORD_PTR(&substitute);
     return ExceptionContinueExecution;
 }
 
@@ -37,19 +44,19 @@ LONG CALLBACK on_vectored(EXCEPTION_POINTERS* pointers) {
             printf("kind %d\n", int(record.ExceptionInformation[0]));
             protect(reinterpret_cast<void*>(record.ExceptionInformation[1] & ~4095), PAGE_EXECUTE_READWRITE);
             break;
-        case EXCEPTION_BREAKPOINT: context.Rip += 1; break;
+        case EXCEPTION_BREAKPOINT: context.*pc += 1; break;
         case EXCEPTION_ILLEGAL_INSTRUCTION: printf("flags %lx\n", context.EFlags & 0x8d5); [[fallthrough]];
-        case EXCEPTION_INT_DIVIDE_BY_ZERO: context.Rip += 2; break;
+        case EXCEPTION_INT_DIVIDE_BY_ZERO: context.*pc += 2; break;
         default: break;
     }
     return EXCEPTION_CONTINUE_EXECUTION;
 }
 
-void structured() { printf("loaded %lld\n", load_under_handler(reinterpret_cast<void*>(0x18))); }
+void structured() { printf("loaded %d\n", int(load_under_handler(reinterpret_cast<void*>(0x18)))); }
 
 void vectored() {
     AddVectoredExceptionHandler(1, on_vectored);
-    asm volatile("int3; xor %%ecx, %%ecx; div %%ecx; cmp $1, %%ecx; ud2" ::: "rax", "rcx", "rdx", "memory");
+    asm volatile("int3; xor %%ecx, %%ecx; div %%ecx; cmp $1, %%ecx; ud2" ::: "eax", "ecx", "edx", "memory");
     RaiseException(0xe0001234, 0, 0, nullptr);
 }
 
@@ -118,7 +125,7 @@ void generated() {
 volatile LONG is_spinning;
 
 DWORD WINAPI spin(void*) {
-    DWORD64 key = 1111;
+    DWORD_PTR key = 1111;
     asm volatile("movl $1, %1; 1: cmp $1111, %0; je 1b" : "+b"(key), "=m"(is_spinning));
     return DWORD(key);
 }
@@ -130,8 +137,8 @@ void context() {
     registers.ContextFlags = CONTEXT_ALL;
     SuspendThread(thread);
     const BOOL got = GetThreadContext(thread, &registers);
-    printf("got %d, rbx %lld, in spin %d\n", got, registers.Rbx, registers.Rip - DWORD64(spin) < 64);
-    registers.Rbx = 2222;
+    printf("got %d, rbx %d, in spin %d\n", got, int(registers.*bx), registers.*pc - DWORD_PTR(spin) < 64);
+    registers.*bx = 2222;
     registers.ContextFlags = CONTEXT_INTEGER;
     SetThreadContext(thread, &registers);
     ResumeThread(thread);

@@ -1,6 +1,7 @@
 """Windows programs under Debian 13's Wine, translated and native, in private namespaces.
 
 Usage: wine_test.py TRANSOM [TEST...]
+WINE chooses the root, and with it the programs' width: wine (the default), wine-i686 or wine-wow64.
 With SCREENSHOTS naming a folder, the graphical tests leave pictures there. OTHER_TRANSOMS lists, as PATH does,
 commands that run builds for other hosts.
 """
@@ -17,8 +18,15 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
 TRANSOM = Path(sys.argv[1]).resolve()
-ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom-dev/roots/wine")
-LOADER, SERVER = "usr/lib/wine/wine64", "usr/lib/wine/wineserver64"
+KIND = os.environ.get("WINE", "wine")
+ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom-dev/roots", KIND)
+RECIPE = {"wine": "x86_64 wine fonts-wine", "wine-i686": "i686 wine wine32 wine32-preloader fonts-wine",
+          "wine-wow64": "x86_64 wine fonts-wine wow64"}[KIND].split()
+COMPILER = "x86_64-w64-mingw32-g++" if KIND == "wine" else "i686-w64-mingw32-g++"
+LOADER, SERVER = (f"usr/lib/wine/{name}" for name in (
+    ["wine", "wineserver32"] if KIND == "wine-i686" else ["wine64", "wineserver64"]))
+# Of Wine's own programs.
+PROGRAMS = "C:\\windows\\syswow64\\" if KIND == "wine-wow64" else ""
 # What each must print, besides being the same as natively.
 SUBJECTS = {
     "structured": "loaded 42", "vectored": "vectored e0001234", "exceptions": "unwound 0\ncaught from the depths",
@@ -69,7 +77,7 @@ def setUpModule():
         subprocess.run(["mount", "--rbind", f"/{name}", ROOT / name], check=True)
     FOLDER = Path(tempfile.mkdtemp(dir=ROOT / "tmp"))
     unittest.addModuleCleanup(shutil.rmtree, FOLDER, ignore_errors=True)
-    subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s", HERE / "semantics.cpp", "-o",
+    subprocess.run([COMPILER, "-std=c++17", "-O2", "-static", "-s", HERE / "semantics.cpp", "-o",
                     FOLDER / "semantics.exe"], check=True)
     wine = Wine(is_native=False)
     FIRST_RUN = wine.run(FOLDER / "semantics.exe")
@@ -91,6 +99,14 @@ class Console(unittest.TestCase):
         with wine:
             status, output = wine.run(wine.folder / "semantics.exe", "other_process")
         self.assertEqual((status, SUBJECTS["other_process"] in output), (0, True), output)
+
+    @unittest.skipUnless(KIND == "wine-wow64", "only that root has both widths")
+    def test_each_width_starts_the_other(self):
+        folders = "syswow64", "sysnative", "syswow64"
+        words = [word for name in folders for word in (rf"C:\windows\{name}\cmd.exe", "/c")]
+        with Wine(is_native=False) as wine:
+            self.assertEqual(wine.run(ROOT / LOADER, *words[:4], "set PROCESSOR_ARCHITECTURE")[1].split("=")[-1], "AMD64\n")
+            self.assertEqual(wine.run(ROOT / LOADER, *words, "set PROCESSOR_ARCHITECTURE")[1].split("=")[-1], "x86\n")
 
     def test_the_same_as_natively(self):
         def results(wine):
@@ -173,7 +189,7 @@ class Graphical(unittest.TestCase):
     def test_notepad_saves_what_is_typed(self):
         note = FOLDER / "prefix/drive_c/note.txt"
         note.touch()
-        window = self.open("Notepad", "notepad", r"C:\note.txt")
+        window = self.open("Notepad", PROGRAMS + "notepad.exe", r"C:\note.txt")
         self.xdotool("mousemove", "--window", window, 100, 100, "click", 1, "windowfocus", "--sync", window)
         self.xdotool("type", "Typed into Notepad, which runs translated.")
         self.eventually(lambda: self.xdotool("key", "ctrl+s") or b"translated." in note.read_bytes())
@@ -181,7 +197,7 @@ class Graphical(unittest.TestCase):
         self.assertEqual(note.read_text(), "Typed into Notepad, which runs translated.")
 
     def test_winemine_responds_to_clicks(self):
-        window = self.open("WineMine", "winemine")
+        window = self.open("WineMine", PROGRAMS + "winemine.exe")
 
         def board():
             return self.picture(window, "winemine")[-40000:]
@@ -193,7 +209,7 @@ class Graphical(unittest.TestCase):
 
 if __name__ == "__main__":
     if os.getpid() != 1:
-        subprocess.run([PROJECT / "scripts/sysroot", "x86_64", ROOT, "wine", "fonts-wine"], check=True)
+        subprocess.run([PROJECT / "scripts/sysroot", RECIPE[0], ROOT, *RECIPE[1:]], check=True)
         os.execvp("unshare", ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc",
                               sys.executable, *sys.argv])
     unittest.main(argv=sys.argv[:1] + sys.argv[2:])

@@ -51,8 +51,9 @@ AccessTraits describe_access(std::span<const u8> bytes, const State& state) {
     if (accesses.size() == 2 && is_written(accesses[0])) std::swap(accesses[0], accesses[1]);
     const auto stray =
         std::ranges::find_if(accesses, [&](const auto& operand) { return !is_canonical(operand, state); });
-    // With a nesting level, enter also reads the outer frames.
-    return {.only_writes = !accesses.empty() && is_written(accesses[0]) && decoded.mnemonic != ZYDIS_MNEMONIC_ENTER,
+    // With a nesting level, enter also reads the outer frames. arpl may not write at all.
+    const bool reads_first = decoded.mnemonic == ZYDIS_MNEMONIC_ENTER || decoded.mnemonic == ZYDIS_MNEMONIC_ARPL;
+    return {.only_writes = !accesses.empty() && is_written(accesses[0]) && !reads_first,
             .is_stack_fault = stray != accesses.end() && uses_stack_segment(stray->mem)};
 }
 

@@ -121,7 +121,7 @@ struct State {
     std::array<u64, 16> gpr;
     LazyFlags flags;
     u64 pc;          // With the code segment's base.
-    u64 scratch;     // What a string instruction accesses when its count is zero.
+    u64 scratch;     // Takes an access that is not to be made, as when a string's count is zero.
     bool owes_trap;  // The last instruction began under the trap flag.
     CodeKind code_kind;
     bool came_by_gate;       // The last system call was int 0x80.

@@ -286,8 +286,11 @@ i64 execute(const Call& call, Target target) {
 i64 sys_execve(const Call& call) { return execute(call, {AT_FDCWD, call[0], call[1], call[2], 0}); }
 
 i64 sys_execveat(const Call& call) {
-    if (call[4] & only_check_exec) return forward_paths(call);
-    return execute(call, {call.integer(0), call[1], call[2], call[3], call.integer(4)});
+    Target target{call.integer(0), call[1], call[2], call[3], call.integer(4)};
+    if (!(target.flags & only_check_exec)) return execute(call, target);
+    if (call.caller.is_narrow()) widen_lists(call.task, target);
+    return forward_paths(
+        {call.task, call.caller, call.id, {call[0], call[1], target.arguments, target.environment, call[4]}});
 }
 
 }  // namespace transom::os

@@ -1,5 +1,6 @@
 // However code changes, the new code runs after the architecture's flush. Each way is tried on code that has become
 // hot, and again after many flushes that changed nothing.
+#define _FILE_OFFSET_BITS 64
 #include <fcntl.h>
 #include <pthread.h>
 #include <setjmp.h>

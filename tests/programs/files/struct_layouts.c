@@ -1,5 +1,6 @@
 /* stat, statx and epoll exchange structures in the calling architecture's own layout:
  * every field arrives in place and nothing is written past the end. */
+#define _FILE_OFFSET_BITS 64
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#include <sys/personality.h>
 
 #include "check.h"
 
@@ -59,6 +61,9 @@ int main(void) {
     const char* machine = "riscv64";
 #elif defined(__aarch64__)
     const char* machine = "aarch64";
+#elif defined(__i386__)
+    const char* machine = "i686";
+    personality(PER_LINUX32);
 #else
     const char* machine = "x86_64";
 #endif

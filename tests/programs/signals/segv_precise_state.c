@@ -25,6 +25,14 @@ __asm__(
     "probe_resume: add x0, x0, x10\n ret");
 #define REGS(uc) ((long*)&(uc)->uc_mcontext + 1) /* x0 to x30, sp, pc */
 enum { PC = 32, A = 9, B = 10, RESULT = 0 };
+#elif defined(__i386__)
+__asm__(
+    ".text\nprobe: push %ebx\n mov 8(%esp), %eax\n mov 12(%esp), %edx\n mov 16(%esp), %ecx\n"
+    "inc %ecx\n mov %ecx, (%edx)\n lea (%ecx,%ecx), %ebx\n"
+    "probe_load: mov (%eax), %eax\n mov $7, %ecx\n mov $7, %ebx\n mov %ecx, 4(%edx)\n"
+    "probe_resume: add %ebx, %eax\n pop %ebx\n ret");
+#define REGS(uc) ((long*)(uc)->uc_mcontext.gregs)
+enum { PC = REG_EIP, A = REG_ECX, B = REG_EBX, RESULT = REG_EAX };
 #else
 __asm__(
     ".text\nprobe: lea 1(%rdx), %r8\n mov %r8, (%rsi)\n lea (%r8,%r8), %r9\n"

@@ -28,6 +28,8 @@ static void indirect_jump_to_self(void) {
     __asm__ volatile("lla t1, 1f\n1: jr t1" ::: "t1");
 #elif defined(__aarch64__)
     __asm__ volatile("adr x9, 1f\n1: br x9" ::: "x9");
+#elif defined(__i386__)
+    __asm__ volatile("call 1f\n1: pop %%eax\n add $2f - 1b, %%eax\n2: jmp *%%eax" ::: "eax");
 #else
     __asm__ volatile("lea 1f(%%rip), %%rax\n1: jmp *%%rax" ::: "rax");
 #endif

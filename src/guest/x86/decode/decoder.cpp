@@ -69,7 +69,7 @@ Instruction convert(const ZydisDecodedInstruction& from) {
             .vector_size = static_cast<u8>(is_vex ? from.avx.vector_length / 8 : 0),
             .opcode = from.opcode,
             .modrm = static_cast<u8>(from.raw.modrm.mod << 6 | from.raw.modrm.reg << 3 | from.raw.modrm.rm),
-            .rex_w = (is_vex ? from.raw.vex.W : from.raw.rex.W) != 0,
+            .rex_w = from.machine_mode == ZYDIS_MACHINE_MODE_LONG_64 && (is_vex ? from.raw.vex.W : from.raw.rex.W) != 0,
             .is_locked = has(ZYDIS_ATTRIB_HAS_LOCK),
             .is_far = from.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR,
             .repeat = has(ZYDIS_ATTRIB_HAS_REPNE)                         ? WhileNotEqual

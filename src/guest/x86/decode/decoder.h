@@ -50,7 +50,7 @@ struct Instruction {
     u8 vector_size = 0;  // 16 or 32 with a VEX prefix, else 0.
     u8 opcode = 0;       // Its last byte.
     u8 modrm = 0;
-    bool rex_w = false;  // Or VEX.W.
+    bool rex_w = false;  // Or VEX.W, in 64-bit code.
     bool is_locked = false;
     bool is_far = false;
     Repeat repeat = Repeat::None;

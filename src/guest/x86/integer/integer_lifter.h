@@ -34,6 +34,7 @@ private:
     void translate_byte();
     void widen_accumulator() { core.write_gpr(rax, size, ir.sign_extend(ir.get(rax), bits / 2, type)); }
     void spread_sign();
+    ir::Address only_if(Value condition, const ir::Address& address);
     void write_if(Value condition, const Operand& destination, Value value);
 
     ir::Address stack_offset(i64 offset);
@@ -146,7 +147,7 @@ private:
     void read_time_stamp_and_processor();
     void read_processor_number();
     void read_random();
-    void flush_line() { core.load(1, core.address()); }
+    void flush_line() { core.load(1, core.at_offset(core.effective_address(), {core.instruction.segment, 1})); }
     void set_zero_flag(Value is_set);
 
     // lift_segments.cpp

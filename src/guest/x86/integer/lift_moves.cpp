@@ -22,6 +22,13 @@ void IntegerLifter::move_if() {
     core.write(first, ir.select(opcode_condition(), source, core.read(first)));
 }
 
+// Otherwise the access goes to a place where it does no harm.
+Address IntegerLifter::only_if(Value condition, const Address& address) {
+    if (ir.constant_of(condition) == 1) return address;
+    const Value scratch = ir.add(ir.emit(Op::state_address, Type::I64), offsetof(State, scratch));
+    return {ir.select(condition, ir.address_of(address), scratch)};
+}
+
 // Unlike cmov, leaves even the upper half of a register alone if the condition fails.
 void IntegerLifter::write_if(Value condition, const Operand& destination, Value value) {
     const Value before = ir.get(destination.number);

@@ -133,11 +133,19 @@ void IntegerLifter::verify_segment(bool for_writing) {
     set_zero_flag(ir.compare(Condition::AnyBits, description, for_writing ? is_writable : is_readable));
 }
 
+// Memory is written only if it changes.
 void IntegerLifter::adjust_privilege() {
+    core.instruction.writes_memory = false;
     const Value selector = core.read(first);
     const Value wanted = ir.bit_and(core.read(second), privilege_bits);
     const Value rises = ir.compare(Condition::Below, ir.bit_and(selector, privilege_bits), wanted);
-    core.write(first, ir.select(rises, ir.bit_or(ir.bit_and(selector, ~u64{privilege_bits}), wanted), selector));
+    const Value raised = ir.bit_or(ir.bit_and(selector, ~u64{privilege_bits}), wanted);
+    if (first.is_memory()) {
+        const ir::Address place = core.at_offset(core.effective_address(), {core.instruction.segment, 2, true, rises});
+        core.store(2, only_if(rises, place), raised);
+    } else {
+        write_if(rises, first, raised);
+    }
     set_zero_flag(rises);
 }
 

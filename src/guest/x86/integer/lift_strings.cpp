@@ -121,21 +121,16 @@ void IntegerLifter::string(StringOperation operation) {
 // The count is 0 or 1.
 void IntegerLifter::string_element(StringOperation operation, Value count) {
     using enum StringOperation;
-    const auto unless_idle = [&](const Address& address) -> Address {
-        if (ir.constant_of(count) == 1) return address;
-        const Value scratch = ir.add(ir.emit(Op::state_address, Type::I64), offsetof(State, scratch));
-        return {ir.select(count, ir.address_of(address), scratch)};
-    };
     const bool uses_source = operation != Store && operation != Scan;
     const Value value =
         uses_source
             ? core.load(size,
-                        unless_idle(core.at_offset({ir.get(rsi)}, {core.instruction.segment, size, false, count})))
+                        only_if(count, core.at_offset({ir.get(rsi)}, {core.instruction.segment, size, false, count})))
             : ir.get(rax);
     if (operation == Load) {
         write_if(count, {Operand::Kind::Gpr, rax, static_cast<u16>(size)}, value);
     } else if (const Address destination =
-                   unless_idle(core.at_offset({ir.get(rdi)}, {Segment::Es, size, operation <= Store, count}));
+                   only_if(count, core.at_offset({ir.get(rdi)}, {Segment::Es, size, operation <= Store, count}));
                operation <= Store) {
         core.store(size, destination, value);
     } else {

@@ -24,7 +24,7 @@ public:
     }
 
 private:
-    static constexpr u64 format_version = 0x7836'3864'0002;
+    static constexpr u64 format_version = 0x7836'3864'0003;
 
     void require(bool condition) const {
         if (!condition) throw std::runtime_error((reads ? "cannot read a batch from " : "cannot write ") + path_);

@@ -126,9 +126,15 @@ Precision precision_of(const Instruction& instruction) {
     return instruction.is_any_of({M(DPPD), M(VDPPD)}) ? Precision::DotOfDoubles : Precision::Exact;
 }
 
+bool is_masked(const Instruction& instruction) {
+    return instruction.is_any_of({M(VMASKMOVPS), M(VMASKMOVPD), M(VPMASKMOVD), M(VPMASKMOVQ)});
+}
+
 // How much of these is done before a fault, and whether masked-off bytes fault, is up to the processor.
 bool faults_predictably(const Instruction& instruction) {
     if (instruction.mnemonic == M(MOVSXD) && instruction.operand_width == 16) return false;  // AMD reads four bytes.
+    // A known difference, listed in the docs: a segment's limit counts for lanes that are masked off.
+    if (is_32_bit && is_masked(instruction)) return false;
     return !saves_state(instruction) && !restores_state(instruction) &&
            instruction.meta.category != ZYDIS_CATEGORY_AVX2GATHER &&
            !instruction.is_any_of(
@@ -402,7 +408,10 @@ void CaseBuilder::account_for(const Instruction& instruction) {
             is_read(operand) && !number_of(operand.reg.value))
             case_.element = element_of(instruction, operand).value_or(case_.element);
     }
-    point.is_masked = instruction.is_any_of({M(VMASKMOVPS), M(VMASKMOVPD), M(VPMASKMOVD), M(VPMASKMOVQ)});
+    point.is_masked = is_masked(instruction);
+    point.has_vector_on_stack = std::ranges::any_of(instruction.operands(), [](const ZydisDecodedOperand& operand) {
+        return is_32_bit && is_access(operand) && operand.mem.segment == ZYDIS_REGISTER_SS && operand.size >= 128;
+    });
     point.rounds_to_memory = instruction.mnemonic == M(VCVTPS2PH) && is_access(instruction.operand_array[0]);
     point.repeats_narrowly = instruction.repeats() && instruction.address_width == 32 && !is_32_bit;
     // Some processors undo an interrupted comparison's flags.
@@ -413,6 +422,14 @@ void CaseBuilder::account_for(const Instruction& instruction) {
 
 bool CaseBuilder::add(Instruction instruction) {
     if (!alone_ && !fits(instruction)) return false;
+    // Intel's processors ignore this bit in 32-bit code, and AMD's refuse it.
+    if (is_32_bit && instruction.is_any_of({M(VPEXTRD), M(VPINSRD)}) && instruction.raw.vex.W != 0) return false;
+    if (is_32_bit && is_masked(instruction) && (instruction.attributes & ZYDIS_ATTRIB_HAS_SEGMENT_CS) != 0)
+        return false;
+    // Nothing is mapped where a 16-bit address reaches, and either operand of a comparison may fault first.
+    if (instruction.address_width == 16 &&
+        (!faults_predictably(instruction) || instruction.is_any_of({M(CMPSB), M(CMPSW), M(CMPSD)})))
+        return false;
     written_ |= registers_written(instruction);
     if (!arrange_registers(instruction)) return false;
 

@@ -11,6 +11,8 @@
 namespace transom::differential {
 namespace {
 
+constexpr u64 stack_trap = 12;
+constexpr u64 protection_trap = 13;
 constexpr u64 page_fault_trap = 14;
 constexpr u64 x87_trap = 16;
 constexpr u64 simd_trap = 19;
@@ -158,6 +160,8 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
         ignore(actual.error_code, expected.error_code, 1);
         if (point.is_masked) ignore(actual.fault_address, expected.fault_address, 31);
     }
+    if (point.has_vector_on_stack && expected.trap_number == protection_trap && actual.trap_number == stack_trap)
+        ignore_signal(expected, actual);
     if (point.repeats_narrowly) {
         for (const unsigned pointer : {6, 7})
             if (expected.registers[pointer] >> 32 == 0) actual.registers[pointer] &= low_mask(32);

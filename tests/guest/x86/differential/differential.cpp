@@ -343,7 +343,7 @@ private:
     const Settings& settings_;
     std::string folder_ = "/tmp/transom-differential-XXXXXX";
     const std::string runner_ = settings_.replay.empty() ? RUNNER_PATH + (is_32_bit ? "_" + settings_.code[0] : "")
-                                                         : settings_.replay / "runner";
+                                                         : (settings_.replay / "runner").string();
     Batch batch_;
     u64 batches_ = 0;
     std::set<u64> failed_cases_;

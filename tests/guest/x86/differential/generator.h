@@ -47,10 +47,11 @@ struct Case {
 
     struct Point {
         FlagSet undefined = 0;
-        bool uses_mmx = false;          // A signal may come before or after the x87's stack is reset.
-        bool is_masked = false;         // A fault may name any byte of the operand in its page.
-        bool rounds_to_memory = false;  // The store may fault before or after the rounding raises its exceptions.
-        bool repeats_narrowly = false;  // A fault in the first round may clear the top halves of the pointers.
+        bool uses_mmx = false;             // A signal may come before or after the x87's stack is reset.
+        bool is_masked = false;            // A fault may name any byte of the operand in its page.
+        bool rounds_to_memory = false;     // The store may fault before or after the rounding raises its exceptions.
+        bool has_vector_on_stack = false;  // Either its alignment or the segment's limit may be checked first.
+        bool repeats_narrowly = false;     // A fault in the first round may clear the top halves of the pointers.
     };
     std::map<u64, Point> points;  // Before each instruction, and at the end.
     Precision precision = Precision::Exact;
