@@ -78,7 +78,9 @@ FillResult fill_cache_with(const CommandLine& line, const std::string& path,
     engine::Options options = line.settings.engine;
     options.saves_everything = true;
     const auto backend = choose_backend(line);
-    memory::AddressSpace memory(abi->traits.code_model);
+    const memory::AddressBounds narrow{.ceiling = abi->traits.address_ceiling};
+    memory::AddressSpace memory(abi->traits.code_model, 0, file.is_narrow() ? narrow : memory::AddressBounds{});
+    options.lowest_image_address = memory.plan().own_code_bottom;
     engine::Engine engine(abi->guest(), backend.get(), memory, options);
     const guest::Mode mode = first_mode(engine, *abi);
 

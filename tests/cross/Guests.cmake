@@ -16,7 +16,11 @@ endfunction()
 set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600 --forgive copies,granules,qemu)
 add_quick_test(differential/x86_64 ${x86_64_differential} --variants 1 --states 1 --sequences 100 --modes cold)
 add_long_test(differential/x86_64/all_modes ${x86_64_differential})
-set_tests_properties(differential/x86_64 differential/x86_64/all_modes PROPERTIES SKIP_RETURN_CODE 77)
+add_quick_test(differential/i686 ${x86_64_differential} --code 32 --only integer --variants 1 --states 1 --sequences 100
+               --modes cold)
+add_long_test(differential/i686/all_modes ${x86_64_differential} --code 32)
+set_tests_properties(differential/x86_64 differential/x86_64/all_modes differential/i686 differential/i686/all_modes
+                     PROPERTIES SKIP_RETURN_CODE 77)
 
 set(riscv64_differential python3 ${tests}/guest/riscv64/differential_test.py ${transom_command})
 add_quick_test(differential/riscv64 ${riscv64_differential} "--mode=--tier hot")
@@ -77,6 +81,10 @@ set(beyond_qemu
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.
 # These repeat their work for long enough to make it hot.
 set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
+
+foreach(name folder_positions local_segments segment_checks socket_multiplexer thread_areas wrapping x87_precision)
+  add_quick_test(program/i686/${name} ${transom_command} --cache off ${native}/tests/programs/i686/${name})
+endforeach()
 
 foreach(guest IN LISTS guests)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${tests}/programs/*.c)

@@ -28,7 +28,7 @@ SOURCE = """#include <stdio.h>
 int main(void) { struct utsname system; uname(&system); puts(system.machine); }
 """
 # These hold the time, or inode numbers.
-CHANGING = ("var/log/", "var/cache/ldconfig/aux-cache", "etc/hostname", "etc/hosts")
+CHANGING = ("var/log/", "var/cache/apt/pkgcache.bin", "var/cache/ldconfig/aux-cache", "etc/hostname", "etc/hosts")
 
 
 def run(*command, **options):

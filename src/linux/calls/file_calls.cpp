@@ -124,6 +124,11 @@ i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     return descriptor;
 }
 
+// An x86-64 host's list leads to its own 32-bit C library, which hangs or crashes with the root's loader.
+bool is_misleading_library_list(const Call& call, const HostPath& path) {
+    return call.caller.is_narrow() && !call.task.process.paths.root().empty() && path.text() == "/etc/ld.so.cache";
+}
+
 i64 forward_rewind(const Call& call) {
     const std::string path = path_behind_view(call.integer(0));
     if (!path.empty())
@@ -153,6 +158,7 @@ i64 sys_truncate(const Call& call) {
 i64 sys_openat(const Call& call) {
     const u64 flags = call[2];
     const HostPath path = path_to_open(call, flags);
+    if (is_misleading_library_list(call, path)) return -ENOENT;
     if (const i64 error = refusal_to_open(path, call.integer(0), flags)) return error;
     return finish_open(call.task, call.to_host({call[0], path.address(), flags, call[3]}), path.proc_file(), flags);
 }

@@ -49,7 +49,7 @@ u64 KernelAccess::for_buffer(const KernelAbi& kernel, const Buffer& buffer) {
     const int access = access_for(buffer.type.direction, buffer.address);
     if (moved.empty()) return expose(buffer.address, buffer.size, access, buffer.is_exact());
 
-    const u64 readable_size = pages_->examine(buffer.address, buffer.size, PROT_READ).permitted_size;
+    const u64 readable_size = permitted_size(buffer.address, buffer.size, PROT_READ);
     const u64 address = copy_of(buffer.address, readable_size, access);
     if (address == buffer.address) return address;
     Copy& copy = copies_.back();
@@ -66,10 +66,14 @@ u64 KernelAccess::for_word(u64 address) {
     return expose(address, sizeof(u32), access_for(Direction::InOut, address));
 }
 
+// A converted structure is in the translator's memory, and points to the guest's.
+u64 KernelAccess::permitted_size(u64 address, u64 size, int access) const {
+    return memory_.mapping_at(address).present ? pages_->examine(address, size, access).permitted_size : size;
+}
+
 // A call that would update its input may well go on if it can only read it.
 int KernelAccess::access_for(Direction direction, u64 address) const {
-    const bool is_read_only =
-        direction == Direction::InOut && pages_->examine(address, 1, PROT_WRITE).permitted_size == 0;
+    const bool is_read_only = direction == Direction::InOut && permitted_size(address, 1, PROT_WRITE) == 0;
     return is_written(direction) && !is_read_only ? PROT_WRITE : PROT_READ;
 }
 
@@ -86,9 +90,9 @@ void KernelAccess::for_exit() {
 }
 
 u64 KernelAccess::expose(u64 address, u64 size, int access, bool is_exact) {
-    const auto [permitted_size, is_guarded, is_displaced] = pages_->examine(address, size, access);
+    const auto [permitted, is_guarded, is_displaced] = pages_->examine(address, size, access);
     if (!is_guarded) return address;
-    if (is_exact && permitted_size < size) return copy_of(address, permitted_size, access);
+    if (is_exact && permitted < size) return copy_of(address, permitted, access);
     if (is_displaced) {
         // What follows the new address is not the guest's, so a guessed size must be ample.
         const u64 ample = align_up(address + size + ample_margin, memory::guest_page_size) - address;
@@ -96,8 +100,8 @@ u64 KernelAccess::expose(u64 address, u64 size, int access, bool is_exact) {
         const u64 whole = pages_->find_whole(address, extent, access);
         return whole != 0 ? whole : copy_of(address, extent, access);
     }
-    memory_.lend(address, permitted_size, access);
-    loans_.push_back({address, permitted_size, access});
+    memory_.lend(address, permitted, access);
+    loans_.push_back({address, permitted, access});
     return address;
 }
 

@@ -43,6 +43,7 @@ private:
     u64 for_buffer(const KernelAbi& kernel, const Buffer& buffer);
     u64 expose(u64 address, u64 size, int access, bool is_exact = true);
     u64 copy_of(u64 address, u64 size, int access);
+    u64 permitted_size(u64 address, u64 size, int access) const;
     int access_for(Direction direction, u64 address) const;
 
     memory::AddressSpace& memory_;

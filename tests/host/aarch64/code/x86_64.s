@@ -1146,7 +1146,7 @@
 #>      ldrh w9, [x29, #3652]
 #>      tst x9, #0x100
 #>      csinc w10, wzr, wzr, ne
-#>      strb w10, [x29, #3825]
+#>      strb w10, [x29, #3801]
 #> L3:  tbz w9, #8, L13
 #>      ldrh w9, [x29, #3648]
 #>      movz w10, #32896
@@ -1191,7 +1191,7 @@
 #>      ldrh w9, [x29, #3652]
 #>      tst x9, #0x100
 #>      csinc w10, wzr, wzr, ne
-#>      strb w10, [x29, #3825]
+#>      strb w10, [x29, #3801]
 #> L7:  tbz w9, #8, L17
 #>      ldrh w9, [x29, #3648]
 #>      movz w10, #32896

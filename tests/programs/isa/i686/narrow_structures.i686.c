@@ -91,7 +91,7 @@ static void system_v(void) {
     const int segment = shmget(IPC_PRIVATE, 8192, 0600);
     char* place = shmat(segment, NULL, 0);
     EXPECT(place[8191] == 0 && shmctl(segment, IPC_STAT, &segment_status) == 0);
-    EXPECT(segment_status.shm_segsz == 8192 && segment_status.shm_nattch == 1 && shmdt(place) == 0);
+    EXPECT(segment_status.shm_segsz == 8192 && segment_status.shm_cpid == getpid() && shmdt(place) == 0);
     shmctl(segment, IPC_RMID, NULL);
 }
 
