@@ -70,7 +70,7 @@ install(DIRECTORY ${rules} DESTINATION lib)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME transom)
 set(CPACK_PACKAGE_CONTACT "The Transom authors")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast translator for AArch64, RISC-V and x86-64 Linux programs")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast translator for AArch64, RISC-V and x86 Linux programs")
 set(CPACK_PACKAGE_DESCRIPTION "Transom runs unmodified Linux programs of another architecture, in place of\nqemu-user.")
 set(CPACK_DEBIAN_PACKAGE_SECTION otherosfs)
 # For transom-root.

@@ -163,7 +163,7 @@ constexpr Option options[] = {
 std::string help_text() {
     std::string text =
         "Usage: transom [OPTION...] PROGRAM [ARGUMENT...]\n"
-        "Runs an AArch64, RISC-V or x86-64 Linux program by translating it for this machine.\n\n";
+        "Runs an AArch64, RISC-V or x86 Linux program by translating it for this machine.\n\n";
     for (const Option& option : options) {
         if (option.help.empty()) continue;
         const std::string variable = option.variable ? fmt::format(" [{}]", option.variable) : "";
