@@ -48,11 +48,11 @@ def measure(guest: str, transom: list[str], runs: int, with_qemu: bool) -> str:
     if with_qemu:
         builders["QEMU"] = guest, str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{guest}")
     rounds = [[build_seconds(*builder) for builder in builders.values()] for _ in range(runs)]
-    native, *others = map(min, zip(*rounds))
+    native, *others = (min(column) for column in zip(*rounds))
     row = ["podman build", report.duration(native), *(f"{seconds / native:.2f}×" for seconds in others)]
 
     rounds = [[seconds_in_root(guest, transom, user) for user in (0, 1000)] for _ in range(runs)]
-    as_root, as_user = map(min, zip(*rounds))
+    as_root, as_user = (min(column) for column in zip(*rounds))
     return (
         f"Time over native:\n\n{report.table(['Workload', *builders], [row])}\n"
         f"Under `--root`, from an empty cache, hello builds in {as_root:.1f} s as root and {as_user:.1f} s as another "

@@ -74,10 +74,12 @@ class Stub(GdbTest):
         self.assertEqual(self.guest.communicate(), ("255\n", ""))
 
     def test_a_guest_that_does_not_wait(self):
-        self.assertEqual(self.start("-g", f"{self.socket},suspend=n", PROGRAM, "").communicate(timeout=100), ("18\n", ""))
+        unattended = self.start("-g", f"{self.socket},suspend=n", PROGRAM, "")
+        self.assertEqual(unattended.communicate(timeout=100), ("18\n", ""))
         self.guest = self.start("-g", f"{self.socket},suspend=n", PROGRAM, "spin")
         self.guest.stdout.readline()
-        self.assertShows(self.start_gdb(self.socket, ["thread apply all backtrace", "kill"]).communicate(timeout=100)[0],
+        gdb = self.start_gdb(self.socket, ["thread apply all backtrace", "kill"])
+        self.assertShows(gdb.communicate(timeout=100)[0],
                          "spin", "main")
         self.assertEqual(self.guest.wait(), -signal.SIGKILL)
 

@@ -30,7 +30,8 @@ class Sharing(Case):
             self.assertEqual(reports[-2], ("in memory", True))
 
     def test_the_statistics_say_why(self):
-        for words, reason in [(["--cache", "off"], "none, as it is turned off"), ([], "in memory, as no folder is named"),
+        for words, reason in [(["--cache", "off"], "none, as it is turned off"),
+                              ([], "in memory, as no folder is named"),
                               (["--cache", ACT], "in memory, as .* cannot be used: Not a directory"),
                               (["--cache", "here"], f"the folder {self.folder}/here")]:
             self.assertRegex(self.run_command(TRANSOM, "--stats", *words, ACT).stderr, f"cache: {reason}\n")
@@ -58,7 +59,8 @@ class Sharing(Case):
 
     @needs_root
     def test_a_build_user_in_a_root_keeps_translations_apart(self):
-        words = [TRANSOM, "--stats", "--cache", "cache", "--root", "root", "/act", "become", "1234", "exec", "/act", "act"]
+        words = [TRANSOM, "--stats", "--cache", "cache", "--root", "root",
+                 "/act", "become", "1234", "exec", "/act", "act"]
         self.assertEqual([self.reports(*words)[-1] for _ in range(2)], [("the folder", False), ("the folder", True)])
         self.assertEqual({path.stat().st_uid for path in self.folder.glob("cache/other-users/*")}, {1234})
         self.assertEqual(sorted(path.name for path in self.folder.glob("root/*")), ["act", "dev", "proc"])

@@ -85,7 +85,8 @@ class Walk(Case):
 
     def test_each_process_has_its_log(self):
         self.lines("-strace", "-D", "log-%d", ACT, "child", "exec", ACT, "act")
-        logs = {path.name: {line.split()[0] for line in path.read_text().splitlines()} for path in self.folder.iterdir()}
+        logs = {path.name: {line.split()[0] for line in path.read_text().splitlines()}
+                for path in self.folder.iterdir()}
         self.assertEqual(len(logs), 2)
         self.assertEqual(logs, {name: {name.removeprefix("log-")} for name in logs})
 

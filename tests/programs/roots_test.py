@@ -32,7 +32,8 @@ class Roots(Case):
 
     def test_variables(self):
         self.put("root/bin/act", ACT)
-        for words, expected in [([], ["HOME=/root", "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"]),
+        path_of_root = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+        for words, expected in [([], ["HOME=/root", path_of_root]),
                                 (["-E", "HOME=/a,PATH=/bin"], ["HOME=/a", "PATH=/bin"]),
                                 (["--as-self"], [f"HOME={self.folder}", "PATH=/mine"])]:
             lines = self.lines("--root", "root", *words, "act", "environment", HOME=self.folder, PATH="/mine")
@@ -148,7 +149,8 @@ class Registering(Case):
             transom-binfmt remove >/dev/null; ls /proc/sys/fs/binfmt_misc | xargs""")
         guests = ["aarch64", "riscv64"]
         self.assertEqual(sorted(lines[:3]), [f"{guests[0]}: no rule", "failed", f"{guests[1]}: no rule"])
-        self.assertEqual(sorted(lines[3:5]), [f"{name}: {TRANSOM} (rule transom-{name}, flags POCF)" for name in guests])
+        self.assertEqual(sorted(lines[3:5]),
+                         [f"{name}: {TRANSOM} (rule transom-{name}, flags POCF)" for name in guests])
         self.assertEqual(lines[5:], [GUEST, "qemu-aarch64 qemu-riscv64 register status transom-aarch64 transom-riscv64",
                                      "register status"])
 

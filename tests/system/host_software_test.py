@@ -4,6 +4,7 @@ programs do on this machine.
 Usage: host_software_test.py TRANSOM [TEST...]. The work is small enough for a Transom that itself runs under QEMU.
 """
 
+import os
 import subprocess
 import sys
 import tempfile

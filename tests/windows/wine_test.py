@@ -105,7 +105,8 @@ class Console(unittest.TestCase):
         folders = "syswow64", "sysnative", "syswow64"
         words = [word for name in folders for word in (rf"C:\windows\{name}\cmd.exe", "/c")]
         with Wine(is_native=False) as wine:
-            self.assertEqual(wine.run(ROOT / LOADER, *words[:4], "set PROCESSOR_ARCHITECTURE")[1].split("=")[-1], "AMD64\n")
+            _, variable = wine.run(ROOT / LOADER, *words[:4], "set PROCESSOR_ARCHITECTURE")[:2]
+            self.assertEqual(variable.split("=")[-1], "AMD64\n")
             self.assertEqual(wine.run(ROOT / LOADER, *words, "set PROCESSOR_ARCHITECTURE")[1].split("=")[-1], "x86\n")
 
     def test_the_same_as_natively(self):
