@@ -62,6 +62,10 @@ if(NOT TRANSOM_HOST STREQUAL "loongarch64")
   endforeach()
 endif()
 
+if(TRANSOM_HOST STREQUAL "aarch64")
+  add_long_test(kernel/devices python3 ${tests}/system/devices_test.py $<TARGET_FILE:transom>)
+endif()
+
 # These programs need more of Linux than QEMU's user mode has, so only the real kernel runs them.
 set(beyond_qemu
     exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.

@@ -1,5 +1,6 @@
 """What an emulated machine can run. Each stage_ function copies its files, and gives its commands by name."""
 
+import lzma
 import os
 import re
 import shutil
@@ -16,6 +17,8 @@ PYTHON_FILES = ["bin/python3.13", "lib/python3.13"]
 WINE_FILES = [*SHELL_FILES, "lib/wine", "lib/*-linux-gnu/wine", "share/wine"]
 WINE_VARIABLES = ["WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
 WINE_OUTPUTS = {"shared_page": "moves: 1", "threads": "sums 80000 799960000.*loaded 42"}
+DEVICE_MODULES = ["soundcore", "snd", "snd-timer", "snd-pcm", "snd-aloop", "snd-seq-device", "snd-seq", "evdev",
+                  "uinput", "drm", "drm_shmem_helper", "vgem"]
 PYTHON_PROGRAM = """
 import mmap, os, threading, zlib
 assert mmap.PAGESIZE == os.sysconf("SC_PAGESIZE") == 4096
@@ -99,6 +102,19 @@ def stage_wine(native_transom, folder):
     return {f"wine/{name}": ["env", "HOME=/wine", *WINE_VARIABLES, "sh", "-c", script, output,
                              "/transom", "-L", "/wine", "/wine/semantics.exe", name]
             for name, output in WINE_OUTPUTS.items()}
+
+
+def stage_devices(kernel_root, folder):
+    """One program, natively and as 32-bit x86 with both widths of time."""
+    for name in DEVICE_MODULES:
+        module = next(kernel_root.glob(f"usr/lib/modules/**/{name}.ko.xz"))
+        (folder / f"{name}.ko").write_bytes(lzma.decompress(module.read_bytes()))
+    commands = {"modules": ["sh", "-ec", 'for name; do insmod /$name.ko; done; echo ok', "sh", *DEVICE_MODULES]}
+    for name, options in ("aarch64", []), ("i686", []), ("i686-time64", ["-D_TIME_BITS=64", "-D_FILE_OFFSET_BITS=64"]):
+        subprocess.run([f"{name.split('-')[0]}-linux-gnu-gcc", "-O2", "-static", *options, "-o", folder / name,
+                        f"-I{PROJECT}/tests/programs", PROJECT / "tests/system/devices.c"], check=True)
+        commands[name] = [f"/{name}"] if name == "aarch64" else ["/transom", f"/{name}"]
+    return commands
 
 
 SOFTWARE = {"shell": stage_shell, "python": stage_python, "go": stage_go}

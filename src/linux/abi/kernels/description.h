@@ -5,7 +5,6 @@
 
 #include "linux/abi/kernel_abi.h"
 #include "linux/abi/structure_description.h"
-#include "support/bits.h"
 
 namespace transom::os {
 
@@ -83,39 +82,14 @@ public:
     constexpr KernelAbi abi() const { return abi_; }
 
 private:
-    static constexpr u8 size_of(char type, u8 long_size) {
-        switch (type) {
-            case 'b':
-            case 'B': return 1;
-            case 'h':
-            case 'H': return 2;
-            case 'i':
-            case 'I': return 4;
-            case 'q':
-            case 'Q': return 8;
-            default: return long_size;
-        }
-    }
-
     constexpr void lay_out(Structure which, std::string_view description, u8 long_size, size_t greatest_alignment) {
         const auto index = static_cast<size_t>(which);
         const std::span fields(abi_.fields.begin() + abi_.first_fields[index],
                                abi_.fields.begin() + abi_.first_fields[index + 1]);
         std::ranges::fill(fields, Field{});
-        size_t offset = 0;
-        size_t alignment = 1;
-        for_each_described_field(description, [&](const DescribedField& field) {
-            const u8 size = size_of(field.type, long_size);
-            const size_t own_alignment = std::min<size_t>(size, greatest_alignment);
-            alignment = std::max(alignment, own_alignment);
-            offset = align_up(offset, own_alignment);
-            if (!field.is_padding()) {
-                fields[field_index(which, field.name)] = {static_cast<u16>(offset), size, static_cast<u8>(field.count),
-                                                          field.type >= 'a'};
-            }
-            offset += size_t{size} * field.count;
-        });
-        abi_.sizes[index] = align_up(offset, alignment);
+        abi_.sizes[index] = lay_out_fields(
+            description, long_size, greatest_alignment,
+            [&](std::string_view name, const Field& field) { fields[field_index(which, name)] = field; });
     }
 
     KernelAbi abi_;

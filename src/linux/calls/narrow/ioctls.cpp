@@ -1,8 +1,10 @@
 // ioctl for a 32-bit caller. A driver would misread a structure that has longs or pointers, so only the requests that
-// are listed here reach it.
+// are listed here, or in the file of its kind of device, reach it.
 #include <fcntl.h>
+#include <linux/major.h>
 #include <net/if.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstring>
@@ -73,6 +75,9 @@ constexpr Row rows[] = {
     {0x4c80, 0x4c82, Same},
     {0x5200, 0x5207, Same},  // Random numbers.
     {0xb701, 0xb704, Same},  // Namespaces.
+    {0x4801, 0x480c, Same},  // Raw HID devices.
+    {0x6200, 0x6203, Same},  // The buffers and fences that graphics devices share.
+    {0x3e03, 0x3e05, Same},
 };
 
 struct NarrowInterface {
@@ -120,8 +125,21 @@ i64 take_longs(const NarrowCall& call, size_t count) {
 
 }  // namespace
 
+Device device_of(u64 descriptor) {
+    struct statx status{};
+    system_call(SYS_statx, descriptor, "", AT_EMPTY_PATH, STATX_TYPE, &status);
+    return S_ISCHR(status.stx_mode) ? Device{status.stx_rdev_major, status.stx_rdev_minor} : Device{};
+}
+
 i64 control_device(const NarrowCall& call) {
     const u32 request = call[1];
+    // Devices of several kinds share their numbers. These ones, which have no size, are for any descriptor.
+    const bool is_terminals = request >= 0x5401 && request <= 0x5460;
+    const Device device = is_terminals ? Device{} : device_of(call[0]);
+    if (device.major == Device::sound) return control_sound(call);
+    if (device.major == Device::graphics) return control_graphics(call);
+    if (device.major == INPUT_MAJOR || device.is_uinput()) return control_input(call);
+
     const u16 number = request;
     const Row* const row =
         std::ranges::find_if(rows, [&](Row each) { return number >= each.first && number <= each.last; });

@@ -1,6 +1,7 @@
 #include "linux/calls/narrow/narrow_calls.h"
 
 #include <linux/aio_abi.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 
@@ -99,6 +100,7 @@ i64 get_robust_list(const NarrowCall& call) {
 
 // Even in a 64-bit process, the answer must fit.
 i64 map(const NarrowCall& call) {
+    if (!(call[3] & MAP_ANONYMOUS) && maps_sound_positions(call[4], call[5])) return -ENXIO;
     Request low = call.request;
     if (!call.task.abi.traits.kernel.is_narrow()) low.arguments[3] |= memory::map_32bit;
     return call.carry_out(call.task, low);
@@ -114,6 +116,8 @@ i64 get_id(const NarrowCall& call) {
 i64 carry_out_narrow(const NarrowCall& call) {
     call.task.robust_list.show_to_host();
     switch (call.request.id) {
+        case CallId::read: return read_maybe_events(call);
+        case CallId::write: return write_maybe_events(call);
         case CallId::getdents:
         case CallId::getdents64: return read_folder(call);
         case CallId::lseek:

@@ -31,6 +31,24 @@ i64 set_socket_option(const NarrowCall& call);
 i64 get_socket_option(const NarrowCall& call);
 
 // ioctls.cpp
+struct Device {
+    static constexpr unsigned sound = 116, graphics = 226;
+
+    unsigned major = 0;
+    unsigned minor = 0;
+
+    bool is_uinput() const { return major == 10 && minor == 223; }
+};
+// Zeros, unless it is a character device.
+Device device_of(u64 descriptor);
 i64 control_device(const NarrowCall& call);
+
+// graphics.cpp, input.cpp and sound.cpp
+i64 control_graphics(const NarrowCall& call);
+i64 control_input(const NarrowCall& call);
+i64 read_maybe_events(const NarrowCall& call);
+i64 write_maybe_events(const NarrowCall& call);
+i64 control_sound(const NarrowCall& call);
+bool maps_sound_positions(u64 descriptor, u64 offset);
 
 }  // namespace transom::os
