@@ -16,7 +16,7 @@ void note_branch(Thread& /*thread*/, bool is_taken) {
 class Branches : public Tool {
 public:
     Branches() {
-        wrap("malloc", [this](Context& context) { bytes_ += context.get(argument_register(0)); }, nullptr);
+        wrap("malloc", [this](Context& context) { bytes_ += context.argument(0); }, nullptr);
     }
 
     void on_block(Block& block) override {

@@ -81,6 +81,8 @@ public:
     void set_pc(uint64_t address);
     // At a function's first instruction, or at its return.
     uint64_t return_address();
+    // At a function's first instruction: one of its first six integer arguments, from a register or the stack.
+    uint64_t argument(unsigned index);
 };
 
 // Each gives false on a bad address.

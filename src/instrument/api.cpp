@@ -60,7 +60,7 @@ std::string_view guest_architecture() { return session().machine; }
 Register argument_register(unsigned index) {
     if (index >= session().convention.arguments.size()) fail("the tool has asked for an argument beyond the sixth");
     if (session().convention.arguments[index].empty())
-        fail("this guest's arguments are on its stack, not in registers");
+        fail("this guest's arguments are on its stack: use Context::argument");
     return named(session().convention.arguments[index]);
 }
 
@@ -80,11 +80,20 @@ void Context::set_pc(uint64_t address) {
     state_of(*this).fields.is_redirected = 1;
 }
 
+static uint64_t word_at(uint64_t address) {
+    uint64_t word = 0;
+    read_memory(address, std::as_writable_bytes(std::span(&word, 1)).first(session().word_size));
+    return word;
+}
+
 uint64_t Context::return_address() {
     if (const std::string_view link = session().convention.link; !link.empty()) return get(named(link));
-    uint64_t address = 0;
-    read_memory(get(stack_pointer()), std::as_writable_bytes(std::span(&address, 1)).first(session().word_size));
-    return address;
+    return word_at(get(stack_pointer()));
+}
+
+uint64_t Context::argument(unsigned index) {
+    if (!session().convention.arguments[0].empty()) return get(argument_register(index));
+    return word_at(get(stack_pointer()) + (index + 1) * u64{session().word_size});
 }
 
 bool read_memory(uint64_t address, std::span<std::byte> into) {

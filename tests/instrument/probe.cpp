@@ -90,7 +90,7 @@ class Events : public Tool {
 public:
     Events() {
         wrap(
-            "recurse", [](Context& context) { log("enter", context.get(argument_register(0))); },
+            "recurse", [](Context& context) { log("enter", context.argument(0)); },
             [](Context& context) { log("leave", context.get(result_register())); });
         wrap(
             "doubled", [](Context& context) { context.set(argument_register(0), 20); },
