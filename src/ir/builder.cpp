@@ -148,6 +148,12 @@ Value Builder::select(Value condition, Operand if_true, Operand if_false) {
     return inst.args[2] == inst.args[3] ? inst.args[2] : append(inst);
 }
 
+void Builder::move_x87_if(Value condition, unsigned depth) {
+    Inst inst = test_of(Op::x87_move_if, condition);
+    inst.immediate = depth;
+    append(inst);
+}
+
 Value Builder::memory_access(Op op, Type type, Access access, Address address, Value c, Value d) {
     if (!is_integer(type) && !is_masked(op)) access.size = size_of(type);
     if (const auto index = constant_of(address.index)) {

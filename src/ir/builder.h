@@ -43,6 +43,7 @@ struct HostAbilities {
     bool static_rounding = false;     // Arithmetic that names a rounding mode.
     bool float_traps = false;         // Those with FloatOptions::traps.
     bool scalars_in_vectors = false;  // A vector's slot may be set to a scalar, which leaves the other lanes open.
+    bool wrapping_addresses = false;  // Access::wraps.
 };
 
 class Builder {
@@ -149,6 +150,7 @@ public:
     void store_masked(Type type, Access lanes, const Address& address, Value mask, Value value);
     // For x87_load and x87_store.
     void transfer_x87(Op op, Access access, const Address& address, u16 instruction);
+    void move_x87_if(Value condition, unsigned depth);
     Value atomic(AtomicKind kind, u8 size, Value address, Operand value);
     Value compare_exchange(u8 size, Value address, Operand expected, Operand desired);
     void fence(unsigned order) { emit(Op::fence, Type::I64, {}, order); }

@@ -86,7 +86,8 @@ private:
             case Op::nop:
             case Op::poll:
             case Op::count_entry:
-            case Op::count: break;
+            case Op::count:
+            case Op::count_changes: break;
             default: return evaluate(inst, operands_, environment_);
         }
         return 0;

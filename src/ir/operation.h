@@ -255,7 +255,8 @@ struct Access {
     bool aligned : 1 = false;    // A vector access stops the guest unless it is naturally aligned.
     bool ordered : 1 = false;    // Keeps total store order with other ordered accesses.
     bool trusted : 1 = false;    // Is to the translator's own memory, and cannot fault.
-    u8 scale : 4 = 0;
+    bool wraps : 1 = false;      // The address is a sum of 32 bits. Only fuse() sets this, for a host that has it.
+    u8 scale : 3 = 0;
 };
 
 enum class AtomicKind : u8 { Swap, Add, And, Or, Xor, MinSigned, MaxSigned, MinUnsigned, MaxUnsigned };

@@ -127,7 +127,7 @@ OPERATION(fence, Memory, "", "", Effect)  // The options hold fence_order bits.
 OPERATION(x87_wait, X87, "", "i", MayStop)  // If one is, stops with StopReason::Exception and the constant a.
 OPERATION(x87_execute, X87, "", "", Effect)  // The immediate names it.
 OPERATION(x87_relate, X87, "i", "", Effect)  // Likewise, for one that sets the flags; gives a float_relation.
-OPERATION(x87_move_if, X87, "", "i", Effect)  // To the top from as far down as the immediate says, unless a is zero.
+OPERATION(x87_move_if, X87, "", "ii", Effect)  // By a Condition, to the top from as far down as the immediate says.
 OPERATION(x87_status, X87, "i", "", Reads)
 // These have an Access and an address, as load has. The constant c names the instruction.
 OPERATION(x87_load, X87, "", "IIi", MayStop)
@@ -144,6 +144,8 @@ OPERATION(poll, Check, "", "", MayStop)
 OPERATION(count_entry, Check, "", "", MayStop)  // Stops once the code at the origin has become hot.
 OPERATION(verify_code, Check, "", "", MayStop)  // Stops if the bytes of the Function::checked_code entry have changed.
 OPERATION(count, Check, "", "", Effect)  // Bumps the profile counter whose key is the immediate.
+// Keeps the low half of a in that counter, and bumps the next one if it is not what was there.
+OPERATION(count_changes, Check, "", "i", Effect)
 
 // Control flow. The immediate indexes Function::edges.
 // A branch leaves if its Condition holds for a and b: by the edge, or indirectly to c.

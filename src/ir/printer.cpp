@@ -49,7 +49,8 @@ std::string details_text(const Function& function, const Inst& inst) {
         case Op::load:
         case Op::store: {
             const Access access = inst.access();
-            return fmt::format(" {}{} scale {}", access.is_signed ? 's' : 'u', 8 * access.size, 1 << access.scale);
+            return fmt::format(" {}{} scale {}{}", access.is_signed ? 's' : 'u', 8 * access.size, 1 << access.scale,
+                               access.wraps ? " wraps" : "");
         }
         case Op::call_helper:
         case Op::call_helper_if: return fmt::format(" {}", inst.helper().name);

@@ -77,6 +77,10 @@ std::optional<u32> HotLifter::next_target() const {
 void HotLifter::lift_block(const Target& target) {
     has_offered_poll_ = false;
     loop_to_unroll_.reset();
+    if (target.calls_state_pc) {
+        return call_and_return_to(ir_.load_state(ir::Type::I64, sizeof(u64), ir_.function().layout->pc_offset),
+                                  target.point);
+    }
     target.forms.complete(ir_);
     // A poll here would observe the flags that the block is given, and so make each edge to it compute them. It had
     // better wait for the first way out, by when the block has usually set them anew.
@@ -142,7 +146,13 @@ std::optional<HotLifter::Point> HotLifter::lift_instruction(Node& node) {
     Step step = lift(node.pc, node.context);
     node.is_lifted = true;
     if (node.is_predicted && !step.is_direct) {
-        guard_target(step.value, node.target);
+        if (node.may_stray && node.kind == Kind::Call) {
+            guard_call(step.value, node.target, {step.next()});
+        } else if (node.may_stray && inside) {
+            guard_call(step.value, node.target, {inside});
+        } else {
+            guard_target(step.value, node.target);
+        }
         step.value = ir_.address(node.target);
         step.target = node.target;
         step.is_direct = true;
@@ -241,6 +251,14 @@ void HotLifter::lift_arm(Point start, Point end) {
 // Jumping elsewhere may leave the return stack a frame short, which only costs a lookup.
 void HotLifter::guard_target(Value target, u64 expected) {
     ir_.branch(ir_.compare(ir::Condition::NotEqual, target, ir_.address(expected)), {.probability = 0}, target);
+}
+
+// For a prediction that may fail often. No value outlives its block, so the target travels in the state's PC.
+void HotLifter::guard_call(Value target, u64 expected, Point continuation) {
+    ir_.store_state(ir::Type::I64, sizeof(u64), ir_.function().layout->pc_offset, target);
+    ir::Edge edge = edge_to_new({.point = continuation, .calls_state_pc = true});
+    edge.probability = 0;
+    ir_.branch(ir_.compare(ir::Condition::NotEqual, target, ir_.address(expected)), edge);
 }
 
 void HotLifter::branch_to(Point point, Value condition, float probability) {

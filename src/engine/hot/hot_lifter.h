@@ -36,6 +36,7 @@ private:
         EntryForms forms;
         bool is_fallback = false;  // Runs one instruction whose guard has failed, and leaves.
         std::optional<u32> other_version;
+        bool calls_state_pc = false;  // For a call that has strayed from its prediction. The point is its continuation.
         ir::BlockId block = ir::no_block;
     };
 
@@ -44,6 +45,7 @@ private:
     void lift_block(const Target& target);
     void guard_boxes(Node& node);
     void guard_target(ir::Value target, u64 expected);
+    void guard_call(ir::Value target, u64 expected, Point continuation);
     void offer_poll(u64 pc);
     // Each gives the point at which the block goes on, unless it has ended.
     std::optional<Point> lift_instruction(Node& node);

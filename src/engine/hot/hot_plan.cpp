@@ -17,6 +17,10 @@ constexpr u32 entries_without_profile = 1000;
 constexpr float share_of_newly_hot = 0.2F;
 // A branch that takes its rarer way less often than this is predicted well enough.
 constexpr float least_select_share = 0.05F;
+// An indirect jump is predicted if it has changed its target no more than once in this many times. The first two
+// changes are free, as they may be the first use and the binding of a symbol.
+constexpr u32 steady_jumps = 32;
+constexpr u32 free_changes = 2;
 constexpr unsigned max_select_instructions = 5;
 constexpr unsigned max_selected_slots = 3;
 
@@ -92,9 +96,31 @@ void HotPlan::absorb_profile(Point point) {
     u32 reached = region->entry_count();
     for (const i32* counter = region->counters; const CountedBranch branch : region->translation->parts().branches) {
         BranchCounts& counts = branches_[key_of({point.pc + branch.pc, branch.context})];
-        counts.reached += std::exchange(reached, *++counter);
-        counts.fell_through += reached;
+        const i32 value = *++counter;
+        switch (branch.kind) {
+            case CountedBranch::FallsThrough:
+                counts.reached += std::exchange(reached, value);
+                counts.fell_through += reached;
+                break;
+            case CountedBranch::LastTarget:
+                // Several cold regions may hold the same jump.
+                if (value != counts.last_target) counts.changed_target += std::min(reached, counts.reached);
+                if (reached > counts.reached) counts.last_target = value;
+                counts.reached += reached;
+                break;
+            case CountedBranch::ChangesTarget:
+                counts.changed_target += std::max<u32>(value, free_changes) - free_changes;
+        }
     }
+}
+
+void HotPlan::predict_from_profile(Node& node) {
+    const BranchCounts* const counts = branches_.find(key_of(node.point()));
+    if (!counts || counts->reached / steady_jumps <= counts->changed_target) return;
+    const u64 target = node.pc + counts->last_target;
+    if (!survey_.can_predict(node.pc, target)) return;
+    node.target = target;
+    node.is_predicted = node.may_stray = true;
 }
 
 bool HotPlan::explore(Path path, std::vector<Path>& forks) {
@@ -118,6 +144,8 @@ bool HotPlan::explore(Path path, std::vector<Path>& forks) {
         index_[node_key(point, start_.pc)] = nodes_.size();
         Node& node = nodes_.emplace_back(Node{summary, return_address, path.count});
         point = node.next_point();
+        const bool transfers = node.kind == Kind::Jump || node.kind == Kind::Call;
+        if (transfers && !node.is_direct && !node.is_predicted) predict_from_profile(node);
         switch (node.kind) {
             case Kind::Next: break;
             case Kind::Branch: fork(node, forks); return true;

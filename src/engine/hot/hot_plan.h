@@ -23,6 +23,7 @@ public:
         u32 predecessors = 1;
         float taken = 0;         // For a branch, the probability.
         bool inlines = false;    // For a call.
+        bool may_stray = false;  // Its prediction is only the profile's.
         bool selects = false;    // For a branch: both its arms are run, and one's results chosen.
         bool is_lifted = false;  // This and the next are the lifter's.
         std::optional<u32> version;
@@ -56,6 +57,8 @@ private:
     struct BranchCounts {
         u32 reached = 0;
         u32 fell_through = 0;
+        u32 changed_target = 0;
+        i32 last_target = 0;
     };
 
     Key key_of(Point point) const { return {point.pc, point.context, mode_}; }
@@ -63,6 +66,7 @@ private:
     void absorb_profile(Point point);
     // Goes straight on until the path forks or ends; gives false if that is no code to inline.
     bool explore(Path path, std::vector<Path>& forks);
+    void predict_from_profile(Node& node);
     void fork(Node& node, std::vector<Path>& forks);
     bool try_inlining(const Node& call, bool follows_predictions);
     void try_selecting(Node& branch);

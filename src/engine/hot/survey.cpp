@@ -85,7 +85,7 @@ std::optional<u64> Survey::predict_from_whole_stub(u64 pc, guest::Context contex
     return predicted_target(lift(pc, context));
 }
 
-// As in a PLT stub. Only a target in the same file keeps its distance from one run to the next.
+// What the variable holds now, if the jump goes through one as a PLT stub does.
 std::optional<u64> Survey::predicted_target(const Step& step) {
     const ir::Inst& load = scratch_[step.value];
     if (load.op != Op::load || load.args[1]) return std::nullopt;
@@ -93,9 +93,13 @@ std::optional<u64> Survey::predicted_target(const Step& step) {
     u64 target = 0;
     const u64 variable = scratch_[load.args[0]].immediate + load.immediate;
     if (!try_copy(&target, reinterpret_cast<const void*>(variable), load.access().size)) return std::nullopt;
-    const memory::CodePage here = reader_.page(step.pc);
+    return can_predict(step.pc, target) ? std::optional(target) : std::nullopt;
+}
+
+bool Survey::can_predict(u64 pc, u64 target) {
+    const memory::CodePage here = reader_.page(pc);
     const bool is_plausible = here.file && is_in_reach(target) && !(target & scratch_.layout->ignored_pc_bits);
-    return is_plausible && reader_.page(target).file_base == here.file_base ? std::optional(target) : std::nullopt;
+    return is_plausible && reader_.page(target).file_base == here.file_base;
 }
 
 Survey::Fate Survey::fate_of_flags(const Step& step, const ir::Builder::Touched& touched) {

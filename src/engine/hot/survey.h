@@ -24,7 +24,7 @@ public:
         u8 length = 0;
         bool is_prelude = false;
         bool is_direct = false;
-        bool is_predicted = false;  // Indirect, through a variable that now holds `target`.
+        bool is_predicted = false;  // Indirect, and expected to go to `target`.
         bool is_cheap = false;  // Quick integer arithmetic or a direct jump, which does no harm where it is not wanted.
         bool may_stop = false;
         Fate flags = Fate::Unknown;
@@ -42,6 +42,8 @@ public:
     void start_path(u64 pc);
     Summary summarize(u64 pc, guest::Context context);
     using RegionLifter::is_in_reach;
+    // Only a target in the same file keeps its distance from one run to the next.
+    bool can_predict(u64 pc, u64 target);
 
     // For code that a region only looks at. Its translation depends on each such instruction.
     const Summary& look_at(u64 pc, guest::Context context);

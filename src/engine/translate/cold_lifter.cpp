@@ -45,6 +45,13 @@ bool ColdLifter::lift_region(guest::Context context, Limits limits, std::vector<
         const guest::Context before = std::exchange(context, step.next_context);
         const bool is_at_seam = step.kind != Kind::Next && !step.is_prelude && (pc ^ start) >= seam_distance;
         has_room = !is_at_seam && reader_.instruction_count() < limits.instructions;
+        if (limits.counts && !step.is_direct && (step.kind == Kind::Call || step.kind == Kind::Jump)) {
+            for (const auto kind : {CountedBranch::LastTarget, CountedBranch::ChangesTarget}) {
+                counted_branches.push_back({static_cast<i32>(step.pc - start), before, kind});
+            }
+            const ir::Value distance = ir_.sub(step.value, ir_.address(step.pc), ir::Type::I32);
+            ir_.emit(Op::count_changes, ir::Type::I32, {distance}, 0, std::ssize(counted_branches) - 1);
+        }
         if (step.kind == Kind::Branch) {
             const bool polls = step.is_direct && poll_before_branch(step, first);
             ir_.branch(step.value, {.pc = step.target, .context = step.target_context, .polls = polls},

@@ -35,10 +35,16 @@ struct Key {
     }
 };
 
-// A branch that has a profile counter. The address is relative to the region's.
+// What a profile counter is for. The address is that of a branch, a jump or a call, relative to the region's.
 struct CountedBranch {
+    enum Kind : guest::Context {
+        FallsThrough,
+        LastTarget,  // Of an indirect one, relative to its own address. The next counter has the changes.
+        ChangesTarget,
+    };
     i32 pc;
-    guest::Context context;
+    guest::Context context : guest::context_bits;
+    Kind kind : 32 - guest::context_bits = FallsThrough;
 };
 
 // Guest bytes that a region was made from, relative to its address.

@@ -107,7 +107,7 @@ void Translator::optimize(Tier tier) {
     }
     analyze_liveness(function_, liveness_);
     if (tier == Tier::Cold) return;
-    fuse(function_, liveness_);
+    fuse(function_, liveness_, builder_.host());
     if (backend_->geometry().sign_extends_words) split_extensions(function_, liveness_);
     if (backend_->repertoire().has_wide_registers()) keep_slots_whole(function_);
     analyze_liveness(function_, liveness_);

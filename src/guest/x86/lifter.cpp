@@ -112,6 +112,8 @@ void Lifter::write_gpr(u8 number, unsigned size, Value value) {
 
 Value Lifter::load(unsigned size, const Address& from) {
     check_alignment(size, from);
+    const bool may_be_pushed = size == 4 && kind == CodeKind::Flat32 && has_context;
+    if (const Value pushed = may_be_pushed ? recently_pushed(from) : ir::no_value) return pushed;
     return ir.load(Type::I64, {.size = static_cast<u8>(size), .ordered = true}, from);
 }
 

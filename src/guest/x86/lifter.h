@@ -111,6 +111,8 @@ private:
     void follow_segments();
     void check_segment(ir::Value offset, const Use& use);
     void check_alignment(unsigned size, const ir::Address& address);
+    // The 32 bits that a load would find, or no_value.
+    ir::Value recently_pushed(const ir::Address& address);
 
     std::optional<ir::Address> address_;
     ir::Value traps_afterwards_ = ir::no_value;

@@ -89,14 +89,17 @@ void Selector::write_stop_stub(u32 key) {
 
 bool Selector::select_control(const ir::Inst& inst) {
     // Backend::relocate knows these four instructions.
-    const auto count = [&](i64 step) {
-        const i64 distance = inst.immediate * i64{sizeof(i32)};
+    const auto update_counter = [&](i64 key, Register stored, const auto& work_on_x17) {
+        const i64 distance = key * i64{sizeof(i32)};
         const i64 pages = (distance & -4096) - (as_.offset() & -4096);
         as_.relocate_next(codegen::Relocation::Kind::Counter);
         as_.emit(Form::adrp, x16, pages, pages);
         as_.emit(Form::ldr_w, x17, x16, distance % 4096);
-        as_.add_constant(w, x17, x17, step);
-        as_.emit(Form::str_w, x17, x16, distance % 4096);
+        work_on_x17();
+        as_.emit(Form::str_w, stored, x16, distance % 4096);
+    };
+    const auto count = [&](i64 key, i64 step) {
+        update_counter(key, x17, [&] { as_.add_constant(w, x17, x17, step); });
     };
     flags_ = flags_before_;
     switch (inst.op) {
@@ -108,10 +111,18 @@ bool Selector::select_control(const ir::Inst& inst) {
             stop_if(!Test::is_zero(w, x16), StopReason::Interrupt);
             break;
         case Op::count_entry:
-            count(-1);
+            count(inst.immediate, -1);
             stop_if(!Test::is_clear(x17, 31), StopReason::BecameHot);
             break;
-        case Op::count: count(1); break;
+        case Op::count: count(inst.immediate, 1); break;
+        case Op::count_changes: {
+            const Register value = use(inst.args[0]);
+            update_counter(inst.immediate, value, [&] { as_.emit(Form::sub, w, x17, x17, value); });
+            const Site same = as_.jump_later(Test::is_zero(w, x17));
+            count(inst.immediate + 1, 1);
+            as_.bind_here(same);
+            break;
+        }
         case Op::verify_code: select_verify_code(inst); break;
         default: return false;
     }

@@ -120,6 +120,19 @@ bool Selector::select_control(const ir::Inst& inst) {
             as_.emit(sw, scratch, link, 0);
             if (inst.op == Op::count_entry) stop_if({blt, scratch, zero}, StopReason::BecameHot);
             break;
+        case Op::count_changes: {
+            const Reg value = use(inst.args[0]);
+            as_.relocated(addi, link, link, Relocation::Kind::Counter, inst.immediate * i64{sizeof(i32)});
+            as_.emit(lw, scratch, link, 0);
+            as_.emit(sw, value, link, 0);
+            as_.emit(addi_w, second, value, 0);
+            const u32 same = as_.skip_if({beq, scratch, second});
+            as_.emit(lw, scratch, link, sizeof(i32));
+            as_.emit(addi, scratch, scratch, 1);
+            as_.emit(sw, scratch, link, sizeof(i32));
+            as_.land(same);
+            break;
+        }
         case Op::verify_code: select_verify_code(inst); break;
         default: return false;
     }

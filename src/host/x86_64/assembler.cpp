@@ -27,6 +27,11 @@ Xbyak::RegRip Assembler::at_distance(i64 distance) const {
 Xbyak::Address Assembler::operand(Memory memory, unsigned bits) const {
     const Xbyak::AddressFrame frame(bits);
     if (memory.base == Memory::code_start) return frame[at_distance(memory.displacement)];
+    if (memory.wraps) {
+        Xbyak::RegExp narrow(static_cast<size_t>(memory.displacement));
+        if (memory.base != Memory::none) narrow = narrow + Xbyak::Reg32(memory.base);
+        return frame[memory.index == Memory::none ? narrow : narrow + Xbyak::Reg32(memory.index) * (1 << memory.scale)];
+    }
     const Xbyak::RegExp sum = memory.base == Memory::none ? Xbyak::RegExp(static_cast<size_t>(memory.displacement))
                                                           : beyond(memory.base, memory.displacement);
     return frame[memory.index == Memory::none ? sum : sum + Xbyak::Reg64(memory.index) * (1 << memory.scale)];
@@ -34,7 +39,7 @@ Xbyak::Address Assembler::operand(Memory memory, unsigned bits) const {
 
 // Every optional byte is written, and then kept or not, as branches here would be unpredictable.
 void Assembler::encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory) {
-    constexpr size_t longest = 10;
+    constexpr size_t longest = 11;
     check(offset() + longest <= buffer_.size(), "a region is too large");
     u8* next = &buffer_[offset()];
     const auto put = [&next](unsigned byte, bool is_kept = true) {
@@ -42,6 +47,7 @@ void Assembler::encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory
         next += is_kept ? 1 : 0;
     };
     const unsigned rex = (bits == 64 ? 8 : 0) | (reg & 8) >> 1 | (memory.index & 8) >> 2 | (memory.base & 8) >> 3;
+    put(0x67, memory.wraps);
     put(0x66, bits == 16);
     put(0x40 | rex, rex != 0 || (bits == 8 && reg >= Xbyak::Operand::SPL));
     put(0x0f, static_cast<u16>(opcode) > 0xff);

@@ -68,10 +68,12 @@ struct Memory {
     u8 base = none;
     u8 index = none;
     u8 scale = 0;
+    bool wraps = false;  // At 32 bits.
 };
 
 // Those that make up most code. A high byte is an escape.
 enum class Opcode : u16 {
+    Compare = 0x39,
     StoreByte = 0x88,
     Store = 0x89,
     StoreNumber = 0xc7,

@@ -42,7 +42,8 @@ public:
                 .abilities = {.carry_flag = true,
                               .x87 = true,
                               .float_traps = as_.features.can_trap_floats(),
-                              .scalars_in_vectors = true}};
+                              .scalars_in_vectors = true,
+                              .wrapping_addresses = true}};
     }
 
     codegen::Abi abi() const override {

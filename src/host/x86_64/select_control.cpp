@@ -89,11 +89,11 @@ void Selector::write_stop_stub(u32 key) {
 }
 
 bool Selector::select_control(const ir::Inst& inst) {
-    const auto step_counter = [&](bool down) {
-        as_.encode(Opcode::Step, 32, down ? 1 : 0,
-                   {static_cast<i32>(inst.immediate * sizeof(i32)), Memory::code_start});
+    const auto on_counter = [&](Opcode opcode, unsigned reg, i64 further = 0) {
+        as_.encode(opcode, 32, reg, {static_cast<i32>((inst.immediate + further) * sizeof(i32)), Memory::code_start});
         as_.relocate_last(Relocation::Kind::Counter);
     };
+    constexpr unsigned up = 0, down = 1;
     switch (inst.op) {
         case Op::stop_if:
             allocator_.use_anywhere(inst.args[0]);
@@ -105,10 +105,19 @@ bool Selector::select_control(const ir::Inst& inst) {
             stop_if(Flag::NotEqual, StopReason::Interrupt);
             break;
         case Op::count_entry:
-            step_counter(true);
+            on_counter(Opcode::Step, down);
             stop_if(Flag::Sign, StopReason::BecameHot);
             break;
-        case Op::count: step_counter(false); break;
+        case Op::count: on_counter(Opcode::Step, up); break;
+        case Op::count_changes: {
+            const int value = use(inst.args[0]).getIdx();
+            on_counter(Opcode::Compare, value);
+            const Site same = as_.jump_later(Flag::Equal);
+            on_counter(Opcode::Store, value);
+            on_counter(Opcode::Step, up, 1);
+            as_.bind(same, as_.offset());
+            break;
+        }
         case Op::verify_code: select_verify_code(inst); break;
         default: return false;
     }

@@ -42,6 +42,18 @@ Flag flag_for(Condition condition) {
 
 codegen::Location location_of(const Xbyak::Reg& reg) { return codegen::Location::in_register(reg.getIdx()); }
 
+// What is set if a float_relation has any of these bits.
+std::optional<Flag> flag_for_relation(i64 bits) {
+    using namespace ir::float_relation;
+    switch (bits) {
+        case less: return Flag::Below;
+        case equal: return Flag::Equal;
+        case less | equal: return Flag::BelowEqual;
+        case unordered & ~(less | equal): return Flag::Parity;
+        default: return std::nullopt;
+    }
+}
+
 }  // namespace
 
 bool Selector::select_integer(const ir::Inst& inst) {
@@ -356,7 +368,13 @@ Flag Selector::compare(const ir::Inst& inst) {
         flags_ = flags_before_;
         return flag_for(condition);
     }
-    if (immediate == 0 && !tests_bits && flags_before_.value == a) {
+    const bool holds_relation = flags_before_.kind == KnownFlags::Kind::Relation;
+    if (const auto flag = flag_for_relation(immediate.value_or(0));
+        flag && tests_bits && holds_relation && flags_before_.value == a) {
+        flags_ = flags_before_;
+        return condition == Condition::AnyBits ? *flag : negate(*flag);
+    }
+    if (immediate == 0 && !tests_bits && flags_before_.value == a && !holds_relation) {
         using enum KnownFlags::Kind;
         flags_ = flags_before_;
         if (flags_.kind == Boolean && condition <= Condition::NotEqual) {

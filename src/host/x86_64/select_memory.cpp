@@ -56,10 +56,10 @@ void Selector::use_address(const ir::Inst& inst) {
 Memory Selector::memory_of(const ir::Inst& inst) {
     const auto [base, index, c, d] = inst.args;
     const ir::Inst& origin = definition(base);
-    Memory memory{static_cast<i32>(inst.immediate)};
-    if (origin.op == Op::state_address) {
+    Memory memory{.displacement = static_cast<i32>(inst.immediate), .wraps = inst.access().wraps};
+    if (origin.op == Op::state_address && !memory.wraps) {
         memory = as_.in_state(memory.displacement);
-    } else if (origin.op == Op::address && !index && is_near(origin.immediate + inst.immediate)) {
+    } else if (origin.op == Op::address && !index && !memory.wraps && is_near(origin.immediate + inst.immediate)) {
         memory = {static_cast<i32>(origin.immediate + inst.immediate - function_->pc), Memory::code_start};
     } else if (base) {
         memory.base = in_register(base).getIdx();

@@ -6,6 +6,10 @@ namespace transom::host::x86_64 {
 using namespace Xbyak::util;
 using ir::Op;
 
+// Those of fcmov, in the order of its encodings.
+constexpr std::array move_conditions{Flag::Below,      Flag::Equal,    Flag::BelowEqual, Flag::Parity,
+                                     Flag::AboveEqual, Flag::NotEqual, Flag::Above,      Flag::NoParity};
+
 bool Selector::select_x87(const ir::Inst& inst) {
     const auto execute = [&] {
         as_.db(static_cast<u8>(inst.immediate >> 8));
@@ -26,15 +30,24 @@ bool Selector::select_x87(const ir::Inst& inst) {
             execute();
             as_.lahf();
             as_.movzx(eax, ah);
-            as_.and_(eax, ir::float_relation::unordered);
-            as_.mov(to.cvt32(), eax);
+            as_.lea(to.cvt32(), ptr[rax - 2]);  // Less the bit that is always set.
+            flags_ = {allocator_.current(), ir::Type::I64, KnownFlags::Kind::Relation};
             break;
         }
-        case Op::x87_move_if:
-            allocator_.use_anywhere(inst.args[0]);
-            as_.cmp(source(inst.args[0], 64), 0);
-            as_.fcmovne(Xbyak::Fpu(static_cast<int>(inst.immediate)));
+        case Op::x87_move_if: {
+            use_anywhere(inst);
+            Flag flag = compare(inst);
+            if (std::ranges::find(move_conditions, flag) == move_conditions.end()) {
+                as_.set_if(flag, al);
+                as_.test(al, al);
+                flag = Flag::NotEqual;
+                flags_ = {};
+            }
+            const unsigned number = std::ranges::find(move_conditions, flag) - move_conditions.begin();
+            as_.db(0xda | number >> 2);
+            as_.db(0xc0 | (number & 3) << 3 | static_cast<u8>(inst.immediate));
             break;
+        }
         case Op::x87_status: {
             const Reg64 to = result();
             as_.fnstsw(ax);

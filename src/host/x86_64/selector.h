@@ -48,7 +48,7 @@ private:
 
     // What the host's flags are known to say about a value.
     struct KnownFlags {
-        enum class Kind : u8 { ZeroAndSign, LikeTest, Boolean, FloatOrder };
+        enum class Kind : u8 { ZeroAndSign, LikeTest, Boolean, FloatOrder, Relation };
         ir::Value value = ir::no_value;
         ir::Type type = ir::Type::I64;
         Kind kind = Kind::ZeroAndSign;

@@ -21,8 +21,8 @@ struct Sum {
 
 class Fuser {
 public:
-    Fuser(Function& function, const Liveness& liveness)
-        : function_(function), liveness_(liveness), wanted_bits_(function.insts.size()) {
+    Fuser(Function& function, const Liveness& liveness, HostAbilities host)
+        : function_(function), liveness_(liveness), host_(host), wanted_bits_(function.insts.size()) {
         for (u32 i = function.insts.size(); i-- > 0;) {
             for (size_t position = 0; position < function[i].args.size(); ++position) {
                 const Value operand = function[i].args[position];
@@ -185,7 +185,10 @@ private:
     void fuse_address(Inst& inst) const {
         Access access = inst.access();
         Sum sum{inst.args[0], inst.args[1], access.scale, inst.immediate};
-        while (expand(sum, Type::I64)) {
+        const bool is_one_value = sum.base && !sum.index && sum.displacement == 0;
+        access.wraps = host_.wrapping_addresses && is_one_value && function_[sum.base].type == Type::I32 &&
+                       as_sum(sum.base, Type::I32);
+        while (expand(sum, access.wraps ? Type::I32 : Type::I64)) {
         }
         access.scale = sum.scale;
         inst.args[0] = sum.base;
@@ -208,6 +211,7 @@ private:
 
     Function& function_;
     const Liveness& liveness_;
+    const HostAbilities host_;
     std::vector<u8> wanted_bits_;
     const Inst* last_float_change_ = function_.insts.data();
     Inst* last_signal_ = function_.insts.data();
@@ -215,8 +219,8 @@ private:
 
 }  // namespace
 
-void fuse(Function& function, const Liveness& liveness) {
-    Fuser fuser(function, liveness);
+void fuse(Function& function, const Liveness& liveness, HostAbilities host) {
+    Fuser fuser(function, liveness, host);
     for (Inst& inst : function.insts) fuser.visit(inst);
 }
 

@@ -250,7 +250,7 @@ TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 80, 3); }
 TEST(RandomIr, CoversEveryScalarOperationAndStop) {
     catch_signals();
     // These come from the engine and the passes.
-    std::set<Op> seen{Op::poll, Op::count_entry, Op::verify_code, Op::count, Op::store_pair};
+    std::set<Op> seen{Op::poll, Op::count_entry, Op::verify_code, Op::count, Op::count_changes, Op::store_pair};
     std::set<StopReason> reasons;
     for (u64 seed = 0; seed < 100; ++seed) {
         const Trial trial(seed, 1);

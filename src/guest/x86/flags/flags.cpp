@@ -260,7 +260,10 @@ Value Flags::operation_condition(ConditionCode code, const Known& known) {
             if (is_of_result) return result_condition(code, a, size);
             if (code == O) return arithmetic_overflow(known, a, b);
             if (code == B) return arithmetic_carry(known, a, b);
-            if (operation == Add || known.carry_in || (known.word & recipe::carry_in)) return no_value;
+            if (operation == Add) return no_value;
+            if (known.carry_in || (known.word & recipe::carry_in)) {
+                return code == L && size == 4 ? is_less_with_borrow(known, a, b) : no_value;
+            }
             return compare_operands(ir_.add(a, b, type_for(size)));
         case Increment:
         case Decrement: return step_condition(code, a, size, operation == Decrement);
@@ -308,9 +311,23 @@ Value Flags::step_condition(ConditionCode code, Value result, unsigned size, boo
     }
 }
 
+Value Flags::carry_in_of(const Known& known) {
+    return known.carry_in ? known.carry_in : ir_.constant(known.word >> recipe::carry_in_shift & 1);
+}
+
+// This is how 32-bit code compares numbers of 64 bits: by cmp and sbb.
+Value Flags::is_less_with_borrow(const Known& known, Value result, Value source) {
+    const Value borrow = carry_in_of(known);
+    const ir::Inst last = ir_[result];
+    const bool shows_minuend = last.op == Op::sub_borrow && last.type == Type::I32 && last.args[1] == source;
+    const Value minuend = shows_minuend ? last.args[0] : ir_.add(ir_.add(result, source, Type::I32), borrow, Type::I32);
+    const Value subtrahend = ir_.add(ir_.sign_extend(source, 32), borrow);
+    return ir_.compare(Condition::Less, ir_.sign_extend(minuend, 32), subtrahend);
+}
+
 Value Flags::arithmetic_carry(const Known& known, Value result, Value source) {
     const unsigned size = recipe::size(known.word);
-    const Value carry_in = known.carry_in ? known.carry_in : ir_.constant(known.word >> recipe::carry_in_shift & 1);
+    const Value carry_in = carry_in_of(known);
     const bool adds = recipe::operation(known.word) == Add;
     // Undoing an addition borrows exactly if that has carried, and the other way round.
     if (size >= 4)
@@ -323,7 +340,7 @@ Value Flags::arithmetic_carry(const Known& known, Value result, Value source) {
 Value Flags::arithmetic_overflow(const Known& known, Value result, Value source) {
     const unsigned size = recipe::size(known.word);
     const Type type = type_for(size);
-    const Value carry_in = known.carry_in ? known.carry_in : ir_.constant(known.word >> recipe::carry_in_shift & 1);
+    const Value carry_in = carry_in_of(known);
     const bool adds = recipe::operation(known.word) == Add;
     const Value before = ir_.emit(adds ? Op::sub : Op::add, type, {result, ir_.add(source, carry_in, type)});
     const Value could_overflow = ir_.bit_xor(adds ? result : before, source, type);

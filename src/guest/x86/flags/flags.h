@@ -69,6 +69,8 @@ private:
     ir::Value result_condition(ConditionCode code, ir::Value result, unsigned size);
     ir::Value test_condition(ConditionCode code, ir::Value a, ir::Value b, unsigned size);
     ir::Value step_condition(ConditionCode code, ir::Value result, unsigned size, bool down);
+    ir::Value carry_in_of(const Known& known);
+    ir::Value is_less_with_borrow(const Known& known, ir::Value result, ir::Value source);
     ir::Value arithmetic_carry(const Known& known, ir::Value result, ir::Value source);
     ir::Value arithmetic_overflow(const Known& known, ir::Value result, ir::Value source);
     ir::Value shift_condition(ConditionCode code, const Known& known, ir::Value value, ir::Value count);

@@ -96,7 +96,7 @@ void x87::execute_on_host(Lifter& lifter, Command command) {
         ir.transfer_x87(stores(operation) ? Op::x87_store : Op::x87_load, {.size = command.size}, lifter.address(),
                         name);
     } else if (operation == Operation::MoveIf) {
-        ir.emit(Op::x87_move_if, Type::I64, {move_condition(lifter)}, 0, command.source);
+        ir.move_x87_if(move_condition(lifter), command.source);
     } else if (sets_flags(operation)) {
         lifter.flags.set_raw(ir.emit(Op::x87_relate, Type::I64, {}, 0, name));
     } else {
