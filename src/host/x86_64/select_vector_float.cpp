@@ -143,14 +143,15 @@ void VectorSelector::fused(const ir::Inst& part) {
     const bool subtracts = part.immediate & ir::fma_negate::addend;
     const bool negates = part.immediate & ir::fma_negate::product;
     const u8 kind = part.op == Op::vfma_alternating ? 6 + subtracts : 8 + 4 * negates + 2 * subtracts + is_scalar;
-    const u32 opcode_at =
-        as_.offset() + (work.hasEvex() || second.hasEvex() || (!(*third).isMEM() && (*third).hasEvex()) ? 4 : 3);
+    const u32 start_of_code = as_.offset();
     if (is_scalar) {
         lane_ == Lane::F32 ? as_.vfmadd132ss(work, second, third) : as_.vfmadd132sd(work, second, third);
     } else {
         lane_ == Lane::F32 ? as_.vfmadd132ps(work, second, third) : as_.vfmadd132pd(work, second, third);
     }
-    as_.rewrite(opcode_at, order.opcode | kind, 1);
+    constexpr u8 address_size_prefix = 0x67, evex = 0x62;
+    const u32 vex_at = start_of_code + (as_.getCode()[start_of_code] == address_size_prefix);
+    as_.rewrite(vex_at + (as_.getCode()[vex_at] == evex ? 4 : 3), order.opcode | kind, 1);
     as_.copy(to, work);
 }
 
