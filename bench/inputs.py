@@ -22,9 +22,10 @@ def short_hash(text: str) -> str:
 
 
 @functools.cache
-def root(architecture: str, *packages: str) -> Path:
+def root(architecture: str, *packages: str, release: str = "") -> Path:
     folder = CACHE / f"roots/bench-{architecture}-{short_hash(' '.join(packages))}"
-    subprocess.run([PROJECT / "scripts/sysroot", architecture, folder, *packages], check=True)
+    subprocess.run([PROJECT / "scripts/sysroot", architecture, folder, *packages], check=True,
+                   env={**os.environ, "DEBIAN_RELEASE": release})
     return folder
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import containers
+import hosts
 import languages
 import report
 import windows
@@ -197,7 +198,14 @@ def beside_valgrind(workloads: list[Workload], settings: Settings) -> str:
 def wine(workloads: list[Workload], settings: Settings) -> str:
     if settings.guest != HOST:
         return ""
-    return windows.measure(settings.transom, settings.runs, with_qemu="qemu" not in settings.skip)
+    widths = [workload.name for workload in workloads]
+    return windows.measure(widths, settings.transom, settings.runs, with_qemu="qemu" not in settings.skip)
+
+
+def other_hosts(workloads: list[Workload], settings: Settings) -> str:
+    if settings.guest != HOST:
+        return ""
+    return hosts.measure([workload.name for workload in workloads], settings.transom, "qemu" not in settings.skip)
 
 
 def compilers(workloads: list[Workload], settings: Settings) -> str:
@@ -223,5 +231,6 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "ranges": ranges,
     "tools": tools,
     "windows": wine,
+    "hosts": other_hosts,
     "languages": compilers,
 }

@@ -7,13 +7,13 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/transom-dev
 
 # Usage: unpack_debian DIR MMDEBSTRAP_OPTION...
 # Unpacks Debian 13 packages and runs none of their scripts, so it needs neither privileges nor an emulator.
-# DEBIAN_MIRROR replaces mmdebstrap's default mirror.
+# DEBIAN_MIRROR replaces mmdebstrap's default mirror, and DEBIAN_RELEASE names another release.
 unpack_debian() {
     command -v mmdebstrap >/dev/null || fail "mmdebstrap is missing: run scripts/setup"
     local mode=chrootless
     ((EUID)) || mode=root
     mmdebstrap --mode=$mode --variant=extract --format=directory --skip=check/qemu --skip=chroot/mount \
-        --aptopt='Acquire::Retries "3"' "${@:2}" trixie "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} </dev/null
+        --aptopt='Acquire::Retries "3"' "${@:2}" "${DEBIAN_RELEASE:-trixie}" "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} </dev/null
 }
 
 # Usage: build PRESET [TARGET...]

@@ -42,15 +42,18 @@ class Machine:
     processor: str
     page_kib: int
     address_bits: int
+    board: str = "-M virt -smp 2"
+    console: str = ""
+    release: str = ""
 
     def run(self, transom, stage_checks, seconds):
         """Gives an exit status. `stage_checks(folder)` fills the machine's root, and gives its commands by name."""
-        root = unpacked(self.root, self.host, [self.kernel_package, "busybox-static"])
+        root = unpacked(self.root, self.host, [self.kernel_package, "busybox-static"], self.release)
         with tempfile.TemporaryDirectory(dir=ROOTS, prefix="scratch-") as scratch:
             folder = Path(scratch) / "files"
             for name in ["bin", "dev", "mnt", "proc", "sys", "tmp"]:
                 (folder / name).mkdir(parents=True)
-            shutil.copy(root / "usr/bin/busybox", folder / "bin")
+            shutil.copy(root / "bin/busybox", folder / "bin")
             shutil.copy(transom, folder / "transom")
             commands = stage_checks(folder)
             if not commands:
@@ -74,12 +77,12 @@ class Machine:
     def boot(self, kernel, initramfs):
         """Gives the names of the checks that passed."""
         # Debian 12's QEMU lacks the RISC-V extensions, and Debian 13's needs its own libraries.
-        qemu = unpacked("machines", "x86_64", ["qemu-system-arm", "qemu-system-riscv"]) / "usr"
+        qemu = unpacked("emulators", "x86_64", [f"qemu-system-{name}" for name in ("arm", "mips", "riscv")]) / "usr"
         libraries = qemu / "lib/x86_64-linux-gnu"
         command = [libraries / "ld-linux-x86-64.so.2", "--library-path", libraries,
-                   qemu / f"bin/qemu-system-{self.host}", "-L", qemu / "share/qemu", "-M", "virt",
-                   "-cpu", self.processor, "-smp", "2", "-m", "4G", "-nic", "none", "-nographic", "-no-reboot",
-                   "-kernel", kernel, "-initrd", initramfs, "-append", "loglevel=1 panic=-1"]
+                   qemu / f"bin/qemu-system-{self.host}", "-L", qemu / "share/qemu", *self.board.split(),
+                   "-cpu", self.processor, "-m", "4G", "-nic", "none", "-nographic", "-no-reboot",
+                   "-kernel", kernel, "-initrd", initramfs, "-append", "loglevel=1 panic=-1" + self.console]
         passed = set()
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
                               errors="replace") as machine:
@@ -102,5 +105,8 @@ ORDINARY = {
     # Sv48 gives half of its addresses to programs. This processor lacks Zacas, which QEMU's user mode has.
     "riscv64": Machine("riscv64", "kernel-riscv64", "linux-image-riscv64", "rva23s64,sv48=on", page_kib=4,
                        address_bits=47),
+    "mips64el": Machine("mips64el", "kernel-mips64el", "linux-image-loongson-3", "Loongson-3A4000", page_kib=16,
+                        address_bits=40, board="-M loongson3-virt -vga none", console=" console=ttyS0",
+                        release="bookworm"),
 }
 LARGE_PAGES = Machine("aarch64", "kernel-16k", "linux-image-arm64-16k", "neoverse-n1", page_kib=16, address_bits=47)

@@ -16,7 +16,10 @@ SHELL_FILES = ["bin/sh", "bin/dash"]
 PYTHON_FILES = ["bin/python3.13", "lib/python3.13"]
 WINE_FILES = [*SHELL_FILES, "lib/wine", "lib/*-linux-gnu/wine", "share/wine"]
 WINE_VARIABLES = ["WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
-WINE_OUTPUTS = {"shared_page": "moves: 1", "threads": "sums 80000 799960000.*loaded 42"}
+# For each guest: the root, its packages, the loader, the server, and what is run.
+WINES = {"x86_64": ("wine", ["wine", "fonts-wine"], "wine64", "wineserver64", ["shared_page", "threads"]),
+         "i686": ("wine-i686", ["wine", "wine32", "wine32-preloader", "fonts-wine"], "wine", "wineserver32",
+                  ["threads", "exceptions", "database", "pi"])}
 DEVICE_MODULES = ["soundcore", "snd", "snd-timer", "snd-pcm", "snd-aloop", "snd-seq-device", "snd-seq", "evdev",
                   "uinput", "drm", "drm_shmem_helper", "vgem"]
 PYTHON_PROGRAM = """
@@ -82,26 +85,38 @@ def stage_go(guest, folder):
     return {f"{guest}/go": ["/transom", f"/{guest}/preempt"]}
 
 
-def stage_wine(native_transom, folder):
-    """The prefix is made on this machine, which is far quicker."""
-    root, program = unpacked("wine", "x86_64", ["wine", "fonts-wine"]), folder / "semantics.exe"
+def stage_wine(guest, folder):
+    """Wine runs on this machine first, which makes the prefix far more quickly and gives the right output."""
+    name, packages, loader, server, subjects = WINES[guest]
+    root = unpacked(name, guest, packages)
+    folder /= name
     copy_from(root, WINE_FILES, folder)
-    subprocess.run(["x86_64-w64-mingw32-g++", "-std=c++17", "-O2", "-static", "-s",
-                    PROJECT / "tests/windows/semantics.cpp", "-o", program], check=True)
-    for name, argument in ("wine64", "wineboot"), ("wineserver64", "-w"):
-        subprocess.run(["unshare", "--map-root-user", "--net", "env", "-i", f"HOME={folder}", *WINE_VARIABLES,
-                        native_transom, "--cache", "off", "-L", root, f"/usr/lib/wine/{name}", argument], check=True)
-    for original in folder.glob("usr/lib/*/wine/x86_64-windows/*"):
+    for compiler, source, options in ("g++", "tests/windows/semantics.cpp", ["-std=c++17"]), \
+            ("gcc", "bench/workloads/pi.c", ["-fcx-limited-range", "-DPLACES=512"]):
+        subprocess.run([f"{guest}-w64-mingw32-{compiler}", *options, "-O2", "-static", "-s", PROJECT / source,
+                        "-o", folder / f"{Path(source).stem}.exe"], check=True)
+    programs = {subject: ["/pi.exe"] if subject == "pi" else ["/semantics.exe", subject] for subject in subjects}
+    wine = f"/usr/lib/wine/{loader}"
+    native = [f"{wine} wineboot", *(f"{wine} {' '.join(words)} >/{subject}.out" for subject, words in programs.items()),
+              f"/usr/lib/wine/{server} -w"]
+    for mounted in "dev", "proc", "tmp", "etc":
+        (folder / mounted).mkdir()
+    shutil.copy(root / "etc/passwd", folder / "etc")
+    enter = 'mount --rbind /dev "$0/dev" && mount --rbind /proc "$0/proc" && exec unshare --root "$0" /bin/sh -c "$1"'
+    subprocess.run(["unshare", "--map-root-user", "--net", "--mount", "env", "-i", "PATH=/usr/bin:/bin", "HOME=/",
+                    *WINE_VARIABLES, "sh", "-c", enter, folder, "\n".join(native)], check=True)
+    shutil.rmtree(folder / "tmp")
+    for original in folder.glob("usr/lib/*/wine/*-windows/*"):
         copy = folder / ".wine/drive_c/windows/system32" / original.name
         if copy.exists():
             copy.unlink()
             copy.hardlink_to(original)
     # The server stays, as starting Wine's services takes minutes here. They would keep a pipe open.
-    script = "/transom -L /wine /wine/usr/lib/wine/wineserver64 -p >said 2>&1\n"
-    script += '"$@" >said 2>&1 && tr -d "\\r\\n" <said | grep -q "$0" && echo ok || cat said'
-    return {f"wine/{name}": ["env", "HOME=/wine", *WINE_VARIABLES, "sh", "-c", script, output,
-                             "/transom", "-L", "/wine", "/wine/semantics.exe", name]
-            for name, output in WINE_OUTPUTS.items()}
+    script = f"/transom -L /{name} /{name}/usr/lib/wine/{server} -p >said 2>&1\n"
+    script += '"$@" >said 2>errors; test -s "$0" && cmp "$0" said && echo ok || cat said errors'
+    return {f"{guest}/wine_{subject}": ["env", f"HOME=/{name}", *WINE_VARIABLES, "sh", "-c", script,
+                                        f"/{name}/{subject}.out", "/transom", "-L", f"/{name}", f"/{name}{program}",
+                                        *words] for subject, (program, *words) in programs.items()}
 
 
 def stage_devices(kernel_root, folder):
@@ -133,6 +148,8 @@ def stage_guests(options, folder):
         for name, stage in SOFTWARE.items():
             if re.search(options.only, name):
                 commands |= stage(guest, folder)
+        if options.wine and guest in WINES and re.search(options.only, "wine"):
+            commands |= stage_wine(guest, folder)
     return commands
 
 
@@ -140,4 +157,5 @@ def add_arguments(parser):
     parser.add_argument("programs", type=lambda name: Path(name).resolve(), help="the build's tests/programs folder")
     parser.add_argument("guests", nargs="+")
     parser.add_argument("--only", default="", help="a pattern for the names of the checks, without their guest")
+    parser.add_argument("--wine", action="store_true", help="also run Windows programs, with all of Wine translated")
     parser.add_argument("--seconds", type=int, default=900, help="for each check")

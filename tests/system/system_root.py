@@ -9,8 +9,9 @@ ROOTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tran
 PACKAGES = "apt gcc libc6-dev make python3 libpython3.13-testsuite stress-ng".split()
 
 
-def unpacked(name, architecture, packages):
-    subprocess.run([PROJECT / "scripts/sysroot", architecture, ROOTS / name, *packages], check=True)
+def unpacked(name, architecture, packages, release=""):
+    subprocess.run([PROJECT / "scripts/sysroot", architecture, ROOTS / name, *packages], check=True,
+                   env={**os.environ, "DEBIAN_RELEASE": release})
     return ROOTS / name
 
 
