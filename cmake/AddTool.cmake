@@ -5,6 +5,5 @@ function(transom_add_tool name)
   # Guest threads have no thread-local state of their own.
   target_compile_options(${name} PRIVATE -fPIE -fno-exceptions -fno-stack-protector -fno-threadsafe-statics)
   target_link_libraries(${name} PRIVATE Transom::tool)
-  # Static, to work in an empty root; position-independent, to leave the low addresses to the guest.
-  target_link_options(${name} PRIVATE -static-pie -Wl,--gc-sections,--build-id)
+  target_link_options(${name} PRIVATE -Wl,--gc-sections,--build-id)
 endfunction()

@@ -75,9 +75,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Transom runs unmodified Linux programs of another
 set(CPACK_DEBIAN_PACKAGE_SECTION otherosfs)
 # For transom-root.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "debian-archive-keyring, mmdebstrap, uidmap")
-string(REPLACE x86_64 amd64 architecture ${CMAKE_SYSTEM_PROCESSOR})
-string(REPLACE aarch64 arm64 architecture ${architecture})
-string(REPLACE loongarch64 loong64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${architecture})
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${debian_architecture})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 # With DESTDIR, the rules see /usr as the prefix instead of CPack's staging folder.
 set(CPACK_SET_DESTDIR ON)

@@ -26,6 +26,10 @@ set(zydis_overrides ${PROJECT_BINARY_DIR}/zydis)
 file(READ ${TRANSOM_ZYDIS_SOURCE}/include/Zydis/ShortString.h short_string)
 string(REPLACE "const char* data;" "char data[23];" short_string "${short_string}")
 file(CONFIGURE OUTPUT ${zydis_overrides}/Zydis/ShortString.h CONTENT "${short_string}" @ONLY)
+# Zycore refuses a processor that it does not know, though it only asks whether words have 64 bits.
+file(READ ${TRANSOM_ZYCORE_SOURCE}/include/Zycore/Defines.h defines)
+string(REPLACE "error \"Unsupported architecture detected\"" "define ZYAN_PPC64" defines "${defines}")
+file(CONFIGURE OUTPUT ${zydis_overrides}/Zycore/Defines.h CONTENT "${defines}" @ONLY)
 
 file(GLOB zydis_sources ${TRANSOM_ZYDIS_SOURCE}/src/*.c)
 add_library(zydis STATIC ${zydis_sources})

@@ -20,12 +20,12 @@ struct Guarded {
 const void* instruction_of(const mcontext_t& context) {
 #if defined(__x86_64__)
     return reinterpret_cast<const void*>(context.gregs[REG_RIP]);
-#elif defined(__aarch64__)
-    return reinterpret_cast<const void*>(context.pc);
 #elif defined(__riscv)
     return reinterpret_cast<const void*>(context.__gregs[REG_PC]);
-#else
+#elif defined(__loongarch64)
     return reinterpret_cast<const void*>(context.__pc);
+#else
+    return reinterpret_cast<const void*>(context.pc);
 #endif
 }
 
@@ -62,7 +62,9 @@ int with_large_stack(const std::function<int()>& job) {
 
 void run_guarded(void (*main)(), const transom::jit::Code& code, const Runtime& runtime) {
     static std::array<char, 1 << 17> handler_stack;
-    const stack_t alternate{.ss_sp = handler_stack.data(), .ss_flags = 0, .ss_size = handler_stack.size()};
+    stack_t alternate{};
+    alternate.ss_sp = handler_stack.data();
+    alternate.ss_size = handler_stack.size();
     stack_t previous{};
     guarded = {&code, &runtime, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))};
     struct sigaction action{};

@@ -1,6 +1,7 @@
 // All that the engine knows about a host architecture, as one interface for each job.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "codegen/code.h"
@@ -19,6 +20,8 @@ struct CompileOptions {
     bool counts_returns = false;
     Frame* frame = nullptr;           // Of a procedure.
     unsigned* evaluations = nullptr;  // Counts the operations that are wholly left to evaluate().
+    // With Geometry::traps_misaligned: the guest instructions whose accesses are to work at any address.
+    const std::set<u64>* misaligned = nullptr;
 };
 
 // A back end compiles either for one guest, after start(), or procedures.
@@ -38,6 +41,7 @@ struct Geometry {
     bool has_store_order = false;   // Plain accesses keep total store order, so `ordered` ones need nothing more.
     ir::HostAbilities abilities;
     bool sign_extends_words = false;  // Its 32-bit operations need another to zero-extend their result.
+    bool traps_misaligned = false;    // A plain access may fault for its alignment, unless it has longer code.
 };
 
 // Turns IR into code that has no address yet.
@@ -91,15 +95,6 @@ protected:
 // Enters code, and gets out of it at a fault.
 class Runner {
 public:
-    // A task calls this before it enters code, which another may have written where it has run other code before.
-    static void forget_fetched_code() {
-#if defined(__aarch64__)
-        asm volatile("isb" : : : "memory");
-#elif defined(__loongarch64)
-        asm volatile("ibar 0" : : : "memory");
-#endif
-    }
-
     // Runs `code`, or if that is null jumps to `pc` indirectly, until it stops. A stop with the reason MemoryFault
     // stands for any that a side table describes; after the others, the slots are in their homes. The caller must
     // have the default floating-point modes, and may lose its flags.

@@ -25,6 +25,7 @@ struct Abi {
     Register float_count = no_register;  // Tells a variadic function how many float registers are in use.
     bool floats_go_to_integers = false;  // If they are variadic, or the float registers have run out.
     bool boxes_singles = false;
+    bool counts_arguments_together = false;  // Each uses up a register of both kinds.
 };
 
 // Code stops growing a little past this size, and is then of no use.

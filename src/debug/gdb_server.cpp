@@ -12,6 +12,7 @@
 
 #include "debug/gdb_session.h"
 #include "linux/host/host.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::debug {
@@ -103,13 +104,12 @@ int start_gdb_server(const GdbPlace& place, Debugger& debugger, os::Process& pro
     if (!stack) return ENOMEM;
     debugger.control(process, place.suspends);
 
-    os::SignalSet mask = 0;
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &os::all_signals, &mask, sizeof mask);
+    const os::SignalSet mask = change_signal_mask(SIG_SETMASK, os::all_signals);
     const u64 top = reinterpret_cast<u64>(stack.release()) + stack_size;
     const i64 thread = os::host::clone_and_call(
         SYS_clone, os::host::clone_arguments(CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, top, 0, 0), serve,
         new Server{place.name, listener.descriptor(), debugger, process});
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &mask, nullptr, sizeof mask);
+    change_signal_mask(SIG_SETMASK, mask);
     return static_cast<int>(std::max<i64>(-thread, 0));
 }
 

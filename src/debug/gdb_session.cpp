@@ -19,7 +19,9 @@ constexpr const char* unsupported = "";
 constexpr size_t max_watchpoints = 64;
 
 // The protocol has signal numbers of its own.
-int gdb_signal(int signal) {
+int gdb_signal(int hosts) {
+    const auto signal =
+        static_cast<int>(convert_constants(os::ArgumentKind::Signal, hosts, os::host::kernel, os::generic_kernel));
     constexpr std::array<u8, 33> older{0,  1,  2,  3,  4,  5,  6,  10, 8,  9,  30, 11, 31, 13, 14, 15, 143,
                                        20, 19, 17, 18, 21, 22, 16, 24, 25, 26, 27, 28, 23, 32, 12, 77};
     return signal < std::ssize(older) ? older[signal] : signal == os::signal_count ? 78 : signal + 12;

@@ -11,6 +11,7 @@
 #include "ir/interpreter.h"
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
+#include "support/host/instructions.h"
 #include "support/system/lifeline.h"
 #include "support/system/only_thread.h"
 #include "support/system/system_call.h"
@@ -165,7 +166,7 @@ void Cpu::end_running() {
         control().return_stack = backend.empty_return_stack(reinterpret_cast<u8*>(&control()));
         epoch_ = epoch;
     }
-    codegen::Runner::forget_fetched_code();
+    forget_fetched_code();
     if (next_epoch_ != epoch) code = nullptr;
     if (code && next_context_ != 0) engine_.guest_.resume(state_, next_context_);
     backend.run(control(), code, pc());

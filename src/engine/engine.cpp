@@ -19,6 +19,7 @@ using Clock = std::chrono::steady_clock;
 
 // Retranslating costs the instruction a call at every run, and its file the use of the disk cache.
 constexpr u32 detours_before_retranslating = 64;
+constexpr u32 misalignments_before_retranslating = 256;
 
 std::string describe(const CachePlace& place) {
     using enum CachePlace::Kind;
@@ -117,6 +118,14 @@ void Engine::note_detour(u64 pc) {
     code_changed(pc, pc + 1);
 }
 
+void Engine::note_misaligned_access(u64 pc) {
+    if (!backend_ || !backend_->geometry().traps_misaligned) return;
+    const std::lock_guard lock(memory_);
+    if (++misalignments_[pc] != misalignments_before_retranslating) return;
+    translator_->expect_misalignment_at(pc);
+    code_changed(pc, pc + 1);
+}
+
 void Engine::code_changed(u64 start, u64 end) {
     const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
     const bool had_code = !cache_ || cache_->discard(start, end) || had_image;
@@ -141,6 +150,7 @@ void Engine::wait_until_all_have_left() {
 // What the other tasks use without the lock stays in place: the code memory, its tables and the back end's routines.
 void Engine::repair() {
     abandon(detours_);
+    abandon(misalignments_);
     abandon(disk_cache_);
     if (cache_) cache_->close();
     wait_until_all_have_left();
@@ -179,7 +189,7 @@ const u8* Engine::find_or_translate(Key key) {
 // A guest's own compiler withdraws a whole area, by mprotect or a store, to change a few bytes of it.
 bool Engine::revive(Key key) {
     Region* const region = cache_->dormant_region(key);
-    if (!region || options_.instrumenter || translator_->redirects_any_in(*region->translation, region->pc))
+    if (!region || options_.instrumenter || translator_->changes_accesses_in(*region->translation, region->pc))
         return false;
     CodeReader& reader = translator_->reader();
     reader.start(region->pc, key.mode, CodeReader::Purpose::Compiling);

@@ -68,6 +68,8 @@ public:
     // Call when the instruction there faulted in translated code, and then succeeded by Cpu::step(). If that goes on,
     // it is translated anew to follow the detour of support/access/guarded_access.h.
     void note_detour(u64 pc);
+    // Call when it faulted for its alignment. If that goes on, it gets code that works at any address.
+    void note_misaligned_access(u64 pc);
     // For an instrumenter that would now lift this code differently. Needs the memory's lock.
     void forget_code(u64 start, u64 end) { code_changed(start, end); }
     // The text of --stats.
@@ -117,7 +119,8 @@ private:
     std::unique_ptr<Translator> translator_;
     std::unique_ptr<DiskCache> disk_cache_;
     Roster<Cpu*> cpus_;
-    FlatMap<u32> detours_;          // By guest PC.
+    FlatMap<u32> detours_;  // By guest PC, as is the next.
+    FlatMap<u32> misalignments_;
     std::atomic<u64> epoch_ = 1;    // Advances whenever code is withdrawn.
     std::atomic<u8> own_mode_ = 0;  // The engine's bits of the mode, which are never cleared.
     u32 forks_ = 0;

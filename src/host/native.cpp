@@ -1,17 +1,8 @@
 #include "host/native.h"
 
-#if defined(__x86_64__)
-#include "host/x86_64/backend.h"
-#define NATIVE x86_64
-#elif defined(__aarch64__)
-#include "host/aarch64/backend.h"
-#define NATIVE aarch64
-#elif defined(__riscv)
-#include "host/riscv64/backend.h"
-#define NATIVE riscv64
-#elif defined(__loongarch64)
-#include "host/loongarch64/backend.h"
-#define NATIVE loongarch64
+// The build names the host's folder, if it has one.
+#if defined(NATIVE)
+#include NATIVE_BACKEND
 #endif
 
 namespace transom::host {

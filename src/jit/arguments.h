@@ -18,6 +18,7 @@ public:
 
     Place next(ir::Type type, bool is_variadic = false) {
         const bool is_float = !is_integer(type);
+        if (abi_.counts_arguments_together) integers_ = floats_ = std::max(integers_, floats_);
         if (is_float && floats_ < abi_.float_arguments.size() && !(is_variadic && abi_.floats_go_to_integers)) {
             return {abi_.float_arguments[floats_++]};
         }

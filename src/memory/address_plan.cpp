@@ -15,9 +15,7 @@ namespace {
 
 constexpr u64 mebibyte = 1 << 20;
 constexpr u64 largest_page = 64 << 10;
-// Linux's own figures: what a stack keeps between itself and the next mapping, and the least room that it gets.
-constexpr u64 stack_guard = mebibyte;
-constexpr u64 least_stack_room = 128 * mebibyte;
+constexpr u64 least_stack_room = 128 * mebibyte;  // As on Linux.
 
 constexpr u64 lookup_table_room = 16 * mebibyte;
 // Below this ceiling the guest has no addresses to spare for the code cache, which then lies above.
@@ -28,7 +26,7 @@ constexpr u64 room_above_ceiling = 1024 * mebibyte;
 u64 room_for_stack(u64 top) {
     rlimit limit{};
     system_call(SYS_prlimit64, 0, RLIMIT_STACK, nullptr, &limit);
-    const u64 wanted = std::min<u64>(limit.rlim_cur, top) + stack_guard;
+    const u64 wanted = std::min<u64>(limit.rlim_cur, top) + stack_guard();
     return align_up(std::min(std::max(wanted, least_stack_room), top / 4), largest_page);
 }
 

@@ -9,9 +9,12 @@
 //       the heap of a position-independent program, two thirds up
 #pragma once
 
-#include "support/types.h"
+#include "support/system/pages.h"
 
 namespace transom::memory {
+
+// The kernel lets no stack grow closer than this to another mapping.
+inline u64 stack_guard() { return 256 * host_page_size(); }
 
 struct AddressBounds {
     u64 ceiling = u64{1} << 47;

@@ -11,7 +11,6 @@ namespace transom::memory {
 namespace {
 
 constexpr u64 lowest_address = 1 << 20;
-constexpr u64 stack_guard = 1 << 20;
 constexpr u64 huge_page_size = 2 << 20;
 constexpr u64 largest_huge_page_size = 1 << 30;
 
@@ -41,7 +40,7 @@ void Placer::start_afresh() {
 
 void Placer::note(const Area& area) {
     if (!area.mapping.present) return gaps_.release(area.start, area.end);
-    const u64 guard = area.mapping.grows_down ? std::min(stack_guard, area.start) : 0;
+    const u64 guard = area.mapping.grows_down ? std::min(stack_guard(), area.start) : 0;
     gaps_.occupy(area.start - guard, area.end);
 }
 

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "support/report.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom {
@@ -14,9 +15,8 @@ void internal_error(std::string_view message) {
 
     // Like abort(), which needs thread-local state. The guest may have caught or blocked the signal.
     const std::array<u64, 4> default_action{};
-    const u64 mask = u64{1} << (SIGABRT - 1);
-    system_call(SYS_rt_sigaction, SIGABRT, default_action.data(), nullptr, sizeof mask);
-    system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &mask, nullptr, sizeof mask);
+    system_call(SYS_rt_sigaction, SIGABRT, default_action.data(), nullptr, sizeof(KernelSignalSet));
+    change_signal_mask(SIG_UNBLOCK, u64{1} << (SIGABRT - 1));
     system_call(SYS_tgkill, system_call(SYS_getpid), system_call(SYS_gettid), SIGABRT);
     for (;;) system_call(SYS_exit_group, 128 + SIGABRT);
 }

@@ -16,6 +16,12 @@ set_tests_properties(unit_random_ir PROPERTIES ENVIRONMENT TRANSOM_SEEDS=0,100)
 add_test(NAME random_ir/more_seeds COMMAND random_ir_test)
 set_tests_properties(random_ir/more_seeds PROPERTIES LABELS long ENVIRONMENT TRANSOM_SEEDS=100,3000 TIMEOUT 3600)
 
+if(CMAKE_CROSSCOMPILING AND second_processor)
+  add_test(NAME unit_random_ir/${second_processor} COMMAND random_ir_test)
+  set_tests_properties(unit_random_ir/${second_processor}
+                       PROPERTIES ENVIRONMENT "TRANSOM_SEEDS=100,100;QEMU_CPU=${second_processor}")
+endif()
+
 # The other unit tests are of code that is the same on every host.
 add_executable(unit_tests ${tests}/support/guarded_access_test.cpp)
 target_link_libraries(unit_tests PRIVATE transom_core gtest)
@@ -28,6 +34,6 @@ add_subdirectory(../jit jit)
 add_subdirectory(../languages languages)
 
 if(CMAKE_CROSSCOMPILING)
-  target_link_options(gtest PUBLIC -static-pie)
+  target_link_options(gtest PUBLIC ${static_link_options})
   include(Guests.cmake)
 endif()

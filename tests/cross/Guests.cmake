@@ -13,23 +13,30 @@ function(add_long_test name)
   set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 7200)
 endfunction()
 
-set(x86_64_differential ${native}/bin/x86_64_differential --transom ${transom_command} --seconds 600 --forgive copies,granules,qemu)
-add_quick_test(differential/x86_64 ${x86_64_differential} --variants 1 --states 1 --sequences 100 --modes cold)
-add_long_test(differential/x86_64/all_modes ${x86_64_differential})
-add_quick_test(differential/i686 ${x86_64_differential} --code 32 --only integer --variants 1 --states 1 --sequences 100
-               --modes cold)
-add_long_test(differential/i686/all_modes ${x86_64_differential} --code 32)
-set_tests_properties(differential/x86_64 differential/x86_64/all_modes differential/i686 differential/i686/all_modes
-                     PROPERTIES SKIP_RETURN_CODE 77)
+# `add_short_test` is one of the two functions above.
+function(add_differential_tests prefix command add_short_test)
+  set(x86 ${native}/bin/x86_64_differential --transom ${command} --seconds 600 --forgive copies,granules,qemu)
+  set(few --variants 1 --states 1 --sequences 100 --modes cold)
+  set(riscv64 python3 ${tests}/guest/riscv64/differential_test.py ${command})
+  set(aarch64 python3 ${tests}/guest/aarch64/differential_test.py ${command} ${native}/bin/aarch64_make_cases)
+  cmake_language(CALL ${add_short_test} ${prefix}/x86_64 ${x86} ${few})
+  cmake_language(CALL ${add_short_test} ${prefix}/i686 ${x86} --code 32 --only integer ${few})
+  cmake_language(CALL ${add_short_test} ${prefix}/riscv64 ${riscv64} "--mode=--tier hot")
+  cmake_language(CALL ${add_short_test} ${prefix}/aarch64 ${aarch64} --words 3 --sequences 200
+                 "--mode=--cache off --tier hot")
+  add_long_test(${prefix}/x86_64/all_modes ${x86})
+  add_long_test(${prefix}/i686/all_modes ${x86} --code 32)
+  add_long_test(${prefix}/riscv64/all_modes ${riscv64})
+  add_long_test(${prefix}/aarch64/all_modes ${aarch64})
+  set_tests_properties(${prefix}/x86_64 ${prefix}/x86_64/all_modes ${prefix}/i686 ${prefix}/i686/all_modes
+                       PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
 
-set(riscv64_differential python3 ${tests}/guest/riscv64/differential_test.py ${transom_command})
-add_quick_test(differential/riscv64 ${riscv64_differential} "--mode=--tier hot")
-add_long_test(differential/riscv64/all_modes ${riscv64_differential})
-
-set(aarch64_differential python3 ${tests}/guest/aarch64/differential_test.py ${transom_command}
-                         ${native}/bin/aarch64_make_cases)
-add_quick_test(differential/aarch64 ${aarch64_differential} --words 3 --sequences 200 "--mode=--cache off --tier hot")
-add_long_test(differential/aarch64/all_modes ${aarch64_differential})
+add_differential_tests(differential ${transom_command} add_quick_test)
+if(second_processor)
+  add_emulated(${transom_command}-${second_processor} transom -cpu ${second_processor})
+  add_differential_tests(differential/${second_processor} ${transom_command}-${second_processor} add_long_test)
+endif()
 
 add_quick_test(memory_order python3 ${tests}/cross/memory_order_test.py ${transom_command})
 add_long_test(system/software python3 ${tests}/system/host_software_test.py ${transom_command})
@@ -41,8 +48,7 @@ set_tests_properties(windows/wine PROPERTIES ENVIRONMENT OTHER_TRANSOMS=${transo
 set(probe ${PROJECT_BINARY_DIR}/emulated/probe)
 transom_add_tool(probe ${tests}/instrument/probe.cpp)
 add_dependencies(unit_tests probe)
-file(GENERATE OUTPUT ${probe} CONTENT "#!/bin/sh\nexec '${qemu}' '$<TARGET_FILE:probe>' \"$@\"\n"
-     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+add_emulated(${probe} probe)
 add_long_test(clean_calls/differential/riscv64 python3 ${tests}/guest/riscv64/differential_test.py ${probe}
               "--mode=--tier hot")
 add_long_test(clean_calls/differential/x86_64 ${native}/bin/x86_64_differential --transom ${probe} --seconds 600
@@ -53,13 +59,14 @@ foreach(guest riscv64 x86_64)
                 InstructionCount.test_known_counts)
 endforeach()
 
-# On the host's real kernel, in an emulated machine. Debian 13 has none for LoongArch.
-if(NOT TRANSOM_HOST STREQUAL "loongarch64")
+# On the host's real kernel, in an emulated machine.
+if(NOT lacks_debian_kernel)
   set(kernel_test python3 ${tests}/system/kernel_test.py ${TRANSOM_HOST} $<TARGET_FILE:transom> ${native}/tests/programs)
   add_quick_test(kernel/shell ${kernel_test} ${guests} --only ^shell$ --seconds 200)
   foreach(guest IN LISTS guests)
     add_long_test(kernel/${guest} ${kernel_test} ${guest})
   endforeach()
+  add_long_test(kernel/wine ${kernel_test} i686 --wine --only ^wine$ --seconds 1800)
 endif()
 
 if(TRANSOM_HOST STREQUAL "aarch64")

@@ -7,6 +7,7 @@
 
 #include "host/aarch64/backend.h"
 #include "host/loongarch64/backend.h"
+#include "host/mips64/backend.h"
 #include "host/riscv64/backend.h"
 #include "host/x86_64/backend.h"
 #include "ir/small_function.h"
@@ -135,6 +136,12 @@ TEST_F(Evaluated, OnLoongArch) {
     survey("LA64", loongarch64::make_backend({}));
     survey("With LSX", loongarch64::make_backend({.lsx = true}));
     expect_listed("loongarch64");
+}
+
+TEST_F(Evaluated, OnMips) {
+    survey("MIPS64r2", mips64::make_backend({}));
+    survey("With MSA", mips64::make_backend({.msa = true}));
+    expect_listed("mips64");
 }
 
 }  // namespace

@@ -49,22 +49,24 @@ def normalize(listing):
 
 
 def normalize_flagless(listing):
-    """The same for RISC-V and LoongArch, where an address or a helper's number is split over two instructions."""
+    """The same for the hosts without flags, where an address or a helper's number is split over instructions."""
     rows = re.findall(r"^ +([0-9a-f]+)  (.*)", listing, re.MULTILINE)
     targets = set(re.findall(r"; to (\w+)", listing))
     labels = {offset: f"L{n}" for n, offset in enumerate(offset for offset, _ in rows if offset in targets)}
     lines = []
-    is_relative = False
+    is_relative, since_nal = False, 4
     for offset, text in rows:
         text, _, note = text.partition("  ; ")
         follows_relative, is_relative = is_relative, text.startswith(("auipc", "pcaddu12i"))
-        if note or is_relative or follows_relative:
+        since_nal = 0 if text == "nal" else since_nal + 1
+        if note or is_relative or follows_relative or since_nal in (1, 3):
             name = labels[note[3:]] if note.startswith("to ") else note or "here"
-            text = re.sub(r"-?\d+(?=$|\()", name, text)
-        if note == "runtime" and re.match(r"(auipc x1|pcaddu12i \$r1),", text):
-            while re.match(r" +(lui|addiw?|lu12i.w|addi.[wd]) (x|\$r)31,", lines[-1]):
+            text = re.sub(r"(?<= )-?\d+(?=$|\()", name, text)
+        if note == "runtime" and re.match(r"(auipc x1|pcaddu12i \$r1|lui \$1),", text):
+            nal = [lines.pop()] if since_nal == 1 else []
+            while re.match(r" +(lui|d?addi[wu]?|ori|lu12i.w|addi.[wd]) (x31|\$r31|\$25),", lines[-1]):
                 lines.pop()
-            lines.append("     (the helper's number)")
+            lines += ["     (the helper's number)", *nal]
         label = f"{labels[offset]}:" if offset in labels else ""
         if label or not text.startswith(("c.nop", "literal")):
             lines.append(f"{label:5}{text}")
@@ -72,7 +74,7 @@ def normalize_flagless(listing):
 
 
 NORMALIZERS = {"x86_64": normalize, "aarch64": normalize, "riscv64": normalize_flagless,
-               "loongarch64": normalize_flagless}
+               "loongarch64": normalize_flagless, "mips64": normalize_flagless}
 
 
 def host_code(transom, host, guest, source, folder):

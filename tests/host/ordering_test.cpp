@@ -8,6 +8,7 @@
 
 #include "host/aarch64/backend.h"
 #include "host/loongarch64/backend.h"
+#include "host/mips64/backend.h"
 #include "host/riscv64/backend.h"
 #include "ir/small_function.h"
 #include "support/scratch_folder.h"
@@ -76,9 +77,9 @@ private:
         std::ifstream listing(output);
         std::string code;
         for (std::string mnemonic, operands; listing >> mnemonic && std::getline(listing, operands);) {
-            if (mnemonic.starts_with("mul")) return code;
-            if (mnemonic == "dmb" || mnemonic == "fence" || mnemonic == "dbar") {
-                append(code, mnemonic + " " + operands.substr(1));
+            if (mnemonic.starts_with("mul") || mnemonic == "dmultu") return code;
+            if (mnemonic == "dmb" || mnemonic == "fence" || mnemonic == "dbar" || mnemonic == "sync") {
+                append(code, operands.size() > 1 ? mnemonic + " " + operands.substr(1) : mnemonic);
             } else if (is_access(host, mnemonic, operands) && operands.find(host.state) == std::string::npos) {
                 append(code, mnemonic);
             }
@@ -93,11 +94,12 @@ private:
     }
 
     ScratchFolder folder_;
-    std::array<Host, 4> hosts_{{
+    std::array<Host, 5> hosts_{{
         {"--triple=aarch64", "[", "[x29", aarch64::make_backend({})},
         {"--triple=aarch64 --mattr=+v8.3a", "[", "[x29", aarch64::make_backend({.lse = true, .lrcpc = true})},
         {"--triple=riscv64 --mattr=+m,+a,+c,+d", "(", "(s11)", riscv64::make_backend({})},
         {"--triple=loongarch64 --mattr=+d", "", "$s4", loongarch64::make_backend({})},
+        {"--triple=mips64el --mcpu=mips64r2", "(", "($gp)", mips64::make_backend({})},
     }};
 };
 

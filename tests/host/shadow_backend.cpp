@@ -4,6 +4,7 @@
 
 #include "host/aarch64/backend.h"
 #include "host/loongarch64/backend.h"
+#include "host/mips64/backend.h"
 #include "host/native.h"
 #include "host/riscv64/backend.h"
 #include "host/x86_64/backend.h"
@@ -83,6 +84,7 @@ private:
 std::unique_ptr<Backend> backend_named(std::string_view host) {
     if (host == "aarch64") return aarch64::make_backend({.crc = true, .aes = true, .lse = true});
     if (host == "riscv64") return riscv64::make_backend({.zba = true, .zbb = true, .zbs = true});
+    if (host == "mips64") return mips64::make_backend({.msa = true});
     check(host == "loongarch64", "TRANSOM_SHADOW names no host");
     return loongarch64::make_backend({.lsx = true});
 }

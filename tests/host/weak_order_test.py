@@ -14,7 +14,7 @@ from pathlib import Path
 
 TRANSOM, SHADOWED = sys.argv[1:3]
 PROJECT = Path(__file__).resolve().parents[2]
-LOAD_BARRIERS = {"aarch64": "dmb ishld", "riscv64": "fence r, rw", "loongarch64": "dbar 20"}
+LOAD_BARRIERS = {"aarch64": "dmb ishld", "riscv64": "fence r, rw", "loongarch64": "dbar 20", "mips64": "sync 17"}
 
 # Maps a page with the flags given, and repeats the body until it is hot. Bit 0 of s1 makes a branch go both ways.
 RISCV_PROGRAM = """
@@ -42,9 +42,9 @@ X86_ATOMICS = """
 _start: lock incb (%rsp); lock incw (%rsp); lock xaddl %eax, (%rsp); lock cmpxchg %rcx, (%rsp); movups %xmm0, 1(%rsp)
     mov $60, %eax; xor %edi, %edi; syscall
 """
-RESERVES = re.compile(r"(lr\.|ll\.|ldx[rp])")
-STORES_CONDITIONALLY = re.compile(r"(sc\.|stl?x[rp])")
-ACCESSES = re.compile(r"(c\.)?(f?[ls][bhwd]u?(sp)?\b|f?(ld|st)|am|cas|fence|dbar|dmb)")
+RESERVES = re.compile(r"(lr\.|ll\.|lld?\s|ldx[rp])")
+STORES_CONDITIONALLY = re.compile(r"(sc\.|scd?\s|stl?x[rp])")
+ACCESSES = re.compile(r"(c\.)?(f?[ls][bhwd]u?(sp)?\b|f?(ld|st)|am|cas|fence|dbar|dmb|sync)")
 
 
 class Case(unittest.TestCase):
@@ -103,13 +103,15 @@ class RiscvGuest(Case):
 class ReservationLoops(Case):
     """A processor promises progress only to a loop of at most 16 instructions, with no other access and no barrier."""
 
-    def check_loops(self, code, destination_of):
+    def check_loops(self, host, code, destination_of):
         texts = [text for _, text in code]
         stores = [i for i, text in enumerate(texts) if STORES_CONDITIONALLY.match(text)]
         self.assertTrue(stores)
         for store in stores:
             retry = [at for at, _ in code].index(destination_of(texts[store + 1]))
             loop = texts[retry:store + 2]
+            if host == "mips64":  # Loongson 3 needs a barrier before each attempt.
+                self.assertRegex(loop.pop(0), r"^sync\s*(0|<.*)?$")
             self.assertTrue(RESERVES.match(loop[0]) and len(loop) <= 16, loop)
             self.assertFalse(list(filter(ACCESSES.match, loop[1:-2])), loop)
 
@@ -118,13 +120,14 @@ class ReservationLoops(Case):
         for host in LOAD_BARRIERS:
             with self.subTest(host):
                 (_, code), *_ = self.regions(host, program)
-                self.check_loops(code, lambda branch: int(branch.split()[-1], 16))
+                self.check_loops(host, code, lambda branch: int(branch.split()[-1], 16))
 
     def test_in_guarded_accesses(self):
-        for host, macro in {"aarch64": "__aarch64__", "riscv64": "__riscv", "loongarch64": "__loongarch64"}.items():
+        for host in LOAD_BARRIERS:
+            macro = {"aarch64": "__aarch64__", "riscv64": "__riscv"}.get(host, f"__{host}")
             source = subprocess.check_output(["cpp", "-P", "-xassembler-with-cpp", f"-D{macro}",
-                                              PROJECT / f"src/support/access/guarded_access_{host}.S"])
-            features = ["--mattr=+a"] if host == "riscv64" else []
+                                              PROJECT / f"src/support/host/{host}/guarded_access.S"])
+            features = {"riscv64": ["--mattr=+a"], "mips64": ["--mcpu=mips64r2"]}.get(host, [])
             binary = subprocess.check_output(["llvm-mc-19", f"--triple={host}", *features, "--filetype=obj"],
                                              input=source)
             listing = subprocess.check_output(["llvm-objdump-19", "-d", "--no-show-raw-insn", *features, "-"],
@@ -137,7 +140,7 @@ class ReservationLoops(Case):
                 return symbols[symbol] + int(distance or "0", 16)
 
             with self.subTest(host):
-                self.check_loops(code, destination_of)
+                self.check_loops(host, code, destination_of)
 
 
 if __name__ == "__main__":

@@ -26,6 +26,12 @@ namespace {
     asm volatile(
         ".irp r, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7\n li \\r, -77\n fmv.d.x f\\r, \\r\n .endr\n"
         ".irp n, 7, 8, 9, 10, 11\n fmv.d.x ft\\n, t0\n .endr");
+#elif defined(__mips64)
+    asm volatile(
+        ".set push\n .set noat\n"
+        ".irp n, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25\n li $\\n, -77\n .endr\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23\n"
+        "dmtc1 $4, $f\\n\n .endr\n .set pop");
 #else
     asm volatile(
         ".irp n, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20\n li.w $r\\n, -77\n .endr\n"

@@ -1,5 +1,10 @@
 // Prints a C file that compiles only if this host's description agrees with its kernel's headers.
+// With --convert, it reads lines of a kind and a generic value instead, and prints the host's values.
+#include <elf.h>
 #include <fmt/core.h>
+
+#include <iostream>
+#include <map>
 
 #include "linux/abi/structure_description.h"
 #include "linux/host/host.h"
@@ -47,7 +52,8 @@ void check_number(CallId id) {
 }
 
 void check_structure(Structure structure, std::string_view type) {
-    if (type.empty()) return;
+    // The translator may get `stat` in the C library's form, where that has wider fields.
+    if (type.empty() || (structure == Structure::Stat && host::kernel.elf_machine == EM_MIPS)) return;
     const Layout layout = host::kernel.layout_of(structure);
     fmt::print("#if {}\n", type.starts_with("struct cachestat") ? "defined __NR_cachestat" : "1");
     expect(fmt::format("sizeof({})", type), layout.size);
@@ -56,29 +62,36 @@ void check_structure(Structure structure, std::string_view type) {
         const Field& field = layout.fields[field_index(structure, described.name)];
         if (field.size == 0) return;
         expect(fmt::format("offsetof({}, {})", type, described.name), field.offset);
-        expect(fmt::format("sizeof((({}*)0)->{})", type, described.name), u64{field.size} * field.count);
+        const u64 count = described.name.ends_with(']') ? 1 : field.count;  // A run that starts at this element.
+        expect(fmt::format("sizeof((({}*)0)->{})", type, described.name), field.size * count);
     });
     fmt::print("#endif\n");
 }
 
-void check_open_flag(const std::string& name, u32 generic) {
-    expect(name, convert_constants(ArgumentKind::OpenFlags, generic, riscv64_kernel, host::kernel));
+int convert_lines() {
+#define KIND(name) {#name, ArgumentKind::name}
+    const std::map<std::string, ArgumentKind> kinds{
+        KIND(Error),       KIND(Signal),     KIND(SignalCode), KIND(ActionFlags), KIND(MaskChange),  KIND(OpenFlags),
+        KIND(FileCommand), KIND(Protection), KIND(MapFlags),   KIND(Resource),    KIND(SocketLevel), KIND(SocketOption),
+        KIND(SocketType),  KIND(PollEvents), KIND(LocalModes), KIND(ModemFlags),  KIND(IoRequest)};
+#undef KIND
+    std::string kind;
+    for (u64 value = 0; std::cin >> kind >> value;) {
+        fmt::print("{}\n", convert_constants(kinds.at(kind), value, x86_64_kernel, host::kernel));
+    }
+    return 0;
 }
 
 }  // namespace
 }  // namespace transom::os
 
-int main() {
+int main(int count, char**) {
     using namespace transom::os;
+    if (count > 1) return convert_lines();
     fmt::print("{}", headers);
     expect("sizeof(long)", sizeof(long));
     for (size_t id = 0; id < call_count; ++id) check_number(CallId(id));
 #define STRUCTURE(name, type, fields) check_structure(Structure::name, type);
 #include "linux/abi/structures.inc"
 #undef STRUCTURE
-    check_open_flag("O_DIRECT", 040000);
-    check_open_flag("O_LARGEFILE", 0100000);
-    check_open_flag("O_NOFOLLOW", 0400000);
-    check_open_flag("O_TMPFILE", 020200000);
-    check_open_flag("(O_RDWR | O_CREAT | O_NONBLOCK | O_CLOEXEC)", 02004102);
 }

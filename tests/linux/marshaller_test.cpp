@@ -121,20 +121,16 @@ TEST(Marshaller, ConvertsOnlyTheElementsThatWereFilled) {
     EXPECT_EQ(Marshaller(too_many).refusal(), -EINVAL);
 }
 
-// With values that MIPS has.
-TEST(Marshaller, ConvertsNumbersFlagsAndErrors) {
+TEST(Marshaller, ConvertsNumbersAndFlags) {
     using enum ArgumentKind;
     static constexpr KernelAbi other = describe_generic_kernel(0)
                                            .constants({{SocketType, SOCK_STREAM, 2, 0xf},
                                                        {SocketType, SOCK_DGRAM, 1, 0xf},
-                                                       {SocketType, SOCK_NONBLOCK, 0x80},
-                                                       {Error, ENOSYS, 89, ~u32{0}}})
+                                                       {SocketType, SOCK_NONBLOCK, 0x80}})
                                            .abi();
     const Request request(x86_64_kernel, CallId::socket, {AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC});
     const Marshaller marshaller(request, other);
     EXPECT_EQ(marshaller.arguments()[1], u64{2 | 0x80 | SOCK_CLOEXEC});
-    EXPECT_EQ(marshaller.finish(-89), -ENOSYS);
-    EXPECT_EQ(marshaller.finish(89), 89);
     EXPECT_EQ(convert_constants(SocketType, SOCK_RAW, x86_64_kernel, other), u64{SOCK_RAW});
 }
 

@@ -5,6 +5,7 @@
 
 #include "linux/host/aarch64/stores.h"
 #include "linux/host/loongarch64/stores.h"
+#include "linux/host/mips64/stores.h"
 #include "linux/host/riscv64/stores.h"
 #include "support/scratch_folder.h"
 
@@ -73,6 +74,22 @@ TEST(Stores, LoongArch) {
          "sc.d $a0, $a1, 0", "stx.b $a0, $a1, $a2", "stx.d $a0, $a1, $a2", "fst.s $f0, $a1, 0", "fst.d $f0, $a1, 0",
          "fstx.s $f0, $a1, $a2", "vst $vr0, $a1, 0", "vstx $vr0, $a1, $a2", "xvst $xr0, $a1, 0", "xvstx $xr0, $a1, $a2",
          "vstelm.w $vr0, $a1, 0, 1", "amswap.w $a0, $a2, $a1", "amadd_db.d $a0, $a2, $a1"});
+}
+
+TEST(Stores, Mips) {
+    const std::string target = "--triple=mips64el --mcpu=mips64r2 --mattr=+msa --no-warn";
+    const Lines loads{"lb $2, 1($3)",    "lbu $1, 1($3)",   "ld $2, 0($3)",   "lwu $2, 0($3)",
+                      "ldl $2, 7($3)",   "ldr $2, 0($3)",   "lwl $2, 3($3)",  "lwc1 $f0, 0($3)",
+                      "ldc1 $f0, 0($3)", "ld.b $w0, 1($3)", "ld.d $w0, 8($3)"};
+    const Lines stores{"lb $1, 1($3)",  "sb $2, 1($3)",    "sd $2, 0($3)",    "sdl $2, 7($3)",
+                       "swr $2, 0($3)", "ll $2, 0($3)",    "lld $2, 0($3)",   "sc $2, 0($3)",
+                       "scd $2, 0($3)", "swc1 $f0, 0($3)", "sdc1 $f0, 0($3)", "st.b $w0, 1($3)"};
+    expect_all(target, mips64::is_store, false, loads);
+    expect_all(target, mips64::is_store, true, stores);
+    expect_all(target, mips64::is_jump, false, loads);
+    expect_all(target, mips64::is_jump, false, stores);
+    expect_all(target, mips64::is_jump, true,
+               {".set noreorder; jr $31", "jalr $25", "b 8", "bal 8", "bne $2, $3, 8", "bltz $2, 8", "bgtz $2, 8"});
 }
 
 }  // namespace

@@ -72,7 +72,9 @@ const Translation* Translator::translate(Key key, Tier tier) {
     if (!backend_->geometry().has_store_order && !(key.mode & ordered_mode)) relax_order(function_);
     redirect_accesses(function_, redirected_);
     optimize(tier);
-    const codegen::Code& code = backend_->compile(function_, liveness_, {cache_->is_near(pc), options_.statistics});
+    const codegen::Code& code = backend_->compile(
+        function_, liveness_,
+        {.guest_is_near = cache_->is_near(pc), .counts_returns = options_.statistics, .misaligned = &misaligned_});
     dump(tier == Tier::Hot ? "hot" : "cold", code);
 
     result_.clear();
@@ -87,9 +89,12 @@ const Translation* Translator::translate(Key key, Tier tier) {
     return reinterpret_cast<const Translation*>(result_.data());
 }
 
-bool Translator::redirects_any_in(const Translation& translation, u64 pc) const {
+bool Translator::changes_accesses_in(const Translation& translation, u64 pc) const {
     return std::ranges::any_of(translation.parts().spans, [&](const GuestSpan& span) {
-        return redirected_.lower_bound(pc + span.start) != redirected_.lower_bound(pc + span.start + span.size);
+        const auto meets = [&](const std::set<u64>& places) {
+            return places.lower_bound(pc + span.start) != places.lower_bound(pc + span.start + span.size);
+        };
+        return meets(redirected_) || meets(misaligned_);
     });
 }
 

@@ -21,7 +21,8 @@ public:
 
     // From now on, the instruction there looks for its memory wherever that has been redirected to.
     void redirect_accesses_at(u64 pc) { redirected_.insert(pc); }
-    bool redirects_any_in(const Translation& translation, u64 pc) const;
+    void expect_misalignment_at(u64 pc) { misaligned_.insert(pc); }
+    bool changes_accesses_in(const Translation& translation, u64 pc) const;
 
     CodeReader& reader() { return reader_; }
 
@@ -44,6 +45,7 @@ private:
     std::optional<HotPlan> plan_;
     std::vector<CountedBranch> branches_;
     std::set<u64> redirected_;
+    std::set<u64> misaligned_;
     std::string listing_;
     std::vector<u8> result_;
 };

@@ -10,21 +10,12 @@ using codegen::Relocation;
 using codegen::Site;
 using enum Common;
 
-namespace {
-
-constexpr i32 low_part(i64 number) { return static_cast<i32>(transom::sign_extend(number, 12)); }
-constexpr i64 upper_part(i64 number) { return (number - low_part(number)) >> 12; }
-
-// RISC-V's assembly language counts the upper 20 bits as unsigned.
-i32 upper_operand(const Assembler& as, i64 number) {
-    const u64 upper = upper_part(number);
-    return static_cast<i32>(as.fits(load_upper, -1) ? transom::sign_extend(upper, 20) : upper & low_mask(20));
+unsigned Assembler::bits_of_immediate(Common op) const {
+    return std::popcount(machine.instructions.immediate(form_of(op)).occupied());
 }
 
-}  // namespace
-
 void Assembler::restart() {
-    size_ = 0;
+    last_asked_ = size_ = 0;
     relocations.clear();
     note_join();
 }
@@ -40,45 +31,23 @@ void Assembler::align(u32 alignment) {
 
 void Assembler::emit(Form form, i32 a, i32 b, i32 c, i32 d, i32 e) {
     check(form != no_form, "the host lacks an instruction");
-    const Operands operands{a, b, c, d, e};
     ++writes_[a];
-    if (!compress(form, operands)) append(machine.instructions.encode(form, operands));
+    write(form, {a, b, c, d, e});
 }
 
 void Assembler::copy(Reg to, Reg from) {
     if (to != from) emit(addi, to, from, 0);
 }
 
+void Assembler::invert(Reg to, Reg from) { has(nor) ? emit(nor, to, from, zero) : emit(xori, to, from, -1); }
+
 void Assembler::copy_float(Reg to, Reg from) {
     if (to != from) emit(float_copy, to, from, from);
 }
 
-void Assembler::load_number(Reg to, i64 number) {
-    if (fits_signed(number, 12)) return emit(addi, to, zero, low_part(number));
-    if (fits_signed(number, 32)) {
-        emit(load_upper, to, 0, upper_operand(*this, number));
-        if (low_part(number) != 0) emit(addi_w, to, to, low_part(number));
-        return;
-    }
-    const auto is_quick = [](i64 part) {
-        return fits_signed(part, 12) || (fits_signed(part, 32) && low_part(part) == 0);
-    };
-    const int leading = std::countl_zero<u64>(number), trailing = std::countr_zero<u64>(number);
-    if (has(set_bit) && leading + trailing == 63) return emit(set_bit, to, zero, trailing);
-    if (fits_signed(number >> trailing, 12)) {
-        load_number(to, number >> trailing);
-        emit(slli, to, to, trailing);
-    } else if (const auto raised = static_cast<i64>(u64(number) << leading | low_mask(leading)); is_quick(raised)) {
-        load_number(to, raised);
-        emit(srli, to, to, leading);
-    } else {
-        literal(ld, to, to, static_cast<u64>(number));
-    }
-}
-
 void Assembler::add_number(Reg to, Reg from, i64 number, Reg temporary) {
     if (number == 0) return copy(to, from);
-    if (fits_signed(number, 12)) return emit(addi, to, from, low_part(number));
+    if (is_small(number)) return emit(addi, to, from, static_cast<i32>(number));
     load_number(temporary, number);
     emit(add, to, from, temporary);
 }
@@ -118,14 +87,10 @@ void Assembler::sign_extend(Reg to, Reg from, unsigned width) {
 
 void Assembler::access_state(Common op, Reg reg, i32 offset) {
     const i32 distance = offset + state_distance;
-    if (fits_signed(distance, 12)) return emit(op, reg, state_base, distance);
-    add_number(second, state_base, distance - low_part(distance), second);
-    emit(op, reg, second, low_part(distance));
-}
-
-void Assembler::write_relative(u8* at, Common op, Reg reg, Reg base, i64 distance) const {
-    write_unaligned(at, encode(add_upper_to_pc, {base, 0, upper_operand(*this, distance)}));
-    write_unaligned(at + 4, encode(op, {reg, base, low_part(distance)}));
+    if (is_small(distance)) return emit(op, reg, state_base, distance);
+    const auto near = static_cast<i32>(transom::sign_extend(distance, reach_));
+    add_number(second, state_base, distance - near, second);
+    emit(op, reg, second, near);
 }
 
 bool Assembler::set_immediate(u8* at, Common like, i64 value) const {
@@ -135,27 +100,13 @@ bool Assembler::set_immediate(u8* at, Common like, i64 value) const {
     return true;
 }
 
-// The distance wraps round like the sum that it stands for, as new code is fitted to address 0.
-bool Assembler::shift_relative(u8* at, i64 shift) const {
-    const auto [first, last] = read_unaligned<std::array<u32, 2>>(at);
-    const Common like = immediate_like(last);
-    const i64 upper = transom::sign_extend(machine.instructions.immediate(form_of(add_upper_to_pc)).decode(first), 20);
-    const i64 distance = upper * 4096 + machine.instructions.immediate(form_of(like)).decode(last) + shift;
-    return fits_signed(upper_part(distance), 20) &&
-           set_immediate(at, add_upper_to_pc, upper_operand(*this, distance)) &&
-           set_immediate(at + 4, like, low_part(distance));
-}
-
 void Assembler::relative(Common op, Reg reg, Reg base, i64 distance) {
-    ++writes_[reg], ++writes_[base];
-    write_relative(extend(8), op, reg, base, distance);
+    arrive(op, reg, base, point_near(base, distance));
 }
 
 i32 Assembler::approach(Reg base, Relocation::Kind kind, i64 distance) {
-    distance -= offset();
     relocations.push_back(Relocation{offset(), kind});
-    emit_whole(add_upper_to_pc, base, 0, upper_operand(*this, distance));
-    return low_part(distance);
+    return point_near(base, distance - offset());
 }
 
 void Assembler::literal(Common op, Reg reg, Reg base, u128 bits) {
@@ -187,31 +138,25 @@ void Assembler::jump_to_runtime(u32 routine) {
 }
 
 void Assembler::call_runtime(u32 routine) {
-    relocated(jump_register, link, link, Relocation::Kind::Runtime, routine);
+    relocated(jump_register, machine.return_address, link, Relocation::Kind::Runtime, routine);
     note_join();
 }
 
-// Form 0 is a branch, 1 a jump and 2 a jump through a register. The result is the instruction that has the distance.
-Site Assembler::jump_in_form(Test test, unsigned form) {
-    if (form > 0 && !test.is_always()) emit_whole(test.negated().branch, test.a, test.b, form == 1 ? 8 : 12);
-    const Site site = offset();
-    if (form == 0) emit_whole(test.branch, test.a, test.b);
-    if (form == 1) emit_whole(jump);
-    if (form >= 2) relative(jump_register, zero, scratch, 0);
-    return site;
-}
+// The jump may take the place of the instruction that fills its delay slot.
+unsigned Assembler::add_relaxed_jump() { return relaxation.add(size_ - std::min<u32>(size_, machine.delay_slot)); }
 
-Site Assembler::jump_later(Test test) { return jump_in_form(test, relaxation.add(offset()) + test.is_always()); }
+Site Assembler::jump_later(Test test) { return jump_in_form(test, add_relaxed_jump() + test.is_always()); }
 
 Site Assembler::call_later() {
-    const Site site = offset();
-    relaxation.add(site) == 0 ? emit_whole(call) : relative(jump_register, link, link, 0);
     note_join();
+    if (add_relaxed_jump() == 0) return call_nearby();
+    const Site site = offset();
+    relative(jump_register, machine.return_address, link, 0);
     return site;
 }
 
 void Assembler::jump_back(Test test, u32 destination) {
-    const i64 distance = i64{destination} - offset();
+    const i64 distance = i64{destination} - size_ - i64{2} * machine.delay_slot;
     bind(jump_in_form(test, fits(beq, distance) && !test.is_always() ? 0
                             : fits(jump, distance - 4)               ? 1
                                                                      : 2),
@@ -224,7 +169,7 @@ void Assembler::bind(Site site, u32 destination) {
     const auto is = [&](Common op) { return machine.instructions.matches(form_of(op), read_unaligned<u32>(at)); };
     if (is(add_upper_to_pc)) {
         shift_relative(at, distance);
-    } else if (!set_immediate(at, is(jump) || is(call) ? jump : beq, distance)) {
+    } else if (!set_immediate(at, is(jump) || is(call) ? jump : beq, distance - machine.delay_slot)) {
         relaxation.lengthen(site);
     }
     note_join();
@@ -234,39 +179,16 @@ u32 Assembler::skip_if(Test test) { return jump_in_form(test, test.is_always());
 
 void Assembler::land(u32 branch) { bind(branch, offset()); }
 
-u32 Assembler::patchable_jump() {
-    align(sizeof(u32));
-    u8* const at = extend(patchable_jump_size);
-    write_patchable_jump(at, at);
-    return at - buffer_.data();
-}
-
-// Only one aligned instruction can be changed at a time. So the first is either a jump, or starts a sequence that
-// reads its distance as data, from the last word.
-void Assembler::write_patchable_jump(u8* at, const u8* destination) const {
-    write_unaligned(at + 4,
-                    std::array{encode(lw, {second, scratch, patchable_jump_size - 4}),
-                               encode(add, {scratch, scratch, second}), encode(jump_register, {zero, scratch})});
-    patch_jump(at, destination);
-}
-
-void Assembler::patch_jump(u8* at, const u8* destination) const {
-    auto* const words = reinterpret_cast<u32*>(at);
-    const auto distance = static_cast<i32>(destination - at);
-    const u32 first = fits(jump, distance) ? encode(jump, {0, 0, distance}) : encode(add_upper_to_pc, {scratch});
-    std::atomic_ref(words[patchable_jump_size / 4 - 1]).store(distance, std::memory_order_release);
-    std::atomic_ref(words[0]).store(first, std::memory_order_release);
-}
-
 void Assembler::jump_through_table() {
     static_assert(LookupTable::index(0x1234'5678) == (0x1234 ^ 0x5678));
     access_state(ld, second, CONTROL_OFFSET(lookup_table));
     emit(srli, scratch, jump_target, 16);
     emit(xor_, scratch, scratch, jump_target);
     zero_extend(scratch, scratch, 16);
-    emit(addi, scratch, scratch, offsetof(LookupTable, entries) / sizeof(i32));
+    constexpr i32 entries = offsetof(LookupTable, entries);
+    if (!is_small(entries)) emit(addi, scratch, scratch, entries / sizeof(i32));
     add_shifted(scratch, second, scratch, 2, scratch);
-    emit(lw, scratch, scratch, 0);
+    emit(lw, scratch, scratch, is_small(entries) ? entries : 0);
     emit(add, scratch, scratch, second);
     emit(jump_register, zero, scratch, 0);
 }

@@ -1,5 +1,5 @@
-// What RISC-V and LoongArch have in common: 32 registers of which the first is zero, no flags, branches that compare,
-// 12-bit immediates, and 32-bit operations that sign-extend. A subclass supplies the rest.
+// What several machines have in common: 32 registers of which the first is zero, no flags, branches that compare, and
+// 32-bit operations that sign-extend. A subclass supplies the rest.
 //
 // The stack pointer points into the return stack. The scratch registers serve a single operation; the allocator's moves
 // use them too, so an operation makes all its calls to the allocator first.
@@ -24,10 +24,11 @@ enum class Common : u8 {
 constexpr Common operator+(Common op, unsigned steps) { return static_cast<Common>(static_cast<u8>(op) + steps); }
 constexpr Common sized(Common op, ir::Type type) { return op + (size_of(type) == 4); }
 
-// As the instructions encode it, in whichever file they expect. These numbers suit both machines.
+// As the instructions encode it, in whichever file they expect. A machine that needs 27 or 31 for itself renumbers
+// them.
 using Reg = u8;
 constexpr Reg zero = 0;
-constexpr Reg link = 1;  // Scratch too, except at calls and returns.
+constexpr Reg link = 1;  // Scratch too, but it may be Machine::return_address.
 constexpr Reg jump_target = 15;
 constexpr Reg state = 27;
 constexpr Reg second = 30;
@@ -43,6 +44,9 @@ struct Machine {
     Reg stack;
     Reg first_argument;
     Reg first_float_argument;
+    Reg integer_result = first_argument;
+    Reg float_result = first_float_argument;
+    Reg return_address = link;
     codegen::RegisterClass general;
     codegen::RegisterSet callee_saved;  // Of a float register, 64 bits.
     bool store_conditional_gives_one;   // On success.
@@ -52,6 +56,14 @@ struct Machine {
     u8 flags_shift;  // Of the IR's float flags in the register that read_flags gives.
     u16 nan_classes;
     u16 subnormal_classes;
+    u32 illegal_instruction = 0;
+    u8 delay_slot = 0;                       // In bytes.
+    bool needs_extended_words = false;       // A 32-bit operation, but for a left shift, reads all of its operands.
+    bool branches_on_order = true;           // Of two registers.
+    bool fences_reservations = false;        // Before each attempt, and after one that is given up.
+    bool may_misread_nans = false;           // Takes quiet ones for signaling.
+    bool traps_misaligned = false;           // See Geometry.
+    bool counts_arguments_together = false;  // See Abi.
 
     // Takes away the forms of an extension.
     void remove(Form first, Form last) {
@@ -76,10 +88,13 @@ class Assembler {
 public:
     // Puts every spill cell and a guest's state within a displacement of the state register.
     static constexpr i32 state_bias = 512;
-    // A jump that reaches everywhere and can be changed while it runs.
-    static constexpr u32 patchable_jump_size = 20;
+    // Of the pieces of code that the engine places.
+    struct Sizes {
+        u32 patchable_jump, exit_stub, indirect_entry;
+    };
 
-    Assembler(Machine description, Pages buffer) : machine(std::move(description)), buffer_(std::move(buffer)) {}
+    Assembler(Machine description, Sizes own_sizes, Pages buffer)
+        : machine(std::move(description)), sizes(own_sizes), buffer_(std::move(buffer)) {}
     virtual ~Assembler() = default;
 
     // What a machine supplies. These may overwrite the last float register, or if that is the operand, the one before.
@@ -93,14 +108,24 @@ public:
     virtual void integer_to_float(Reg to, Reg value, ir::Type type, Rounding rounding) = 0;
     // Takes a Rounding from NearestEven to Up, and may overwrite that register and `second`.
     virtual void set_rounding(Reg rounding) = 0;
-    // Writes a shorter instruction with the same effect, if there is one.
-    virtual bool compress(Form, const Operands&) { return false; }
     virtual void align(u32 alignment);
-    // The common form whose immediate is where this instruction has its own.
-    virtual Common immediate_like(u32 word) const = 0;
+    // Writes `to` alone.
+    virtual void load_number(Reg to, i64 number) = 0;
+    virtual void call_function(Reg target) { emit(Common::jump_register, machine.return_address, target); }
+
+    // A jump that reaches everywhere and can be changed while it runs. Gives its offset.
+    virtual u32 patchable_jump() = 0;
+    // For code that is already in place. All but the first are described in codegen::Patcher.
+    virtual bool shift_relative(u8* at, i64 shift) const = 0;
+    virtual void write_patchable_jump(u8* at, const u8* destination) const = 0;
+    virtual void patch_jump(u8* at, const u8* destination) const = 0;
+    virtual void write_exit_stub(u8* at, const u8* routine) const = 0;
+    virtual void write_indirect_entry(u8* at, u64 pc, bool is_relative) const = 0;
+    virtual void chain_indirect_entry(u8* entry, const u8* otherwise) const = 0;
 
     void restart();
-    u32 offset() const { return size_; }
+    // No instruction is moved past an offset that has been asked for.
+    u32 offset() const { return last_asked_ = size_; }
     std::span<const u8> bytes() const { return {buffer_.data(), size_}; }
     void drop_buffer() { buffer_ = {}; }
 
@@ -112,12 +137,14 @@ public:
     bool has(Common op) const { return form_of(op) != no_form; }
     bool fits(Common op, i64 immediate) const { return machine.instructions.immediate(form_of(op)).fits(immediate); }
     bool has_whole_vectors() const { return has(Common::vector_load); }
-    u32 encode(Common op, const Operands& operands) const { return machine.instructions.encode(form_of(op), operands); }
+    // How many bits an addition or such an access has for its number.
+    unsigned reach_of(Common op) const { return op == Common::vector_load ? vector_reach_ : reach_; }
+    bool is_small(i64 number) const { return fits_signed(number, reach_); }
 
     void emit(Form form, i32 a = 0, i32 b = 0, i32 c = 0, i32 d = 0, i32 e = 0);
     void emit(Common op, i32 a = 0, i32 b = 0, i32 c = 0, i32 d = 0, i32 e = 0) { emit(form_of(op), a, b, c, d, e); }
     // Never compressed.
-    void emit_whole(Common op, i32 a = 0, i32 b = 0, i32 c = 0) { ++writes_[a], append(encode(op, {a, b, c})); }
+    void emit_whole(Common op, i32 a = 0, i32 b = 0, i32 c = 0) { ++writes_[a], write_whole(form_of(op), {a, b, c}); }
     template <typename Word>
     void append(Word word) {
         write_unaligned(extend(sizeof word), word);
@@ -125,7 +152,7 @@ public:
 
     // These write `to` alone, and `temporary` where they have one.
     void copy(Reg to, Reg from);
-    void load_number(Reg to, i64 number);
+    void invert(Reg to, Reg from);
     void add_number(Reg to, Reg from, i64 number, Reg temporary);
     void add_shifted(Reg to, Reg base, Reg index, unsigned shift, Reg temporary);
     void extract(Reg to, Reg from, unsigned low, unsigned width);
@@ -138,11 +165,12 @@ public:
     // Each is `op reg, distance(base)`, after an instruction that points `base` nearby.
     void relative(Common op, Reg reg, Reg base, i64 distance);
     void relocated(Common op, Reg reg, Reg base, codegen::Relocation::Kind kind, i64 distance) {
-        emit_whole(op, reg, base, approach(base, kind, distance));
+        arrive(op, reg, base, approach(base, kind, distance));
     }
     void literal(Common op, Reg reg, Reg base, u128 bits);
-    // The first half of `relocated`. Gives the immediate of the second, which must follow at once.
+    // The two halves of `relocated`. The second takes the result of the first, and must follow at once.
     i32 approach(Reg base, codegen::Relocation::Kind kind, i64 distance);
+    virtual void arrive(Common op, Reg reg, Reg base, i32 rest) { emit_whole(op, reg, base, rest); }
     void load_far_address(Reg to, i64 distance);
     void place_literals();
     void jump_to_runtime(u32 routine);
@@ -156,31 +184,42 @@ public:
     // A branch over a few instructions, to where it lands.
     u32 skip_if(Test test);
     void land(u32 branch);
-    // Gives its offset.
-    u32 patchable_jump();
     // Goes to the guest address in jump_target.
     void jump_through_table();
 
-    // For code that is already in place.
-    void write_relative(u8* at, Common op, Reg reg, Reg base, i64 distance) const;
-    bool shift_relative(u8* at, i64 shift) const;
-    void write_patchable_jump(u8* at, const u8* destination) const;
-    void patch_jump(u8* at, const u8* destination) const;
-
     const Machine machine;
+    const Sizes sizes;
     Reg state_base = state;
     i32 state_distance = state_bias;  // From that register.
     codegen::Routines runtime{};
     codegen::Relaxation relaxation;
     std::vector<codegen::Relocation> relocations;
 
-private:
+protected:
+    // May write a shorter instruction with the same effect, or several where the machine has none.
+    virtual void write(Form form, const Operands& operands) { write_whole(form, operands); }
+    virtual void write_whole(Form form, const Operands& operands) {
+        append(machine.instructions.encode(form, operands));
+    }
+    // Points `base` near that distance from where its own code starts, and gives the rest.
+    virtual i32 point_near(Reg base, i64 distance) = 0;
+    // Form 0 is a branch, 1 a jump and 2 a jump through a register. These give the instruction that has the distance.
+    virtual codegen::Site jump_in_form(Test test, unsigned form) = 0;
+    virtual codegen::Site call_nearby() = 0;
+
     u8* extend(u32 size);
     bool set_immediate(u8* at, Common like, i64 value) const;
-    codegen::Site jump_in_form(Test test, unsigned form);
 
     Pages buffer_;
     u32 size_ = 0;
+    mutable u32 last_asked_ = 0;
+
+private:
+    unsigned bits_of_immediate(Common op) const;
+    unsigned add_relaxed_jump();
+
+    const unsigned reach_ = bits_of_immediate(Common::ld);
+    const unsigned vector_reach_ = bits_of_immediate(has_whole_vectors() ? Common::vector_load : Common::ld);
     std::array<u32, 32> writes_{};
     u32 joins_ = 0;
     codegen::LiteralPool literals_;

@@ -6,13 +6,6 @@
 namespace transom::host::flagless {
 namespace {
 
-using enum Common;
-
-// An indirect entry loads its guest address and branches to its end, over the jump to the next entry and the address.
-constexpr u32 entry_chain = 12;
-constexpr u32 entry_address = entry_chain + Assembler::patchable_jump_size;
-constexpr u32 indirect_entry_size = entry_address + sizeof(u64);
-
 class Backend final : public codegen::BackendShell {
 public:
     Backend(std::unique_ptr<Assembler> as, std::unique_ptr<Selector> selector)
@@ -20,13 +13,14 @@ public:
 
     codegen::Geometry geometry() const override {
         return {.runtime_size = 4096,
-                .exit_stub_size = 12,
-                .indirect_entry_size = indirect_entry_size,
-                .jump_size = Assembler::patchable_jump_size,
+                .exit_stub_size = as_->sizes.exit_stub,
+                .indirect_entry_size = as_->sizes.indirect_entry,
+                .jump_size = as_->sizes.patchable_jump,
                 .code_alignment = 8,
                 .guest_reach = u64{3} << 29,
                 .abilities = {.static_rounding = as_->machine.has_static_rounding},
-                .sign_extends_words = true};
+                .sign_extends_words = true,
+                .traps_misaligned = as_->machine.traps_misaligned};
     }
 
     void drop_buffer() override { as_->drop_buffer(); }
@@ -38,18 +32,19 @@ public:
         const RegisterSet all = machine.general.all() | RegisterSet(u64{1} << state | low_mask(float_scratch) << f0);
         const RegisterSet own(u64{1} << second | u64{1} << scratch | u64{15} << (f0 + float_scratch));
         codegen::Abi abi{
-            .integer_result = machine.first_argument,
-            .float_result = static_cast<codegen::Register>(f0 + machine.first_float_argument),
+            .integer_result = machine.integer_result,
+            .float_result = static_cast<codegen::Register>(f0 + machine.float_result),
             .call_target = *(machine.general.temporary - RegisterSet(low_mask(6))),  // Not a link register.
             .changed = all - machine.callee_saved,
             .preserved = all & machine.callee_saved,
             .temporaries = machine.general.temporary | RegisterSet(u64{7} << (f0 + 5)),
-            .scratch = (own & machine.callee_saved) | RegisterSet(u64{1} << link),
+            .scratch = (own & machine.callee_saved) | RegisterSet(u64{1} << machine.return_address),
             .floats_go_to_integers = true,
-            .boxes_singles = machine.boxes_singles};
+            .boxes_singles = machine.boxes_singles,
+            .counts_arguments_together = machine.counts_arguments_together};
         for (codegen::Register i = 0; i < 8; ++i) {
-            abi.integer_arguments.push_back(abi.integer_result + i);
-            abi.float_arguments.push_back(abi.float_result + i);
+            abi.integer_arguments.push_back(machine.first_argument + i);
+            abi.float_arguments.push_back(f0 + machine.first_float_argument + i);
         }
         return abi;
     }
@@ -79,20 +74,15 @@ public:
     void write_jump(u8* at, const u8* destination) const override { as_->write_patchable_jump(at, destination); }
 
     void write_exit_stub(u8* at, const u8* runtime) const override {
-        write_unaligned(at, as_->encode(add_upper_to_pc, {jump_target}));
-        as_->write_relative(at + 4, jump_register, zero, second, runtime + routines_.unlinked_exit - (at + 4));
+        as_->write_exit_stub(at, runtime + routines_.unlinked_exit);
     }
 
     void write_indirect_entry(u8* at, u64 pc, bool is_relative) const override {
-        const i64 distance = is_relative ? reinterpret_cast<const u8*>(pc) - at : entry_address;
-        as_->write_relative(at, is_relative ? addi : ld, scratch, scratch, distance);
-        write_unaligned(at + 8, as_->encode(beq, {scratch, jump_target, indirect_entry_size - 8}));
-        write_jump(at + entry_chain, at + entry_chain);
-        write_unaligned(at + entry_address, is_relative ? 0 : pc);
+        as_->write_indirect_entry(at, pc, is_relative);
     }
 
     void chain_indirect_entry(u8* entry, const u8* otherwise) const override {
-        patch_jump(entry + entry_chain, otherwise);
+        as_->chain_indirect_entry(entry, otherwise);
     }
 
 private:

@@ -1,5 +1,6 @@
 // The instructions that the shared code knows: COMMON(name, RISC-V's form, LoongArch's form).
-// One that a machine lacks, always or for want of an extension, has a longer sequence in its place.
+// Another machine has a list of its own. One that a machine lacks, always or for want of an extension,
+// has a longer sequence in its place.
 
 // Branches. Neighbours are each other's negation.
 COMMON(beq, beq, beq)
@@ -77,6 +78,8 @@ COMMON(reverse_bytes, rev8, revb_d)
 COMMON(fill_nonzero_bytes, orc_b, none)
 COMMON(zero_if_zero, czero_eqz, maskeqz)
 COMMON(zero_unless_zero, czero_nez, masknez)
+COMMON(move_if_zero, none, none)
+COMMON(move_unless_zero, none, none)
 COMMON(set_bit, bseti, none)
 COMMON(clear_bit, bclri, none)
 COMMON(flip_bit, binvi, none)

@@ -28,7 +28,11 @@ std::string disassemble(const Assembler& as, const codegen::Code& code, u32 data
     for (u32 at = 0; at < data_start;) {
         if (const auto exit = std::ranges::find(code.exits, at, &codegen::Crossing::offset); exit != code.exits.end()) {
             text += fmt::format("  {:4x}  exit to guest {:+#x}\n", at, exit->pc);
-            at += Assembler::patchable_jump_size;
+            const u32 slot = as.machine.delay_slot ? read_unaligned<u32>(&code.bytes[at + sizeof slot]) : 0;
+            if (const Form form = slot ? form_of(set, slot) : no_form; form != no_form) {
+                text += fmt::format("  {:4x}  {}\n", at + sizeof slot, set.spell(form, set.decode(form, slot)));
+            }
+            at += as.sizes.patchable_jump;
             continue;
         }
         u32 word = 0;
@@ -37,11 +41,12 @@ std::string disassemble(const Assembler& as, const codegen::Code& code, u32 data
         if (form == no_form) return text + fmt::format("  {:4x}  (unknown)\n", at);
         const Operands operands = set.decode(form, word);
         text += fmt::format("  {:4x}  {}", at, set.spell(form, operands));
-        for (Common op = Common::beq; op <= Common::call; op = op + 1) {
-            if (as.form_of(op) == form) text += fmt::format("  ; to {:x}", at + operands[2]);
+        if (form >= as.form_of(Common::beq) && form <= as.form_of(Common::call)) {
+            text += fmt::format("  ; to {:x}", at + as.machine.delay_slot + operands[2]);
         }
         for (const codegen::Relocation relocation : code.relocations) {
-            if (at - relocation.offset < 8) text += fmt::format("  ; {}", base_names[static_cast<u8>(relocation.kind)]);
+            if (at - relocation.offset < 8U + 2 * as.machine.delay_slot)
+                text += fmt::format("  ; {}", base_names[static_cast<u8>(relocation.kind)]);
         }
         text += '\n';
         at += set.forms[form].size;

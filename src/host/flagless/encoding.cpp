@@ -5,8 +5,6 @@
 namespace transom::host::flagless {
 namespace {
 
-std::span<const u8> rows_of(const Encoding& encoding) { return {encoding.rows.data(), encoding.row_count}; }
-
 std::string spell_operand(std::string_view spelling, i32 value) {
     if (spelling.find(' ') == std::string_view::npos) return std::string(spelling) + std::to_string(value);
     for (; value > 0; --value) spelling.remove_prefix(spelling.find(' ') + 1);
@@ -16,7 +14,7 @@ std::string spell_operand(std::string_view spelling, i32 value) {
 }  // namespace
 
 bool InstructionSet::fits(Form form, const Operands& operands) const {
-    for (const u8 row : rows_of(forms[form])) {
+    for (const u8 row : forms[form].used_rows()) {
         if (!placings[row].fits(operands[placings[row].operand])) return false;
     }
     return true;
@@ -24,7 +22,7 @@ bool InstructionSet::fits(Form form, const Operands& operands) const {
 
 u32 InstructionSet::encode(Form form, const Operands& operands) const {
     u32 word = forms[form].bits;
-    for (const u8 row : rows_of(forms[form])) {
+    for (const u8 row : forms[form].used_rows()) {
         const i32 value = operands[placings[row].operand];
         check(placings[row].fits(value), "an operand does not fit its instruction");
         word |= placings[row].encode(value);
@@ -34,12 +32,12 @@ u32 InstructionSet::encode(Form form, const Operands& operands) const {
 
 Operands InstructionSet::decode(Form form, u32 word) const {
     Operands operands{};
-    for (const u8 row : rows_of(forms[form])) operands[placings[row].operand] = placings[row].decode(word);
+    for (const u8 row : forms[form].used_rows()) operands[placings[row].operand] = placings[row].decode(word);
     return operands;
 }
 
 const Placing& InstructionSet::immediate(Form form) const {
-    for (const u8 row : rows_of(forms[form])) {
+    for (const u8 row : forms[form].used_rows()) {
         if (placings[row].operand == 2) return placings[row];
     }
     internal_error("an instruction has no immediate");

@@ -23,7 +23,7 @@ constexpr Form no_form = 0xffff;
 // source, and the rounding. A form ignores those that it does not have.
 using Operands = std::array<i32, 5>;
 
-enum class Range : u8 { Unsigned, Signed, Positive, FromOne, FromEight };
+enum class Range : u8 { Unsigned, Signed, Positive, FromOne, FromEight, FromThirtyTwo, FromThirtyThree };
 
 struct Field {
     char letter;
@@ -55,6 +55,8 @@ public:
         if (range_ == Range::Signed) least_ = -static_cast<i32>(std::bit_floor(mask_));
         if (range_ == Range::FromOne) least_ = 1;
         if (range_ == Range::FromEight) least_ = 8;
+        if (range_ == Range::FromThirtyTwo) least_ = 32;
+        if (range_ == Range::FromThirtyThree) least_ = 33;
     }
 
     constexpr bool fits(i64 value) const {
@@ -97,7 +99,7 @@ private:
 // A form names its fields by their row, which keeps the table of forms small.
 struct Encoding {
     constexpr Encoding(u32 fixed_bits, std::string_view text, std::span<const Field> fields)
-        : bits(fixed_bits), size(text.starts_with("c.") ? 2 : 4) {
+        : bits(fixed_bits), size(text.starts_with("c.") && text.find('$') == text.npos ? 2 : 4) {
         for (size_t i = 0; i < text.size(); ++i) {
             syntax[i] = text[i];
             if (text[i] != '%') continue;
@@ -107,9 +109,11 @@ struct Encoding {
         }
     }
 
+    std::span<const u8> used_rows() const { return {rows.data(), row_count}; }
+
     u32 bits;
     u32 variable = 0;
-    u8 size;
+    u8 size;  // Of RISC-V's compressed instructions, 2.
     u8 row_count = 0;
     std::array<u8, 5> rows{};
     char syntax[41]{};

@@ -18,7 +18,9 @@ public:
 private:
     u32 offset() const override { return as_.offset(); }
     Reg argument(unsigned index) const { return machine_.first_argument + index; }
-    RegisterSet kept_for_caller() const { return machine_.callee_saved | RegisterSet(1 << link); }
+    RegisterSet kept_for_caller() const {
+        return machine_.callee_saved | RegisterSet(u64{1} << machine_.return_address);
+    }
 
     RegisterSet with_upper_halves(RegisterSet registers) const {
         if (as_.has_whole_vectors()) return registers;
@@ -79,7 +81,7 @@ private:
         as_.access_state(sd, machine_.stack, CONTROL_OFFSET(return_stack));
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(translator_stack));
         transfer_stacked(false, kept_for_caller(), false);
-        as_.emit(jump_register, zero, link);
+        as_.emit(jump_register, zero, machine_.return_address);
         as_.align(sizeof(u32));
     }
 
@@ -113,7 +115,8 @@ private:
         const RegisterSet floats(low_mask(float_scratch) << first_vector_register);
         const RegisterSet lost = (machine_.general.all() - machine_.callee_saved) |
                                  (as_.has_whole_vectors() ? floats : floats - machine_.callee_saved);
-        const RegisterSet saved = (lost & with_upper_halves(kept)) | RegisterSet(1 << link);
+        const RegisterSet saved =
+            (lost & with_upper_halves(kept)) | RegisterSet(1 << link | u64{1} << machine_.return_address);
         as_.access_state(sd, machine_.stack, CONTROL_OFFSET(return_stack));
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(translator_stack));
         transfer_stacked(true, saved, as_.has_whole_vectors());
@@ -121,11 +124,11 @@ private:
         as_.emit(add, scratch, scratch, second);
         as_.emit(addi, argument(0), state, Assembler::state_bias);
         for (i32 i = 0; i < 4; ++i) as_.access_state(ld, argument(i + 1), CONTROL_OFFSET(operands) + 16 * i);
-        as_.emit(jump_register, link, scratch);
-        as_.copy(scratch, argument(0));
+        as_.call_function(scratch);
+        as_.copy(scratch, machine_.integer_result);
         transfer_stacked(false, saved, as_.has_whole_vectors());
         as_.access_state(ld, machine_.stack, CONTROL_OFFSET(return_stack));
-        as_.emit(jump_register, zero, link);
+        as_.emit(jump_register, zero, machine_.return_address);
     }
 
     Assembler& as_;

@@ -13,6 +13,10 @@ bool is_signed(Condition condition) { return condition >= Condition::Less && con
 bool is_negation(Condition condition) { return static_cast<u8>(condition) % 2 != 0; }
 // The one of a pair that is no negation.
 Condition basis_of(Condition condition) { return is_negation(condition) ? negate(condition) : condition; }
+// An immediate can hold it, its negation and the next number.
+bool is_moderate(const Assembler& as, i64 number) {
+    return as.is_small(number) && as.is_small(-number) && as.is_small(number + 1);
+}
 
 }  // namespace
 
@@ -32,7 +36,7 @@ Selector::Comparison Selector::compare(const ir::Inst& inst, std::array<Reg, 2> 
     const Upper left = uppers_.of(inst.args[0]);
     const Upper right = number ? Signs | (upper_of(*number) & Zeros) : uppers_.of(inst.args[1]);
     if (left & right & (is_signed(condition) ? Signs : ZerosAndSigns)) return {condition, a, b, number};
-    if (condition <= Condition::NotEqual && (!number || fits_signed(-*number, 12))) {
+    if (condition <= Condition::NotEqual && !as_.machine.needs_extended_words && (!number || as_.is_small(-*number))) {
         number ? as_.emit(addi_w, scratch, a, static_cast<i32>(-*number)) : as_.emit(sub_w, scratch, a, b);
         return {condition, scratch};
     }
@@ -78,8 +82,14 @@ Selector::Comparison Selector::compare_bits(const ir::Inst& inst, std::array<Reg
 
 Test Selector::as_test(Comparison comparison) {
     auto [condition, a, b, number] = comparison;
-    if (number.value_or(0) != 0) as_.load_number(b = link, *number);
     const Condition basis = basis_of(condition);
+    if (number.value_or(0) != 0) {
+        if (!as_.machine.branches_on_order && basis != Condition::Equal && *number != -1 && is_moderate(as_, *number)) {
+            const auto [value, holds_if_zero] = as_value(comparison, link);
+            return holds_if_zero ? if_zero(value) : unless_zero(value);
+        }
+        as_.load_number(b = link, *number);
+    }
     if (basis == Condition::Greater || basis == Condition::Above) std::swap(a, b);
     const Test test{basis == Condition::Equal ? beq : is_signed(basis) ? blt : bltu, a, b};
     return is_negation(condition) ? test.negated() : test;
@@ -89,7 +99,7 @@ std::pair<Reg, bool> Selector::as_value(Comparison comparison, Reg to) {
     const Condition basis = basis_of(comparison.condition);
     const bool is_negated = is_negation(comparison.condition);
     const i64 number = comparison.number.value_or(0);
-    const bool is_small = comparison.b == zero && number > -2048 && number < 2047;
+    const bool is_small = comparison.b == zero && is_moderate(as_, number);
     if (basis == Condition::Equal && is_small) {
         if (number == 0) return {comparison.a, !is_negated};
         as_.emit(addi, to, comparison.a, static_cast<i32>(-number));
@@ -122,11 +132,18 @@ void Selector::select_comparison(const ir::Inst& inst) {
 void Selector::select_choice(const ir::Inst& inst) {
     const auto operands = use_comparands(inst);
     ir::Value chosen = inst.args[2], other = inst.args[3];
-    if (as_.has(zero_if_zero)) {
+    if (as_.has(zero_if_zero) || as_.has(move_if_zero)) {
         Reg unless_zero = use(chosen), if_zero = use(other);
         const Reg to = result();
         const auto [value, holds_if_zero] = as_value(compare(inst, operands), scratch);
         if (holds_if_zero) std::swap(unless_zero, if_zero);
+        if (as_.has(move_if_zero)) {
+            if (to == unless_zero) return as_.emit(move_if_zero, to, if_zero, value);
+            const Reg tested = value == to ? scratch : value;
+            as_.copy(tested, value);
+            as_.copy(to, if_zero);
+            return as_.emit(move_unless_zero, to, unless_zero, tested);
+        }
         if (if_zero == zero) return as_.emit(zero_if_zero, to, unless_zero, value);
         if (unless_zero == zero) return as_.emit(zero_unless_zero, to, if_zero, value);
         as_.emit(zero_if_zero, link, unless_zero, value);

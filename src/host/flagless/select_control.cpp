@@ -19,7 +19,7 @@ void Selector::finish_function(std::span<codegen::Crossing> exits) {
     for (const Departure& departure : departures_) {
         as_.align(sizeof(u32));
         bind(departure.site, offset());
-        if (departure.is_call) as_.emit_whole(sd, link, as_.machine.stack, 0);
+        if (departure.is_call) as_.emit_whole(sd, as_.machine.return_address, as_.machine.stack, 0);
         if (departure.is_indirect) {
             as_.jump_through_table();
             continue;
@@ -75,13 +75,13 @@ void Selector::return_to(codegen::Register target) {
     };
     count(CONTROL_OFFSET(returns));
     as_.emit(ld, scratch, as_.machine.stack, 8);
-    as_.emit(ld, link, as_.machine.stack, 0);
+    as_.emit(ld, as_.machine.return_address, as_.machine.stack, 0);
     on_rare({bne, scratch, target}, [=, this] {
         count(CONTROL_OFFSET(return_misses));
         jump_indirect(target, false);
     });
     as_.emit(addi, as_.machine.stack, as_.machine.stack, 16);
-    as_.emit(jump_register, zero, link, 0);
+    as_.emit(jump_register, zero, as_.machine.return_address, 0);
 }
 
 void Selector::stop(u64 pc, StopReason reason, Location detail) {
@@ -155,7 +155,7 @@ void Selector::call_helper(i64 function, codegen::Register result, codegen::Kept
 
 void Selector::call_native(codegen::Register target) {
     if (target == codegen::no_register) return as_.call_runtime(0);
-    as_.emit(jump_register, link, target, 0);
+    as_.call_function(target);
     as_.note_join();
 }
 

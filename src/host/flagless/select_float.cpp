@@ -58,7 +58,7 @@ bool Selector::select_vector_float(const ir::Inst& inst) {
 bool Selector::is_strict() const {
     FloatRules rules = float_rules();
     rules.invalid_integer = riscv_float_rules.invalid_integer;  // The host never gets an invalid conversion.
-    return rules != riscv_float_rules;
+    return rules != riscv_float_rules || as_.machine.may_misread_nans;
 }
 
 void Selector::doubt_flushing(Op op) {
@@ -84,7 +84,7 @@ bool Selector::can_compute(const ir::Inst& scalar) const {
         case Op::fsignal:
         case Op::frelation:
         case Op::vfcompare: return true;
-        default: return can_round && (has(scalar.op, ir::Basic) || scalar.op == Op::fma);
+        default: return can_round && (has(scalar.op, ir::Basic) || (scalar.op == Op::fma && as_.has(fmadd)));
     }
 }
 

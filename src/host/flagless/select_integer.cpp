@@ -9,16 +9,22 @@ using ir::Type;
 using ir::Value;
 using enum Common;
 
+namespace {
+
+Upper upper_after(Type operation) { return operation == Type::I32 ? Signs : Unknown; }
+
+}  // namespace
+
 bool Selector::select_integer(const ir::Inst& inst) {
     const auto [a, b, c, d] = inst.args;
     switch (inst.op) {
         case Op::add:
         case Op::add_scaled: select_sum(inst); break;
-        case Op::sub: select_binary(inst, sized(sub, inst.type)); break;
+        case Op::sub: select_wrapping(inst, sub); break;
         case Op::neg: {
             const Reg value = use(a), to = result();
-            as_.emit(sized(sub, inst.type), to, zero, value);
-            finish(inst, to, Signs);
+            as_.emit(sized(sub, handiest_type(inst)), to, zero, value);
+            finish(inst, to, upper_after(handiest_type(inst)));
             break;
         }
         case Op::mul: select_multiply(inst); break;
@@ -80,45 +86,69 @@ std::optional<i64> Selector::number_of(const ir::Inst& inst, Value value) const 
     return number ? std::optional(sign_extend(*number, bits_in(inst.type))) : std::nullopt;
 }
 
+bool Selector::is_fit_for_words(const ir::Inst& inst, Value value) const {
+    return !as_.machine.needs_extended_words || inst.type != Type::I32 || !value || (uppers_.of(value) & Signs);
+}
+
+Reg Selector::as_operand(const ir::Inst& inst, Value value, Reg reg, Reg temporary) {
+    if (is_fit_for_words(inst, value)) return reg;
+    as_.sign_extend(temporary, reg, 32);
+    return temporary;
+}
+
+Type Selector::handiest_type(const ir::Inst& inst) const {
+    const bool has_immediate = inst.op == Op::add && constant_of(inst.args[1]);
+    const bool are_fit =
+        is_fit_for_words(inst, inst.args[0]) && (has_immediate || is_fit_for_words(inst, inst.args[1]));
+    return are_fit ? inst.type : Type::I64;
+}
+
+void Selector::select_wrapping(const ir::Inst& inst, Common op) {
+    const Reg a = use(inst.args[0]), b = use(inst.args[1]), to = result();
+    as_.emit(sized(op, handiest_type(inst)), to, a, b);
+    finish(inst, to, upper_after(handiest_type(inst)));
+}
+
 void Selector::select_binary(const ir::Inst& inst, Common op) {
     const Reg a = use(inst.args[0]), b = use(inst.args[1]), to = result();
-    as_.emit(op, to, a, b);
+    as_.emit(op, to, op == sll_w ? a : as_operand(inst, inst.args[0], a, scratch), b);
     finish(inst, to, Signs);
 }
 
 void Selector::select_sum(const ir::Inst& inst) {
     const auto number = inst.op == Op::add ? number_of(inst, inst.args[1]) : inst.immediate;
-    if (!number) return select_binary(inst, sized(add, inst.type));
+    if (!number) return select_wrapping(inst, add);
     const bool is_scaled = inst.op == Op::add_scaled;
     const unsigned shift = is_scaled ? inst.options : 0;
     const Reg base = inst.args[0] ? use(inst.args[0]) : zero;
     const Reg index = is_scaled ? use(inst.args[1]) : zero;
     const Reg to = result();
+    const Type type = shift != 0 && as_.machine.needs_extended_words ? Type::I64 : handiest_type(inst);
     Reg sum = base == zero ? index : base;
     if (shift != 0 || (base != zero && index != zero)) {
         sum = *number == 0 ? to : scratch;
-        shift == 0 ? as_.emit(sized(add, inst.type), sum, base, index)
-                   : as_.add_shifted(sum, base, index, shift, scratch);
-        if (*number == 0) return finish(inst, to, shift == 0 ? Signs : Unknown);
+        shift == 0 ? as_.emit(sized(add, type), sum, base, index) : as_.add_shifted(sum, base, index, shift, scratch);
+        if (*number == 0) return finish(inst, to, shift == 0 ? upper_after(type) : Unknown);
     }
-    if (fits_signed(*number, 12)) {
-        as_.emit(sized(addi, inst.type), to, sum, static_cast<i32>(*number));
+    if (as_.is_small(*number)) {
+        as_.emit(sized(addi, type), to, sum, static_cast<i32>(*number));
     } else {
-        as_.load_number(link, *number);
-        as_.emit(sized(add, inst.type), to, sum, link);
+        as_.load_number(link, type == Type::I32 ? static_cast<i32>(*number) : *number);
+        as_.emit(sized(add, type), to, sum, link);
     }
-    finish(inst, to, Signs);
+    finish(inst, to, upper_after(type));
 }
 
 void Selector::select_multiply(const ir::Inst& inst) {
     const i64 factor = number_of(inst, inst.args[1]).value_or(0);
-    if (factor != 3 && factor != 5 && factor != 9) return select_binary(inst, sized(mul, inst.type));
+    if (factor != 3 && factor != 5 && factor != 9) return select_wrapping(inst, mul);
     const Reg value = use(inst.args[0]), to = result();
     as_.add_shifted(to, value, value, std::countr_zero<u64>(factor - 1), scratch);
     finish(inst, to, Unknown);
 }
 
-// RISC-V divides as the IR does. LoongArch leaves the odd cases undefined, and its 32-bit forms want extended operands.
+// RISC-V divides as the IR does. The others leave the odd cases undefined, and their 32-bit forms want extended
+// operands.
 void Selector::select_division(const ir::Inst& inst, Common op) {
     if (as_.has(div_w)) return select_binary(inst, sized(op, inst.type));
     const bool is_signed = op == div || op == rem;
@@ -175,11 +205,11 @@ void Selector::select_complement(const ir::Inst& inst) {
     const auto [a, b, c, d] = inst.args;
     const Reg first = use(a), other = b ? use(b) : zero, to = result();
     if (!b) {
-        as_.has(nor) ? as_.emit(nor, to, first, zero) : as_.emit(xori, to, first, -1);
+        as_.invert(to, first);
     } else if (as_.has(andn)) {
         as_.emit(andn, to, first, other);
     } else {
-        as_.emit(xori, scratch, other, -1);
+        as_.invert(scratch, other);
         as_.emit(and_, to, first, scratch);
     }
     finish(inst, to, uppers_.of(a) & (b ? Zeros : Signs));
@@ -190,7 +220,13 @@ void Selector::select_shift(const ir::Inst& inst) {
     const auto number = constant_of(inst.args[1]);
     if (!number) return select_binary(inst, sized(sll + kind, inst.type));
     const Reg value = use(inst.args[0]), to = result();
-    as_.emit(sized(slli + kind, inst.type), to, value, static_cast<i32>(*number & (bits_in(inst.type) - 1)));
+    const auto count = static_cast<i32>(*number & (bits_in(inst.type) - 1));
+    if (inst.op == Op::shr && inst.type == Type::I32 && as_.machine.needs_extended_words) {
+        as_.extract(to, value, count, 32 - count);
+        return finish(inst, to, count == 0 ? Zeros : ZerosAndSigns);
+    }
+    const Reg operand = inst.op == Op::shl ? value : as_operand(inst, inst.args[0], value, scratch);
+    as_.emit(sized(slli + kind, inst.type), to, operand, count);
     finish(inst, to, Signs);
 }
 
@@ -203,7 +239,8 @@ void Selector::select_rotation(const ir::Inst& inst) {
     const i32 right = static_cast<i32>(number.value_or(0) & largest) * (is_left ? -1 : 1) & largest;
     if (!number) as_.emit(sub, link, zero, count);
     if (as_.has(ror)) {
-        number ? as_.emit(sized(rori, inst.type), to, value, right) : as_.emit(sized(ror, inst.type), to, value, link);
+        as_.emit(sized(number ? rori : ror, inst.type), to, as_operand(inst, inst.args[0], value, scratch),
+                 number ? right : link);
     } else {
         as_.emit(sized(number ? srli : srl, inst.type), scratch, value, number ? right : is_left ? link : count);
         as_.emit(sized(number ? slli : sll, inst.type), to, value, number ? -right & largest : is_left ? count : link);
@@ -215,7 +252,7 @@ void Selector::select_rotation(const ir::Inst& inst) {
 void Selector::select_count(const ir::Inst& inst) {
     const Common op = inst.op == Op::popcount ? cpop : inst.op == Op::leading_zeros ? clz : ctz;
     const Reg value = use(inst.args[0]), to = result();
-    if (as_.has(op)) return as_.emit(sized(op, inst.type), to, value);
+    if (as_.has(op)) return as_.emit(sized(op, inst.type), to, as_operand(inst, inst.args[0], value, scratch));
 
     // The zeros are turned into the only ones, and ones are summed in ever wider fields.
     const auto bits = static_cast<i32>(bits_in(inst.type));

@@ -27,7 +27,9 @@ bool Selector::select_memory(const ir::Inst& inst) {
         case Op::load: select_load(inst); break;
         case Op::store_pair:
         case Op::store: inst.type == Type::V128 ? select_vector_store(inst) : select_store(inst); break;
-        case Op::atomic: inst.access().size < 4 ? select_atomic_loop(inst) : select_atomic(inst); break;
+        case Op::atomic:
+            inst.access().size < 4 || !as_.has(atomic_swap) ? select_atomic_loop(inst) : select_atomic(inst);
+            break;
         case Op::compare_exchange: select_atomic_loop(inst); break;
         case Op::fence: as_.fence(inst.options); break;
         default: return false;
@@ -57,8 +59,9 @@ Selector::Address Selector::address_of(const ir::Inst& inst, std::array<Reg, 2> 
             return {.guest = static_cast<i64>(origin.immediate - function_->pc)};
         }
     }
-    const i64 low = sign_extend(displacement, 12);
-    const auto near = static_cast<i32>(fits_signed(low + size, 12) ? low : 0);
+    const unsigned reach = as_.reach_of(inst.type == Type::V128 ? vector_load : ld);
+    const i64 low = sign_extend(displacement, reach);
+    const auto near = static_cast<i32>(fits_signed(low + size, reach) ? low : 0);
     const auto far = static_cast<i64>(u64(displacement) - near);
     if (origin.op != Op::address && far == 0) {
         if (index == zero) return {base, near};
@@ -71,8 +74,7 @@ Selector::Address Selector::address_of(const ir::Inst& inst, std::array<Reg, 2> 
     if (origin.op == Op::address) {
         load_literal(base = second, origin);
     } else if (far != 0) {
-        as_.load_number(second, far);
-        if (base != zero) as_.emit(add, second, second, base);
+        base == zero ? as_.load_number(second, far) : as_.add_number(second, base, far, second);
         base = second;
     }
     if (index != zero) as_.add_shifted(second, base, index, scale, scratch);
@@ -81,11 +83,11 @@ Selector::Address Selector::address_of(const ir::Inst& inst, std::array<Reg, 2> 
     return {second, near};
 }
 
-void Selector::access(const ir::Inst& inst, Common op, Reg reg, Address address, i32 further) {
+void Selector::access(const ir::Inst& inst, Common op, Reg reg, Address address) {
     const i32 rest = address.guest ? as_.approach(scratch, codegen::Relocation::Kind::GuestNear, *address.guest) : 0;
     if (inst.may_stop()) allocator_.record_stop(StopReason::MemoryFault);
-    if (address.guest) return as_.emit_whole(op, reg, scratch, rest);
-    if (address.index == zero) return as_.emit(op, reg, address.base, address.displacement + further);
+    if (address.guest) return as_.arrive(op, reg, scratch, rest);
+    if (address.index == zero) return as_.emit(op, reg, address.base, address.displacement);
     as_.emit(lbx + (static_cast<u8>(op) - static_cast<u8>(lb)), reg, address.base, address.index);
 }
 
@@ -121,7 +123,7 @@ void Selector::select_load(const ir::Inst& inst) {
     } else {
         // The register keeps its value until neither half can fault.
         access(inst, float_load, float_scratch, address);
-        access(inst, float_load, to + upper_half, address, 8);
+        access(inst, float_load, to + upper_half, address.plus(8));
         as_.copy_float(to, float_scratch);
     }
     if (details.ordered) as_.fence(after_load);
@@ -140,10 +142,20 @@ void Selector::try_both_pages(const ir::Inst& store, Address address, i32 size) 
     if (store.type != Type::V128) access(store, sb, link, address);
     as_.emit(andi, link, scratch, size - 1);
     as_.emit(sub, scratch, scratch, link);
-    allocator_.record_stop(StopReason::MemoryFault);
-    as_.emit(atomic_or_w, link, scratch, zero);
+    try_writing_word(scratch);
     as_.land(is_aligned);
     as_.land(within_page);
+}
+
+void Selector::try_writing_word(Reg address) {
+    const u32 retry = offset();
+    if (as_.machine.fences_reservations) as_.fence(ir::fence_order::all);
+    allocator_.record_stop(StopReason::MemoryFault);
+    if (as_.has(atomic_or_w)) return as_.emit(atomic_or_w, link, address, zero);
+    as_.emit(load_reserved_w, link, address);
+    allocator_.record_stop(StopReason::MemoryFault);
+    as_.emit(store_conditional_w, link, address);
+    as_.jump_back(if_zero(link), retry);
 }
 
 void Selector::select_store(const ir::Inst& inst) {
@@ -176,8 +188,8 @@ void Selector::select_vector_store(const ir::Inst& inst) {
         return access(inst, wide_store, float_scratch, address);
     }
     for (i32 at = 0; at < size; at += piece) {
-        access(inst, piece == 16 ? vector_store : float_store, values[at / 16] + (at % 16 ? upper_half : 0), address,
-               at);
+        access(inst, piece == 16 ? vector_store : float_store, values[at / 16] + (at % 16 ? upper_half : 0),
+               address.plus(at));
     }
 }
 
@@ -231,6 +243,7 @@ void Selector::select_atomic_loop(const ir::Inst& inst) {
     }
     // The processor promises progress only to a short loop with no other accesses in it.
     const u32 reserve = offset();
+    if (as_.machine.fences_reservations) as_.fence(ir::fence_order::all);
     try_access(sized(load_reserved, word), scratch, address);
     const u32 has_changed = as_.skip_if({bne, scratch, old_word});
     as_.copy(scratch, link);
@@ -238,6 +251,7 @@ void Selector::select_atomic_loop(const ir::Inst& inst) {
     as_.jump_back(as_.machine.store_conditional_gives_one ? if_zero(scratch) : unless_zero(scratch), reserve);
     const u32 is_done = as_.skip_if(always);
     as_.land(has_changed);
+    if (as_.machine.fences_reservations) as_.fence(ir::fence_order::all);
     as_.jump_back(always, retry);
     as_.land(is_done);
     if (as_.machine.store_conditional_gives_one) as_.fence(ir::fence_order::all);

@@ -31,7 +31,7 @@ public:
         : as_(as), op_(op), lane_(lane), tops_(free[0]), rest_(free[1]), work_(free[2]), spare_(free[3]) {
         if (!needs_masks(op, lane) || is_quick_equal()) return;
         as.load_number(tops_, sign_bits(lane));
-        invert(rest_, tops_);
+        as_.invert(rest_, tops_);
     }
 
     void combine() {
@@ -39,7 +39,7 @@ public:
             case Op::fand: return as_.emit(and_, a, a, b);
             case Op::fior: return as_.emit(or_, a, a, b);
             case Op::fxor: return as_.emit(xor_, a, a, b);
-            case Op::fand_not: return invert(b, b), as_.emit(and_, a, a, b);
+            case Op::fand_not: return as_.invert(b, b), as_.emit(and_, a, a, b);
             case Op::vadd:
             case Op::vsub: return bits_in(lane_) == 64 ? as_.emit(op_ == Op::vadd ? add : sub, a, a, b) : sum();
             case Op::vequal: return equal();
@@ -55,7 +55,6 @@ public:
 
 private:
     bool is_quick_equal() const { return op_ == Op::vequal && lane_ == Lane::I8 && as_.has(fill_nonzero_bytes); }
-    void invert(Reg to, Reg from) { as_.has(nor) ? as_.emit(nor, to, from, zero) : as_.emit(xori, to, from, -1); }
 
     // Fills each lane with its top bit.
     void spread(Reg to, Reg from) {
@@ -67,7 +66,7 @@ private:
 
     void sum() {
         as_.emit(xor_, work_, a, b);
-        if (op_ == Op::vsub) invert(work_, work_);
+        if (op_ == Op::vsub) as_.invert(work_, work_);
         as_.emit(and_, work_, work_, tops_);
         op_ == Op::vsub ? as_.emit(or_, a, a, tops_) : as_.emit(and_, a, a, rest_);
         as_.emit(and_, b, b, rest_);
@@ -85,7 +84,7 @@ private:
             as_.emit(or_, a, a, b);
             spread(a, a);
         }
-        invert(a, a);
+        as_.invert(a, a);
     }
 
     // Finds the lanes in which b >= a: by the lower bits where the top ones are equal, and else by the top one.
@@ -99,7 +98,7 @@ private:
         as_.emit(and_, spare_, spare_, link);
         as_.emit(xor_, work_, work_, spare_);
         spread(work_, work_);
-        if (op_ == Op::vgreater) return invert(a, work_);
+        if (op_ == Op::vgreater) return as_.invert(a, work_);
         as_.emit(and_, work_, work_, link);
         as_.emit(xor_, a, op_ == Op::vmin_signed || op_ == Op::vmin_unsigned ? b : a, work_);
     }

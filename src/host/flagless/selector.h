@@ -1,5 +1,5 @@
-// Chooses RISC-V or LoongArch instructions for IR operations, one at a time. Each family has a file. A machine with a
-// vector unit overrides select_vector.
+// Chooses the instructions of a machine without flags for IR operations, one at a time. Each family has a file. A
+// machine with a vector unit overrides select_vector.
 #pragma once
 
 #include "codegen/selector.h"
@@ -48,8 +48,17 @@ public:
 
 protected:
     using Location = codegen::Location;
+    struct Address {
+        Reg base = zero;
+        i32 displacement = 0;
+        Reg index = zero;          // In place of the displacement.
+        std::optional<i64> guest;  // In place of all: a distance from the function's guest address.
+
+        Address plus(i32 bytes) const { return {base, displacement + bytes}; }
+    };
 
     bool select_vector(const ir::Inst& inst) override;
+    virtual void access(const ir::Inst& inst, Common op, Reg reg, Address address);
     // `upper` with the low lane of `lane`.
     virtual void insert_low_lane(Reg to, Reg upper, Reg lane, ir::Type type);
     // Called wherever control flow joins or C++ may run, after which a vector unit's scratch registers are unknown.
@@ -76,12 +85,6 @@ private:
         Reg a;
         Reg b = zero;
         std::optional<i64> number;  // In place of b.
-    };
-    struct Address {
-        Reg base = zero;
-        i32 displacement = 0;
-        Reg index = zero;          // In place of the displacement.
-        std::optional<i64> guest;  // In place of all: a distance from the function's guest address.
     };
     // What `second` was last known to hold.
     struct Sum {
@@ -123,6 +126,12 @@ private:
     // Ends an operation whose result is in `to`, and has that upper half if the type is I32.
     void finish(const ir::Inst& inst, Reg to, Upper upper);
     std::optional<i64> number_of(const ir::Inst& inst, ir::Value value) const;
+    bool is_fit_for_words(const ir::Inst& inst, ir::Value value) const;
+    // The operand of an operation of this type. It goes to `temporary` if the host needs it extended.
+    Reg as_operand(const ir::Inst& inst, ir::Value value, Reg reg, Reg temporary);
+    // For an operation whose low half depends on no upper one: the type that suits its operands as they are.
+    ir::Type handiest_type(const ir::Inst& inst) const;
+    void select_wrapping(const ir::Inst& inst, Common op);
     void select_binary(const ir::Inst& inst, Common op);
     void select_sum(const ir::Inst& inst);
     void select_multiply(const ir::Inst& inst);
@@ -183,11 +192,11 @@ private:
     bool select_memory(const ir::Inst& inst) override;
     std::array<Reg, 2> use_address(const ir::Inst& inst);
     Address address_of(const ir::Inst& inst, std::array<Reg, 2> parts, i64 size);
-    void access(const ir::Inst& inst, Common op, Reg reg, Address address, i32 further = 0);
     void check_alignment(Address address, i32 size);
     void select_load(const ir::Inst& inst);
     void select_store(const ir::Inst& inst);
     void try_both_pages(const ir::Inst& store, Address address, i32 size);
+    void try_writing_word(Reg address);
     void select_vector_store(const ir::Inst& inst);
     void select_atomic(const ir::Inst& inst);
     void select_atomic_loop(const ir::Inst& inst);
@@ -200,8 +209,8 @@ private:
     void place_state(i32 distance) override { as_.state_base = as_.machine.stack, as_.state_distance = distance; }
     void move_stack(i32 distance) override { as_.add_number(as_.machine.stack, as_.machine.stack, distance, scratch); }
     void call_native(codegen::Register target) override;
-    void return_native() override { as_.emit(Common::jump_register, zero, link, 0); }
-    void trap() override { as_.append(u32{0}); }
+    void return_native() override { as_.emit(Common::jump_register, zero, as_.machine.return_address, 0); }
+    void trap() override { as_.append(as_.machine.illegal_instruction); }
     void select_verify_code(const ir::Inst& inst);
     void stop_if(Test test, ir::StopReason reason, ir::Value detail = ir::no_value);
     codegen::Site jump(Test test, codegen::Destination destination);

@@ -4,6 +4,7 @@
 
 #include "codegen/backend_shell.h"
 #include "host/flagless/backend.h"
+#include "host/flagless/short_assembler.h"
 #include "host/loongarch64/forms.h"
 #include "host/loongarch64/vector_selector.h"
 
@@ -43,9 +44,9 @@ flagless::Machine describe(Features features) {
     return machine;
 }
 
-class Assembler final : public flagless::Assembler {
+class Assembler final : public flagless::ShortAssembler {
 public:
-    using flagless::Assembler::Assembler;
+    using ShortAssembler::ShortAssembler;
 
     // Each of the hint's low bits exempts one kind of access. Older processors take any hint for a full barrier.
     void fence(unsigned orders) override {

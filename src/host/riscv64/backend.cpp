@@ -2,6 +2,7 @@
 
 #include "codegen/backend_shell.h"
 #include "host/flagless/backend.h"
+#include "host/flagless/short_assembler.h"
 #include "host/riscv64/forms.h"
 #include "host/riscv64/vector_selector.h"
 
@@ -47,9 +48,9 @@ flagless::Machine describe(Features features) {
     return machine;
 }
 
-class Assembler final : public flagless::Assembler {
+class Assembler final : public flagless::ShortAssembler {
 public:
-    using flagless::Assembler::Assembler;
+    using ShortAssembler::ShortAssembler;
 
     void fence(unsigned orders) override {
         using namespace ir::fence_order;
@@ -77,7 +78,11 @@ public:
 
     void set_rounding(Reg rounding) override { emit(form::fsrm, 0, rounding); }
 
-    bool compress(Form form, const flagless::Operands& operands) override {
+    void write(Form form, const flagless::Operands& operands) override {
+        if (!compress(form, operands)) write_whole(form, operands);
+    }
+
+    bool compress(Form form, const flagless::Operands& operands) {
         const i32 to = operands[0], a = operands[1], b = operands[2];
         const auto in_place = [&](Form shorter) { return to == a && attempt(shorter, to, a, b); };
         const auto either_way = [&](Form shorter) {

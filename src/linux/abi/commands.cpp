@@ -8,6 +8,7 @@
 #include <sys/ptrace.h>
 #include <sys/sem.h>
 #include <sys/shm.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <climits>
@@ -55,8 +56,25 @@ Parameter for_fcntl(int command) {
 }
 
 Parameter for_ioctl(u32 command) {
+    // The C library hides the structure that these two have in their numbers.
+    constexpr u32 get_speeds = 0x802c'542a, set_speeds = 0x402c'542b, ways_to_set = 3;
+    const u32 generic = convert_constants(IoRequest, command, host::kernel, generic_kernel);
+    if (generic == get_speeds) return Out<Termios2>;
+    if (generic - set_speeds < ways_to_set) return In<Termios2>;
     switch (command) {
+        case TCGETA: return Out<Termio>;
+        case TCSETA:
+        case TCSETAW:
+        case TCSETAF: return In<Termio>;
+        case TIOCMGET: return Out<ModemLines>;
+        case TIOCMSET:
+        case TIOCMBIS:
+        case TIOCMBIC: return In<ModemLines>;
+        case TIOCMIWAIT: return ModemFlags;
+        case TIOCSIG: return Signal;
+        case TIOCGLCKTRMIOS:
         case TCGETS: return Out<Termios>;
+        case TIOCSLCKTRMIOS:
         case TCSETS:
         case TCSETSW:
         case TCSETSF: return In<Termios>;
@@ -104,7 +122,7 @@ Parameter for_prctl(const Arguments& arguments, size_t index) {
         case PR_SET_NAME: return String;
         case PR_GET_NAME: return Out<Byte>[name_size];
         case PR_SET_PDEATHSIG: return Signal;
-        case PR_GET_PDEATHSIG:
+        case PR_GET_PDEATHSIG: return Out<SignalNumber>;
         case PR_GET_CHILD_SUBREAPER: return Out<Int32>;
         case PR_GET_TID_ADDRESS: return Out<Pointer>;
         case get_auxiliary_vector: return Out<Blob>[Next];
@@ -160,7 +178,9 @@ Parameter for_fsconfig(const Arguments& arguments) {
 
 Parameter for_ptrace(u64 command) {
     const bool peeks = command == PTRACE_PEEKTEXT || command == PTRACE_PEEKDATA || command == PTRACE_PEEKUSER;
-    return peeks ? Out<Long> : Parameter(Place);
+    return peeks                                                ? Out<Long>
+           : command == PTRACE_CONT || command == PTRACE_DETACH ? Parameter(Signal)
+                                                                : Parameter(Place);
 }
 
 // The same call moves data into a pipe or out of it, by which end it is given.
@@ -180,10 +200,15 @@ Parameter choose(const Request& request, size_t index) {
     constexpr u32 handle_header = 8, first_scheduling_attributes = 48, first_mount_request = 24;
     const Arguments& arguments = request.arguments;
     const int second = static_cast<int>(arguments[1]);
+    const auto second_as = [&](ArgumentKind kind) {
+        return static_cast<int>(convert_constants(kind, arguments[1], request.kernel, host::kernel));
+    };
     const auto message_size = [&] { return clamped(arguments[2] + request.kernel.layout_of(Long).size); };
     switch (request.id) {
-        case CallId::fcntl: return for_fcntl(second);
-        case CallId::ioctl: return for_ioctl(second);
+        case CallId::fcntl: return for_fcntl(second_as(FileCommand));
+        case CallId::ioctl: return for_ioctl(second_as(IoRequest));
+        case CallId::getsockopt:
+        case CallId::setsockopt: return second_as(SocketLevel) == SOL_SOCKET ? SocketOption : Int;
         case CallId::futex: return for_futex(second, index);
         case CallId::prctl: return for_prctl(arguments, index);
         case CallId::semctl: return for_semctl(arguments);
@@ -224,6 +249,7 @@ ArgumentKind kind_of_result(const Request& request) {
         case CallId::shmat: return ArgumentKind::Place;
         case CallId::rt_sigtimedwait: return ArgumentKind::Signal;
         case CallId::fcntl:
+            if (static_cast<int>(request.arguments[1]) == F_GETSIG) return ArgumentKind::Signal;
             return static_cast<int>(request.arguments[1]) == F_GETFL ? ArgumentKind::OpenFlags : ArgumentKind::Size;
         default: return ArgumentKind::Size;
     }

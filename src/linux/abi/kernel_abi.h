@@ -16,10 +16,12 @@ struct Constant {
 
 struct KernelAbi {
     static constexpr size_t number_limit = 1088;
-    static constexpr size_t field_limit = 240;
-    static constexpr size_t constant_limit = 24;
+    static constexpr size_t field_limit = 288;
+    static constexpr size_t constant_limit = 400;
 
-    CallId call_with(u64 number) const { return number < number_limit ? calls[number] : CallId::unknown; }
+    CallId call_with(u64 number) const {
+        return number - first_number < number_limit ? calls[number - first_number] : CallId::unknown;
+    }
     // Negative if the ABI lacks the call.
     i64 number_of(CallId id) const { return numbers[static_cast<size_t>(id)]; }
 
@@ -28,9 +30,15 @@ struct KernelAbi {
         return {sizes[index], {fields.data() + first_fields[index], fields.data() + first_fields[index + 1]}};
     }
 
+    constexpr std::span<const Constant> constants_of(ArgumentKind kind) const {
+        const auto [first, end] = constants_by_kind[static_cast<u8>(family_of(kind))];
+        return {constants.data() + first, constants.data() + end};
+    }
     bool is_narrow() const { return word_size == 4; }
+    bool has_own(ArgumentKind kind) const { return own_kinds & set_of(kind); }
 
     u16 elf_machine = 0;
+    u16 first_number = 0;
     u8 word_size = 8;                    // Of a long and of a pointer.
     bool clone_takes_tls_first = false;  // Before the child's tid word.
     // Where it departs from the generic ABI.
@@ -42,15 +50,22 @@ struct KernelAbi {
     std::array<u16, structure_count> sizes{};
     std::array<u16, structure_count + 1> first_fields{};
     std::array<Field, field_limit> fields{};
+    std::array<std::array<u16, 2>, 8 * sizeof(KindSet)> constants_by_kind{};
     std::array<Constant, constant_limit> constants{};
 };
 
-extern const KernelAbi aarch64_kernel, loongarch64_kernel, riscv64_kernel, x86_64_kernel;
+extern const KernelAbi generic_kernel, aarch64_kernel, loongarch64_kernel, mips64_kernel, riscv64_kernel, x86_64_kernel;
 // With 32-bit times and file offsets; with 64-bit ones; and with 16-bit user ids and 32 signals.
 extern const KernelAbi i686_kernel, i686_large_kernel, i686_oldest_kernel;
 
+namespace host {
+// The translator works in its terms throughout, so that the C library's names for constants are right.
+extern const KernelAbi& kernel;
+}  // namespace host
+
 // A number or flags of some kind, in another ABI's values.
 u64 convert_constants(ArgumentKind kind, u64 value, const KernelAbi& from, const KernelAbi& to);
+u64 convert_signal_set(u64 set, const KernelAbi& from, const KernelAbi& to);
 
 // A system call in the terms of one ABI.
 struct Request {

@@ -19,7 +19,8 @@ enum class ArgumentKind : u8 {
     Folder,  // The descriptor that the next argument is relative to.
     Signal,
     Error,
-    Place,  // An address that matters as such: the call does not touch what is there.
+    MaskSize,  // Of a set of signals, in bytes.
+    Place,     // An address that matters as such: the call does not touch what is there.
 
     // Numbers and flags that have names
     AtFlags,      // AT_SYMLINK_NOFOLLOW makes the call's Path a Link.
@@ -43,10 +44,18 @@ enum class ArgumentKind : u8 {
     Protection,
     Resource,
     SocketLevel,
+    SocketOption,  // At the level SOL_SOCKET.
     SocketType,
     WaitFlags,
     Whence,
 
+    // Numbers and flags inside others
+    ActionFlags,
+    IoDirection,
+    LocalModes,
+    ModemFlags,
+    PollEvents,
+    SignalCode,
     // Pointers
     Path,  // A final symbolic link is followed.
     Link,  // A final symbolic link is the subject.
@@ -64,6 +73,7 @@ using KindSet = u64;
 constexpr ArgumentKind family_of(ArgumentKind kind) {
     using enum ArgumentKind;
     if (kind == DescriptorFlags) return OpenFlags;
+    if (kind == CloneFlags) return Signal;
     return kind == FollowFlags || kind == UnlinkFlags ? AtFlags : kind;
 }
 

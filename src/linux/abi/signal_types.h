@@ -1,4 +1,4 @@
-// Signals as the guest sees them. Numbers and flags are the same on every guest and host, and siginfo_t is the host's.
+// Signals. Their numbers and flags are the host's, except in what a signal frame holds.
 #pragma once
 
 #include <array>
@@ -35,7 +35,7 @@ struct SignalAction {
 
     bool has_handler() const { return handler > ignore_handler; }
 
-    // The structure of rt_sigaction, in one ABI's layout.
+    // The structure of rt_sigaction, in one ABI's layout and values.
     using Bytes = std::array<u8, 32>;
     static SignalAction from(const KernelAbi& kernel, const Bytes& bytes);
     Bytes bytes_for(const KernelAbi& kernel) const;
@@ -60,7 +60,7 @@ struct Fault {
     bool was_in_memory = false;
 };
 
-// The kernel's stack_t.
+// The generic stack_t.
 struct SignalStack {
     static constexpr u32 auto_disarm = 1U << 31;
 
@@ -69,7 +69,17 @@ struct SignalStack {
     u32 padding = 0;
     u64 size = 0;
 
+    static SignalStack from_host(const stack_t& stack);
+    stack_t for_host() const;
     bool holds(u64 stack_pointer) const { return stack_pointer > base && stack_pointer - base <= size; }
+};
+
+// The generic siginfo_t.
+struct alignas(8) SignalInfo {
+    i32 signal, error, code;
+    std::array<u8, 116> details;
+
+    static SignalInfo from_host(const siginfo_t& info);
 };
 
 // What a signal frame keeps beside the registers.
@@ -81,7 +91,7 @@ struct SavedSignalState {
 
 struct SignalFrame {
     u64 address;
-    const siginfo_t& info;
+    SignalInfo info;
     const SignalAction& action;
     SavedSignalState saved;
     Trap trap;  // The task's latest, whatever the signal.

@@ -22,9 +22,9 @@ constexpr size_t structure_count = std::size({
 
 constexpr size_t largest_structure = 512;
 
-using StructureSet = u64;
-static_assert(structure_count <= 64);
-constexpr StructureSet set_of(Structure structure) { return u64{1} << static_cast<u8>(structure); }
+using StructureSet = u128;
+static_assert(structure_count <= 128);
+constexpr StructureSet set_of(Structure structure) { return u128{1} << static_cast<u8>(structure); }
 
 // A number, or an array of numbers. It is empty if the ABI lacks the field.
 struct Field {

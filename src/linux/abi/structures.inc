@@ -16,6 +16,9 @@ STRUCTURE(Int16, "short", "_:H")
 STRUCTURE(Int32, "int", "_:I")
 STRUCTURE(Int64, "long long", "_:Q")
 STRUCTURE(UserId, "int", "value:I")
+STRUCTURE(SignalNumber, "int", "value:i")
+STRUCTURE(WaitStatus, "int", "value:i")
+STRUCTURE(ModemLines, "int", "value:I")
 STRUCTURE(Long, "long", "value:l")
 STRUCTURE(BitWord, "long", "value:L")
 STRUCTURE(Pointer, "void*", "value:P")
@@ -48,7 +51,15 @@ STRUCTURE(FileOwner, "struct f_owner_ex", "_:2I")
 STRUCTURE(CacheRange, "struct cachestat_range", "_:2Q")
 STRUCTURE(CacheStatus, "struct cachestat", "_:5Q")
 STRUCTURE(Iovec, "struct iovec", "iov_base:P iov_len:L")
-STRUCTURE(Termios, "struct termios", "c_iflag:I c_oflag:I c_cflag:I c_lflag:I c_line:B c_cc:19B")
+#define MODES(type) "c_iflag:" type " c_oflag:" type " c_cflag:" type " c_lflag:" type " c_line:B "
+#define FIRST_KEYS "c_cc[VINTR]:4B c_cc[VEOF]:B c_cc[VTIME]:B c_cc[VMIN]:B "
+#define LATER_KEYS "c_cc[VSWTC]:4B c_cc[VEOL]:B c_cc[VREPRINT]:4B c_cc[VEOL2]:B _:2B"
+STRUCTURE(Termio, "struct termio", MODES("H") FIRST_KEYS "c_cc[VSWTC]:B")
+STRUCTURE(Termios, "struct termios", MODES("I") FIRST_KEYS LATER_KEYS)
+STRUCTURE(Termios2, "struct termios2", MODES("I") FIRST_KEYS LATER_KEYS " c_ispeed:I c_ospeed:I")
+#undef MODES
+#undef FIRST_KEYS
+#undef LATER_KEYS
 STRUCTURE(WindowSize, "struct winsize", "_:4H")
 
 // Events
@@ -66,7 +77,7 @@ STRUCTURE(AttributeValue, "", "value:Q size:I flags:I")
 STRUCTURE(SignalMask, "", "value:Q")
 STRUCTURE(SizedSignalMask, "", "mask:P size:L")
 STRUCTURE(Sigaction, "struct sigaction", "sa_handler:P sa_flags:L sa_restorer:P sa_mask:Q")
-STRUCTURE(Siginfo, "siginfo_t", "_:16Q")
+STRUCTURE(Siginfo, "siginfo_t", "si_signo:i si_errno:i si_code:i _:14Q")
 STRUCTURE(Sigevent, "", "value:P signal:i how:i thread:i _:11i")
 STRUCTURE(AlternateStack, "stack_t", "ss_sp:P ss_flags:i ss_size:L")
 

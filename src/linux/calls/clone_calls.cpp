@@ -215,6 +215,8 @@ i64 sys_clone(const Call& call) {
 i64 sys_clone3(const Call& call) {
     Clone request{CallId::clone3, {}};
     if (const i64 error = read_clone_args(call[0], call[1], request.given)) return error;
+    const u64 signal = request.given.exit_signal;
+    request.given.exit_signal = convert_constants(ArgumentKind::Signal, signal, call.caller, host::kernel);
     return create_task(call, request);
 }
 

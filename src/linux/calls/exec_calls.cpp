@@ -49,12 +49,19 @@ struct Plan {
     File translator{};
 };
 
+// The limit is 32 pages, which the host's kernel checks only if its own are as small as the guest's.
+bool is_too_long(u64 argument) {
+    constexpr size_t limit = 32 * memory::guest_page_size;
+    return host_page_size() > memory::guest_page_size &&
+           read_guest_string(argument, limit).value_or("").size() == limit;
+}
+
 i64 append_arguments(std::vector<u64>& pointers, u64 list, bool skip_first, u64 width = sizeof(u64)) {
     for (size_t i = 0; list; ++i) {
         u64 pointer = 0;
         if (const i64 error = copy_from_guest(&pointer, list + i * width, width)) return error;
         if (pointer == 0) break;
-        if (i == argument_limit) return -E2BIG;
+        if (i == argument_limit || (width == sizeof(u64) && is_too_long(pointer))) return -E2BIG;
         if (i > 0 || !skip_first) pointers.push_back(pointer);
     }
     pointers.push_back(0);
@@ -234,9 +241,11 @@ i64 leave_to_kernel(const Call& call, const Target& target) {
     Task& task = call.task;
     const bool is_limited = !task.group.limits.is_unlimited();
     if (is_limited) task.group.limits.give_to_host(!task.process.settings.started_by_binfmt);
+    host::refuse_misaligned_accesses(false);
     const i64 result =
         exec_with_guest_signals(call, {to_register(target.folder), to_register(task.exec_words[0].c_str()),
                                        target.arguments, target.environment, to_register(target.flags)});
+    host::refuse_misaligned_accesses(true);
     if (is_limited) MemoryLimits::take_from_host();
     return result;
 }

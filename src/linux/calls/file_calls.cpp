@@ -73,13 +73,14 @@ ProcSubject describe_for_proc(Task& task, ProcFile file) {
                         process.settings.kernel_release,
                         task.group.limits.address_space,
                         task.group.limits.data};
-    subject.blocked_signals = task.signals.mask();
+    const auto shown = [](SignalSet set) { return convert_signal_set(set, host::kernel, generic_kernel); };
+    subject.blocked_signals = shown(task.signals.mask());
     // Each inherited action costs a system call.
     if (file != ProcFile::Stat && file != ProcFile::Status) return subject;
     for (int signal = 1; signal <= signal_count; ++signal) {
         const SignalAction action = task.handlers.action(signal);
-        if (action.has_handler()) subject.caught_signals |= signal_bit(signal);
-        if (action.handler == SignalAction::ignore_handler) subject.ignored_signals |= signal_bit(signal);
+        if (action.has_handler()) subject.caught_signals |= shown(signal_bit(signal));
+        if (action.handler == SignalAction::ignore_handler) subject.ignored_signals |= shown(signal_bit(signal));
     }
     return subject;
 }

@@ -25,6 +25,9 @@ Marshaller::Marshaller(const Request& request, const KernelAbi& target)
         const Parameter type = parameter_of(request, i);
         if (!type.is_pointer()) {
             arguments_[i] = convert_constants(type.kind, arguments_[i], request.kernel, target);
+            // The host may have more signals than the guest.
+            if (type.kind == ArgumentKind::Signal && static_cast<int>(arguments_[i]) > signal_count)
+                arguments_[i] = INT_MAX;
         } else if (arguments_[i] != 0 && (set_of(type.element) & structures_to_convert(request.kernel, target))) {
             copy_in(i, buffer_of(request, i));
         }
@@ -103,9 +106,7 @@ i64 Marshaller::finish(i64 result) const {
                 result = written < 0 ? written : -EFAULT;
         }
     }
-    if (result == call_postponed) return result;
-    if (is_error(result))
-        return -static_cast<i64>(convert_constants(ArgumentKind::Error, -result, target_, request_.kernel));
+    if (result == call_postponed || is_error(result)) return result;
     return convert_constants(kind_of_result(request_), result, target_, request_.kernel);
 }
 

@@ -15,8 +15,7 @@ public:
         const KernelAbi& guest = request.kernel;
         const CallInfo& info = call_info(request.id);
         return &guest != &host::kernel && ((info.kinds & (guest.own_kinds | host::kernel.own_kinds)) ||
-                                           (info.structures & structures_to_convert(guest, host::kernel)) ||
-                                           ((guest.own_kinds | host::kernel.own_kinds) & set_of(ArgumentKind::Error)));
+                                           (info.structures & structures_to_convert(guest, host::kernel)));
     }
 
     explicit Marshaller(const Request& request, const KernelAbi& target = host::kernel);
@@ -24,7 +23,7 @@ public:
     // A negated error number if the call must not be made, or 0.
     i64 refusal() const { return refusal_; }
     const Arguments& arguments() const { return arguments_; }
-    // Writes the call's outputs to the guest, and gives the guest's result.
+    // Writes the call's outputs to the guest, and gives the guest's result. An error keeps the host's number.
     i64 finish(i64 result) const;
 
 private:

@@ -88,10 +88,21 @@ i64 sys_personality(const Call& call) {
     return forward(call);
 }
 
-// Serialising every thread's instruction stream is an instruction fence on each.
+// Serialising every thread's instruction stream is an instruction fence on each. Tasks do that for translated code
+// themselves, so a plain barrier serves where the host has no such command.
 i64 sys_membarrier(const Call& call) {
-    const i64 result = forward(call);
-    if (result == 0 && call.integer(0) == MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) space(call).synchronize_code();
+    constexpr int serialises = MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE;
+    constexpr int registers = MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE;
+    const int command = call.integer(0);
+    i64 result = forward(call);
+    if (command == MEMBARRIER_CMD_QUERY && result > 0 && (result & MEMBARRIER_CMD_PRIVATE_EXPEDITED))
+        result |= serialises | registers;
+    if (result == -EINVAL && (command == serialises || command == registers)) {
+        const u64 plain =
+            command == serialises ? MEMBARRIER_CMD_PRIVATE_EXPEDITED : MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED;
+        result = call.to_host({plain, call[1], call[2]});
+    }
+    if (result == 0 && command == serialises) space(call).synchronize_code();
     return result;
 }
 

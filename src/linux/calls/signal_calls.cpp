@@ -9,6 +9,7 @@
 #include "linux/signals/signal_delivery.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
+#include "support/system/signal_mask.h"
 
 namespace transom::os {
 namespace {
@@ -57,7 +58,7 @@ i64 wait_under_mask(const Call& call, const Arguments& arguments, u64 mask) {
 i64 sys_rt_sigaction(const Call& call) {
     Task& task = call.task;
     const int signal = call.integer(0);
-    if (call[3] != sizeof(SignalSet)) return -EINVAL;
+    if (call[3] != sizeof(KernelSignalSet)) return -EINVAL;
     const std::optional<SignalAction> wanted = call[1] ? read_action(call.caller, call[1]) : std::nullopt;
     if (call[1] && !wanted) return -EFAULT;
     if (signal < 1 || signal > signal_count || (wanted && (signal_bit(signal) & unblockable_signals))) return -EINVAL;
@@ -80,7 +81,7 @@ i64 sys_rt_sigaction(const Call& call) {
 i64 sys_rt_sigprocmask(const Call& call) {
     HostSignals& signals = call.task.signals;
     const SignalSet previous = signals.mask();
-    if (call[3] != sizeof(SignalSet)) return -EINVAL;
+    if (call[3] != sizeof(KernelSignalSet)) return -EINVAL;
     if (call[1]) {
         const auto given = read_guest<SignalSet>(call[1]);
         if (!given) return -EFAULT;
@@ -93,9 +94,11 @@ i64 sys_rt_sigprocmask(const Call& call) {
 
 i64 sys_rt_sigpending(const Call& call) {
     const HostSignals& signals = call.task.signals;
-    SignalSet pending = 0;
-    if (const i64 result = call.to_host({address_of(pending), call[1]})) return result;
-    pending = (pending | signals.held()) & signals.mask();
+    if (call[1] > sizeof(SignalSet)) return -EINVAL;
+    KernelSignalSet on_host{};
+    if (const i64 result = call.to_host({address_of(on_host), sizeof on_host})) return result;
+    const SignalSet pending =
+        convert_signal_set((on_host[0] | signals.held()) & signals.mask(), host::kernel, call.caller);
     return copy_to_guest(call[0], &pending, call[1]);
 }
 
@@ -103,11 +106,12 @@ i64 sys_rt_sigsuspend(const Call& call) { return wait_under_mask(call, call.argu
 
 i64 sys_rt_sigtimedwait(const Call& call) {
     const auto wanted = read_guest<SignalSet>(call[0]);
-    const auto held = wanted && call[3] == sizeof(SignalSet) ? call.task.signals.take_held(*wanted) : std::nullopt;
+    const auto held =
+        wanted && call[3] == sizeof(KernelSignalSet) ? call.task.signals.take_held(*wanted) : std::nullopt;
     siginfo_t info = held.value_or(siginfo_t{});
     if (!held) {
         if (const i64 result = call.to_host({call[0], address_of(info), call[2], call[3]}); result < 0) return result;
-        if (!redeem_nudge(call.task, address_of(info))) return call_postponed;
+        if (!redeem_nudge(call.task, info)) return call_postponed;
     }
     return call[1] && write_guest(call[1], info) ? -EFAULT : info.si_signo;
 }
@@ -116,7 +120,7 @@ i64 sys_rt_sigtimedwait(const Call& call) {
 i64 sys_rt_sigreturn(const Call& call) {
     Task& task = call.task;
     if (const auto saved = task.abi.pop_signal_frame(task.state())) {
-        task.signals.set_mask(saved->mask);
+        task.signals.set_mask(convert_signal_set(saved->mask, generic_kernel, host::kernel));
         if (saved->has_stack) change_signal_stack(task, saved->stack);
     } else {
         raise_fault(task, {SIGSEGV, SI_KERNEL, 0, task.latest_trap});
@@ -127,11 +131,11 @@ i64 sys_rt_sigreturn(const Call& call) {
 i64 sys_sigaltstack(const Call& call) {
     const SignalStack previous = describe_signal_stack(call.task);
     if (call[0]) {
-        const auto wanted = read_guest<SignalStack>(call[0]);
+        const auto wanted = read_guest<stack_t>(call[0]);
         if (!wanted) return -EFAULT;
-        if (const i64 error = change_signal_stack(call.task, *wanted)) return error;
+        if (const i64 error = change_signal_stack(call.task, SignalStack::from_host(*wanted))) return error;
     }
-    return call[1] ? write_guest(call[1], previous) : 0;
+    return call[1] ? write_guest(call[1], previous.for_host()) : 0;
 }
 
 // A task may send itself a signal that looks like a fault, and crash reporters do. It arrives as the call returns.

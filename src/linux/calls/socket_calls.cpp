@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/control_messages.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -77,12 +78,8 @@ i64 sys_sendmmsg(const Call& call) {
     u32 plain = 0;
     while (plain < count && resolve_destination(call, read_guest<msghdr>(message_at(plain))).is_guests_own()) ++plain;
     if (plain == count) return forward(call);
-    for (u32 sent = 0; sent < count; ++sent) {
-        i64 result = call.redirect(CallId::sendmsg, {call[0], message_at(sent), call[3]});
-        if (result >= 0) result = write_guest<u32>(message_at(sent) + offsetof(mmsghdr, msg_len), result);
-        if (result < 0) return sent > 0 ? sent : result;
-    }
-    return count;
+    return send_one_by_one(call,
+                           [&](u64 message) { return call.redirect(CallId::sendmsg, {call[0], message, call[3]}); });
 }
 
 }  // namespace transom::os

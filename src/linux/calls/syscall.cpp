@@ -1,6 +1,7 @@
 #include "linux/calls/syscall.h"
 
 #include "linux/calls/hidden_descriptor_calls.h"
+#include "linux/calls/inner_constants.h"
 #include "linux/calls/kernel_access.h"
 #include "linux/calls/marshaller.h"
 #include "linux/calls/narrow/narrow_calls.h"
@@ -12,6 +13,7 @@
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "memory/large_pages.h"
+#include "support/system/system_call.h"
 
 namespace transom::os {
 namespace {
@@ -50,17 +52,21 @@ void prepare_outputs(memory::AddressSpace& memory, const Request& request) {
     return may_have_hidden_descriptors() ? hide_descriptors(call, handle) : handle(call);
 }
 
+[[gnu::always_inline]] inline i64 handle_in_host_terms(const Call& call) {
+    return has_inner_constants(call) ? convert_inner_constants(call, handle_unseen) : handle_unseen(call);
+}
+
 [[gnu::noinline]] i64 convert_and_handle(Task& task, const Request& request) {
     const Marshaller marshaller(request);
     const Call call{task, request.kernel, request.id, marshaller.arguments()};
-    return marshaller.finish(marshaller.refusal() ? marshaller.refusal() : handle_unseen(call));
+    return marshaller.finish(marshaller.refusal() ? marshaller.refusal() : handle_in_host_terms(call));
 }
 
 i64 untag_and_carry_out(Task& task, const Request& request);
 
 [[gnu::always_inline]] inline i64 marshal(Task& task, const Request& request) {
     if (Marshaller::is_needed(request)) return convert_and_handle(task, request);
-    return handle_unseen({task, request.kernel, request.id, request.arguments});
+    return handle_in_host_terms({task, request.kernel, request.id, request.arguments});
 }
 
 [[gnu::always_inline]] inline i64 carry_out(Task& task, const Request& request) {
@@ -104,8 +110,10 @@ void perform_system_call(Task& task) {
     if (result == call_postponed) {
         task.abi.postpone_call(task.state());
     } else if (request.id != CallId::rt_sigreturn && request.id != CallId::sigreturn) {
-        task.abi.finish_call(task.state(), result);
-        if (observer) observer->call_finished(task, request, result);
+        const i64 shown =
+            is_error(result) ? -convert_constants(ArgumentKind::Error, -result, host::kernel, request.kernel) : result;
+        task.abi.finish_call(task.state(), shown);
+        if (observer) observer->call_finished(task, request, shown);
     }
 }
 

@@ -38,7 +38,10 @@ void handle(Task& task, ir::Stop stop) {
     using enum ir::StopReason;
     // The interpreter can make the misaligned accesses that the host cannot, such as atomic ones.
     const Fault& fault = task.signals.fault();
-    if (stop.reason == MemoryFault && fault.signal == SIGBUS && fault.code == BUS_ADRALN) stop = step(task);
+    if (stop.reason == MemoryFault && fault.signal == SIGBUS && fault.code == BUS_ADRALN) {
+        task.process.engine.note_misaligned_access(task.abi.pc(task.state()));
+        stop = step(task);
+    }
     if (stop.reason == MemoryFault && task.process.memory.large_pages()) stop = take_detour(task);
     while (is_store_to_watched_code(task, stop)) stop = step(task);
     if (stop.reason == SystemCall) return perform_system_call(task);
@@ -66,6 +69,7 @@ void run_first_task(Process& process, const MemoryLimits& limits) {
     task.lifeline.begin(false);
     task.abi.start_program(task.state(), process.program.entry, process.program.stack_pointer);
     task.stacks->use_for_signals();
+    host::refuse_misaligned_accesses(true);
     task.handlers.start_afresh();
     task.signals.inherit_mask();
     task.handlers.catch_dumping_signals();

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "linux/host/host.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -42,14 +43,12 @@ bool run_with_own_descriptors(int kept, const std::function<void()>& work) {
     alignas(16) std::array<u8, stack_size> stack;
     const u64 stack_top = to_register(stack.data() + stack.size());
     constexpr u64 flags = CLONE_VM | CLONE_VFORK | CLONE_THREAD | CLONE_SIGHAND | CLONE_FS | CLONE_FILES;
-    const u64 all = ~u64{0};
-    u64 mask = 0;
     Job job{kept, work};
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof mask);
+    const u64 mask = change_signal_mask(SIG_SETMASK, ~u64{0});
     const i64 thread = host::clone_and_call(SYS_clone, host::clone_arguments(flags, stack_top, 0, 0), run_job, &job);
     // It wakes us before it has gone, and until then the guest could see it, or fail to unshare.
     while (thread > 0 && system_call(SYS_tgkill, system_call(SYS_getpid), thread, 0) == 0) system_call(SYS_sched_yield);
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &mask, nullptr, sizeof mask);
+    change_signal_mask(SIG_SETMASK, mask);
     return thread > 0;
 }
 

@@ -7,6 +7,7 @@
 #include <linux/magic.h>
 #include <sys/statfs.h>
 #include <unistd.h>
+#include <charconv>
 
 #include "linux/abi/guest_abi.h"
 #include "linux/files/mapped_place.h"
@@ -243,7 +244,11 @@ private:
             if (name == "SigBlk" && own) return signals(subject_.blocked_signals);
             if (name == "SigIgn") return signals(subject_.ignored_signals);
             if (name == "SigCgt") return signals(subject_.caught_signals);
-            return std::string();
+            if (name != "SigBlk" && name != "SigPnd" && name != "ShdPnd") return std::string();
+            // The host may have more signals, and other numbers for them.
+            u64 set = 0;
+            std::from_chars(line.end() - std::min<size_t>(line.size(), 16), line.end(), set, 16);
+            return signals(convert_signal_set(set, host::kernel, generic_kernel));
         });
     }
 

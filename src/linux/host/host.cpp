@@ -1,5 +1,6 @@
 #include "linux/host/context.h"
 #include "support/bits.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::os::host {
@@ -16,7 +17,8 @@ i64 change_action(int signal, const SignalAction* action, SignalAction* previous
         const u64 flags = action->flags | (restorer != 0 ? SignalAction::restorer_flag : 0);
         wanted = SignalAction{action->handler, flags, restorer, action->mask}.bytes_for(kernel);
     }
-    const i64 result = system_call(SYS_rt_sigaction, signal, action ? &wanted : nullptr, &found, sizeof(SignalSet));
+    const i64 result =
+        system_call(SYS_rt_sigaction, signal, action ? &wanted : nullptr, &found, sizeof(KernelSignalSet));
     if (previous) {
         *previous = SignalAction::from(kernel, found);
         previous->flags &= ~SignalAction::restorer_flag;

@@ -9,8 +9,6 @@
 
 namespace transom::os::host {
 
-extern const KernelAbi& kernel;
-
 // Makes a system call unless `attention` is set. Testing the flag and entering the kernel form a window in which a
 // signal handler can still take the call back with close_window(), so a call never blocks on an undelivered signal.
 i64 windowed_call(const std::atomic<bool>& attention, u64 number, const Arguments& arguments);
@@ -31,6 +29,10 @@ u64 context_pc(const void* context);
 void set_context_pc(void* context, u64 pc);
 codegen::HostRegisters context_registers(const void* context);
 void set_context_registers(void* context, const codegen::HostRegisters& registers);
+// A kernel may emulate a misaligned access, slowly. Where the back end can do better, this has it raise SIGBUS instead.
+// Threads, children and new programs inherit the choice.
+void refuse_misaligned_accesses(bool refuses);
+
 // An access that the host refuses for its alignment alone has the code BUS_ADRALN.
 Fault context_fault(const siginfo_t& info, const void* context);
 

@@ -68,7 +68,7 @@ class CoreWriter {
 public:
     CoreWriter(Task& task, const siginfo_t& info)
         : task_(task),
-          info_(info),
+          info_(SignalInfo::from_host(info)),
           segments_(choose_core_segments(task.process.memory.layout().areas, host_mappings_, task.process.vdso.base)) {
         // Beyond this the header cannot count them.
         segments_.resize(std::min<size_t>(segments_.size(), PN_XNUM - 2));
@@ -108,9 +108,10 @@ private:
 
     void add_thread(Task& thread, const RegisterFormat& format) {
         const std::string image = format.save(thread.state());
-        const ThreadStatus<Word> status{.signal_number = info_.si_signo,
-                                        .current_signal = info_.si_signo,
-                                        .blocked = static_cast<Word>(thread.signals.mask()),
+        const SignalSet blocked = convert_signal_set(thread.signals.mask(), host::kernel, generic_kernel);
+        const ThreadStatus<Word> status{.signal_number = info_.signal,
+                                        .current_signal = info_.signal,
+                                        .blocked = static_cast<Word>(blocked),
                                         .thread = thread.id};
         add_note(NT_PRSTATUS,
                  std::string(bytes_of(status)).append(image, 0, format.general_size).append(bytes_of(Word{1})));
@@ -122,10 +123,9 @@ private:
         const Program& program = task_.process.program;
         const RegisterFormat format = task_.abi.register_format();
         add_thread(task_, format);
-        std::array<u8, sizeof info_> info = std::bit_cast<decltype(info)>(info_);
-        if (Elf::id == ELFCLASS32)
-            convert(Structure::Siginfo, host::kernel, reinterpret_cast<const u8*>(&info_), task_.abi.traits.kernel,
-                    info.data());
+        std::array<u8, sizeof info_> info;
+        convert(Structure::Siginfo, generic_kernel, reinterpret_cast<const u8*>(&info_), task_.abi.traits.kernel,
+                info.data());
         add_note(NT_SIGINFO, bytes_of(info));
         add_note(NT_PRPSINFO, bytes_of(process_info()));
         add_note(NT_AUXV, program.auxiliary_bytes());
@@ -183,7 +183,7 @@ private:
     }
 
     Task& task_;
-    const siginfo_t& info_;
+    const SignalInfo info_;
     const std::string smaps_ = File::open("/proc/thread-self/smaps").read_all();
     const std::vector<HostMapping> host_mappings_ = parse_host_mappings(smaps_);
     std::vector<CoreSegment> segments_;

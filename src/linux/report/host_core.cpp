@@ -18,6 +18,7 @@
 #include "support/hash.h"
 #include "support/system/file.h"
 #include "support/system/pages.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -108,7 +109,7 @@ void prevent_host_core(bool borrows_memory) {
 
 bool feign_host_core() {
     if (!kernel_dumps_to_current_folder() || !set_limit(RLIMIT_CORE, host_page_size())) return false;
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);
+    change_signal_mask(SIG_SETMASK, all_signals);
     for (const char* parent : {"/tmp", "/dev/shm", "."}) {
         if (enter_scratch_folder(File::open(parent, O_PATH | O_DIRECTORY))) return set_limit(RLIMIT_FSIZE, 0);
     }

@@ -50,13 +50,15 @@ std::string buffer(u64 address, u64 size) {
     return quoted(bytes, size > shown_bytes);
 }
 
-std::string signal_set(u64 address) {
+std::string signal_set(const KernelAbi& kernel, u64 address) {
     const auto set = read_guest<SignalSet>(address);
     if (!set) return pointer(address);
     const bool inverted = std::popcount(*set) > signal_count / 2;
     std::string list;
     for (int signal = 1; signal <= signal_count; ++signal) {
-        if (((*set & signal_bit(signal)) != 0) != inverted) add_item(list, " ", signal_name(signal));
+        if (((*set & signal_bit(signal)) != 0) == inverted) continue;
+        add_item(list, " ",
+                 signal_name(static_cast<int>(convert_constants(ArgumentKind::Signal, signal, kernel, host::kernel))));
     }
     return (inverted ? "~[" : "[") + list + "]";
 }
@@ -115,7 +117,7 @@ std::string socket_address(u64 address, u32 size) {
 std::string input(const KernelAbi& kernel, const Buffer& given) {
     switch (given.type.element) {
         case Structure::Byte: return buffer(given.address, given.size);
-        case Structure::SignalMask: return signal_set(given.address);
+        case Structure::SignalMask: return signal_set(kernel, given.address);
         case Structure::Timespec: return given.count == 1 ? time(given.address) : pointer(given.address);
         case Structure::Rlimit:
         case Structure::Rlimit64: return limit(given.address);
@@ -146,6 +148,8 @@ std::string argument(const KernelAbi& kernel, const Buffer& given, i64 result) {
         case Int:
         case Fd: return std::to_string(integer);
         case Unsigned: return std::to_string(static_cast<u32>(value));
+        case MaskSize:
+        case SocketOption: return std::to_string(given.address);
         case Size: return std::to_string(value);
         case Offset: return std::to_string(static_cast<i64>(value));
         case Flags: return hexadecimal(value);
@@ -165,8 +169,7 @@ std::string argument(const KernelAbi& kernel, const Buffer& given, i64 result) {
 std::string describe_result(const Request& request, i64 result) {
     if (result == call_postponed) return "? (to be restarted)";
     if (is_error(result)) {
-        const int error =
-            static_cast<int>(convert_constants(ArgumentKind::Error, -result, request.kernel, host::kernel));
+        const auto error = static_cast<int>(-result);
         const char* name = strerrorname_np(error);
         return fmt::format("-1 {} ({})", name ? name : std::to_string(error), error_text(error));
     }
@@ -242,7 +245,7 @@ void log_refusal(const Task& task, const Request& request) {
 }
 
 void trace_signal(const Task& task, const siginfo_t& info) {
-    print(task, fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), info.si_code));
+    print(task, fmt::format("--- {} (code {}) ---", signal_name(info.si_signo), SignalInfo::from_host(info).code));
 }
 
 }  // namespace transom::os

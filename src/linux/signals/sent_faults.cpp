@@ -10,17 +10,11 @@
 
 #include "linux/abi/guest_access.h"
 #include "linux/task/process.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
 namespace {
-
-// How siginfo_t and signalfd_siginfo both start.
-struct RecordStart {
-    int signal;
-    int error;
-    int code;
-};
 
 // Until then no read need be searched for one.
 constinit std::atomic<bool> has_ever_nudged = false;
@@ -80,20 +74,32 @@ i64 call_with_faults_blocked(Task& task, SignalSet shown, u64 number, const Argu
     const i64 result = host::windowed_call(signals.attention(), number, arguments);
     for (const int signal : fault_signal_numbers) {
         const SignalSet bit = signal_bit(signal);
+        const KernelSignalSet wanted{bit};
         const timespec at_once{};
         const bool was_read =
-            (queued & bit) && system_call(SYS_rt_sigtimedwait, &bit, nullptr, &at_once, sizeof bit) < 0;
+            (queued & bit) && system_call(SYS_rt_sigtimedwait, &wanted, nullptr, &at_once, sizeof wanted) < 0;
         if (was_read) signals.take_held(bit);
     }
     signals.unblock_faults();
     return result;
 }
 
+bool redeem_nudge_at(Task& task, u64 record) {
+    const u64 place_of_code = record + offsetof(signalfd_siginfo, ssi_code);
+    siginfo_t info{};
+    info.si_signo = read_guest<int>(record).value_or(0);
+    info.si_code = read_guest<int>(place_of_code).value_or(0);
+    if (info.si_code != nudge_code) return true;
+    const bool is_redeemed = redeem_nudge(task, info);
+    write_guest(place_of_code, info.si_code);
+    return is_redeemed;
+}
+
 // A nudge is the first of what a thread reads from a signalfd, as the kernel hands out the fault signals first.
 bool redeem_nudge_in_read(Task& task, CallId id, const Arguments& arguments) {
-    if (id == CallId::read) return redeem_nudge(task, arguments[1]);
+    if (id == CallId::read) return redeem_nudge_at(task, arguments[1]);
     const std::optional<iovec> first = id == CallId::readv ? read_guest<iovec>(arguments[1]) : std::nullopt;
-    return !first || redeem_nudge(task, reinterpret_cast<u64>(first->iov_base));
+    return !first || redeem_nudge_at(task, reinterpret_cast<u64>(first->iov_base));
 }
 
 }  // namespace
@@ -119,11 +125,10 @@ void announce_signal_for_thread(Task& sender, int thread, int signal) {
     }
 }
 
-bool redeem_nudge(Task& task, u64 record) {
-    const std::optional<RecordStart> start = read_guest<RecordStart>(record);
-    if (!start || start->code != nudge_code || !is_fault_signal(start->signal)) return true;
-    const std::optional<siginfo_t> held = task.group.held_signals.take(start->signal);
-    write_guest(record, RecordStart{start->signal, start->error, held ? held->si_code : SI_USER});
+bool redeem_nudge(Task& task, siginfo_t& info) {
+    if (info.si_code != nudge_code || !is_fault_signal(info.si_signo)) return true;
+    const std::optional<siginfo_t> held = task.group.held_signals.take(info.si_signo);
+    info.si_code = held ? held->si_code : SI_USER;
     return held.has_value();
 }
 

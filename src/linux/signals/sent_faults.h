@@ -16,9 +16,9 @@ void pass_on_sent_faults(Task& task);
 // Call before the guest queues a signal for one thread, which the receiver could not tell from the signal alone.
 void announce_signal_for_thread(Task& sender, int thread, int signal);
 
-// For a siginfo_t or signalfd_siginfo that the host has dequeued: if it is a nudge, turns it into the signal that it
-// stands for, which is then no longer held. False if another thread has taken that.
-bool redeem_nudge(Task& task, u64 record);
+// For a signal that the host has dequeued: if it is a nudge, turns it into the signal that it stands for, which is then
+// no longer held. False if another thread has taken that.
+bool redeem_nudge(Task& task, siginfo_t& info);
 
 inline SignalSet unheeded_faults(const Task& task) {
     return (task.signals.mask() & fault_signals) | task.handlers.ignored_faults();

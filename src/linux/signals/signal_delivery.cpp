@@ -42,8 +42,10 @@ std::optional<u64> choose_frame_address(Task& task, const SignalAction& action) 
 bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action) {
     const std::optional<u64> address = choose_frame_address(task, action);
     if (!address) return false;
-    const SavedSignalState saved{task.mask_after_handler.value_or(task.signals.mask()), task.signal_stack};
-    const SignalFrame frame{*address, info, action, saved, task.latest_trap, task.process.vdso.restorer};
+    const SignalSet mask = task.mask_after_handler.value_or(task.signals.mask());
+    const SavedSignalState saved{convert_signal_set(mask, host::kernel, generic_kernel), task.signal_stack};
+    const SignalFrame frame{*address,         SignalInfo::from_host(info), action, saved,
+                            task.latest_trap, task.process.vdso.restorer};
     task.process.memory.prepare_write(*address, task.abi.traits.largest_signal_frame);
     if (!task.abi.push_signal_frame(task.state(), frame)) return false;
 
@@ -51,7 +53,7 @@ bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action
     if (task.signal_stack.flags & SignalStack::auto_disarm) task.signal_stack = {};
     const SignalSet itself = action.flags & SA_NODEFER ? 0 : signal_bit(info.si_signo);
     task.signals.set_mask(task.signals.mask() | action.mask | itself);
-    if (Observer* observer = task.process.settings.observer) observer->handler_entered(task, info.si_signo);
+    if (Observer* observer = task.process.settings.observer) observer->handler_entered(task, frame.info.signal);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
 #include "support/report.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 extern "C" const char __executable_start[];
@@ -68,9 +69,8 @@ void queue_for_self(const siginfo_t& info) {
 
 void die_by_signal(int signal) {
     const SignalAction default_action;
-    const SignalSet others = ~signal_bit(signal);
     host::change_action(signal, &default_action, nullptr);
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &others, nullptr, sizeof others);
+    change_signal_mask(SIG_SETMASK, ~signal_bit(signal));
     system_call(SYS_tgkill, system_call(SYS_getpid), system_call(SYS_gettid), signal);
     // The first process of a PID namespace survives its own signals.
     for (;;) system_call(SYS_exit_group, 128 + signal);
@@ -88,7 +88,8 @@ bool HostSignals::take_attention() {
 bool HostSignals::try_set_host_mask(SignalSet mask) {
     if (attention_) return false;
     if (host_mask_ == mask) return true;
-    const Arguments arguments{SIG_SETMASK, reinterpret_cast<u64>(&mask), 0, sizeof mask};
+    const KernelSignalSet wanted{mask};
+    const Arguments arguments{SIG_SETMASK, address_of(wanted), 0, sizeof wanted};
     if (host::windowed_call(attention_, SYS_rt_sigprocmask, arguments) == call_postponed) return false;
     host_mask_ = mask;
     return true;
@@ -106,7 +107,7 @@ void HostSignals::set_mask(SignalSet mask) {
     if (!try_set_mask(mask)) mask_ = mask & ~unblockable_signals;
 }
 
-void HostSignals::inherit_mask() { system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &fault_signals, &mask_, sizeof mask_); }
+void HostSignals::inherit_mask() { mask_ = change_signal_mask(SIG_UNBLOCK, fault_signals); }
 
 std::optional<siginfo_t> HostSignals::take_noted() {
     if (!is_noted_) return std::nullopt;
@@ -136,12 +137,12 @@ void HostSignals::discard_held(SignalSet unwanted) {
 
 void HostSignals::block_faults(SignalSet signals) {
     blocked_faults_ = signals;
-    system_call(SYS_rt_sigprocmask, SIG_BLOCK, &signals, nullptr, sizeof signals);
+    change_signal_mask(SIG_BLOCK, signals);
 }
 
 void HostSignals::unblock_faults() {
     blocked_faults_ = 0;
-    system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &fault_signals, nullptr, sizeof fault_signals);
+    change_signal_mask(SIG_UNBLOCK, fault_signals);
 }
 
 void HostSignals::note_fault(const siginfo_t& info, const void* context) {

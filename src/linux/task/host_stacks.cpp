@@ -25,7 +25,7 @@ Task& HostStacks::owner_of(const void* signal_context) {
 }
 
 void HostStacks::use_for_signals() const {
-    const SignalStack stack{.base = stack_top(), .flags = 0, .size = signal_stack_size};
+    const stack_t stack = SignalStack{.base = stack_top(), .flags = 0, .size = signal_stack_size}.for_host();
     system_call(SYS_sigaltstack, &stack, nullptr);
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "linux/task/process.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -47,7 +48,7 @@ Task::~Task() {
 }
 
 void Task::retire_and_exit(u64 call_number, int status) {
-    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, nullptr, sizeof all_signals);
+    change_signal_mask(SIG_SETMASK, all_signals);
     HostStacks& own_stacks = *std::exchange(stacks, nullptr);
     is_retiring_ = true;
     own_stacks.lifeline = &lifeline;

@@ -1,4 +1,4 @@
-// Each host has a guarded_access_HOST.S. Its routines lie between two labels and keep nothing on the stack, so one
+// Each host has a guarded_access.S. Its routines lie between two labels and keep nothing on the stack, so one
 // recovery routine can return false from any of their instructions.
 #include "support/access/guarded_access.h"
 
@@ -44,10 +44,10 @@ size_t granule_size() {
         size = key_and_value[1] & zacas ? 16 : 8;
     }
     return size.load(std::memory_order_relaxed);
-#elif defined(__loongarch64)
-    return 8;
-#else
+#elif defined(__x86_64__) || defined(__aarch64__)
     return 16;
+#else
+    return 8;
 #endif
 }
 

@@ -13,18 +13,24 @@ using ir::Helper;
 using ir::StopReason;
 
 // Each wipes the registers that a C function may, so that code which counts on one does not get away with it.
-[[gnu::zero_call_used_regs("all")]] u64 mix(void*, u64 a, u64 b, u64 c, u64) { return (a * 3 + b) * 5 + c; }
+#if defined(__mips64)  // GCC 14 cannot wipe its condition codes.
+#define WIPES_REGISTERS [[gnu::zero_call_used_regs("all-gpr")]]
+#else
+#define WIPES_REGISTERS [[gnu::zero_call_used_regs("all")]]
+#endif
 
-[[gnu::zero_call_used_regs("all")]] u64 swap_plain(void* state, u64 a, u64 b, u64 c, u64 d) {
+WIPES_REGISTERS u64 mix(void*, u64 a, u64 b, u64 c, u64) { return (a * 3 + b) * 5 + c; }
+
+WIPES_REGISTERS u64 swap_plain(void* state, u64 a, u64 b, u64 c, u64 d) {
     return std::exchange(static_cast<State*>(state)->plain[a % 4], (b * 3 + c) * 5 + d);
 }
 
-[[gnu::zero_call_used_regs("all")]] u64 swap_data(void* state, u64 data, u64 index, u64 value, u64) {
+WIPES_REGISTERS u64 swap_data(void* state, u64 data, u64 index, u64 value, u64) {
     static_cast<State*>(state)->plain[0]++;
     return std::exchange(reinterpret_cast<u64*>(data)[index % (data_size / sizeof(u64))], value);
 }
 
-[[gnu::zero_call_used_regs("all")]] u64 swap_slots(void* state, u64 a, u64 b, u64, u64) {
+WIPES_REGISTERS u64 swap_slots(void* state, u64 a, u64 b, u64, u64) {
     auto& slots = static_cast<State*>(state)->slots;
     std::swap(slots[a % slot::data][0], slots[b % slot::data][0]);
     return slots[(a + b) % slot::data][0];

@@ -31,6 +31,7 @@ using memory::CodePage;
 
 u64 current_seed = 0;
 engine::Cpu* running = nullptr;
+bool was_misaligned = false;
 
 // An interruption must leave no trace.
 u64 interrupt(void*, u64, u64, u64, u64) {
@@ -44,7 +45,8 @@ void on_signal(int signal, siginfo_t* info, void* context) {
         return os::host::set_context_pc(context, recovery);
     }
     codegen::HostRegisters registers = os::host::context_registers(context);
-    if ((signal != SIGSEGV && signal != SIGFPE) || !running ||
+    was_misaligned = signal == SIGBUS && os::host::context_fault(*info, context).code == BUS_ADRALN;
+    if ((signal != SIGSEGV && signal != SIGFPE && !was_misaligned) || !running ||
         !running->recover_from_fault(registers, u64(info->si_addr))) {
         write_all(standard_error, "seed " + std::to_string(current_seed) + ": signal " + std::to_string(signal) +
                                       " at " + hexadecimal(registers.pc) + "\n");
@@ -151,7 +153,13 @@ public:
         size_t count = 0;
         const auto resume = [&] {
             ir::Stop stop;
-            while (stop.reason == StopReason::Interrupt) stop = cpu.run();
+            while (stop.reason == StopReason::Interrupt) {
+                stop = cpu.run();
+                if (!std::exchange(was_misaligned, false)) continue;
+                // As if it had happened often, so that the longer code is tested too.
+                for (int i = 0; i < 1000; ++i) engine.note_misaligned_access(static_cast<State*>(cpu.state())->pc);
+                stop = cpu.step();
+            }
             return stop;
         };
         run(*static_cast<State*>(cpu.state()), resume, [&](const Snapshot& found) {

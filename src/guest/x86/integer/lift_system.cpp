@@ -2,7 +2,7 @@
 #include "guest/x86/integer/integer_lifter.h"
 #include "guest/x86/segments.h"
 #include "support/guest_random.h"
-#include "support/system/cycle_counter.h"
+#include "support/host/instructions.h"
 
 namespace transom::guest::x86 {
 namespace {

@@ -67,10 +67,36 @@ public:
     }
 
     constexpr KernelDescription& constants(std::initializer_list<Constant> list) {
-        for (const Constant& constant : list) {
-            abi_.constants[constant_count_++] = constant;
-            abi_.own_kinds |= set_of(constant.kind);
+        for (const Constant& constant : list) add(constant);
+        return *this;
+    }
+
+    // For numbers and single flags. Whatever has a value that one of them takes over gets one that they have left, so
+    // that a value with no meaning never gains one.
+    constexpr KernelDescription& exchanged_constants(std::initializer_list<Constant> list) {
+        const auto find = [&](const Constant& like, u32 Constant::* side, u32 value) {
+            const Constant* found = nullptr;
+            for (const Constant& constant : abi_.constants_of(like.kind)) {
+                if (constant.*side == value && constant.field == like.field) found = &constant;
+            }
+            return found;
+        };
+        for (const Constant *first = list.begin(), *end = first; first != list.end(); first = end) {
+            while (end != list.end() && end->kind == first->kind) add(*end++);
+            for (const Constant& constant : std::span(first, end)) {
+                if (find(constant, &Constant::generic, constant.own)) continue;
+                u32 left = constant.generic;
+                while (const Constant* heir = find(constant, &Constant::own, left)) left = heir->generic;
+                add({constant.kind, constant.own, left, constant.field});
+            }
         }
+        return *this;
+    }
+
+    // Adds this to every call's number.
+    constexpr KernelDescription& numbered_from(u16 first) {
+        abi_.first_number = first;
+        for (i16& number : abi_.numbers) number = static_cast<i16>(number < 0 ? number : number + first);
         return *this;
     }
 
@@ -82,6 +108,15 @@ public:
     constexpr KernelAbi abi() const { return abi_; }
 
 private:
+    // The constants of one kind must come together.
+    constexpr void add(const Constant& constant) {
+        auto& [first, end] = abi_.constants_by_kind[static_cast<u8>(constant.kind)];
+        if (first == end) first = constant_count_;
+        abi_.constants[constant_count_] = constant;
+        end = ++constant_count_;
+        abi_.own_kinds |= set_of(constant.kind);
+    }
+
     constexpr void lay_out(Structure which, std::string_view description, u8 long_size, size_t greatest_alignment) {
         const auto index = static_cast<size_t>(which);
         const std::span fields(abi_.fields.begin() + abi_.first_fields[index],
@@ -93,7 +128,7 @@ private:
     }
 
     KernelAbi abi_;
-    size_t constant_count_ = 0;
+    u16 constant_count_ = 0;
 };
 
 }  // namespace transom::os

@@ -12,6 +12,7 @@
 #include "linux/abi/guest_access.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
+#include "support/system/signal_mask.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -100,7 +101,8 @@ i64 get_robust_list(const NarrowCall& call) {
 
 // Even in a 64-bit process, the answer must fit.
 i64 map(const NarrowCall& call) {
-    if (!(call[3] & MAP_ANONYMOUS) && maps_sound_positions(call[4], call[5])) return -ENXIO;
+    const u64 flags = convert_constants(ArgumentKind::MapFlags, call[3], call.request.kernel, host::kernel);
+    if (!(flags & MAP_ANONYMOUS) && maps_sound_positions(call[4], call[5])) return -ENXIO;
     Request low = call.request;
     if (!call.task.abi.traits.kernel.is_narrow()) low.arguments[3] |= memory::map_32bit;
     return call.carry_out(call.task, low);
@@ -175,12 +177,12 @@ i64 sys_signal(const Call& call) {
         SignalAction{.handler = call[1], .flags = SA_RESETHAND | SA_NODEFER}.bytes_for(call.caller);
     SignalAction::Bytes before{};
     const i64 error =
-        call.redirect(CallId::rt_sigaction, {call[0], address_of(wanted), address_of(before), sizeof(SignalSet)});
+        call.redirect(CallId::rt_sigaction, {call[0], address_of(wanted), address_of(before), sizeof(KernelSignalSet)});
     return error ? error : static_cast<i64>(SignalAction::from(call.caller, before).handler);
 }
 
 i64 sys_sigsuspend(const Call& call) {
-    const SignalSet mask = call[2];
+    const KernelSignalSet mask{convert_signal_set(call[2], call.caller, host::kernel)};
     return call.redirect(CallId::rt_sigsuspend, {address_of(mask), sizeof mask});
 }
 

@@ -13,9 +13,11 @@ struct NarrowCall {
 
     u64 operator[](size_t index) const { return request.arguments[index]; }
     i64 as_usual() const { return carry_out(task, request); }
-    // With arguments that are already in the host's terms.
+    // With arguments that are already in the generic 64-bit ABI's terms.
     i64 widened(const Arguments& arguments) const { return widened(request.id, arguments); }
-    i64 widened(CallId id, const Arguments& arguments) const { return carry_out(task, {host::kernel, id, arguments}); }
+    i64 widened(CallId id, const Arguments& arguments) const {
+        return carry_out(task, {generic_kernel, id, arguments});
+    }
 };
 
 i64 carry_out_narrow(const NarrowCall& call);

@@ -14,6 +14,8 @@
 namespace transom::os {
 namespace {
 
+// SOL_SOCKET, which the marshaller has yet to convert.
+constexpr int socket_level = 1;
 // The options and control messages that have times in longs.
 constexpr int receive_timeout = 20, send_timeout = 21;
 constexpr std::array stamps{29, 35, 37};
@@ -106,12 +108,12 @@ private:
 
     // Gives whether all of it has room. Descriptors that have none are closed, as the guest never learns of them.
     bool append_received(std::vector<u8>& control, int level, int type, std::span<const u8> data) const {
-        const bool has_times = level == SOL_SOCKET && std::ranges::count(stamps, type) != 0;
+        const bool has_times = level == socket_level && std::ranges::count(stamps, type) != 0;
         const std::vector<u8> times = has_times ? with_short_longs(data) : std::vector<u8>();
         if (has_times) data = times;
         const i64 room = i64{given_.control_size} - std::ssize(control) - i64{sizeof(ControlHeader<u32>)};
         size_t kept = std::clamp<i64>(room, 0, std::ssize(data));
-        const bool has_descriptors = level == SOL_SOCKET && type == SCM_RIGHTS;
+        const bool has_descriptors = level == socket_level && type == SCM_RIGHTS;
         if (has_descriptors) {
             kept = align_down(kept, sizeof(int));
             for (size_t at = kept; at < data.size(); at += sizeof(int))
@@ -128,7 +130,7 @@ private:
 };
 
 bool is_timeout(const NarrowCall& call) {
-    return call[1] == SOL_SOCKET && (call[2] == receive_timeout || call[2] == send_timeout);
+    return call[1] == socket_level && (call[2] == receive_timeout || call[2] == send_timeout);
 }
 
 // These have an interface's number, and then addresses that are aligned like a long.
@@ -179,7 +181,7 @@ i64 pass_messages(const NarrowCall& call) {
 
 i64 set_socket_option(const NarrowCall& call) {
     const bool is_filter =
-        call[1] == SOL_SOCKET && (call[2] == SO_ATTACH_FILTER || call[2] == SO_ATTACH_REUSEPORT_CBPF);
+        call[1] == socket_level && (call[2] == SO_ATTACH_FILTER || call[2] == SO_ATTACH_REUSEPORT_CBPF);
     if (is_timeout(call) || is_filter) {
         std::array<i32, 2> pair{};
         if (static_cast<i32>(call[4]) < i32{sizeof pair}) return -EINVAL;

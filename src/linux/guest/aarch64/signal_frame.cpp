@@ -45,7 +45,7 @@ struct Context {
 static_assert(offsetof(Context, fault_address) == 176 && sizeof(Context) == 4560);
 
 struct Frame {
-    siginfo_t info;
+    SignalInfo info;
     Context context;
     std::array<u64, 2> callers_frame;
 };
@@ -92,7 +92,7 @@ bool LinuxAbi::push_signal_frame(void* state, const SignalFrame& frame) const {
     if (write_guest(frame.address, image)) return false;
 
     cpu.pc = frame.action.handler;
-    cpu.x[0] = frame.info.si_signo;
+    cpu.x[0] = frame.info.signal;
     if (frame.action.flags & SA_SIGINFO) {
         cpu.x[1] = frame.address + offsetof(Frame, info);
         cpu.x[2] = frame.address + offsetof(Frame, context);

@@ -108,7 +108,7 @@ u64 LinuxAbi::place_signal_frame(u64 top, const SignalAction& action) const {
 bool LinuxAbi::push_signal_frame(void* state, const SignalFrame& frame) const {
     State& cpu = of(state);
     const bool has_info = frame.action.flags & SA_SIGINFO;
-    const u32 signal = frame.info.si_signo;
+    const u32 signal = frame.info.signal;
     const u32 restorer = frame.action.flags & SignalAction::restorer_flag ? frame.action.restorer
                          : has_info                                       ? frame.vdso_restorer
                                                                           : frame.vdso_restorer - sizeof(VdsoFunction);
@@ -129,7 +129,8 @@ bool LinuxAbi::push_signal_frame(void* state, const SignalFrame& frame) const {
                 .registers = registers,
                 .mask = mask,
                 .restorer_code = restorer_code};
-    convert(Structure::Siginfo, host::kernel, reinterpret_cast<const u8*>(&frame.info), i686_kernel, image.info.data());
+    convert(Structure::Siginfo, generic_kernel, reinterpret_cast<const u8*>(&frame.info), i686_kernel,
+            image.info.data());
     if (has_info ? write_guest(frame.address, image)
                  : write_guest(frame.address, OlderFrame{restorer, signal, registers, {}, mask[1], restorer_code})) {
         return false;

@@ -25,7 +25,7 @@ struct Context {
 static_assert(offsetof(Context, registers) == 176 && sizeof(Context) == 960);
 
 struct Frame {
-    siginfo_t info;
+    SignalInfo info;
     Context context;
 };
 
@@ -64,7 +64,7 @@ bool LinuxAbi::push_signal_frame(void* state, const SignalFrame& frame) const {
     cpu.pc = frame.action.handler & ~u64{1};
     cpu.x[ra] = frame.vdso_restorer;
     cpu.x[sp] = frame.address;
-    cpu.x[a0] = frame.info.si_signo;
+    cpu.x[a0] = frame.info.signal;
     cpu.x[a1] = frame.address + offsetof(Frame, info);
     cpu.x[a2] = frame.address + offsetof(Frame, context);
     cpu.reserved_address = 0;

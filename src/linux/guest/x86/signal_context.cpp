@@ -26,8 +26,8 @@ struct Extension {
 // A fault leaves its instruction to be run again, and the processor marks that in the flags that it saves. A trap, such
 // as int3's, does not.
 bool is_from_fault(const SignalFrame& frame) {
-    const int signal = frame.info.si_signo;
-    const bool is_from_kernel = frame.info.si_code > 0;
+    const u64 signal = convert_constants(ArgumentKind::Signal, frame.info.signal, generic_kernel, host::kernel);
+    const bool is_from_kernel = frame.info.code > 0;
     const bool is_of_exception = signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
     return is_from_kernel && is_of_exception && static_cast<Vector>(frame.trap.number) != Vector::Overflow;
 }

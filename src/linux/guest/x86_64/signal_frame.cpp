@@ -33,7 +33,7 @@ struct Context {
 struct Frame {
     u64 return_address;
     Context context;
-    siginfo_t info;
+    SignalInfo info;
 };
 static_assert(sizeof(Frame) == 440);
 
@@ -68,7 +68,7 @@ bool LinuxAbi::push_signal_frame(void* state, const SignalFrame& frame) const {
     if (!x86::save_float_state(cpu, image.context.float_state) || write_guest(frame.address, image)) return false;
 
     cpu.gpr[rax] = 0;
-    cpu.gpr[rdi] = frame.info.si_signo;
+    cpu.gpr[rdi] = frame.info.signal;
     cpu.gpr[rsi] = frame.address + offsetof(Frame, info);
     cpu.gpr[rdx] = frame.address + offsetof(Frame, context);
     x86::enter_handler(cpu, frame, user_code_selector);

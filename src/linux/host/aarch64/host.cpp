@@ -13,6 +13,8 @@ void* register_in(mcontext_t& machine, size_t number) { return number == 31 ? &m
 void read_vector_registers(const mcontext_t& /*machine*/, codegen::HostRegisters& /*into*/) {}
 u64 signal_restorer() { return 0; }
 
+void refuse_misaligned_accesses(bool /*refuses*/) {}
+
 Fault context_fault(const siginfo_t& info, const void* context) {
     return page_fault(info, aarch64::is_store(*reinterpret_cast<const u32*>(context_pc(context))));
 }

@@ -13,6 +13,8 @@ void* register_in(mcontext_t& machine, size_t number) { return number == 0 ? nul
 void read_vector_registers(const mcontext_t& /*machine*/, codegen::HostRegisters& /*into*/) {}
 u64 signal_restorer() { return 0; }
 
+void refuse_misaligned_accesses(bool /*refuses*/) {}
+
 // The kernel gives no details about a misaligned access that it cannot emulate.
 Fault context_fault(const siginfo_t& info, const void* context) {
     if (info.si_signo == SIGBUS && info.si_code == SI_KERNEL) return {SIGBUS, BUS_ADRALN};

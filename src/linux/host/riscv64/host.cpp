@@ -13,6 +13,8 @@ void* register_in(mcontext_t& machine, size_t number) { return number == 0 ? nul
 void read_vector_registers(const mcontext_t& /*machine*/, codegen::HostRegisters& /*into*/) {}
 u64 signal_restorer() { return 0; }
 
+void refuse_misaligned_accesses(bool /*refuses*/) {}
+
 // A processor may report a misaligned atomic access as one that is forbidden.
 Fault context_fault(const siginfo_t& info, const void* context) {
     constexpr u32 atomic_opcode = 0x2f;

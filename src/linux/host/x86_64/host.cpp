@@ -29,6 +29,8 @@ void read_vector_registers(const mcontext_t& machine, codegen::HostRegisters& in
 
 u64 signal_restorer() { return reinterpret_cast<u64>(transom_signal_return); }
 
+void refuse_misaligned_accesses(bool /*refuses*/) {}
+
 Fault context_fault(const siginfo_t& info, const void* context) {
     constexpr u64 present = 1, write = 2;
     const u64 error_code = machine_of(context).gregs[REG_ERR];

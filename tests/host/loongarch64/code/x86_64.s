@@ -94,7 +94,7 @@
 #>      bne $r31, $r0, L4
 #>      ldx.bu $r4, $r8, $r7
 #>      lu12i.w $r30, 2
-#>      add.d $r30, $r30, $r8
+#>      add.d $r30, $r8, $r30
 #>      alsl.d $r30, $r4, $r30, 2
 #>      ld.w $r6, $r30, 0
 #>      addi.w $r6, $r6, 1
@@ -115,7 +115,7 @@
 #>      beq $r6, $r0, L3
 #>      ldx.bu $r4, $r8, $r10
 #>      lu12i.w $r30, 2
-#>      add.d $r30, $r30, $r8
+#>      add.d $r30, $r8, $r30
 #>      alsl.d $r30, $r4, $r30, 2
 #>      ld.w $r6, $r30, 0
 #>      addi.w $r6, $r6, 1

@@ -1,0 +1,1 @@
+set(debian_architecture arm64)

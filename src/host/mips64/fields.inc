@@ -1,0 +1,47 @@
+// The operand fields of MIPS64 instructions: FIELD(letter, operand, spelling, range, pieces).
+// host/flagless/encoding.h explains the columns.
+
+// General registers. An operand's place differs from one format to the next.
+FIELD('d', 0, "$", Unsigned, "4:0@11")
+FIELD('r', 0, "$", Unsigned, "4:0@16")
+FIELD('a', 0, "$", Unsigned, "4:0@21")
+FIELD('e', 0, "$", Unsigned, "4:0@6")
+FIELD('c', 0, "$", Unsigned, "4:0@11 4:0@16")
+FIELD('s', 1, "$", Unsigned, "4:0@21")
+FIELD('v', 1, "$", Unsigned, "4:0@16")
+FIELD('f', 1, "$", Unsigned, "4:0@11")
+FIELD('t', 2, "$", Unsigned, "4:0@16")
+FIELD('n', 2, "$", Unsigned, "4:0@21")
+// Float and vector registers.
+FIELD('D', 0, "$f", Unsigned, "4:0@6")
+FIELD('F', 0, "$f", Unsigned, "4:0@16")
+FIELD('G', 0, "$f", Unsigned, "4:0@11")
+FIELD('S', 1, "$f", Unsigned, "4:0@11")
+FIELD('T', 2, "$f", Unsigned, "4:0@16")
+FIELD('V', 0, "$w", Unsigned, "4:0@6")
+FIELD('W', 1, "$w", Unsigned, "4:0@11")
+FIELD('X', 2, "$w", Unsigned, "4:0@16")
+// Numbers. A branch counts from its delay slot.
+FIELD('i', 2, "", Signed, "15:0@0")
+FIELD('u', 2, "", Unsigned, "15:0@0")
+FIELD('o', 2, "", Signed, "17:2@0")
+FIELD('b', 2, "", Signed, "9:0@16")
+FIELD('q', 2, "", Signed, "12:3@16")
+FIELD('y', 0, "", Unsigned, "4:0@6")
+FIELD('l', 3, "", FromOne, "1:0@6")
+// Shifts, and a field of bits: its lowest, its width and its highest.
+FIELD('h', 2, "", Unsigned, "4:0@6 5@2")
+FIELD('p', 2, "", Unsigned, "4:0@6")
+FIELD('P', 2, "", FromThirtyTwo, "4:0@6")
+FIELD('z', 3, "", FromOne, "4:0@11")
+FIELD('Z', 3, "", FromThirtyThree, "4:0@11")
+FIELD('m', 3, "", Unsigned, "4:0@11")
+FIELD('M', 3, "", FromThirtyTwo, "4:0@11")
+// Counts and lane numbers, by their width.
+FIELD('1', 2, "", Unsigned, "0@16")
+FIELD('2', 2, "", Unsigned, "1:0@16")
+FIELD('3', 2, "", Unsigned, "2:0@16")
+FIELD('4', 2, "", Unsigned, "3:0@16")
+FIELD('5', 2, "", Unsigned, "4:0@16")
+FIELD('6', 2, "", Unsigned, "5:0@16")
+FIELD('8', 2, "", Unsigned, "7:0@16")

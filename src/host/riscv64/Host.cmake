@@ -1,0 +1,1 @@
+set(shared_backend flagless)
