@@ -90,6 +90,9 @@ set(beyond_qemu
     robust_mutex # It has no robust lists.
     fault_details traps # It loses the address of a non-canonical access.
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.
+if(has_40_bit_addresses)
+  list(APPEND beyond_qemu claimed_space)
+endif()
 # These repeat their work for long enough to make it hot.
 set(slow atomic_contention dead_flags lazy_flags longjmp_coroutines shift_flags thread_cancel unflushed_code)
 
@@ -116,6 +119,9 @@ foreach(guest IN LISTS guests)
   endforeach()
 
   # QEMU's -R gives the translator the 256 GiB of a RISC-V host with Sv39, the least of any.
+  if(has_40_bit_addresses)
+    continue()  # The executable's fixed place lies above that.
+  endif()
   foreach(name altstack_overflow code_reload fork_threads segv_precise_state)
     add_quick_test(small_address_space/${guest}/${name} ${qemu} -R 256G $<TARGET_FILE:transom> --cache off
                    ${native}/tests/programs/${guest}/${name})

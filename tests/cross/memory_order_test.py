@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 TRANSOM = sys.argv[1]
-BARRIER = re.compile(r"\b(dmb|ldapr|stlr|fence|dbar)\b")
+BARRIER = re.compile(r"\b(dmb|ldapr|stlr|fence|dbar|sync)\b")
 SOURCE = """
 #define _GNU_SOURCE
 #include <fcntl.h>

@@ -20,6 +20,7 @@ CHECKS = """#!/bin/sh
 mount -t proc proc /proc && mount -t sysfs sys /sys && mount -t devtmpfs dev /dev
 mkdir /dev/pts /dev/shm && mount -t devpts pts /dev/pts && ip link set lo up
 export PATH=/bin TRANSOM_CACHE=/tmp/cache
+date -s @1700000000 >/dev/null # Not every machine has a clock.
 chmod 1777 /tmp && cd /tmp
 check() {
     name=$1 start=$(date +%%s) && shift
@@ -32,6 +33,8 @@ check() {
 %s
 reboot -f
 """
+NEED_47_BITS = ("/address_ceiling", "/claimed_space")
+UNHARMED = ["sh", "-c", "! dmesg | grep BUG: && echo ok"]
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,11 @@ class Machine:
             shutil.copy(root / "bin/busybox", folder / "bin")
             shutil.copy(transom, folder / "transom")
             commands = stage_checks(folder)
+            if self.address_bits < 47:
+                commands = {name: words for name, words in commands.items() if not name.endswith(NEED_47_BITS)}
             if not commands:
                 raise SystemExit("no check has such a name")
-            commands = {"kernel": self.kernel_check(), **commands}
+            commands = {"kernel": self.kernel_check(), **commands, "kernel_unharmed": UNHARMED}
             lines = [shlex.join(["check", name, *command]) for name, command in commands.items()]
             for name, script in ("init", START), ("checks", CHECKS % (seconds, "\n".join(lines))):
                 (folder / name).write_text(script)

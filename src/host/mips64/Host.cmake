@@ -4,3 +4,4 @@ set(shared_backend flagless)
 set(static_link_options -static -Wl,-Ttext-segment=0xe000000000)
 # QEMU's default processor lacks MSA, and faults on misaligned accesses. This one does neither.
 set(second_processor Loongson-3A4000)
+set(has_40_bit_addresses ON)

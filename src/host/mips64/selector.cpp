@@ -121,6 +121,10 @@ private:
         } else {
             as_.emit(form::daddiu, scratch, address.base, address.displacement);
         }
+        const auto access_parts = [&] {
+            inst.op == Op::load ? load_in_parts(inst, op, reg, size) : store_in_parts(inst, reg, size);
+        };
+        if (this->options_.frame) return access_parts();  // A procedure promises neither.
         as_.emit(form::andi, link, scratch, size - 1);
         const u32 is_aligned = as_.skip_if(flagless::if_zero(link));
         std::optional<u32> spans_pages;
@@ -129,7 +133,7 @@ private:
             as_.emit(form::andi, link, link, 4096 - size);
             spans_pages = as_.skip_if(flagless::if_zero(link));
         }
-        inst.op == Op::load ? load_in_parts(inst, op, reg, size) : store_in_parts(inst, reg, size);
+        access_parts();
         const u32 is_done = as_.skip_if(flagless::always);
         as_.land(is_aligned);
         if (spans_pages) as_.land(*spans_pages);
@@ -148,7 +152,7 @@ private:
     }
 
     bool may_be_misaligned(const ir::Inst& inst, i32 size) const {
-        if (this->options_.frame) return false;  // The kernel helps out, as it does for C.
+        if (this->options_.frame && this->definition(inst.args[0]).op != Op::state_address) return true;
         if (!inst.may_stop()) return inst.immediate % size != 0 || (inst.args[1] && 1 << inst.access().scale < size);
         const std::set<u64>* const known = this->options_.misaligned;
         return (inst.type == Type::V128 && !inst.access().aligned) ||

@@ -38,7 +38,7 @@ constexpr KernelDescription describe_calls() {
         {221, {clock_settime, clock_gettime, clock_getres, clock_nanosleep, tgkill, utimes, mbind, get_mempolicy}},
         {229, {set_mempolicy, mq_open, mq_unlink, mq_timedsend, mq_timedreceive, mq_notify, mq_getsetattr}},
         {237, {waitid}},
-        {239, {add_key, request_key, keyctl}},
+        {239, {add_key, request_key, keyctl, set_thread_area}},
         {243, {inotify_init, inotify_add_watch, inotify_rm_watch, migrate_pages, openat, mkdirat, mknodat, fchownat}},
         {251, {futimesat, newfstatat, unlinkat, renameat, linkat, symlinkat, readlinkat, fchmodat, faccessat}},
         {260, {pselect6, ppoll, unshare, splice, sync_file_range, tee, vmsplice, move_pages, set_robust_list}},
