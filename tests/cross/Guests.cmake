@@ -88,7 +88,7 @@ set(beyond_qemu
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
     proc_news proc_views # It makes up /proc/self/stat and smaps.
     robust_mutex # It has no robust lists.
-    fault_details traps # It loses the address of a non-canonical access.
+    fault_details tagged_pointers traps # It loses the address of a non-canonical access.
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.
 if(has_40_bit_addresses)
   list(APPEND beyond_qemu claimed_space)

@@ -102,7 +102,10 @@ def pack(folder):
     archive = folder.with_name("initramfs")
     subprocess.run(["cpio", "--quiet", "-o", "-H", "newc", "-R", "0:0", "-O", archive], input=names, text=True,
                    cwd=folder, check=True)
-    return archive
+    if archive.stat().st_size < 180 << 20:  # The Loongson machine has little more room for it.
+        return archive
+    subprocess.run(["gzip", "-1", archive], check=True)
+    return archive.with_suffix(".gz")
 
 
 ORDINARY = {

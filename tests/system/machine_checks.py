@@ -91,6 +91,8 @@ def stage_wine(guest, folder):
     root = unpacked(name, guest, packages)
     folder /= name
     copy_from(root, WINE_FILES, folder)
+    subprocess.run([f"{guest}-w64-mingw32-strip", "--strip-debug", *folder.glob("usr/lib/*/wine/*-windows/*.dll")],
+                   check=True)
     for compiler, source, options in ("g++", "tests/windows/semantics.cpp", ["-std=c++17"]), \
             ("gcc", "bench/workloads/pi.c", ["-fcx-limited-range", "-DPLACES=512"]):
         subprocess.run([f"{guest}-w64-mingw32-{compiler}", *options, "-O2", "-static", "-s", PROJECT / source,
@@ -104,7 +106,8 @@ def stage_wine(guest, folder):
     shutil.copy(root / "etc/passwd", folder / "etc")
     enter = 'mount --rbind /dev "$0/dev" && mount --rbind /proc "$0/proc" && exec unshare --root "$0" /bin/sh -c "$1"'
     subprocess.run(["unshare", "--map-root-user", "--net", "--mount", "env", "-i", "PATH=/usr/bin:/bin", "HOME=/",
-                    *WINE_VARIABLES, "sh", "-c", enter, folder, "\n".join(native)], check=True)
+                    *WINE_VARIABLES, "sh", "-c", enter, folder, "\n".join(native)], check=True,
+                   stderr=subprocess.DEVNULL)  # It complains that it has no fonts.
     shutil.rmtree(folder / "tmp")
     for original in folder.glob("usr/lib/*/wine/*-windows/*"):
         copy = folder / ".wine/drive_c/windows/system32" / original.name
