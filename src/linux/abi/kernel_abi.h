@@ -66,6 +66,10 @@ extern const KernelAbi& kernel;
 // A number or flags of some kind, in another ABI's values.
 u64 convert_constants(ArgumentKind kind, u64 value, const KernelAbi& from, const KernelAbi& to);
 u64 convert_signal_set(u64 set, const KernelAbi& from, const KernelAbi& to);
+// The host's O_LARGEFILE, which a 64-bit C library defines as 0.
+inline u64 large_file_flag() {
+    return convert_constants(ArgumentKind::OpenFlags, 0100000, generic_kernel, host::kernel);
+}
 
 // A system call in the terms of one ABI.
 struct Request {

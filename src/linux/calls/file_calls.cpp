@@ -130,6 +130,15 @@ bool is_misleading_library_list(const Call& call, const HostPath& path) {
     return call.caller.is_narrow() && !call.task.process.paths.root().empty() && path.text() == "/etc/ld.so.cache";
 }
 
+// The host's kernel takes every caller to know of large files.
+bool is_too_large_to_open(const Call& call, const HostPath& path) {
+    if (!call.caller.is_narrow() || (call[2] & (large_file_flag() | O_PATH | O_DIRECTORY | O_EXCL))) return false;
+    struct stat status{};
+    const u64 flags = call[2] & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0;
+    return system_call(SYS_newfstatat, call[0], path.address(), &status, flags) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size > INT32_MAX;
+}
+
 i64 forward_rewind(const Call& call) {
     const std::string path = path_behind_view(call.integer(0));
     if (!path.empty())
@@ -161,6 +170,7 @@ i64 sys_openat(const Call& call) {
     const HostPath path = path_to_open(call, flags);
     if (is_misleading_library_list(call, path)) return -ENOENT;
     if (const i64 error = refusal_to_open(path, call.integer(0), flags)) return error;
+    if (is_too_large_to_open(call, path)) return -EOVERFLOW;
     return finish_open(call.task, call.to_host({call[0], path.address(), flags, call[3]}), path.proc_file(), flags);
 }
 

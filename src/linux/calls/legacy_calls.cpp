@@ -33,7 +33,7 @@ void convert_directory_entry(u8* record, size_t size) {
 
 i64 sys_open(const Call& call) { return call.redirect(CallId::openat, {here, call[0], call[1], call[2]}); }
 i64 sys_creat(const Call& call) {
-    return call.redirect(CallId::open, {call[0], O_CREAT | O_WRONLY | O_TRUNC, call[1]});
+    return call.redirect(CallId::open, {call[0], O_CREAT | O_WRONLY | O_TRUNC | large_file_flag(), call[1]});
 }
 i64 sys_stat(const Call& call) { return call.redirect(CallId::newfstatat, {here, call[0], call[1]}); }
 i64 sys_lstat(const Call& call) {
