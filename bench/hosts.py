@@ -48,7 +48,8 @@ class Host:
 
 
 HOSTS = {host.name: host for host in [
-    Host("aarch64"), Host("riscv64"), Host("loongarch64", None), Host("mips64el", "bookworm", ("-cpu", "Loongson-3A4000")),
+    Host("aarch64"), Host("riscv64"), Host("loongarch64", None),
+    Host("mips64el", "bookworm", ("-cpu", "Loongson-3A4000")),
 ]}
 
 

@@ -27,7 +27,7 @@ T read_unaligned(const void* from) {
 
 template <typename T>
 void write_unaligned(void* to, const T& value) {
-    std::memcpy(to, &value, sizeof value);
+    std::memcpy(to, static_cast<const void*>(&value), sizeof value);
 }
 
 }  // namespace transom

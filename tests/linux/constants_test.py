@@ -48,7 +48,8 @@ def values(compiler, family):
     names = sorted({name if isinstance(name, str) else name[0] for name in names})
     uses = "".join(f'asm("# value {name} %0" : : "i"((long)(unsigned)({name}) >> 16));'
                    f'asm("# value {name} %0" : : "i"((long)({name}) & 0xffff));' for name in names)
-    halves = [int(half) for half in re.findall(r"# value \w+ [$#]?(\d+)", compile_with(f"void f(void) {{{uses}}}", "-S"))]
+    assembly = compile_with(f"void f(void) {{{uses}}}", "-S")
+    halves = [int(half) for half in re.findall(r"# value \w+ [$#]?(\d+)", assembly)]
     return {name: halves[2 * i] << 16 | halves[2 * i + 1] for i, name in enumerate(names)}
 
 

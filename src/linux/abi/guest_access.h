@@ -26,7 +26,7 @@ std::optional<T> read_guest(u64 address) {
 
 template <typename T>
 i64 write_guest(u64 address, const T& value) {
-    return copy_to_guest(address, &value, sizeof value);
+    return copy_to_guest(address, static_cast<const void*>(&value), sizeof value);
 }
 
 // The string at `address`, cut off after `limit` bytes.

@@ -90,7 +90,7 @@ bool borrow() {
 int create() {
     // Places in the file are far apart, so any limit on its size rules it out.
     if (!may_write_file_of(~u64{0})) return EFBIG;
-    const File file(system_call(SYS_memfd_create, name.data(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    const File file(system_call(SYS_memfd_create, std::string(name).c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
     if (!file) return file.error();
     const Header header{magic, own_surroundings(), system_call(SYS_getpid)};
     if (!write_all(file.descriptor(), bytes_of(header))) return ENOMEM;
