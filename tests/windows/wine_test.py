@@ -15,6 +15,8 @@ import time
 import unittest
 from pathlib import Path
 
+import released_programs
+
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
 TRANSOM = Path(sys.argv[1]).resolve()
@@ -25,6 +27,7 @@ RECIPE = {"wine": "x86_64 wine fonts-wine", "wine-i686": "i686 wine wine32 wine3
 COMPILER = "x86_64-w64-mingw32-g++" if KIND == "wine" else "i686-w64-mingw32-g++"
 LOADER, SERVER = (f"usr/lib/wine/{name}" for name in (
     ["wine", "wineserver32"] if KIND == "wine-i686" else ["wine64", "wineserver64"]))
+RELEASED = "tmp/released"
 # Of Wine's own programs.
 PROGRAMS = "C:\\windows\\syswow64\\" if KIND == "wine-wow64" else ""
 # What each must print, besides being the same as natively.
@@ -132,6 +135,22 @@ class Console(unittest.TestCase):
         self.assertRegex(warm_start.rpartition("regions translated")[2], r"^: \d{1,3} ")
 
 
+@unittest.skipIf(KIND == "wine", "that root runs no 32-bit programs")
+class Released(unittest.TestCase):
+    def test_esbuild_and_python(self):
+        def results(is_native):
+            with Wine(is_native) as wine:
+                folder = wine.root / RELEASED
+                commands = [[folder / "esbuild/package/esbuild.exe", "--minify", f"Z:{folder}/sample.ts"],
+                            [folder / "python/python.exe", "-B", f"Z:{folder}/script.py"]]
+                return [wine.run(wine.root / LOADER, *words) for words in commands]
+
+        expected = results(is_native=True)
+        self.assertIn("=>42<<", expected[0][1])
+        self.assertRegex(expected[1][1], r"^4 1.41421356.* 42 exception: access violation")
+        self.assertEqual(results(is_native=False), expected)
+
+
 class OtherHosts(unittest.TestCase):
     def assertRuns(self, wine, *subjects):
         for name in subjects:
@@ -211,6 +230,8 @@ class Graphical(unittest.TestCase):
 if __name__ == "__main__":
     if os.getpid() != 1:
         subprocess.run([PROJECT / "scripts/sysroot", RECIPE[0], ROOT, *RECIPE[1:]], check=True)
+        if KIND != "wine":
+            released_programs.fetch(ROOT / RELEASED)
         os.execvp("unshare", ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc",
                               sys.executable, *sys.argv])
     unittest.main(argv=sys.argv[:1] + sys.argv[2:])

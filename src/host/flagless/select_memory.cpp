@@ -66,7 +66,8 @@ Selector::Address Selector::address_of(const ir::Inst& inst, std::array<Reg, 2> 
     if (origin.op != Op::address && far == 0) {
         if (index == zero) return {base, near};
         if (base == zero && scale == 0) return {index, near};
-        if (scale == 0 && near == 0 && is_integer(inst.type) && as_.has(lbx)) return {.base = base, .index = index};
+        if (size == 0 && scale == 0 && near == 0 && is_integer(inst.type) && as_.has(lbx))
+            return {.base = base, .index = index};
     }
 
     Sum sum{inst.args[0], inst.args[1], scale, origin.op == Op::address ? inst.immediate : far, as_.stamp(second)};
