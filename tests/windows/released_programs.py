@@ -14,10 +14,7 @@ worker = threading.Thread(target=lambda: results.append(hashlib.sha1(zlib.compre
 worker.start()
 worker.join()
 results += sqlite3.connect(":memory:").execute("select 6 * 7").fetchone()
-try:
-    ctypes.string_at(8)
-except OSError as error:
-    results.append(error)
+results.append(ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int)(lambda n: n / 8)(3))
 print(*results)
 """
 TYPESCRIPT = "enum Side { Left = 40, Right = Left + 2 }\nexport const answer = (shift: number) => Side.Right << shift\n"

@@ -147,7 +147,7 @@ class Released(unittest.TestCase):
 
         expected = results(is_native=True)
         self.assertIn("=>42<<", expected[0][1])
-        self.assertRegex(expected[1][1], r"^4 1.41421356.* 42 exception: access violation")
+        self.assertRegex(expected[1][1], r"^4 1.41421356.* 42 0.375$")
         self.assertEqual(results(is_native=False), expected)
 
 
