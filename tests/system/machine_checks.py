@@ -50,10 +50,11 @@ def copy_from(root, patterns, folder):
         for path in (root / "usr").glob(pattern):
             copy = folder / path.relative_to(root)
             copy.parent.mkdir(parents=True, exist_ok=True)
+            if os.path.lexists(copy):
+                continue
             if path.is_dir():
-                shutil.copytree(path, copy, symlinks=True, dirs_exist_ok=True,
-                                ignore=shutil.ignore_patterns("test", "config-*"))
-            elif not copy.is_symlink():
+                shutil.copytree(path, copy, symlinks=True, ignore=shutil.ignore_patterns("test", "config-*"))
+            else:
                 shutil.copy(path, copy, follow_symlinks=False)
     for name in ["bin", "lib", "lib64"]:
         if not (folder / name).is_symlink():

@@ -2,6 +2,7 @@
 // also what the C library's headers describe.
 #if defined(__mips64)
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
@@ -78,7 +79,9 @@ i64 attach_segment(u64 id, u64 address, u64 flags) {
 
 void leave_zero_page(u64 page, u64 size) {
     const auto advise = [&](u64 advice) { return trap(SYS_madvise, {page, size, advice}); };
-    if (advise(MADV_POPULATE_READ) != 0) return;
+    const bool starts_with_zero =
+        trap(SYS_futex, {page, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, page, 0}) == 0;  // Cannot fault.
+    if (!starts_with_zero || advise(MADV_POPULATE_READ) != 0) return;
     if (std::ranges::any_of(std::span(reinterpret_cast<const u64*>(page), size / sizeof(u64)), std::identity())) return;
     // A page that cannot be written loses nothing if it is dropped. MADV_FREE refuses all but private memory.
     if (advise(MADV_POPULATE_WRITE) == -EINVAL && advise(MADV_FREE) == 0) advise(MADV_DONTNEED);
