@@ -42,7 +42,7 @@ class Host:
                 emulator = ["bash", "-c", '{ "$@" 3>&1 >&4 | awk "$0" >count; } 4>&1', SUM_OF_LOG,
                             qemu, "-d", "in_asm,exec,nochain", "-D", "/dev/fd/3"]
             else:
-                emulator = [f"qemu-{self.name}", "-plugin", f"{PLUGIN},file={folder}/count", "-L", str(self.root())]
+                emulator = [f"qemu-{self.name}", "-plugin", f"{PLUGIN},to={folder}/count", "-L", str(self.root())]
             output = execute([*emulator, *self.processor, *command], {}, folder).output
             return int((folder / "count").read_text()), output
 

@@ -1,5 +1,5 @@
 // A QEMU plugin that does what inscount does, with one inline addition per block. Debian ships no header for this
-// interface, whose first version QEMU 9 dropped. With the argument file=PATH, it writes the count there.
+// interface, whose first version QEMU 9 dropped. With the argument to=PATH, it writes the count there.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,7 +25,7 @@ static void report(uint64_t id __attribute__((unused)), void* path) {
 }
 
 int qemu_plugin_install(uint64_t id, const void* info __attribute__((unused)), int count, char** arguments) {
-    if (count > 0) qemu_plugin_register_atexit_cb(id, report, strdup(arguments[0] + strlen("file=")));
+    if (count > 0) qemu_plugin_register_atexit_cb(id, report, strdup(arguments[0] + strlen("to=")));
     qemu_plugin_register_vcpu_tb_trans_cb(id, count_block);
     return 0;
 }

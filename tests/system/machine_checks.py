@@ -21,7 +21,7 @@ WINES = {"x86_64": ("wine", ["wine", "fonts-wine"], "wine64", "wineserver64", ["
          "i686": ("wine-i686", ["wine", "wine32", "wine32-preloader", "fonts-wine"], "wine", "wineserver32",
                   ["threads", "exceptions", "database", "pi"])}
 DEVICE_MODULES = ["soundcore", "snd", "snd-timer", "snd-pcm", "snd-aloop", "snd-seq-device", "snd-seq", "evdev",
-                  "uinput", "drm", "drm_shmem_helper", "vgem"]
+                  "uinput", "drm", "drm_kms_helper", "drm_shmem_helper", "vgem"]
 PYTHON_PROGRAM = """
 import mmap, os, threading, zlib
 assert mmap.PAGESIZE == os.sysconf("SC_PAGESIZE") == 4096
@@ -79,7 +79,8 @@ def stage_python(guest, folder):
 
 def stage_go(guest, folder):
     compiler = next(unpacked("go", "x86_64", ["golang-go"]).glob("usr/lib/go-*/bin/go"))
-    environment = {**os.environ, "GOARCH": guest.replace("x86_64", "amd64"), "GOROOT": compiler.parents[1],
+    architecture = {"aarch64": "arm64", "i686": "386", "x86_64": "amd64"}.get(guest, guest)
+    environment = {**os.environ, "GOARCH": architecture, "GOROOT": compiler.parents[1],
                    "GOCACHE": ROOTS.parent / "go-build", "GOPROXY": "off", "CGO_ENABLED": "0"}
     subprocess.run([compiler, "build", "-o", folder / guest / "preempt", PROJECT / "tests/system/runtimes/preempt.go"],
                    env=environment, check=True)

@@ -1,6 +1,7 @@
 // Input devices and uinput for a 32-bit caller. An event starts with two longs, so reads and writes are converted too.
 #include <linux/input.h>
 #include <linux/major.h>
+#include <poll.h>
 
 #include "linux/abi/guest_access.h"
 #include "linux/calls/narrow/device_request.h"
@@ -49,6 +50,17 @@ i64 give_events(u64 address, std::span<const input_event> events) {
     return static_cast<i64>(events.size() * sizeof(NarrowEvent));
 }
 
+// The caller's buffer has room for more of its own events than of the host's.
+void add_waiting_events(const NarrowCall& call, std::vector<input_event>& events) {
+    const size_t count = events.size(), room = std::min<u64>(call[2] / sizeof(NarrowEvent), 2 * count + 1) - count;
+    pollfd waiting{static_cast<int>(call[0]), POLLIN};
+    const timespec at_once{};
+    if (room == 0 || system_call(SYS_ppoll, &waiting, 1, &at_once) != 1) return;
+    events.resize(count + room);
+    const i64 size = system_call(SYS_read, call[0], &events[count], room * sizeof(input_event));
+    events.resize(count + std::max<i64>(size, 0) / sizeof(input_event));
+}
+
 }  // namespace
 
 i64 control_input(const NarrowCall& call) {
@@ -67,7 +79,9 @@ i64 read_maybe_events(const NarrowCall& call) {
     std::vector<input_event> events(is_whole ? size / sizeof(input_event) : 1);
     const i64 result = is_whole ? copy_from_guest(events.data(), call[1], size)
                                 : call.widened({call[0], address_of(events[0]), sizeof(input_event)});
-    return result < 0 ? result : give_events(call[1], events);
+    if (result < 0) return result;
+    add_waiting_events(call, events);
+    return give_events(call[1], events);
 }
 
 i64 write_maybe_events(const NarrowCall& call) {
