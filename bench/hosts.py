@@ -43,6 +43,9 @@ class Host:
                             qemu, "-d", "in_asm,exec,nochain", "-D", "/dev/fd/3"]
             else:
                 emulator = [f"qemu-{self.name}", "-plugin", f"{PLUGIN},to={folder}/count", "-L", str(self.root())]
+                if command[0].startswith(str(self.root())):  # QEMU's -L hides the root's folders from the loader.
+                    folders = [*self.root().glob("lib/*-linux-gnu*"), *self.root().glob("usr/lib/*-linux-gnu*")]
+                    emulator += ["-E", "LD_LIBRARY_PATH=" + ":".join(map(str, folders))]
             output = execute([*emulator, *self.processor, *command], {}, folder).output
             return int((folder / "count").read_text()), output
 

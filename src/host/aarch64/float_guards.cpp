@@ -4,6 +4,7 @@
 // denormal numbers differently, or detect tininess after rounding. None of that shows if the operands are zeros, quiet
 // NaNs or of moderate size. So they are looked at first, as integers, and the rest go to soft float.
 #include "host/aarch64/selector.h"
+#include "ir/ordinary_floats.h"
 
 namespace transom::host::aarch64 {
 
@@ -84,6 +85,7 @@ std::optional<FloatRange> range_for(const ir::Inst& inst, size_t operand, bool i
 void Selector::guard_operands(const ir::Inst& inst, FloatShape shape, std::function<void()> otherwise) {
     // A procedure's flags and NaNs are the host's.
     if (options_.frame && inst.op != Op::float_to_int) return;
+    if (has_ordinary_floats(inst)) return;
     std::vector<Guard> guards;
     for (size_t i = 0; i < inst.args.size() && inst.args[i]; ++i) {
         const ir::Value value = inst.args[i];

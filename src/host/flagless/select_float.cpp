@@ -2,6 +2,7 @@
 // flags. What is left goes to evaluate(): under rules unlike RISC-V's, NaNs, denormal operands and results that might
 // be tiny, and under any rules, NaNs that the host does not make canonical.
 #include "host/flagless/selector.h"
+#include "ir/ordinary_floats.h"
 
 namespace transom::host::flagless {
 
@@ -161,6 +162,7 @@ void Selector::select_each_lane(const ir::Inst& inst, ir::Inst scalar) {
 
 // An integer result is written after the last doubt.
 void Selector::compute(const ir::Inst& scalar, Reg to, const Floats& operands) {
+    if (has_ordinary_floats(scalar)) return compute_arithmetic(scalar, to, operands);
     const Machine& machine = as_.machine;
     const bool is_comparison = scalar.op == Op::fcompare || scalar.op == Op::frelation || scalar.op == Op::vfcompare;
     const bool signals_like_host =

@@ -2,6 +2,7 @@
 #include "guest/x86/x87/lift_x87.h"
 #include "guest/x86/x87/x87_doubles.h"
 #include "guest/x86/x87/x87_words.h"
+#include "ir/ordinary_floats.h"
 #include "support/bits.h"
 
 namespace transom::guest::x86::x87 {
@@ -125,7 +126,7 @@ void DoublesLifter::note_rounding(RoundingStep step, bool is_single, Value a, Va
 void DoublesLifter::calculate(unsigned place, RoundingStep step, Op op, Value a, Value b) {
     if (op == Op::fdiv) give_up_if(ir_.compare(Condition::Equal, magnitude_of(b), 0));
     if (op == Op::fsqrt) give_up_if(ir_.compare(Condition::Less, bits_of(a), 0));
-    Value result = floating(op, Type::F64, a, b);
+    Value result = ir_.floating(op, Type::F64, ir::FloatOptions{.any_nan = true}, {a, b}, ir::of_ordinary_floats);
     const bool is_single = facts_.x87_setting == X87Setting::Single;
     if (is_single) {
         // Rounding twice can go wrong only if the first has ended halfway between two singles, and even then it cannot
@@ -135,6 +136,10 @@ void DoublesLifter::calculate(unsigned place, RoundingStep step, Op op, Value a,
         const Value operand_bits = b ? ir_.bit_or(bits_of(a), bits_of(b)) : bits_of(a);
         give_up_if(ir_.select(is_halfway, ir_.bit_and(operand_bits, excess), 0));
         result = floating(Op::fconvert, Type::F64, to_single_precision(result));
+    } else if (op == Op::fadd || op == Op::fsub) {
+        // A sum has no lower bits than its operands, so it cannot be tiny.
+        give_up_if(
+            ir_.compare(Condition::AboveEqual, magnitude_of(result), magnitude_of_power(doubles_exponent_limit)));
     } else if (op != Op::fsqrt) {
         within_range(result);
     }

@@ -12,7 +12,7 @@
 namespace transom::guest::x86::x87 {
 
 // A value's exponent is at least minus this, and less than this. The product of two is then still normal.
-constexpr i32 doubles_exponent_limit = 500;
+constexpr i32 doubles_exponent_limit = 440;  // A sum may fall 52 lower.
 
 // In X87Doubles::level, at a stop.
 constexpr u64 gives_up = 0x10;

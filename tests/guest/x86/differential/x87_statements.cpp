@@ -23,7 +23,7 @@ u16 usual_control(Random& random) {
 u64 ordinary_double(Random& random) {
     const u64 sign = random.below(2) << 63;
     if (random.one_in(24)) return sign;
-    const i64 edge = random.pick({14, 15, 30, 31, 53, 62, 63, 127, -126, 250, -250, 499, -500});
+    const i64 edge = random.pick({14, 15, 30, 31, 53, 62, 63, 127, -126, 220, -220, 439, -440});
     const u64 exponent = 1023 + (random.one_in(12) ? edge + random.between(-1, 1) : random.between(-6, 12));
     const u64 single = random.below(2) << 31 | random.between(120, 135) << 23 | random.below(1 << 23);
     const u64 any = random.next() << 32 | single;
