@@ -80,7 +80,7 @@ def over_native(host: Host) -> list[float]:
 
 
 def per_guest_instruction(hosts: list[Host], transom: list[str], guest: str, with_qemu: bool) -> list[list[str]]:
-    program = str(inputs.compiled(guest, "pi.c", "-O2 -fcx-limited-range -DPLACES=512"))
+    program = str(inputs.compiled(guest, "pi.c", "-O2 -fcx-limited-range -DPLACES=64"))
     with tempfile.TemporaryDirectory() as folder:
         reference = execute([*transom, "--tool", "inscount", program], {}, Path(folder))
     instructions = int(re.findall(r"\d+", reference.errors)[-1])
@@ -106,5 +106,5 @@ def measure(names: list[str], transom: list[str], with_qemu: bool) -> str:
             for i, name in enumerate([*programs(), "**geometric mean**"])]
     short = [row for guest in (HOST, "i686") for row in per_guest_instruction(hosts, transom, guest, with_qemu)]
     return (f"Host instructions over those of the host's own build:\n\n{report.table(['Program', *columns], rows)}\n"
-            f"Host instructions for each of the guest's, in 2,048 digits of pi:\n\n"
+            f"Host instructions for each of the guest's, in 256 digits of pi:\n\n"
             f"{report.table(['Guest', *names], short)}")

@@ -86,8 +86,9 @@ void DoublesLifter::require_zero_or_between(Value magnitude, u64 least, u64 limi
 }
 
 Value DoublesLifter::within_range(Value value) {
-    require_zero_or_between(magnitude_of(value), magnitude_of_power(-doubles_exponent_limit),
-                            magnitude_of_power(doubles_exponent_limit));
+    const Value magnitude = magnitude_of(value);
+    const Value above_least = ir_.sub(ir_.shr(magnitude, double_precision), double_bias - doubles_exponent_limit);
+    give_up_if(ir_.compare(Condition::AboveEqual, ir_.select(magnitude, above_least, 0), 2 * doubles_exponent_limit));
     return value;
 }
 
