@@ -19,7 +19,9 @@ constexpr KernelDescription narrowed(KernelDescription description) {
         .clone_takes_tls_first()
         .converted(Siginfo)
         .structure(Sigevent, "value:P signal:i how:i thread:i _:12i")
-        .structure(Sysinfo, "uptime:l loads:3L totalram:L freeram:L sharedram:L bufferram:L totalswap:L freeswap:L procs:H _:H " "totalhigh:L freehigh:L mem_unit:I _:8B")
+        .structure(Sysinfo,
+                   "uptime:l loads:3L totalram:L freeram:L sharedram:L bufferram:L totalswap:L freeswap:L procs:H _:H "
+                   "totalhigh:L freehigh:L mem_unit:I _:8B")
         .structure(SemaphoreStatus, PERMISSIONS("sem_perm") "sem_otime:q sem_ctime:q sem_nsems:L _:2L")
         .structure(QueueStatus, PERMISSIONS("msg_perm") "msg_stime:q msg_rtime:q msg_ctime:q msg_cbytes:L msg_qnum:L "
                                                         "msg_qbytes:L msg_lspid:i msg_lrpid:i _:2L")
