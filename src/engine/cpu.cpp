@@ -83,7 +83,8 @@ void Cpu::request_poll() {
     if (engine_.cache_) control().lookup_table = engine_.cache_->empty_table();
 }
 
-// A task answers within microseconds if it has a processor. One that is stopped polls as soon as it goes on.
+// A task answers within microseconds if it has a processor. One that is stopped, or waits for the handler of a
+// userfaultfd, polls as soon as it goes on.
 bool Cpu::wait_for_epoch(u64 epoch) {
     constexpr unsigned yields_between_questions = 64;
     // For a task whose lifeline cannot tell.
@@ -94,7 +95,7 @@ bool Cpu::wait_for_epoch(u64 epoch) {
         if (!lifeline_ || yields % yields_between_questions != 0) continue;
         if (lifeline_->has_ended()) {
             is_running_ = false;
-        } else if (lifeline_->is_stopped()) {
+        } else if (lifeline_->is_stopped(engine_.memory_.has_fault_handlers())) {
             return false;
         } else if (!lifeline_->is_in_sight()) {
             const auto now = std::chrono::steady_clock::now();
@@ -113,14 +114,14 @@ void Cpu::complete(const Stop& stop) {
 // One frame, because guest code leaves the processor unable to predict the returns from frames that are older.
 [[gnu::flatten]] Stop Cpu::run() {
     for (;;) {
-        const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(false);
+        const Stop stop = engine_.backend_ ? run_translated() : run_interpreted(Stretch::Run);
         complete(stop);
         if (leaves_engine(stop.reason)) return stop;
     }
 }
 
 Stop Cpu::step() {
-    const Stop stop = run_interpreted(true);
+    const Stop stop = run_interpreted(Stretch::Step);
     complete(stop);
     return leaves_engine(stop.reason) ? stop
                                       : Stop{StopReason::Interrupt, stop.reason == StopReason::StaleCode ? 0U : 1U};
@@ -201,6 +202,7 @@ void Cpu::end_running() {
 
 [[gnu::noinline]] Stop Cpu::find_code(Stop stop, guest::Context context) {
     if (pc() >= code_address_limit) return {StopReason::FetchFault, pc()};
+    if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
     CodeCache& cache = *engine_.cache_;
     const Key key{pc(), context, mode_};
     const std::lock_guard lock(engine_.memory_);
@@ -210,27 +212,32 @@ void Cpu::end_running() {
     }
 
     const bool promotes = stop.reason == StopReason::BecameHot && !cache.is_hot(key) && cache.cold_region(key);
-    next_code_ = promotes ? engine_.translate(key, Tier::Hot) : engine_.find_or_translate(key);
+    next_code_ = promotes ? engine_.translate(key, Tier::Hot, this) : engine_.find_or_translate(key, this);
     if (next_code_ && stop.reason == StopReason::UnlinkedExit && epoch_ == engine_.epoch_)
         cache.link_exit(stop.detail, key);
     if (next_code_ && stop.reason == StopReason::LookupMiss) cache.add_to_lookup(key);
     next_context_ = context;
     next_epoch_ = engine_.epoch_;
     flushes_ = engine_.statistics_.flushes;
-    if (!next_code_) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
+    if (!next_code_ && !engine_.sections_.at(pc()))
+        return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
     return {StopReason::Redispatch};
 }
 
-[[gnu::noinline]] Stop Cpu::run_interpreted(bool is_step) {
+[[gnu::noinline]] Stop Cpu::run_interpreted(Stretch stretch) {
+    if (stretch == Stretch::Run && engine_.has_sections_) {
+        if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
+    }
     is_interpreting_ = true;
     keep_stores_in_order();
-    const Stop stop = interpret(is_step);
+    const Stop stop = interpret(stretch);
     keep_stores_in_order();
     is_interpreting_ = false;
     return stop;
 }
 
-Stop Cpu::interpret(bool is_step) {
+Stop Cpu::interpret(Stretch stretch) {
+    const bool is_step = stretch == Stretch::Step, is_run = stretch == Stretch::Run;
     if (pc() >= code_address_limit) return {StopReason::FetchFault, pc()};
     auto& [interpreter, functions, epoch] = *interpretation_;
     if (epoch != engine_.epoch_ || functions.size() > max_interpreted_functions || is_step) {
@@ -238,10 +245,13 @@ Stop Cpu::interpret(bool is_step) {
         epoch = engine_.epoch_;
     }
     const guest::Mode mode = engine_.guest_.mode(state_);
-    std::unique_ptr<ir::Function>& function = functions[{.pc = pc(), .mode = mode}];
+    std::unique_ptr<ir::Function>& function = functions[{pc(), stretch == Stretch::InSection, mode}];
     if (!function) {
         const std::lock_guard lock(engine_.memory_);
-        const ir::Function* lifted = engine_.translator_->lift(pc(), mode, is_step ? 1 : max_interpreted_instructions);
+        const ir::Function* lifted = engine_.translator_->lift(pc(), mode, is_run ? max_interpreted_instructions : 1);
+        const bool meets_section =
+            is_run && (lifted ? engine_.learn_sections_in(*lifted, this) : engine_.sections_.at(pc()) != nullptr);
+        if (meets_section) return {StopReason::Redispatch};
         if (!lifted) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
         function = std::make_unique<ir::Function>(*lifted);
     }

@@ -10,6 +10,8 @@
 #include "engine/translate/translator.h"
 #include "support/check.h"
 #include "support/output.h"
+#include "support/system/only_thread.h"
+#include "support/system/resource_limit.h"
 #include "support/system/system_call.h"
 
 namespace transom::engine {
@@ -20,6 +22,15 @@ using Clock = std::chrono::steady_clock;
 // Retranslating costs the instruction a call at every run, and its file the use of the disk cache.
 constexpr u32 detours_before_retranslating = 64;
 constexpr u32 misalignments_before_retranslating = 256;
+
+// Each costs memory, and threads seldom all want new code at once.
+constexpr unsigned most_translators_aside = 8;
+
+// A back end gives up if it cannot have its buffer, and under a limit the guest needs the room more.
+bool has_memory_to_spare() {
+    constexpr u64 ample = 32 << 20;
+    return soft_limit_of(RLIMIT_AS) == RLIM_INFINITY && soft_limit_of(RLIMIT_DATA) == RLIM_INFINITY && Pages(ample);
+}
 
 std::string describe(const CachePlace& place) {
     using enum CachePlace::Kind;
@@ -37,9 +48,22 @@ Engine::Engine(const guest::Guest& guest, codegen::Backend* backend, memory::Cod
     if (backend_)
         cache_ =
             std::make_unique<CodeCache>(*backend_, guest_.layout(), options_.code_cache_bytes, options_.hot_threshold);
-    translator_ = std::make_unique<Translator>(guest_, memory, backend_, cache_.get(), options_);
+    translator_ = make_translator(backend_);
     open_disk_cache();
     memory.set_observer(this);
+}
+
+std::unique_ptr<Translator> Engine::make_translator(codegen::Backend* backend) {
+    auto translator = std::make_unique<Translator>(guest_, memory_, backend, cache_.get(), options_);
+    translator->avoid(sections_);
+    return translator;
+}
+
+codegen::Backend* Engine::start_spare_backend() const {
+    codegen::Backend* const backend = options_.make_spare_backend();
+    std::vector<u8> unused_routines(backend->geometry().runtime_size);
+    backend->start(guest_.layout(), unused_routines.data());
+    return backend;
 }
 
 void Engine::open_disk_cache() {
@@ -70,6 +94,8 @@ void Engine::after_fork(Cpu& survivor) {
     cpus_.clear();
     cpus_.add(&survivor);
     forks_ = 0;
+    abandon(turns_);
+    translators_aside_ = idle_translators_.size();
     if (disk_cache_) disk_cache_->forget_new();
 }
 
@@ -127,6 +153,7 @@ void Engine::note_misaligned_access(u64 pc) {
 }
 
 void Engine::code_changed(u64 start, u64 end) {
+    ++changes_;
     const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
     const bool had_code = !cache_ || cache_->discard(start, end) || had_image;
     if (had_code && recall_tasks() && disk_cache_) disk_cache_->unmap_discarded();
@@ -152,17 +179,18 @@ void Engine::repair() {
     abandon(detours_);
     abandon(misalignments_);
     abandon(disk_cache_);
+    abandon(idle_translators_);
+    abandon(sections_);
+    ++changes_;
     if (cache_) cache_->close();
     wait_until_all_have_left();
     if (cache_) {
         cache_->repair();
         ++statistics_.flushes;
         if (spare_backend_) spare_backend_->drop_buffer();
-        spare_backend_ = options_.make_spare_backend();
-        std::vector<u8> unused_routines(spare_backend_->geometry().runtime_size);
-        spare_backend_->start(guest_.layout(), unused_routines.data());
+        spare_backend_ = start_spare_backend();
     }
-    abandon(translator_, new Translator(guest_, memory_, spare_backend_, cache_.get(), options_));
+    abandon(translator_, make_translator(spare_backend_));
     open_disk_cache();
 }
 
@@ -179,11 +207,11 @@ void Engine::flush() {
     ++statistics_.flushes;
 }
 
-const u8* Engine::find_or_translate(Key key) {
+const u8* Engine::find_or_translate(Key key, Cpu* waiting) {
     if (const u8* code = cache_->find(key)) return code;
     if (const u8* code = disk_cache_ ? load(key) : nullptr) return code;
     if (revive(key)) return cache_->find(key);
-    return translate(key, options_.tiering == Tiering::HotOnly ? Tier::Hot : Tier::Cold);
+    return translate(key, options_.tiering == Tiering::HotOnly ? Tier::Hot : Tier::Cold, waiting);
 }
 
 // A guest's own compiler withdraws a whole area, by mprotect or a store, to change a few bytes of it.
@@ -232,25 +260,65 @@ const u8* Engine::load(Key key) {
     return cache_->find(key);
 }
 
-const u8* Engine::translate(Key key, Tier tier) {
+// Tools and dumps keep records of their own, and only the engine's translator knows of special accesses.
+bool Engine::can_translate_aside() const {
+    if (is_only_thread() || !options_.make_spare_backend) return false;
+    if (options_.instrumenter || options_.dumps() || translator_->changes_accesses()) return false;
+    return !idle_translators_.empty() || (translators_aside_ < most_translators_aside && has_memory_to_spare());
+}
+
+const u8* Engine::translate(Key key, Tier tier, Cpu* waiting) {
+    if (!waiting || !can_translate_aside()) return translate_with(*translator_, key, tier, waiting);
+    if (idle_translators_.empty()) {
+        idle_translators_.push_back(make_translator(start_spare_backend()));
+        ++translators_aside_;
+    }
+    std::unique_ptr<Translator> translator = std::move(idle_translators_.back());
+    idle_translators_.pop_back();
+    const u8* const code = translate_with(*translator, key, tier, waiting);
+    idle_translators_.push_back(std::move(translator));
+    if (code) return code;
+    // Keeping the lock this time makes sure of progress, however often code changes.
+    const bool still_promotes = tier == Tier::Hot && !cache_->is_hot(key) && cache_->cold_region(key);
+    if (const u8* const found = still_promotes ? nullptr : cache_->find(key)) return found;
+    const bool is_hot = still_promotes || options_.tiering == Tiering::HotOnly;
+    return translate_with(*translator_, key, is_hot ? Tier::Hot : Tier::Cold, waiting);
+}
+
+// The lifted function is a copy of the guest's code, so any translator but the engine's own compiles it with the lock
+// released. That one gives null if some code has changed meanwhile.
+const u8* Engine::translate_with(Translator& translator, Key key, Tier tier, Cpu* waiting) {
     const auto start = options_.statistics ? Clock::now() : Clock::time_point();
-    const Translation* const translation = translator_->translate(key, tier);
-    if (!translation) return nullptr;
-    if (needs_flush_for(*translation)) flush();
-    check(cache_->has_room_for(*translation), "the code cache is too small for one region");
-    Region* const region = install({{translation, key.pc, const_cast<u8*>(translation->parts().code.data())}}, 0);
+    const ir::Function* function = translator.lift_region(key, tier);
+    while (function && learn_sections_in(*function, waiting)) function = translator.lift_region(key, tier);
+    if (!function) return nullptr;
+
+    const bool is_aside = &translator != translator_.get();
+    const u64 changes = changes_;
+    if (is_aside) memory_.unlock();
+    const Translation& translation = translator.compile(key, tier);
+    if (is_aside) memory_.lock();
+    if (changes != changes_) return nullptr;
+    const bool has_lost_race = is_aside && (tier == Tier::Hot ? cache_->is_hot(key) : cache_->find(key) != nullptr);
+    const u8* const code = has_lost_race ? cache_->find(key) : keep(translation, translator.reader(), key);
+
+    const auto index = static_cast<u8>(tier);
+    ++statistics_.regions[index];
+    statistics_.instructions[index] += translation.guest_instructions;
+    if (options_.statistics) statistics_.nanoseconds[index] += std::chrono::nanoseconds(Clock::now() - start).count();
+    return code;
+}
+
+const u8* Engine::keep(const Translation& translation, CodeReader& reader, Key key) {
+    if (needs_flush_for(translation)) flush();
+    check(cache_->has_room_for(translation), "the code cache is too small for one region");
+    Region* const region = install({{&translation, key.pc, const_cast<u8*>(translation.parts().code.data())}}, 0);
     check(region != nullptr, "a new translation cannot reach its guest code");
-    CodeReader& reader = translator_->reader();
     region->checks_itself = reader.met_volatile_code();
     region->can_revive = !region->checks_itself || !reader.met_watched_code();
     if (DiskCache::Area* area = disk_cache_ ? disk_cache_->find(region->pc, reader.page(region->pc)) : nullptr) {
         disk_cache_->note_translated(*area, *region);
     }
-
-    const auto index = static_cast<u8>(tier);
-    ++statistics_.regions[index];
-    statistics_.instructions[index] += translation->guest_instructions;
-    if (options_.statistics) statistics_.nanoseconds[index] += std::chrono::nanoseconds(Clock::now() - start).count();
     return cache_->find(key);
 }
 

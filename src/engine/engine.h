@@ -8,6 +8,7 @@
 
 #include "codegen/host_registers.h"
 #include "engine/options.h"
+#include "engine/sections/critical_sections.h"
 #include "engine/translate/translation.h"
 #include "ir/stop.h"
 #include "memory/code_source.h"
@@ -29,6 +30,7 @@ struct ControlBlock;
 namespace transom::engine {
 
 class CodeCache;
+class CodeReader;
 class Cpu;
 class DiskCache;
 class Translator;
@@ -72,6 +74,8 @@ public:
     void note_misaligned_access(u64 pc);
     // For an instrumenter that would now lift this code differently. Needs the memory's lock.
     void forget_code(u64 start, u64 end) { code_changed(start, end); }
+    // Call when the kernel has preempted every task. Returns once none goes on with a critical section.
+    void wait_for_sections() { turns_.wait_for_all(); }
     // The text of --stats.
     std::string statistics() const;
 
@@ -98,8 +102,17 @@ private:
     void repair() override;
     void open_disk_cache();
     // Null if the instruction there cannot be executed.
-    const u8* find_or_translate(Key key);
-    const u8* translate(Key key, Tier tier);
+    // Given the Cpu that waits for the code, they may release the lock for a while.
+    const u8* find_or_translate(Key key, Cpu* waiting = nullptr);
+    const u8* translate(Key key, Tier tier, Cpu* waiting = nullptr);
+    const u8* translate_with(Translator& translator, Key key, Tier tier, Cpu* waiting);
+    bool can_translate_aside() const;
+    std::unique_ptr<Translator> make_translator(codegen::Backend* backend);
+    codegen::Backend* start_spare_backend() const;
+    const u8* keep(const Translation& translation, CodeReader& reader, Key key);
+    // Whether that is news, which withdraws the code there.
+    bool learn(const CriticalSection& section);
+    bool learn_sections_in(const ir::Function& function, Cpu* about_to_run);
     bool revive(Key key);
     const u8* load(Key key);
     bool needs_flush_for(const Translation& translation) const;
@@ -117,6 +130,12 @@ private:
     const Options options_;
     std::unique_ptr<CodeCache> cache_;
     std::unique_ptr<Translator> translator_;
+    std::vector<std::unique_ptr<Translator>> idle_translators_;  // For compiling without the lock.
+    unsigned translators_aside_ = 0;                             // Those and the busy ones.
+    u64 changes_ = 0;                                            // How often code has changed.
+    KnownSections sections_;
+    std::atomic<bool> has_sections_ = false;
+    Turns turns_;
     std::unique_ptr<DiskCache> disk_cache_;
     Roster<Cpu*> cpus_;
     FlatMap<u32> detours_;  // By guest PC, as is the next.
@@ -148,6 +167,11 @@ public:
     // Makes the current or next run() return Interrupt soon. Safe in a signal handler and from other threads.
     void interrupt();
 
+    RseqArea rseq_area() const { return rseq_; }
+    void set_rseq_area(RseqArea area) { rseq_ = area; }
+    // Call before entering a signal handler. False if the PC is in a critical section that lacks its signature.
+    [[nodiscard]] bool abort_section();
+
     // For the SIGSEGV and SIGBUS handler. If translated code faulted, edits the PC and general registers, which the
     // handler must resume with; run() then carries on or returns MemoryFault.
     bool recover_from_fault(codegen::HostRegisters& registers, u64 address);
@@ -155,6 +179,8 @@ public:
 private:
     friend class Engine;
     class Interpretation;
+    // What to interpret: several instructions, or one. Only a step's IR is not kept.
+    enum class Stretch : u8 { Run, Step, InSection };
 
     u64& pc() { return *pc_; }
     codegen::ControlBlock& control() const;
@@ -166,8 +192,10 @@ private:
     bool begin_running();
     void end_running();
     ir::Stop run_translated();
-    ir::Stop run_interpreted(bool is_step);
-    ir::Stop interpret(bool is_step);
+    ir::Stop run_interpreted(Stretch stretch);
+    ir::Stop interpret(Stretch stretch);
+    std::optional<CriticalSection> section_here();
+    ir::Stop run_section(const CriticalSection& section);
     // Deals with a stop that is the engine's own business, and gives what is left of it.
     ir::Stop find_code(ir::Stop stop, guest::Context context);
 
@@ -186,6 +214,9 @@ private:
     guest::Context next_context_ = 0;
     u64 next_epoch_ = 0;
     u64 flushes_ = 0;  // The engine's, when this task last held the lock.
+    RseqArea rseq_;
+    std::optional<CriticalSection> latest_section_;
+    bool is_in_section_ = false;  // Even if the kernel has cleared the pointer to it.
 };
 
 }  // namespace transom::engine

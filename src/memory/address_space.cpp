@@ -28,6 +28,7 @@ AddressSpace::~AddressSpace() {
 
 void AddressSpace::record(const Area& area) {
     if (area.mapping.writable() && area.mapping.executable() && !area.mapping.aliased) {
+        if (keeps_writable_code_open_) return alias(area);
         closable_start_ = std::min<u64>(closable_start_, area.start);
         closable_end_ = std::max<u64>(closable_end_, area.end);
     }
@@ -125,6 +126,16 @@ Mapping AddressSpace::mapping_at(u64 address) {
     return end_of_mapped(address, address + 1) != address ? table_.find(address).mapping : Mapping();
 }
 
+Layout AddressSpace::totals() {
+    const std::lock_guard guard(mutex_);
+    follow_stacks();
+    return {{}, table_.usage(), peak_total_, heap_start_, heap_end_};
+}
+
+std::array<u64, 3> AddressSpace::addresses_for_others() const {
+    return {table_.address_for_others(), to_register(&heap_start_), to_register(&heap_end_)};
+}
+
 Layout AddressSpace::layout() {
     const std::lock_guard guard(mutex_);
     follow_stacks();
@@ -140,6 +151,8 @@ CodePage AddressSpace::watch_code(u64 address) {
     if (end_of_mapped(page, page + 1) == page) return {};
     const auto [start, end, mapping] = table_.find(page);
     if (!mapping.executable()) return {};
+    // The watcher would read such a page at any later time, when it may be missing again.
+    if (mapping.has_fault_handler) return brought_in_.contains(page) ? CodePage{CodePage::Kind::Volatile} : CodePage{};
     const CodePage::Kind kind = watcher_.watch(page, mapping);
     if (mapping.once_writable || mapping.aliased) return {kind};
     const Backing backing = table_.backing(mapping);

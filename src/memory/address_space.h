@@ -7,6 +7,7 @@
 #pragma once
 
 #include <atomic>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -60,7 +61,8 @@ public:
     // The kernel has removed the mapping that was adopted there.
     void disown(u64 address);
     u64 brk(u64 address, const Limits& limits = {});
-    void start_heap(u64 address);
+    void start_heap(u64 address) { set_heap(address, address); }
+    void set_heap(u64 start, u64 end);
     i64 mlockall(int flags);
     i64 munlockall();
 
@@ -69,6 +71,10 @@ public:
     u64 mapped_size(u64 address, u64 size);
     Mapping mapping_at(u64 address);
     Layout layout();
+    // The same without the areas.
+    Layout totals();
+    // Where another process finds the table, and the heap's start and end.
+    std::array<u64, 3> addresses_for_others() const;
 
     // Call when a guest store raised SIGSEGV with SEGV_ACCERR. True if only the watch on code was in the way; the
     // instruction should then run again, by Cpu::step().
@@ -86,6 +92,18 @@ public:
     void file_became_writable(int descriptor);
     // The guest opened its own /proc/PID/mem for writing.
     void all_became_writable();
+
+    // The kernel may write there at any later time, so the watch on code must never close those pages.
+    void keep_open(u64 address, u64 size);
+    // The same where only the kernel will know the address.
+    void keep_writable_code_open();
+    // Call before running guest code, if foreign_writes has news.
+    void heed_foreign_writes();
+
+    // Call before a range is registered with a userfaultfd, and after that has been undone.
+    void set_fault_handler(u64 address, u64 size, bool has_one);
+    // Call when code cannot be fetched. True if a handler may have supplied it since, for which this waits.
+    bool bring_in_code(u64 address);
 
     // For what does not change the record of mappings.
     HostMemory& host() const { return host_; }
@@ -109,6 +127,8 @@ public:
     void unlock() override { mutex_.unlock(); }
     CodePage watch_code(u64 address) override;
     void set_observer(CodeObserver* observer) override { watcher_.set_observer(observer); }
+    bool is_ready_to_read(u64 address) override;
+    bool has_fault_handlers() const override { return has_fault_handlers_; }
     void synchronize_code() override;
 
 private:
@@ -139,6 +159,7 @@ private:
     i64 place(MapRequest request);
     i64 place_at_hint(const MapRequest& request);
     i64 place_low(MapRequest request);
+    i64 move_to(const Area& source, u64 target, u64 new_size, u64 flags);
     i64 grow_or_move(const Area& source, u64 new_size, u64 flags, u64 hint);
     void attach_file(Area& area, const MapRequest& request);
     bool can_write_to(u64 file, bool is_code);
@@ -157,6 +178,11 @@ private:
     void record_new(const Area& area);
     bool fits(const Limits& limits, u64 more_total, u64 more_data);
     u64 end_of_mapped(u64 start, u64 end);
+    void forget_written_pages(u64 place);
+    void forget_brought_in(u64 start, u64 end);
+    bool has_fault_handler_in(u64 start, u64 end);
+    template <typename Call>
+    i64 with_handler_free(u64 start, u64 end, Call call);
     void follow_stacks();
     void follow_stacks_into(u64 start, u64 end);
 
@@ -175,6 +201,9 @@ private:
     u64 heap_end_ = 0;
     u64 peak_total_ = 0;
     bool all_aliased_ = false;
+    bool keeps_writable_code_open_ = false;
+    std::atomic<bool> has_fault_handlers_ = false;
+    std::set<u64> brought_in_;  // The pages with a fault handler that are known to be there.
     bool has_fork_advice_ = false;
     int future_locking_ = 0;  // The flags of mlockall.
     // These enclose all writable code that has ever been mapped.

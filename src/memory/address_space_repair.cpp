@@ -7,6 +7,7 @@
 namespace transom::memory {
 
 void AddressSpace::repair() {
+    abandon(brought_in_);
     table_.repair();
     abandon(placer_, plan_, table_, host_.page_size());
     abandon(stack_bottoms_);

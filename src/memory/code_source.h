@@ -40,13 +40,18 @@ protected:
 
 class CodeSource {
 public:
-    // One lock covers mapping changes and translation, so code cannot vanish while it is being translated.
+    // One lock covers mapping changes and the reading of code, which so cannot vanish while it is being lifted.
     virtual void lock() = 0;
     virtual void unlock() = 0;
 
     // Describes the page at `address` and starts watching it. The caller holds the lock.
     virtual CodePage watch_code(u64 address) = 0;
     virtual void set_observer(CodeObserver* observer) = 0;
+
+    // Whether the guest can read there, and no handler of a userfaultfd has to be waited for. Needs the lock.
+    virtual bool is_ready_to_read(u64 /*address*/) { return false; }
+    // Whether a task in guest code may be waiting for such a handler.
+    virtual bool has_fault_handlers() const { return false; }
 
     // The guest executed an instruction fence: reports all watched code that may have been written. Takes the lock.
     virtual void synchronize_code() = 0;

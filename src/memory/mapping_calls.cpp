@@ -43,6 +43,18 @@ Mapping with_protection(Mapping mapping, u64 protection) {
 
 }  // namespace
 
+// Makes a host call that the handler of a userfaultfd may be told of. The kernel then waits until it has listened.
+template <typename Call>
+i64 AddressSpace::with_handler_free(u64 start, u64 end, Call call) {
+    if (!has_fault_handlers_ || !has_fault_handler_in(start, end)) return call();
+    forget_brought_in(start, end);
+    mutex_.unlock();
+    const i64 result = call();
+    mutex_.lock();
+    forget_brought_in(start, end);
+    return result;
+}
+
 // Makes a host call that overwrites a range. Its gaps are claimed first, which fails where the translator is.
 template <typename Call>
 i64 AddressSpace::replace(u64 start, u64 end, Call call) {
@@ -111,8 +123,10 @@ i64 AddressSpace::map(MapRequest request, const Limits& limits) {
 i64 AddressSpace::place(MapRequest request) {
     const bool wants_low = (request.flags & map_32bit) != 0;
     request.flags &= ~map_32bit;
-    if (request.flags & MAP_FIXED)
-        return replace(request.address, request.address + request.size, [&] { return host_.mmap(request); });
+    if (request.flags & MAP_FIXED) {
+        const u64 start = request.address, end = start + request.size;
+        return replace(start, end, [&] { return with_handler_free(start, end, [&] { return host_.mmap(request); }); });
+    }
     if ((request.flags & MAP_FIXED_NOREPLACE) || request.size == 0) return host_.mmap(request);
     if (wants_low) return place_low(request);
     if (const i64 result = place_at_hint(request); result != -EEXIST) return result;
@@ -169,7 +183,8 @@ i64 AddressSpace::unmap(u64 start, u64 end, Strictness strictness) {
         }
         const u64 stop = end_of_mapped(start, end);
         const ChangeUnderWay change(*this, {Change::Removing, start, stop});
-        if (const i64 error = host_.munmap(start, stop, strictness)) return error;
+        const auto call = [&] { return host_.munmap(start, stop, strictness); };
+        if (const i64 error = with_handler_free(start, stop, call)) return error;
         record_new({start, stop});
         start = stop;
     }
@@ -265,10 +280,21 @@ i64 AddressSpace::mremap(u64 address, u64 old_size, u64 new_size, u64 flags, u64
     // Nobody else knows where it goes, so to them it is gone.
     const bool may_leave = (flags & MREMAP_MAYMOVE) != 0 && !keeps_source;
     const ChangeUnderWay change(*this, {Change::Removing, source.start, may_leave ? source.end : 0});
-    const auto call = [&] { return host_.mremap(address, source.size(), new_size, flags, new_address); };
+    const auto call = [&] { return move_to(source, new_address, new_size, flags); };
     const i64 result =
         fixed ? replace(new_address, new_address + new_size, call) : grow_or_move(source, new_size, flags, new_address);
     if (!is_error(result)) record_move(source, result, new_size, keeps_source);
+    return result;
+}
+
+i64 AddressSpace::move_to(const Area& source, u64 target, u64 new_size, u64 flags) {
+    const auto call = [&] { return host_.mremap(source.start, source.size(), new_size, flags | MREMAP_FIXED, target); };
+    if (!has_fault_handlers_) return call();
+    // No other task may choose that place while the lock is free.
+    placer_.note({target, target + new_size, source.mapping});
+    const Area heard_of = has_fault_handler_in(source.start, source.end) ? source : Area{target, target + new_size};
+    const i64 result = with_handler_free(heard_of.start, heard_of.end, call);
+    if (is_error(result)) placer_.start_afresh();
     return result;
 }
 
@@ -276,14 +302,12 @@ i64 AddressSpace::grow_or_move(const Area& source, u64 new_size, u64 flags, u64 
     const auto is_free = [&](u64 start, u64 size) {
         return is_in_reach(start, size) && table_.first_gap(start, start + size, size) == start;
     };
-    const auto move_to = [&](u64 target) {
-        return host_.mremap(source.start, source.size(), new_size, flags | MREMAP_FIXED, target);
-    };
+    const auto move = [&](u64 target) { return move_to(source, target, new_size, flags); };
 
     if (flags & MREMAP_DONTUNMAP) {
         if (!is_aligned(hint)) return -EINVAL;
         const bool may_meet_hint = hint != 0 && is_free(hint, new_size);
-        const i64 result = may_meet_hint ? replace(hint, hint + new_size, [&] { return move_to(hint); }) : -ENOMEM;
+        const i64 result = may_meet_hint ? replace(hint, hint + new_size, [&] { return move(hint); }) : -ENOMEM;
         if (!is_error(result)) return result;
     } else {
         const bool may_stay = is_free(source.end, new_size - source.size());
@@ -293,7 +317,7 @@ i64 AddressSpace::grow_or_move(const Area& source, u64 new_size, u64 flags, u64 
     // Keeping the place within a larger host page spares a copy.
     const u64 offset_in_page = source.start % host_.page_size();
     const i64 room = placer_.find_room(offset_in_page + new_size);
-    return is_error(room) ? room : move_to(room + offset_in_page);
+    return is_error(room) ? room : move(room + offset_in_page);
 }
 
 void AddressSpace::record_move(const Area& from, u64 to, u64 new_size, bool keeps_source) {
@@ -324,7 +348,7 @@ i64 AddressSpace::madvise(u64 address, u64 size, int advice) {
         has_gap |= !area.mapping.present;
         if (error != 0 || !area.mapping.present) return;
         if (advice == MADV_POPULATE_WRITE) watcher_.open_all(area);
-        error = host_.madvise(area.start, area.end, advice);
+        error = with_handler_free(area.start, area.end, [&] { return host_.madvise(area.start, area.end, advice); });
         if (error == 0) advise(area, advice);
     });
     // With no pages to work on, the kernel only judges the advice.
@@ -430,9 +454,10 @@ void AddressSpace::disown(u64 address) {
     if (area.mapping.shared) unmap(address, area.end);
 }
 
-void AddressSpace::start_heap(u64 address) {
+void AddressSpace::set_heap(u64 start, u64 end) {
     const std::lock_guard guard(mutex_);
-    heap_start_ = heap_end_ = address;
+    heap_start_ = start;
+    heap_end_ = end;
 }
 
 u64 AddressSpace::brk(u64 address, const Limits& limits) {

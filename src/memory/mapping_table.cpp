@@ -63,6 +63,14 @@ Usage MappingTable::usage_between(u64 start, u64 end) {
     return usage;
 }
 
+std::optional<std::vector<Area>> MappingTable::areas_of_other(u64 address, const RangeMap::Reader& read) {
+    const auto ranges = RangeMap::ranges_of_other(address, read);
+    if (!ranges) return std::nullopt;
+    std::vector<Area> areas;
+    for (const auto& [start, end, value] : *ranges) areas.push_back({start, end, std::bit_cast<Mapping>(value)});
+    return areas;
+}
+
 void MappingTable::repair() {
     abandon(trace_);
     abandon(free_backings_);

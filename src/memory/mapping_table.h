@@ -23,11 +23,14 @@ struct Mapping {
     u64 wiped_by_fork : 1 = 0;
     u64 is_loaded_code : 1 = 0;  // Was written by a loader in the guest, and once_writable counts from then.
     u64 omitted_from_core : 1 = 0;
-    u64 has_run : 1 = 0;  // Is kept up only where is_loaded_code depends on it.
-    u64 backing : 51 = 0;
+    u64 has_run : 1 = 0;            // Is kept up only where is_loaded_code depends on it.
+    u64 has_fault_handler : 1 = 0;  // Is registered with a userfaultfd.
+    u64 backing : 50 = 0;
 
     bool writable() const { return (protection & PROT_WRITE) != 0; }
     bool executable() const { return (protection & PROT_EXEC) != 0; }
+    // Either it has translations, or the disk cache would vouch for it if it became executable.
+    bool may_be_taken_for_code() const { return executable() || (backing != 0 && !once_writable && !aliased); }
     bool is_data() const { return writable() && !shared && !grows_down; }
     // The host never executes guest pages, but the translator must read the code in them.
     int host_protection() const { return (protection & ~PROT_EXEC) | (executable() ? PROT_READ : 0); }
@@ -84,6 +87,10 @@ public:
 
     const Usage& usage() const { return usage_; }
     Usage usage_between(u64 start, u64 end);
+
+    // For another process that runs this translator: where its table is, and what that holds.
+    u64 address_for_others() const { return ranges_.address_for_others(); }
+    static std::optional<std::vector<Area>> areas_of_other(u64 address, const RangeMap::Reader& read);
 
     // Call if a task was killed while it changed the table.
     void repair();

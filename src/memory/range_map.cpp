@@ -45,6 +45,20 @@ void RangeMap::set(u64 start, u64 end, Value value) {
     keep_stores_in_order();
 }
 
+// The owner does not wait for us, so a range that it is changing just now may appear twice.
+std::optional<std::vector<RangeMap::Range>> RangeMap::ranges_of_other(u64 address, const Reader& read) {
+    std::vector<Node> nodes;
+    if (!DurableArray<Node>::copy_from_other(address, read, nodes)) return std::nullopt;
+    std::ranges::sort(nodes, {}, [](const Node& node) { return node.range.start; });
+    std::vector<Range> ranges;
+    for (const Node& node : nodes) {
+        Range range = node.range;
+        if (!ranges.empty()) range.start = std::max(range.start, ranges.back().end);
+        if (range.value != absent && range.start < range.end) ranges.push_back(range);
+    }
+    return ranges;
+}
+
 void RangeMap::repair() {
     last_hit_ = {};
     attach({none, Left}, none);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
+#include <vector>
 
 #include "support/durable.h"
 #include "support/types.h"
@@ -39,6 +41,11 @@ public:
     // Call if a task was killed in set(): finishes that call. The nodes that have a value hold all other ranges at any
     // moment, so the tree is built anew from them.
     void repair();
+
+    // Another process can list the ranges, if it has this address and a way to read this one's memory.
+    using Reader = std::function<bool(u64 address, void* into, size_t size)>;
+    u64 address_for_others() const { return reinterpret_cast<u64>(&nodes_); }
+    static std::optional<std::vector<Range>> ranges_of_other(u64 address, const Reader& read);
 
     size_t size() const { return size_; }
     size_t bytes_used() const { return nodes_.capacity() * sizeof(Node); }

@@ -41,6 +41,21 @@ public:
         ++block_->size;
     }
 
+    // Copies the items of the array at `address` in another process, by `read(address, into, size)`.
+    template <typename Reader, typename Vector>
+    static bool copy_from_other(u64 address, const Reader& read, Vector& items) {
+        constexpr size_t most_items = 1 << 22;
+        // It moves when it grows, and then the copy must be made again.
+        for (u64 block = 0, copied = 0; read(address, &block, sizeof block); copied = block) {
+            if (block == copied) return block != 0;
+            Block header{};
+            const bool is_sane = read(block, &header, sizeof header) && header.size <= most_items;
+            items.resize(is_sane ? header.size : 0);
+            if (!read(block + sizeof header, items.data(), items.size() * sizeof(Item))) items.clear();
+        }
+        return false;
+    }
+
 private:
     static_assert(std::is_trivially_copyable_v<Item>);
 

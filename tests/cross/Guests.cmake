@@ -87,6 +87,8 @@ set(beyond_qemu
     memory_limits # It has no mlockall, and stacks do not grow.
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
     proc_news proc_views # It makes up /proc/self/stat and smaps.
+    io_ring restartable_sequences user_faults # It has none of their calls.
+    other_process # It has no process_vm_writev, and makes up the auxiliary vector.
     robust_mutex # It has no robust lists.
     fault_details tagged_pointers traps # It loses the address of a non-canonical access.
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.

@@ -8,10 +8,10 @@ set(flags -O2 -D_GNU_SOURCE -fasynchronous-unwind-tables -pthread -I${CMAKE_CURR
 # For missing_calls.h. Container runtimes hide clone3, and mseal came with Linux 6.10.
 include(CheckCSourceRuns)
 set(CMAKE_REQUIRED_QUIET ON)
-set(optional_calls clone3 mseal remap_file_pages)
-set(optional_numbers 435 462 216)
+set(optional_calls clone3 mseal remap_file_pages rseq userfaultfd io_uring_setup)
+set(optional_numbers 435 462 216 SYS_rseq SYS_userfaultfd 425)
 foreach(call number IN ZIP_LISTS optional_calls optional_numbers)
-  check_c_source_runs("#include <errno.h>\n#include <unistd.h>
+  check_c_source_runs("#include <errno.h>\n#include <sys/syscall.h>\n#include <unistd.h>
                        int main(void) { return syscall(${number}, 0L, 0L, 0L, 0L, 0L) == 0 || errno != ENOSYS; }"
                       HOST_LACKS_${call})
   if(HOST_LACKS_${call})
@@ -35,6 +35,8 @@ function(add_program_test name)
 endfunction()
 
 include(Narrow.cmake)
+# Their calls are not offered on a host with larger pages.
+set(needs_small_pages io_ring restartable_sequences user_faults)
 
 foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${guest})
@@ -55,7 +57,11 @@ foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
           set(rounds 2000)
           set(rounds_with_tool 40000 64)
         endif()
-        foreach(size 16K 64K)
+        set(page_sizes 16K 64K)
+        if(name IN_LIST needs_small_pages)
+          set(page_sizes)
+        endif()
+        foreach(size IN LISTS page_sizes)
           add_program_test(${guest}/${name}/${size} $<TARGET_FILE:transom> --host-page-size ${size} ${folder}/${name}
                            ${rounds})
         endforeach()

@@ -13,7 +13,8 @@ def main():
     parser.add_argument("transom", help="a build for that host")
     add_arguments(parser)
     options = parser.parse_args()
-    return ORDINARY[options.host].run(options.transom, lambda folder: stage_guests(options, folder), options.seconds)
+    machine = ORDINARY[options.host]
+    return machine.run(options.transom, lambda folder: stage_guests(options, folder, machine.page_kib), options.seconds)
 
 
 sys.exit(main())

@@ -19,7 +19,7 @@ def main():
     if not options.transom:
         subprocess.run([PROJECT / "scripts/cross", "aarch64"], check=True)
     transom = options.transom or PROJECT / "build/aarch64/bin/transom"
-    return LARGE_PAGES.run(transom, lambda folder: stage_guests(options, folder), options.seconds)
+    return LARGE_PAGES.run(transom, lambda folder: stage_guests(options, folder, LARGE_PAGES.page_kib), options.seconds)
 
 
 sys.exit(main())

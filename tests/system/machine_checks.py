@@ -137,17 +137,19 @@ def stage_devices(kernel_root, folder):
     return commands
 
 
+NEEDS_SMALL_PAGES = {"io_ring", "restartable_sequences", "user_faults"}
 SOFTWARE = {"shell": stage_shell, "python": stage_python, "go": stage_go}
 
 
-def stage_guests(options, folder):
+def stage_guests(options, folder, page_kib):
     """The programs of tests/programs and the software above, as far as options.only chooses them."""
     commands = {}
     for guest in options.guests:
         (folder / guest).mkdir()
         for source in sorted((PROJECT / "tests/programs").rglob("*.c")):
             name, *only = source.stem.split(".")
-            if source.parent.name != "tools" and only in ([], [guest]) and re.search(options.only, name):
+            is_offered = page_kib == 4 or name not in NEEDS_SMALL_PAGES
+            if is_offered and source.parent.name != "tools" and only in ([], [guest]) and re.search(options.only, name):
                 shutil.copy(options.programs / guest / name, folder / guest)
                 commands[f"{guest}/{name}"] = ["/transom", f"/{guest}/{name}", *ARGUMENTS.get(name, [])]
         for name, stage in SOFTWARE.items():

@@ -37,6 +37,7 @@ public:
           scratch_builder_(scratch_, host),
           scratch_reader_(guest, memory, instrumenter) {}
 
+    void avoid(const KnownSections& sections) { scratch_reader_.avoid(sections); }
     void start(const ir::StateLayout& layout, u64 pc, guest::Mode mode);
     // The instructions from here on may together make up a jump's target, until this is called again.
     void start_path(u64 pc);

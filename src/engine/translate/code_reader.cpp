@@ -93,7 +93,11 @@ Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> by
 Flow CodeReader::lift(ir::Builder& builder, u64 pc, guest::Context context) {
     context_ = context;
     builder.set_origin(pc);
-    const std::span<const u8> bytes = fetch(pc);
+    std::span<const u8> bytes = fetch(pc);
+    const u64 room =
+        sections_ && purpose_ != Purpose::Retrying ? sections_->room_before(pc, bytes.size()) : bytes.size();
+    // A tool's block would run on into the section.
+    if (room == 0 || instrumenter_) bytes = bytes.first(room);
     if (bytes.empty()) return {.kind = Flow::Kind::Truncated};
     const bool is_checked = page_.kind == CodePage::Kind::Volatile;
     if (is_checked) open_check(builder, pc);

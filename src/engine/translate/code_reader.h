@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/hooks/instrumenter.h"
+#include "engine/sections/critical_sections.h"
 #include "engine/translate/translation.h"
 #include "memory/code_source.h"
 
@@ -38,6 +39,8 @@ public:
     u32 instruction_count() const { return instruction_count_; }
     bool met_volatile_code() const { return met_volatile_code_; }
     bool met_watched_code() const { return met_watched_code_; }
+    // From now on their instructions count as Truncated, unless they are read one at a time.
+    void avoid(const KnownSections& sections) { sections_ = &sections; }
     // Disassembles each instruction into `listing` from now on.
     void list_to(std::string* listing) { listing_ = listing; }
 
@@ -55,6 +58,7 @@ private:
     const guest::Guest& guest_;
     memory::CodeSource& memory_;
     Instrumenter* instrumenter_;
+    const KnownSections* sections_ = nullptr;
     Purpose purpose_ = Purpose::Compiling;
     std::string* listing_ = nullptr;
     u64 pc_ = 0;

@@ -55,7 +55,13 @@ const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructi
     return &function_;
 }
 
-const Translation* Translator::translate(Key key, Tier tier) {
+void Translator::avoid(const KnownSections& sections) {
+    sections_ = &sections;
+    reader_.avoid(sections);
+    survey_.avoid(sections);
+}
+
+const ir::Function* Translator::lift_region(Key key, Tier tier) {
     const u64 pc = key.pc;
     branches_.clear();
     start(pc, key.mode, CodeReader::Purpose::Compiling);
@@ -64,17 +70,19 @@ const Translation* Translator::translate(Key key, Tier tier) {
         tier == Tier::Hot
             ? lift_hot(key)
             : ColdLifter(builder_, reader_, options_.return_stack).lift_region(key.context, limits, branches_);
-    if (!is_lifted) {
-        reader_.lift(builder_, pc, key.context);
-        return nullptr;
-    }
+    if (is_lifted) return &function_;
+    reader_.lift(builder_, pc, key.context);
+    return nullptr;
+}
+
+const Translation& Translator::compile(Key key, Tier tier) {
     lower(function_, backend_->repertoire(), !redirected_.empty());
     if (!backend_->geometry().has_store_order && !(key.mode & ordered_mode)) relax_order(function_);
     redirect_accesses(function_, redirected_);
     optimize(tier);
     const codegen::Code& code = backend_->compile(
         function_, liveness_,
-        {.guest_is_near = cache_->is_near(pc), .counts_returns = options_.statistics, .misaligned = &misaligned_});
+        {.guest_is_near = cache_->is_near(key.pc), .counts_returns = options_.statistics, .misaligned = &misaligned_});
     dump(tier == Tier::Hot ? "hot" : "cold", code);
 
     result_.clear();
@@ -86,7 +94,7 @@ const Translation* Translator::translate(Key key, Tier tier) {
     Translation::assemble(
         header, {reader_.spans(), code.entries, code.exits, branches_, code.side_table, code.relocations, code.bytes},
         result_);
-    return reinterpret_cast<const Translation*>(result_.data());
+    return *reinterpret_cast<const Translation*>(result_.data());
 }
 
 bool Translator::changes_accesses_in(const Translation& translation, u64 pc) const {
@@ -94,6 +102,7 @@ bool Translator::changes_accesses_in(const Translation& translation, u64 pc) con
         const auto meets = [&](const std::set<u64>& places) {
             return places.lower_bound(pc + span.start) != places.lower_bound(pc + span.start + span.size);
         };
+        if (sections_ && sections_->any_between(pc + span.start, pc + span.start + span.size)) return true;
         return meets(redirected_) || meets(misaligned_);
     });
 }

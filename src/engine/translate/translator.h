@@ -17,11 +17,16 @@ public:
 
     // Both fail if the first instruction cannot be executed. A result lasts until the next call.
     const ir::Function* lift(u64 pc, guest::Mode mode, u32 max_instructions);
-    const Translation* translate(Key key, Tier tier);
+    const ir::Function* lift_region(Key key, Tier tier);
+    // Finishes what lift_region() has begun. It reads nothing of the guest's or the cache's, and so needs no lock.
+    const Translation& compile(Key key, Tier tier);
+
+    void avoid(const KnownSections& sections);
 
     // From now on, the instruction there looks for its memory wherever that has been redirected to.
     void redirect_accesses_at(u64 pc) { redirected_.insert(pc); }
     void expect_misalignment_at(u64 pc) { misaligned_.insert(pc); }
+    bool changes_accesses() const { return !redirected_.empty() || !misaligned_.empty(); }
     bool changes_accesses_in(const Translation& translation, u64 pc) const;
 
     CodeReader& reader() { return reader_; }
@@ -36,6 +41,7 @@ private:
     codegen::Backend* backend_;
     CodeCache* cache_;
     const Options& options_;
+    const KnownSections* sections_ = nullptr;
     CodeReader reader_;
     ir::Function function_;
     ir::Builder builder_{function_, backend_ ? backend_->geometry().abilities : ir::HostAbilities{}};

@@ -6,6 +6,7 @@
 #include "linux/calls/syscall.h"
 #include "linux/signals/access_faults.h"
 #include "linux/signals/signal_delivery.h"
+#include "memory/foreign_writes.h"
 #include "support/refusal.h"
 #include "support/system/only_thread.h"
 #include "support/system/system_call.h"
@@ -17,6 +18,7 @@ namespace {
 [[gnu::always_inline]] inline ir::Stop advance(Task& task, ir::Stop (engine::Cpu::*how)()) {
     Observer* const observer = task.process.settings.observer;
     if (observer && observer->resuming(task)) how = &engine::Cpu::step;
+    if (memory::foreign_writes.has_news.load(std::memory_order_relaxed)) task.process.memory.heed_foreign_writes();
     task.process.tasks.enter_guest(task);
     ir::Stop stop = (task.cpu.*how)();
     if (observer) stop = observer->stopped(task, stop);
@@ -46,6 +48,7 @@ void handle(Task& task, ir::Stop stop) {
     while (is_store_to_watched_code(task, stop)) stop = step(task);
     if (stop.reason == SystemCall) return perform_system_call(task);
     if (stop.reason == Interrupt) return;
+    if (stop.reason == FetchFault && task.process.memory.bring_in_code(stop.detail)) return;
     const Fault access = describe_access(task, stop);
     if (!task.abi.absorb_fault(task.state(), stop, access, task.process.vdso)) {
         return raise_fault(task, task.abi.fault_for(task.state(), stop, access));

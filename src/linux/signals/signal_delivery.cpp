@@ -40,6 +40,7 @@ std::optional<u64> choose_frame_address(Task& task, const SignalAction& action) 
 }
 
 bool enter_handler(Task& task, const siginfo_t& info, const SignalAction& action) {
+    if (!task.cpu.abort_section()) return false;
     const std::optional<u64> address = choose_frame_address(task, action);
     if (!address) return false;
     const SignalSet mask = task.mask_after_handler.value_or(task.signals.mask());

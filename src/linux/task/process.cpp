@@ -1,6 +1,7 @@
 #include "linux/task/process.h"
 
 #include <fmt/core.h>
+#include <sys/auxv.h>
 #include <sys/personality.h>
 
 #include <algorithm>
@@ -30,6 +31,21 @@ engine::Options engine_options(const Settings& settings, const memory::AddressSp
     engine::Options options = settings.engine;
     options.lowest_image_address = memory.plan().own_code_bottom;
     return options;
+}
+
+// The child that saves translations unmaps the guest's memory, and would die of an area that it had inherited.
+void give_up_rseq_area(const Task& task) {
+    constexpr int unregister = 1;
+    const engine::RseqArea area = task.cpu.rseq_area();
+    if (area) system_call(SYS_rseq, area.address, task.rseq_size, unregister, area.signature);
+}
+
+// The time slices that later kernels add are not offered.
+void describe_rseq(std::vector<AuxiliaryEntry>& auxiliary) {
+    constexpr u64 feature_size_type = 27, alignment_type = 28, up_to_concurrency_id = 28, alignment = 32;
+    if (getauxval(feature_size_type) < up_to_concurrency_id) return;
+    auxiliary.push_back({feature_size_type, up_to_concurrency_id});
+    auxiliary.push_back({alignment_type, alignment});
 }
 
 // For the message about a program that does not fit.
@@ -63,6 +79,7 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
     invocation.auxiliary.push_back({AT_SYSINFO_EHDR, vdso.base});
     if (std::ranges::count(abi.vdso_calls(), CallId::vsyscall) != 0)
         invocation.auxiliary.push_back({AT_SYSINFO, vdso_entry(vdso, abi, CallId::vsyscall)});
+    if (!memory.large_pages()) describe_rseq(invocation.auxiliary);
     if (closing.reading_implies_executing()) {
         system_call(SYS_personality, system_call(SYS_personality, ~u32{0}) | READ_IMPLIES_EXEC);
         has_changed_personality = invocation.limits.reading_implies_executing = true;
@@ -83,6 +100,7 @@ void Process::wind_up(Task& caller, Ending ending) {
         settings.observer->winding_up(caller, ending);
     }
     if (ending.kind == Ending::Kind::Exit && !settings.observer) {
+        give_up_rseq_area(caller);
         save_translations_at_exit(*this);
     } else {
         engine.save_translations();

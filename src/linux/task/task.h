@@ -54,6 +54,7 @@ public:
     std::optional<SignalSet> mask_after_handler;  // Set while a call's temporary mask is still in force.
     Trap latest_trap;
     NarrowRobustList robust_list;
+    u32 rseq_size = 0;                         // Of the area that the Cpu knows.
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 
     // The id is 0 until the task runs.

@@ -111,10 +111,11 @@ bool Lifeline::has_ended() const {
     return id != 0 && has_left_memory(id);
 }
 
-bool Lifeline::is_stopped() const {
+bool Lifeline::is_stopped(bool or_asleep) const {
     const std::string status = File::open("/proc/" + std::to_string(visible_id()) + "/stat").read_all();
     const std::string_view after_name = std::string_view(status).substr(status.rfind(')') + 1);
-    return after_name.starts_with(" T") || after_name.starts_with(" t");
+    const std::string_view states = or_asleep ? "TtSD" : "Tt";
+    return after_name.size() > 1 && states.find(after_name[1]) != std::string_view::npos;
 }
 
 }  // namespace transom

@@ -37,7 +37,7 @@ public:
     // These make system calls. A task that is out of sight, in another PID namespace, counts as running.
     bool is_in_sight() const { return visible_id() != 0; }
     bool has_ended() const;
-    bool is_stopped() const;
+    bool is_stopped(bool or_asleep = false) const;
 
     // A task that will block in the kernel with locks that it no longer needs lets a waiter release them instead. That
     // may happen once the kernel has written to `is_blocked`.

@@ -73,6 +73,7 @@ constexpr Row rows[] = {
     {0x4c00, 0x4c01, Same},  // Loop devices, but for the older loop_info.
     {0x4c04, 0x4c0a, Same},
     {0x4c80, 0x4c82, Same},
+    {0xaa00, 0xaa3f, Same},  // userfaultfd.
     {0x5200, 0x5207, Same},  // Random numbers.
     {0xb701, 0xb704, Same},  // Namespaces.
     {0x4801, 0x480c, Same},  // Raw HID devices.

@@ -1,0 +1,85 @@
+#include "engine/sections/critical_sections.h"
+
+#include <mutex>
+
+#include "support/access/guarded_access.h"
+
+namespace transom::engine {
+namespace {
+
+// In `struct rseq`, which is the same in every ABI.
+constexpr u64 processor_offset = 4, pointer_offset = 8, concurrency_id_offset = 24;
+
+struct Descriptor {
+    u32 version;
+    u32 flags;
+    u64 start;
+    u64 size;
+    u64 abort;
+};
+
+template <typename T>
+std::optional<T> read(u64 address) {
+    T value;
+    return try_copy(&value, reinterpret_cast<const void*>(address), sizeof value) ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<CriticalSection> CriticalSection::described_at(u64 descriptor) {
+    const std::optional<Descriptor> given = read<Descriptor>(descriptor);
+    if (!given || given->version != 0) return std::nullopt;
+    const CriticalSection section{descriptor, given->start, given->start + given->size, given->abort};
+    if (section.end <= section.start || section.covers(section.abort)) return std::nullopt;
+    return section;
+}
+
+u64 RseqArea::address_of_pointer() const { return address + pointer_offset; }
+u64 RseqArea::pointer() const { return address != 0 ? read<u64>(address_of_pointer()).value_or(0) : 0; }
+
+// If the area is gone, the host's kernel ends the process.
+void RseqArea::set_pointer(u64 descriptor) const {
+    std::ignore = try_copy(reinterpret_cast<void*>(address_of_pointer()), &descriptor, sizeof descriptor);
+}
+
+bool RseqArea::has_signed(const CriticalSection& section) const {
+    return read<u32>(section.abort - sizeof signature) == signature;
+}
+
+const CriticalSection* KnownSections::at(u64 pc) const {
+    const auto next = by_end_.upper_bound(pc);
+    return next != by_end_.end() && next->second.covers(pc) ? &next->second : nullptr;
+}
+
+u64 KnownSections::distance_from(u64 pc) const {
+    const auto next = by_end_.upper_bound(pc);
+    return next != by_end_.end() ? std::max(next->second.start, pc) - pc : ~u64{0};
+}
+
+bool KnownSections::add(const CriticalSection& section) {
+    if (any_between(section.start, section.end)) return false;
+    by_end_[section.end] = section;
+    return true;
+}
+
+Mutex& Turns::lock_for(Locks& locks, u64 address_of_number) {
+    return locks[read<u32>(address_of_number).value_or(0) % locks.size()].mutex;
+}
+
+Turns::Turn::Turn(Turns& turns, RseqArea area)
+    : of_processor_(lock_for(turns.processors_, area.address + processor_offset)),
+      of_concurrency_id_(lock_for(turns.concurrency_ids_, area.address + concurrency_id_offset)) {
+    of_processor_.lock();
+    of_concurrency_id_.lock();
+}
+
+Turns::Turn::~Turn() {
+    of_concurrency_id_.unlock();
+    of_processor_.unlock();
+}
+
+void Turns::wait_for_all() {
+    for (Lock& lock : processors_) const std::lock_guard wait(lock.mutex);
+}
+
+}  // namespace transom::engine

@@ -1,0 +1,99 @@
+// The critical sections of restartable sequences (rseq).
+//
+// The host's kernel has the guest's own area, so it keeps the processor's number there, and clears the pointer to the
+// section's descriptor whenever it preempts or signals the task. It cannot restart a section, as it never sees a guest
+// address in the program counter. So sections are never compiled: they are interpreted, and aborted between two
+// instructions once the pointer is gone. Other code pays nothing.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "ir/function.h"
+#include "memory/code_source.h"
+#include "support/system/mutex.h"
+
+namespace transom::engine {
+
+struct CriticalSection {
+    // Nothing unless a well-formed descriptor is at that address.
+    static std::optional<CriticalSection> described_at(u64 descriptor);
+
+    bool covers(u64 pc) const { return pc >= start && pc < end; }
+    bool operator==(const CriticalSection&) const = default;
+
+    u64 descriptor = 0;
+    u64 start = 0;
+    u64 end = 0;
+    u64 abort = 0;
+};
+
+// What one task has registered.
+struct RseqArea {
+    explicit operator bool() const { return address != 0; }
+    u64 address_of_pointer() const;
+    // The address of the descriptor that the guest has stored, or 0.
+    u64 pointer() const;
+    void set_pointer(u64 descriptor) const;
+    bool has_signed(const CriticalSection& section) const;
+
+    u64 address = 0;
+    u32 signature = 0;
+};
+
+// Those that have been found. Needs the memory's lock.
+class KnownSections {
+public:
+    const CriticalSection* at(u64 pc) const;
+    // How many of the bytes from `pc` on come before any section.
+    u64 room_before(u64 pc, u64 size) const { return by_end_.empty() ? size : std::min(size, distance_from(pc)); }
+    bool any_between(u64 start, u64 end) const { return room_before(start, end - start) != end - start; }
+    // False if it is no news. Descriptors may share code, so the first that claims an instruction keeps it.
+    bool add(const CriticalSection& section);
+    void remove(const CriticalSection& section) { by_end_.erase(section.end); }
+
+private:
+    u64 distance_from(u64 pc) const;
+
+    std::map<u64, CriticalSection> by_end_;
+};
+
+// The sections that a freshly lifted function is about to enter: it stores a descriptor's address just before each.
+// `state` is what the function will start with, if that is known. Needs the memory's lock.
+std::vector<CriticalSection> sections_entered_by(const ir::Function& function, memory::CodeSource& memory,
+                                                 const void* state, RseqArea area);
+
+// A task may be preempted between looking at its pointer and running one instruction. It holds a turn over both, so
+// that no other runs a section for the same processor, or the same concurrency id, before that instruction is done.
+class Turns {
+public:
+    class Turn {
+    public:
+        Turn(Turns& turns, RseqArea area);
+        Turn(const Turn&) = delete;
+        ~Turn();
+
+    private:
+        Mutex& of_processor_;
+        Mutex& of_concurrency_id_;
+    };
+
+    // Returns once every turn that was held has ended.
+    void wait_for_all();
+
+private:
+    struct Lock {
+        Mutex mutex{nullptr};
+    };
+    using Locks = std::array<Lock, 64>;
+
+    static Mutex& lock_for(Locks& locks, u64 address_of_number);
+
+    Locks processors_;
+    Locks concurrency_ids_;
+};
+
+}  // namespace transom::engine

@@ -1,0 +1,96 @@
+// Finds critical sections in lifted code, before they first run.
+#include "engine/sections/critical_sections.h"
+#include "support/access/guarded_access.h"
+#include "support/bits.h"
+
+namespace transom::engine {
+namespace {
+
+using ir::Op;
+
+constexpr u64 descriptor_size = 32;  // And its alignment.
+// The store should be the last instruction before the section. Some programs put a few in between.
+constexpr u64 longest_approach = 64;
+// Longer code than this is taken for a coincidence, until it is seen to run as a section.
+constexpr u64 longest_section = 4096;
+// Enough for an address that is put together from parts and then loaded from.
+constexpr unsigned deepest_expression = 3;
+
+class SectionFinder {
+public:
+    SectionFinder(const ir::Function& function, memory::CodeSource& memory, const void* state, RseqArea area)
+        : function_(function), memory_(memory), state_(area ? static_cast<const u8*>(state) : nullptr), area_(area) {}
+
+    std::optional<CriticalSection> section_after(const ir::Inst& store) const {
+        if (store.access().size < sizeof(u32) || !is_integer(store.type)) return std::nullopt;
+        const bool is_to_area = state_ && address_of(store, deepest_expression, true) == area_.address_of_pointer();
+        const u64 descriptor = value_of(store.args[2], deepest_expression, is_to_area).value_or(0);
+        if (descriptor == 0 || descriptor % descriptor_size != 0 || !memory_.is_ready_to_read(descriptor))
+            return std::nullopt;
+        const std::optional<CriticalSection> section = CriticalSection::described_at(descriptor);
+        const bool is_plausible = section && section->start - function_.origin_of(store) <= longest_approach &&
+                                  section->end - section->start <= longest_section;
+        return is_to_area || is_plausible ? section : std::nullopt;
+    }
+
+private:
+    std::optional<u64> value_of(ir::Value value, unsigned depth, bool may_use_state) const {
+        if (value == ir::no_value) return 0;
+        const ir::Inst& inst = function_[value];
+        if (inst.op == Op::constant || inst.op == Op::address) return inst.immediate;
+        if (depth == 0) return std::nullopt;
+        const std::optional<u64> whole = compute(value, depth - 1, may_use_state);
+        return whole && inst.type == ir::Type::I32 ? static_cast<u32>(*whole) : whole;
+    }
+
+    std::optional<u64> compute(ir::Value value, unsigned depth, bool may_use_state) const {
+        const ir::Inst& inst = function_[value];
+        if (inst.op == Op::get && may_use_state && value < function_.blocks.front().end)
+            return read_unaligned<u64>(state_ + function_.layout->slots[inst.slot()].offset);
+        if (inst.op == Op::load) return load(inst, depth, may_use_state);
+        if (inst.op != Op::add && inst.op != Op::zero_extend) return std::nullopt;
+        const std::optional<u64> first = value_of(inst.args[0], depth, may_use_state);
+        if (!first) return std::nullopt;
+        if (inst.op == Op::zero_extend) return *first & low_mask(inst.options);
+        const std::optional<u64> second = value_of(inst.args[1], depth, may_use_state);
+        return second ? std::optional(*first + *second) : std::nullopt;
+    }
+
+    std::optional<u64> address_of(const ir::Inst& access, unsigned depth, bool may_use_state) const {
+        const std::optional<u64> base = value_of(access.args[0], depth, may_use_state);
+        const std::optional<u64> index = base ? value_of(access.args[1], depth, may_use_state) : std::nullopt;
+        if (!base || !index) return std::nullopt;
+        return *base + (*index << access.access().scale) + access.immediate;
+    }
+
+    std::optional<u64> load(const ir::Inst& inst, unsigned depth, bool may_use_state) const {
+        const std::optional<u64> address = address_of(inst, depth, may_use_state);
+        const u64 size = inst.access().size;
+        u64 loaded = 0;
+        if (!address || size > sizeof loaded || *address % size != 0 || !memory_.is_ready_to_read(*address) ||
+            !try_copy(&loaded, reinterpret_cast<const void*>(*address), size)) {
+            return std::nullopt;
+        }
+        return loaded;
+    }
+
+    const ir::Function& function_;
+    memory::CodeSource& memory_;
+    const u8* const state_;
+    const RseqArea area_;
+};
+
+}  // namespace
+
+std::vector<CriticalSection> sections_entered_by(const ir::Function& function, memory::CodeSource& memory,
+                                                 const void* state, RseqArea area) {
+    const SectionFinder finder(function, memory, state, area);
+    std::vector<CriticalSection> sections;
+    for (const ir::Inst& inst : function.insts) {
+        if (inst.op != Op::store) continue;
+        if (const std::optional<CriticalSection> section = finder.section_after(inst)) sections.push_back(*section);
+    }
+    return sections;
+}
+
+}  // namespace transom::engine
