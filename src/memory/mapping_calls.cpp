@@ -134,11 +134,17 @@ i64 AddressSpace::place(MapRequest request) {
     // On larger host pages, a file must line up with them.
     const bool is_file = (request.flags & MAP_ANONYMOUS) == 0;
     const u64 offset_in_page = is_file ? align_down(request.offset % host_.page_size(), guest_page_size) : 0;
-    request.flags |= MAP_FIXED_NOREPLACE;
-    return placer_.place(offset_in_page + request.size, placer_.alignment_for(request.size, is_file), [&](u64 address) {
-        request.address = address + offset_in_page;
-        return host_.mmap(request);
-    });
+    const auto map_at = [&](u64 address) {
+        MapRequest placed = request;
+        placed.address = address;
+        if (address != 0) placed.flags |= MAP_FIXED_NOREPLACE;
+        return host_.mmap(placed);
+    };
+    const i64 result = placer_.place(offset_in_page + request.size, placer_.alignment_for(request.size, is_file),
+                                     [&](u64 address) { return map_at(address + offset_in_page); });
+    // An io_uring refuses to be told where.
+    const bool may_insist = result == -EINVAL && is_file && !large_pages_;
+    return may_insist ? placer_.steer_kernel(request.size, [&] { return map_at(0); }) : result;
 }
 
 // Fails with EEXIST if the hint cannot be met. The kernel judges that, since it may round the address up.

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <bit>
+
 #include "memory/code_source.h"
 #include "support/bits.h"
 #include "support/system/pages.h"
@@ -20,6 +22,21 @@ bool host_has_any_of(u64 start, u64 end) {
                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
     if (!is_error(result)) system_call(SYS_munmap, result, end - start);
     return result == -EEXIST;
+}
+
+// Fills the gaps between two addresses that have room for `size` bytes. The kernel takes the highest gap that fits.
+std::vector<Pages> plug_gaps(u64 bottom, u64 top, u64 size) {
+    std::vector<Pages> plugs;
+    for (u64 plug_size = std::max(std::bit_floor(top - bottom), size);;) {
+        Pages plug(plug_size, PROT_NONE, Pages::Placement::Anywhere);
+        if (plug && plug.end() > bottom && plug.end() <= top && (plug.start() >= bottom || plug_size == size)) {
+            plugs.push_back(std::move(plug));
+        } else if (plug_size == size) {
+            return plugs;
+        } else {
+            plug_size = std::max(plug_size / 2, size);
+        }
+    }
 }
 
 }  // namespace
@@ -71,6 +88,20 @@ void Placer::avoid_obstacle(u64 start, u64 end) {
         }
     }
     gaps_.occupy(bottom_of_host_mappings(0, start), end);
+}
+
+i64 Placer::steer_kernel(u64 size, const std::function<i64()>& attempt) const {
+    const auto attempt_below = [&](u64 top) {
+        const i64 address = attempt();
+        if (is_error(address) || address + size <= top) return std::pair{address, true};
+        system_call(SYS_munmap, address, size);
+        return std::pair{address, false};
+    };
+    const auto [first_choice, will_do] = attempt_below(plan_.usual_top);
+    if (will_do) return first_choice;
+    const std::vector<Pages> plugs = plug_gaps(plan_.mapping_top, first_choice + size, size);
+    const auto [address, is_steered] = attempt_below(plan_.ceiling);
+    return is_steered ? address : -ENOMEM;
 }
 
 i64 Placer::find_room(u64 size) {

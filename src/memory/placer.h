@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cerrno>
+#include <functional>
 
 #include "memory/address_plan.h"
 #include "memory/gap_tree.h"
@@ -32,6 +33,9 @@ public:
         }
         return -ENOMEM;
     }
+    // For a mapping that only the kernel may place, as `attempt` has it do. Makes it choose among the guest's
+    // addresses.
+    i64 steer_kernel(u64 size, const std::function<i64()>& attempt) const;
     // An address at which nothing is mapped, for the calls that cannot be told to replace nothing.
     i64 find_room(u64 size);
 

@@ -100,6 +100,13 @@ class Options(Case):
         root = f"/usr/{GUEST}-linux-gnu" if IS_FOREIGN else "/"
         self.assertEqual(self.lines(PROGRAMS / "act_dynamic", "machine", QEMU_LD_PREFIX=root), [GUEST])
 
+    def test_a_ring_opens_files_in_the_library_root(self) -> None:
+        self.put("root/etc/in/real", b"inside\n")
+        (self.folder / "root/etc/link").symlink_to("/etc/in/real")
+        # On a host with no io_uring, the program only says "ok".
+        has_rings = self.lines(PROGRAMS / "io_ring", self.put("outside", b"outside\n")) != ["ok"]
+        self.assertEqual(self.lines("-L", "root", PROGRAMS / "io_ring", "/etc/link"), ["inside" if has_rings else "ok"])
+
     def test_changes_under_a_library_root(self):
         for seed in range(4):
             with self.subTest(seed):

@@ -1,4 +1,6 @@
 // The system calls on files and paths that cannot go to the host as they are.
+#include "linux/calls/file_calls.h"
+
 #include <linux/openat2.h>
 
 #include <algorithm>
@@ -7,6 +9,7 @@
 #include <mutex>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/proc_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/files/busy_text.h"
 #include "linux/files/host_path.h"
@@ -92,19 +95,6 @@ LastLink last_link_of_open(u64 flags) {
 
 bool is_for_writing(u64 flags) { return !(flags & O_PATH) && ((flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC)); }
 
-HostPath path_to_open(const Call& call, u64 flags) {
-    const bool changes = is_for_writing(flags) || (flags & (O_CREAT | O_PATH)) == O_CREAT;
-    const Process& process = call.task.process;
-    return {process.paths, process.program,          call.integer(0),
-            call[1],       last_link_of_open(flags), changes ? PathUse::Change : PathUse::Look};
-}
-
-i64 refusal_to_open(const HostPath& path, int folder, u64 flags) {
-    const bool is_new_file = (flags & O_DIRECTORY) || ((flags & O_CREAT) && (flags & O_EXCL));
-    if (!is_for_writing(flags) || is_new_file) return path.refusal();
-    return refusal_to_rewrite(path, folder, flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
-}
-
 // These rules keep the kernel below the descriptor, whatever -L says. It alone knows what file the path then names.
 i64 open_below_folder(const Call& call, const open_how& how, u64 size) {
     if (is_for_writing(how.flags) && !(how.flags & (O_EXCL | O_DIRECTORY))) {
@@ -118,6 +108,7 @@ i64 open_below_folder(const Call& call, const open_how& how, u64 size) {
 i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     if (descriptor < 0 || (flags & O_PATH)) return descriptor;
     if (proc_file != ProcFile::None && !is_link(proc_file)) {
+        note_opened(proc_file);
         if (proc_file != ProcFile::Cpuinfo) unread_views |= view_bit(descriptor);
         return substitute_proc_file(proc_file, descriptor, flags, describe_for_proc(task, proc_file));
     }
@@ -139,6 +130,20 @@ bool is_too_large_to_open(const Call& call, const HostPath& path) {
            status.st_size > INT32_MAX;
 }
 
+i64 give_link(const Call& call, const std::string& target) {
+    if (call.integer(3) <= 0) return -EINVAL;
+    const size_t size = std::min<size_t>(target.size(), call.integer(3));
+    return copy_to_guest(call[2], target.data(), size) ? -EFAULT : static_cast<i64>(size);
+}
+
+// The guest's buffer may have had room for only a part of it.
+bool may_be_link_to_view(u64 address, size_t size) {
+    constexpr std::string_view start = "/memfd:/";
+    std::array<char, start.size()> given{};
+    size = std::min(size, given.size());
+    return copy_from_guest(given.data(), address, size) == 0 && start.starts_with({given.data(), size});
+}
+
 i64 forward_rewind(const Call& call) {
     const std::string path = path_behind_view(call.integer(0));
     if (!path.empty())
@@ -147,6 +152,18 @@ i64 forward_rewind(const Call& call) {
 }
 
 }  // namespace
+
+HostPath path_to_open(const Process& process, int folder, u64 guest_address, u64 flags) {
+    const bool changes = is_for_writing(flags) || (flags & (O_CREAT | O_PATH)) == O_CREAT;
+    return {process.paths, process.program,          folder,
+            guest_address, last_link_of_open(flags), changes ? PathUse::Change : PathUse::Look};
+}
+
+i64 refusal_to_open(const HostPath& path, int folder, u64 flags) {
+    const bool is_new_file = (flags & O_DIRECTORY) || ((flags & O_CREAT) && (flags & O_EXCL));
+    if (!is_for_writing(flags) || is_new_file) return path.refusal();
+    return refusal_to_rewrite(path, folder, flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
+}
 
 i64 forward_paths(const Call& call) { return forward_paths_for(call, PathUse::Look); }
 i64 change_file(const Call& call) { return forward_paths_for(call, PathUse::Change); }
@@ -167,7 +184,7 @@ i64 sys_truncate(const Call& call) {
 
 i64 sys_openat(const Call& call) {
     const u64 flags = call[2];
-    const HostPath path = path_to_open(call, flags);
+    const HostPath path = path_to_open(call.task.process, call.integer(0), call[1], flags);
     if (is_misleading_library_list(call, path)) return -ENOENT;
     if (const i64 error = refusal_to_open(path, call.integer(0), flags)) return error;
     if (is_too_large_to_open(call, path)) return -EOVERFLOW;
@@ -184,7 +201,7 @@ i64 sys_openat2(const Call& call) {
     if (const i64 error = copy_from_guest(&given, call[2], call[3])) return error;
     const u64 flags = given.how.flags = convert_constants(OpenFlags, given.how.flags, call.caller, host::kernel);
     const u64 rules = given.how.resolve;
-    const HostPath path = path_to_open(call, flags);
+    const HostPath path = path_to_open(call.task.process, call.integer(0), call[1], flags);
     if (rules & (RESOLVE_BENEATH | RESOLVE_IN_ROOT)) {
         return finish_open(call.task, open_below_folder(call, given.how, call[3]), path.proc_file(), flags);
     }
@@ -226,11 +243,14 @@ i64 read_from_offset(const Call& call) { return call[3] == 0 ? forward_rewind(ca
 i64 sys_readlinkat(const Call& call) {
     const HostPath path = path_argument(call, 1);
     if (path.refusal()) return path.refusal();
-    const std::string& target = path.link_target();
-    if (target.empty()) return call.to_host({call[0], path.address(), call[2], call[3]});
-    if (call.integer(3) <= 0) return -EINVAL;
-    const size_t size = std::min<size_t>(target.size(), call.integer(3));
-    return copy_to_guest(call[2], target.data(), size) ? -EFAULT : static_cast<i64>(size);
+    if (!path.link_target().empty()) return give_link(call, path.link_target());
+    const i64 size = call.to_host({call[0], path.address(), call[2], call[3]});
+    if (size <= 0 || !path.text() || !may_be_link_to_view(call[2], size)) return size;
+    const std::string real = path_behind_link(read_link(*path.text(), call.integer(0)));
+    if (real.empty()) return size;
+    // Programs that clear their buffer beforehand count on finding the end.
+    std::ignore = try_fill(reinterpret_cast<void*>(call[2]), 0, size);
+    return give_link(call, real);
 }
 
 }  // namespace transom::os

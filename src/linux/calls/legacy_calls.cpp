@@ -97,7 +97,8 @@ i64 sys_futimesat(const Call& call) {
 i64 sys_getdents(const Call& call) {
     constexpr u32 largest_batch = 32 << 10;
     std::vector<u8> records(std::min(static_cast<u32>(call[2]), largest_batch));
-    const i64 size = call.to_host(CallId::getdents64, {call[0], reinterpret_cast<u64>(records.data()), records.size()});
+    const i64 size =
+        call.redirect(CallId::getdents64, {call[0], reinterpret_cast<u64>(records.data()), records.size()});
     for (i64 offset = 0; offset < size;) {
         const u16 length = read_unaligned<u16>(&records[offset + offsetof(dirent64, d_reclen)]);
         convert_directory_entry(&records[offset], length);

@@ -4,6 +4,7 @@
 #include <sys/personality.h>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/ring/ring_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -46,7 +47,11 @@ i64 sys_mmap(const Call& call) {
     const int flags = call.integer(3) & ~(call.task.abi.traits.has_low_mappings ? 0 : memory::map_32bit);
     if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_character_set_table(call.integer(4))))
         call.task.process.share_memory();
-    return space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
+    const i64 address =
+        space(call).mmap({call[0], call[1], call.integer(2), flags, call.integer(4), call[5]}, limits(call));
+    if (!call.task.process.rings.is_empty() && !(flags & MAP_ANONYMOUS) && !is_error(address))
+        note_ring_mapping(call, address);
+    return address;
 }
 
 i64 sys_brk(const Call& call) { return space(call).brk(call[0], limits(call)); }

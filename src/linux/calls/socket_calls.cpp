@@ -1,4 +1,5 @@
-// The calls that name a Unix socket by its path, which -L applies to as to any other.
+#include "linux/calls/socket_calls.h"
+
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -17,29 +18,7 @@ namespace {
 
 constexpr u32 path_offset = offsetof(sockaddr_un, sun_path);
 
-struct HostAddress {
-    i64 refusal = 0;
-    u32 size = 0;  // 0 if the guest's own address will do.
-    sockaddr_un address{};
-
-    bool is_guests_own() const { return refusal == 0 && size == 0; }
-};
-
 bool has_root(const Call& call) { return !call.task.process.paths.root().empty(); }
-
-HostAddress resolve_address(const Call& call, u64 address, u32 size, PathUse use) {
-    sockaddr_un given{};
-    if (!has_root(call) || address == 0 || size <= path_offset || size > sizeof given) return {};
-    if (copy_from_guest(&given, address, size) || given.sun_family != AF_UNIX) return {};
-    const std::string path(given.sun_path, strnlen(given.sun_path, sizeof given.sun_path));
-    const LastLink last_link = use == PathUse::Name ? LastLink::Keep : LastLink::Follow;
-    const Resolved resolved = call.task.process.paths.resolve(path, last_link, use);
-    if (resolved.refusal || resolved.path == path) return {-resolved.refusal};
-    if (resolved.path.size() > sizeof given.sun_path) return {-ENAMETOOLONG};
-    HostAddress host{.size = static_cast<u32>(path_offset + resolved.path.size()), .address = {.sun_family = AF_UNIX}};
-    resolved.path.copy(host.address.sun_path, sizeof host.address.sun_path);
-    return host;
-}
 
 HostAddress resolve_destination(const Call& call, const std::optional<msghdr>& message) {
     if (!message) return {};
@@ -56,6 +35,20 @@ i64 forward_address(const Call& call, size_t index, PathUse use) {
 }
 
 }  // namespace
+
+HostAddress resolve_address(const Call& call, u64 address, u32 size, PathUse use) {
+    sockaddr_un given{};
+    if (!has_root(call) || address == 0 || size <= path_offset || size > sizeof given) return {};
+    if (copy_from_guest(&given, address, size) || given.sun_family != AF_UNIX) return {};
+    const std::string path(given.sun_path, strnlen(given.sun_path, sizeof given.sun_path));
+    const LastLink last_link = use == PathUse::Name ? LastLink::Keep : LastLink::Follow;
+    const Resolved resolved = call.task.process.paths.resolve(path, last_link, use);
+    if (resolved.refusal || resolved.path == path) return {-resolved.refusal};
+    if (resolved.path.size() > sizeof given.sun_path) return {-ENAMETOOLONG};
+    HostAddress host{.size = static_cast<u32>(path_offset + resolved.path.size()), .address = {.sun_family = AF_UNIX}};
+    resolved.path.copy(host.address.sun_path, sizeof host.address.sun_path);
+    return host;
+}
 
 i64 sys_bind(const Call& call) { return forward_address(call, 1, PathUse::Name); }
 i64 sys_connect(const Call& call) { return forward_address(call, 1, PathUse::Look); }

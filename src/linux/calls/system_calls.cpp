@@ -9,6 +9,7 @@
 #include <ctime>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/description_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -25,7 +26,7 @@ constexpr int restore_timer_ids = 77;
 constexpr int futex_hash = 78;
 
 // The other options describe the host's CPU or memory layout, or would restrict the translator as well as the guest.
-constexpr std::array<int, 37> forwarded_options{PR_SET_PDEATHSIG,
+constexpr std::array<int, 36> forwarded_options{PR_SET_PDEATHSIG,
                                                 PR_GET_PDEATHSIG,
                                                 PR_GET_DUMPABLE,
                                                 PR_SET_DUMPABLE,
@@ -57,7 +58,6 @@ constexpr std::array<int, 37> forwarded_options{PR_SET_PDEATHSIG,
                                                 PR_GET_SPECULATION_CTRL,
                                                 PR_SET_SPECULATION_CTRL,
                                                 PR_SCHED_CORE,
-                                                set_vma,
                                                 set_memory_merge,
                                                 get_memory_merge,
                                                 restore_timer_ids,
@@ -100,6 +100,8 @@ i64 sys_uname(const Call& call) {
 i64 sys_prctl(const Call& call) {
     const int option = call.integer(0);
     if (option == get_auxiliary_vector) return copy_auxiliary_vector(call);
+    if (option == PR_SET_MM) return change_description(call);
+    if (option == set_vma) return name_mapping(call);
     const bool is_forwarded =
         std::find(forwarded_options.begin(), forwarded_options.end(), option) != forwarded_options.end();
     return is_forwarded ? forward(call) : ask_abi(call);

@@ -4,6 +4,7 @@
 
 #include "linux/abi/guest_access.h"
 #include "linux/files/hidden_descriptors.h"
+#include "linux/files/map_files.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -14,6 +15,7 @@ HostPath::HostPath(const Paths& paths, const Program& program, int folder, u64 g
     std::optional<std::string> path = guest_address ? read_guest_string(guest_address, PATH_MAX) : std::nullopt;
     if (!path || path->size() == PATH_MAX) return;
     if (names_hidden_descriptor(folder, *path)) *path += "-is-hidden";
+    path = path_of_mapped_file(folder, std::move(*path));
     proc_file_ = identify_proc_file(folder, *path);
     if (proc_file_ == ProcFile::Exe) link_target_ = program_name(program);
     if (proc_file_ == ProcFile::OthersExe) link_target_ = others_program_name(folder, *path);

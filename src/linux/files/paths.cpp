@@ -1,13 +1,16 @@
 #include "linux/files/paths.h"
 
+#include <linux/openat2.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <optional>
 
 #include "support/system/file.h"
+#include "support/system/only_thread.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -83,6 +86,8 @@ private:
     End walk(LastLink last_link, PathUse use) {
         // A call that makes or removes a name does not follow a last link even if a slash comes after it.
         const bool is_about_name = use == PathUse::Name || use == PathUse::Remove;
+        const auto try_leap = [&] { return use == PathUse::Look ? leap(last_link) : std::nullopt; };
+        if (const std::optional<End> landing = try_leap()) return *landing;
         for (std::string name = next_name(); !name.empty(); name = next_name()) {
             if (name == ".") continue;
             if (name == "..") {
@@ -105,8 +110,31 @@ private:
             has_followed_absolute_link_ |= target[0] == '/';
             reached_.erase(target[0] == '/' ? root_size_ : reached_.rfind('/'));
             rest_.insert(0, target.data(), length);
+            if (const std::optional<End> landing = try_leap()) return *landing;
         }
         return is_work_folder(guest_path()) ? End::WorkFolder : End::Found;
+    }
+
+    // Asks about all the rest with one call, which succeeds if there is no link on the way. That call takes a
+    // descriptor's number for a moment, which another thread might be counting on.
+    std::optional<End> leap(LastLink last_link) {
+        const bool is_plain = !rest_.starts_with('.') && !rest_.ends_with('/') &&
+                              rest_.find("/.") == std::string::npos && rest_.find("//") == std::string::npos;
+        if (!is_only_thread() || !is_plain || rest_.find('/', 1) == std::string::npos) return std::nullopt;
+        std::string whole = reached_ + (rest_.starts_with('/') ? "" : "/") + rest_;
+        const std::string_view in_root = std::string_view(whole).substr(root_size_);
+        if (belongs_to_kernel(in_root.substr(0, in_root.find('/', 1))) || is_work_folder(in_root)) return std::nullopt;
+
+        // Only a folder is really opened, so mostly there is nothing to close.
+        const open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (last_link == LastLink::Keep ? O_NOFOLLOW : 0U),
+                           .resolve = RESOLVE_NO_SYMLINKS};
+        const File folder(system_call(SYS_openat2, AT_FDCWD, whole.c_str(), &how, sizeof how));
+        // Only after a link does it matter which name is missing.
+        if (!folder && folder.error() == ENOENT && links == 0) return End::Missing;
+        if (!folder && folder.error() != ENOTDIR) return std::nullopt;
+        reached_ = std::move(whole);
+        rest_ = ending_ = "";
+        return End::Found;
     }
 
     // Empty at the end.

@@ -11,6 +11,7 @@
 
 #include "linux/abi/guest_abi.h"
 #include "linux/files/mapped_place.h"
+#include "linux/files/other_guest.h"
 #include "linux/files/proc_text.h"
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
@@ -25,14 +26,61 @@ using memory::guest_page_size;
 constexpr unsigned resident_field = 24;
 constexpr unsigned start_of_code_field = 26;
 
-ProcFile file_named(std::string_view name) {
-    // In the order of ProcFile.
-    std::string_view names =
-        "exe arch auxv cmdline cpuinfo environ limits maps mem numa_maps osrelease smaps stat statm status";
-    for (u8 index = 1; !names.empty(); index++) {
-        if (take_until(names, ' ') == name) return static_cast<ProcFile>(index);
-    }
-    return ProcFile::None;
+// What a name means in one of this process's folders, and in any other.
+struct Name {
+    std::string_view text;
+    ProcFile own = ProcFile::None;
+    ProcFile others = ProcFile::None;
+};
+
+constexpr auto names = [] {
+    using enum ProcFile;
+    return std::to_array<Name>({
+        {"arch", Arch, Arch},
+        {"auxv", Auxv, OthersAuxv},
+        {"cmdline", Cmdline},
+        {"cpuinfo", Cpuinfo, Cpuinfo},
+        {"environ", Environ},
+        {"exe", Exe, OthersExe},
+        {"limits", Limits},
+        {"map_files", MapFiles, MapFiles},
+        {"maps", Maps, OthersMaps},
+        {"mem", Mem, OthersMem},
+        {"numa_maps", NumaMaps, OthersNumaMaps},
+        {"osrelease", Osrelease, Osrelease},
+        {"smaps", Smaps, OthersSmaps},
+        {"smaps_rollup", SmapsRollup, OthersSmapsRollup},
+        {"stat", Stat},
+        {"statm", Statm},
+        {"status", Status},
+    });
+}();
+
+Name name_of(std::string_view text) {
+    if (text == "map_files/") text.remove_suffix(1);
+    const auto* const found = std::ranges::find(names, text, &Name::text);
+    return found != names.end() ? *found : Name{};
+}
+
+// The file of this process that has the same name, if `file` is another's.
+ProcFile own_counterpart(ProcFile file) {
+    const auto* const found = std::ranges::find(names, file, &Name::others);
+    return found != names.end() && found->own != file ? found->own : ProcFile::None;
+}
+
+constexpr bool has_view(ProcFile file) {
+    using enum ProcFile;
+    return file != None && !is_link(file) && file != Mem && file != OthersMem && file != MapFiles;
+}
+
+std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+
+// Closes the host's file first, as another may be needed and there may be no descriptor to spare.
+std::string text_about_mappings(ProcFile file, const MemoryOutline& outline, const std::string& path, File host) {
+    const std::string text = File(std::move(host)).read_all();
+    if (file == ProcFile::NumaMaps) return list_numa_mappings(outline, text);
+    if (file != ProcFile::SmapsRollup) return list_mappings(outline, text);
+    return roll_up_mappings(outline, text, File::open(folder_of(path) + "smaps").read_all());
 }
 
 constexpr bool is_about_system(ProcFile file) {
@@ -54,19 +102,6 @@ std::pair<u64, u64> identity_of(int folder, const std::string& path) {
     struct stat status{};
     system_call(SYS_newfstatat, folder, path.c_str(), &status, 0);
     return {status.st_dev, status.st_ino};
-}
-
-// Replaces each line for which `edit` returns some text.
-template <typename Edit>
-std::string with_lines_edited(std::string_view text, Edit edit) {
-    std::string result;
-    while (!text.empty()) {
-        const std::string_view line = take_until(text, '\n');
-        const std::string edited = edit(line);
-        result += edited.empty() ? line : edited;
-        result += '\n';
-    }
-    return result;
 }
 
 struct Field {
@@ -93,33 +128,12 @@ std::string guest_bytes(Extent extent) {
     return try_copy(bytes.data(), reinterpret_cast<void*>(extent.start), bytes.size()) ? bytes : std::string();
 }
 
-// The entries that a host with the guest's page size would have. Each takes its counts from the one at its middle.
-std::vector<HostMapping> by_origin(const std::vector<HostMapping>& host,
-                                   const std::vector<memory::HostMemory::Origin>& origins) {
-    if (origins.empty()) return host;
-    const auto entry_at = [&](u64 address) {
-        const auto found = std::ranges::upper_bound(host, address, {}, &HostMapping::end);
-        return found != host.end() ? *found : HostMapping{.size = 1};
-    };
-    std::vector<HostMapping> entries;
-    for (const auto& [start, end, in_view] : origins) {
-        const HostMapping middle = entry_at(start + (end - start) / 2);
-        HostMapping& entry = entries.emplace_back(in_view != 0 ? entry_at(in_view) : HostMapping{.device = "00:00"});
-        entry.offset += in_view - entry.start;
-        entry.start = start;
-        entry.end = end;
-        entry.size = middle.size;
-        entry.details = middle.details;
-    }
-    return entries;
-}
-
 class GuestView {
 public:
     explicit GuestView(const ProcSubject& subject)
-        : subject_(subject), program_(subject.program), layout_(subject.memory.layout()) {}
+        : subject_(subject), program_(subject.program), layout_(subject.memory.totals()) {}
 
-    std::string text_of(ProcFile file, const File& host) const {
+    std::string text_of(ProcFile file, const std::string& path, File host) const {
         switch (file) {
             case ProcFile::Arch: return std::string(subject_.abi.traits.machine) + '\n';
             case ProcFile::Auxv: return auxv();
@@ -127,7 +141,6 @@ public:
             case ProcFile::Cpuinfo: return cpuinfo(host.read_all());
             case ProcFile::Environ: return guest_bytes(program_.environment);
             case ProcFile::Limits: return limits(host.read_all());
-            case ProcFile::NumaMaps: return numa_maps(host.read_all());
             case ProcFile::Osrelease:
                 return subject_.kernel_release.empty() ? host.read_all() : std::string(subject_.kernel_release) + '\n';
             case ProcFile::Stat: return stat(host.read_all());
@@ -136,11 +149,13 @@ public:
             default:
                 // Pages that the watch on code has closed would show as mappings of their own.
                 subject_.memory.open_code();
-                return maps(host.read_all());
+                return text_about_mappings(file, outline(), path, std::move(host));
         }
     }
 
 private:
+    MemoryOutline outline() const { return outline_of(subject_.memory, landmarks_of(program_, subject_.memory)); }
+
     std::string auxv() const { return program_.auxiliary_bytes(); }
 
     // A program that writes a title over its arguments may run on into its environment.
@@ -252,84 +267,23 @@ private:
         });
     }
 
-    // The host's entries, cut to the guest's areas. One entry can hold several, since the host sees no PROT_EXEC.
-    std::string maps(std::string_view host_text) const {
-        std::string text;
-        auto first = layout_.areas.begin();
-        const std::vector<HostMapping> entries =
-            by_origin(parse_host_mappings(host_text), subject_.memory.host().origins());
-        for (const HostMapping& host : entries) {
-            while (first != layout_.areas.end() && first->end <= host.start) ++first;
-            for (auto area = first; area != layout_.areas.end() && area->start < host.end;) {
-                memory::Area part = *area++;
-                while (area != layout_.areas.end() && area->start == part.end && area->start < host.end &&
-                       area->mapping.protection == part.mapping.protection) {
-                    part.end = area++->end;
-                }
-                part.start = std::max(part.start, host.start);
-                part.end = std::min(part.end, host.end);
-                text += heading(host, part) + details(host, part);
-            }
-        }
-        return text;
-    }
-
-    std::string numa_maps(std::string_view host) const {
-        std::string text;
-        while (!host.empty()) {
-            const std::string_view line = take_until(host, '\n');
-            if (subject_.memory.mapping_at(leading_number(line, 16)).present) text.append(line) += '\n';
-        }
-        return text;
-    }
-
-    std::string_view name_of(const HostMapping& host, const memory::Area& part) const {
-        const auto holds = [&](u64 address) { return address - part.start < part.size(); };
-        for (const AuxiliaryEntry& entry : program_.auxiliary) {
-            if (entry.type == AT_SYSINFO_EHDR && holds(entry.value)) return "[vdso]";
-        }
-        if (host.inode != 0) return host.name;
-        if (holds(program_.stack_pointer)) return "[stack]";
-        const bool has_heap = layout_.heap_start != layout_.heap_end;
-        return has_heap && part.start < layout_.heap_end && part.end > layout_.heap_start ? "[heap]" : host.name;
-    }
-
-    std::string heading(const HostMapping& host, const memory::Area& part) const {
-        const memory::Mapping mapping = part.mapping;
-        const u64 offset = host.inode != 0 ? host.offset + (part.start - host.start) : 0;
-        const std::string columns =
-            fmt::format("{:08x}-{:08x} {}{}{}{} {:08x} {} {} ", part.start, part.end,
-                        mapping.protection & PROT_READ ? 'r' : '-', mapping.writable() ? 'w' : '-',
-                        mapping.executable() ? 'x' : '-', mapping.shared ? 's' : 'p', offset, host.device, host.inode);
-        const std::string_view name = name_of(host, part);
-        return name.empty() ? columns + '\n' : fmt::format("{:72} {}\n", columns, name);
-    }
-
-    // The kernel counts per entry, so each part of one gets a share by its size.
-    static std::string details(const HostMapping& host, const memory::Area& part) {
-        return with_lines_edited(host.details, [&](std::string_view line) {
-            const std::string name = std::string(take_until(line, ':')) + ':';
-            if (name == "VmFlags:") {
-                for (const std::string_view access : {" rd", " wr"}) {
-                    if (line.starts_with(access)) line.remove_prefix(access.size());
-                }
-                return fmt::format("{}{}{}{}{}", name, part.mapping.protection & PROT_READ ? " rd" : "",
-                                   part.mapping.writable() ? " wr" : "", part.mapping.executable() ? " ex" : "", line);
-            }
-            if (!line.ends_with(" kB")) return std::string();
-            if (name.ends_with("PageSize:")) {
-                const bool is_plain = leading_number(line) * 1024 == host_page_size();
-                return is_plain ? fmt::format("{}{:{}} kB", name, guest_page_size / 1024, line.size() - 3) : "";
-            }
-            const u64 share = u128{leading_number(line)} * part.size() / host.size;
-            return fmt::format("{}{:{}} kB", name, share, line.size() - 3);
-        });
-    }
-
     const ProcSubject& subject_;
     const Program& program_;
     memory::Layout layout_;
 };
+
+// Takes the host's file, unless it gives nothing. Then that is about a process which is no guest, or is out of reach.
+std::optional<std::string> text_for(ProcFile file, const std::string& path, File& host, const ProcSubject& subject) {
+    const ProcFile counterpart = own_counterpart(file);
+    if (counterpart == ProcFile::None) return GuestView(subject).text_of(file, path, std::move(host));
+    const std::optional<OtherGuest> guest = OtherGuest::at(folder_of(path));
+    if (guest && counterpart == ProcFile::Auxv) {
+        host = File();
+        return guest->auxiliary_bytes();
+    }
+    const std::optional<MemoryOutline> outline = guest ? guest->outline() : std::nullopt;
+    return outline ? std::optional(text_about_mappings(counterpart, *outline, path, std::move(host))) : std::nullopt;
+}
 
 constexpr int all_seals = F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
 constinit std::atomic<bool> has_made_views = false;
@@ -363,8 +317,8 @@ File make_view(const std::string& path, std::string_view text) {
 }  // namespace
 
 ProcFile identify_proc_file(int folder, const std::string& path) {
-    const size_t name_start = path.rfind('/') + 1;
-    const ProcFile file = file_named(std::string_view(path).substr(name_start));
+    const size_t name_start = path.size() > 1 ? path.rfind('/', path.size() - 2) + 1 : 0;
+    const auto [text, file, others] = name_of(std::string_view(path).substr(name_start));
     if (file == ProcFile::None) return file;
 
     const std::string parent_path = path.substr(0, name_start);
@@ -374,8 +328,7 @@ ProcFile identify_proc_file(int folder, const std::string& path) {
     if (system_call(SYS_fstatfs, parent.descriptor(), &status) != 0 || status.f_type != PROC_SUPER_MAGIC) {
         return ProcFile::None;
     }
-    if (is_about_system(file) || is_own_task_folder(parent)) return file;
-    return file == ProcFile::Exe ? ProcFile::OthersExe : ProcFile::None;
+    return file == others || is_own_task_folder(parent) ? file : others;
 }
 
 std::string program_name(const Program& program) {
@@ -387,7 +340,7 @@ std::string program_name(const Program& program) {
 // Each translator has told the kernel where its guest's code starts.
 std::string others_program_name(int folder, const std::string& path) {
     if (identity_of(folder, path) != identity_of(AT_FDCWD, "/proc/thread-self/exe")) return {};
-    const std::string process = path.substr(0, path.rfind('/') + 1);
+    const std::string process = folder_of(path);
     const std::string stat = File::open(process + "stat", O_RDONLY, folder).read_all();
     std::string_view fields = std::string_view(stat).substr(stat.rfind(')') + 1);
     for (unsigned number = 2; number < start_of_code_field; number++) take_until(fields, ' ');
@@ -403,28 +356,36 @@ i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSub
     if ((flags & O_PATH) != 0) return descriptor;
     const bool writes = (flags & O_ACCMODE) != O_RDONLY;
     if (file == ProcFile::Mem && writes) subject.memory.all_became_writable();
-    if (file == ProcFile::Mem || writes) return descriptor;
+    if (!has_view(file) || writes) return descriptor;
 
     // The real file is closed first, so that the view gets its descriptor, which may be the last.
     const std::string path = path_of_descriptor(descriptor);
-    const std::string text = GuestView(subject).text_of(file, File(descriptor));
-    File view = make_view(path, text);
+    File host(descriptor);
+    const std::optional<std::string> text = text_for(file, path, host, subject);
+    if (!text) return host.release();
+    File view = make_view(path, *text);
     if (view && !(flags & O_CLOEXEC)) system_call(SYS_fcntl, view.descriptor(), F_SETFD, 0);
     return view.release();
 }
 
+std::string path_behind_link(std::string_view link) {
+    constexpr std::string_view prefix = "/memfd:", suffix = " (deleted)";
+    if (!link.starts_with("/memfd:/") || !link.ends_with(suffix)) return {};
+    const std::string_view path = link.substr(prefix.size(), link.size() - prefix.size() - suffix.size());
+    return has_view(name_of(path.substr(path.rfind('/') + 1)).own) ? std::string(path) : "";
+}
+
 std::string path_behind_view(int descriptor) {
     if (!has_made_views || system_call(SYS_fcntl, descriptor, F_GET_SEALS) != all_seals) return {};
-    const std::string link = path_of_descriptor(descriptor);
-    constexpr std::string_view prefix = "/memfd:";
-    return link.starts_with(prefix) ? link.substr(prefix.size(), link.rfind(" (deleted)") - prefix.size()) : "";
+    return path_behind_link(path_of_descriptor(descriptor));
 }
 
 void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject) {
     const ProcFile file = identify_proc_file(AT_FDCWD, path);
-    if (file == ProcFile::None || is_link(file) || file == ProcFile::Mem) return;
-    const File host = File::open(path);
-    const File view = host ? make_view(path, GuestView(subject).text_of(file, host)) : File();
+    File host = has_view(file) ? File::open(path) : File();
+    if (!host) return;
+    const std::optional<std::string> text = text_for(file, path, host, subject);
+    const File view = make_view(path, text ? *text : host.read_all());
     const int flags = system_call(SYS_fcntl, descriptor, F_GETFD) == FD_CLOEXEC ? O_CLOEXEC : 0;
     if (view) system_call(SYS_dup3, view.descriptor(), descriptor, flags);
 }

@@ -22,15 +22,24 @@ enum class ProcFile : u8 {
     Cpuinfo,
     Environ,
     Limits,
+    MapFiles,  // A folder, of any process.
     Maps,
     Mem,
     NumaMaps,
     Osrelease,
     Smaps,
+    SmapsRollup,
     Stat,
     Statm,
     Status,
-    OthersExe,  // The link of another process.
+    // Those of another process, which may or may not be a guest.
+    OthersAuxv,
+    OthersExe,
+    OthersMaps,
+    OthersMem,
+    OthersNumaMaps,
+    OthersSmaps,
+    OthersSmapsRollup,
 };
 
 constexpr bool is_link(ProcFile file) { return file == ProcFile::Exe || file == ProcFile::OthersExe; }
@@ -64,6 +73,8 @@ i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSub
 // A view is a snapshot, but a program may keep the file open and expect news whenever it reads from the start.
 // The path is empty if the descriptor is no view.
 std::string path_behind_view(int descriptor);
+// The same, given what a link in /proc/PID/fd says.
+std::string path_behind_link(std::string_view link);
 void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject);
 
 }  // namespace transom::os

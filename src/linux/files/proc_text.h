@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,11 +30,26 @@ inline u64 leading_number(std::string_view text, int base = 10) {
     return value;
 }
 
+// Replaces each line for which `edit` returns some text.
+template <typename Edit>
+std::string with_lines_edited(std::string_view text, Edit edit) {
+    std::string result;
+    while (!text.empty()) {
+        const std::string_view line = take_until(text, '\n');
+        const std::string edited = edit(line);
+        result += edited.empty() ? line : edited;
+        result += '\n';
+    }
+    return result;
+}
+
 // One entry of `maps` or `smaps`.
 struct HostMapping {
     u64 start = 0;
     u64 end = 0;
     u64 size = 0;  // What `details` counts, even if the bounds are changed.
+    bool is_writable = false;
+    std::string_view bounds;  // Their text, which stays as it is.
     u64 offset = 0;
     std::string_view device;
     u64 inode = 0;
@@ -46,10 +62,11 @@ inline std::vector<HostMapping> parse_host_mappings(std::string_view text) {
     while (!text.empty()) {
         std::string_view line = take_until(text, '\n');
         HostMapping& mapping = mappings.emplace_back();
+        mapping.bounds = line.substr(0, line.find(' '));
         mapping.start = leading_number(take_until(line, '-'), 16);
         mapping.end = leading_number(take_until(line, ' '), 16);
         mapping.size = mapping.end - mapping.start;
-        take_until(line, ' ');
+        mapping.is_writable = take_until(line, ' ').find('w') != std::string_view::npos;
         mapping.offset = leading_number(take_until(line, ' '), 16);
         mapping.device = take_until(line, ' ');
         mapping.inode = leading_number(take_until(line, ' '));

@@ -23,6 +23,8 @@ inline std::string pack_words(std::span<const u64> words, size_t size) {
 }
 
 struct Program {
+    static constexpr size_t most_auxiliary_entries = 40;
+
     std::string auxiliary_bytes() const {
         std::string bytes;
         for (const auto& [type, value] : auxiliary) bytes += pack_words(std::array{type, value}, word_size);
@@ -31,9 +33,11 @@ struct Program {
 
     size_t word_size = sizeof(u64);
     u64 stack_pointer = 0;
+    u64 vdso = 0;
     std::string executable_path;  // Absolute, on the host, as it was at the start.
     FileImage file;
     Extent code;
+    Extent announced_code;  // Where the host's kernel has been told that it is: in a mapping of its file.
     Extent data;
     Extent arguments;
     Extent environment;

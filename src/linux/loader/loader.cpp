@@ -216,13 +216,17 @@ LoadedProgram load_program(memory::AddressSpace& memory, const ElfFile& program,
     return loaded;
 }
 
-void announce_program(const Program& program, u64 code_in_file_mapping, std::string_view name) {
+void announce_program(Program& program, u64 code_in_file_mapping, std::string_view name) {
     system_call(SYS_prctl, PR_SET_NAME, std::string(name.substr(name.rfind('/') + 1)).c_str());
+    program.announced_code = {code_in_file_mapping, code_in_file_mapping + (program.code.end - program.code.start)};
+    announce_extents(program);
+}
 
+i64 announce_extents(const Program& program, int program_file) {
     const u64 host_break = system_call(SYS_brk, 0);
     prctl_mm_map map{};
-    map.start_code = code_in_file_mapping;
-    map.end_code = code_in_file_mapping + (program.code.end - program.code.start);
+    map.start_code = program.announced_code.start;
+    map.end_code = program.announced_code.end;
     map.start_data = program.data.start;
     map.end_data = program.data.end;
     map.start_brk = map.brk = host_break;
@@ -231,9 +235,9 @@ void announce_program(const Program& program, u64 code_in_file_mapping, std::str
     map.arg_end = program.arguments.end;
     map.env_start = program.environment.start;
     map.env_end = program.environment.end;
-    map.exe_fd = -1;
+    map.exe_fd = program_file;
     // Only kernels built for checkpoint and restore have this call; the guest's own view does not depend on it.
-    system_call(SYS_prctl, PR_SET_MM, PR_SET_MM_MAP, &map, sizeof map, 0);
+    return system_call(SYS_prctl, PR_SET_MM, PR_SET_MM_MAP, &map, sizeof map, 0);
 }
 
 }  // namespace transom::os

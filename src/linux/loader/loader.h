@@ -35,6 +35,8 @@ LoadedProgram load_program(memory::AddressSpace& memory, const ElfFile& program,
                            const Invocation& invocation);
 
 // Names the task after the program, and lets other processes see the guest's command line and environment in /proc.
-void announce_program(const Program& program, u64 code_in_file_mapping, std::string_view name);
+void announce_program(Program& program, u64 code_in_file_mapping, std::string_view name);
+// The part of that which PR_SET_MM can change later. Gives the kernel's answer.
+i64 announce_extents(const Program& program, int program_file = -1);
 
 }  // namespace transom::os

@@ -8,6 +8,7 @@
 
 #include <mutex>
 
+#include "linux/files/other_guest.h"
 #include "linux/task/saving_at_exit.h"
 #include "linux/task/task.h"
 #include "support/access/granule_exchange.h"
@@ -86,8 +87,13 @@ LoadError Process::load(ElfFile file, Invocation invocation) {
     }
     program = load_program(memory, closing, paths, invocation);
     if (program.error.number == ENOMEM) program.error.message += describe_limits(settings, invocation.limits);
-    if (!program.error) announce_program(program, memory.address_in_file_mapping(program.code.start), invocation.name);
-    return program.error;
+    if (program.error) return program.error;
+    program.vdso = vdso.base;
+    // So that PR_SET_MM never moves it from under a reader.
+    program.auxiliary.reserve(Program::most_auxiliary_entries);
+    announce_program(program, memory.address_in_file_mapping(program.code.start), invocation.name);
+    introduce_to_others(program, memory);
+    return {};
 }
 
 void Process::share_memory() {

@@ -13,6 +13,7 @@
 #include "linux/task/immutable_ranges.h"
 #include "linux/task/memory_limits.h"
 #include "linux/task/observer.h"
+#include "linux/task/rings.h"
 #include "linux/task/task_list.h"
 #include "memory/address_space.h"
 #include "support/system/mutex.h"
@@ -77,6 +78,7 @@ public:
     // Guards what tasks share. A fork takes the memory's lock, then this one, that of large pages, and the heap's.
     Mutex task_lock{&immutable};
     TaskList tasks{task_lock};
+    Rings rings;
     // Whether any task's personality may have READ_IMPLIES_EXEC, which is too rare to ask about at every call.
     std::atomic<bool> has_changed_personality = false;
 

@@ -11,6 +11,7 @@
 #include "linux/task/host_stacks.h"
 #include "linux/task/memory_limits.h"
 #include "linux/task/narrow_robust_list.h"
+#include "linux/task/rings.h"
 #include "linux/task/signal_handlers.h"
 #include "support/system/lifeline.h"
 
@@ -54,6 +55,7 @@ public:
     std::optional<SignalSet> mask_after_handler;  // Set while a call's temporary mask is still in force.
     Trap latest_trap;
     NarrowRobustList robust_list;
+    RegisteredRings registered_rings{};
     u32 rseq_size = 0;                         // Of the area that the Cpu knows.
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 

@@ -68,6 +68,8 @@ static void check_sizes(void) {
     unsigned long listed = 0, previous_end = 0;
     read_file(AT_FDCWD, "/proc/self/maps");
     for (char* line = strtok(text, "\n"); line && !strstr(line, "[vsyscall]"); line = strtok(NULL, "\n")) {
+        // What a translator keeps for itself is neither mapped nor free.
+        if (strstr(line, "[anon:reserved]")) continue;
         const unsigned long start = strtoul(line, &line, 16), end = strtoul(line + 1, NULL, 16);
         CHECK(previous_end <= start && start < end, "maps is out of order at %lx", start);
         CHECK(msync((void*)start, end - start, MS_ASYNC) == 0, "%lx is not mapped", start);
