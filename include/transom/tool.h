@@ -154,7 +154,7 @@ public:
         size_t arity;
         bool takes_context;
     };
-    static constexpr size_t context_offset = 1536;
+    static constexpr size_t context_offset = 8192;
 
 private:
     template <auto function, typename Receiver, typename... Parameters>

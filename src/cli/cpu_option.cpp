@@ -23,6 +23,12 @@ std::string apply_property(const os::Abi*& abi, std::string_view property) {
     const bool is_off = name.starts_with('-') || value == "off" || value == "false";
     if (name.starts_with('+') || name.starts_with('-')) name.remove_prefix(1);
     if (name.empty() || !(is_off || value.empty() || value == "on" || value == "true")) {
+        if (const os::Abi* changed = abi->with_setting(kernels_spelling(name), value)) {
+            abi = changed;
+            return {};
+        }
+        if (name == "vlen")
+            return "expected a vlen of 128, 256, 512 or 1024 for a RISC-V program, not " + quoted(property);
         return "expected FEATURE=on or FEATURE=off, not " + quoted(property);
     }
     // These ask QEMU to compare the model with what it has, or are about a whole machine.
@@ -39,7 +45,7 @@ std::string apply_property(const os::Abi*& abi, std::string_view property) {
 CpuChoice choose_cpu(const os::Abi& abi, std::string_view text) {
     if (text.empty()) return {&abi, {}};
     const std::string_view model = os::take_until(text, ',');
-    CpuChoice choice{abi.with_cpu(model), {}};
+    CpuChoice choice{model.empty() ? &abi : abi.with_cpu(model), {}};
     if (!choice.abi) return {&abi, "expected one of " + abi.list_cpu_models() + ", not " + quoted(model)};
     while (!text.empty() && choice.problem.empty()) {
         choice.problem = apply_property(choice.abi, os::take_until(text, ','));

@@ -111,7 +111,7 @@ private:
 
     // Stands for what a slot held on entry, until a get names it.
     ir::Value entry_value(ir::Slot slot) const { return static_cast<ir::Value>(function_->insts.size() + slot); }
-    size_t slot_count() const { return function_->layout->slots.size(); }
+    size_t slot_count() const { return function_->slot_count(); }
     // The parts of the state's arrays that mean something.
     std::array<std::span<ir::Value>, 4> values_in_use();
     // Of entry_value().

@@ -45,7 +45,7 @@ void LoopAssignments::choose(const ir::Function& function, const ir::Liveness& l
         const LoopId parent = function.loops[id].parent;
         if (parent == no_loop) continue;
         loops_[parent].work += loops_[id].work;
-        for (Slot slot = 0; slot < function.layout->slots.size(); ++slot) {
+        for (Slot slot = 0; slot < function.slot_count(); ++slot) {
             loops_[parent].demand[slot] += loops_[id].demand[slot];
         }
     }
@@ -96,7 +96,7 @@ void LoopAssignments::depart(LoopId from, ir::BlockId to, float frequency) {
 
 bool LoopAssignments::improve(Loop& loop, bool is_float) const {
     ir::SlotSet slots;
-    for (Slot slot = 0; slot < function_->layout->slots.size(); ++slot) {
+    for (Slot slot = 0; slot < function_->slot_count(); ++slot) {
         if (is_integer(function_->layout->slots[slot].type) != is_float) slots.add(slot);
     }
     const auto extreme = [&](ir::SlotSet among, float sign) {

@@ -57,7 +57,7 @@ public:
     template <unsigned field>
     [[gnu::always_inline]] constexpr i32 get(u32 word) const {
         constexpr unsigned first = first_piece(field), end = first_piece(field + 1);
-        u32 bits = presets_[field];
+        auto bits = static_cast<u32>(presets_[field]);
 #pragma GCC unroll 8
         for (unsigned i = first; i < end; ++i) bits |= std::rotr(word, rotations_[i]) & masks_[i];
         constexpr bool may_be_signed = is_ever_signed(field);
@@ -97,9 +97,10 @@ private:
         return taken;
     }
 
-    static constexpr u8 number(std::string_view digits) {
-        u8 value = 0;
-        for (const char digit : digits) value = value * 10 + (digit - '0');
+    static constexpr i16 number(std::string_view digits) {
+        if (digits.starts_with('-')) return static_cast<i16>(-number(digits.substr(1)));
+        i16 value = 0;
+        for (const char digit : digits) value = static_cast<i16>(value * 10 + (digit - '0'));
         return value;
     }
 
@@ -151,7 +152,7 @@ private:
         const bool takes_bits = part.empty();
         for (const unsigned start = progress.position; !names.empty();) {
             const FieldName name = find(take_until(names, '/'), is_short);
-            presets_[name.field] = takes_bits ? name.preset : number(part);
+            presets_[name.field] = takes_bits ? i16{name.preset} : number(part);
             if (!takes_bits) continue;
             progress.position = start - name.width;
             add_piece(name, 0, name.width, progress);
@@ -173,7 +174,7 @@ private:
     // Unused pieces have no mask, so that decoding need not branch.
     std::array<u32, piece_count> masks_{};
     std::array<u8, piece_count> rotations_{};
-    std::array<u8, field_count> presets_{};
+    std::array<i16, field_count> presets_{};
     std::array<u8, field_count> spare_bits_{};  // Above the sign.
 };
 

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace transom::guest {
 
 // What a guest can say about an instruction that it has refused.
 struct IllegalInstruction {
-    size_t length = 0;             // If it is no instruction at all, as many bytes as could belong to one.
-    std::string text{};            // Empty if it is unknown.
-    std::string_view extension{};  // The one that the processor lacks, if that is why.
+    size_t length = 0;        // If it is no instruction at all, as many bytes as could belong to one.
+    std::string text{};       // Empty if it is unknown.
+    std::string extension{};  // The one that the processor lacks, if that is why.
 };
 
 }  // namespace transom::guest

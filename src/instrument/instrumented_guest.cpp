@@ -42,6 +42,7 @@ void InstrumentedGuest::add_tally() {
     ranking_.assign(layout_.ranking.begin(), layout_.ranking.end());
     ranking_.insert(ranking_.begin(), *tally_);
     layout_.slots = slots_;
+    layout_.usual_slot_count = slots_.size();
     layout_.ranking = ranking_;
 }
 

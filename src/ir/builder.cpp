@@ -16,6 +16,7 @@ void Builder::start_function(const StateLayout& layout, u64 pc) {
     function_.checked_code.clear();
     function_.may_flush = true;
     function_.traps_in_doubt = false;
+    function_.uses_rare_slots = false;
 }
 
 BlockId Builder::start_block(u64 pc, Context context) {
@@ -50,7 +51,14 @@ Value Builder::float_constant(Type type, u128 bits) {
     return append({.op = Op::float_constant, .type = type, .immediate = std::ssize(function_.literals) - 1});
 }
 
+void Builder::admit(Slot slot) {
+    const unsigned usual = function_.layout->usual_slot_count;
+    if (slot < usual || std::exchange(function_.uses_rare_slots, true)) return;
+    std::fill(slots_.begin() + usual, slots_.end(), no_value);
+}
+
 Value Builder::get(Slot slot) {
+    admit(slot);
     touch(slot);
     if (!slots_[slot]) {
         slots_[slot] = append({.op = Op::get, .type = function_.layout->slots[slot].type, .options = slot});
@@ -65,6 +73,7 @@ Value Builder::get_unboxed(Slot slot) {
 }
 
 void Builder::set(Slot slot, Operand operand) {
+    admit(slot);
     touched_.written.add(slot);
     const Value value = value_of(operand);
     const Inst& held = function_[slots_[slot]];

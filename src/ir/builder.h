@@ -38,12 +38,14 @@ inline Address address_in(const Inst& inst) {
 
 // The operations that only some hosts have.
 struct HostAbilities {
-    bool carry_flag = false;          // add_carry, sub_borrow, carry_out and borrow_out.
-    bool x87 = false;                 // Those of Family::X87.
-    bool static_rounding = false;     // Arithmetic that names a rounding mode.
-    bool float_traps = false;         // Those with FloatOptions::traps.
-    bool scalars_in_vectors = false;  // A vector's slot may be set to a scalar, which leaves the other lanes open.
-    bool wrapping_addresses = false;  // Access::wraps.
+    bool carry_flag = false;           // add_carry, sub_borrow, carry_out and borrow_out.
+    bool x87 = false;                  // Those of Family::X87.
+    bool static_rounding = false;      // Arithmetic that names a rounding mode.
+    bool float_traps = false;          // Those with FloatOptions::traps.
+    bool scalars_in_vectors = false;   // A vector's slot may be set to a scalar, which leaves the other lanes open.
+    bool wrapping_addresses = false;   // Access::wraps.
+    bool canonicalizes_lanes = false;  // canonicalize at a vector type, which saves making every NaN canonical.
+    u8 least_masked_store = 0;         // The size of the narrowest lanes for which store_masked is quick, if any.
 };
 
 class Builder {
@@ -194,8 +196,9 @@ private:
     void touch(Slot slot) {
         if (!touched_.written.contains(slot)) touched_.read.add(slot);
     }
+    void admit(Slot slot);
     void forget_slots() {
-        std::fill_n(slots_.begin(), function_.layout->slots.size(), no_value);
+        std::fill_n(slots_.begin(), function_.slot_count(), no_value);
         boxes_ = {};
     }
     Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }

@@ -61,13 +61,18 @@ Value Builder::with_checks(Op op, Type type, FloatOptions options, std::array<Op
     if (watches_flags) options.traps = false;
 
     // As a step of its own, making a NaN canonical can be left out wherever the result only feeds more arithmetic.
-    const bool in_two_steps = function_.layout->floats.has_canonical_nans() && !options.any_nan && is_scalar(type) &&
-                              (has(op, Basic) || op == Op::fconvert || op == Op::fround);
+    const bool in_two_steps =
+        function_.layout->floats.has_canonical_nans() && !options.any_nan &&
+        (is_scalar(type) || (is_vector(type) && host_.canonicalizes_lanes)) &&
+        (has(op, Basic) || is_among(op, {Op::fconvert, Op::fround, Op::vhalf_to_float, Op::vfloat_to_half}));
     if (in_two_steps) options.any_nan = true;
     const Value result = emit(op, type, operands, std::bit_cast<u16>(options), immediate);
 
     if (watches_flags) stop_if_trapped(flags_before);
-    return in_two_steps ? emit(Op::canonicalize, type, {result}) : result;
+    if (!in_two_steps) return result;
+    if (is_scalar(type)) return emit(Op::canonicalize, type, {result});
+    return floating(Op::canonicalize, type, FloatOptions{.lane = op == Op::vfloat_to_half ? Lane::F16 : options.lane},
+                    {result});
 }
 
 // A flag that traps is never left raised, so any that is there now is this operation's.

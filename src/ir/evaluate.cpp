@@ -1,5 +1,6 @@
 #include "ir/evaluate.h"
 
+#include "ir/vector.h"
 #include "support/bits.h"
 #include "support/check.h"
 
@@ -75,6 +76,15 @@ Unsigned evaluate_at_width(const Inst& inst, Unsigned a, Unsigned b, Unsigned c,
     }
 }
 
+u128 canonical_lanes(const Inst& inst, u128 a) {
+    const Lane lane = lane_of(inst);
+    const u64 nan = canonical_nan_of(lane);
+    return vector_of(lane, [&](unsigned n) {
+        const u64 bits = n == 0 || is_vector(inst.type) ? lane_at(a, lane, n) : 0;
+        return (bits & nan) == nan ? nan : bits;
+    });
+}
+
 }  // namespace
 
 bool holds(Condition condition, Type type, u64 a, u64 b) {
@@ -102,13 +112,11 @@ u128 evaluate(const Inst& inst, const Operands& operands, FloatEnvironment& envi
     if (is_in(inst.op, Family::Integer)) return evaluate_integer(inst, a, b, c, d);
     if (is_vector(inst.op)) return evaluate_vector(inst, operands, environment);
 
-    const bool is_single = inst.type == Type::F32;
     const u64 lane_mask = low_mask(bits_in(inst.type));
-    const u64 canonical_nan = is_single ? canonical_nan_32 : canonical_nan_64;
     switch (inst.op) {
-        case Op::canonicalize: return (a & canonical_nan) == canonical_nan ? canonical_nan : a & lane_mask;
+        case Op::canonicalize: return canonical_lanes(inst, a);
         case Op::nan_box: return static_cast<u64>(a) | nan_box_bits;
-        case Op::nan_unbox: return (a & nan_box_bits) == nan_box_bits ? a & lane_mask : canonical_nan;
+        case Op::nan_unbox: return (a & nan_box_bits) == nan_box_bits ? a & lane_mask : canonical_nan_32;
         case Op::bits_of:
         case Op::from_bits: return a & lane_mask;
         case Op::fand: return a & b;

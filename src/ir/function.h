@@ -2,6 +2,7 @@
 // exits; its values stay inside it, and slots carry data from one block to the next.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <vector>
@@ -99,6 +100,12 @@ struct Function {
     // The control word makes invalid operations and underflows trap, and the guest only runs such an instruction again
     // without traps. So a host may also trap wherever else its result could differ from the guest's.
     bool traps_in_doubt = false;
+    bool uses_rare_slots = false;
+
+    // The slots past this count stay in their homes.
+    unsigned slot_count() const {
+        return std::min<unsigned>(layout->slots.size(), uses_rare_slots ? max_slots : layout->usual_slot_count);
+    }
 
     Inst& operator[](u32 index) { return insts[index]; }
     const Inst& operator[](u32 index) const { return insts[index]; }

@@ -51,6 +51,8 @@ struct SlotForms {
 
 struct StateLayout {
     std::span<const SlotInfo> slots;
+    // Few functions use the slots from here on, and the others do not pay for them. None of them is ranked.
+    unsigned usual_slot_count = max_slots;
     // Hottest first, integers and floats mixed. Only these are ever pinned to host registers across regions.
     std::span<const Slot> ranking;
     // Slots that most instructions overwrite and few read, such as condition flags. The first is a tag,

@@ -22,6 +22,7 @@ bool allows_type(const Inst& inst) {
         case Op::mul_high_unsigned:
         case Op::div_wide:
         case Op::insert_low: return type == Type::I64;
+        case Op::canonicalize: return !is_integer(type);
         case Op::nan_box: return type == Type::F64;
         case Op::nan_unbox: return type == Type::F32;
         case Op::branch:

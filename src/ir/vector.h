@@ -25,6 +25,10 @@ constexpr Type scalar_type(Lane lane) {
     return size_of(lane) == 4 ? Type::F32 : Type::F64;
 }
 
+constexpr u64 canonical_nan_of(Lane lane) {
+    return lane == Lane::F16 ? 0x7e00 : lane == Lane::F32 ? canonical_nan_32 : canonical_nan_64;
+}
+
 inline Lane lane_of(const Inst& inst) {
     if (is_vector(inst.type)) return inst.float_options().lane;
     return inst.type == Type::F32 ? Lane::F32 : inst.type == Type::F16 ? Lane::F16 : Lane::F64;

@@ -125,6 +125,7 @@ Value Lowerer::from_lanes(Lane lane, const std::function<Value(unsigned)>& make)
 }
 
 Value Lowerer::by_lanes(const Inst& inst) {
+    if (std::exchange(width_, Type::V128) == Type::V256) return split(inst);
     const bool has_second_vector = inst.args[1] && function_[inst.args[1]].gives_float();
     const std::array<Value, 2> first = words_of(inst.args[0]);
     const LaneReader a(ir_, lane_of(inst), first);

@@ -65,7 +65,7 @@ Value Lowerer::expand_integer(const Inst& inst) {
         case Op::vselect: {
             const Inst mask = function_[inst.args[2]];
             const bool fills_lanes = is_among(mask.op, {Op::vequal, Op::vgreater, Op::vfcompare}) &&
-                                     mask.type == Type::V128 && size_of(lane_of(mask)) >= size_of(lane);
+                                     mask.type == width_ && size_of(lane_of(mask)) >= size_of(lane);
             return bit_select(fills_lanes ? inst.args[2] : negatives_of(inst.args[2]), b, a);
         }
         case Op::vselect_bits: return bit_select(inst.args[2], b, a);
@@ -155,6 +155,12 @@ Value Lowerer::count_bits(Lane lane, Value a) {
         a = vector(Op::vadd, Lane::I64, {bitwise(Op::fand, a, lower_fields), upper});
     }
     return a;
+}
+
+// The immediate of a vshuffle that does to each half what this pattern does to a V128.
+i64 Lowerer::in_each_half(Lane lane, u64 pattern) const {
+    const auto pick = [&](unsigned n) { return ir::picked_lane(pattern, n % count_of(lane)); };
+    return static_cast<i64>(ir::shuffle_pattern(lane, pick, width_));
 }
 
 Value Lowerer::unzip(Lane lane, Value a, Value b, bool takes_odd) {

@@ -29,14 +29,24 @@ ir::Value Lowerer::lower(Inst inst) {
         for (Value& operand : inst.args) operand = ir_.low_half(operand);
     }
     if (inst.op != Op::vjoin && is_lacking(function_, inst, host_, plain_accesses_)) {
-        if (const std::optional<Value> expansion = expand(inst)) return *expansion;
+        const Type outer_width = std::exchange(width_, expands_whole(inst) ? Type::V256 : Type::V128);
+        const std::optional<Value> expansion = expand(inst);
+        width_ = outer_width;
+        if (expansion) return *expansion;
     }
     return rewriter_.append(inst);
 }
 
+// Where the host has wide registers, an expansion that treats both halves alike need not take them apart.
+bool Lowerer::expands_whole(const Inst& inst) const {
+    if (inst.type != Type::V256 || !host_.has_wide_registers()) return false;
+    return is_in(inst.op, ir::Family::VectorArithmetic, ir::Family::VectorShift) ||
+           is_among(inst.op, {Op::vselect, Op::vselect_bits, Op::vlookup_bounded});
+}
+
 std::optional<ir::Value> Lowerer::expand(const Inst& inst) {
     if (is_in(inst.op, ir::Family::Memory)) return expand_memory(inst);
-    if (inst.type == Type::V256) return split(inst);
+    if (inst.type == Type::V256) return width_ == Type::V256 ? expand_integer(inst) : split(inst);
     if (computes_in_binary16(inst)) return expand_binary16(inst);
     if (inst.op == Op::vhalf_to_float) return widen_binary16(inst);
     if (inst.op == Op::vfloat_to_half) return narrow_to_binary16(inst);
@@ -47,7 +57,8 @@ std::optional<ir::Value> Lowerer::expand(const Inst& inst) {
     return expand_integer(inst);
 }
 
-ir::Value Lowerer::vector(Op op, Lane lane, std::array<Value, 3> args, i64 immediate, Type type) {
+ir::Value Lowerer::vector(Op op, Lane lane, std::array<Value, 3> args, i64 immediate, std::optional<Type> given_type) {
+    const Type type = given_type.value_or(width_);
     const auto options = std::bit_cast<u16>(ir::FloatOptions{.lane = lane});
     const auto [a, b, c] = args;
     const Inst inst{.op = op, .type = type, .options = options, .args = {a, b, c}, .immediate = immediate};

@@ -31,11 +31,12 @@ private:
     Value lower(Inst inst);
     // Nothing if the operation is best left to evaluate().
     std::optional<Value> expand(const Inst& inst);
-    // As the builder's, and lowered.
-    Value vector(Op op, Lane lane, std::array<Value, 3> args, i64 immediate = 0, Type type = Type::V128);
+    bool expands_whole(const Inst& inst) const;
+    // As the builder's, and lowered. The type is that of the operation that is being expanded, unless one is given.
+    Value vector(Op op, Lane lane, std::array<Value, 3> args, i64 immediate = 0, std::optional<Type> given_type = {});
     Value bitwise(Op op, Value a, Value b) { return vector(op, Lane::I64, {a, b}); }
     bool host_has(Op op, Lane lane) const;
-    Value literal(u128 bits) { return ir_.float_constant(Type::V128, bits); }
+    Value literal(u128 bits) { return ir_.float_constant(width_, bits); }
     Value zero() { return literal(0); }
     Value load_control(Type type, unsigned size, i32 offset, Value index = ir::no_value, u8 scale = 0);
     void store_control(Type type, unsigned size, i32 offset, ir::Operand value);
@@ -70,6 +71,7 @@ private:
     Value narrow_by_bounds(const Inst& inst);
     Value permute_by_bytes(const Inst& inst);
     Value count_bits(Lane lane, Value a);
+    i64 in_each_half(Lane lane, u64 pattern) const;
     Value unzip(Lane lane, Value a, Value b, bool takes_odd);
     Value bit_select(Value mask, Value if_set, Value if_clear);
     Value shift_by(Op op, Lane lane, Value a, unsigned count);
@@ -79,6 +81,7 @@ private:
     // In wider_lanes.cpp.
     // Or else by_lanes(), if the host has no vector instruction to build on.
     Value by_wider_lanes(const Inst& inst);
+    Value multiply_by_halves(Value a, Value b);
     Value multiply_by_wider_lanes(const Inst& inst);
     Value shift_by_wider_lanes(const Inst& inst);
     // These two give lanes of twice the width.
@@ -124,6 +127,7 @@ private:
     const bool plain_accesses_;
     ir::Rewriter rewriter_;
     ir::Builder& ir_ = rewriter_.builder();
+    Type width_ = Type::V128;
 };
 
 }  // namespace transom::codegen

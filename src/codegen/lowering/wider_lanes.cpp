@@ -23,7 +23,7 @@ Value Lowerer::odd_lanes(Lane lane, Value a, bool is_signed) {
 Value Lowerer::merge_lanes(Lane lane, Value even, Value odd) {
     if (lane == Lane::I8) return bit_select(literal(ir::splat(Lane::I16, 0xff)), even, odd);
     const u64 pattern = ir::shuffle_pattern(lane, [&](unsigned n) { return n + n % 2 * count_of(lane); });
-    return vector(Op::vshuffle, lane, {even, odd}, static_cast<i64>(pattern));
+    return vector(Op::vshuffle, lane, {even, odd}, in_each_half(lane, pattern));
 }
 
 Value Lowerer::by_wider_lanes(const Inst& inst) {
@@ -40,6 +40,9 @@ Value Lowerer::by_wider_lanes(const Inst& inst) {
         }
         return size_of(lane) < 4 && host_has(inst.op, Lane::I32) ? shift_by_wider_lanes(inst) : by_lanes(inst);
     }
+    const bool has_half_products = host_.has_vector_registers() && host_has(Op::vmul_even_unsigned, Lane::I32);
+    if (inst.op == Op::vmul && lane == Lane::I64 && has_half_products)
+        return multiply_by_halves(inst.args[0], inst.args[1]);
     const bool is_product =
         is_in(inst.op, ir::Family::VectorWidening) ||
         is_among(inst.op, {Op::vmul, Op::vmul_high_signed, Op::vmul_high_unsigned, Op::vmul_fraction});
@@ -49,6 +52,14 @@ Value Lowerer::by_wider_lanes(const Inst& inst) {
     // This sum needs more bits than a general register has.
     if (inst.op == Op::vdot_pairs_mixed && lane == Lane::I32) return multiply_by_wider_lanes(inst);
     return is_product && has_wider_product ? multiply_by_wider_lanes(inst) : by_lanes(inst);
+}
+
+Value Lowerer::multiply_by_halves(Value a, Value b) {
+    const auto times = [&](Value x, Value y) { return vector(Op::vmul_even_unsigned, Lane::I32, {x, y}); };
+    const Value of_upper_a = times(odd_lanes(Lane::I32, a, false), b);
+    const Value middle = vector(Op::vadd, Lane::I64, {of_upper_a, times(a, odd_lanes(Lane::I32, b, false))});
+    const Value raised = shift_by(Op::vshl, Lane::I64, middle, 32);
+    return vector(Op::vadd, Lane::I64, {raised, times(a, b)});
 }
 
 Value Lowerer::multiply_by_wider_lanes(const Inst& inst) {

@@ -41,7 +41,7 @@ IllegalInstruction Aarch64Guest::describe_illegal(u64 pc, std::span<const u8> by
     if (bytes.size() < instruction_size) return {};
     if (const std::optional<Instruction> instruction = decode(bytes)) {
         return {instruction_size, to_string(*instruction, pc),
-                name_of(instruction->missing_feature(model).value_or(Feature::Base))};
+                std::string(name_of(instruction->missing_feature(model).value_or(Feature::Base)))};
     }
     // Each of these two has a whole class of the encoding to itself.
     const u32 word = read_unaligned<u32>(bytes.data());

@@ -5,15 +5,15 @@
 #include <string>
 #include <string_view>
 
-#include "support/types.h"
+#include "guest/riscv64/processor.h"
 
 namespace transom::guest::riscv64 {
 
 // One for each row of the table.
-enum class Opcode : u8 {
+enum class Opcode : u16 {
 #define INSTRUCTION(name, ...) name,
 #define COMPRESSED(name, ...) name,
-#include "guest/riscv64/instructions.inc"
+#include "guest/riscv64/table/instructions.inc"
 #undef INSTRUCTION
 #undef COMPRESSED
     illegal,
@@ -22,13 +22,15 @@ enum class Opcode : u8 {
 // A compressed instruction comes out as its base instruction. Fields that it lacks are zero.
 struct Instruction {
     Opcode opcode = Opcode::illegal;
+    Opcode row = opcode;  // Differs for a compressed one.
     u8 length = 0;
     u8 rd = 0;
     u8 rs1 = 0;
     u8 rs2 = 0;
-    u8 rs3 = 0;
-    u8 rm = 0;     // A Rounding.
-    u8 order = 0;  // The bits below.
+    u8 rs3 = 0;              // Or how many more fields or registers than one a vector instruction has.
+    u8 rm = 0;               // A Rounding.
+    u8 order = 0;            // The bits below.
+    bool is_masked = false;  // Means something only for a vector instruction.
     i32 immediate = 0;
 };
 
@@ -38,12 +40,21 @@ constexpr u8 order_acquire = 2;
 constexpr i32 total_store_order_fence = 0x833;  // The immediate of fence.tso.
 
 namespace csr {
-constexpr i32 fflags = 0x001;
-constexpr i32 frm = 0x002;
-constexpr i32 fcsr = 0x003;
-constexpr i32 cycle = 0xc00;
-constexpr i32 time = 0xc01;
+#define CSR(name, number, needed) constexpr i32 name = number;
+#include "guest/riscv64/table/csrs.inc"
+#undef CSR
+constexpr i32 last_counter = 0xc1f;
 }  // namespace csr
+
+Needs needs_of(const Instruction& instruction);
+// What the CSR that it accesses belongs to, if anything.
+Extensions extension_of_csr(const Instruction& instruction);
+bool accesses_csr(const Instruction& instruction);
+bool is_vector_access(const Instruction& instruction);
+
+// The bits of one of fli's constants, in single precision. The second stands for the least normal number of any.
+u32 float_constant(unsigned number);
+constexpr unsigned least_normal_constant = 1;
 
 // Gives nothing if the instruction goes on past the bytes.
 std::optional<Instruction> decode(std::span<const u8> bytes);

@@ -9,8 +9,8 @@ namespace transom::guest::riscv64 {
 constexpr bool is_compressed(u32 word) { return (word & 3) != 3; }
 
 struct Fields {
-    enum Field : u8 { Rd, Rs1, Rs2, Rs3, Rm, Order, Immediate };
-    static constexpr std::array pieces{1, 1, 1, 1, 1, 1, 8};
+    enum Field : u8 { Rd, Rs1, Rs2, Rs3, Rm, Order, Unmasked, Immediate };
+    static constexpr std::array pieces{1, 1, 1, 1, 1, 1, 1, 8};
     static constexpr FieldName names[] = {
         {"rd", Rd, 5},
         {"rs1", Rs1, 5},
@@ -18,6 +18,8 @@ struct Fields {
         {"rs3", Rs3, 5},
         {"rm", Rm, 3},
         {"order", Order, 2},
+        {"nf", Rs3, 3},
+        {"vm", Unmasked, 1},
         {"uimm", Immediate},
         {.name = "imm", .field = Immediate, .is_signed = true},
         // x8 to x15.
@@ -33,7 +35,7 @@ using Encoding = guest::Encoding<Fields>;
 inline constexpr Encoding encodings[] = {
 #define INSTRUCTION(name, encoding, ...) {encoding, 32},
 #define COMPRESSED(name, encoding, base) {encoding, 16},
-#include "guest/riscv64/instructions.inc"
+#include "guest/riscv64/table/instructions.inc"
 #undef INSTRUCTION
 #undef COMPRESSED
 };

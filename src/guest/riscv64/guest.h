@@ -1,18 +1,15 @@
-// The RISC-V front end: RV64GC with Zba, Zbb, Zbs and Zicond.
+// The RISC-V front end: RVA23U64, and the options that extensions.inc lists.
 #pragma once
 
 #include "guest/guest.h"
+#include "guest/riscv64/processor.h"
 
 namespace transom::guest::riscv64 {
 
 // Of the time and cycle counters, in hertz.
 constexpr u64 timer_frequency = 1'000'000'000;
 
-// A set of the extensions beyond RV64GC. The instructions of the others are illegal.
-using Extensions = u8;
-constexpr Extensions zba = 1, zbb = 2, zbs = 4, zicond = 8;
-constexpr Extensions all_extensions = zba | zbb | zbs | zicond;
-
-const Guest& guest(Extensions extensions = all_extensions);
+// It lasts as long as the process.
+const Guest& guest(const Processor& processor = {});
 
 }  // namespace transom::guest::riscv64

@@ -26,7 +26,7 @@ constexpr ir::Helper time_helper{"read_time", read_time, ir::Helper::Reach::Plai
 
 }  // namespace
 
-void Lifter::jal() { jump_and_link(ir_.address(pc_ + imm())); }
+void Lifter::jal() { jump_and_link(ir_.address(request_.pc + imm())); }
 
 void Lifter::jalr() {
     jump_and_link(ir_.add(rs1(), imm()));
@@ -43,12 +43,7 @@ void Lifter::branch(Condition condition) {
     const Value first = rs1();
     flow_.kind = Flow::Kind::Branch;
     flow_.value = ir_.compare(condition, first, rs2());
-    flow_.target = pc_ + imm();
-}
-
-void Lifter::stop_at(StopReason reason) {
-    flow_.kind = Flow::Kind::StopAt;
-    flow_.reason = reason;
+    flow_.target = request_.pc + imm();
 }
 
 void Lifter::stop_after(StopReason reason) {
@@ -62,18 +57,33 @@ void Lifter::ecall() {
 }
 
 void Lifter::csr(CsrAccess access, Operand source) {
-    const i64 number = imm();
+    constexpr i64 first_read_only = 0xc00;
     const bool writes = access == CsrAccess::Write || instruction_.rs1 != 0;
-    if ((number == csr::time || number == csr::cycle) && !writes) return set_rd(ir_.call_helper(time_helper));
-    if (number < csr::fflags || number > csr::fcsr) return stop_at(StopReason::IllegalInstruction);
-
-    const bool reads = access != CsrAccess::Write || instruction_.rd != 0;
-    const Value old = reads ? read_float_csr() : ir::no_value;
+    const Extensions owner = extension_of_csr(instruction_);
+    const bool is_there =
+        request_.processor.has(owner) && !(owner == extension::vectors && request_.modes.vectors_are_off);
+    const Value old = is_there && !(writes && imm() >= first_read_only) ? read_csr() : ir::no_value;
+    if (!old) return stop_at(StopReason::IllegalInstruction);
     set_rd(old);
     if (!writes) return;
-    const Operand written = access == CsrAccess::Write ? source
-                            : access == CsrAccess::Set ? ir_.bit_or(old, source)
-                                                       : ir_.and_not(old, source);
+    write_csr(access == CsrAccess::Write ? ir_.add(source, 0)
+              : access == CsrAccess::Set ? ir_.bit_or(old, source)
+                                         : ir_.and_not(old, source));
+}
+
+// Gives nothing if there is no such register.
+ir::Value Lifter::read_csr() {
+    const i64 number = imm();
+    if (number >= csr::fflags && number <= csr::fcsr) return read_float_csr();
+    if (number >= csr::cycle && number <= csr::instret) return ir_.call_helper(time_helper);
+    const Extensions owner = extension_of_csr(instruction_);
+    if (owner == extension::zihpm) return ir_.constant(0);
+    return owner == extension::vectors ? vector_lifter().read_csr() : ir::no_value;
+}
+
+void Lifter::write_csr(Value written) {
+    const i64 number = imm();
+    if (number > csr::fcsr) return vector_lifter().write_csr(written);
     if (number != csr::frm) write_fflags(ir_.bit_and(written, fflags_mask));
     if (number != csr::fflags) write_frm(ir_.bit_and(ir_.shr(written, number == csr::fcsr ? frm_shift : 0), frm_mask));
 }
@@ -95,9 +105,10 @@ void Lifter::write_frm(Value frm) {
     ir_.store_state(Type::I64, 8, offsetof(State, frm), frm);
     ir_.emit(Op::set_float_control, Type::I64, {ir_.bit_and(frm, float_control::rounding_mask)});
     constexpr auto nearest_away = static_cast<u8>(Rounding::NearestAway);
-    const Condition leaves_mode = mode_ == host_rounding_mode  ? Condition::AboveEqual
-                                  : mode_ == nearest_away_mode ? Condition::NotEqual
-                                                               : Condition::BelowEqual;
+    const RoundingMode mode = request_.modes.rounding;
+    const Condition leaves_mode = mode == RoundingMode::Host          ? Condition::AboveEqual
+                                  : mode == RoundingMode::NearestAway ? Condition::NotEqual
+                                                                      : Condition::BelowEqual;
     // This instruction is complete, so the stop belongs to the next.
     ir_.set_origin(next_pc());
     ir_.stop_if(ir_.compare(leaves_mode, frm, nearest_away), StopReason::Redispatch);

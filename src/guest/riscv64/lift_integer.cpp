@@ -5,7 +5,7 @@ namespace transom::guest::riscv64 {
 
 ir::Value Lifter::unsigned_word() { return ir_.zero_extend(rs1(), 32); }
 
-void Lifter::auipc() { set_rd(ir_.address(pc_ + imm())); }
+void Lifter::auipc() { set_rd(ir_.address(request_.pc + imm())); }
 
 void Lifter::unary(Op op) { set_rd(ir_.emit(op, Type::I64, {rs1()})); }
 

@@ -11,10 +11,13 @@
 
 namespace transom::guest::riscv64 {
 
-ir::Address Lifter::address() { return {rs1(), imm()}; }
+ir::Address Lifter::address() {
+    if (request_.modes.pointer_mask == 0) return {rs1(), imm()};
+    return {without_tag(ir_.add(rs1(), imm()))};
+}
 
 ir::Value Lifter::aligned_address(u8 size) {
-    const Value base = rs1();
+    const Value base = without_tag(rs1());
     ir_.stop_if(ir_.compare(Condition::AnyBits, base, size - 1), StopReason::MisalignedAccess, base);
     return base;
 }
@@ -27,9 +30,16 @@ void Lifter::load_unsigned(u8 size) { set_rd(ir_.load(Type::I64, {.size = size, 
 
 void Lifter::store(u8 size) { ir_.store(Type::I64, {.size = size}, address(), rs2()); }
 
-void Lifter::load_float(Type type) { set_fd(ir_.load(type, {.ordered = true}, address()), type); }
+void Lifter::load_float(Type type) {
+    if (type != Type::F16) return set_fd(ir_.load(type, {.ordered = true}, address()), type);
+    set_fd(ir_.emit(Op::from_bits, type, {ir_.load(Type::I64, {.size = 2, .ordered = true}, address())}), type);
+}
 
-void Lifter::store_float(Type type) { ir_.store(type, {}, address(), ir_.get(float_slot(instruction_.rs2))); }
+void Lifter::store_float(Type type) {
+    const Value value = ir_.get(float_slot(instruction_.rs2));
+    if (type != Type::F16) return ir_.store(type, {}, address(), value);
+    ir_.store(Type::I64, {.size = 2}, address(), ir_.emit(Op::bits_of, Type::F32, {value}));
+}
 
 void Lifter::fence() {
     using namespace ir::fence_order;
@@ -75,7 +85,8 @@ void Lifter::store_conditional(u8 size) {
 
     // Without the reservation it fails early. Otherwise rd has its old value again before the access can fault.
     set_rd(1);
-    ir_.branch(ir_.compare(Condition::NotEqual, base, reserved), {.pc = next_pc(), .probability = 0});
+    ir_.branch(ir_.compare(Condition::NotEqual, base, reserved),
+               {.pc = next_pc(), .context = flow_.next_context, .probability = 0});
     set_rd(old_rd);
     set_rd(fails_to_exchange(base));
 }
@@ -83,6 +94,36 @@ void Lifter::store_conditional(u8 size) {
 void Lifter::amo(ir::AtomicKind kind, u8 size) {
     const Value base = aligned_address(size);
     set_rd(ir_.sign_extend(ir_.atomic(kind, size, base, rs2()), 8 * size));
+}
+
+void Lifter::compare_and_swap(u8 size) {
+    const Value base = aligned_address(size);
+    const Value expected = integer(instruction_.rd);
+    set_rd(ir_.sign_extend(ir_.compare_exchange(size, base, expected, rs2()), 8 * size));
+}
+
+// The pair that starts at x0 reads as zeros, and is not written.
+void Lifter::compare_and_swap_pair() {
+    const Value base = aligned_address(sizeof(u128));
+    const auto pair = [&](u8 first) { return vector_of(integer(first), integer(first ? first + 1 : 0)); };
+    const std::array<Operand, 4> operands{base, pair(instruction_.rd), pair(instruction_.rs2)};
+    const auto access = std::bit_cast<u16>(ir::Access{.size = sizeof(u128)});
+    const Value found = ir_.emit(Op::compare_exchange_vector, Type::V128, operands, access);
+    if (instruction_.rd == 0) return;
+    set_rd(half_of(found, 0));
+    set_integer(instruction_.rd + 1, half_of(found, 1));
+}
+
+void Lifter::touch_block() { ir_.load(Type::I64, {.size = 1}, {without_tag(rs1())}); }
+
+// A fault names the address that was given, so the byte there comes first.
+void Lifter::zero_block() {
+    const Value given = without_tag(rs1());
+    const Value start = ir_.bit_and(given, -i64{cache_block_size});
+    ir_.show_access({{start}, cache_block_size, false, true});
+    ir_.store(Type::I64, {.size = 1}, {given}, 0);
+    const Value zeros = ir_.float_constant(Type::V128, 0);
+    for (i64 done = 0; done < cache_block_size; done += sizeof(u128)) ir_.store(Type::V128, {}, {start, done}, zeros);
 }
 
 }  // namespace transom::guest::riscv64

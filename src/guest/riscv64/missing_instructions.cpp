@@ -16,10 +16,8 @@ struct Row {
 
 constexpr Row rows[] = {
 #define MISSING(extension, name, encoding, operands) {extension, name, operands, {encoding, 32}},
-#define COMPRESSED(extension, name, encoding, operands) {extension, name, operands, {encoding, 16}},
-#include "guest/riscv64/missing_instructions.inc"
+#include "guest/riscv64/table/missing.inc"
 #undef MISSING
-#undef COMPRESSED
 };
 
 }  // namespace
@@ -36,18 +34,9 @@ IllegalInstruction describe_missing(std::span<const u8> bytes) {
 }
 
 std::string_view extension_of_missing_csr(const Instruction& instruction) {
-    using enum Opcode;
-    constexpr std::array accessors{csrrw, csrrs, csrrc, csrrwi, csrrsi, csrrci};
-    if (std::ranges::count(accessors, instruction.opcode) == 0) return {};
-    enum : i32 { vstart = 0x008, vxsat, vxrm, vcsr = 0x00f, ssp = 0x011, seed = 0x015, vl = 0xc20, vtype, vlenb };
+    if (!accesses_csr(instruction)) return {};
+    enum : i32 { ssp = 0x011, seed = 0x015 };
     switch (instruction.immediate) {
-        case vstart:
-        case vxsat:
-        case vxrm:
-        case vcsr:
-        case vl:
-        case vtype:
-        case vlenb: return "V";
         case ssp: return "Zicfiss";
         case seed: return "Zkr";
         default: return {};

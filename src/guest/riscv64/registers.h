@@ -15,6 +15,11 @@ inline constexpr char float_names[32][5] = {
 // x0 has no slot.
 constexpr ir::Slot integer_slot(unsigned number) { return number - 1; }
 constexpr ir::Slot float_slot(unsigned number) { return 31 + number; }
-constexpr unsigned slot_count = 63;
+constexpr ir::Slot configuration_slot = 63;
+constexpr unsigned scalar_slot_count = 64;
+// These hold the first chunks of the vector registers. The IR's last slot is left to a tool.
+constexpr ir::Slot chunk_slot(unsigned chunk) { return scalar_slot_count + chunk; }
+constexpr unsigned slot_count = ir::max_slots - 1;
+constexpr unsigned chunk_slot_count = slot_count - scalar_slot_count;
 
 }  // namespace transom::guest::riscv64

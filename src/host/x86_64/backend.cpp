@@ -43,7 +43,9 @@ public:
                               .x87 = true,
                               .float_traps = as_.features.can_trap_floats(),
                               .scalars_in_vectors = true,
-                              .wrapping_addresses = true}};
+                              .wrapping_addresses = true,
+                              .canonicalizes_lanes = as_.features.avx2,
+                              .least_masked_store = as_.features.least_masked_size()}};
     }
 
     codegen::Abi abi() const override {

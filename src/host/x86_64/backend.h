@@ -10,7 +10,7 @@ namespace transom::host::x86_64 {
 struct Features {
     bool avx = false;
     bool avx2 = false;
-    bool avx512 = false;  // F, VL, BW and DQ, for their sixteen more registers.
+    bool avx512 = false;  // F, VL, BW and DQ, for their masks and sixteen more registers.
     bool fma = false;
     bool f16c = false;
     bool bmi = false;  // BMI1, BMI2 and LZCNT.
@@ -20,6 +20,8 @@ struct Features {
     bool sha = false;
 
     // Only then is each float operation one instruction, of which a trap leaves nothing done.
+    // Of the lanes that an access can mask; 0 if it cannot.
+    u8 least_masked_size() const { return avx512 ? 1 : avx2 ? 4 : 0; }
     bool can_trap_floats() const { return avx2 && fma && f16c; }
 
     static Features detect();

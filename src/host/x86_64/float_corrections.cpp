@@ -247,7 +247,7 @@ private:
 // The code for scalars knows the rules of conversions, fmin, fmax and the fma with canonical NaNs by itself.
 bool Selector::needs_correction(const ir::Inst& inst) const {
     const FloatRules& rules = float_rules();
-    if (!has(inst.op, ir::RaisesFlags) || rules == sse_float_rules) return false;
+    if (!has(inst.op, ir::RaisesFlags) || rules == sse_float_rules || needs_no_look(rules, inst)) return false;
     if (inst.may_trap()) return true;
     if (inst.op == Op::int_to_float || inst.op == Op::vint_to_float) return false;
     if (!is_scalar(inst.type) || !rules.keeps_denormals() || rules.is_tiny_before_rounding) return true;
@@ -264,6 +264,7 @@ bool Selector::can_correct_halves(const ir::Function& function, const ir::Inst& 
 }
 
 bool Selector::select_corrected(const ir::Inst& inst) {
+    if (fuses_canonically(float_rules(), inst)) return select_canonical_fused(inst);
     // The corrections would report denormal results as operands, and could trap.
     const bool can_correct = as_.features.avx && (!inst.may_trap() || function_->traps_in_doubt) &&
                              float_rules().denormals != FloatRules::Denormals::Reported;

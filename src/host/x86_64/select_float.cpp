@@ -76,7 +76,7 @@ bool Selector::select_scalar_float(const ir::Inst& inst) {
         case Op::frelation: select_relation(inst); break;
         case Op::float_to_int: return select_float_to_int(inst);
         case Op::int_to_float: select_int_to_float(inst); break;
-        case Op::canonicalize:
+        case Op::canonicalize: is_vector(inst.type) ? select_canonical_lanes(inst) : select_nan_repair(inst); break;
         case Op::nan_unbox: select_nan_repair(inst); break;
         case Op::nan_box: {
             const Xmm value = use_vector(inst.args[0]);

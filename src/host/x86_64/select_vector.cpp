@@ -11,7 +11,7 @@ namespace {
 
 constexpr unsigned key(Op op, ir::Lane lane) { return static_cast<u8>(op) << 3 | static_cast<u8>(lane); }
 
-// A unary form ignores `a`, and an AVX2 one has no SSE.
+// A unary form ignores `a`, and a later one has no SSE.
 std::optional<VectorForm> form_of(Op op, ir::Lane lane, const Features& features) {
     using Xbyak::Operand;
     using Xbyak::Xmm;
@@ -22,13 +22,13 @@ std::optional<VectorForm> form_of(Op op, ir::Lane lane, const Features& features
     case key(Op::op, ir::Lane::lane):                                                             \
         return VectorForm{[](Assembler& as, const Xmm& to, const Operand& b) { as.name(to, b); }, \
                           [](Assembler& as, const Xmm& to, const Xmm&, const Operand& b) { as.v##name(to, b); }};
-#define AVX2(op, lane, name)                     \
-    case key(Op::op, ir::Lane::lane):            \
-        if (!features.avx2) return std::nullopt; \
-        return VectorForm{nullptr,               \
+#define LATER(feature, op, lane, name)              \
+    case key(Op::op, ir::Lane::lane):               \
+        if (!features.feature) return std::nullopt; \
+        return VectorForm{nullptr,                  \
                           [](Assembler& as, const Xmm& to, const Xmm& a, const Operand& b) { as.name(to, a, b); }};
 #include "host/x86_64/vector_forms.inc"
-#undef AVX2
+#undef LATER
 #undef UNARY
 #undef BINARY
         default: return is_float(lane) ? form_of(op, as_integer(lane), features) : std::nullopt;
@@ -84,15 +84,18 @@ bool Selector::reaches_extras(const ir::Inst& inst) {
 bool Selector::has_code_for(const ir::Function& function, const ir::Inst& inst) const {
     const Features& features = as_.features;
     if (inst.type == Type::V256 && !features.avx2) return false;
-    // The corrections for other rules know only 128 bits, and of binary16 only the conversions.
+    // Most corrections for other rules know only 128 bits, and of binary16 only the conversions.
     if (has(inst.op, ir::RaisesFlags) && function.layout->floats != sse_float_rules) {
-        return can_correct_halves(function, inst) && VectorSelector::has_code_for(inst, features);
+        const FloatRules& rules = function.layout->floats;
+        const bool is_correct =
+            can_correct_halves(function, inst) || needs_no_look(rules, inst) || fuses_canonically(rules, inst);
+        return is_correct && VectorSelector::has_code_for(inst, features);
     }
     switch (inst.op) {
         case Op::load_acquire:
         case Op::store_release: return false;
         case Op::load_masked:
-        case Op::store_masked: return features.avx2 && inst.access().size >= 4;
+        case Op::store_masked: return features.avx2 && inst.access().size >= features.least_masked_size();
         case Op::gather: return features.avx2 && inst.access().size >= 4 && inst.access().is_signed;
         default: break;
     }

@@ -13,9 +13,14 @@ void Selector::select_masked(const ir::Inst& inst) {
     use_address(inst);
     const Xmm mask = sized(use_vector(inst.args[2]), inst.type);
     const Xmm value = sized(loads ? vector_result() : use_vector(inst.args[3]), inst.type);
+    if (inst.access().size < 4) inst.access().size == 1 ? as_.vpmovb2m(k1, mask) : as_.vpmovw2m(k1, mask);
     const Memory memory = memory_of(inst);
     const Xbyak::Address lanes = as_.operand(memory, 0);
-    if (inst.access().size == 4) {
+    if (inst.access().size == 1) {
+        loads ? as_.vmovdqu8(value | k1 | T_z, lanes) : as_.vmovdqu8(lanes | k1, value);
+    } else if (inst.access().size == 2) {
+        loads ? as_.vmovdqu16(value | k1 | T_z, lanes) : as_.vmovdqu16(lanes | k1, value);
+    } else if (inst.access().size == 4) {
         loads ? as_.vpmaskmovd(value, mask, lanes) : as_.vpmaskmovd(lanes, mask, value);
     } else {
         loads ? as_.vpmaskmovq(value, mask, lanes) : as_.vpmaskmovq(lanes, mask, value);

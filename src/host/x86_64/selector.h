@@ -184,6 +184,11 @@ private:
     // In float_corrections.cpp.
     bool needs_correction(const ir::Inst& inst) const;
     static bool can_correct_halves(const ir::Function& function, const ir::Inst& inst);
+    static bool needs_no_look(const FloatRules& rules, const ir::Inst& inst);
+    static bool fuses_canonically(const FloatRules& rules, const ir::Inst& inst);
+    void select_canonical_lanes(const ir::Inst& inst);
+    bool select_canonical_fused(const ir::Inst& inst);
+    void make_lanes_canonical(ir::Lane lane, const Xbyak::Xmm& to, const Xbyak::Xmm& from);
     bool select_corrected(const ir::Inst& inst);
 
     bool select_vector(const ir::Inst& inst) override;

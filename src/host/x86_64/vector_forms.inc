@@ -1,5 +1,6 @@
-// The vector operations that are one instruction: BINARY or UNARY(operation, lane, SSE mnemonic), or AVX2(operation,
-// lane, mnemonic). A row for an integer lane also serves the float lane of that width, unless that has its own.
+// The vector operations that are one instruction: BINARY or UNARY(operation, lane, SSE mnemonic), or for AVX2 or
+// AVX-512, LATER(feature, operation, lane, mnemonic).
+// A row for an integer lane also serves the float lane of that width, unless that has its own.
 // clang-format off
 BINARY(vadd, I8, paddb)
 BINARY(vadd, I16, paddw)
@@ -55,12 +56,21 @@ BINARY(vshr, I32, psrld)
 BINARY(vshr, I64, psrlq)
 BINARY(vsar, I16, psraw)
 BINARY(vsar, I32, psrad)
-AVX2(vshl_each, I32, vpsllvd)
-AVX2(vshl_each, I64, vpsllvq)
-AVX2(vshr_each, I32, vpsrlvd)
-AVX2(vshr_each, I64, vpsrlvq)
-AVX2(vsar_each, I32, vpsravd)
-AVX2(vpermute, I32, vpermilps)
+LATER(avx2, vshl_each, I32, vpsllvd)
+LATER(avx2, vshl_each, I64, vpsllvq)
+LATER(avx2, vshr_each, I32, vpsrlvd)
+LATER(avx2, vshr_each, I64, vpsrlvq)
+LATER(avx2, vsar_each, I32, vpsravd)
+LATER(avx2, vpermute, I32, vpermilps)
+LATER(avx512, vshl_each, I16, vpsllvw)
+LATER(avx512, vshr_each, I16, vpsrlvw)
+LATER(avx512, vsar_each, I16, vpsravw)
+LATER(avx512, vsar_each, I64, vpsravq)
+LATER(avx512, vmul, I64, vpmullq)
+LATER(avx512, vmin_signed, I64, vpminsq)
+LATER(avx512, vmin_unsigned, I64, vpminuq)
+LATER(avx512, vmax_signed, I64, vpmaxsq)
+LATER(avx512, vmax_unsigned, I64, vpmaxuq)
 BINARY(vadd_pairs, I16, phaddw)
 BINARY(vadd_pairs, I32, phaddd)
 UNARY(vabs, I8, pabsb)

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ir/folding.h"
+#include "ir/wide.h"
 #include "support/bits.h"
 
 namespace transom::ir {
@@ -78,7 +79,9 @@ private:
             case Op::sign_extend:
             case Op::insert_low: return bits_wanted(user, position) <= operand.options;
             case Op::nan_box: return reads_single(user);
-            case Op::canonicalize: return ignores_payloads(user) && reads_single(user) == (operand.type == Type::F32);
+            case Op::canonicalize:
+                if (is_vector(operand.type)) return ignores_payloads_of(user, lane_of(operand));
+                return ignores_payloads(user) && reads_single(user) == (operand.type == Type::F32);
             default: return false;
         }
     }
@@ -87,6 +90,12 @@ private:
         const FloatRules& rules = function_.layout->floats;
         return has(user.op, RaisesFlags) && is_scalar(user.type) && rules.has_canonical_nans() &&
                rules.extremum != FloatRules::Extremum::SecondUnlessBeaten;
+    }
+
+    // Only rules with canonical NaNs make them so in a step of their own.
+    static bool ignores_payloads_of(const Inst& user, Lane lane) {
+        const bool reads_floats = has(user.op, RaisesFlags) && user.op != Op::vint_to_float && !has(user.op, LowLane);
+        return reads_floats && is_vector(user.type) && resizing_of(user).from == size_of(lane);
     }
 
     static bool reads_single(const Inst& user) {

@@ -163,7 +163,7 @@ private:
 void analyze_liveness(Function& function, Liveness& liveness) {
     static constexpr Usage unused;  // Copying a temporary that was only just put together would stall the processor.
     liveness.values.assign(function.insts.size(), unused);
-    liveness.slot_count = function.layout->slots.size();
+    liveness.slot_count = function.slot_count();
     liveness.entries.resize(function.blocks.size() * liveness.slot_count);
     liveness.overwritten.resize(function.blocks.size());
     for (BlockId id = 0; id < function.blocks.size(); ++id) {

@@ -15,9 +15,9 @@ constexpr float main_share = 0.5F;
 // Which slot is the low half of which pair.
 class Pairs {
 public:
-    explicit Pairs(const StateLayout& layout) : layout_(layout) {
-        for (Slot slot = 0; slot < layout.slots.size(); ++slot) {
-            if (!layout.slots[slot].has_upper()) continue;
+    explicit Pairs(const Function& function) : layout_(*function.layout) {
+        for (Slot slot = 0; slot < function.slot_count(); ++slot) {
+            if (!layout_.slots[slot].has_upper()) continue;
             lows.add(slot);
             uppers.add(upper_of(slot));
             low_of_[upper_of(slot)] = slot;
@@ -282,7 +282,7 @@ private:
 }  // namespace
 
 void keep_slots_whole(Function& function) {
-    const Pairs pairs(*function.layout);
+    const Pairs pairs(function);
     if (pairs.lows.empty()) return;
     const LoopChoice choice(function, pairs);
     const auto is_wide = [](const Inst& inst) { return inst.type == Type::V256; };

@@ -10,7 +10,9 @@
 
 namespace transom::os {
 
-constexpr u64 without_tag(u64 address) { return sign_extend(address, 56); }
+constexpr u64 without_tag(u64 address, unsigned tag_bits = 8) { return sign_extend(address, 64 - tag_bits); }
+// From the arguments that Linux takes them on: addresses if the request has tag_bits, and the pages of any program.
+void remove_tags(Request& request, unsigned tag_bits);
 
 struct Buffer {
     Parameter type;

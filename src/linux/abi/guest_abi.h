@@ -61,6 +61,10 @@ public:
     virtual const Abi* with_cpu(std::string_view model) const = 0;
     // This ABI with a feature on or off; null if it cannot be. Takes the names that /proc/cpuinfo uses.
     virtual const Abi* with_feature(std::string_view name, bool is_on) const = 0;
+    // The same for a property that has a value other than on or off.
+    virtual const Abi* with_setting(std::string_view /*name*/, std::string_view /*value*/) const { return nullptr; }
+    // Properties for -cpu, each after a comma, that hand on what a program has asked of the ones that it executes.
+    virtual std::string properties_after_exec(const void* /*state*/) const { return {}; }
     // One processor's lines in /proc/cpuinfo, but for "processor".
     virtual std::string describe_processor(unsigned number, u64 address_ceiling) const = 0;
     virtual std::vector<AuxiliaryEntry> auxiliary_entries() const = 0;
@@ -100,7 +104,7 @@ public:
     virtual Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const = 0;
 
     // Where a signal frame starts, and so the handler's stack pointer, when it must end below `top`.
-    virtual u64 place_signal_frame(u64 top, const SignalAction& action) const = 0;
+    virtual u64 place_signal_frame(const void* state, u64 top, const SignalAction& action) const = 0;
     // Writes the frame and enters the handler. On a bad address it fails and leaves the state alone.
     virtual bool push_signal_frame(void* state, const SignalFrame& frame) const = 0;
     // Restores the state from the frame that a handler has returned from. Fails on a corrupt frame.

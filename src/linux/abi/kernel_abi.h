@@ -77,7 +77,7 @@ struct Request {
     CallId id;
     u64 number;
     Arguments arguments;
-    bool takes_tags = false;  // The kernel ignores the top byte of the pointers inside structures.
+    u8 tag_bits = 0;  // The kernel ignores so many at the top of the pointers inside structures.
 
     Request(const KernelAbi& abi, u64 call_number, const Arguments& given)
         : kernel(abi), id(abi.call_with(call_number)), number(call_number), arguments(given) {}

@@ -19,7 +19,7 @@ struct RegisterFormat {
     };
     struct Feature {
         std::string_view name;
-        std::string_view types;  // XML.
+        std::string types;  // XML.
         std::vector<Register> registers;
     };
     struct Note {

@@ -105,6 +105,10 @@ Plan plan_translation(Task& task, const std::string& name, Executable& executabl
     std::vector<std::string>& words = task.exec_words;
     words.assign(1, task.process.translator.path());
     words.insert(words.end(), settings.inherited_options.begin(), settings.inherited_options.end());
+    if (const std::string properties = task.abi.properties_after_exec(task.state()); !properties.empty()) {
+        const auto last_choice = std::find(words.rbegin(), words.rend(), "-cpu");
+        words.insert(words.end(), {"-cpu", (last_choice == words.rend() ? "" : last_choice[-1]) + properties});
+    }
     Plan plan{.translates = true,
               .is_script = !executable.script_words.empty(),
               .is_dynamic = !executable.elf.interpreter().empty(),
@@ -183,9 +187,10 @@ Plan plan_at_descriptor_limit(Task& task, const Target& target, const std::strin
     return plan_by_name(task, target, path, host_path);
 }
 
-bool binfmt_can_start_the_like(const Task& task) {
+bool binfmt_can_start_the_like(Task& task) {
     const Settings& settings = task.process.settings;
-    return settings.started_by_binfmt && settings.inherited_options.empty() && task.group.limits.is_unlimited();
+    return settings.started_by_binfmt && settings.inherited_options.empty() &&
+           task.abi.properties_after_exec(task.state()).empty() && task.group.limits.is_unlimited();
 }
 
 // Only another translator may have the cache in memory.

@@ -70,7 +70,7 @@ i64 untag_and_carry_out(Task& task, const Request& request);
 }
 
 [[gnu::always_inline]] inline i64 carry_out(Task& task, const Request& request) {
-    if (request.takes_tags) return untag_and_carry_out(task, request);
+    if (request.tag_bits != 0) return untag_and_carry_out(task, request);
     if (task.process.memory.has_writable_code()) prepare_outputs(task.process.memory, request);
     return request.kernel.is_narrow() ? carry_out_narrow({task, request, marshal}) : marshal(task, request);
 }

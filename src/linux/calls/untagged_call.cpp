@@ -7,8 +7,8 @@
 
 namespace transom::os {
 
-UntaggedCall::UntaggedCall(memory::AddressSpace& memory, const Request& request) : memory_(memory), request_(request) {
-    request_.takes_tags = false;
+UntaggedCall::UntaggedCall(memory::AddressSpace& memory, const Request& request)
+    : memory_(memory), request_(request), tag_bits_(std::exchange(request_.tag_bits, 0)) {
     for (size_t i = 0; i < request.arguments.size(); ++i) {
         if (const Buffer buffer = buffer_of(request, i); buffer.is_memory()) request_.arguments[i] = untag(buffer);
     }
@@ -27,7 +27,7 @@ UntaggedCall::~UntaggedCall() {
 u64 UntaggedCall::untag(const Buffer& buffer) {
     std::vector<u8> bytes;
     for (InnerBuffer inner : inner_buffers(request_.kernel, buffer)) {
-        const u64 given = std::exchange(inner.address, without_tag(inner.address));
+        const u64 given = std::exchange(inner.address, without_tag(inner.address, tag_bits_));
         const u64 address = untag(inner);
         if (address == given) continue;
         if (bytes.empty()) {

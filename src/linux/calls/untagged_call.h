@@ -30,6 +30,7 @@ private:
 
     memory::AddressSpace& memory_;
     Request request_;
+    u8 tag_bits_;
     std::vector<Copy> copies_;
 };
 

@@ -34,7 +34,7 @@ std::optional<u64> choose_frame_address(Task& task, const SignalAction& action) 
     const bool nested = is_on_signal_stack(task, stack_pointer);
     const bool entering = (action.flags & SA_ONSTACK) && stack.size != 0 && !nested;
     const u64 top = entering ? stack.base + stack.size : stack_pointer - task.abi.traits.red_zone;
-    const u64 address = task.abi.place_signal_frame(top, action);
+    const u64 address = task.abi.place_signal_frame(task.state(), top, action);
     if ((nested || entering) && !stack.holds(address)) return std::nullopt;
     return address;
 }

@@ -15,6 +15,11 @@
 namespace transom::guest::riscv64 {
 namespace {
 
+constexpr std::string_view features =
+    "+m,+a,+f,+d,+c,+zba,+zbb,+zbs,+zicond,+zbc,+zkn,+zcb,+zcmop,+zimop,+zawrs,+zicbom,+zicboz,+zabha,+experimental-"
+    "zacas,"
+    "+zfa,+zfh,+v,+zvfh,+zvbb,+zvbc,+zvkg,+zvkned,+zvknhb";
+
 struct Listed {
     u32 word;
     std::string text;
@@ -25,9 +30,9 @@ std::vector<Listed> run_llvm(const std::string& action, const std::string& input
     const ScratchFolder folder;
     const std::string output = folder.path() + "/output";
     const std::string command = fmt::format(
-        "llvm-mc-19 {} --triple=riscv64 --mattr=+m,+a,+f,+d,+c,+zba,+zbb,+zbs,+zicond --show-encoding "
+        "llvm-mc-19 {} --triple=riscv64 --mattr={} --show-encoding "
         "<'{}' >'{}' 2>/dev/null",
-        action, folder.write("/input", input), output);
+        action, features, folder.write("/input", input), output);
     EXPECT_NE(WEXITSTATUS(std::system(command.c_str())), 127) << "llvm-mc-19 is missing";
     std::vector<Listed> listing;
     std::ifstream lines(output);
@@ -63,7 +68,7 @@ bool is_fence_with_ignored_bits(u32 word) {
 // LLVM also knows privileged instructions, and lets the reserved c.lui with an immediate of zero pass.
 bool is_for_user_programs(u32 word, const std::string& text) {
     const std::set<std::string> privileged{"mret", "sret", "dret", "wfi", "sfence.vma"};
-    const bool is_lui_of_zero = (word & 0xf07f) == 0x6001;
+    const bool is_lui_of_zero = (word & 0xf07f) == 0x6001 && !text.starts_with("c.mop");
     return word != 0 && !is_lui_of_zero && !privileged.contains(text.substr(0, text.find('\t')));
 }
 
@@ -73,6 +78,9 @@ void expect_agreement(std::set<u32> words) {
     for (const u32 word : words) bytes += as_bytes(word);
     std::map<u32, std::string> theirs;
     for (const auto& [word, text] : run_llvm("--disassemble", bytes)) theirs[word] = text;
+    // The assembler refuses some overlaps of vector registers, so those instructions are compared as text.
+    std::map<u32, std::string> plain;
+    for (const auto& [word, text] : run_llvm("--disassemble -M no-aliases", bytes)) plain[word] = text;
 
     // Spellings differ, so ours goes through the assembler and comes back in theirs. Hints have no base spelling.
     std::vector<u32> spelled;
@@ -82,11 +90,16 @@ void expect_agreement(std::set<u32> words) {
         const bool is_legal = theirs.contains(word) && is_for_user_programs(word, theirs[word]);
         ASSERT_EQ(instruction.opcode != Opcode::illegal, is_legal) << as_bytes(word) << theirs[word];
         if (!is_legal || theirs[word].starts_with("c.")) continue;
+        if (plain[word].starts_with('v')) {
+            std::ranges::replace(plain[word], '\t', ' ');
+            ASSERT_EQ(to_string(instruction, 0), plain[word]);
+            continue;
+        }
         spelled.push_back(word);
         ours += to_string(instruction, 0) + '\n';
     }
     const std::vector<Listed> assembled = run_llvm("--assemble", ours);
-    ASSERT_GT(spelled.size(), words.size() / 4);
+    ASSERT_GT(spelled.size(), words.size() / 8);
     ASSERT_EQ(assembled.size(), spelled.size());
     for (size_t i = 0; i < spelled.size(); ++i) {
         const u32 word = spelled[i];

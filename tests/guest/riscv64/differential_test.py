@@ -24,7 +24,7 @@ FIELDS = ["case", "signal", "address", "pc", *(f"x{n}" for n in range(1, 32)), *
           *(f"{8 * n}(gp)" for n in range(32))]
 RECORD = struct.Struct(f"<{len(FIELDS)}Q")
 END = bytes(2)
-PRECISIONS = [("s", operands.SINGLES), ("d", operands.DOUBLES)]
+PRECISIONS = [("s", operands.SINGLES), ("d", operands.DOUBLES), ("h", operands.HALVES)]
 # A mode with a cache runs twice, and the second run must find the translations of the first.
 MODES = ["--interpret", "--tier cold", "--tier hot --no-return-stack --host-level v2", "--cache adaptive",
          "--tier hot --cache hot"]
@@ -46,6 +46,7 @@ def each_row_alone(random: Random) -> Iterator[Case]:
     for row in ROWS.values():
         computes_floats = "S" in OPERANDS[row.base] or "m" in OPERANDS[row.base]
         pool = operands.SINGLES if row.name.endswith(("_s", "_x_w")) else operands.DOUBLES
+        pool = operands.HALVES if row.name.endswith("_h") else pool
         for _ in range(8 if computes_floats else 4):
             generator = Generator(random, "d", faults=False, guard_is_readable=False)
             code = generator.construct(row)
@@ -78,7 +79,7 @@ def every_access_faulting(random: Random) -> Iterator[Case]:
     return (Case(code, 2, operands.DOUBLES, last_run_faults=True) for code in codes)
 
 
-def build(cases: list[Case], address: int, random: Random) -> None:
+def build(cases: list[Case], address: int, pools: bytes, *definitions: str) -> None:
     code, table = bytearray(), bytearray()
     for case in cases:
         protection = mmap.PROT_READ * case.guard_is_readable
@@ -87,9 +88,10 @@ def build(cases: list[Case], address: int, random: Random) -> None:
         code += case.code + END
     Path("code.bin").write_bytes(code)
     Path("cases.bin").write_bytes(table + bytes(16))
-    Path("pools.bin").write_bytes(operands.pools(random))
+    Path("pools.bin").write_bytes(pools)
     subprocess.run(["riscv64-linux-gnu-gcc", "-O2", "-static", "-nostdlib", "-ffreestanding", "-fno-pie", "-mno-relax",
-                    "-mcmodel=medany", f"-Wl,-Ttext-segment={address:#x}", HARNESS, "-o", "program"], check=True)
+                    "-mcmodel=medany", f"-Wl,-Ttext-segment={address:#x}", *definitions, HARNESS, "-o", "program"],
+                   check=True)
 
 
 def run(*command: str | Path) -> tuple[int, bytes, str]:
@@ -132,7 +134,7 @@ def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> st
 
 
 def compare(options: argparse.Namespace, name: str, cases: list[Case], address: int, random: Random) -> bool:
-    build(cases, address, random)
+    build(cases, address, operands.pools(random), "-DSCRATCH_WORDS=32")
     # Zama16b would let some misaligned atomics through.
     status, expected, errors = run(options.qemu, "-cpu", "max,zama16b=false", "program")
     assert status == 0, errors

@@ -24,7 +24,7 @@ BRANCHES = [row for row in ROWS.values() if OPERANDS[row.base] == "s, t, p"]
 JUMPS = rows_like("jalr?")
 RESERVATIONS = rows_like("(lr|sc)_.")
 ACCESSES = [row for row in ROWS.values() if "(s)" in OPERANDS[row.base] and row not in JUMPS + RESERVATIONS]
-SYSTEM = rows_like("csr.*|ecall|ebreak|fence.*")
+SYSTEM = rows_like("csr.*|ecall|ebreak|fence.*|wrs.*")
 COMPUTING = [row for row in ROWS.values() if row not in BRANCHES + JUMPS + RESERVATIONS + ACCESSES + SYSTEM]
 INTEGER = rows_like("[^f].*", COMPUTING)
 BASIC = rows_like("(add|sub|s[lr][la])i?w?|slti?u?|(and|x?or)[i_]|lui", INTEGER)
@@ -62,9 +62,11 @@ class Generator:
         return edge if edge in allowed and self.chance(0.7) else self.random.choice(allowed)
 
     def field(self, row: Row, name: str, kept: Kept) -> int:
-        allowed = row.choices[name]
+        allowed = row.choices[name] if (row.name, name) != ("aes64ks1i", "imm") else range(11)
+        if row.name == "amocas_q" and name == "rd":
+            kept |= {number - 1 for number in kept}
         while True:
-            if name == "imm":
+            if name == "imm" or len(allowed) == 1 and name == "rm":
                 value = self.immediate(allowed)
             elif name == "rm":
                 value = self.random.choice([0, 1, 2, 3, 4, 7, 7, 7, 7, 7])
@@ -83,7 +85,7 @@ class Generator:
     @staticmethod
     def fits(row: Row, kept: Kept) -> bool:
         """Whether the registers that the row's construct must write are free."""
-        fixed = {allowed[0] for allowed in row.choices.values() if len(allowed) == 1}
+        fixed = {allowed[0] for name, allowed in row.choices.items() if len(allowed) == 1 and name.startswith("r")}
         return kept.isdisjoint({A0, A7} if row.name == "ecall" else fixed)
 
     def any_of(self, rows: list[Row], kept: Kept) -> Row:
@@ -135,6 +137,14 @@ class Generator:
         misaligned = self.chance(0.2) and (self.faults or not is_atomic)
         target = self.random.randrange(0, 112, 1 if misaligned else 8)
         code = self.point(base, target - displacement, kept, self.faults) + self.filler(kept | {base})
+        if row.name == "amocas_q" and not misaligned:
+            code += assemble("andi", rd=base, rs1=base, imm=-16)
+        if row.name.startswith("amocas") and self.chance(0.5):
+            # Then the comparison succeeds.
+            first = self.field(row, "rd", kept | {base})
+            for register in range(first, first + 1 + (row.name == "amocas_q")) if first else []:
+                code += assemble("ld", rd=register, rs1=base, imm=8 * (register - first))
+            return code + self.emit(row, kept, rs1=base, rd=first)
         while self.chance(0.4) and displacement < 2040:
             other = self.random.choice(rows_like("f?[ls][bhwd]u?", [row for row in ACCESSES if row.size == 4]))
             code += self.emit(other, kept | {base}, rs1=base, imm=displacement + self.random.choice([0, 0, 1, 4, 8]))
@@ -154,6 +164,8 @@ class Generator:
     def system(self, row: Row, kept: Kept) -> bytes:
         if row.name == "ecall":
             return assemble("addi", rd=A7, rs1=0, imm=SCHED_YIELD) + self.emit(row, kept)
+        if row.name.startswith("wrs"):
+            return self.emit(row, kept)
         if row.name.startswith("fence"):
             return self.emit(row, kept, rd=0, rs1=0, imm=self.random.randrange(256) if row.name == "fence" else 0)
         return self.emit(row, kept, imm=self.random.choice([1, 1, 1, 2, 3]))

@@ -2,6 +2,8 @@
 // returns into a Case with random registers, and ends at an all-zero instruction. Other instructions that raise a
 // signal are skipped. gp always points to the scratch memory, which ends at a guard page, except in a run that
 // makes every access fault: then it points to the guard page.
+//
+// With VECTOR_SIZE, a record has the vector state too, and tp points to pools from which the code loads that.
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -9,8 +11,8 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
-enum { page = 4096, scratch_words = 32, pool_size = 512, gp = 3 };
-enum Pool { Integers, Singles, Doubles, PoolCount };
+enum { page = 4096, scratch_words = SCRATCH_WORDS, pool_size = 512, gp = 3, tp = 4 };
+enum Pool { Integers, Singles, Doubles, Halves, PoolCount };
 
 struct Case {
     uint32_t offset, runs;
@@ -20,6 +22,10 @@ struct Case {
 
 struct Record {
     uint64_t case_number, signal, address, x[32], f[32], fcsr, memory[scratch_words];  // x[0] is the PC.
+#ifdef VECTOR_SIZE
+    uint64_t vstart, vl, vtype, vcsr;
+    uint8_t v[32 * VECTOR_SIZE];
+#endif
 };
 
 extern const uint64_t pools[PoolCount][pool_size];
@@ -63,8 +69,11 @@ static void start_run(mcontext_t* machine) {
     for (int i = 0; i < 32; ++i) {
         machine->__gregs[i] = draw(Integers);
         machine->__fpregs.__d.__f[i] = draw(cases[case_number].float_pool);
-        scratch[i] = draw(random_below(PoolCount));
     }
+    for (int i = 0; i < scratch_words; ++i) scratch[i] = draw(random_below(PoolCount));
+#ifdef VECTOR_SIZE
+    machine->__gregs[tp] = (uint64_t)(pools + PoolCount) + 8 * random_below(page / 8);
+#endif
     machine->__gregs[REG_PC] = (uint64_t)code + cases[case_number].offset;
     machine->__gregs[gp] = (uint64_t)(runs_left == 0 && cases[case_number].last_run_faults ? pages[1] : scratch);
     machine->__fpregs.__d.__fcsr = random_below(5) << 5 | (random_below(4) ? 0 : random_below(32));
@@ -79,8 +88,20 @@ static void record(int signal, const siginfo_t* info, const mcontext_t* machine)
     for (int i = 0; i < 32; ++i) {
         record.x[i] = machine->__gregs[i];
         record.f[i] = machine->__fpregs.__d.__f[i];
-        record.memory[i] = scratch[i];
     }
+    for (int i = 0; i < scratch_words; ++i) record.memory[i] = scratch[i];
+#ifdef VECTOR_SIZE
+    // A handler starts with the vector state that it has interrupted. QEMU's frames lack it, so it must stay the same.
+    __asm__ volatile(
+        ".option push; .option arch, +v\n"
+        "csrrw %0, vstart, zero; csrr %1, vl; csrr %2, vtype; csrr %3, vcsr\n"
+        "vs8r.v v0, (%4); vs8r.v v8, (%5); vs8r.v v16, (%6); vs8r.v v24, (%7); csrw vstart, %0\n"
+        ".option pop"
+        : "=&r"(record.vstart), "=&r"(record.vl), "=&r"(record.vtype), "=&r"(record.vcsr)
+        : "r"(record.v), "r"(record.v + 8 * VECTOR_SIZE), "r"(record.v + 16 * VECTOR_SIZE),
+          "r"(record.v + 24 * VECTOR_SIZE)
+        : "memory");
+#endif
     system_call(SYS_write, 1, (long)&record, sizeof record, 0);
 }
 

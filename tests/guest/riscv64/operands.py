@@ -4,7 +4,8 @@ import struct
 from random import Random
 
 POOL_SIZE = 512
-INTEGERS, SINGLES, DOUBLES = range(3)
+INTEGERS, SINGLES, DOUBLES, HALVES = range(4)
+VECTOR_POOL_SIZE = 16384
 
 
 def integer(random: Random) -> int:
@@ -37,5 +38,26 @@ def double(random: Random) -> int:
     return float_bits(random, 11, 52) if random.random() < 0.97 else single(random)
 
 
+def half(random: Random) -> int:
+    box = 2**48 - 1 if random.random() < 0.95 else random.choice([0, 0xFFFFFFFF0000, 2**47 - 1])
+    return box << 16 | float_bits(random, 5, 10)
+
+
+def vector_pools(random: Random) -> bytes:
+    """For each size of element, integers, small integers and floats."""
+    def floats(size: int) -> int:
+        return float_bits(random, *{1: (3, 4), 2: (5, 10), 4: (8, 23), 8: (11, 52)}[size])
+
+    def integers(size: int) -> int:
+        return integer(random) if random.random() < 0.7 else (1 << 8 * size - 1) - random.randrange(2)
+
+    def small(_: int) -> int:
+        return random.randrange(random.choice([4, 16, 70, 250]))
+
+    return b"".join((make(size) % (1 << 8 * size)).to_bytes(size, "little") for size in (1, 2, 4, 8)
+                    for make in (integers, small, floats) for _ in range(VECTOR_POOL_SIZE // size))
+
+
 def pools(random: Random) -> bytes:
-    return b"".join(struct.pack("<Q", make(random)) for make in (integer, single, double) for _ in range(POOL_SIZE))
+    makers = (integer, single, double, half)
+    return b"".join(struct.pack("<Q", make(random)) for make in makers for _ in range(POOL_SIZE))

@@ -1,9 +1,10 @@
-"""Assembles instructions from the encodings in instructions.inc."""
+"""Assembles instructions from the encodings in the front end's tables."""
 
 import re
 from pathlib import Path
 
-TABLE = Path(__file__).resolve().parents[3] / "src/guest/riscv64/instructions.inc"
+TABLES = sorted((Path(__file__).resolve().parents[3] / "src/guest/riscv64/table").glob("*.inc"))
+TABLE = "".join(path.read_text() for path in TABLES)
 
 
 class Row:
@@ -26,6 +27,13 @@ class Row:
         field = token.rstrip("'")
         if token.isdigit():
             self.bits += [(digit, 0) for digit in token]
+        elif set(token) == {"x"}:
+            self.choices["ignored"] = range(1 << len(token))
+            self.bits += [("ignored", bit) for bit in reversed(range(len(token)))]
+        elif token.endswith("[4:1]") and token.startswith("r"):
+            field = token.removesuffix("[4:1]")
+            self.choices[field] = range(0, 32, 2)
+            self.bits += [(field, bit) for bit in range(4, 0, -1)]
         elif "=" in token:
             field, number = token.split("=")
             self.choices[field] = range(int(number), int(number) + 1)
@@ -34,7 +42,7 @@ class Row:
             for high, low in re.findall(r"(\d+)(?::(\d+))?", token):
                 self.bits += [(field, bit) for bit in range(int(high), int(low or high) - 1, -1)]
         else:
-            width = {"rm": 3, "order": 2}.get(field, 5 if field == token else 3)
+            width = {"rm": 3, "order": 2, "nf": 3, "vm": 1}.get(field, 5 if field == token else 3)
             self.choices[field] = range(1 << width) if field == token else range(8, 16)
             self.bits += [(field, bit) for bit in reversed(range(width))]
         if nonzero:
@@ -51,10 +59,11 @@ class Row:
 
 ROWS = {
     name: Row(name, encoding, base or name)
-    for name, encoding, base in re.findall(r'^[A-Z]+\((\w+), "(.*?)", (\w*)', TABLE.read_text(), re.MULTILINE)
+    for name, encoding, base in re.findall(r'^(?:INSTRUCTION|COMPRESSED)\((\w+), "(.*?)", (\w*)', TABLE, re.MULTILINE)
 }
-OPERANDS = dict(re.findall(r'^INSTRUCTION\((\w+), ".*?", "(.*?)"', TABLE.read_text(), re.MULTILINE))
+OPERANDS = dict(re.findall(r'^INSTRUCTION\((\w+), ".*?", "(.*?)"', TABLE, re.MULTILINE))
+VECTOR_ROWS = {name: ROWS.pop(name) for name in list(ROWS) if name.startswith("v")}
 
 
 def assemble(name: str, **fields: int) -> bytes:
-    return ROWS[name].encode(fields)
+    return (ROWS.get(name) or VECTOR_ROWS[name]).encode(fields)

@@ -13,26 +13,6 @@ namespace {
 
 bool has_tag(u64 address) { return without_tag(address) != address; }
 
-// These only name pages, so Linux takes a tag on their first argument from any program.
-bool always_takes_tag(CallId id) {
-    using enum CallId;
-    constexpr std::array calls{munmap,  mremap, mprotect, pkey_mprotect, madvise, msync,
-                               mincore, mlock,  mlock2,   munlock,       mbind,   mseal};
-    return std::ranges::find(calls, id) != calls.end();
-}
-
-[[gnu::noinline]] void remove_tags(Request& request) {
-    for (size_t i = 0; i < request.arguments.size(); ++i) {
-        u64& argument = request.arguments[i];
-        if (!has_tag(argument)) continue;
-        const Parameter parameter = parameter_of(request, i);
-        const bool is_address = parameter.is_pointer() && parameter.kind != ArgumentKind::Opaque;
-        const bool may_be_address = parameter.kind == ArgumentKind::Opaque && without_tag(argument) > u64{1} << 32;
-        if ((request.takes_tags && (is_address || may_be_address)) || (i == 0 && always_takes_tag(request.id)))
-            argument = without_tag(argument);
-    }
-}
-
 // The exception syndrome, which a signal's frame shows.
 namespace syndrome {
 constexpr u64 instruction_abort = 0x8200'0000, misaligned_pc = 0x8a00'0000, data_abort = 0x9200'0000;
@@ -82,8 +62,8 @@ void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
 Request LinuxAbi::read_call(const void* state) const {
     const auto& x = of(state).x;
     Request request(aarch64_kernel, static_cast<u32>(x[call_number_register]), {x[0], x[1], x[2], x[3], x[4], x[5]});
-    request.takes_tags = of(state).passes_tags_to_calls;
-    if (std::ranges::any_of(request.arguments, has_tag)) remove_tags(request);
+    request.tag_bits = of(state).passes_tags_to_calls ? 8 : 0;
+    if (std::ranges::any_of(request.arguments, has_tag)) remove_tags(request, 8);
     return request;
 }
 

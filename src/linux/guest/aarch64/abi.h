@@ -53,7 +53,7 @@ public:
 
     bool absorb_fault(void* state, const ir::Stop& stop, const Fault& access, const Vdso& vdso) const override;
     Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const override;
-    u64 place_signal_frame(u64 top, const SignalAction& action) const override;
+    u64 place_signal_frame(const void* state, u64 top, const SignalAction& action) const override;
     bool push_signal_frame(void* state, const SignalFrame& frame) const override;
     std::optional<SavedSignalState> pop_signal_frame(void* state) const override;
 

@@ -19,7 +19,7 @@ struct Image {
     u64 more_padding;
 };
 
-constexpr std::string_view vector_types =
+constexpr const char* vector_types =
     R"(<vector id="v2d" type="ieee_double" count="2"/><vector id="v4s" type="ieee_single" count="4"/>)"
     R"(<vector id="v2u" type="uint64" count="2"/><vector id="v4u" type="uint32" count="4"/>)"
     R"(<vector id="v8u" type="uint16" count="8"/><vector id="v16u" type="uint8" count="16"/>)"

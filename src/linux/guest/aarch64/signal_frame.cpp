@@ -69,7 +69,7 @@ std::optional<VectorRecord> find_vectors(std::span<const u8> records) {
 
 }  // namespace
 
-u64 LinuxAbi::place_signal_frame(u64 top, const SignalAction& /*action*/) const {
+u64 LinuxAbi::place_signal_frame(const void* /*state*/, u64 top, const SignalAction& /*action*/) const {
     static_assert(sizeof(Frame) + 16 == largest_frame);
     return align_down(top - sizeof(Frame), 16);
 }

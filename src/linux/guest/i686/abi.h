@@ -33,7 +33,7 @@ public:
     std::optional<UnwindRules> vdso_unwind_rules(CallId id) const override;
 
     bool absorb_fault(void* state, const ir::Stop& stop, const Fault& access, const Vdso& vdso) const override;
-    u64 place_signal_frame(u64 top, const SignalAction& action) const override;
+    u64 place_signal_frame(const void* state, u64 top, const SignalAction& action) const override;
     bool push_signal_frame(void* state, const SignalFrame& frame) const override;
     std::optional<SavedSignalState> pop_signal_frame(void* state) const override;
 

@@ -100,7 +100,7 @@ bool restore_registers(State& state, const Registers& saved) {
 
 }  // namespace
 
-u64 LinuxAbi::place_signal_frame(u64 top, const SignalAction& action) const {
+u64 LinuxAbi::place_signal_frame(const void* /*state*/, u64 top, const SignalAction& action) const {
     static_assert(x87_image_offset({}) + sizeof(X87Image) + x86::float_state_size + 63 <= largest_frame);
     return static_cast<u32>(align_down(top - x86::float_state_size, 64) - sizeof(X87Image) - x87_image_offset(action));
 }

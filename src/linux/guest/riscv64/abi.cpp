@@ -1,17 +1,23 @@
 #include "linux/guest/riscv64/abi.h"
 
 #include <bit>
+#include <utility>
 
-#include "guest/riscv64/guest.h"
+#include "guest/riscv64/decoder.h"
+#include "linux/abi/buffers.h"
+#include "linux/abi/guest_access.h"
 
 namespace transom::os::riscv64 {
 
 const Abi& linux_abi() {
-    static constexpr LinuxAbi abi;
+    static constinit LinuxAbi abi;
     return abi;
 }
 
-const guest::Guest& LinuxAbi::guest() const { return guest::riscv64::guest(extensions_); }
+const guest::Guest& LinuxAbi::guest() const {
+    if (!guest_) guest_ = &guest::riscv64::guest(processor_);
+    return *guest_;
+}
 
 FunctionConvention LinuxAbi::function_convention() const {
     return {"sp", {"a0", "a1", "a2", "a3", "a4", "a5"}, "a0", "ra"};
@@ -32,11 +38,26 @@ VdsoFunction LinuxAbi::vdso_function(u32 call_number) const {
 void LinuxAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
     of(state).pc = entry;
     of(state).x[sp] = stack_pointer;
+    of(state).vector.reset(processor_.vectors.register_size);
+    start_vector_control(of(state));
 }
 
 Request LinuxAbi::read_call(const void* state) const {
     const auto& x = of(state).x;
-    return {traits.kernel, x[a7], {x[a0], x[a1], x[a2], x[a3], x[a4], x[a5]}};
+    Request request(traits.kernel, x[a7], {x[a0], x[a1], x[a2], x[a3], x[a4], x[a5]});
+    if (const u8 bits = of(state).masked_pointer_bits) {
+        request.tag_bits = of(state).passes_tags_to_calls ? bits : 0;
+        remove_tags(request, bits);
+    }
+    return request;
+}
+
+// A vector access that is inline may reach further than its active elements, and cannot tell at which it has faulted.
+bool LinuxAbi::absorb_fault(void* state, const ir::Stop& stop, const Fault& /*access*/, const Vdso& /*vdso*/) const {
+    State& cpu = of(state);
+    if (stop.reason != ir::StopReason::MemoryFault || std::exchange(cpu.vector.fault_is_exact, false)) return false;
+    const auto bytes = read_guest<std::array<u8, 4>>(cpu.pc);
+    return bytes && guest::riscv64::is_vector_access(*guest::riscv64::decode(*bytes));
 }
 
 Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access) const {

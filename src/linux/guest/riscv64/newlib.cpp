@@ -40,7 +40,7 @@ constexpr KernelAbi newlib_kernel = describe_newlib();
 }  // namespace
 
 const Abi& newlib_abi() {
-    static constexpr LinuxAbi abi(guest::riscv64::all_extensions, newlib_kernel);
+    static constinit LinuxAbi abi({}, newlib_kernel);
     return abi;
 }
 

@@ -3,6 +3,7 @@
 
 #include <elf.h>
 #include <algorithm>
+#include <charconv>
 
 #include "guest/riscv64/guest.h"
 #include "linux/abi/guest_access.h"
@@ -17,30 +18,17 @@ namespace {
 
 constexpr std::string_view base_letters = "imafdc";
 
-struct Extension {
-    std::array<char, 12> name;
-    u64 probe_bit;
-    Extensions option = 0;  // None for a part of RV64GC.
-
-    bool is_in(Extensions chosen) const { return (option & ~chosen) == 0; }
-};
-// In the kernel's order.
-constexpr std::array<Extension, 8> known_extensions{{{{"zicond"}, u64{1} << 35, guest::riscv64::zicond},
-                                                     {{"zicsr"}, 0},
-                                                     {{"zifencei"}, 0},
-                                                     {{"zca"}, u64{1} << 43},
-                                                     {{"zcd"}, u64{1} << 45},
-                                                     {{"zba"}, u64{1} << 3, guest::riscv64::zba},
-                                                     {{"zbb"}, u64{1} << 4, guest::riscv64::zbb},
-                                                     {{"zbs"}, u64{1} << 5, guest::riscv64::zbs}}};
+using guest::riscv64::Extensions;
+namespace extension = guest::riscv64::extension;
+using extension::Profile;
 
 struct Model {
     char name[12];
-    Extensions extensions;
+    Profile profile;
 };
-constexpr Extensions all = guest::riscv64::all_extensions, of_rva22 = all & ~guest::riscv64::zicond;
-constexpr Model models[] = {{"rv64", all},     {"max", all},           {"any", all},          {"rv64gc", 0},
-                            {"sifive-u54", 0}, {"rva22u64", of_rva22}, {"rva22s64", of_rva22}};
+constexpr Model models[] = {{"rv64", Profile::Max},       {"max", Profile::Max},        {"any", Profile::Max},
+                            {"rv64gc", Profile::Gc},      {"sifive-u54", Profile::Gc},  {"rva22u64", Profile::Rva22},
+                            {"rva22s64", Profile::Rva22}, {"rva23u64", Profile::Rva23}, {"rva23s64", Profile::Rva23}};
 
 enum ProbeKey : i64 {
     Unknown = -1,
@@ -54,6 +42,9 @@ enum ProbeKey : i64 {
     HighestAddress,
     TimerFrequency,
     MisalignedSpeed,
+    MisalignedVectorSpeed,
+    FlushBlockSize = 12,
+    PrefetchBlockSize = 15,
 };
 
 struct Probe {
@@ -64,7 +55,7 @@ struct Probe {
 u64 extension_bits(Extensions chosen) {
     constexpr u64 float_and_double = 1, compressed = 2;
     u64 bits = float_and_double | compressed;
-    for (const Extension& extension : known_extensions) bits |= extension.is_in(chosen) ? extension.probe_bit : 0;
+    for (const extension::Description& each : extension::descriptions) bits |= each.self & chosen ? each.probe_bit : 0;
     return bits;
 }
 
@@ -78,11 +69,18 @@ u64 misaligned_speed() {
 }
 
 Probe answer(i64 key, Extensions chosen, u64 address_ceiling) {
+    constexpr u64 unsupported = 4;
+    const auto block_size = [&](Extensions owner) {
+        return Probe{key, chosen & owner ? guest::riscv64::cache_block_size : 0};
+    };
     switch (key) {
         case Vendor:
         case Architecture:
-        case Implementation:
-        case ZeroBlockSize: return {key, 0};
+        case Implementation: return {key, 0};
+        case ZeroBlockSize: return block_size(extension::zicboz);
+        case FlushBlockSize: return block_size(extension::zicbom);
+        case PrefetchBlockSize: return block_size(extension::zicbop);
+        case MisalignedVectorSpeed: return {key, chosen & extension::vectors ? misaligned_speed() : unsupported};
         case BaseBehaviour: return {key, 1};
         case ExtensionBits: return {key, extension_bits(chosen)};
         case Performance:
@@ -135,28 +133,45 @@ std::string LinuxAbi::list_cpu_models() const {
 
 const Abi* LinuxAbi::with_cpu(std::string_view model) const {
     const Model* const found = std::ranges::find(models, model, &Model::name);
-    return found == std::end(models) ? nullptr : with_extensions(found->extensions);
+    return found == std::end(models) ? nullptr : with_processor({extension::of_profile(found->profile)});
 }
 
 const Abi* LinuxAbi::with_feature(std::string_view name, bool is_on) const {
-    const auto* found = std::find_if(known_extensions.begin(), known_extensions.end(),
-                                     [&](const Extension& extension) { return name == extension.name.data(); });
-    const bool is_known = found != known_extensions.end();
-    if (is_known && found->option) return with_extensions((extensions_ & ~found->option) | (is_on ? found->option : 0));
-    const bool is_base_letter = name.size() == 1 && (name == "g" || base_letters.find(name) != std::string_view::npos);
-    return (is_known || is_base_letter) == is_on ? this : nullptr;
+    std::optional<Processor> changed = processor_;
+    if (name == "rvv_ta_all_1s") {
+        changed->vectors.fills_tails = is_on;
+    } else if (name == "rvv_ma_all_1s") {
+        changed->vectors.fills_masked = is_on;
+    } else {
+        changed = processor_.with(name, is_on);
+    }
+    return changed ? with_processor(*changed) : nullptr;
+}
+
+const Abi* LinuxAbi::with_setting(std::string_view name, std::string_view value) const {
+    const bool changes_nothing = (name == "elen" && value == "64") || (name == "vext_spec" && value == "v1.0");
+    if (changes_nothing) return this;
+    unsigned number = 0;
+    if (std::from_chars(value.begin(), value.end(), number).ptr != value.end()) return nullptr;
+    if (name == vector_control_property) return new LinuxAbi(processor_, traits.kernel, number);
+    const bool is_length = std::has_single_bit(number) && number / 8 >= guest::riscv64::shortest_vector &&
+                           number / 8 <= guest::riscv64::longest_vector;
+    if (name != "vlen" || !is_length) return nullptr;
+    Processor changed = processor_;
+    changed.vectors.register_size = number / 8;
+    return with_processor(changed);
 }
 
 std::vector<AuxiliaryEntry> LinuxAbi::auxiliary_entries() const {
-    u64 letters = 0;
+    u64 letters = starts_with_vectors() ? u64{1} << ('v' - 'a') : 0;
     for (const char letter : base_letters) letters |= u64{1} << (letter - 'a');
-    return {{AT_HWCAP, letters}, {AT_MINSIGSTKSZ, signal_frame_size}};
+    return {{AT_HWCAP, letters}, {AT_MINSIGSTKSZ, traits.largest_signal_frame}};
 }
 
 std::string LinuxAbi::describe_processor(unsigned number, u64 address_ceiling) const {
     std::string isa = "rv64" + std::string(base_letters);
-    for (const Extension& extension : known_extensions) {
-        if (extension.is_in(extensions_)) isa += fmt::format("_{}", extension.name.data());
+    for (const extension::Description& each : extension::descriptions) {
+        if (processor_.has(each.self)) isa.append(each.name[1] ? "_" : "").append(each.name);
     }
     return fmt::format(
         "hart\t\t: {0}\nisa\t\t: {1}\nmmu\t\t: sv{2}\nmvendorid\t: 0x0\nmarchid\t\t: 0x0\nmimpid\t\t: 0x0\n"
@@ -166,7 +181,8 @@ std::string LinuxAbi::describe_processor(unsigned number, u64 address_ceiling) c
 
 i64 LinuxAbi::own_call(const Call& call) const {
     constexpr u64 this_thread_only = 1;
-    if (call.id == CallId::riscv_hwprobe) return probe_hardware(call, extensions_);
+    if (call.id == CallId::riscv_hwprobe) return probe_hardware(call, processor_.extensions);
+    if (call.id == CallId::prctl) return control_process(call);
     if (call.id != CallId::riscv_flush_icache || (call[2] & ~this_thread_only)) return -EINVAL;
     call.task.process.memory.synchronize_code();
     return 0;

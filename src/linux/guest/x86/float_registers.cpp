@@ -8,12 +8,12 @@ using namespace guest::x86;
 // In full, which only the older image has.
 constexpr size_t tags_offset = offsetof(FloatImage, older) + 8;
 
-constexpr std::string_view flag_type = R"(<flags id="eflags" size="4"><field name="CF" start="0" end="0"/>
+constexpr const char* flag_type = R"(<flags id="eflags" size="4"><field name="CF" start="0" end="0"/>
 <field name="PF" start="2" end="2"/><field name="AF" start="4" end="4"/><field name="ZF" start="6" end="6"/>
 <field name="SF" start="7" end="7"/><field name="TF" start="8" end="8"/><field name="IF" start="9" end="9"/>
 <field name="DF" start="10" end="10"/><field name="OF" start="11" end="11"/></flags>)";
 
-constexpr std::string_view vector_type = R"(<vector id="v4f" type="ieee_single" count="4"/>
+constexpr const char* vector_type = R"(<vector id="v4f" type="ieee_single" count="4"/>
 <vector id="v2d" type="ieee_double" count="2"/><vector id="v16i8" type="int8" count="16"/>
 <vector id="v8i16" type="int16" count="8"/><vector id="v4i32" type="int32" count="4"/>
 <vector id="v2i64" type="int64" count="2"/><union id="vec128"><field name="v4_float" type="v4f"/>

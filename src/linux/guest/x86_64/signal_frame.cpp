@@ -42,7 +42,7 @@ constexpr u64 image_offset = align_up(sizeof(Frame), 16) + 8;
 
 }  // namespace
 
-u64 LinuxAbi::place_signal_frame(u64 top, const SignalAction& /*action*/) const {
+u64 LinuxAbi::place_signal_frame(const void* /*state*/, u64 top, const SignalAction& /*action*/) const {
     static_assert(image_offset + x86::float_state_size + 63 <= largest_frame);
     return align_down(top - x86::float_state_size, 64) - image_offset;
 }

@@ -1,0 +1,26 @@
+// A: atomics.
+
+#define NEEDS Needs{}
+INSTRUCTION(lr_w, "00010 order 00000 rs1 010 rd 0101111", "d, (s)", load_reserved(4))
+INSTRUCTION(sc_w, "00011 order rs2 rs1 010 rd 0101111", "d, t, (s)", store_conditional(4))
+INSTRUCTION(amoswap_w, "00001 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::Swap, 4))
+INSTRUCTION(amoadd_w, "00000 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::Add, 4))
+INSTRUCTION(amoxor_w, "00100 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::Xor, 4))
+INSTRUCTION(amoand_w, "01100 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::And, 4))
+INSTRUCTION(amoor_w, "01000 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::Or, 4))
+INSTRUCTION(amomin_w, "10000 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::MinSigned, 4))
+INSTRUCTION(amomax_w, "10100 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::MaxSigned, 4))
+INSTRUCTION(amominu_w, "11000 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::MinUnsigned, 4))
+INSTRUCTION(amomaxu_w, "11100 order rs2 rs1 010 rd 0101111", "d, t, (s)", amo(AtomicKind::MaxUnsigned, 4))
+INSTRUCTION(lr_d, "00010 order 00000 rs1 011 rd 0101111", "d, (s)", load_reserved(8))
+INSTRUCTION(sc_d, "00011 order rs2 rs1 011 rd 0101111", "d, t, (s)", store_conditional(8))
+INSTRUCTION(amoswap_d, "00001 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::Swap, 8))
+INSTRUCTION(amoadd_d, "00000 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::Add, 8))
+INSTRUCTION(amoxor_d, "00100 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::Xor, 8))
+INSTRUCTION(amoand_d, "01100 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::And, 8))
+INSTRUCTION(amoor_d, "01000 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::Or, 8))
+INSTRUCTION(amomin_d, "10000 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::MinSigned, 8))
+INSTRUCTION(amomax_d, "10100 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::MaxSigned, 8))
+INSTRUCTION(amominu_d, "11000 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::MinUnsigned, 8))
+INSTRUCTION(amomaxu_d, "11100 order rs2 rs1 011 rd 0101111", "d, t, (s)", amo(AtomicKind::MaxUnsigned, 8))
+#undef NEEDS

@@ -1,0 +1,22 @@
+// Instructions that are only named: MISSING(extension, name, encoding, operands), in the notation of instructions.inc.
+// The first row that matches a word wins, and some stand for a whole class.
+
+MISSING("Zfbfmin", "fcvt.bf16.s", "0100010 01000 rs1 rm rd 1010011", "D, Sm")
+MISSING("Zfbfmin", "fcvt.s.bf16", "0100000 00110 rs1 rm rd 1010011", "D, Sm")
+MISSING("Q", "flq", "imm[11:0] rs1 100 rd 0000111", "D, i(s)")
+MISSING("Q", "fsq", "imm[11:5] rs2 rs1 100 imm[4:0] 0100111", "T, i(s)")
+MISSING("Q", "quad precision", "rs3 11 uimm[17:0] 1010011", "")
+MISSING("Q", "quad precision", "rs3 11 uimm[19:2] 100 uimm[1:0] 11", "")
+MISSING("Zksh", "sm3p0", "0001000 01000 rs1 001 rd 0010011", "d, s")
+MISSING("Zksh", "sm3p1", "0001000 01001 rs1 001 rd 0010011", "d, s")
+MISSING("Zksed", "sm4ed", "uimm[1:0] 11000 rs2 rs1 000 rd 0110011", "d, s, t, i")
+MISSING("Zksed", "sm4ks", "uimm[1:0] 11010 rs2 rs1 000 rd 0110011", "d, s, t, i")
+MISSING("Zvfbfmin", "vfwcvtbf16.f.f.v", "010010 vm rs2 01101 001 rd 1010111", "V, wM")
+MISSING("Zvfbfmin", "vfncvtbf16.f.f.w", "010010 vm rs2 11101 001 rd 1010111", "V, wM")
+MISSING("Zvfbfwma", "vfwmaccbf16.vv", "111011 vm rs2 rs1 001 rd 1010111", "V, v, wM")
+MISSING("Zvfbfwma", "vfwmaccbf16.vf", "111011 vm rs2 rs1 101 rd 1010111", "V, S, wM")
+MISSING("Zvksed", "vsm4k.vi", "100001 1 rs2 uimm[4:0] 010 rd 1110111", "V, w, i")
+MISSING("Zvksed", "vsm4r.vv", "101000 1 rs2 10000 010 rd 1110111", "V, w")
+MISSING("Zvksed", "vsm4r.vs", "101001 1 rs2 10000 010 rd 1110111", "V, w")
+MISSING("Zvksh", "vsm3me.vv", "100000 1 rs2 rs1 010 rd 1110111", "V, w, v")
+MISSING("Zvksh", "vsm3c.vi", "101011 1 rs2 uimm[4:0] 010 rd 1110111", "V, w, i")

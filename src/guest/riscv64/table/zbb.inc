@@ -1,0 +1,31 @@
+// Zbb: basic bit manipulation.
+
+#define NEEDS all_of(zbb)
+INSTRUCTION(clz, "0110000 00000 rs1 001 rd 0010011", "d, s", unary(Op::leading_zeros))
+INSTRUCTION(ctz, "0110000 00001 rs1 001 rd 0010011", "d, s", unary(Op::trailing_zeros))
+INSTRUCTION(cpop, "0110000 00010 rs1 001 rd 0010011", "d, s", unary(Op::popcount))
+INSTRUCTION(clzw, "0110000 00000 rs1 001 rd 0011011", "d, s", word(Op::leading_zeros))
+INSTRUCTION(ctzw, "0110000 00001 rs1 001 rd 0011011", "d, s", word(Op::trailing_zeros))
+INSTRUCTION(cpopw, "0110000 00010 rs1 001 rd 0011011", "d, s", word(Op::popcount))
+INSTRUCTION(min, "0000101 rs2 rs1 100 rd 0110011", "d, s, t", choose(Less))
+INSTRUCTION(minu, "0000101 rs2 rs1 101 rd 0110011", "d, s, t", choose(Below))
+INSTRUCTION(max, "0000101 rs2 rs1 110 rd 0110011", "d, s, t", choose(Greater))
+INSTRUCTION(maxu, "0000101 rs2 rs1 111 rd 0110011", "d, s, t", choose(Above))
+INSTRUCTION(sext_b, "0110000 00100 rs1 001 rd 0010011", "d, s", set_rd(ir_.sign_extend(rs1(), 8)))
+INSTRUCTION(sext_h, "0110000 00101 rs1 001 rd 0010011", "d, s", set_rd(ir_.sign_extend(rs1(), 16)))
+INSTRUCTION(orc_b, "0010100 00111 rs1 101 rd 0010011", "d, s", orc_b())
+#undef NEEDS
+
+#define NEEDS any_of(zbb | zbkb)
+INSTRUCTION(andn, "0100000 rs2 rs1 111 rd 0110011", "d, s, t", binary(Op::and_not, rs2()))
+INSTRUCTION(orn, "0100000 rs2 rs1 110 rd 0110011", "d, s, t", binary(Op::bit_or, ir_.bit_not(rs2())))
+INSTRUCTION(xnor, "0100000 rs2 rs1 100 rd 0110011", "d, s, t", binary(Op::bit_xor, ir_.bit_not(rs2())))
+INSTRUCTION(zext_h, "0000100 00000 rs1 100 rd 0111011", "d, s", set_rd(ir_.zero_extend(rs1(), 16)))
+INSTRUCTION(rol, "0110000 rs2 rs1 001 rd 0110011", "d, s, t", binary(Op::rol, rs2()))
+INSTRUCTION(ror, "0110000 rs2 rs1 101 rd 0110011", "d, s, t", binary(Op::ror, rs2()))
+INSTRUCTION(rori, "011000 uimm[5:0] rs1 101 rd 0010011", "d, s, i", binary(Op::ror, imm()))
+INSTRUCTION(rolw, "0110000 rs2 rs1 001 rd 0111011", "d, s, t", word(Op::rol, rs2()))
+INSTRUCTION(rorw, "0110000 rs2 rs1 101 rd 0111011", "d, s, t", word(Op::ror, rs2()))
+INSTRUCTION(roriw, "0110000 uimm[4:0] rs1 101 rd 0011011", "d, s, i", word(Op::ror, imm()))
+INSTRUCTION(rev8, "0110101 11000 rs1 101 rd 0010011", "d, s", unary(Op::byte_swap))
+#undef NEEDS
