@@ -110,7 +110,8 @@ def check_oracle(cases: list[Case], output: bytes, faults: bool) -> None:
     assert sum(record[pc] == ends[record[number]] for record in records) == sum(case.runs for case in cases)
     for record in records:
         has_reserved_rounding = record[fcsr] >> 5 > 4
-        assert record[kind] != signal.SIGILL or record[pc] == ends[record[number]] or has_reserved_rounding
+        assert record[kind] != signal.SIGILL or record[pc] == ends[record[number]] or has_reserved_rounding, (
+            cases[record[number]].code.hex(" ", -2))
     faulted = {record[number] for record in records if record[kind] == signal.SIGSEGV}
     assert faults == bool(faulted)
     assert not cases[0].last_run_faults or faulted >= set(range(len(ACCESSES)))

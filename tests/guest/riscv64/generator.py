@@ -63,8 +63,9 @@ class Generator:
 
     def field(self, row: Row, name: str, kept: Kept) -> int:
         allowed = row.choices[name] if (row.name, name) != ("aes64ks1i", "imm") else range(11)
-        if row.name == "amocas_q" and name == "rd":
-            kept |= {number - 1 for number in kept}
+        if row.name.startswith("amocas") and name == "rd":
+            # With x0 here, QEMU goes on to read it as the loaded value.
+            kept |= {0, *(number - 1 for number in kept if row.name == "amocas_q")}
         while True:
             if name == "imm" or len(allowed) == 1 and name == "rm":
                 value = self.immediate(allowed)
@@ -139,10 +140,12 @@ class Generator:
         code = self.point(base, target - displacement, kept, self.faults) + self.filler(kept | {base})
         if row.name == "amocas_q" and not misaligned:
             code += assemble("andi", rd=base, rs1=base, imm=-16)
+        if row.name == "cbo_zero":
+            code += assemble("andi", rd=base, rs1=base, imm=-64)  # For a fault, QEMU names the start of the block.
         if row.name.startswith("amocas") and self.chance(0.5):
             # Then the comparison succeeds.
             first = self.field(row, "rd", kept | {base})
-            for register in range(first, first + 1 + (row.name == "amocas_q")) if first else []:
+            for register in range(first, first + 1 + (row.name == "amocas_q")):
                 code += assemble("ld", rd=register, rs1=base, imm=8 * (register - first))
             return code + self.emit(row, kept, rs1=base, rd=first)
         while self.chance(0.4) and displacement < 2040:

@@ -91,6 +91,7 @@ static void record(int signal, const siginfo_t* info, const mcontext_t* machine)
     }
     for (int i = 0; i < scratch_words; ++i) record.memory[i] = scratch[i];
 #ifdef VECTOR_SIZE
+    record.address &= -page;  // QEMU at times names the start of the page in place of the element.
     // A handler starts with the vector state that it has interrupted. QEMU's frames lack it, so it must stay the same.
     __asm__ volatile(
         ".option push; .option arch, +v\n"

@@ -62,6 +62,8 @@ ROWS = {
     for name, encoding, base in re.findall(r'^(?:INSTRUCTION|COMPRESSED)\((\w+), "(.*?)", (\w*)', TABLE, re.MULTILINE)
 }
 OPERANDS = dict(re.findall(r'^INSTRUCTION\((\w+), ".*?", "(.*?)"', TABLE, re.MULTILINE))
+for name in "cbo_inval", "cbo_clean", "cbo_flush":
+    del ROWS[name]  # QEMU refuses these in user mode.
 VECTOR_ROWS = {name: ROWS.pop(name) for name in list(ROWS) if name.startswith("v")}
 
 

@@ -69,6 +69,8 @@ class VectorGenerator:
         highest = 2 if re.match("vf?[wn]", row.name) and not self.sometimes_wild() else 3
         self.group = self.random.choice([shift for shift in [-3, -2, -1, 0, 0, 0, 1, 1, 2, 3]
                                          if self.size - 3 <= shift <= highest or self.sometimes_wild(0.05)])
+        if row.name.startswith("vsha"):
+            self.group = max(self.group, 0)  # QEMU refuses less, even where that holds four elements.
 
     def most(self) -> int:
         return int(self.register_size * 2.0 ** (self.group - self.size))
@@ -136,6 +138,9 @@ class VectorGenerator:
         if len(row.choices.get("nf", [])) > 1:
             fields["nf"] = self.random.choice([0, 0, 0, 1, 1, 2, 2, 3, self.random.randrange(8)])
             fields["nf"] %= 8 >> max(self.group, 0) if not self.is_wild else 8
+        if "ff" in row.name and offset > 256:
+            # QEMU aborts if such a load reaches the guard with segments, a misaligned element or a vstart.
+            offset, fields["nf"] = offset & -8, 0
         return code + self.constant(BASE, offset) + assemble("add", rd=BASE, rs1=BASE, rs2=GP)
 
     def instruction(self, row: Row) -> bytes:
@@ -152,17 +157,27 @@ class VectorGenerator:
                 code = assemble("andi", rd=SCALAR, rs1=self.random.randrange(11, 32), imm=self.random.choice([3, 15, 63]))
         if syntax.startswith("d"):
             fields["rd"] = self.random.choice([0, *range(11, 32)])
-        if self.sometimes_wild(0.1):
-            code += assemble("csrrwi", rd=0, rs1=self.random.choice([1, 2, 4, 9, 31]), imm=VSTART)
-        return code + row.encode(fields)
+        if "ff_" in row.name:
+            code += assemble("csrrwi", rd=0, rs1=0, imm=VSTART)
+        elif self.sometimes_wild(0.1):
+            # QEMU aborts if an access to whole registers starts past their end.
+            starts = [1] if re.match(r"v[ls]\dr", row.name) else [1, 2, 4, 9, 31]
+            code += assemble("csrrwi", rd=0, rs1=self.random.choice(starts), imm=VSTART)
+        # QEMU goes on with the old length after such a load, until it has to look up its next translation.
+        return code + row.encode(fields) + (self.indirect_jump() if "ff_" in row.name else b"")
 
     def alone(self, row: Row) -> bytes:
         return self.prologue(row) + self.instruction(row)
 
+    @staticmethod
+    def indirect_jump() -> bytes:
+        return (assemble("auipc", rd=BASE, imm=0) + assemble("andi", rd=SCALAR, rs1=GP, imm=1)
+                + assemble("add", rd=BASE, rs1=BASE, rs2=SCALAR) + assemble("jalr", rd=0, rs1=BASE, imm=16))
+
     def interlude(self) -> bytes:
         """Reads or writes a control register, or makes the translation forget what it knew."""
         if self.chance(0.3):
-            return assemble("auipc", rd=BASE, imm=0) + assemble("jalr", rd=1, rs1=BASE, imm=8)
+            return self.indirect_jump()
         if self.chance(0.5):
             return assemble("csrrs", rd=self.random.randrange(11, 32), rs1=0,
                             imm=self.random.choice([VSTART, VXSAT, VXRM, VCSR, VL, VTYPE, VLENB]))
@@ -177,7 +192,7 @@ class VectorGenerator:
                 code += self.interlude()
             if self.chance(0.2):
                 code += self.keep_length(row)
-            if self.size not in element_sizes(row) or self.chance(0.1):
+            if self.size not in element_sizes(row) or row.name.startswith("vsha") or self.chance(0.1):
                 self.pick_type(row)
                 code += self.configure(row)
             if "vm" in row.choices and self.chance(0.3):

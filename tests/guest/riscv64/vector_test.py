@@ -78,8 +78,8 @@ def compare(options: argparse.Namespace, processor: str, seed: int) -> bool:
     build(cases, HIGH_ADDRESS, operands.pools(random) + operands.vector_pools(random),
           f"-DSCRATCH_WORDS={SCRATCH_SIZE // 8}", f"-DVECTOR_SIZE={register_size}")
     status, output, errors = run(options.qemu, "-cpu", f"max,{processor}", "program")
-    assert status == 0, errors
     expected = records_by_case(output, register_size)
+    assert status == 0, errors + describe(cases[len(expected)], [], [], register_size)
     check_oracle(names, expected)
     for mode in options.mode or MODES:
         for _ in range(1 + ("--cache" in mode)):

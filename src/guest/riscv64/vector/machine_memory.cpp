@@ -50,6 +50,10 @@ bool VectorMachine::transfer_element(unsigned n) {
     const unsigned size = destination_.element_size;
     const unsigned fields = instruction_.shape == Shape::WholeAccess ? 1 : instruction_.fields;
     const u64 address = address_of(n);
+    // A segment that such a load stops at is left as it was.
+    std::array<u8, 8 * sizeof(u64)> segment;
+    const bool must_be_whole = instruction_.shape == Shape::UpToFault && fields > 1 && n > 0 && is_active(n);
+    if (must_be_whole && !transfer(address, segment.data(), fields * size)) return false;
     for (unsigned index = 0; index < fields; ++index) {
         const Group field = destination_.field(index, unit_.options.register_size);
         u64 element = get(field, n);

@@ -100,11 +100,13 @@ private:
         return may_overwrite(destination, found.first) && may_overwrite(destination, found.second);
     }
 
-    // No register may be read at two widths.
+    // Reading a register at two widths is reserved. Compilers have done so in reductions, and QEMU lets those pass.
     bool reads_apart(const VectorOperands& found) const {
-        const bool reads_destination = instruction_.stores() || fusion_of(instruction_.operation);
-        const std::array sources{found.first, found.second, reads_destination ? all_fields(found.destination) : Group{},
-                                 Group{.count = instruction_.uses_v0}};
+        if ((row_.rules & NeverResumes) || row_.destination == Width::Bit) return true;
+        const bool reads_v0 = instruction_.is_masked() || instruction_.operation == Operation::Merge;
+        const bool reads_destination = (fusion_of(instruction_.operation) && !instruction_.reads_floats()) || (instruction_.stores() && instruction_.shape == Shape::Indexed);
+        const std::array sources{found.first, found.second, reads_destination ? found.destination : Group{},
+                                 Group{.count = reads_v0}};
         for (size_t i = 1; i < sources.size(); ++i) {
             for (size_t k = 0; k < i; ++k) {
                 if (sources[i].overlaps(sources[k]) && sources[i].element_size != sources[k].element_size) return false;
