@@ -55,7 +55,10 @@ add_subdirectory(languages)
 set(riscv_differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/guest/riscv64/differential_test.py $<TARGET_FILE:transom>)
 add_test(NAME differential/riscv64 COMMAND ${riscv_differential})
 add_test(NAME differential/riscv64/more_seeds COMMAND ${riscv_differential} --seed 1 --seeds 20)
-set_tests_properties(differential/riscv64/more_seeds PROPERTIES LABELS long)
+set(vector_differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/guest/riscv64/vector_test.py $<TARGET_FILE:transom>)
+add_test(NAME differential/riscv64/vectors COMMAND ${vector_differential})
+add_test(NAME differential/riscv64/vectors/more_seeds COMMAND ${vector_differential} --seed 1 --seeds 10 --effort 12)
+set_tests_properties(differential/riscv64/more_seeds differential/riscv64/vectors/more_seeds PROPERTIES LABELS long)
 foreach(guest IN LISTS TRANSOM_GUESTS)
   add_test(NAME gdb/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_test.py $<TARGET_FILE:transom> ${guest})
   foreach(suite runtimes sanitizers musl)
@@ -84,9 +87,16 @@ endforeach()
 add_test(NAME gdb/i686 COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_test.py $<TARGET_FILE:transom> i686)
 add_test(NAME gcc_advsimd/aarch64
          COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> aarch64 advsimd)
-add_test(NAME system/aarch64/checkasm
-         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/checkasm_test.py $<TARGET_FILE:transom> aarch64)
-set_tests_properties(gcc_advsimd/aarch64 system/aarch64/checkasm PROPERTIES LABELS long TIMEOUT 3600)
+add_test(NAME gcc_rvv/riscv64
+         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> riscv64 rvv)
+add_test(NAME system/riscv64/vector_software
+         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/riscv_vector_software_test.py $<TARGET_FILE:transom>)
+foreach(guest aarch64 riscv64)
+  add_test(NAME system/${guest}/checkasm
+           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/checkasm_test.py $<TARGET_FILE:transom> ${guest})
+endforeach()
+set_tests_properties(gcc_advsimd/aarch64 gcc_rvv/riscv64 system/riscv64/vector_software system/aarch64/checkasm
+                     system/riscv64/checkasm PROPERTIES LABELS long TIMEOUT 3600)
 
 add_test(NAME system/large_page_kernel COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/large_page_kernel_test.py
                                                ${CMAKE_CURRENT_BINARY_DIR}/programs ${TRANSOM_GUESTS})

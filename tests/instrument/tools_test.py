@@ -32,6 +32,8 @@ COUNTED = {
         (1000 + 3, ".rept 1000; addi t0, t0, 1; .endr; li a0, 0; li a7, 93; ecall"),
         # An sc with no reservation, and a change of rounding mode, each have a way out of their own.
         (8, "nop; sc.d t0, t1, (sp); nop; csrwi frm, 4; nop; li a0, 0; li a7, 93; ecall"),
+        (6, ".option arch, +v; vsetivli x0, 9, e8, m1, ta, ma; vlse8.v v1, (sp), x0; vle8.v v1, (sp); li a0, 0;"
+            "li a7, 93; ecall"),
     ],
     "x86_64": [
         (1 + 2 * 1000 + 3, "mov $1000, %ecx; 1: dec %ecx; jnz 1b; xor %edi, %edi; mov $60, %eax; syscall"),
@@ -49,7 +51,10 @@ TRACED = {
                 "str d0, [x9, 16]; mov x0, 0; mov x8, 93; svc 0",
                 [("read", 4, 4), ("write", 1, 9), ("update", 8, 0), ("write", 8, 16)]),
     "riscv64": ("lla t0, data; lw t1, 4(t0); sb t1, 9(t0); amoadd.d t1, t1, (t0); fsd f0, 16(t0);"
-                "li a0, 0; li a7, 93; ecall", [("read", 4, 4), ("write", 1, 9), ("update", 8, 0), ("write", 8, 16)]),
+                ".option arch, +v; vsetivli x0, 3, e32, m1, ta, ma; vle32.v v1, (t0); vmv.v.i v0, 5; vid.v v2;"
+                "vsll.vi v2, v2, 4; vsuxei32.v v1, (t0), v2, v0.t; li a0, 0; li a7, 93; ecall",
+                [("read", 4, 4), ("write", 1, 9), ("update", 8, 0), ("write", 8, 16), ("read", 8, 0), ("read", 4, 8),
+                 ("write", 4, 0), ("write", 4, 32)]),
     "x86_64": ("lea data(%rip), %rdi; mov $3, %ecx; incl (%rdi,%rcx,4); lock cmpxchg16b (%rdi); mov $2, %ecx;"
                "rep stosw; rep stosq; movups 28(%rdi), %xmm0; xor %edi, %edi; mov $60, %eax; syscall",
                [("read", 4, 12), ("write", 4, 12), ("update", 16, 0), ("write", 2, 0), ("write", 2, 2),

@@ -114,6 +114,8 @@ class Models(Case):
     def test_riscv_profiles(self):
         for model in "rva22u64", "rva22s64":
             self.assertEqual(self.lines("-cpu", model, PROGRAMS / "extensions")[0].split(), ["zba", "zbb", "zbs"])
+        for model in "rva23u64", "rv64,v=true", "rv64gc,zvbb=true,vlen=1024,elen=64,vext_spec=v1.0":
+            self.assertEqual(self.lines("-cpu", model, PROGRAMS / "vector_tails_and_masks"), ["ok"])
 
 
 if __name__ == "__main__":

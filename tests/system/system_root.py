@@ -17,3 +17,13 @@ def unpacked(name, architecture, packages, release=""):
 
 def system_root(architecture):
     return unpacked(f"system-{architecture}", architecture, PACKAGES)
+
+
+def compiler_for(guest):
+    """The command of Debian 13's GCC, which knows RISC-V's vectors."""
+    root = subprocess.check_output([PROJECT / "scripts/toolchain", guest], text=True).strip()
+    return [f"{root}/usr/bin/{guest}-linux-gnu-gcc-14", f"--sysroot={root}"]
+
+
+def source_of(package):
+    return Path(subprocess.check_output([PROJECT / "scripts/fetch-source", package], text=True).strip())

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <forward_list>
 
 #include "guest/riscv64/lifter.h"
 #include "guest/riscv64/missing_instructions.h"
@@ -155,7 +156,10 @@ private:
 
 const Guest& guest(const Processor& processor) {
     static constexpr Riscv64 usual{Processor{}};
-    return processor == Processor{} ? usual : *new Riscv64(processor);
+    static constinit std::forward_list<Riscv64>* others = nullptr;
+    if (processor == Processor{}) return usual;
+    if (!others) others = new std::forward_list<Riscv64>;
+    return others->emplace_front(processor);
 }
 
 }  // namespace transom::guest::riscv64

@@ -100,11 +100,14 @@ private:
         return may_overwrite(destination, found.first) && may_overwrite(destination, found.second);
     }
 
-    // Reading a register at two widths is reserved. Compilers have done so in reductions, and QEMU lets those pass.
+    // Reading a register at two widths is reserved. Compilers have done so all the same, so what QEMU lets pass does
+    // here.
     bool reads_apart(const VectorOperands& found) const {
         if ((row_.rules & NeverResumes) || row_.destination == Width::Bit) return true;
         const bool reads_v0 = instruction_.is_masked() || instruction_.operation == Operation::Merge;
-        const bool reads_destination = (fusion_of(instruction_.operation) && !instruction_.reads_floats()) || (instruction_.stores() && instruction_.shape == Shape::Indexed);
+        const bool has_two_float_vectors = instruction_.reads_floats() && instruction_.source == Source::Vector;
+        const bool reads_destination = (fusion_of(instruction_.operation) && !has_two_float_vectors) ||
+                                       (instruction_.stores() && instruction_.shape == Shape::Indexed);
         const std::array sources{found.first, found.second, reads_destination ? found.destination : Group{},
                                  Group{.count = reads_v0}};
         for (size_t i = 1; i < sources.size(); ++i) {

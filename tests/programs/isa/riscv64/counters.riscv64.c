@@ -1,4 +1,4 @@
-// The time and cycle counters tick once a nanosecond and cannot be written. Other control registers are out of reach.
+// The first three counters tick once a nanosecond and cannot be written. Other control registers are out of reach.
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -23,15 +23,16 @@ static uint64_t nanoseconds(void) {
     }
 
 int main(void) {
-    uint64_t time, cycle;
+    uint64_t time, cycle, instructions, events;
     const uint64_t before = nanoseconds();
-    __asm__ volatile("rdtime %0; rdcycle %1" : "=r"(time), "=r"(cycle));
-    EXPECT(before <= time && time <= cycle && cycle <= nanoseconds());
+    __asm__ volatile("rdtime %0; rdcycle %1; rdinstret %2; csrr %3, hpmcounter31"
+                     : "=r"(time), "=r"(cycle), "=r"(instructions), "=r"(events));
+    EXPECT(before <= time && time <= cycle && cycle <= instructions && instructions <= nanoseconds() && events == 0);
 
     signal(SIGILL, on_illegal_instruction);
     CHECK_ILLEGAL("csrw time, zero");
     CHECK_ILLEGAL("csrrsi t0, cycle, 1");
-    CHECK_ILLEGAL("rdinstret t0");
+    CHECK_ILLEGAL("csrw instret, zero");
     CHECK_ILLEGAL("csrr t0, sstatus");
     CHECK_ILLEGAL("wfi");
     // fadd.d with the reserved rounding mode 5.

@@ -30,10 +30,10 @@ int main(void) {
     static char cpuinfo[4096];
     long probes[3][2] = {{KEY_BASE}, {KEY_EXTENSIONS}, {1000, 5}};
     EXPECT(read(open("/proc/cpuinfo", O_RDONLY), cpuinfo, sizeof cpuinfo - 1) > 0 && strstr(cpuinfo, "rv64imafdc"));
-    EXPECT_EQUAL(getauxval(AT_HWCAP), 0x112d);
+    EXPECT_EQUAL(getauxval(AT_HWCAP), 0x20112d);
     EXPECT_EQUAL(syscall(HWPROBE, probes, 3, 0, NULL, 0), 0);
     EXPECT(probes[0][1] == 1 && probes[2][0] == -1 && probes[2][1] == 0);
-    EXPECT_EQUAL(probes[1][1] & 7, 3); /* F, D and C, but no V */
+    EXPECT_EQUAL(probes[1][1] & 7, 7); /* F and D, C, and V */
     const char* names[64] = {[3] = "_zba", [4] = "_zbb", [5] = "_zbs", [7] = "_zbc", [27] = "_zfh", [35] = "_zicond"};
     for (int bit = 0; bit < 64; bit++) {
         if (names[bit]) CHECK(!!strstr(cpuinfo, names[bit]) == (probes[1][1] >> bit & 1), "%s disagrees", names[bit]);
