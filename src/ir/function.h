@@ -42,7 +42,9 @@ struct Inst {
     FloatOptions float_options() const { return std::bit_cast<FloatOptions>(options); }
     const Helper& helper() const { return *reinterpret_cast<const Helper*>(immediate); }
 
-    bool is(SlotForms::Step step) const { return op == step.op && (!step.lane || float_options().lane == step.lane); }
+    bool is(SlotForms::Step step) const {
+        return op == step.op && (step.lane ? float_options().lane == step.lane : !is_vector(type));
+    }
     bool gives_value() const { return info(op).result[0] != 0; }
     bool gives_float() const { return info(op).result[0] == '*' ? !is_integer(type) : info(op).result[0] == 'f'; }
     bool may_trap() const { return has(op, RaisesFlags) && float_options().traps; }

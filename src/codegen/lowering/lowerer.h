@@ -44,6 +44,7 @@ private:
     // In split.cpp.
     Value split(const Inst& inst);
     Value split_load(const Inst& inst);
+    Value split_trusted_store(const Inst& inst);
     Value split_across_halves(const Inst& inst);
     Value half(Value value, unsigned which) { return which == 0 ? ir_.low_half(value) : ir_.upper_half(value); }
     template <typename Make>

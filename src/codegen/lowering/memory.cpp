@@ -29,6 +29,7 @@ Value Lowerer::expand_memory(const Inst& inst) {
         case Op::load: return split_load(inst);
         case Op::store: {
             const Value value = inst.args[2];
+            if (inst.access().trusted) return split_trusted_store(inst);
             const std::array args{inst.args[0], inst.args[1], half(value, 0), half(value, 1)};
             return rewriter_.append({Op::store_pair, Type::V128, inst.options, 0, args, inst.immediate});
         }

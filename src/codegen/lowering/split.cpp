@@ -96,4 +96,12 @@ Value Lowerer::split_load(const Inst& inst) {
     return from_halves([&](unsigned which) { return ir_.load(Type::V128, access, ir_.further(start, 16 * which)); });
 }
 
+// It cannot fault, so it need not be one store.
+Value Lowerer::split_trusted_store(const Inst& inst) {
+    for (const unsigned which : {0, 1}) {
+        ir_.store(Type::V128, inst.access(), ir_.further(ir::address_in(inst), 16 * which), half(inst.args[2], which));
+    }
+    return ir::no_value;
+}
+
 }  // namespace transom::codegen
