@@ -27,7 +27,7 @@ def build_ffmpeg(folder):
                     f"--cc={' '.join(compiler_for(GUEST))}", "--target-os=linux", "--optflags=-O1",
                     "--extra-ldflags=-static", *(f"--disable-{part}" for part in LEFT_OUT),
                     f"--enable-decoder={DECODERS}"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    subprocess.run(["make", "-s", JOBS, "tests/checkasm/checkasm"], cwd=folder, check=True)
+    subprocess.run(["make", "-s", JOBS, "tests/checkasm/checkasm"], cwd=folder, check=True, capture_output=True)
     return folder / "tests/checkasm/checkasm"
 
 

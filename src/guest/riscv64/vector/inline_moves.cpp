@@ -22,8 +22,8 @@ bool InlineLifter::has_move_code() const {
     switch (vector_.shape) {
         case Shape::Reducing:
         case Shape::ReducingWide:
-            return !vector_.reads_floats() ||
-                   (!has_inactive_elements() && first_.element_size >= 4 && count_ <= most_floats_in_order);
+            if (!vector_.reads_floats()) return most_ * widest_size_ <= VectorState::largest_group;
+            return !has_inactive_elements() && first_.element_size >= 4 && count_ <= most_floats_in_order;
         case Shape::Counting:
         case Shape::Compressing: return false;
         case Shape::Gathering:

@@ -105,9 +105,8 @@ private:
     bool reads_apart(const VectorOperands& found) const {
         if ((row_.rules & NeverResumes) || row_.destination == Width::Bit) return true;
         const bool reads_v0 = instruction_.is_masked() || instruction_.operation == Operation::Merge;
-        const bool has_two_float_vectors = instruction_.reads_floats() && instruction_.source == Source::Vector;
-        const bool reads_destination = (fusion_of(instruction_.operation) && !has_two_float_vectors) ||
-                                       (instruction_.stores() && instruction_.shape == Shape::Indexed);
+        const bool reads_destination =
+            fusion_of(instruction_.operation) || (instruction_.stores() && instruction_.shape == Shape::Indexed);
         const std::array sources{found.first, found.second, reads_destination ? found.destination : Group{},
                                  Group{.count = reads_v0}};
         for (size_t i = 1; i < sources.size(); ++i) {
