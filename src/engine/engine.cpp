@@ -94,7 +94,7 @@ void Engine::after_fork(Cpu& survivor) {
     cpus_.clear();
     cpus_.add(&survivor);
     forks_ = 0;
-    abandon(turns_);
+    if (turns_) abandon(*turns_);
     translators_aside_ = idle_translators_.size();
     if (disk_cache_) disk_cache_->forget_new();
 }

@@ -74,8 +74,8 @@ public:
     void note_misaligned_access(u64 pc);
     // For an instrumenter that would now lift this code differently. Needs the memory's lock.
     void forget_code(u64 start, u64 end) { code_changed(start, end); }
-    // Call when the kernel has preempted every task. Returns once none goes on with a critical section.
-    void wait_for_sections() { turns_.wait_for_all(); }
+    // Returns once no task goes on with a critical section that it has begun.
+    void abort_all_sections();
     // The text of --stats.
     std::string statistics() const;
 
@@ -135,7 +135,7 @@ private:
     u64 changes_ = 0;                                            // How often code has changed.
     KnownSections sections_;
     std::atomic<bool> has_sections_ = false;
-    Turns turns_;
+    std::unique_ptr<Turns> turns_;  // Comes with the first section.
     std::unique_ptr<DiskCache> disk_cache_;
     Roster<Cpu*> cpus_;
     FlatMap<u32> detours_;  // By guest PC, as is the next.
@@ -195,6 +195,7 @@ private:
     ir::Stop run_interpreted(Stretch stretch);
     ir::Stop interpret(Stretch stretch);
     std::optional<CriticalSection> section_here();
+    bool may_have_set_pointer(const CriticalSection& section);
     ir::Stop run_section(const CriticalSection& section);
     // Deals with a stop that is the engine's own business, and gives what is left of it.
     ir::Stop find_code(ir::Stop stop, guest::Context context);
@@ -216,7 +217,8 @@ private:
     u64 flushes_ = 0;  // The engine's, when this task last held the lock.
     RseqArea rseq_;
     std::optional<CriticalSection> latest_section_;
-    bool is_in_section_ = false;  // Even if the kernel has cleared the pointer to it.
+    std::optional<Turns::Ticket> latest_turn_;  // Empty until an instruction of the section has run.
+    bool is_in_section_ = false;                // Even if the kernel has cleared the pointer to it.
 };
 
 }  // namespace transom::engine

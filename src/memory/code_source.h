@@ -48,7 +48,7 @@ public:
     virtual CodePage watch_code(u64 address) = 0;
     virtual void set_observer(CodeObserver* observer) = 0;
 
-    // Whether the guest can read there, and no handler of a userfaultfd has to be waited for. Needs the lock.
+    // Whether a read there is harmless: it is allowed, reaches no device, and waits for no userfaultfd. Needs the lock.
     virtual bool is_ready_to_read(u64 /*address*/) { return false; }
     // Whether a task in guest code may be waiting for such a handler.
     virtual bool has_fault_handlers() const { return false; }

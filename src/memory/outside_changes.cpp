@@ -91,7 +91,7 @@ void AddressSpace::forget_brought_in(u64 start, u64 end) {
 
 bool AddressSpace::is_ready_to_read(u64 address) {
     const Mapping mapping = table_.find(std::min(address, address_limit)).mapping;
-    return (mapping.protection & PROT_READ) != 0 && !mapping.has_fault_handler;
+    return (mapping.protection & PROT_READ) != 0 && !mapping.shared && !mapping.has_fault_handler;
 }
 
 bool AddressSpace::has_fault_handler_in(u64 start, u64 end) {

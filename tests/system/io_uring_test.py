@@ -34,8 +34,10 @@ HELPER = "exec-target"
 # Those that pass natively and not here, by the reason.
 EXCEPTIONS: dict[str, list[str]] = {
     "It times how long the polling thread stays awake, and there is none.": ["sqpoll-sleep"],
+    "It looks for the polling thread.": ["wq-aff"],
 }
 NARROW_EXCEPTIONS: dict[str, list[str]] = {
+    "A message with control data is refused.": ["recv-multishot"],
 }
 
 

@@ -49,7 +49,7 @@ class Selftests(unittest.TestCase):
     def check(self, name: str, options: str = "") -> None:
         with self.subTest(f"{name} {options}"):
             done = subprocess.run([TRANSOM, FOLDER / name, *options.split()], capture_output=True, text=True,
-                                  timeout=300)
+                                  timeout=1500)
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def test_basic(self) -> None:

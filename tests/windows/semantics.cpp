@@ -156,6 +156,18 @@ void child() {
     ExitProcess(37);
 }
 
+// Writes a function into the process, and gives what it returns there.
+DWORD run_in(HANDLE process, void* place, unsigned char value) {
+    const unsigned char code[] = {0xb8, value, 0, 0, 0, sizeof place == 4 ? 0xc2 : 0xc3, 4, 0};  // mov eax, value; ret
+    WriteProcessMemory(process, place, code, sizeof code, nullptr);
+    HANDLE thread =
+        CreateRemoteThread(process, nullptr, 0, reinterpret_cast<LPTHREAD_START_ROUTINE>(place), nullptr, 0, nullptr);
+    WaitForSingleObject(thread, INFINITE);
+    DWORD result = 0;
+    GetExitCodeThread(thread, &result);
+    return result;
+}
+
 void other_process() {
     char path[MAX_PATH];
     GetModuleFileNameA(nullptr, path, sizeof path);
@@ -170,6 +182,9 @@ void other_process() {
     char received[sizeof sent] = "";
     WriteProcessMemory(child.hProcess, place, sent, sizeof sent, nullptr);
     ReadProcessMemory(child.hProcess, place, received, sizeof received, nullptr);
+    void* code = VirtualAllocEx(child.hProcess, nullptr, 4096, MEM_COMMIT, PAGE_EXECUTE_READWRITE);
+    for (unsigned char value = 1; value <= 3; ++value)
+        printf("its code gave %lu\n", run_in(child.hProcess, code, value));
     SetEvent(event("may end"));
     WaitForSingleObject(child.hProcess, INFINITE);
     DWORD status = 0;

@@ -62,24 +62,31 @@ bool KnownSections::add(const CriticalSection& section) {
     return true;
 }
 
-Mutex& Turns::lock_for(Locks& locks, u64 address_of_number) {
-    return locks[read<u32>(address_of_number).value_or(0) % locks.size()].mutex;
-}
-
-Turns::Turn::Turn(Turns& turns, RseqArea area)
-    : of_processor_(lock_for(turns.processors_, area.address + processor_offset)),
-      of_concurrency_id_(lock_for(turns.concurrency_ids_, area.address + concurrency_id_offset)) {
-    of_processor_.lock();
-    of_concurrency_id_.lock();
+Turns::Turn::Turn(Turns& turns, RseqArea area) {
+    const auto place_in = [&](Places& places, u64 offset) {
+        return &places[read<u32>(area.address + offset).value_or(0) % places.size()];
+    };
+    ticket_.places = {place_in(turns.processors_, processor_offset),
+                      place_in(turns.concurrency_ids_, concurrency_id_offset)};
+    for (size_t i = 0; i < ticket_.places.size(); ++i) {
+        ticket_.places[i]->mutex.lock();
+        ticket_.numbers[i] = ++ticket_.places[i]->turns_taken;
+    }
 }
 
 Turns::Turn::~Turn() {
-    of_concurrency_id_.unlock();
-    of_processor_.unlock();
+    for (Place* const place : ticket_.places) place->mutex.unlock();
 }
 
-void Turns::wait_for_all() {
-    for (Lock& lock : processors_) const std::lock_guard wait(lock.mutex);
+bool Turns::Turn::follows(const Ticket& last) const {
+    return ticket_.places == last.places && ticket_.numbers == std::array{last.numbers[0] + 1, last.numbers[1] + 1};
+}
+
+void Turns::interrupt_all() {
+    for (Place& place : processors_) {
+        const std::lock_guard lock(place.mutex);
+        ++place.turns_taken;
+    }
 }
 
 }  // namespace transom::engine

@@ -23,12 +23,15 @@ struct CriticalSection {
     static std::optional<CriticalSection> described_at(u64 descriptor);
 
     bool covers(u64 pc) const { return pc >= start && pc < end; }
-    bool operator==(const CriticalSection&) const = default;
+    bool operator==(const CriticalSection& other) const {
+        return descriptor == other.descriptor && start == other.start && end == other.end && abort == other.abort;
+    }
 
     u64 descriptor = 0;
     u64 start = 0;
     u64 end = 0;
     u64 abort = 0;
+    u64 store = 0;  // The instruction that stores the descriptor's address, if that is known.
 };
 
 // What one task has registered.
@@ -66,34 +69,49 @@ private:
 std::vector<CriticalSection> sections_entered_by(const ir::Function& function, memory::CodeSource& memory,
                                                  const void* state, RseqArea area);
 
+// Takes a section's store, lifted alone, and the state just after it. True only if it has surely not set the pointer.
+bool has_left_pointer_unset(const ir::Function& store, memory::CodeSource& memory, const void* state, RseqArea area);
+
 // A task may be preempted between looking at its pointer and running one instruction. It holds a turn over both, so
 // that no other runs a section for the same processor, or the same concurrency id, before that instruction is done.
+//
+// The kernel leaves the pointer alone if it switches tasks inside a system call, such as the wait for a turn. So a
+// section must also abort if another task has had a turn since its last.
 class Turns {
+    struct Place {
+        Mutex mutex{nullptr};
+        u64 turns_taken = 0;
+    };
+
 public:
+    // Tells one turn from all others.
+    struct Ticket {
+        std::array<Place*, 2> places{};
+        std::array<u64, 2> numbers{};
+    };
+
     class Turn {
     public:
         Turn(Turns& turns, RseqArea area);
         Turn(const Turn&) = delete;
         ~Turn();
 
+        const Ticket& ticket() const { return ticket_; }
+        bool follows(const Ticket& last) const;
+
     private:
-        Mutex& of_processor_;
-        Mutex& of_concurrency_id_;
+        Ticket ticket_;
     };
 
-    // Returns once every turn that was held has ended.
-    void wait_for_all();
+    // Takes a turn everywhere, which aborts every section that has begun.
+    void interrupt_all();
 
 private:
-    struct Lock {
-        Mutex mutex{nullptr};
-    };
-    using Locks = std::array<Lock, 64>;
+    // Processors that shared a place would keep aborting each other.
+    using Places = std::array<Place, 1024>;
 
-    static Mutex& lock_for(Locks& locks, u64 address_of_number);
-
-    Locks processors_;
-    Locks concurrency_ids_;
+    Places processors_;
+    Places concurrency_ids_;
 };
 
 }  // namespace transom::engine

@@ -3,6 +3,7 @@
 
 #include "engine/disk/disk_cache.h"
 #include "engine/engine.h"
+#include "engine/translate/translator.h"
 
 namespace transom::engine {
 
@@ -11,9 +12,14 @@ using ir::StopReason;
 
 bool Engine::learn(const CriticalSection& section) {
     if (!sections_.add(section)) return false;
+    if (!turns_) turns_ = std::make_unique<Turns>();
     has_sections_ = true;
     code_changed(section.start, section.end);
     return true;
+}
+
+void Engine::abort_all_sections() {
+    if (has_sections_) turns_->interrupt_all();
 }
 
 bool Engine::learn_sections_in(const ir::Function& function, Cpu* about_to_run) {
@@ -30,15 +36,17 @@ std::optional<CriticalSection> Cpu::section_here() {
     const u64 pointer = rseq_.pointer();
     if (pointer == 0 && !engine_.has_sections_) return std::nullopt;
     const auto entered = pointer != 0 ? CriticalSection::described_at(pointer) : std::nullopt;
+    const bool is_inside = entered && entered->covers(pc());
+    is_in_section_ |= is_inside;
+    if (is_inside && entered == latest_section_) return entered;
     std::optional<CriticalSection> known;
-    if (entered && entered == latest_section_ && entered->covers(pc())) return entered;
     {
         const std::lock_guard lock(engine_.memory_);
         // What has been compiled holds the section as plain code, and must not reach later runs.
         if (entered && engine_.learn(*entered) && engine_.disk_cache_) engine_.disk_cache_->forget_new();
         if (const CriticalSection* const found = engine_.sections_.at(pc())) known = *found;
     }
-    if (entered && entered->covers(pc())) return entered;
+    if (is_inside) return entered;
     if (!known || CriticalSection::described_at(known->descriptor) == known) return known;
     // Its library has been unloaded, or its descriptor used again.
     const std::lock_guard lock(engine_.memory_);
@@ -46,28 +54,46 @@ std::optional<CriticalSection> Cpu::section_here() {
     return std::nullopt;
 }
 
+// A pointer that is null at the start of a section was either cleared by the kernel just now, or never set.
+bool Cpu::may_have_set_pointer(const CriticalSection& section) {
+    if (section.store == 0) return true;
+    const std::lock_guard lock(engine_.memory_);
+    Translator& translator = *engine_.translator_;
+    const ir::Function* const store = translator.lift(section.store, engine_.guest_.mode(state_), 1);
+    const bool comes_last = store && section.store + translator.reader().spans().front().size == section.start;
+    return !comes_last || !has_left_pointer_unset(*store, engine_.memory_, state_, rseq_);
+}
+
 Stop Cpu::run_section(const CriticalSection& section) {
     latest_section_ = section;
-    // Nothing of it has run, so it is as if the task had been preempted before it stored the pointer.
-    if (rseq_ && pc() == section.start && rseq_.pointer() == 0) rseq_.set_pointer(section.descriptor);
-    const u64 pointer = rseq_.pointer();
-    is_in_section_ = rseq_ && (pointer == 0 || pointer == section.descriptor);
+    if (const u64 pointer = rseq_.pointer(); pointer != 0 || !rseq_) {
+        is_in_section_ = pointer == section.descriptor;
+    } else if (!is_in_section_ && pc() == section.start && may_have_set_pointer(section)) {
+        // Nothing of it has run, so it is as if the task had been preempted before the store.
+        rseq_.set_pointer(section.descriptor);
+        is_in_section_ = true;
+    }
     while (section.covers(pc())) {
         std::optional<Turns::Turn> turn;
-        if (is_in_section_) turn.emplace(engine_.turns_, rseq_);
-        if (is_in_section_ && rseq_.pointer() == 0)
-            return abort_section() ? Stop{StopReason::Redispatch} : Stop{StopReason::FetchFault};
+        if (is_in_section_) {
+            turn.emplace(*engine_.turns_, rseq_);
+            const bool was_preempted = rseq_.pointer() == 0 || (latest_turn_ && !turn->follows(*latest_turn_));
+            if (was_preempted) return abort_section() ? Stop{StopReason::Redispatch} : Stop{StopReason::FetchFault};
+            latest_turn_ = turn->ticket();
+        }
         const Stop stop = run_interpreted(Stretch::InSection);
         if (leaves_engine(stop.reason)) return stop;
         complete(stop);
     }
     is_in_section_ = false;
+    latest_turn_.reset();
     return {StopReason::Redispatch};
 }
 
 bool Cpu::abort_section() {
     const u64 pointer = rseq_.pointer();
     const bool was_in_section = std::exchange(is_in_section_, false);
+    latest_turn_.reset();
     if (pointer == 0 && !was_in_section) return true;
     const auto section = pointer != 0 ? CriticalSection::described_at(pointer) : latest_section_;
     if (section && section->covers(pc())) {

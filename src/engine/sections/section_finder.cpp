@@ -27,10 +27,17 @@ public:
         const u64 descriptor = value_of(store.args[2], deepest_expression, is_to_area).value_or(0);
         if (descriptor == 0 || descriptor % descriptor_size != 0 || !memory_.is_ready_to_read(descriptor))
             return std::nullopt;
-        const std::optional<CriticalSection> section = CriticalSection::described_at(descriptor);
+        std::optional<CriticalSection> section = CriticalSection::described_at(descriptor);
+        if (section) section->store = function_.origin_of(store);
         const bool is_plausible = section && section->start - function_.origin_of(store) <= longest_approach &&
                                   section->end - section->start <= longest_section;
         return is_to_area || is_plausible ? section : std::nullopt;
+    }
+
+    bool leaves_pointer_unset(const ir::Inst& store) const {
+        const std::optional<u64> address = address_of(store, deepest_expression, true);
+        return (address && address != area_.address_of_pointer()) ||
+               value_of(store.args[2], deepest_expression, true) == 0U;
     }
 
 private:
@@ -91,6 +98,13 @@ std::vector<CriticalSection> sections_entered_by(const ir::Function& function, m
         if (const std::optional<CriticalSection> section = finder.section_after(inst)) sections.push_back(*section);
     }
     return sections;
+}
+
+bool has_left_pointer_unset(const ir::Function& store, memory::CodeSource& memory, const void* state, RseqArea area) {
+    // Then the state is no longer what the instruction saw.
+    if (std::ranges::count(store.insts, Op::set, &ir::Inst::op) != 0) return false;
+    const auto found = std::ranges::find(store.insts, Op::store, &ir::Inst::op);
+    return found != store.insts.end() && SectionFinder(store, memory, state, area).leaves_pointer_unset(*found);
 }
 
 }  // namespace transom::engine

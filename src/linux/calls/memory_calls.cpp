@@ -108,7 +108,7 @@ i64 sys_membarrier(const Call& call) {
         result = call.to_host({plain, call[1], call[2]});
     }
     if (result == 0 && command == serialises) space(call).synchronize_code();
-    if (result == 0 && command == MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ) call.task.process.engine.wait_for_sections();
+    if (result == 0 && command == MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ) call.task.process.engine.abort_all_sections();
     return result;
 }
 

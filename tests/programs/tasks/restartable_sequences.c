@@ -74,21 +74,28 @@ static void check_processors(void) {
     }
 }
 
-static void ignore(int signal) { (void)signal; }
+static volatile long ticks;
+static void count_tick(int signal) { ticks += signal != 0; }
 
 static void check_signals(void) {
-    signal(SIGALRM, ignore);
+    signal(SIGALRM, count_tick);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL);
     for (int round = 0; round < 5; round++) {
         EXPECT_EQUAL(add(&area->rseq_cs, &section, &counter, -1), 0);
         EXPECT_EQUAL(area->rseq_cs, 0);
+    }
+    // Without the pointer, the same code is no critical section.
+    uint64_t elsewhere = 0;
+    for (const long before = ticks; ticks < before + 5;) {
+        EXPECT_EQUAL(add(&area->rseq_cs, NULL, &counter, 20000), 1);
+        EXPECT_EQUAL(add(&elsewhere, &section, &counter, 20000), 1);
     }
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
 }
 
 // Only an abort gets past the fault.
 static void check_fault(void) {
-    signal(SIGSEGV, ignore);
+    signal(SIGSEGV, count_tick);
     EXPECT_EQUAL(add(&area->rseq_cs, &section, NULL, 1), 0);
     signal(SIGSEGV, SIG_DFL);
 }
