@@ -71,7 +71,7 @@ foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
   add_test(NAME gcc_torture/${guest}
            COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/gcc_suite_test.py $<TARGET_FILE:transom> ${guest} torture)
   set_tests_properties(gcc_torture/${guest} PROPERTIES LABELS long TIMEOUT 3600)
-  foreach(suite io_uring rseq)
+  foreach(suite io_uring rseq seccomp_suites tracing)
     add_test(NAME system/${guest}/${suite}
              COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.py $<TARGET_FILE:transom> ${guest})
     set_tests_properties(system/${guest}/${suite} PROPERTIES LABELS long TIMEOUT 3600)

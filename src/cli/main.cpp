@@ -169,7 +169,7 @@ void wait_for_gdb(const debug::GdbPlace& place, debug::Debugger& debugger, os::P
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;
     attach_tool(line, abi, backend.get());
     std::optional<debug::Debugger> debugger;
-    if (!line.debugger.name.empty()) attach_debugger(line, debugger.emplace(abi));
+    if (!line.debugger.name.empty() || line.debugger.connection >= 0) attach_debugger(line, debugger.emplace(abi));
     settle_cache(line);
     os::Process process(abi, backend.get(), std::move(line.settings), std::move(translator));
     const os::LoadError error =

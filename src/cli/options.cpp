@@ -155,6 +155,10 @@ constexpr Option options[] = {
      APPLY(if (!resume_reports(value.text)) value.reject("the description of a file"))},
     {"--resume-jitdump", "DIR", nullptr, FirstProgram, "", APPLY(line.perf.dump_folder = value.text)},
     {"--resume-common-cache", "DIR", nullptr, FirstProgram, "", APPLY(line.common_cache_folder = value.text)},
+    {"--resume-inherited", "PART", nullptr, FirstProgram, "",
+     APPLY(line.settings.inheritance.emplace_back(value.text))},
+    {"--resume-gdb", "FD", nullptr, FirstProgram, "",
+     APPLY(line.debugger.connection = static_cast<int>(value.number()))},
     {"--resume-binfmt", "", nullptr, FirstProgram, "", APPLY(line.settings.started_by_binfmt = true)},
 };
 

@@ -52,6 +52,8 @@ bool Debugger::has_ended() {
 
 std::optional<Event> Debugger::take_event() {
     if (ending_) return Event{.kind = Kind::End, .ending = *ending_};
+    if (mailbox_) return Event{Kind::Handover};
+    if (executing_) return std::nullopt;
     bool has_running_thread = false;
     for (auto& [id, thread] : threads_) {
         if (thread.action == Action::Stop) continue;
@@ -76,7 +78,7 @@ std::optional<Event> Debugger::next_event() {
         event = take_event();
     }
     lock.unlock();
-    if (event) stop_all();
+    if (event && event->kind != Kind::Handover) stop_all();
     return event;
 }
 
@@ -134,6 +136,27 @@ void Debugger::detach() {
     announce_change();
 }
 
+void Debugger::catch_calls(CaughtCalls calls) {
+    const std::lock_guard lock(lock_);
+    caught_calls_ = std::move(calls);
+}
+
+void Debugger::complete_handover(std::optional<int> connection) {
+    const std::lock_guard lock(lock_);
+    if (connection) mailbox_->send(*connection);
+    mailbox_ = nullptr;
+    announce_change();
+}
+
+siginfo_t Debugger::signal_info(int thread) {
+    const std::lock_guard lock(lock_);
+    siginfo_t trap{};
+    trap.si_signo = SIGTRAP;
+    trap.si_code = TRAP_BRKPT;
+    const auto found = threads_.find(thread);
+    return found != threads_.end() && found->second.arriving_signal != 0 ? found->second.arriving_info : trap;
+}
+
 std::vector<int> Debugger::threads() {
     const std::lock_guard lock(lock_);
     std::vector<int> ids;
@@ -183,6 +206,7 @@ void Debugger::task_ending(os::Task& task) {
 
 bool Debugger::resuming(os::Task& task) {
     const std::lock_guard lock(lock_);
+    if (executing_ == &task) executing_ = nullptr;
     const Thread* const thread = wait_while_stopped(task);
     return traps.is_passing(task.state()) || (thread && thread->action == Action::Step);
 }
@@ -201,9 +225,7 @@ ir::Stop Debugger::stopped(os::Task& task, ir::Stop stop) {
         is_passing = !thread || !thread->event;
         return {ir::StopReason::Interrupt};
     }
-    const bool is_complete =
-        stop.reason == ir::StopReason::SystemCall || (stop.reason == ir::StopReason::Interrupt && stop.detail == 1);
-    if (!is_complete) return stop;
+    if (stop.reason != ir::StopReason::SystemCall && !engine::has_stepped(stop)) return stop;
     is_passing = 0;
     if (thread && thread->after_step) {
         thread->event = std::exchange(thread->after_step, {});
@@ -213,7 +235,39 @@ ir::Stop Debugger::stopped(os::Task& task, ir::Stop stop) {
     return stop;
 }
 
-bool Debugger::admits_signal(os::Task& task, int signal) {
+void Debugger::stop_at_call(const os::Task& task, const os::Request& request, Kind kind) {
+    const std::lock_guard lock(lock_);
+    if (executing_ == &task) executing_ = nullptr;
+    const bool is_caught = caught_calls_ && (caught_calls_->empty() || caught_calls_->contains(request.number));
+    Thread* const thread = is_caught && !call_info(request.id).is_for_vdso ? find(task) : nullptr;
+    if (!thread || thread->event) return;
+    thread->event = {.kind = kind, .call_number = request.number};
+    wait_while_stopped(task);
+}
+
+void Debugger::call_starting(os::Task& task, const os::Request& request) {
+    stop_at_call(task, request, Kind::CallEntry);
+}
+
+void Debugger::call_finished(os::Task& task, const os::Request& request, i64 /*result*/) {
+    stop_at_call(task, request, Kind::CallReturn);
+}
+
+File Debugger::hand_over(os::Task& task) {
+    const std::lock_guard lock(lock_);
+    if (is_awaited_ || mailbox_ || !find(task)) return File();
+    const DescriptorMailbox mailbox;
+    mailbox_ = &mailbox;
+    announce_change();
+    while (mailbox_ && !is_detached_) wait_for_change();
+    mailbox_ = nullptr;
+    File connection = mailbox.take();
+    if (connection) executing_ = &task;
+    return connection;
+}
+
+bool Debugger::admits_signal(os::Task& task, const siginfo_t& info) {
+    const int signal = info.si_signo;
     const std::lock_guard lock(lock_);
     traps.is_passing(task.state()) = 0;
     if (is_awaited_) return true;
@@ -222,6 +276,7 @@ bool Debugger::admits_signal(os::Task& task, int signal) {
         thread->event = {Kind::Signal, 0, signal};
         thread->after_step.reset();
         thread->arriving_signal = signal;
+        thread->arriving_info = info;
         thread = wait_while_stopped(task);
     }
     if (!thread) return true;
@@ -237,7 +292,7 @@ void Debugger::handler_entered(os::Task& task, int /*signal*/) {
 void Debugger::winding_up(os::Task& /*task*/, os::Ending ending) {
     const std::lock_guard lock(lock_);
     // An exec may yet fail.
-    if (is_awaited_ && ending.kind == os::Ending::Kind::Exec) return;
+    if ((is_awaited_ || executing_) && ending.kind == os::Ending::Kind::Exec) return;
     ending_ = ending;
     announce_change();
     while (!is_detached_ && !is_awaited_) wait_for_change();

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "debug/descriptor_passing.h"
 #include "debug/traps.h"
 #include "linux/abi/guest_abi.h"
 #include "linux/abi/register_format.h"
@@ -18,14 +19,18 @@ class Process;
 namespace transom::debug {
 
 struct Event {
-    enum class Kind : u8 { Signal, Step, Breakpoint, Watchpoint, End };
+    enum class Kind : u8 { Signal, Step, Breakpoint, Watchpoint, CallEntry, CallReturn, Handover, End };
 
     Kind kind;
     int thread = 0;
     int signal = SIGTRAP;
     Watchpoint watchpoint{};
     os::Ending ending{};
+    u64 call_number = 0;
 };
+
+// The system calls to stop at. An empty set means all of them.
+using CaughtCalls = std::optional<std::set<u64>>;
 
 struct Resumption {
     int thread = 0;  // 0 for all that no earlier one names.
@@ -48,7 +53,12 @@ public:
     Event interrupt();
     void resume(std::span<const Resumption> resumptions, const TrapSet& wanted);
     void detach();
+    void catch_calls(CaughtCalls calls);
+    // Answers a Handover event. Without a connection, the new program runs free.
+    void complete_handover(std::optional<int> connection);
     std::vector<int> threads();
+    // That of the thread's latest stop, in the host's terms.
+    siginfo_t signal_info(int thread);
     // Both fail if there is no such thread.
     std::optional<std::string> registers(int thread);
     bool set_registers(int thread, std::string_view image);
@@ -57,7 +67,10 @@ public:
     void task_ending(os::Task& task) override;
     bool resuming(os::Task& task) override;
     ir::Stop stopped(os::Task& task, ir::Stop stop) override;
-    bool admits_signal(os::Task& task, int signal) override;
+    void call_starting(os::Task& task, const os::Request& request) override;
+    void call_finished(os::Task& task, const os::Request& request, i64 result) override;
+    File hand_over(os::Task& task) override;
+    bool admits_signal(os::Task& task, const siginfo_t& info) override;
     void handler_entered(os::Task& task, int signal) override;
     void winding_up(os::Task& task, os::Ending ending) override;
     void before_fork() override { lock_.lock(); }
@@ -75,6 +88,7 @@ private:
         std::optional<Event> after_step{};  // To come once the instruction is complete.
         int granted_signal = 0;             // Goes to the guest without being reported.
         int arriving_signal = 0;
+        siginfo_t arriving_info{};
     };
 
     // These need the lock.
@@ -86,6 +100,7 @@ private:
     void announce_change();
 
     void stop_all();
+    void stop_at_call(const os::Task& task, const os::Request& request, Event::Kind kind);
 
     os::Process* process_ = nullptr;
     Mutex lock_;
@@ -94,6 +109,9 @@ private:
     std::vector<Watchpoint> watchpoints_;
     Action for_new_threads_ = Action::Stop;
     std::optional<os::Ending> ending_;
+    CaughtCalls caught_calls_;
+    const DescriptorMailbox* mailbox_ = nullptr;  // Of a thread that waits for the connection.
+    const os::Task* executing_ = nullptr;         // Has the connection. Nothing is reported unless its exec fails.
     bool has_started_ = false;
     bool is_awaited_ = false;  // No controller has attached yet.
     bool is_detached_ = false;

@@ -72,23 +72,6 @@ void GdbConnection::write(std::string_view bytes) {
     system_call(SYS_sendto, descriptor(), bytes.data(), bytes.size(), MSG_NOSIGNAL, nullptr, 0);
 }
 
-std::string to_hex(std::string_view bytes) {
-    std::string digits;
-    for (const u8 byte : bytes) digits += fmt::format("{:02x}", byte);
-    return digits;
-}
-
-std::optional<std::string> from_hex(std::string_view digits) {
-    if (digits.size() % 2 != 0) return std::nullopt;
-    std::string bytes;
-    for (const char* pair = digits.data(); pair != digits.data() + digits.size(); pair += 2) {
-        u8 byte = 0;
-        if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
-        bytes += static_cast<char>(byte);
-    }
-    return bytes;
-}
-
 std::optional<u64> take_number(std::string_view& text) {
     u64 number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, 16);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "support/hex.h"
 #include "support/system/file.h"
 
 namespace transom::debug {
@@ -20,6 +21,7 @@ public:
     void send(std::string_view packet);
     // Whether Ctrl-C has come or the connection has ended. Does not wait.
     bool is_interrupted();
+    bool acknowledges() const { return acknowledges_; }
     void stop_acknowledging() { acknowledges_ = false; }
 
 private:
@@ -32,8 +34,6 @@ private:
     bool acknowledges_ = true;
 };
 
-std::string to_hex(std::string_view bytes);
-std::optional<std::string> from_hex(std::string_view digits);
 // Removes a hexadecimal number from the front, and the one separator after it.
 std::optional<u64> take_number(std::string_view& text);
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "debug/gdb_connection.h"
+#include "linux/files/proc_self.h"
 #include "linux/files/proc_text.h"
 #include "support/bits.h"
 #include "support/system/system_call.h"
@@ -34,6 +35,7 @@ std::string GdbFiles::answer(std::string_view request) {
     const std::string_view operation = os::take_until(request, ':');
     if (operation == "setfs") return result(0);
     if (operation == "open") return open(request);
+    if (operation == "readlink") return read_link(request);
     if (operation != "close" && operation != "fstat" && operation != "pread") return "";
     const auto file = files_.find(take_number(request).value_or(~u64{0}));
     if (file == files_.end()) return result(-EBADF);
@@ -48,11 +50,27 @@ std::string GdbFiles::answer(std::string_view request) {
     return size < 0 ? result(size) : with_data(std::string_view(data).substr(0, size));
 }
 
+std::string GdbFiles::read_link(std::string_view arguments) const {
+    const std::string path = from_hex(arguments).value_or("");
+    const bool is_program = os::identify_proc_file(AT_FDCWD, path) == os::ProcFile::Exe;
+    const std::string target = is_program ? os::program_name(process_.program) : transom::read_link(path);
+    return target.empty() ? result(-EINVAL) : with_data(target);
+}
+
+// The process's files in /proc describe the guest.
+File GdbFiles::open_as_guest(const std::string& path) const {
+    const os::ProcFile kind = os::identify_proc_file(AT_FDCWD, path);
+    File file = File::open(process_.paths.resolve(path), O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    if (!file || kind == os::ProcFile::None || is_link(kind)) return file;
+    const os::ProcSubject subject{process_.memory, process_.program, process_.abi, process_.settings.kernel_release};
+    return File(substitute_proc_file(kind, file.release(), O_RDONLY, subject));
+}
+
 std::string GdbFiles::open(std::string_view arguments) {
     const std::optional<std::string> path = from_hex(os::take_until(arguments, ','));
     if (!path) return result(-EINVAL);
     if (take_number(arguments) != 0) return result(-EACCES);
-    File file = File::open(paths_.resolve(*path), O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    File file = open_as_guest(*path);
     const int descriptor = file.descriptor();
     if (file) files_.emplace(descriptor, std::move(file));
     return result(descriptor);

@@ -3,22 +3,24 @@
 
 #include <map>
 
-#include "linux/files/paths.h"
+#include "linux/task/process.h"
 #include "support/system/file.h"
 
 namespace transom::debug {
 
 class GdbFiles {
 public:
-    explicit GdbFiles(const os::Paths& paths) : paths_(paths) {}
+    explicit GdbFiles(os::Process& process) : process_(process) {}
 
     // Takes what follows "vFile:".
     std::string answer(std::string_view request);
 
 private:
     std::string open(std::string_view arguments);
+    std::string read_link(std::string_view arguments) const;
+    File open_as_guest(const std::string& path) const;
 
-    const os::Paths& paths_;
+    os::Process& process_;
     std::map<u64, File> files_;
 };
 

@@ -61,12 +61,13 @@ bool has_caller(int listener, timespec* patience) {
 
 struct Server {
     std::string place;
-    int listener;
+    int listener;  // Without a place, it is the connection.
     Debugger& debugger;
     os::Process& process;
 
     // Empty if the guest ends first. Its last thread may leave by `exit`, which would not end this one.
     File connect() const {
+        if (place.empty()) return File(listener);
         const File closing(listener);
         bool is_called = false;
         while (!is_called && !debugger.has_ended()) {
@@ -86,7 +87,7 @@ struct Server {
     if (server.listener > 0) system_call(SYS_close_range, 0, server.listener - 1, 0);
     system_call(SYS_close_range, server.listener + 1, ~0U, 0);
     if (File connection = server.connect()) {
-        GdbSession(std::move(connection), server.debugger, server.process).run();
+        GdbSession(std::move(connection), server.debugger, server.process).run(server.place.empty());
     } else {
         server.debugger.detach();
     }
@@ -97,9 +98,12 @@ struct Server {
 }  // namespace
 
 int start_gdb_server(const GdbPlace& place, Debugger& debugger, os::Process& process) {
-    const File listener = is_port(place.name) ? listen_at_port(place.name) : listen_at_path(place.name);
+    const bool is_connected = place.connection >= 0;
+    const File listener = is_connected          ? File(place.connection)
+                          : is_port(place.name) ? listen_at_port(place.name)
+                                                : listen_at_path(place.name);
     if (!listener) return listener.error();
-    while (place.suspends && !has_caller(listener.descriptor(), nullptr)) continue;
+    while (!is_connected && place.suspends && !has_caller(listener.descriptor(), nullptr)) continue;
     Pages stack(stack_size);
     if (!stack) return ENOMEM;
     debugger.control(process, place.suspends);

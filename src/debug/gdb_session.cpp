@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "linux/abi/conversion.h"
 #include "linux/files/proc_text.h"
 #include "support/system/system_call.h"
 
@@ -39,6 +40,12 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
     return has_it;
 }
 
+// It may come after its process, as in "p1f.20". Gives 0 for any or all threads.
+int take_thread(std::string_view text) {
+    if (take_prefix(text, "p")) take_until(text, '.');
+    return static_cast<int>(take_number(text).value_or(0));
+}
+
 }  // namespace
 
 GdbSession::GdbSession(File socket, Debugger& debugger, os::Process& process)
@@ -48,9 +55,15 @@ GdbSession::GdbSession(File socket, Debugger& debugger, os::Process& process)
     }
 }
 
-void GdbSession::run() {
+void GdbSession::run(bool follows_exec) {
     memory_ = File::open("/proc/thread-self/mem", O_RDWR);
     last_stop_ = describe(debugger_.attach());
+    if (follows_exec) {
+        names_processes_ = follows_execs_ = true;
+        connection_.stop_acknowledging();
+        last_stop_ = describe({Event::Kind::Step, thread_});
+        connection_.send(last_stop_ + "exec:" + to_hex(process_.program.executable_path) + ";");
+    }
     while (!is_over_) {
         const std::optional<std::string> packet = connection_.receive();
         if (!packet) break;
@@ -81,7 +94,7 @@ std::string GdbSession::answer(std::string_view packet) {
         case 's':
         case 'S': return resume(fmt::format("{}:{:x}", packet, thread_));
         case 'H': return select_thread(arguments);
-        case 'T': return debugger_.registers(static_cast<int>(take_number(arguments).value_or(0))) ? done : refused;
+        case 'T': return debugger_.registers(take_thread(arguments)) ? done : refused;
         case 'D': is_over_ = true; return done;
         case 'k': system_call(SYS_kill, system_call(SYS_getpid), SIGKILL); return done;
         default: return query(packet);
@@ -92,24 +105,54 @@ std::string GdbSession::query(std::string_view packet) {
     if (take_prefix(packet, "vCont;")) return resume(packet);
     if (take_prefix(packet, "vFile:")) return files_.answer(packet);
     if (take_prefix(packet, "qXfer:")) return transfer(packet);
-    if (packet.starts_with("qSupported")) {
-        return fmt::format(
-            "PacketSize={:x};QStartNoAckMode+;swbreak+;vContSupported+;"
-            "qXfer:features:read+;qXfer:auxv:read+;qXfer:exec-file:read+",
-            GdbConnection::max_packet_size);
+    if (take_prefix(packet, "qSupported")) return agree_on_features(packet);
+    if (take_prefix(packet, "QCatchSyscalls:")) return catch_calls(packet);
+    if (packet.starts_with("vKill")) {
+        connection_.send(done);
+        return answer("k");
     }
     if (packet == "vCont?") return "vCont;c;C;s;S";
-    if (packet == "qC") return fmt::format("QC{:x}", thread_);
-    if (packet == "qAttached") return "0";
+    if (packet == "qC") return "QC" + name_of(thread_);
+    if (packet.starts_with("qAttached")) return "0";
     if (packet == "qsThreadInfo") return "l";
     if (packet == "qfThreadInfo") {
         std::string list;
-        for (const int id : debugger_.threads()) list += fmt::format("{}{:x}", list.empty() ? 'm' : ',', id);
+        for (const int id : debugger_.threads()) list += (list.empty() ? 'm' : ',') + name_of(id);
         return list.empty() ? "l" : list;
     }
     if (packet != "QStartNoAckMode") return unsupported;
     connection_.stop_acknowledging();
     return done;
+}
+
+std::string GdbSession::agree_on_features(std::string_view offered) {
+    names_processes_ = offered.find("multiprocess+") != std::string_view::npos;
+    follows_execs_ = names_processes_ && offered.find("exec-events+") != std::string_view::npos;
+    return fmt::format(
+        "PacketSize={:x};QStartNoAckMode+;swbreak+;vContSupported+;QCatchSyscalls+;"
+        "qXfer:features:read+;qXfer:auxv:read+;qXfer:exec-file:read+;qXfer:siginfo:read+{}{}",
+        GdbConnection::max_packet_size, names_processes_ ? ";multiprocess+" : "",
+        follows_execs_ ? ";exec-events+" : "");
+}
+
+std::string GdbSession::catch_calls(std::string_view arguments) {
+    CaughtCalls calls;
+    if (take_number(arguments) == 1) calls.emplace();
+    while (const std::optional<u64> number = calls ? take_number(arguments) : std::nullopt) calls->insert(*number);
+    debugger_.catch_calls(std::move(calls));
+    return done;
+}
+
+std::string GdbSession::name_of(int thread) const {
+    return names_processes_ ? fmt::format("p{:x}.{:x}", system_call(SYS_getpid), thread) : fmt::format("{:x}", thread);
+}
+
+std::string GdbSession::signal_info() const {
+    const siginfo_t info = debugger_.signal_info(thread_);
+    std::array<u8, sizeof info> bytes{};
+    convert(os::Structure::Siginfo, os::host::kernel, reinterpret_cast<const u8*>(&info), process_.abi.traits.kernel,
+            bytes.data());
+    return {bytes.begin(), bytes.end()};
 }
 
 std::string GdbSession::transfer(std::string_view request) {
@@ -120,6 +163,7 @@ std::string GdbSession::transfer(std::string_view request) {
     std::string content;
     if (object == "features") content = target_description();
     if (object == "exec-file") content = program.executable_path;
+    if (object == "siginfo") content = signal_info();
     if (object == "auxv") {
         content = program.auxiliary_bytes();
     }
@@ -147,7 +191,7 @@ std::string GdbSession::target_description() const {
 
 std::string GdbSession::select_thread(std::string_view arguments) {
     if (!take_prefix(arguments, "g")) return done;
-    const auto id = static_cast<int>(take_number(arguments).value_or(0));
+    const int id = take_thread(arguments);
     if (id != 0 && !debugger_.registers(id)) return refused;
     if (id != 0) thread_ = id;
     return done;
@@ -224,8 +268,7 @@ std::string GdbSession::resume(std::string_view actions) {
         if (!has_signal && action != "c" && action != "s") return refused;
         const bool steps = action[0] == 's' || action[0] == 'S';
         action.remove_prefix(1);
-        resumptions.push_back(
-            {static_cast<int>(take_number(thread).value_or(0)), steps, linux_signal(take_number(action).value_or(0))});
+        resumptions.push_back({take_thread(thread), steps, linux_signal(take_number(action).value_or(0))});
     }
     debugger_.resume(resumptions, traps_);
     return last_stop_ = wait();
@@ -233,7 +276,11 @@ std::string GdbSession::resume(std::string_view actions) {
 
 std::string GdbSession::wait() {
     for (;;) {
-        if (const std::optional<Event> event = debugger_.next_event()) return describe(*event);
+        const std::optional<Event> event = debugger_.next_event();
+        if (event && event->kind != Event::Kind::Handover) return describe(*event);
+        // The new translator takes the usual settings for granted.
+        const bool can_follow = follows_execs_ && !connection_.acknowledges();
+        if (event) debugger_.complete_handover(can_follow ? std::optional(descriptor()) : std::nullopt);
         if (connection_.is_interrupted()) return describe(debugger_.interrupt());
     }
 }
@@ -248,7 +295,9 @@ std::string GdbSession::describe(const Event& event) {
                                                 : fmt::format("W{:02x}", code & 0xff);
     }
     thread_ = event.thread;
-    std::string reply = fmt::format("T{:02x}thread:{:x};", gdb_signal(event.signal), event.thread);
+    std::string reply = fmt::format("T{:02x}thread:{};", gdb_signal(event.signal), name_of(event.thread));
+    if (event.kind == Event::Kind::CallEntry) reply += fmt::format("syscall_entry:{:x};", event.call_number);
+    if (event.kind == Event::Kind::CallReturn) reply += fmt::format("syscall_return:{:x};", event.call_number);
     if (event.kind == Event::Kind::Breakpoint) reply += "swbreak:;";
     if (event.kind == Event::Kind::Watchpoint) {
         const Watchpoint& watched = event.watchpoint;

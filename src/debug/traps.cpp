@@ -6,7 +6,6 @@
 
 namespace transom::debug {
 
-using ir::Condition;
 using ir::Value;
 
 Traps::Traps(const guest::Guest& guest) : Instrumenter(guest) { layout_.size += sizeof(u64); }
@@ -36,17 +35,9 @@ guest::Flow Traps::lift_block(ir::Builder& builder, u64 pc, std::span<const u8> 
 }
 
 void Traps::check_watchpoints(ir::Builder& ir, u64 pc, std::span<const u8> bytes, guest::Mode mode) {
-    const std::vector<Value> addresses = finder_.build_addresses(ir, pc, bytes, mode);
-    for (size_t i = 0; const engine::AccessFinder::Access& access : finder_.accesses()) {
-        const Value last_byte = ir.add(addresses[i++], access.size - 1);
-        for (u64 detail = 0; const Watchpoint& watched : installed_.watchpoints) {
-            ++detail;
-            if (!(watched.on_read && access.reads) && !(watched.on_write && access.writes)) continue;
-            const Value overlaps =
-                ir.compare(Condition::Below, ir.sub(last_byte, watched.address), watched.size + access.size - 1);
-            const Value is_passing = ir.load_state(ir::Type::I64, 1, guest_.layout().size);
-            ir.stop_if(ir.and_not(overlaps, is_passing), ir::StopReason::Tool, detail);
-        }
+    for (u64 detail = 0; const Value is_hit : checker_.build_hits(ir, installed_.watchpoints, pc, bytes, mode)) {
+        const Value is_passing = ir.load_state(ir::Type::I64, 1, guest_.layout().size);
+        ir.stop_if(ir.and_not(is_hit, is_passing), ir::StopReason::Tool, ++detail);
     }
 }
 

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "engine/hooks/access_finder.h"
 #include "engine/hooks/instrumenter.h"
+#include "engine/hooks/watchpoints.h"
 
 namespace transom::engine {
 class Engine;
@@ -12,14 +12,7 @@ class Engine;
 
 namespace transom::debug {
 
-struct Watchpoint {
-    u64 address;
-    u64 size;
-    bool on_read;
-    bool on_write;
-
-    bool operator==(const Watchpoint&) const = default;
-};
+using engine::Watchpoint;
 
 struct TrapSet {
     std::set<u64> breakpoints;
@@ -43,7 +36,7 @@ private:
     void check_watchpoints(ir::Builder& ir, u64 pc, std::span<const u8> bytes, guest::Mode mode);
 
     TrapSet installed_;
-    engine::AccessFinder finder_{guest_};
+    engine::WatchChecker checker_{guest_};
 };
 
 }  // namespace transom::debug

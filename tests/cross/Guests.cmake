@@ -93,6 +93,8 @@ set(beyond_qemu
     proc_news proc_views # It makes up /proc/self/stat and smaps.
     io_ring restartable_sequences user_faults # It has none of their calls.
     other_process # It has no process_vm_writev, and makes up the auxiliary vector.
+    seccomp_actions seccomp_filters # It has no seccomp.
+    trace_calls trace_debug_registers trace_events trace_registers trace_signals # It has no ptrace.
     robust_mutex # It has no robust lists.
     fault_details tagged_pointers traps # It loses the address of a non-canonical access.
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.

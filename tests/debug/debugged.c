@@ -17,27 +17,27 @@ long square(long number, double scale) {
 
 void arrive(long number) { (void)number; }
 void handler(int number) { handled = number; }
-void crash(volatile int *nowhere) { *nowhere = 1; }
+void crash(volatile int* nowhere) { *nowhere = 1; }
 
-void *worker(void *number) {
+void* worker(void* number) {
     pthread_barrier_wait(&all_started);
     arrive((long)number);
     return NULL;
 }
 
-void *spin(void *unused) {
+void* spin(void* unused) {
     puts("spinning");
     fflush(stdout);
     while (spinning) watched = 1;
     return unused;
 }
 
-int main(int count, char **words) {
-    const char *what = count > 1 ? words[1] : "";
+int main(int count, char** words) {
+    const char* what = count > 1 ? words[1] : "";
     pthread_t threads[3];
     if (!strcmp(what, "threads")) {
         pthread_barrier_init(&all_started, NULL, 3);
-        for (long i = 0; i < 3; ++i) pthread_create(&threads[i], NULL, worker, (void *)i);
+        for (long i = 0; i < 3; ++i) pthread_create(&threads[i], NULL, worker, (void*)i);
         for (long i = 0; i < 3; ++i) pthread_join(threads[i], NULL);
     } else if (!strcmp(what, "spin")) {
         pthread_create(&threads[0], NULL, spin, NULL);
@@ -55,8 +55,11 @@ int main(int count, char **words) {
         if (fork() == 0) _exit(square(3, 1));
         wait(&status);
         return WEXITSTATUS(status);
+    } else if (!strcmp(what, "exec")) {
+        execl("/nowhere", "nothing", NULL);
+        execl(words[0], words[0], "", NULL);
     } else if (!strcmp(what, "crash") || !strcmp(what, "abort")) {
-        char *volatile note = strdup("on the heap");
+        char* volatile note = strdup("on the heap");
         pthread_create(&threads[0], NULL, spin, note);
         while (!watched) continue;
         *what == 'a' ? abort() : crash(NULL);

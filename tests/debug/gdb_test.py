@@ -73,6 +73,27 @@ class Stub(GdbTest):
                          "exited normally")
         self.assertEqual(self.guest.communicate(), ("255\n", ""))
 
+    def test_mappings(self) -> None:
+        text = self.debug("", "info proc mappings")
+        self.assertShows(text, rf"r-xp +{PROGRAM}\n", r"\[stack\]")
+        self.assertNotIn(str(TRANSOM), text)
+
+    def test_catching_a_system_call(self) -> None:
+        text = self.debug("", "catch syscall write", "continue", "continue", "continue")
+        if "not supported on this architecture" in text:
+            self.skipTest("this gdb does not know the guest's system calls")
+        self.assertShows(text, r"\(call to syscall write\)", r"\(returned from syscall write\)", "exited normally")
+
+    def test_details_of_a_signal(self) -> None:
+        text = self.debug("crash", "continue", "print $_siginfo.si_signo", "print $_siginfo.si_code", "kill")
+        self.assertShows(text, r"\$1 = 11\n", r"\$2 = 1\n", "killed")
+
+    def test_an_exec_is_followed(self) -> None:
+        text = self.debug("exec", "break arrive", "continue", "continue")
+        self.assertShows(text, f"executing new program: [^\n]*{PROGRAM}", r"Breakpoint 1, arrive \(number=0\)",
+                         "exited normally")
+        self.assertEqual(self.guest.communicate(), ("18\n", ""))
+
     def test_a_guest_that_does_not_wait(self):
         unattended = self.start("-g", f"{self.socket},suspend=n", PROGRAM, "")
         self.assertEqual(unattended.communicate(timeout=100), ("18\n", ""))

@@ -38,6 +38,12 @@ include(Narrow.cmake)
 # Their calls are not offered on a host with larger pages.
 set(needs_small_pages io_ring restartable_sequences user_faults)
 
+# The translator has all of PR_SET_MDWE on any kernel.
+set(beyond_kernel)
+if(CMAKE_HOST_SYSTEM_VERSION VERSION_LESS 6.7)
+  set(beyond_kernel deny_write_execute)
+endif()
+
 foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${guest})
   file(MAKE_DIRECTORY ${folder})
@@ -67,7 +73,7 @@ foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
         endforeach()
         add_test(NAME clean_calls/${guest}/${name} COMMAND probe ${folder}/${name} ${rounds_with_tool})
         set_tests_properties(clean_calls/${guest}/${name} PROPERTIES LABELS long TIMEOUT 600)
-        if(guest MATCHES "x86_64|i686")
+        if(guest MATCHES "x86_64|i686" AND NOT name IN_LIST beyond_kernel)
           add_program_test(${guest}/${name}/native ${folder}/${name})
         endif()
       endif()

@@ -37,9 +37,7 @@ int main(int count, char** words) {
 
 class Sanitizers(unittest.TestCase):
     def run_guest(self, *words, text=None):
-        # LeakSanitizer needs ptrace.
-        environment = os.environ | {f"{name}_OPTIONS": "detect_leaks=0" for name in ["ASAN", "HWASAN"]}
-        environment["PATH"] = "/usr/bin"
+        environment = os.environ | {"PATH": "/usr/bin"}
         return subprocess.run([TRANSOM, "-L", self.root, *words], input=text, env=environment, cwd=self.folder,
                               capture_output=True, text=True, timeout=600)
 

@@ -27,3 +27,8 @@ def compiler_for(guest):
 
 def source_of(package):
     return Path(subprocess.check_output([PROJECT / "scripts/fetch-source", package], text=True).strip())
+
+
+def tracing_root(architecture: str) -> Path:
+    packages = "gcc libc6-dev libcap-dev libseccomp-dev gdb strace openssh-server".split()
+    return unpacked(f"tracing-{architecture}", architecture, packages)

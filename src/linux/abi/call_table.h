@@ -26,6 +26,8 @@ constexpr size_t call_count = std::size({
 #undef SYSCALL
 });
 
+constexpr bool returns_from_handler(CallId id) { return id == CallId::rt_sigreturn || id == CallId::sigreturn; }
+
 struct CallInfo {
     std::array<char, 24> name;  // Not a pointer, which would need a relocation at every start.
     std::array<Parameter, 6> parameters;

@@ -177,10 +177,28 @@ Parameter for_fsconfig(const Arguments& arguments) {
 }
 
 Parameter for_ptrace(u64 command) {
-    const bool peeks = command == PTRACE_PEEKTEXT || command == PTRACE_PEEKDATA || command == PTRACE_PEEKUSER;
-    return peeks                                                ? Out<Long>
-           : command == PTRACE_CONT || command == PTRACE_DETACH ? Parameter(Signal)
-                                                                : Parameter(Place);
+    constexpr u64 emulate = 31, emulate_step = 32;
+    switch (command) {
+        case PTRACE_PEEKTEXT:
+        case PTRACE_PEEKDATA:
+        case PTRACE_PEEKUSER:
+        case PTRACE_GETEVENTMSG: return Out<Long>;
+        case PTRACE_GETSIGINFO: return Out<Siginfo>;
+        case PTRACE_SETSIGINFO: return In<Siginfo>;
+        case PTRACE_CONT:
+        case PTRACE_SYSCALL:
+        case PTRACE_SINGLESTEP:
+        case emulate:
+        case emulate_step:
+        case PTRACE_DETACH: return Signal;
+        default: return Place;
+    }
+}
+
+Parameter for_seccomp(int operation) {
+    constexpr int ask_for_action = 2, get_sizes = 3, size_count = 3;
+    if (operation == ask_for_action) return In<Int32>;
+    return operation == get_sizes ? Out<Int16>[size_count] : Parameter(Place);
 }
 
 // The same call moves data into a pipe or out of it, by which end it is given.
@@ -216,6 +234,7 @@ Parameter choose(const Request& request, size_t index) {
         case CallId::shmctl: return for_shmctl(second);
         case CallId::fsconfig: return for_fsconfig(arguments);
         case CallId::ptrace: return for_ptrace(arguments[0]);
+        case CallId::seccomp: return for_seccomp(static_cast<int>(arguments[0]));
         case CallId::vmsplice: return for_vmsplice(arguments[0]);
         case CallId::arch_prctl: return for_arch_prctl(static_cast<int>(arguments[0]));
         case CallId::msgsnd: return In<Blob>[message_size()];

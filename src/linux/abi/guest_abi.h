@@ -1,6 +1,7 @@
 // What the Linux layer needs from each guest architecture. `state` is always that guest's State structure.
 #pragma once
 
+#include <cerrno>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +22,24 @@ class Guest;
 namespace transom::os {
 
 struct Call;
+class StoppedGuest;
+
+// Where a state has the parts of the system call that it has stopped at.
+struct CallRegisters {
+    const KernelAbi& kernel;
+    u64* number;
+    std::array<u64*, 6> arguments;
+    u64* result;
+    bool latches_number;       // Linux keeps a copy, and a tracer must change that rather than the register.
+    u64* direction = nullptr;  // While a tracer looks, it says whether the call is starting or ending.
+
+    Arguments argument_values() const {
+        Arguments values;
+        for (size_t i = 0; i < values.size(); ++i) values[i] = kernel.is_narrow() ? u32(*arguments[i]) : *arguments[i];
+        return values;
+    }
+    i64 signed_result() const { return kernel.is_narrow() ? i32(*result) : i64(*result); }
+};
 
 // How the guest's functions take arguments and return, by the names of registers.
 struct FunctionConvention {
@@ -71,8 +90,13 @@ public:
 
     virtual RegisterFormat register_format() const = 0;
     virtual FunctionConvention function_convention() const = 0;
-    // Whether ptrace has a debug register at this offset of `struct user`.
-    virtual bool is_debug_register(u64 /*offset*/) const { return false; }
+    // Answers the requests of ptrace that only the tracer's architecture has.
+    virtual i64 own_trace_request(const Call& /*call*/, StoppedGuest& /*guest*/) const { return -EIO; }
+    // Like StoppedGuest::transfer_set, for the tracee's sets that are not in its format. Empty for the others.
+    virtual std::optional<i64> transfer_own_set(StoppedGuest& /*guest*/, u32 /*type*/, u64 /*address*/, u64& /*size*/,
+                                                bool /*writes*/) const {
+        return std::nullopt;
+    }
 
     virtual std::span<const CallId> vdso_calls() const = 0;
     // A function that makes one system call and returns.
@@ -87,6 +111,7 @@ public:
     virtual void set_thread_pointer(void* state, u64 value) const = 0;
 
     virtual Request read_call(const void* state) const = 0;
+    virtual CallRegisters call_registers(void* state) const = 0;
     virtual void finish_call(void* state, i64 result) const {
         write_unaligned(static_cast<u8*>(state) + traits.result_offset, result);
     }

@@ -35,6 +35,8 @@ struct KernelAbi {
         return {constants.data() + first, constants.data() + end};
     }
     bool is_narrow() const { return word_size == 4; }
+    // As seccomp and ptrace name it. Every guest is little-endian.
+    u32 audit_architecture() const { return elf_machine | (is_narrow() ? 0x4000'0000 : 0xc000'0000); }
     bool has_own(ArgumentKind kind) const { return own_kinds & set_of(kind); }
 
     u16 elf_machine = 0;

@@ -2,6 +2,7 @@
 // protocol names one by one.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct RegisterFormat {
     std::string (*save)(const void* state);
     // False if the image is not one that the processor could hold.
     bool (*restore)(void* state, std::string_view image);
+    // Of the general register in which a tracer sees the number of the present system call, if there is one.
+    std::optional<size_t> call_number_offset{};
 };
 
 }  // namespace transom::os

@@ -15,6 +15,10 @@ constexpr int signal_count = 64;
 constexpr SignalSet signal_bit(int signal) { return u64{1} << (signal - 1); }
 constexpr SignalSet all_signals = ~u64{0};
 constexpr SignalSet unblockable_signals = signal_bit(SIGKILL) | signal_bit(SIGSTOP);
+constexpr SignalSet stopping_signals =
+    signal_bit(SIGSTOP) | signal_bit(SIGTSTP) | signal_bit(SIGTTIN) | signal_bit(SIGTTOU);
+constexpr SignalSet ignored_by_default =
+    signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGURG) | signal_bit(SIGWINCH);
 // Translated code and guarded accesses need these, so the host always handles them and never blocks them.
 constexpr SignalSet fault_signals = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGFPE);
 inline constexpr std::array fault_signal_numbers{SIGBUS, SIGFPE, SIGSEGV};  // As the kernel hands them out.

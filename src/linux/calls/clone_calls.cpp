@@ -1,5 +1,6 @@
 // Creating and ending tasks. The host's clone gets the guest's own flags, so the kernel does the sharing, the tid
 // words and the robust list. Only the stack and the thread pointer are the guest's rather than the host's.
+#include <linux/futex.h>
 #include <linux/sched.h>
 
 #include <algorithm>
@@ -16,6 +17,7 @@
 #include "linux/task/task.h"
 #include "support/bits.h"
 #include "support/system/only_thread.h"
+#include "support/system/system_call.h"
 
 namespace transom::os {
 namespace {
@@ -24,6 +26,7 @@ namespace {
 struct Clone {
     CallId call;
     clone_args given;
+    int event = 0;  // What the tracer is to be told, if anything.
 
     bool has(u64 flag) const { return given.flags & flag; }
     u64 stack_pointer() const { return given.stack + given.stack_size; }
@@ -98,6 +101,8 @@ i64 fork_process(const Call& call, const Clone& request) {
     task.group.borrows_memory = task.parent_waits = false;
     task.group.users = task.handlers.users = 1;
     task.robust_list = {};
+    task.sandbox.dispatch = {};
+    task.tracee.inherit(task.tracee, request.has(CLONE_PTRACE) && task.tracee.is_traced());
     task.signals.discard_held(all_signals);
     if (request.has(CLONE_CLEAR_SIGHAND)) task.handlers.start_afresh();
     if (!task.process.settings.observer) task.handlers.after_fork();
@@ -128,6 +133,31 @@ Part& share_or_copy(Process& process, Part& original, bool shared) {
     run_task(task);
 }
 
+i64 start(Task& child, const Clone& request) {
+    clone_args block;
+    return host::clone_and_call(host::kernel.number_of(request.call), host_arguments(request, block, child.stacks),
+                                run_child, &child);
+}
+
+// A tracer must hear of a vfork before it lets the child run, so the parent cannot wait in the kernel's call. The
+// kernel clears a word at the moment when it would have woken the parent, unless the guest wants one of its own.
+i64 start_report_and_wait(Task& parent, Task& child, Clone request) {
+    constexpr timespec short_while{.tv_nsec = 10'000'000};
+    std::atomic<i32> has_memory = 1;
+    request.given.flags &= ~u64{CLONE_VFORK};
+    if (!request.has(CLONE_CHILD_CLEARTID | CLONE_CHILD_SETTID)) {
+        request.given.flags |= CLONE_CHILD_CLEARTID;
+        request.given.child_tid = address_of(has_memory);
+    }
+    const i32 ticket = child.lifeline.ticket();
+    const i64 id = start(child, request);
+    if (id < 0) return id;
+    child.lifeline.report_id(ticket, static_cast<i32>(id));
+    parent.tracee.report_event(request.event, id);
+    while (has_memory && !child.lifeline.has_ended()) system_call(SYS_futex, &has_memory, FUTEX_WAIT, 1, &short_while);
+    return id;
+}
+
 i64 share_memory(const Call& call, const Clone& request) {
     Task& parent = call.task;
     Process& process = parent.process;
@@ -150,14 +180,15 @@ i64 share_memory(const Call& call, const Clone& request) {
         child->abi.finish_call(child->state(), 0);
         set_child_registers(*child, request);
         child->signals.copy_mask(parent.signals);
+        child->sandbox.filters = parent.sandbox.filters;
+        child->tracee.inherit(parent.tracee, request.has(CLONE_PTRACE) && parent.tracee.is_traced());
         if (!request.has(CLONE_THREAD)) child->group.borrows_memory = true;
         child->clone_flags = request.given.flags;
         child->parent_waits = request.has(CLONE_VFORK);
         if (child->parent_waits) child->signal_stack = parent.signal_stack;
 
-        clone_args block;
-        result = host::clone_and_call(host::kernel.number_of(request.call),
-                                      host_arguments(request, block, child->stacks), run_child, child);
+        const bool reports_before_waiting = request.has(CLONE_VFORK) && request.event != 0;
+        result = reports_before_waiting ? start_report_and_wait(parent, *child, request) : start(*child, request);
     }
     if (result > 0) lifeline.report_id(ticket, static_cast<i32>(result));
     if (result > 0 && request.has(CLONE_VFORK)) {
@@ -168,8 +199,26 @@ i64 share_memory(const Call& call, const Clone& request) {
     return result;
 }
 
+// The host's tracer asks for no events, so the tracee has its child attached where the guest's tracer wants that.
+Clone as_traced(const Tracee& tracee, Clone request) {
+    const u64 exit_signal = request.call == CallId::clone3 ? request.given.exit_signal : request.given.flags & CSIGNAL;
+    int event = exit_signal == SIGCHLD ? PTRACE_EVENT_FORK : PTRACE_EVENT_CLONE;
+    if (request.has(CLONE_VFORK)) event = PTRACE_EVENT_VFORK;
+    if (request.has(CLONE_UNTRACED) || !tracee.wants_event(event)) return request;
+    request.given.flags |= CLONE_PTRACE;
+    request.event = event;
+    return request;
+}
+
+void report_child(Tracee& tracee, const Clone& request, i64 child) {
+    const bool is_reported = request.has(CLONE_VFORK) && request.has(CLONE_VM);
+    if (request.event != 0 && !is_reported) tracee.report_event(request.event, child);
+    if (request.has(CLONE_VFORK)) tracee.report_event(PTRACE_EVENT_VFORK_DONE, child);
+}
+
 // The child must not take a signal before it has its own signal stack, nor inherit one that was noted for the parent.
-i64 create_task(const Call& call, const Clone& request) {
+i64 create_task(const Call& call, const Clone& given) {
+    const Clone request = as_traced(call.task.tracee, given);
     HostSignals& signals = call.task.signals;
     if (!signals.try_set_host_mask(all_signals)) return call_postponed;
     KernelAccess access(call.task.process.memory);
@@ -180,6 +229,7 @@ i64 create_task(const Call& call, const Clone& request) {
     }
     const i64 result = request.has(CLONE_VM) ? share_memory(call, request) : fork_process(call, request);
     signals.set_mask(signals.mask());
+    if (result > 0) report_child(call.task.tracee, request, result);
     return result;
 }
 

@@ -1,11 +1,13 @@
 // execve and execveat. A guest program is run by a new translator, which inherits its open file and learns the rest
 // from private options; anything else goes to the host's kernel. Every error that Linux would return is found first.
+#include <elf.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <climits>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/inheritance.h"
 #include "linux/calls/syscall.h"
 #include "linux/files/host_path.h"
 #include "linux/files/own_descriptors.h"
@@ -79,6 +81,7 @@ std::string name_of(const Target& target, const std::string& path) {
 }
 
 bool needs_translation(const Task& task, u16 machine, Reach reach) {
+    if (must_stay_translated(task)) return find_abi(machine) != nullptr;
     const u16 own = task.abi.traits.kernel.elf_machine;
     const bool is_other_guest = !can_run(host::kernel.elf_machine, machine) && find_abi(machine);
     return can_run(own, machine) || can_run(machine, own) || (reach == Reach::AnyGuest && is_other_guest);
@@ -109,6 +112,7 @@ Plan plan_translation(Task& task, const std::string& name, Executable& executabl
         const auto last_choice = std::find(words.rbegin(), words.rend(), "-cpu");
         words.insert(words.end(), {"-cpu", (last_choice == words.rend() ? "" : last_choice[-1]) + properties});
     }
+    for (std::string& option : describe_inheritance(task)) words.push_back(std::move(option));
     Plan plan{.translates = true,
               .is_script = !executable.script_words.empty(),
               .is_dynamic = !executable.elf.interpreter().empty(),
@@ -139,13 +143,17 @@ Plan plan_for_file(Task& task, const Target& target, const std::string& path, co
     const Settings& settings = process.settings;
     File file = open_to_execute(target.folder, host_path, target.flags);
     // The host may still be able to run a file that cannot be read.
-    if (!file) return {file.error() == EACCES ? 0 : -file.error()};
+    if (!file) return {file.error() == EACCES && !must_stay_translated(task) ? 0 : -file.error()};
 
     const std::string name = name_of(target, path);
     Executable executable(std::move(file), name, name_of(target, host_path), process.paths);
     if (executable.error) return {-executable.error.number};
-    if (!needs_translation(task, executable.elf.machine(), target.reach)) return {};
-    if (settings.started_by_binfmt && changes_identity(executable.elf.file())) return {};
+    if (!needs_translation(task, executable.elf.machine(), target.reach)) {
+        return {must_stay_translated(task) && executable.elf.machine() == EM_NONE ? -ENOEXEC : 0};
+    }
+    // As on Linux, a program that is traced gains no privilege.
+    const bool may_change_identity = !must_stay_translated(task) && !task.tracee.is_traced();
+    if (settings.started_by_binfmt && may_change_identity && changes_identity(executable.elf.file())) return {};
     const LoadError error =
         executable.elf.error() ? executable.elf.error() : check_interpreter(executable.elf, process.paths);
     if (error) return {-error.number};
@@ -189,6 +197,7 @@ Plan plan_at_descriptor_limit(Task& task, const Target& target, const std::strin
 
 bool binfmt_can_start_the_like(Task& task) {
     const Settings& settings = task.process.settings;
+    if (must_stay_translated(task) || task.tracee.is_traced()) return false;
     return settings.started_by_binfmt && settings.inherited_options.empty() &&
            task.abi.properties_after_exec(task.state()).empty() && task.group.limits.is_unlimited();
 }
@@ -213,15 +222,16 @@ Plan make_plan(Task& task, const Target& target) {
     Plan plan = is_for_kernel ? plan_for_binfmt(task, target, *host_path.text())
                               : plan_for_file(task, target, *path, *host_path.text());
     if (plan.error == -EMFILE) plan = plan_at_descriptor_limit(task, target, *path, *host_path.text());
+    if (!plan.translates && !plan.error && must_stay_translated(task)) return {-EPERM};
     if (!plan.translates) task.exec_words.assign(1, *host_path.text());
     if (plan.translates && !plan.error) plan.error = complete_arguments(task, target, plan);
     return plan;
 }
 
 // The kernel carries the mask, pending signals and ignored signals over to the new program, so they become real.
-i64 exec_with_guest_signals(const Call& call, const Arguments& arguments) {
+i64 exec_with_guest_signals(const Call& call, const Arguments& arguments, SignalSet mask) {
     Task& task = call.task;
-    if (!task.signals.try_set_host_mask(task.signals.mask())) return call_postponed;
+    if (!task.signals.try_set_host_mask(mask)) return call_postponed;
     while (const auto held = task.signals.take_held(all_signals)) queue_for_self(*held);
     task.handlers.hand_over_ignored_faults();
     const i64 result = call.to_host(CallId::execveat, arguments);
@@ -236,8 +246,12 @@ i64 start_translator(const Call& call, const Target& target, const Plan& plan) {
     const bool has_spare = is_spare_descriptor(spare);
     if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, 0);
     const char* const path = plan.translator ? "" : "/proc/self/exe";
-    const i64 result = exec_with_guest_signals(call, {to_register(plan.translator.descriptor()), to_register(path),
-                                                      arguments, target.environment, AT_EMPTY_PATH});
+    // A tracer's notice must wait until the new translator can take it.
+    const SignalSet mask = call.task.tracee.is_traced() ? all_signals : call.task.signals.mask();
+    const i64 result = exec_with_guest_signals(
+        call,
+        {to_register(plan.translator.descriptor()), to_register(path), arguments, target.environment, AT_EMPTY_PATH},
+        mask);
     if (has_spare) system_call(SYS_fcntl, spare, F_SETFD, FD_CLOEXEC);
     return result;
 }
@@ -247,9 +261,10 @@ i64 leave_to_kernel(const Call& call, const Target& target) {
     const bool is_limited = !task.group.limits.is_unlimited();
     if (is_limited) task.group.limits.give_to_host(!task.process.settings.started_by_binfmt);
     host::refuse_misaligned_accesses(false);
-    const i64 result =
-        exec_with_guest_signals(call, {to_register(target.folder), to_register(task.exec_words[0].c_str()),
-                                       target.arguments, target.environment, to_register(target.flags)});
+    const i64 result = exec_with_guest_signals(call,
+                                               {to_register(target.folder), to_register(task.exec_words[0].c_str()),
+                                                target.arguments, target.environment, to_register(target.flags)},
+                                               task.signals.mask());
     host::refuse_misaligned_accesses(true);
     if (is_limited) MemoryLimits::take_from_host();
     return result;
@@ -286,6 +301,10 @@ i64 execute(const Call& call, Target target) {
     const Plan plan = make_durable_plan(task, target);
     if (plan.error) return plan.error;
     if (task.process.settings.trace_calls) trace_departure(task, task.abi.read_call(task.state()));
+    Observer* const observer = task.process.settings.observer;
+    const File connection = observer && plan.translates ? observer->hand_over(task) : File();
+    const std::string option = connection ? fmt::format("--resume-gdb={}", connection.descriptor()) : "";
+    if (connection) task.exec_pointers.insert(task.exec_pointers.begin() + 1, to_register(option.c_str()));
     if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Exec});
     const i64 result = follow(call, target, plan);
     if (result != -ENOEXEC || plan.translates) return result;

@@ -2,9 +2,11 @@
 #include <linux/aio_abi.h>
 #include <linux/membarrier.h>
 #include <sys/personality.h>
+#include <sys/shm.h>
 
 #include "linux/abi/guest_access.h"
 #include "linux/calls/ring/ring_calls.h"
+#include "linux/calls/sandbox/sandbox_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -44,6 +46,7 @@ i64 on_mapped_part(const Call& call, Action action) {
 }  // namespace
 
 i64 sys_mmap(const Call& call) {
+    if (denies_mapping(call.task, call[2])) return -EACCES;
     const int flags = call.integer(3) & ~(call.task.abi.traits.has_low_mappings ? 0 : memory::map_32bit);
     if ((flags & MAP_SHARED) && ((flags & MAP_ANONYMOUS) || !is_character_set_table(call.integer(4))))
         call.task.process.share_memory();
@@ -56,7 +59,10 @@ i64 sys_mmap(const Call& call) {
 
 i64 sys_brk(const Call& call) { return space(call).brk(call[0], limits(call)); }
 i64 sys_munmap(const Call& call) { return space(call).munmap(call[0], call[1]); }
-i64 sys_mprotect(const Call& call) { return space(call).mprotect(call[0], call[1], call[2], limits(call)); }
+i64 sys_mprotect(const Call& call) {
+    if (denies_protecting(call.task, call[0], call[1], call[2])) return -EACCES;
+    return space(call).mprotect(call[0], call[1], call[2], limits(call));
+}
 i64 sys_pkey_mprotect(const Call& call) { return call.integer(3) == -1 ? sys_mprotect(call) : -EINVAL; }
 i64 sys_madvise(const Call& call) { return space(call).madvise(call[0], call[1], call.integer(2)); }
 i64 sys_shmdt(const Call& call) { return space(call).shmdt(call[0]); }
@@ -113,6 +119,8 @@ i64 sys_membarrier(const Call& call) {
 }
 
 i64 sys_shmat(const Call& call) {
+    if ((call[2] & (SHM_EXEC | SHM_RDONLY)) == SHM_EXEC && denies_mapping(call.task, PROT_WRITE | PROT_EXEC))
+        return -EACCES;
     call.task.process.share_memory();
     return space(call).shmat(call.integer(0), call[1], call.integer(2), limits(call));
 }

@@ -44,7 +44,8 @@ void prepare_outputs(memory::AddressSpace& memory, const Request& request) {
     if (const auto refusal = task.process.immutable.is_empty() ? std::nullopt : refusal_by_seals(call)) return *refusal;
     i64 result = dispatch(call);
     if (result == -EFAULT && task.process.memory.open_code()) result = dispatch(call);
-    const bool in_vain = result == -EINTR && task.signals.woke_in_vain(task.signals.mask());
+    // A traced task restarts its calls itself.
+    const bool in_vain = result == -EINTR && task.signals.woke_in_vain(task.signals.mask()) && !task.tracee.is_traced();
     return in_vain ? call_postponed : result;
 }
 
@@ -82,6 +83,16 @@ i64 untag_and_carry_out(Task& task, const Request& request);
 
 bool is_in_vdso(Task& task) { return task.abi.pc(task.state()) - task.process.vdso.base < memory::guest_page_size; }
 
+[[gnu::always_inline]] inline i64 start_and_carry_out(Task& task, Request& request) {
+    if (call_info(request.id).is_for_vdso && !is_in_vdso(task)) request.id = CallId::unknown;
+    if (Observer* observer = task.process.settings.observer) observer->call_starting(task, request);
+    return task.process.settings.trace_calls ? trace_call(task, request, carry_out) : carry_out(task, request);
+}
+
+[[gnu::always_inline]] inline i64 shown_result(const KernelAbi& caller, i64 result) {
+    return is_error(result) ? -convert_constants(ArgumentKind::Error, -result, host::kernel, caller) : result;
+}
+
 }  // namespace
 
 i64 Call::to_host(CallId other, const Arguments& others) const {
@@ -102,19 +113,33 @@ i64 Call::redirect(CallId other, const Arguments& others) const { return dispatc
 void perform_system_call(Task& task) {
     if (task.signals.attention()) return task.abi.postpone_call(task.state());
     Request request = task.abi.read_call(task.state());
-    if (call_info(request.id).is_for_vdso && !is_in_vdso(task)) request.id = CallId::unknown;
-    Observer* const observer = task.process.settings.observer;
-    if (observer) observer->call_starting(task, request);
-    const i64 result =
-        task.process.settings.trace_calls ? trace_call(task, request, carry_out) : carry_out(task, request);
+    const i64 result = start_and_carry_out(task, request);
     if (result == call_postponed) {
         task.abi.postpone_call(task.state());
-    } else if (request.id != CallId::rt_sigreturn && request.id != CallId::sigreturn) {
-        const i64 shown =
-            is_error(result) ? -convert_constants(ArgumentKind::Error, -result, host::kernel, request.kernel) : result;
+    } else if (!returns_from_handler(request.id)) {
+        const i64 shown = shown_result(request.kernel, result);
         task.abi.finish_call(task.state(), shown);
-        if (observer) observer->call_finished(task, request, shown);
+        if (Observer* observer = task.process.settings.observer) observer->call_finished(task, request, shown);
     }
+}
+
+i64 make_system_call(Task& task, Request request) {
+    const i64 result = start_and_carry_out(task, request);
+    Observer* const observer = task.process.settings.observer;
+    if (observer && result != call_postponed && !returns_from_handler(request.id))
+        observer->call_finished(task, request, shown_result(request.kernel, result));
+    return result;
+}
+
+void finish_system_call(Task& task, i64 result) {
+    task.abi.finish_call(task.state(), shown_result(task.abi.call_registers(task.state()).kernel, result));
+}
+
+bool is_inside_vdso(Task& task) {
+    return is_in_vdso(task) && call_info(task.abi.read_call(task.state()).id).is_for_vdso;
+}
+bool is_return_through_vdso(Task& task) {
+    return is_in_vdso(task) && returns_from_handler(task.abi.read_call(task.state()).id);
 }
 
 i64 forward(const Call& call) { return call.to_host(call.arguments); }

@@ -33,5 +33,13 @@ struct Call {
 
 // Carries out the call at which the task has stopped.
 void perform_system_call(Task& task);
+// The same in two steps, for a call that may have been changed. The result is in the host's terms.
+i64 make_system_call(Task& task, Request request);
+void finish_system_call(Task& task, i64 result);
+
+// Whether the task has stopped at a function of the vDSO that on Linux would not enter the kernel, or at one that
+// returns from a signal handler.
+bool is_inside_vdso(Task& task);
+bool is_return_through_vdso(Task& task);
 
 }  // namespace transom::os

@@ -10,6 +10,7 @@
 
 #include "linux/abi/guest_access.h"
 #include "linux/calls/description_calls.h"
+#include "linux/calls/sandbox/sandbox_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -102,6 +103,7 @@ i64 sys_prctl(const Call& call) {
     if (option == get_auxiliary_vector) return copy_auxiliary_vector(call);
     if (option == PR_SET_MM) return change_description(call);
     if (option == set_vma) return name_mapping(call);
+    if (const std::optional<i64> result = sandbox_option(call)) return *result;
     const bool is_forwarded =
         std::find(forwarded_options.begin(), forwarded_options.end(), option) != forwarded_options.end();
     return is_forwarded ? forward(call) : ask_abi(call);

@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 
 #include "linux/abi/guest_access.h"
+#include "linux/calls/sandbox/listener.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
@@ -60,6 +61,8 @@ i64 sys_ioctl(const Call& call) {
         case UFFDIO_UNREGISTER: return unregister_range(call, memory);
         case move_pages: return move_range(call, memory);
         case _IO(UFFDIO, 0): return memory.large_pages() ? -ENOTTY : forward(call);  // /dev/userfaultfd makes one.
+        case SECCOMP_IOCTL_NOTIF_RECV: return receive_notification(call);
+        case SECCOMP_IOCTL_NOTIF_SEND: return send_response(call);
         default: return forward(call);
     }
 }

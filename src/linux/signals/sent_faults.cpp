@@ -139,7 +139,8 @@ i64 call_with_unheeded_faults(Task& task, CallId id, u64 number, const Arguments
     const i64 result = shown || has_relative_timeout(id, arguments)
                            ? call_with_faults_blocked(task, shown, number, arguments)
                            : host::windowed_call(signals.attention(), number, arguments);
-    if (result == -EINTR && signals.woke_in_vain(task.handlers.ignored_faults())) return call_postponed;
+    if (result == -EINTR && signals.woke_in_vain(task.handlers.ignored_faults()) && !task.tracee.is_traced())
+        return call_postponed;
     constexpr i64 record_size = sizeof(signalfd_siginfo);
     const bool may_be_nudge = has_ever_nudged && result > 0 && result % record_size == 0;
     const bool is_stale_nudge = may_be_nudge && !redeem_nudge_in_read(task, id, arguments);

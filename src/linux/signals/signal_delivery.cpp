@@ -66,16 +66,9 @@ siginfo_t info_of(const Fault& fault) {
     return info;
 }
 
-bool is_admitted(Task& task, int signal) {
+bool is_admitted(Task& task, const siginfo_t& info) {
     Observer* const observer = task.process.settings.observer;
-    return !observer || observer->admits_signal(task, signal);
-}
-
-[[noreturn]] void die(Task& task, const siginfo_t& info) {
-    if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Signal, info.si_signo});
-    task.robust_list.show_to_host();
-    dump_core(task, info);
-    die_by_signal(info.si_signo);
+    return !observer || observer->admits_signal(task, info);
 }
 
 [[noreturn]] void die_of_fault(Task& task, const Fault& fault) {
@@ -85,22 +78,48 @@ bool is_admitted(Task& task, int signal) {
 
 void enter_handler_or_fault(Task& task, const siginfo_t& info, const SignalAction& action) {
     if (task.process.settings.trace_calls) trace_signal(task, info);
-    if (enter_handler(task, info, action)) return;
+    if (enter_handler(task, info, action)) return task.tracee.report_step_into_handler();
     const Fault no_room{SIGSEGV, SI_KERNEL, 0, task.latest_trap};
     if (info.si_signo == SIGSEGV) die_of_fault(task, {SIGSEGV, info.si_code, reinterpret_cast<u64>(info.si_addr)});
     raise_fault(task, no_room);
 }
 
-void deliver(Task& task, const siginfo_t& info) {
+// The kernel would show the signal to the tracer once more.
+void take_default_action_when_traced(Task& task, const siginfo_t& info) {
     const SignalSet bit = signal_bit(info.si_signo);
-    // The mask or the action may have changed since the host chose this signal. Then the kernel must choose again.
-    if (task.signals.mask() & bit) return queue_for_self(info);
-    if (!is_admitted(task, info.si_signo)) return;
+    if (bit & stopping_signals) return task.tracee.stop_process(info.si_signo);
+    if (!(bit & ignored_by_default)) die(task, info);
+}
+
+void act_on(Task& task, const siginfo_t& info) {
+    if (task.signals.mask() & signal_bit(info.si_signo)) return queue_for_self(info);
+    if (!is_admitted(task, info)) return;
     const SignalAction action = take_action(task, info.si_signo);
     if (action.has_handler()) return enter_handler_or_fault(task, info, action);
     if (action.handler == SignalAction::ignore_handler || is_immune_to_signals()) return;
+    if (task.tracee.is_traced()) return take_default_action_when_traced(task, info);
     if (task.handlers.must_kill_for(info.si_signo)) die(task, info);
     queue_for_self(info);
+}
+
+void deliver(Task& task, const siginfo_t& info) {
+    // The mask or the action may have changed since the host chose this signal. Then the kernel must choose again.
+    const bool is_blocked = task.signals.mask() & signal_bit(info.si_signo);
+    if (is_blocked || !task.tracee.is_traced()) return act_on(task, info);
+    if (const std::optional<siginfo_t> chosen = task.tracee.report_signal(info)) act_on(task, *chosen);
+}
+
+// Gives the signal's action, or nothing if a tracer or a debugger has dropped or replaced it.
+std::optional<SignalAction> action_when_forced(Task& task, siginfo_t& info) {
+    if (task.tracee.is_traced()) {
+        const std::optional<siginfo_t> chosen = task.tracee.report_signal(info);
+        if (chosen && chosen->si_signo != info.si_signo) act_on(task, *chosen);
+        if (!chosen || chosen->si_signo != info.si_signo) return std::nullopt;
+        info = *chosen;
+    }
+    if (!is_admitted(task, info)) return std::nullopt;
+    const SignalAction action = take_action(task, info.si_signo);
+    return task.signals.mask() & signal_bit(info.si_signo) ? SignalAction{} : action;
 }
 
 }  // namespace
@@ -108,6 +127,9 @@ void deliver(Task& task, const siginfo_t& info) {
 void deliver_signals(Task& task) {
     HostSignals& signals = task.signals;
     while (signals.take_attention()) {
+        while (task.tracee.has_notices()) {
+            if (const auto info = task.tracee.follow_notices()) deliver(task, *info);
+        }
         if (const auto info = signals.take_noted()) deliver(task, *info);
         while (const auto info = signals.take_held(~signals.mask())) deliver(task, *info);
         signals.set_mask(task.mask_after_handler.value_or(signals.mask()));
@@ -117,11 +139,28 @@ void deliver_signals(Task& task) {
 }
 
 void raise_fault(Task& task, const Fault& fault) {
-    if (!is_admitted(task, fault.signal)) return;
+    siginfo_t info = info_of(fault);
+    const std::optional<SignalAction> action = action_when_forced(task, info);
+    if (!action) return;
     task.latest_trap = fault.trap;
-    const SignalAction action = take_action(task, fault.signal);
-    if (!action.has_handler() || (task.signals.mask() & signal_bit(fault.signal))) die_of_fault(task, fault);
-    enter_handler_or_fault(task, info_of(fault), action);
+    if (!action->has_handler()) die_of_fault(task, fault);
+    enter_handler_or_fault(task, info, *action);
+}
+
+void force_signal(Task& task, const siginfo_t& info) {
+    siginfo_t chosen = info;
+    const std::optional<SignalAction> action = action_when_forced(task, chosen);
+    if (!action) return;
+    if (!action->has_handler()) die(task, chosen);
+    enter_handler_or_fault(task, chosen, *action);
+}
+
+void die(Task& task, const siginfo_t& info) {
+    task.tracee.report_event(PTRACE_EVENT_EXIT, info.si_signo);
+    if (!task.group.borrows_memory) task.process.wind_up(task, {Ending::Kind::Signal, info.si_signo});
+    task.robust_list.show_to_host();
+    dump_core(task, info);
+    die_by_signal(info.si_signo, task.tracee.is_traced());
 }
 
 SignalStack describe_signal_stack(Task& task) {

@@ -58,7 +58,7 @@ void handle_host_signal(int /*signal*/, siginfo_t* info, void* context) {
         if (!recover(task, *info, context)) report_own_fault(*info, pc);
         return;
     }
-    task.signals.note_signal(*info, context);
+    if (const std::optional<siginfo_t> signal = task.tracee.receive(*info)) task.signals.note_signal(*signal, context);
     task.cpu.interrupt();
     host::close_window(context);
 }
@@ -67,10 +67,11 @@ void queue_for_self(const siginfo_t& info) {
     system_call(SYS_rt_tgsigqueueinfo, system_call(SYS_getpid), system_call(SYS_gettid), info.si_signo, &info);
 }
 
-void die_by_signal(int signal) {
+void die_by_signal(int signal, bool is_traced) {
     const SignalAction default_action;
     host::change_action(signal, &default_action, nullptr);
     change_signal_mask(SIG_SETMASK, ~signal_bit(signal));
+    if (is_traced) raise_approved(signal);
     system_call(SYS_tgkill, system_call(SYS_getpid), system_call(SYS_gettid), signal);
     // The first process of a PID namespace survives its own signals.
     for (;;) system_call(SYS_exit_group, 128 + signal);
@@ -136,6 +137,8 @@ void HostSignals::discard_held(SignalSet unwanted) {
 }
 
 void HostSignals::block_faults(SignalSet signals) {
+    // A tracer takes a full mask to mean that the task cannot be stopped yet.
+    if ((mask_ | signals | unblockable_signals) == all_signals) signals &= ~signal_bit(notice_signal);
     blocked_faults_ = signals;
     change_signal_mask(SIG_BLOCK, signals);
 }

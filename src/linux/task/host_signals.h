@@ -18,7 +18,7 @@ void handle_host_signal(int signal, siginfo_t* info, void* context);
 
 // Queues a signal for the calling task, with any si_code.
 void queue_for_self(const siginfo_t& info);
-[[noreturn]] void die_by_signal(int signal);
+[[noreturn]] void die_by_signal(int signal, bool is_traced = false);
 // The first process of a PID namespace gets only the signals that it has a handler for.
 bool is_immune_to_signals();
 
@@ -29,6 +29,8 @@ public:
     // Set while there is something to deliver. No system call starts then.
     const std::atomic<bool>& attention() const { return attention_; }
     bool take_attention();
+    // Has the task pass through the delivery of signals before its next system call. Any thread may call this.
+    void ask_for_attention() { attention_ = true; }
 
     SignalSet mask() const { return mask_; }
     // Fails, changing nothing, if a signal must be delivered first.

@@ -1,8 +1,11 @@
 // Follows a process's tasks for a tool or a debugger. Each call comes from the task that it names, unless noted.
 #pragma once
 
+#include <csignal>
+
 #include "ir/stop.h"
 #include "linux/abi/kernel_abi.h"
+#include "support/system/file.h"
 
 namespace transom::os {
 
@@ -28,8 +31,10 @@ public:
     virtual void call_starting(Task& /*task*/, const Request& /*request*/) {}
     virtual void call_finished(Task& /*task*/, const Request& /*request*/, i64 /*result*/) {}
     // May wait, and gives false to drop the signal.
-    virtual bool admits_signal(Task& /*task*/, int /*signal*/) { return true; }
+    virtual bool admits_signal(Task& /*task*/, const siginfo_t& /*info*/) { return true; }
     virtual void handler_entered(Task& task, int signal) = 0;
+    // The task is about to execute a new translator. Gives the connection that its debugger is to go on with, if any.
+    virtual File hand_over(Task& /*task*/) { return File(); }
     // The other tasks are frozen. If an exec then fails, resuming() comes while they still are.
     virtual void winding_up(Task& task, Ending ending) = 0;
 

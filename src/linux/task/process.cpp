@@ -140,6 +140,7 @@ void Process::unlock_after_fork(bool is_child, Task* survivor) {
 
 void Process::after_fork(Task& survivor) {
     known_to_be_only_thread = !settings.observer;
+    if (write_execute_denial & mdwe::is_not_inherited) write_execute_denial = 0;
     survivor.lifeline.survive_fork();
     engine.after_fork(survivor.cpu);
     memory.after_fork();

@@ -38,6 +38,7 @@ struct Settings {
     Observer* observer = nullptr;
     // The options that make a new translator behave like this one.
     std::vector<std::string> inherited_options;
+    std::vector<std::string> inheritance;  // From before an exec; see linux/calls/inheritance.h.
 };
 
 class Process {
@@ -81,6 +82,7 @@ public:
     Rings rings;
     // Whether any task's personality may have READ_IMPLIES_EXEC, which is too rare to ask about at every call.
     std::atomic<bool> has_changed_personality = false;
+    std::atomic<u8> write_execute_denial = 0;  // The flags of PR_SET_MDWE.
 
 private:
     HostStacks* retired_stacks_ = nullptr;

@@ -10,9 +10,7 @@ namespace {
 
 constexpr u64 mirrored_flags = SA_RESTART | SA_NOCLDSTOP | SA_NOCLDWAIT;
 
-constexpr SignalSet harmless_signals = signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGTSTP) |
-                                       signal_bit(SIGTTIN) | signal_bit(SIGTTOU) | signal_bit(SIGURG) |
-                                       signal_bit(SIGWINCH);
+constexpr SignalSet harmless_signals = stopping_signals | ignored_by_default;
 
 SignalAction host_action(const SignalAction& action, bool is_always_caught) {
     const u64 flags = action.flags & mirrored_flags;

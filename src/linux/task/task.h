@@ -12,7 +12,9 @@
 #include "linux/task/memory_limits.h"
 #include "linux/task/narrow_robust_list.h"
 #include "linux/task/rings.h"
+#include "linux/task/sandbox/sandbox.h"
 #include "linux/task/signal_handlers.h"
+#include "linux/task/tracing/tracee.h"
 #include "support/system/lifeline.h"
 
 namespace transom::os {
@@ -23,6 +25,7 @@ class Process;
 struct ThreadGroup {
     MemoryLimits limits;
     HeldSignals held_signals{};
+    GroupFilters filters{};
     bool borrows_memory = false;  // The memory was made for another group, as after vfork.
     u32 users = 1;
 };
@@ -38,6 +41,8 @@ public:
     // False if there was no memory for it.
     bool is_whole() const { return stacks != nullptr && cpu; }
     void* state() { return cpu.state(); }
+    // Whoever makes this true must also ask for the task's attention.
+    bool is_supervised() { return sandbox.is_active() || tracee.is_traced() || tracee.debug_registers().is_armed(); }
 
     // Deletes this object, and ends the host's thread with `exit` or `exit_group`.
     [[noreturn]] void retire_and_exit(u64 call_number, int status);
@@ -58,6 +63,9 @@ public:
     RegisteredRings registered_rings{};
     u32 rseq_size = 0;                         // Of the area that the Cpu knows.
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
+
+    Sandbox sandbox;
+    Tracee tracee{*this};
 
     // The id is 0 until the task runs.
     int id = 0;

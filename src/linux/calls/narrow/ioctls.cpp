@@ -42,6 +42,7 @@ constexpr Row rows[] = {
     {0x5420, 0x5460, Same},
     {0x54ca, 0x54ca, SetsInterface},  // TUNSETIFF, and the other requests of tun that take a number.
     {0x54cb, 0x54d1, Same},
+    {0x2100, 0x2104, Same},  // A seccomp listener.
     {0x4b2f, 0x4b65, Same},  // The console's keyboard.
     {0x5600, 0x5608, Same},  // Virtual terminals.
     {0x8901, 0x8905, Same},  // Sockets.

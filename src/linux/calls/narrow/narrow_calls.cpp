@@ -2,7 +2,6 @@
 
 #include <linux/aio_abi.h>
 #include <sys/mman.h>
-#include <sys/ptrace.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -49,15 +48,6 @@ i64 get_affinity(const NarrowCall& call) {
     if (size < 0) return size;
     const u64 given = std::min<u64>(size, call[1]);
     return copy_to_guest(call[2], mask.data(), given) ? -EFAULT : static_cast<i64>(given);
-}
-
-// The host would write eight bytes.
-i64 poke(const NarrowCall& call) {
-    const u64 start = call[2] % memory::guest_page_size > memory::guest_page_size - sizeof(u64) ? call[2] - 4 : call[2];
-    std::array<u32, 2> words{};
-    if (const i64 error = call.widened({PTRACE_PEEKDATA, call[1], start, address_of(words)})) return error;
-    words[start != call[2]] = call[3];
-    return call.widened({PTRACE_POKEDATA, call[1], start, std::bit_cast<u64>(words)});
 }
 
 // The kernel copies a request's vector while it is submitted, but notes the request's own address. So the request
@@ -134,7 +124,6 @@ i64 carry_out_narrow(const NarrowCall& call) {
         case CallId::msgsnd: return send_to_queue(call);
         case CallId::msgrcv: return receive_from_queue(call);
         case CallId::sched_getaffinity: return get_affinity(call);
-        case CallId::ptrace: return call[0] == PTRACE_POKEDATA ? poke(call) : call.as_usual();
         case CallId::io_submit: return submit(call);
         case CallId::set_robust_list: return set_robust_list(call);
         case CallId::get_robust_list: return get_robust_list(call);

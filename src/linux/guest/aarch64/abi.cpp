@@ -67,6 +67,11 @@ Request LinuxAbi::read_call(const void* state) const {
     return request;
 }
 
+CallRegisters LinuxAbi::call_registers(void* state) const {
+    u64* const x = of(state).x.data();
+    return {aarch64_kernel, x + call_number_register, {x, x + 1, x + 2, x + 3, x + 4, x + 5}, x, true, x + 7};
+}
+
 // The options of prctl that are Arm's own.
 i64 LinuxAbi::own_call(const Call& call) const {
     u8& passes_tags = of(call.task.state()).passes_tags_to_calls;

@@ -36,6 +36,8 @@ public:
     std::vector<AuxiliaryEntry> auxiliary_entries() const override;
     RegisterFormat register_format() const override;
     FunctionConvention function_convention() const override;
+    std::optional<i64> transfer_own_set(StoppedGuest& guest, u32 type, u64 address, u64& size,
+                                        bool writes) const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
     std::optional<UnwindRules> vdso_unwind_rules(CallId id) const override;
@@ -48,6 +50,7 @@ public:
     void set_thread_pointer(void* state, u64 value) const override { of(state).thread_pointer = value; }
 
     Request read_call(const void* state) const override;
+    CallRegisters call_registers(void* state) const override;
     void postpone_call(void* state) const override { of(state).pc -= 4; }
     i64 own_call(const Call& call) const override;
 

@@ -9,11 +9,6 @@ const Abi& linux_abi() {
     return abi;
 }
 
-bool LinuxAbi::is_debug_register(u64 offset) const {
-    constexpr u64 first = 252, count = 8;
-    return offset - first < count * sizeof(u32) && offset % sizeof(u32) == 0;
-}
-
 // signal_frame.cpp relies on the order of the two restorers.
 std::span<const CallId> LinuxAbi::vdso_calls() const {
     using enum CallId;

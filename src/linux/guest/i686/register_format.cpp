@@ -75,7 +75,8 @@ RegisterFormat LinuxAbi::register_format() const {
              {"LINUX", NT_PRXFPREG, offsetof(Image, floats.extended), fxsave_size},
              {"LINUX", NT_X86_XSTATE, offsetof(Image, floats.extended), sizeof(XsaveImage)}},
             save,
-            restore};
+            restore,
+            general("orig_eax").offset};
 }
 
 }  // namespace transom::os::i686

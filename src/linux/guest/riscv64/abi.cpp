@@ -60,6 +60,11 @@ bool LinuxAbi::absorb_fault(void* state, const ir::Stop& stop, const Fault& /*ac
     return bytes && guest::riscv64::is_vector_access(*guest::riscv64::decode(*bytes));
 }
 
+CallRegisters LinuxAbi::call_registers(void* state) const {
+    auto& x = of(state).x;
+    return {traits.kernel, &x[a7], {&x[a0], &x[a1], &x[a2], &x[a3], &x[a4], &x[a5]}, &x[a0], false};
+}
+
 Fault LinuxAbi::fault_for(void* state, const ir::Stop& stop, const Fault& access) const {
     const u64 pc = of(state).pc;
     switch (stop.reason) {

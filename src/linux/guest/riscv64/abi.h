@@ -53,6 +53,7 @@ public:
     void set_thread_pointer(void* state, u64 value) const override { of(state).x[tp] = value; }
 
     Request read_call(const void* state) const override;
+    CallRegisters call_registers(void* state) const override;
     void postpone_call(void* state) const override { of(state).pc -= 4; }
     i64 own_call(const Call& call) const override;
 

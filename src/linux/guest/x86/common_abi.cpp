@@ -70,7 +70,12 @@ Fault memory_fault(const State& state, const Fault& access) {
 i64 control_processor(State& state, int operation, u64 value) {
     if (operation == GetCpuid) return 1;
     if (operation == SetCpuid) return -ENODEV;
-    if (state.came_by_gate) return -EINVAL;
+    return state.came_by_gate ? -EINVAL : control_segment_base(state, operation, value);
+}
+
+}  // namespace
+
+i64 control_segment_base(State& state, int operation, u64 value) {
     const Segment segment = operation == SetFs || operation == GetFs ? Segment::Fs : Segment::Gs;
     if (operation == GetFs || operation == GetGs) return write_guest(value, state[segment].base);
     if (operation != SetFs && operation != SetGs) return -EINVAL;
@@ -78,8 +83,6 @@ i64 control_processor(State& state, int operation, u64 value) {
     state[segment] = {.base = value};
     return 0;
 }
-
-}  // namespace
 
 std::string CommonAbi::list_cpu_models() const { return list_models(); }
 
@@ -107,6 +110,7 @@ std::vector<AuxiliaryEntry> CommonAbi::auxiliary_entries() const {
 
 void CommonAbi::start_program(void* state, u64 entry, u64 stack_pointer) const {
     reset(of(state), guest_.is_narrow);
+    of(state).came_by_gate = guest_.is_narrow;
     of(state).pc = entry;
     of(state).gpr[rsp] = stack_pointer;
 }
@@ -128,6 +132,13 @@ Request CommonAbi::read_call(const void* state) const {
     const auto& gpr = of(state).gpr;
     const u32 number = gpr[rax];
     return {x86_64_kernel, number, {gpr[rdi], gpr[rsi], gpr[rdx], gpr[r10], gpr[r8], gpr[r9]}};
+}
+
+CallRegisters CommonAbi::call_registers(void* state) const {
+    const auto at = [&](Gpr name) { return &of(state).gpr[name]; };
+    if (of(state).came_by_gate)
+        return {i686_kernel, at(rax), {at(rbx), at(rcx), at(rdx), at(rsi), at(rdi), at(rbp)}, at(rax), true};
+    return {x86_64_kernel, at(rax), {at(rdi), at(rsi), at(rdx), at(r10), at(r8), at(r9)}, at(rax), true};
 }
 
 i64 CommonAbi::own_call(const Call& call) const {

@@ -11,6 +11,9 @@ namespace transom::os::x86 {
 using guest::x86::Model;
 using guest::x86::State;
 
+// The operations of arch_prctl on fs and gs.
+i64 control_segment_base(State& state, int operation, u64 value);
+
 class CommonAbi : public Abi {
 public:
     const guest::Guest& guest() const override { return guest_; }
@@ -28,9 +31,11 @@ public:
     void set_thread_pointer(void* state, u64 value) const override;
 
     Request read_call(const void* state) const override;
+    CallRegisters call_registers(void* state) const override;
     void finish_call(void* state, i64 result) const override;
     void postpone_call(void* state) const override { of(state).pc -= 2; }
     i64 own_call(const Call& call) const override;
+    i64 own_trace_request(const Call& call, StoppedGuest& guest) const override;
 
     Fault fault_for(void* state, const ir::Stop& stop, const Fault& access) const override;
 

@@ -83,13 +83,13 @@ i64 write_local_table(State& state, u64 address, u64 size, bool is_older) {
 
 }  // namespace
 
-i64 set_thread_area(State& state, u64 address, bool may_choose) {
+i64 set_thread_area(State& state, u64 address, bool may_choose, std::optional<u32> entry) {
     const std::optional<Description> given = read_guest<Description>(address);
     if (!given) return -EFAULT;
     const bool clears = given->is_empty() || given->is_zero();
     if (!clears && (!given->is_32_bit || given->is_code || given->is_absent)) return -EINVAL;
     auto& table = state.thread_descriptors;
-    u32 index = given->number - first_thread_descriptor;
+    u32 index = entry.value_or(given->number) - first_thread_descriptor;
     if (given->number == ~u32{0} && may_choose) {
         index = std::ranges::find(table, 0) - table.begin();
         if (index == table.size()) return -ESRCH;
@@ -101,8 +101,8 @@ i64 set_thread_area(State& state, u64 address, bool may_choose) {
     return 0;
 }
 
-i64 get_thread_area(const State& state, u64 address) {
-    const std::optional<u32> number = read_guest<u32>(address);
+i64 get_thread_area(const State& state, u64 address, std::optional<u32> entry) {
+    const std::optional<u32> number = entry ? entry : read_guest<u32>(address);
     if (!number) return -EFAULT;
     if (*number - first_thread_descriptor >= state.thread_descriptors.size()) return -EINVAL;
     const Descriptor found = descriptor_of(state, *number << 3);

@@ -1,5 +1,7 @@
 #include "linux/guest/x86/float_registers.h"
 
+#include <cstring>
+
 namespace transom::os::x86 {
 namespace {
 
@@ -30,6 +32,12 @@ FloatImage FloatImage::of(const State& state) {
 }
 
 bool FloatImage::restore(State& state) const {
+    // The x87 is in both images, and the one that has been changed counts.
+    const FloatImage before = of(state);
+    if (older != before.older && std::memcmp(&extended, &before.extended, sizeof extended) == 0) {
+        restore_x87_image(state.x87, older);
+        return true;
+    }
     XsaveImage image = extended;
     image.components = component::all;
     return restore_image(state, image, component::all);

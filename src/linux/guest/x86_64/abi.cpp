@@ -14,11 +14,6 @@ FunctionConvention LinuxAbi::function_convention() const {
     return {"rsp", {"rdi", "rsi", "rdx", "rcx", "r8", "r9"}, "rax", ""};
 }
 
-bool LinuxAbi::is_debug_register(u64 offset) const {
-    constexpr u64 first = 848, count = 8;
-    return offset - first < count * sizeof(u64) && offset % sizeof(u64) == 0;
-}
-
 std::span<const CallId> LinuxAbi::vdso_calls() const {
     static constexpr std::array calls{CallId::vdso_clock_gettime, CallId::vdso_gettimeofday, CallId::vdso_time,
                                       CallId::vdso_clock_getres, CallId::vdso_getcpu};

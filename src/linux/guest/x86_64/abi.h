@@ -26,7 +26,6 @@ public:
 
     RegisterFormat register_format() const override;
     FunctionConvention function_convention() const override;
-    bool is_debug_register(u64 offset) const override;
     std::span<const CallId> vdso_calls() const override;
     VdsoFunction vdso_function(u32 call_number) const override;
     std::optional<UnwindRules> vdso_unwind_rules(CallId id) const override;

@@ -81,7 +81,8 @@ RegisterFormat LinuxAbi::register_format() const {
             {{"CORE", NT_FPREGSET, offsetof(Image, floats.extended), fxsave_size},
              {"LINUX", NT_X86_XSTATE, offsetof(Image, floats.extended), sizeof(XsaveImage)}},
             save,
-            restore};
+            restore,
+            general("orig_rax").offset};
 }
 
 }  // namespace transom::os::x86_64

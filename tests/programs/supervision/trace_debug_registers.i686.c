@@ -1,0 +1,1 @@
+#include "supervision/debug_registers.h"
