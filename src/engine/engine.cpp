@@ -335,7 +335,8 @@ std::vector<u64> Engine::translate_ahead(u64 pc, u8 mode) {
 }
 
 bool Engine::needs_flush_for(const Translation& translation) const {
-    return !cache_->has_room_for(translation) || cache_->is_mostly_garbage();
+    // A flush waits for every task, and one may be waiting for the handler of a userfaultfd.
+    return !cache_->has_room_for(translation) || (cache_->is_mostly_garbage() && !memory_.has_fault_handlers());
 }
 
 Region* Engine::install(const SavedRegion& saved, u64 guest_start) {

@@ -98,6 +98,11 @@ bool is_own_task_folder(const File& folder) {
     return leads_to_task(is_thread_folder ? "../../../" : "../");
 }
 
+// The commonest spellings, which need no closer look. Every view is renewed by the second.
+bool is_usual_own_folder(const std::string& path) {
+    return path == "/proc/self/" || (path.starts_with("/proc/") && path == "/proc/" + read_link("/proc/self") + '/');
+}
+
 std::pair<u64, u64> identity_of(int folder, const std::string& path) {
     struct stat status{};
     system_call(SYS_newfstatat, folder, path.c_str(), &status, 0);
@@ -322,7 +327,7 @@ ProcFile identify_proc_file(int folder, const std::string& path) {
     if (file == ProcFile::None) return file;
 
     const std::string parent_path = path.substr(0, name_start);
-    if (parent_path == "/proc/self/") return is_about_system(file) ? ProcFile::None : file;
+    if (is_usual_own_folder(parent_path)) return is_about_system(file) ? ProcFile::None : file;
     const File parent = File::open(parent_path + '.', O_PATH, folder);
     struct statfs status{};
     if (system_call(SYS_fstatfs, parent.descriptor(), &status) != 0 || status.f_type != PROC_SUPER_MAGIC) {
