@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "linux/abi/guest_access.h"
+#include "linux/abi/structure_description.h"
 #include "linux/calls/other_process_calls.h"
 #include "linux/files/map_files.h"
 #include "support/bits.h"
@@ -75,8 +76,11 @@ bool may_describe_view(const Call& call) {
                read_guest<u16>(call[4] + offsetof(struct statx, stx_mode)) == mode_of_view;
     }
     const u64 status = call[call.id == CallId::fstat ? 1 : 2];
-    return read_guest<u32>(status + offsetof(struct stat, st_nlink)) == 0U &&
-           read_guest<u32>(status + offsetof(struct stat, st_mode)) == mode_of_view;
+    // The C library's structure is not the kernel's on every host.
+    constexpr size_t links = field_index(Structure::Stat, "st_nlink"), mode = field_index(Structure::Stat, "st_mode");
+    const std::span<const Field> fields = host::kernel.layout_of(Structure::Stat).fields;
+    return read_guest<u32>(status + fields[links].offset) == 0U &&
+           read_guest<u32>(status + fields[mode].offset) == mode_of_view;
 }
 
 std::string path_behind(int folder, u64 guest_path) {
