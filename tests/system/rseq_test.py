@@ -23,6 +23,7 @@ WITH_PARAMETERS = {"param": ["param_test.c"], "param_compare_twice": ["param_tes
 STRUCTURES = ["-T s", "-T l", "-T b", "-T b -M", "-T m", "-T m -M", "-T i", "-T r"]
 DISTURBANCES = ["", *(f"-{place} 100" for place in range(1, 10)),
                 *(f"-{place} -1 -m 4 {how}" for place in (7, 8, 9) for how in ("-y", "-k", "-s 1"))]
+NEWER_THAN_HEADERS = ["-DAT_RSEQ_FEATURE_SIZE=27", "-DAT_RSEQ_ALIGN=28"]
 SIZE = "-r 300 -t 12"
 
 
@@ -35,7 +36,7 @@ def build() -> None:
         for name, words in (BASIC | WITH_PARAMETERS).items():
             subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", "-w", "-static", "-pthread", "-I.",
                             f"-I{kernel}/tools/include", *words, "rseq.c", "-o", programs / name,
-                            *(["-fno-pie"] if GUEST == "i686" else [])],
+                            *NEWER_THAN_HEADERS, *(["-fno-pie"] if GUEST == "i686" else [])],
                            cwd=kernel / "tools/testing/selftests/rseq", check=True)
         programs.rename(FOLDER)
 
