@@ -112,6 +112,11 @@ class Tracing(unittest.TestCase):
         self.assert_shows(said, r"Thread 2 .*hit Breakpoint 1, work \(argument=0x5\)", r"\$1 = 35\n", r"\$2 = 37\n",
                           r"\* 2 +Thread", r"\$3 = 42\n", "total 50", "exited normally")
 
+    def test_attaching_to_a_running_program(self) -> None:
+        script = "sleep 100 & sleep 1; gdb -batch -p $! -ex bt; timeout 2 strace -p $!; kill $!; wait $!; echo $?"
+        self.assert_shows(self.run_guest("sh", "-c", script), "#0 ", "detached", "attached",
+                          "(sleep|restart_syscall)", "143")
+
     if GUEST in ("x86_64", "i686"):
         def test_gdb_uses_debug_registers(self) -> None:
             self.build(THREADS)

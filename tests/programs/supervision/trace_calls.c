@@ -85,9 +85,64 @@ static void interrupted_sleep(void) {
     FINISH(child, 0);
 }
 
+static int pipe_ends[2];
+
+static void fill_pipe(int signal, siginfo_t* info, void* context) { EXPECT_EQUAL(write(pipe_ends[1], "x", 1), 1); }
+
+static int read_through_signals(void) {
+    char byte;
+    catch_with(SIGUSR1, fill_pipe, SA_RESTART);
+    catch_with(SIGUSR2, fill_pipe, 0);
+    const int is_restarted = read(pipe_ends[0], &byte, 1) == 1;
+    return is_restarted + 2 * (read(pipe_ends[0], &byte, 1) == -1 && errno == EINTR);
+}
+
+static void advance_to_read(pid_t child) {
+    do {
+        ADVANCE(PTRACE_SYSCALL, child, CALL_STOP);
+    } while (!failures && (call_of(child).op != PTRACE_SYSCALL_INFO_ENTRY || call_of(child).entry.nr != SYS_read));
+}
+
+static void interrupt_read(pid_t child, int signal, int request) {
+    enum { RESTARTS_IF_ALLOWED = -512 };
+    kill_child(child, signal);
+    expect_exit(child, RESTARTS_IF_ALLOWED);
+    ADVANCE(PTRACE_SYSCALL, child, signal);
+    EXPECT_EQUAL(ptrace(request, child, 0, signal), 0);
+}
+
+static void interrupted_reads(void) {
+    REQUIRE(pipe(pipe_ends) == 0, "pipe");
+    const pid_t child = start_traced(read_through_signals, 0);
+    advance_to_read(child);
+    interrupt_read(child, SIGUSR1, PTRACE_SINGLESTEP);
+    EXPECT_STOP(child, SIGTRAP);
+    EXPECT_EQUAL(get_word(child, WORD_PC), fill_pipe);
+    advance_to_read(child);
+    expect_exit(child, 1);
+    advance_to_read(child);
+    interrupt_read(child, SIGUSR2, PTRACE_CONT);
+    EXPECT_EQUAL(status_of(child), 3 << 8);
+}
+
+static int call_twice(void) { return syscall(SYS_exit_group, 1) + syscall(SYS_exit_group, 2); }
+
+static void emulated_calls(void) {
+    enum { EMULATE = 31 };
+    const pid_t child = start_traced(call_twice, 0);
+    for (int i = 1; i <= 2; i++) {
+        ADVANCE(EMULATE, child, CALL_STOP);
+        EXPECT(call_of(child).entry.nr == SYS_exit_group && call_of(child).entry.args[0] == i);
+        set_word(child, WORD_RESULT, 10 * i);
+    }
+    FINISH(child, 30 << 8);
+}
+
 int main(void) {
     follow_and_change();
     seccomp_stop();
     interrupted_sleep();
+    interrupted_reads();
+    emulated_calls();
     return verdict();
 }
