@@ -1,13 +1,17 @@
 #include "linux/calls/supervised_call.h"
 
+#include <poll.h>
+
 #include <algorithm>
 #include <ctime>
+#include <mutex>
 
 #include "linux/abi/guest_access.h"
 #include "linux/calls/sandbox/sandbox_calls.h"
 #include "linux/calls/sandbox/screening.h"
 #include "linux/calls/syscall.h"
 #include "linux/signals/signal_delivery.h"
+#include "linux/task/process.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -31,11 +35,11 @@ i64 shown_for_interruption(CallId id) {
     return std::ranges::count(without_handler, id) != 0 ? restarts_unless_handled : restarts_if_allowed;
 }
 
-// For a relative sleep, which of its arguments is the time. The next one gets what is left of it.
-std::optional<size_t> place_of_duration(const Request& request) {
-    if (request.id == CallId::nanosleep) return 0;
-    if (request.id == CallId::clock_nanosleep && !(request.arguments[1] & TIMER_ABSTIME)) return 2;
-    return std::nullopt;
+// For a relative sleep, two of its arguments: the time, and where to put what is left of it.
+std::span<u64> times_of_sleep(Request& request) {
+    if (request.id == CallId::nanosleep) return std::span(request.arguments).first(2);
+    const bool is_relative = request.id == CallId::clock_nanosleep && !(request.arguments[1] & TIMER_ABSTIME);
+    return std::span(request.arguments).subspan(2, is_relative ? 2 : 0);
 }
 
 // On Linux, a signal that comes while a call is stopped at its entry interrupts it only if it has to wait. Other calls
@@ -51,7 +55,27 @@ bool never_waits(CallId id) {
     return std::ranges::count(calls, id) != 0;
 }
 
+bool waits_for_input(const Request& request) {
+    using enum CallId;
+    constexpr std::array calls{read, readv, accept, accept4};
+    if (std::ranges::count(calls, request.id) == 0) return false;
+    pollfd input{static_cast<int>(request.arguments[0]), POLLIN, 0};
+    timespec at_once{};
+    return !(system_call(SYS_fcntl, input.fd, F_GETFL) & O_NONBLOCK) &&
+           system_call(SYS_ppoll, &input, 1, &at_once, nullptr, 0) == 0;
+}
+
+// Whether the signal that is waiting would end the call with EINTR.
+bool is_ended_by_signal(Task& task, const Request& request) {
+    const int signal = task.signals.noted_signal();
+    if (signal == 0 || !task.tracee.is_traced()) return false;
+    if (request.id == CallId::pause) return true;
+    const std::lock_guard lock(task.process.task_lock);
+    return !(task.handlers.action(signal).flags & SA_RESTART) && waits_for_input(request);
+}
+
 i64 make_call_despite_signals(Task& task, const Request& request) {
+    if (is_ended_by_signal(task, request)) return -EINTR;
     const bool has_signal = task.signals.attention() && never_waits(request.id) && task.signals.take_attention();
     const i64 result = make_system_call(task, request);
     if (has_signal) task.signals.ask_for_attention();
@@ -59,11 +83,10 @@ i64 make_call_despite_signals(Task& task, const Request& request) {
 }
 
 // For a sleep that a signal has ended before it began.
-i64 leave_all_time(const Request& request, size_t duration) {
+i64 leave_all_time(const Request& request, std::span<const u64> times) {
     std::array<u64, 2> time{};
     const size_t size = request.kernel.layout_of(Structure::Timespec).size;
-    const bool is_copied = copy_from_guest(&time, request.arguments[duration], size) == 0 &&
-                           copy_to_guest(request.arguments[duration + 1], &time, size) == 0;
+    const bool is_copied = copy_from_guest(&time, times[0], size) == 0 && copy_to_guest(times[1], &time, size) == 0;
     return is_copied ? -EINTR : call_postponed;
 }
 
@@ -142,14 +165,14 @@ i64 SupervisedCalls::make_call() {
     current_.before = *task_.abi.call_registers(task_.state()).result;
     const bool sleeps_on = given.id == CallId::restart_syscall && sleep_;
     Request request = sleeps_on ? *sleep_ : given;
-    const std::optional<size_t> duration =
-        task_.tracee.is_traced() || sleeps_on ? place_of_duration(request) : std::nullopt;
-    if (duration && request.arguments[*duration + 1] == 0) request.arguments[*duration + 1] = address_of(time_left_);
+    const std::span<u64> times = times_of_sleep(request);
+    const bool keeps_time = !times.empty() && (task_.tracee.is_traced() || sleeps_on);
+    if (keeps_time && times[1] == 0) times[1] = address_of(time_left_);
     i64 result = make_call_despite_signals(task_, request);
-    if (duration && result == call_postponed && task_.signals.attention()) result = leave_all_time(request, *duration);
+    if (keeps_time && result == call_postponed && task_.signals.attention()) result = leave_all_time(request, times);
     if (result != call_postponed) is_sleeping_on_ = false;
-    if (duration && result == -EINTR) {
-        request.arguments[*duration] = request.arguments[*duration + 1];
+    if (keeps_time && result == -EINTR) {
+        times[0] = times[1];
         sleep_.emplace(request);
     } else if (result != call_postponed) {
         sleep_.reset();

@@ -43,6 +43,8 @@ public:
     // Gives the host another mask until the next set_mask(). Fails if a signal must be delivered first.
     [[nodiscard]] bool try_set_host_mask(SignalSet mask);
 
+    // 0 if there is none.
+    int noted_signal() const { return is_noted_ ? noted_.si_signo : 0; }
     std::optional<siginfo_t> take_noted();
     // These four cover what is held for the process as well as for the thread.
     SignalSet held() const { return held_.set() | held_for_process_.set(); }
