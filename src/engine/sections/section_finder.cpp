@@ -21,17 +21,20 @@ public:
     SectionFinder(const ir::Function& function, memory::CodeSource& memory, const void* state, RseqArea area)
         : function_(function), memory_(memory), state_(area ? static_cast<const u8*>(state) : nullptr), area_(area) {}
 
+    // Every store of every translation comes here, so the cheap tests go first.
     std::optional<CriticalSection> section_after(const ir::Inst& store) const {
         if (store.access().size < sizeof(u32) || !is_integer(store.type)) return std::nullopt;
-        const bool is_to_area = state_ && address_of(store, deepest_expression, true) == area_.address_of_pointer();
-        const u64 descriptor = value_of(store.args[2], deepest_expression, is_to_area).value_or(0);
+        const bool is_fixed = is_known_without_state(store.args[2]);
+        if (!is_fixed && !is_to_area(store)) return std::nullopt;
+        const u64 descriptor = value_of(store.args[2], deepest_expression, !is_fixed).value_or(0);
         if (descriptor == 0 || descriptor % descriptor_size != 0 || !memory_.is_ready_to_read(descriptor))
             return std::nullopt;
         std::optional<CriticalSection> section = CriticalSection::described_at(descriptor);
-        if (section) section->store = function_.origin_of(store);
-        const bool is_plausible = section && section->start - function_.origin_of(store) <= longest_approach &&
-                                  section->end - section->start <= longest_section;
-        return is_to_area || is_plausible ? section : std::nullopt;
+        if (!section) return std::nullopt;
+        section->store = function_.origin_of(store);
+        const bool is_plausible =
+            section->start - section->store <= longest_approach && section->end - section->start <= longest_section;
+        return is_plausible || is_to_area(store) ? section : std::nullopt;
     }
 
     bool leaves_pointer_unset(const ir::Inst& store) const {
@@ -41,6 +44,21 @@ public:
     }
 
 private:
+    bool is_literal(ir::Value value) const {
+        return value == ir::no_value || is_among(function_[value].op, {Op::constant, Op::address});
+    }
+
+    // A constant, or what a global offset table may hold.
+    bool is_known_without_state(ir::Value value) const {
+        const ir::Inst& inst = function_[value];
+        return is_literal(value) || (inst.op == Op::load && is_literal(inst.args[0]) && is_literal(inst.args[1]));
+    }
+
+    bool is_to_area(const ir::Inst& store) const {
+        const bool is_near_entry = static_cast<u64>(store.origin) <= longest_approach;
+        return state_ && is_near_entry && address_of(store, deepest_expression, true) == area_.address_of_pointer();
+    }
+
     std::optional<u64> value_of(ir::Value value, unsigned depth, bool may_use_state) const {
         if (value == ir::no_value) return 0;
         const ir::Inst& inst = function_[value];
