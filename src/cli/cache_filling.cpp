@@ -9,6 +9,7 @@
 #include "codegen/backend.h"
 #include "guest/guest.h"
 #include "linux/loader/symbols.h"
+#include "linux/task/quick_calls.h"
 #include "support/bits.h"
 #include "support/system/system_call.h"
 
@@ -77,6 +78,7 @@ FillResult fill_cache_with(const CommandLine& line, const std::string& path,
     if (!problem.empty()) fail(ExitCode::BadUsage, "-cpu: " + problem);
     engine::Options options = line.settings.engine;
     options.saves_everything = true;
+    options.quick_calls = os::quick_calls_of(*abi);
     const auto backend = choose_backend(line);
     const memory::AddressBounds narrow{.ceiling = abi->traits.address_ceiling};
     memory::AddressSpace memory(abi->traits.code_model, 0, file.is_narrow() ? narrow : memory::AddressBounds{});

@@ -29,6 +29,14 @@ constexpr u32 max_interpreted_instructions = 32;
 constexpr size_t max_interpreted_functions = 1 << 16;
 constexpr u64 state_alignment = 64;
 
+// Keeps the return stack aligned.
+struct alignas(16) OwnerCell {
+    void* owner;
+};
+
+OwnerCell* owner_cell(void* state) { return reinterpret_cast<OwnerCell*>(&ControlBlock::of(state)) - 1; }
+u8* top_of_return_stack(void* state) { return reinterpret_cast<u8*>(owner_cell(state)); }
+
 bool needs_detour(u64 address) {
     u8 byte = 0;
     const auto* const place = reinterpret_cast<const void*>(address);
@@ -44,6 +52,7 @@ public:
     ir::Interpreter interpreter;
     FlatMap<std::unique_ptr<ir::Function>, Key> functions;
     u64 epoch = 0;
+    ir::Function fresh;
 };
 
 Cpu::Cpu(Engine& engine, const Lifeline* lifeline)
@@ -72,6 +81,8 @@ Cpu::~Cpu() {
 }
 
 ControlBlock& Cpu::control() const { return ControlBlock::of(state_); }
+
+void*& Cpu::owner(void* state) { return owner_cell(state)->owner; }
 
 void Cpu::interrupt() {
     is_interrupted_ = true;
@@ -164,7 +175,7 @@ void Cpu::end_running() {
         return {StopReason::Redispatch};
     }
     if (epoch != epoch_ || mode_changed) {
-        control().return_stack = backend.empty_return_stack(reinterpret_cast<u8*>(&control()));
+        control().return_stack = backend.empty_return_stack(top_of_return_stack(state_));
         epoch_ = epoch;
     }
     forget_fetched_code();
@@ -195,8 +206,11 @@ void Cpu::end_running() {
     }
     end_running();
     engine_.guest_.settle(state_);
-    // The next round tells an interrupt from a recall.
-    if (stop.reason == StopReason::Interrupt) return {StopReason::Redispatch};
+    if (stop.reason == StopReason::Interrupt) {
+        // The task that recalled this one may have given up its processor for the answer, and should get it back.
+        if (engine_.epoch_ != epoch) system_call(SYS_sched_yield);
+        return {StopReason::Redispatch};  // The next round tells an interrupt from a recall.
+    }
     return handler_of(stop.reason) == ir::StopHandler::Translator ? find_code(stop, context) : stop;
 }
 
@@ -205,7 +219,7 @@ void Cpu::end_running() {
     if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
     CodeCache& cache = *engine_.cache_;
     const Key key{pc(), context, mode_};
-    const std::lock_guard lock(engine_.memory_);
+    std::unique_lock lock(engine_.memory_);
     // Regions are forgotten when the cache is flushed, and an image's exits as soon as any code is withdrawn.
     if (stop.reason == StopReason::StaleCode && flushes_ == engine_.statistics_.flushes) {
         cache.discard_region_at(control().captured.pc);
@@ -219,9 +233,36 @@ void Cpu::end_running() {
     next_context_ = context;
     next_epoch_ = engine_.epoch_;
     flushes_ = engine_.statistics_.flushes;
-    if (!next_code_ && !engine_.sections_.at(pc()))
-        return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
-    return {StopReason::Redispatch};
+    return next_code_ ? Stop{StopReason::Redispatch} : interpret_fresh(std::move(lock));
+}
+
+Stop Cpu::interpret_fresh(std::unique_lock<memory::CodeSource> lock) {
+    Translator& translator = *engine_.translator_;
+    if (engine_.sections_.at(pc())) return {StopReason::Redispatch};
+    const ir::Function* const lifted =
+        translator.lift_unverified(pc(), engine_.guest_.mode(state_), max_interpreted_instructions);
+    if (!lifted) return {StopReason::FetchFault, translator.reader().unreadable_address()};
+    if (engine_.learn_sections_in(*lifted, this)) return {StopReason::Redispatch};
+    engine_.restless_.note_run(pc(), translator.reader().hash());
+    const u64 epoch = engine_.epoch_;
+    is_interpreting_ = true;
+    keep_stores_in_order();
+    interpretation_->fresh = *lifted;
+    ++engine_.fresh_runs_;
+    lock.unlock();
+    const Stop stop = run_function(interpretation_->fresh, epoch, StopReason::Redispatch);
+    --engine_.fresh_runs_;
+    keep_stores_in_order();
+    is_interpreting_ = false;
+    return stop;
+}
+
+Stop Cpu::run_function(const ir::Function& function, u64 epoch, StopReason if_outdated) {
+    if (!begin_running()) return {StopReason::Interrupt};
+    Stop stop{if_outdated};
+    if (epoch == engine_.epoch_) stop = interpretation_->interpreter.run(function, state_, control().soft_floats);
+    end_running();
+    return stop;
 }
 
 [[gnu::noinline]] Stop Cpu::run_interpreted(Stretch stretch) {
@@ -239,7 +280,8 @@ void Cpu::end_running() {
 Stop Cpu::interpret(Stretch stretch) {
     const bool is_step = stretch == Stretch::Step, is_run = stretch == Stretch::Run;
     if (pc() >= code_address_limit) return {StopReason::FetchFault, pc()};
-    auto& [interpreter, functions, epoch] = *interpretation_;
+    auto& functions = interpretation_->functions;
+    u64& epoch = interpretation_->epoch;
     if (epoch != engine_.epoch_ || functions.size() > max_interpreted_functions || is_step) {
         functions.clear();
         epoch = engine_.epoch_;
@@ -255,10 +297,7 @@ Stop Cpu::interpret(Stretch stretch) {
         if (!lifted) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
         function = std::make_unique<ir::Function>(*lifted);
     }
-    if (!begin_running()) return {StopReason::Interrupt};
-    Stop stop{is_step ? StopReason::Interrupt : StopReason::Redispatch};
-    if (epoch == engine_.epoch_) stop = interpreter.run(*function, state_, control().soft_floats);
-    end_running();
+    const Stop stop = run_function(*function, epoch, is_step ? StopReason::Interrupt : StopReason::Redispatch);
     if (stop.reason == StopReason::StaleCode || is_step) function.reset();
     return stop;
 }
@@ -268,7 +307,7 @@ bool Cpu::recover_from_fault(codegen::HostRegisters& registers, u64 address) {
     const codegen::Runner& backend = *engine_.backend_;
     // Only a push reaches the guard page with the stack pointer next to it.
     if (address - memory_.start() < host_page_size() && backend.return_stack_of(registers) - address <= 16) {
-        backend.switch_return_stack(registers, backend.empty_return_stack(reinterpret_cast<u8*>(&control())));
+        backend.switch_return_stack(registers, backend.empty_return_stack(top_of_return_stack(state_)));
     } else {
         backend.stop_at_fault(registers, control());
     }

@@ -94,6 +94,7 @@ void Engine::after_fork(Cpu& survivor) {
     cpus_.clear();
     cpus_.add(&survivor);
     forks_ = 0;
+    fresh_runs_ = 0;
     if (turns_) abandon(*turns_);
     translators_aside_ = idle_translators_.size();
     if (disk_cache_) disk_cache_->forget_new();
@@ -155,7 +156,7 @@ void Engine::note_misaligned_access(u64 pc) {
 void Engine::code_changed(u64 start, u64 end) {
     ++changes_;
     const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
-    const bool had_code = !cache_ || cache_->discard(start, end) || had_image;
+    const bool had_code = !cache_ || cache_->discard(start, end) || had_image || fresh_runs_ != 0;
     if (had_code && recall_tasks() && disk_cache_) disk_cache_->unmap_discarded();
 }
 
@@ -181,6 +182,7 @@ void Engine::repair() {
     abandon(disk_cache_);
     abandon(idle_translators_);
     abandon(sections_);
+    abandon(restless_);
     ++changes_;
     if (cache_) cache_->close();
     wait_until_all_have_left();
@@ -194,23 +196,30 @@ void Engine::repair() {
     open_disk_cache();
 }
 
-void Engine::flush() {
+bool Engine::flush() {
     if (disk_cache_) {
         disk_cache_->choose_images();
         disk_cache_->save();
         disk_cache_->discard(0, ~u64{0});
     }
     cache_->close();
-    wait_until_all_have_left();
+    if (!recall_tasks()) {
+        if (memory_.has_fault_handlers()) return false;
+        wait_until_all_have_left();
+    }
     if (disk_cache_) disk_cache_->unmap_discarded();
     cache_->clear();
+    restless_.clear();
     ++statistics_.flushes;
+    return true;
 }
 
 const u8* Engine::find_or_translate(Key key, Cpu* waiting) {
     if (const u8* code = cache_->find(key)) return code;
     if (const u8* code = disk_cache_ ? load(key) : nullptr) return code;
     if (revive(key)) return cache_->find(key);
+    const bool may_interpret = waiting && options_.tiering == Tiering::Adaptive && !options_.instrumenter;
+    if (may_interpret && cache_->was_withdrawn(key) && restless_.note_miss(key.pc)) return nullptr;
     return translate(key, options_.tiering == Tiering::HotOnly ? Tier::Hot : Tier::Cold, waiting);
 }
 
@@ -310,7 +319,7 @@ const u8* Engine::translate_with(Translator& translator, Key key, Tier tier, Cpu
 }
 
 const u8* Engine::keep(const Translation& translation, CodeReader& reader, Key key) {
-    if (needs_flush_for(translation)) flush();
+    if (needs_flush_for(translation) && !flush() && !cache_->has_room_for(translation)) return nullptr;
     check(cache_->has_room_for(translation), "the code cache is too small for one region");
     Region* const region = install({{&translation, key.pc, const_cast<u8*>(translation.parts().code.data())}}, 0);
     check(region != nullptr, "a new translation cannot reach its guest code");

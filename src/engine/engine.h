@@ -3,10 +3,12 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "codegen/host_registers.h"
+#include "engine/cache/restless_code.h"
 #include "engine/options.h"
 #include "engine/sections/critical_sections.h"
 #include "engine/translate/translation.h"
@@ -101,7 +103,7 @@ private:
     void code_changed(u64 start, u64 end) override;
     void repair() override;
     void open_disk_cache();
-    // Null if the instruction there cannot be executed.
+    // Null if the instruction there is left to the interpreter, which also reports one that cannot be executed.
     // Given the Cpu that waits for the code, they may release the lock for a while.
     const u8* find_or_translate(Key key, Cpu* waiting = nullptr);
     const u8* translate(Key key, Tier tier, Cpu* waiting = nullptr);
@@ -121,7 +123,8 @@ private:
     // Makes every task leave translated code and forget the way back in. False if one did not answer.
     bool recall_tasks();
     void wait_until_all_have_left();
-    void flush();
+    // False if it would have to wait for a task that may itself be waiting for this one.
+    bool flush();
 
     const guest::Guest& guest_;
     codegen::Backend* const backend_;
@@ -133,6 +136,8 @@ private:
     std::vector<std::unique_ptr<Translator>> idle_translators_;  // For compiling without the lock.
     unsigned translators_aside_ = 0;                             // Those and the busy ones.
     u64 changes_ = 0;                                            // How often code has changed.
+    RestlessCode restless_;
+    std::atomic<u32> fresh_runs_ = 0;  // Tasks in code that the cache knows nothing of.
     KnownSections sections_;
     std::atomic<bool> has_sections_ = false;
     std::unique_ptr<Turns> turns_;  // Comes with the first section.
@@ -157,6 +162,9 @@ public:
 
     // The guest's State structure, zeroed at first. It is exact whenever run() is not running, as far as exposed.
     void* state() { return state_; }
+
+    // A word for whoever runs the Cpu, which its helpers can find from the state.
+    static void*& owner(void* state);
 
     // Runs guest code on a stack of its own until something needs the operating system.
     ir::Stop run();
@@ -194,6 +202,9 @@ private:
     ir::Stop run_translated();
     ir::Stop run_interpreted(Stretch stretch);
     ir::Stop interpret(Stretch stretch);
+    // Lifts a few instructions and runs them once. Takes over the memory's lock.
+    ir::Stop interpret_fresh(std::unique_lock<memory::CodeSource> lock);
+    ir::Stop run_function(const ir::Function& function, u64 epoch, ir::StopReason if_outdated);
     std::optional<CriticalSection> section_here();
     bool may_have_set_pointer(const CriticalSection& section);
     ir::Stop run_section(const CriticalSection& section);

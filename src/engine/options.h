@@ -2,12 +2,17 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "support/log.h"
 #include "support/types.h"
 
 namespace transom::codegen {
 class Backend;
+}
+
+namespace transom::ir {
+struct Helper;
 }
 
 namespace transom::engine {
@@ -24,6 +29,14 @@ struct CachePlace {
     Kind kind = Kind::None;
     std::string path;    // Of a folder; absolute.
     std::string remark;  // Why there is no folder.
+};
+
+// System calls that are offered to a helper, where the translator can see their number. It gives 0 to leave one to the
+// usual stop. The task counts as running meanwhile, so the helper must never block, nor take the memory's lock.
+struct QuickCalls {
+    const ir::Helper* helper = nullptr;
+    u32 number_offset = 0;  // In the state.
+    std::vector<u64> numbers;
 };
 
 struct Options {
@@ -45,6 +58,7 @@ struct Options {
     bool saves_everything = false;  // Even what is quicker to translate again.
     // Makes a back end like the engine's, in case a task is killed while it compiles. It is never deleted.
     std::function<codegen::Backend*()> make_spare_backend;
+    QuickCalls quick_calls;
     CodeListener* listener = nullptr;
     Instrumenter* instrumenter = nullptr;  // Takes the place of the guest. There must be no disk cache then.
 };

@@ -17,7 +17,8 @@ ROOT = ["-L", f"/usr/{GUEST}-linux-gnu"] if GUEST != "x86_64" else []
 FOLDER = tempfile.TemporaryDirectory()
 PROGRAM = Path(FOLDER.name, "debugged")
 GDB = ["gdb-multiarch", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set debug-file-directory"]
-ARGUMENT, FLOAT, OTHERS = {"aarch64": ("$x0", "$v0.d.f[0]", "fpcr"), "riscv64": ("$a0", "$fa0", "fcsr.*vlenb +0x20.*v31"),
+ARGUMENT, FLOAT, OTHERS = {"aarch64": ("$x0", "$v0.d.f[0]", "fpcr"),
+                           "riscv64": ("$a0", "$fa0", "fcsr.*vlenb +0x20.*v31"),
                            "i686": ("*(long*)($esp + 4)", "*(double*)($esp + 8)", "st7.*mxcsr.*ymm7"),
                            "x86_64": ("$rdi", "$xmm0.v2_double[0]", "st7.*mxcsr.*ymm15")}[GUEST]
 

@@ -87,6 +87,7 @@ add_program_test(i686/wrapping/hot $<TARGET_FILE:transom> --tier hot ${CMAKE_CUR
 foreach(guest IN LISTS TRANSOM_GUESTS)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${guest})
   add_guest_program(${guest} ${CMAKE_CURRENT_SOURCE_DIR}/tools/act.c ${folder}/act_dynamic)
+  add_program_test(${guest}/user_faults/small_cache $<TARGET_FILE:transom> --code-cache 1M ${folder}/user_faults)
   foreach(suite command_line qemu_options roots memory_cache limits)
     add_program_test(${guest}/${suite} python3 ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py $<TARGET_FILE:transom>
                      ${folder})

@@ -21,6 +21,8 @@ constexpr u64 tables_size = most_tables * sizeof(LookupTable);
 constexpr u64 area_alignment = 1 << 16;
 // Emptying the cache costs translating the live code again, so there must be more garbage than that.
 constexpr u64 tolerated_garbage = 1 << 20;
+// Walking this many still takes less time than one miss.
+constexpr u32 most_entries_in_bucket = 16;
 
 template <typename T>
 std::span<T> array_in(u8* start, u64 count) {
@@ -279,8 +281,16 @@ u32 CodeCache::add_indirect_entry(u64 pc, const u8* code) {
     return offset_of(check);
 }
 
-// A bucket holds the two entries that were added last. Those in an image always lead on to a miss, since writing to one
-// would cost a copy of its page.
+u32 CodeCache::entries_in_bucket(u32 first, u32 unless) {
+    u32 count = 0;
+    for (const u32* next = &first; next && *next; next = next_in_bucket_.find(*next), ++count) {
+        if (*next == unless) return 0;
+    }
+    return count;
+}
+
+// A bucket is a chain, newest first, which starts afresh when it is full. An entry in an image always leads on to a
+// miss, since writing to it would cost a copy of its page.
 void CodeCache::add_to_lookup(Key key) {
     const auto is_own = [&](const u8* code) { return reinterpret_cast<u64>(code) - memory_.start() < memory_.size(); };
     Entry& entry = *entries_.find(key);
@@ -288,14 +298,20 @@ void CodeCache::add_to_lookup(Key key) {
     if (number == 0) return;
     u8* const table = tables_[number].miss_code.data();
     std::atomic<i32>& bucket = writable(tables_)[number].entries[LookupTable::index(key.pc)];
-    u8* const previous = table + bucket.load(std::memory_order_relaxed);
-    if (entry.indirect && previous == at(entry.indirect)) return;
+    u8* previous = table + bucket.load(std::memory_order_relaxed);
+    if (previous != table) {
+        // Several tasks may have missed it at once.
+        const u32 count = entries_in_bucket(offset_of(previous), entry.indirect);
+        if (count == 0) return;
+        if (count == most_entries_in_bucket) previous = table;
+    }
     if (!entry.indirect || (previous != table && !is_own(at(entry.indirect)))) {
         const u32 indirect = add_indirect_entry(key.pc, at(entry.code));
         if (!indirect) return;
         entry.indirect = indirect;
     }
-    if (previous != table && is_own(previous)) chain(previous, table);
+    if (previous != table || next_in_bucket_.find(entry.indirect))
+        next_in_bucket_[entry.indirect] = previous != table ? offset_of(previous) : 0;
     if (is_own(at(entry.indirect))) chain(at(entry.indirect), previous);
     bucket.store(static_cast<i32>(at(entry.indirect) - table), std::memory_order_release);
 }
@@ -372,9 +388,14 @@ bool CodeCache::is_mostly_garbage() const {
     return discarded_bytes_ > tolerated_garbage + 2 * (installed_bytes_ - discarded_bytes_);
 }
 
+bool CodeCache::was_withdrawn(Key key) {
+    const Entry* const entry = entries_.find(key);
+    return entry && entry->owner && !entry->code;
+}
+
 Region* CodeCache::dormant_region(Key key) {
-    const Entry* entry = entries_.find(key);
-    return entry && entry->owner && !entry->code && region(entry->owner).can_revive ? &region(entry->owner) : nullptr;
+    Region* const last = was_withdrawn(key) ? &region(entries_.find(key)->owner) : nullptr;
+    return last && last->can_revive ? last : nullptr;
 }
 
 // Its exits have followed their targets all along.
@@ -403,6 +424,7 @@ void CodeCache::repair() {
     abandon(attached_);
     abandon(detached_);
     abandon(entries_);
+    abandon(next_in_bucket_);
     abandon(pages_);
     abandon(page_users_);
     clear();
@@ -416,6 +438,7 @@ void CodeCache::clear() {
     for (TierArea& tier : tiers_) tier.region_count = 0;
     exit_count_ = 1;
     entries_.clear();
+    next_in_bucket_.clear();
     pages_.clear();
     page_users_.resize(1);
     installed_bytes_ = discarded_bytes_ = 0;

@@ -61,6 +61,7 @@ public:
     void discard_region_at(u64 host_address) { discard(own_region_at(host_address)); }
     bool discard(u64 start, u64 end);
     bool is_mostly_garbage() const;
+    bool was_withdrawn(Key key);
     // The discarded region that this key last led to, if any. It may be revived if its guest code is still the same.
     Region* dormant_region(Key key);
     void revive(Region& region);
@@ -171,6 +172,8 @@ private:
     void chain(u8* indirect_entry, const u8* otherwise);
     void withdraw(Key key, Entry& entry);
     u8 add_table();
+    // 0 if that indirect entry is among them.
+    u32 entries_in_bucket(u32 first, u32 unless);
     void remove_from_lookup(Key key, const Entry& entry);
     void index_pages(const Region& region);
     bool discard_users(u32& first_user, u64 start, u64 end);
@@ -210,7 +213,8 @@ private:
     std::vector<ImageSlot*> detached_;
 
     FlatMap<Entry, Key> entries_;
-    FlatMap<u32> pages_;  // The first of the users of each guest page.
+    FlatMap<u32> next_in_bucket_;  // For indirect entries that have ever led on to another.
+    FlatMap<u32> pages_;           // The first of the users of each guest page.
     std::vector<PageUser> page_users_{1};
     u64 installed_bytes_ = 0;
     u64 discarded_bytes_ = 0;

@@ -31,6 +31,8 @@ constexpr u64 huge_page_size = DiskImage::huge_page_size;
 // What each guest instruction adds to Area::wasted_work, counted over the few runs that are likely to follow.
 constexpr u64 work_of_copying = 200;
 constexpr std::array<u64, 2> work_of_translating{1500, 8000};
+// A handful of instructions are translated in less time than their image takes to open.
+constexpr u64 work_of_new_file = 8 * work_of_translating[0];
 constexpr u64 nanoseconds_to_save_byte = 5;
 
 u64 processor_nanoseconds() {
@@ -261,14 +263,17 @@ bool DiskCache::discard(u64 start, u64 end) {
 
 void DiskCache::unmap_discarded() {
     cache_.forget_detached();
-    std::erase_if(discarded_, [](const Area& area) { return area.added.empty(); });
-    for (Area& area : discarded_) area.mapping = {};
+    for (Area& area : std::exchange(discarded_, {})) {
+        area.mapping = {};
+        if (!area.added.empty()) unsaved_.push_back(std::move(area));
+    }
 }
 
 template <typename Visitor>
 void DiskCache::for_each_area(Visitor visit) {
     for (auto& [end, area] : areas_) visit(area);
     for (Area& area : discarded_) visit(area);
+    for (Area& area : unsaved_) visit(area);
 }
 
 std::vector<std::pair<u64, u64>> DiskCache::outdated_areas() const {
@@ -308,6 +313,7 @@ void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>
 i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / expected_runs, 1); }
 
 void DiskCache::forget_new() {
+    unsaved_.clear();
     for_each_area([](Area& area) {
         area.added.clear();
         area.wasted_work = 0;
@@ -320,7 +326,9 @@ void DiskCache::forget_new() {
 void DiskCache::choose_images() {
     const u64 unnoticed_work = processor_nanoseconds() / nanoseconds_to_save_byte / 4;
     for_each_area([&](Area& area) {
-        if (area.wasted_work == 0 || options_.saves_everything || !area.image) return;
+        if (options_.saves_everything) return;
+        if (area.wasted_work < work_of_new_file && !area.image && !area.has_bad_image) area.wasted_work = 0;
+        if (area.wasted_work == 0 || !area.image) return;
         u64 work = area.wasted_work;
         for (const Region* region : area.added) {
             if (is_due_for_promotion(*region))

@@ -79,7 +79,8 @@ private:
     CodeCache& cache_;
     const u64 identity_;
     std::map<u64, Area> areas_;    // By their end.
-    std::vector<Area> discarded_;  // As long as they are mapped or have something to save.
+    std::vector<Area> discarded_;  // Whose images are still mapped.
+    std::vector<Area> unsaved_;    // Discarded and unmapped, with something to save.
 };
 
 }  // namespace transom::engine

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/hooks/instrumenter.h"
+#include "engine/options.h"
 #include "engine/sections/critical_sections.h"
 #include "engine/translate/translation.h"
 #include "memory/code_source.h"
@@ -41,6 +42,11 @@ public:
     bool met_watched_code() const { return met_watched_code_; }
     // From now on their instructions count as Truncated, unless they are read one at a time.
     void avoid(const KnownSections& sections) { sections_ = &sections; }
+    void offer_calls_to(const QuickCalls& calls) { quick_calls_ = &calls; }
+    // Null unless the instruction that was lifted last may use them.
+    const QuickCalls* quick_calls() const {
+        return purpose_ == Purpose::Compiling && context_ == 0 && !instrumenter_ ? quick_calls_ : nullptr;
+    }
     // Disassembles each instruction into `listing` from now on.
     void list_to(std::string* listing) { listing_ = listing; }
 
@@ -59,6 +65,7 @@ private:
     memory::CodeSource& memory_;
     Instrumenter* instrumenter_;
     const KnownSections* sections_ = nullptr;
+    const QuickCalls* quick_calls_ = nullptr;
     Purpose purpose_ = Purpose::Compiling;
     std::string* listing_ = nullptr;
     u64 pc_ = 0;

@@ -57,8 +57,22 @@ void RegionLifter::end_with_call(ir::Value target, u64 return_address, const ir:
     }
 }
 
+void RegionLifter::offer_system_call(u64 next) {
+    const QuickCalls* const calls = reader_.quick_calls();
+    if (!calls || !calls->helper) return;
+    const ir::StateLayout& layout = *ir_.function().layout;
+    const auto slot = std::ranges::find(layout.slots, calls->number_offset, &ir::SlotInfo::offset);
+    const auto number = ir_.constant_of(ir_.get(static_cast<ir::Slot>(slot - layout.slots.begin())));
+    if (!number || std::ranges::count(calls->numbers, static_cast<u64>(*number)) == 0) return;
+    ir_.store_state(ir::Type::I64, sizeof(u64), layout.pc_offset, ir_.address(next));
+    ir_.branch(ir_.call_helper(*calls->helper), {.pc = next, .probability = 1});
+}
+
 void RegionLifter::end_with(const Step& step) {
-    if (step.kind == Kind::StopAfter) ir_.set_origin(step.next());
+    if (step.kind == Kind::StopAfter) {
+        if (step.reason == ir::StopReason::SystemCall) offer_system_call(step.next());
+        ir_.set_origin(step.next());
+    }
     if (step.kind == Kind::StopAt || step.kind == Kind::StopAfter) {
         ir_.end_block(Op::stop, step.value, static_cast<i64>(step.reason));
     } else {

@@ -29,6 +29,7 @@ protected:
 
 private:
     ir::Value recent_address(u64 address);
+    void offer_system_call(u64 next);
 };
 
 }  // namespace transom::engine

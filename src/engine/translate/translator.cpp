@@ -38,6 +38,7 @@ Translator::Translator(const guest::Guest& guest, memory::CodeSource& memory, co
       reader_(guest, memory, options.instrumenter),
       survey_(guest, memory, options.instrumenter, builder_.host()) {
     if (cache) plan_.emplace(survey_, *cache, options);
+    reader_.offer_calls_to(options.quick_calls);
     if (options.dump_guest) reader_.list_to(&listing_);
 }
 
@@ -47,11 +48,17 @@ void Translator::start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose) {
     listing_.clear();
 }
 
-const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
+const ir::Function* Translator::lift_unverified(u64 pc, guest::Mode mode, u32 max_instructions) {
+    branches_.clear();
     start(pc, mode, max_instructions == 1 ? CodeReader::Purpose::Retrying : CodeReader::Purpose::Interpreting);
     if (!ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_)) return nullptr;
-    if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
     dump("interpreted", {});
+    return &function_;
+}
+
+const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructions) {
+    if (!lift_unverified(pc, mode, max_instructions)) return nullptr;
+    if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
     return &function_;
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "support/types.h"
+#include "memory/code_source.h"
 
 namespace transom::os {
 
@@ -19,6 +19,8 @@ using VdsoFunction = std::array<u8, 16>;
 struct Vdso {
     u64 base = 0;      // 0 if it could not be mapped.
     u64 restorer = 0;  // __vdso_rt_sigreturn, if the guest has one.
+
+    bool contains(u64 address) const { return address - base < memory::guest_page_size; }
 };
 
 // How to find a function's caller, at any of its instructions. Registers have DWARF's numbers.

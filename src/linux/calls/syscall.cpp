@@ -81,7 +81,7 @@ i64 untag_and_carry_out(Task& task, const Request& request);
     return carry_out(task, call.request());
 }
 
-bool is_in_vdso(Task& task) { return task.abi.pc(task.state()) - task.process.vdso.base < memory::guest_page_size; }
+bool is_in_vdso(Task& task) { return task.process.vdso.contains(task.abi.pc(task.state())); }
 
 [[gnu::always_inline]] inline i64 start_and_carry_out(Task& task, Request& request) {
     if (call_info(request.id).is_for_vdso && !is_in_vdso(task)) request.id = CallId::unknown;

@@ -13,6 +13,7 @@
 #include "linux/calls/sandbox/sandbox_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/task/process.h"
+#include "linux/task/quick_calls.h"
 #include "linux/task/task.h"
 #include "support/system/system_call.h"
 
@@ -76,15 +77,6 @@ void set_field(char (&field)[size], std::string_view text) {
     std::fill(field + text.copy(field, size - 1), field + size, '\0');
 }
 
-// The C library reaches the host's vDSO and, for these clocks, never fails and so never writes errno.
-bool is_fast_clock(int clock) { return clock >= CLOCK_REALTIME && clock <= CLOCK_BOOTTIME; }
-
-timespec wall_time() {
-    timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now;
-}
-
 }  // namespace
 
 i64 sys_uname(const Call& call) {
@@ -111,14 +103,12 @@ i64 sys_prctl(const Call& call) {
 
 i64 sys_vdso_clock_gettime(const Call& call) {
     if (!is_fast_clock(call.integer(0))) return call.to_host(CallId::clock_gettime, call.arguments);
-    timespec now;
-    clock_gettime(call.integer(0), &now);
-    return write_guest(call[1], now);
+    return write_guest(call[1], read_fast_clock(call.integer(0)));
 }
 
 i64 sys_vdso_gettimeofday(const Call& call) {
     if (!call[0] || call[1]) return call.to_host(CallId::gettimeofday, call.arguments);
-    const timespec now = wall_time();
+    const timespec now = read_fast_clock(CLOCK_REALTIME);
     return write_guest(call[0], timeval{now.tv_sec, now.tv_nsec / 1000});
 }
 
@@ -127,8 +117,7 @@ i64 sys_vdso_getcpu(const Call& call) { return call.to_host(CallId::getcpu, call
 
 // Linux answers from the coarse clock, which file times also come from.
 i64 sys_time(const Call& call) {
-    timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    const timespec now = read_fast_clock(CLOCK_REALTIME_COARSE);
     return call[0] && write_guest(call[0], now.tv_sec) ? -EFAULT : now.tv_sec;
 }
 

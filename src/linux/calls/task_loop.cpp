@@ -135,6 +135,7 @@ void run_first_task(Process& process, const MemoryLimits& limits) {
 
 void run_task(Task& task, bool is_first) {
     __atomic_store_n(&task.id, static_cast<int>(system_call(SYS_gettid)), __ATOMIC_SEQ_CST);
+    engine::Cpu::owner(task.state()) = &task;
     if (Observer* observer = task.process.settings.observer) observer->task_started(task);
     if (is_first) take_inheritance(task);
     run_while_supervised(task);

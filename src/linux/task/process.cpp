@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "linux/files/other_guest.h"
+#include "linux/task/quick_calls.h"
 #include "linux/task/saving_at_exit.h"
 #include "linux/task/task.h"
 #include "support/access/granule_exchange.h"
@@ -28,8 +29,9 @@ memory::AddressBounds address_bounds(const Abi& abi, const Settings& settings) {
     return {std::min(traits.address_ceiling, chosen), top, settings.engine.code_cache_bytes};
 }
 
-engine::Options engine_options(const Settings& settings, const memory::AddressSpace& memory) {
+engine::Options engine_options(const Settings& settings, const Abi& abi, const memory::AddressSpace& memory) {
     engine::Options options = settings.engine;
+    options.quick_calls = quick_calls_of(abi);
     options.lowest_image_address = memory.plan().own_code_bottom;
     return options;
 }
@@ -67,7 +69,7 @@ Process::Process(const Abi& guest_abi, codegen::Backend* backend, Settings chose
       paths(settings.library_root),
       translator(std::move(own_file)),
       memory(abi.traits.code_model, settings.page_size, address_bounds(abi, settings)),
-      engine(abi.guest(), backend, memory, engine_options(settings, memory)) {
+      engine(abi.guest(), backend, memory, engine_options(settings, abi, memory)) {
     if (!settings.range_trace.empty()) memory.start_trace(settings.range_trace);
 }
 

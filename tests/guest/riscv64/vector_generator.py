@@ -1,4 +1,4 @@
-"""Random vector code. Most of it is legal under the vtype that it has set, and reaches only the scratch memory at gp."""
+"""Random vector code. Most of it is legal under its vtype, and reaches only the scratch memory at gp."""
 
 import re
 from random import Random
@@ -57,7 +57,8 @@ class VectorGenerator:
     def prologue(self, row: Row) -> bytes:
         """Picks a type for the row, and fills the registers with numbers that suit it."""
         self.pick_type(row)
-        code = assemble("csrrwi", rd=0, rs1=0, imm=VSTART) + assemble("csrrwi", rd=0, rs1=self.random.randrange(8), imm=VCSR)
+        code = assemble("csrrwi", rd=0, rs1=0, imm=VSTART)
+        code += assemble("csrrwi", rd=0, rs1=self.random.randrange(8), imm=VCSR)
         for first in range(0, 32, 8):
             is_wide = re.match("vf?[wn]", row.name) and self.size < 3 and self.chance(0.5)
             kind = FLOATS if is_float(row) and self.chance(0.9) else self.random.choice([INTEGERS, INTEGERS, SMALL])
@@ -154,15 +155,17 @@ class VectorGenerator:
             fields["rs1"] = self.random.choice([0, *range(11, 32)])
             if re.match("vslide[ud]|vrgather", row.name) and self.chance(0.8):
                 fields["rs1"] = SCALAR
-                code = assemble("andi", rd=SCALAR, rs1=self.random.randrange(11, 32), imm=self.random.choice([3, 15, 63]))
+                code = assemble("andi", rd=SCALAR, rs1=self.random.randrange(11, 32),
+                                imm=self.random.choice([3, 15, 63]))
         if syntax.startswith("d"):
             fields["rd"] = self.random.choice([0, *range(11, 32)])
         if "ff_" in row.name:
             code += assemble("csrrwi", rd=0, rs1=0, imm=VSTART)
+        elif re.match(r"v[ls]\dr", row.name):
+            # QEMU aborts if an access to whole registers starts past their end, as after a skipped instruction.
+            code += assemble("csrrwi", rd=0, rs1=int(self.sometimes_wild(0.1)), imm=VSTART)
         elif self.sometimes_wild(0.1):
-            # QEMU aborts if an access to whole registers starts past their end.
-            starts = [1] if re.match(r"v[ls]\dr", row.name) else [1, 2, 4, 9, 31]
-            code += assemble("csrrwi", rd=0, rs1=self.random.choice(starts), imm=VSTART)
+            code += assemble("csrrwi", rd=0, rs1=self.random.choice([1, 2, 4, 9, 31]), imm=VSTART)
         # QEMU goes on with the old length after such a load, until it has to look up its next translation.
         return code + row.encode(fields) + (self.indirect_jump() if "ff_" in row.name else b"")
 
@@ -182,7 +185,8 @@ class VectorGenerator:
             return assemble("csrrs", rd=self.random.randrange(11, 32), rs1=0,
                             imm=self.random.choice([VSTART, VXSAT, VXRM, VCSR, VL, VTYPE, VLENB]))
         number, values = self.random.choice([(VXSAT, 2), (VXRM, 4), (VCSR, 8)])
-        return assemble(self.random.choice(["csrrwi", "csrrsi", "csrrci"]), rd=RESULT, rs1=self.random.randrange(values), imm=number)
+        name = self.random.choice(["csrrwi", "csrrsi", "csrrci"])
+        return assemble(name, rd=RESULT, rs1=self.random.randrange(values), imm=number)
 
     def body(self, length: int, rows: list[Row]) -> bytes:
         code = b""
@@ -206,7 +210,8 @@ class VectorGenerator:
 
     def loop(self, length: int, rounds: int) -> bytes:
         """Every round starts with the same type. It avoids the rows that are most often illegal."""
-        rows = [row for row in self.random.sample(COMPUTING, 8) if not re.match(f"{QUARTETS}|v.*ei\\d|v[ls]s?e", row.name)]
+        avoided = f"{QUARTETS}|v.*ei\\d|v[ls]s?e"
+        rows = [row for row in self.random.sample(COMPUTING, 8) if not re.match(avoided, row.name)]
         rows += [VECTOR_ROWS["vadd_vv"], VECTOR_ROWS["vfmacc_vv"]]
         start = self.prologue(rows[0]) + self.constant(COUNTER, rounds)
         code = self.configure(rows[0]) + self.body(length, rows) + assemble("addi", rd=COUNTER, rs1=COUNTER, imm=-1)

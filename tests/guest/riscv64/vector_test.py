@@ -58,13 +58,14 @@ def describe(case: Case, expected: list[bytes], actual: list[bytes], register_si
         if wanted != found:
             theirs, ours = fields_of(wanted, register_size), fields_of(found, register_size)
             lines.append(f"at signal {theirs['signal']} and PC {theirs['pc']}, with vl {theirs['vl']}:")
-            lines += [f"  {name}: {ours[name]}, not\n  {name}: {theirs[name]}" for name in ours if ours[name] != theirs[name]][:6]
+            lines += [f"  {name}: {ours[name]}, not\n  {name}: {theirs[name]}"
+                      for name in ours if ours[name] != theirs[name]][:6]
             break
     return "\n".join(lines)
 
 
 def check_oracle(names: list[str], records: dict[int, list[bytes]]) -> None:
-    """Makes sure that the comparison is worth something: nearly all rows have run without a signal, and some faulted."""
+    """The comparison is worth something only if nearly all rows have run without a signal, and some faulted."""
     assert len(records) == len(names)
     undisturbed = {names[number] for number, own in records.items() if len(own) == 1}
     assert len(undisturbed) > 0.95 * len(set(names)), set(names) - undisturbed
@@ -92,7 +93,8 @@ def compare(options: argparse.Namespace, processor: str, seed: int) -> bool:
                   *(f"{name} ({count})" for name, count in Counter(names[number] for number in wrong).most_common(40)))
             shown = [number for number in wrong if names[number].startswith(options.show)][:options.most]
             for number in shown:
-                print(f"case {number}:", describe(cases[number], expected[number], actual.get(number, []), register_size))
+                print(f"case {number}:",
+                      describe(cases[number], expected[number], actual.get(number, []), register_size))
             return False
     print(f"seed {seed}, {processor}: {sum(map(len, expected.values()))} states agree", flush=True)
     return True
@@ -116,7 +118,8 @@ def main() -> int:
         for cache in "adaptive", "hot":
             Path(cache).mkdir(0o700, exist_ok=True)
         seeds = range(options.seed, options.seed + options.seeds)
-        return 0 if all(compare(options, processor, seed) for seed in seeds for processor in options.processor or PROCESSORS) else 1
+        processors = options.processor or PROCESSORS
+        return 0 if all(compare(options, processor, seed) for seed in seeds for processor in processors) else 1
 
 
 if __name__ == "__main__":

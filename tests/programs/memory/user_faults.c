@@ -10,25 +10,27 @@
 #include "generated_code.h"
 #include "missing_calls.h"
 
-enum { DATA_OFFSET = 100 };
+enum { DATA_OFFSET = 100, MORE_THAN_A_SMALL_CACHE = 9000 };
 
 static int faults;
 static volatile int supplied, events;
 
 // The translator needs its lock for this, and must withdraw code from a task that is waiting for a page.
-static void run_new_code(void) {
-    char* page = map_anonymous(PAGE, RWX);
-    emit_function(page, 7);
-    flush_function(page);
-    EXPECT_EQUAL(call_function(page), 7);
-    munmap(page, PAGE);
+static void run_new_code(int functions) {
+    const int size = functions * FUNCTION_SIZE;
+    char* code = map_anonymous(size, RWX);
+    for (int i = 0; i < size; i += FUNCTION_SIZE) emit_function(code + i, 7);
+    __builtin___clear_cache(code, code + size);
+    for (int i = 0; i < size; i += FUNCTION_SIZE) EXPECT_EQUAL(call_function(code + i), 7);
+    munmap(code, size);
 }
 
 static void* supply(void* unused) {
     static char content[PAGE] __attribute__((aligned(PAGE)));
     struct uffd_msg message;
     while (poll(&(struct pollfd){faults, POLLIN, 0}, 1, -1) == 1) {
-        run_new_code();
+        if (supplied == 0) run_new_code(MORE_THAN_A_SMALL_CACHE);
+        run_new_code(1);
         if (read(faults, &message, sizeof message) != sizeof message) continue;
         if (message.event != UFFD_EVENT_PAGEFAULT) {
             events++;
