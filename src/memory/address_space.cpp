@@ -59,6 +59,7 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
     if (!S_ISCHR(status.st_mode) && (!read_only || status.st_nlink == 0)) area.mapping.aliased = true;
     if (!S_ISREG(status.st_mode)) return;
     if (!read_only) writable_files_.note(identity_of(status));
+    if (area.mapping.shared) writable_files_.note_shared(identity_of(status));
     if (!area.mapping.aliased) area.mapping.aliased = can_write_to(identity_of(status), area.mapping.executable());
 
     const bool is_plain_code = area.mapping.executable() && !area.mapping.writable() && !area.mapping.aliased;
@@ -73,11 +74,12 @@ void AddressSpace::attach_file(Area& area, const MapRequest& request) {
 // A wrong yes slows only code down, so only code gets a close look.
 bool AddressSpace::can_write_to(u64 file, bool is_code) {
     if (!writable_files_.may_have_been_opened(file)) return false;
+    if (!is_code) return true;
     bool has_shared_mapping = false;
-    table_.for_each(0, is_code ? address_limit : 0, [&](const Area& area) {
+    table_.for_each(0, writable_files_.may_have_been_shared(file) ? address_limit : 0, [&](const Area& area) {
         has_shared_mapping |= area.mapping.shared && table_.backing(area.mapping).file == file;
     });
-    return !is_code || has_shared_mapping || WritableFiles::is_open(file);
+    return has_shared_mapping || WritableFiles::is_open(file);
 }
 
 // The kernel grows stacks without telling anybody.

@@ -1,9 +1,9 @@
 #include "memory/code_watcher.h"
 
 #include <ctime>
+#include <utility>
 
 #include "support/access/guarded_access.h"
-#include "support/system/system_call.h"
 
 namespace transom::memory {
 namespace {
@@ -18,7 +18,7 @@ constexpr u64 open_nanoseconds = 100'000;
 
 u64 now() {
     timespec time{};
-    system_call(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     return time.tv_sec * u64{1'000'000'000} + time.tv_nsec;
 }
 
@@ -130,23 +130,24 @@ void CodeWatcher::compare(Page& page) {
     for (size_t first = 0; first < words_per_page; first += stride) {
         if (std::equal(&current[first], &current[first] + stride, &copy.words[first])) continue;
         for (size_t word = first; word < first + stride; word++) {
-            if (current[word] != copy.words[word]) copy.changed[word] = true;
+            if (std::exchange(copy.words[word], current[word]) != current[word]) copy.changed[word] = true;
         }
+        copy.first_changed = std::min(copy.first_changed, first);
+        copy.end_of_changed = std::max(copy.end_of_changed, first + stride);
     }
-    copy.words = current;
-    copy.any_changed = true;
 }
 
 void CodeWatcher::report_changes(Page& page) {
     Copy& copy = *page.copy;
-    if (!copy.any_changed) return;
-    for (size_t word = 0; word < words_per_page; word++) {
+    if (copy.end_of_changed == 0) return;
+    for (size_t word = copy.first_changed; word < copy.end_of_changed; word++) {
         const size_t first = word;
         while (word < words_per_page && copy.changed[word]) word++;
         if (word != first) report(page.address + first * sizeof(Word), page.address + word * sizeof(Word));
     }
     copy.changed.reset();
-    copy.any_changed = false;
+    copy.first_changed = words_per_page;
+    copy.end_of_changed = 0;
     page.quiet_fences = 0;
 }
 

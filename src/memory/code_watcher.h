@@ -45,7 +45,8 @@ private:
     struct Copy {
         Words words{};
         std::bitset<words_per_page> changed;  // Since the last fence.
-        bool any_changed = false;
+        size_t first_changed = words_per_page;
+        size_t end_of_changed = 0;
     };
 
     struct Page {

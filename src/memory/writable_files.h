@@ -20,6 +20,9 @@ public:
     void note(u64 file) { filter_.set(place_of(file)); }
     // Quick, and wrong only in saying yes. Descriptors that the process inherited count too.
     bool may_have_been_opened(u64 file);
+    // The same for shared mappings.
+    void note_shared(u64 file) { shared_filter_.set(place_of(file)); }
+    bool may_have_been_shared(u64 file) const { return shared_filter_.test(place_of(file)); }
     // Looks at every descriptor.
     static bool is_open(u64 file);
 
@@ -28,6 +31,7 @@ private:
     static size_t place_of(u64 file) { return (file >> 1) % filter_size; }
 
     std::bitset<filter_size> filter_;
+    std::bitset<filter_size> shared_filter_;
     bool knows_inherited_ = false;
 };
 

@@ -1,7 +1,5 @@
 #include "linux/task/quick_calls.h"
 
-#include <sys/time.h>
-
 #include "guest/guest.h"
 #include "linux/abi/guest_access.h"
 #include "linux/task/process.h"
@@ -14,9 +12,10 @@ namespace {
 // Nothing for whatever is unusual, which the call's handler then deals with.
 using Answer = std::optional<i64>;
 
-template <typename T>
-Answer store(u64 address, const T& value, i64 result) {
-    return write_guest(address, value) == 0 ? Answer(result) : std::nullopt;
+// One word at a time, since a wider load would wait for the stores that made them.
+Answer store_time(u64 address, i64 seconds, i64 fraction) {
+    if (write_guest(address, seconds) != 0 || write_guest(address + sizeof seconds, fraction) != 0) return std::nullopt;
+    return 0;
 }
 
 template <long Number>
@@ -26,18 +25,21 @@ Answer ask_host(const Request& /*request*/) {
 
 Answer get_clock(const Request& request) {
     const auto clock = static_cast<int>(request.arguments[0]);
-    return is_fast_clock(clock) ? store(request.arguments[1], read_fast_clock(clock), 0) : std::nullopt;
+    if (!is_fast_clock(clock)) return std::nullopt;
+    const timespec now = read_fast_clock(clock);
+    return store_time(request.arguments[1], now.tv_sec, now.tv_nsec);
 }
 
 Answer get_time_of_day(const Request& request) {
     if (request.arguments[0] == 0 || request.arguments[1] != 0) return std::nullopt;
     const timespec now = read_fast_clock(CLOCK_REALTIME);
-    return store(request.arguments[0], timeval{now.tv_sec, now.tv_nsec / 1000}, 0);
+    return store_time(request.arguments[0], now.tv_sec, now.tv_nsec / 1000);
 }
 
 Answer get_seconds(const Request& request) {
     const i64 seconds = read_fast_clock(CLOCK_REALTIME_COARSE).tv_sec;
-    return request.arguments[0] == 0 ? seconds : store(request.arguments[0], seconds, seconds);
+    if (request.arguments[0] != 0 && write_guest(request.arguments[0], seconds) != 0) return std::nullopt;
+    return seconds;
 }
 
 struct QuickCall {
