@@ -12,6 +12,7 @@
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
 #include "support/host/instructions.h"
+#include "support/system/guard_page.h"
 #include "support/system/lifeline.h"
 #include "support/system/only_thread.h"
 #include "support/system/system_call.h"
@@ -60,7 +61,7 @@ Cpu::Cpu(Engine& engine, const Lifeline* lifeline)
     const u64 guard_size = host_page_size();
     const u64 state_size = align_up(engine.guest_.layout().size, state_alignment);
     memory_ = Pages(guard_size + return_stack_size);
-    if (!memory_ || !memory_.protect(0, guard_size, PROT_NONE)) return;
+    if (!memory_ || !guard_first_page(memory_)) return;
     state_ = memory_.data() + memory_.size() - state_size;
     pc_ = reinterpret_cast<u64*>(state_ + engine.guest_.layout().pc_offset);
     new (&control()) ControlBlock{};

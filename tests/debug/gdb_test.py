@@ -101,8 +101,7 @@ class Stub(GdbTest):
         self.guest = self.start("-g", f"{self.socket},suspend=n", PROGRAM, "spin")
         self.guest.stdout.readline()
         gdb = self.start_gdb(self.socket, ["thread apply all backtrace", "kill"])
-        self.assertShows(gdb.communicate(timeout=100)[0],
-                         "spin", "main")
+        self.assertShows(gdb.communicate(timeout=100)[0], r"Thread 2 .* spin \(", "Thread 1 .*#0 ")
         self.assertEqual(self.guest.wait(), -signal.SIGKILL)
 
     def test_shared_libraries_and_calls(self):

@@ -45,8 +45,8 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
                                    align_down((geometry_.jump_reach - fixed_size) / 16, area_alignment));
     const u64 region_count = 12 * sixteenth / smallest_region;
     const u64 exit_count = 2 * sixteenth / geometry_.exit_stub_size;
-    const u64 records_size =
-        most_images * sizeof(ImageSlot) + 16 * sixteenth + region_count * sizeof(Region) + exit_count * sizeof(Exit);
+    const u64 records_size = filter_words * sizeof(u64) + most_images * sizeof(ImageSlot) + 16 * sixteenth +
+                             region_count * sizeof(Region) + exit_count * sizeof(Exit);
     const bool is_executable = map_memory(fixed_size + 16 * sixteenth, records_size);
 
     Area rest{.next = memory_.data()};
@@ -62,6 +62,7 @@ CodeCache::CodeCache(codegen::Backend& backend, const ir::StateLayout& layout, u
     backend.publish_code(memory_.data(), geometry_.runtime_size);
 
     rest.next = records_.data();
+    entry_filter_ = reinterpret_cast<u64*>(rest.take(filter_words * sizeof(u64)));
     images_ = reinterpret_cast<ImageSlot*>(rest.take(most_images * sizeof(ImageSlot)));
     translations_ = carve(16 * sixteenth);
     regions_ = array_in<Region>(rest.take(region_count * sizeof(Region)), region_count);
@@ -115,8 +116,13 @@ bool CodeCache::can_link_to(u64 address) const {
     return is_near(address) && address - lowest < geometry_.jump_reach;
 }
 
+CodeCache::Entry& CodeCache::entry_for(Key key) {
+    filter_word(key.pc) |= u64{1} << key.pc % 64;
+    return entries_[key];
+}
+
 CodeCache::Entry* CodeCache::find_entry(Key key) {
-    Entry* const entry = entries_.find(key);
+    Entry* const entry = known_entry(key);
     return entry && entry->code ? entry : adopt(key);
 }
 
@@ -131,7 +137,7 @@ bool CodeCache::is_hot(Key key) {
 }
 
 std::optional<Region> CodeCache::cold_region(Key key) {
-    const Entry* const entry = entries_.find(key);
+    const Entry* const entry = known_entry(key);
     if (entry && entry->cold && region(entry->cold).is_alive) return region(entry->cold);
     const auto [attached, saved] = saved_entry(key);
     if (!saved || !saved->cold) return std::nullopt;
@@ -217,7 +223,7 @@ void CodeCache::add_entry(const Region& region, Crossing crossing, u32 indirect)
     const Key key = region.key_of(crossing);
     if (crossing.offset != 0 && is_hot(key)) return;
     find_entry(key);
-    Entry& entry = entries_[key];
+    Entry& entry = entry_for(key);
     if (entry.is_adopted()) adopt_incoming(key, entry);
     remove_from_lookup(key, entry);
     if (entry.owner && !entry.code) this->region(entry.owner).can_revive = false;
@@ -389,7 +395,7 @@ bool CodeCache::is_mostly_garbage() const {
 }
 
 bool CodeCache::was_withdrawn(Key key) {
-    const Entry* const entry = entries_.find(key);
+    const Entry* const entry = known_entry(key);
     return entry && entry->owner && !entry->code;
 }
 
@@ -438,6 +444,7 @@ void CodeCache::clear() {
     for (TierArea& tier : tiers_) tier.region_count = 0;
     exit_count_ = 1;
     entries_.clear();
+    std::fill_n(entry_filter_, filter_words, 0);
     next_in_bucket_.clear();
     pages_.clear();
     page_users_.resize(1);

@@ -131,6 +131,7 @@ private:
     static constexpr u32 unlinked = ~u32{0};
     static constexpr u64 smallest_region = 64;
     static constexpr size_t most_images = 1024;
+    static constexpr size_t filter_words = 1 << 15;
     // Images lie on either side of the cache.
     static constexpr u64 offset_of_cache = u64{1} << 31;
 
@@ -157,6 +158,9 @@ private:
     void move_to(TwinViews views);
 
     Region& own_region_at(u64 host_address);
+    Entry& entry_for(Key key);
+    Entry* known_entry(Key key) { return (filter_word(key.pc) >> key.pc % 64 & 1) != 0 ? entries_.find(key) : nullptr; }
+    u64& filter_word(u64 pc) { return entry_filter_[pc / 64 % filter_words]; }
     // Null unless it has code.
     Entry* find_entry(Key key);
     void add_entry(const Region& region, codegen::Crossing crossing, u32 indirect);
@@ -213,6 +217,9 @@ private:
     std::vector<ImageSlot*> detached_;
 
     FlatMap<Entry, Key> entries_;
+    // A bit for each guest address, modulo its size, that may have an entry. Most that the translators ask about have
+    // none, and they ask about neighbours in turn, so this spares a cache miss for each.
+    u64* entry_filter_ = nullptr;
     FlatMap<u32> next_in_bucket_;  // For indirect entries that have ever led on to another.
     FlatMap<u32> pages_;           // The first of the users of each guest page.
     std::vector<PageUser> page_users_{1};

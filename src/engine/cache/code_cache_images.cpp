@@ -59,7 +59,7 @@ CodeCache::Entry* CodeCache::adopt(Key key) {
     if (!saved || !saved->code) return nullptr;
     const DiskImage& image = attached->slot->image;
     attached->keys.push_back(key);
-    Entry& entry = entries_[key];
+    Entry& entry = entry_for(key);
     if (entry.owner) region(entry.owner).can_revive = false;
     entry.indirect = 0;
     entry.code = offset_of(image.at(saved->code));

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "linux/abi/signal_types.h"
+#include "support/system/guard_page.h"
 #include "support/system/system_call.h"
 
 namespace transom::os {
@@ -12,7 +13,7 @@ namespace transom::os {
 HostStacks* HostStacks::create(Task& owner) {
     const u64 page = host_page_size();
     Pages pages(page + stack_size + signal_stack_size + page);
-    if (!pages || !pages.protect(0, page, PROT_NONE)) return nullptr;
+    if (!pages || !guard_first_page(pages)) return nullptr;
     void* place = reinterpret_cast<void*>(pages.end() - page);
     return new (place) HostStacks(std::move(pages), owner);
 }
