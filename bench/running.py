@@ -73,6 +73,7 @@ class Run:
     peak_mib: float
     output: bytes
     errors: str
+    spread: float = 0  # Of the fastest of several runs: how much longer the slowest took, as a share.
 
 
 @dataclass
@@ -185,4 +186,7 @@ def fastest(workload: Workload, runners: list[Runner], count: int) -> dict[str, 
     for runner, run in checked + fills:
         if run.output != checked[0][1].output:
             sys.exit(f"bench: {workload.name}: the output of {runner.name} differs from that of {checked[0][0].name}")
-    return {name: min(each, key=lambda run: run.seconds) for name, each in runs.items()}
+    best = {name: min(each, key=lambda run: run.seconds) for name, each in runs.items()}
+    for name, run in best.items():
+        run.spread = max(other.seconds for other in runs[name]) / run.seconds - 1
+    return best

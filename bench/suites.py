@@ -66,13 +66,17 @@ def over_native(workloads: list[Workload], results: Results) -> dict[str, dict[s
 
 def time_and_memory(workloads: list[Workload], results: Results) -> str:
     heads = ["Workload", *results[workloads[0].name]]
-    times = [
-        [name, report.duration(results[name][NATIVE].seconds), *(f"{ratio:.2f}×" for ratio in row.values())]
-        if name in results else [f"**{name}**", "", *(f"**{ratio:.2f}×**" for ratio in row.values())]
-        for name, row in over_native(workloads, results).items()
-    ]
+
+    def cells(name: str, row: dict[str, float]) -> list[str]:
+        if name not in results:
+            return [f"**{name}**", "", *(f"**{ratio:.2f}×**" for ratio in row.values())]
+        figures = [report.duration(results[name][NATIVE].seconds), *(f"{ratio:.2f}×" for ratio in row.values())]
+        return [name, *(f"{figure} (+{run.spread:.0%})" for figure, run in zip(figures, results[name].values()))]
+
+    times = [cells(name, row) for name, row in over_native(workloads, results).items()]
     peaks = [[name, *(f"{run.peak_mib:.0f}" for run in runs.values())] for name, runs in results.items()]
-    return f"Time over native:\n\n{report.table(heads, times)}\nPeak memory in MiB:\n\n{report.table(heads, peaks)}"
+    return (f"Time over native, and how much longer the slowest run took:\n\n{report.table(heads, times)}\n"
+            f"Peak memory in MiB:\n\n{report.table(heads, peaks)}")
 
 
 def programs(workloads: list[Workload], settings: Settings) -> str:

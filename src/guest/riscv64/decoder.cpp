@@ -55,6 +55,14 @@ constexpr i32 last_aes_round = 10;
             .immediate = encoding.get<Fields::Immediate>(word)};
 }
 
+// Other groups of vector registers must be aligned too, but their size depends on vtype.
+bool has_misaligned_whole_group(const Instruction& instruction, u32 word) {
+    constexpr u32 access_mask = 0x0ff0'005f, whole_access = 0x0280'0007;
+    constexpr u32 move_mask = 0xfe00'707f, whole_move = 0x9e00'3057;
+    if ((word & access_mask) == whole_access) return (instruction.rd & instruction.rs3) != 0;
+    return (word & move_mask) == whole_move && ((instruction.rd | instruction.rs2) & instruction.rs3) != 0;
+}
+
 }  // namespace
 
 Instruction decode_as(const Encoding& encoding, u32 word) {
@@ -70,7 +78,8 @@ std::optional<Instruction> decode(std::span<const u8> bytes) {
     const Instruction instruction =
         extract_fields(base_opcodes[*row], static_cast<Opcode>(*row), encodings[*row], word);
     const bool has_reserved_round = instruction.opcode == Opcode::aes64ks1i && instruction.immediate > last_aes_round;
-    return has_reserved_round ? Instruction{.length = length} : instruction;
+    return has_reserved_round || has_misaligned_whole_group(instruction, word) ? Instruction{.length = length}
+                                                                               : instruction;
 }
 
 Needs needs_of(const Instruction& instruction) { return needs[static_cast<u16>(instruction.row)]; }

@@ -9,6 +9,11 @@ namespace {
 // Frequencies are only compared within a loop, so they need not converge.
 constexpr int estimation_rounds = 12;
 
+// Just above the block's address if control can come to it from outside, or else 0.
+u64 entry_limit(const Function& function, BlockId id) {
+    return function.blocks[id].is_entry || id == 0 ? function.blocks[id].pc + 1 : 0;
+}
+
 }  // namespace
 
 void ControlFlow::find_loops(Function& function) {
@@ -83,19 +88,38 @@ void ControlFlow::estimate_frequencies(Function& function) const {
     }
 }
 
+// Goes back along the paths that meet no poll. If none comes from the header itself, it inherits their entries.
+bool ControlFlow::needs_own_poll(const Function& function, BlockId header) {
+    for (pending_.assign(1, header); !pending_.empty();) {
+        u32 arrival = vertices_[pending_.back()].first_arrival;
+        pending_.pop_back();
+        for (; arrival != 0; arrival = arrivals_[arrival].next) {
+            const BlockId from = arrivals_[arrival].from;
+            if (from == header) return true;
+            if (vertices_[from].closes_cycle || std::exchange(vertices_[from].searched_for, header) == header) continue;
+            vertices_[header].highest_entry = std::max(vertices_[header].highest_entry, entry_limit(function, from));
+            pending_.push_back(from);
+        }
+    }
+    return false;
+}
+
 void ControlFlow::place_polls(Function& function) {
+    for (const BlockId id : postorder_) {
+        vertices_[id].closes_cycle = function.is_loop_header(id) && needs_own_poll(function, id);
+    }
     for (auto id = postorder_.rbegin(); id != postorder_.rend(); ++id) {
         const Block& block = function.blocks[*id];
-        const u64 highest = std::max(vertices_[*id].highest_entry, block.is_entry || *id == 0 ? block.pc + 1 : 0);
+        const u64 highest = std::max(vertices_[*id].highest_entry, entry_limit(function, *id));
         const auto goes_back = [&](const Edge& edge) { return edge.block == no_block && edge.pc < highest; };
         const std::span<Edge> edges = function.edges_of(*id);
         const Inst& last = function[block.end - 1];
         const bool calls_back = last.op == Op::call && function.is_code_address(last.args[0]) &&
                                 static_cast<u64>(function[last.args[0]].immediate) < highest;
-        const bool polls = function.is_loop_header(*id) || calls_back ||
-                           std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
-                               return goes_back(edge) && edge.probability >= likely_threshold;
-                           });
+        const bool polls =
+            vertices_[*id].closes_cycle || calls_back || std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
+                return goes_back(edge) && edge.probability >= likely_threshold;
+            });
         if (polls) continue;
 
         for (u32 i = block.begin; i < block.end; ++i) {

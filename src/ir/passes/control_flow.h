@@ -13,8 +13,9 @@ public:
     void analyze(Function& function);
     // Follows analyze. Each block that has an edge must offer a poll before the first.
     //
-    // A loop polls in its header. Leaving for an address that is no higher than the one at which the function was
-    // entered polls too, unless the path has already: so a chain of functions that never polls keeps going upwards.
+    // A loop polls in its header, unless each round meets an inner loop's poll. Leaving for an address that is no
+    // higher than the one at which the function was entered polls too, unless the path has already: so a chain of
+    // functions that never polls keeps going upwards.
     void place_polls(Function& function);
 
 private:
@@ -30,12 +31,15 @@ private:
         u32 next_edge = 0;
         float remaining = 1;         // The share of its runs that take none of the edges before that one.
         LoopId outermost = no_loop;  // Of those collected so far.
-        u64 highest_entry = 0;       // From which it can be reached without a poll.
+        BlockId searched_for = no_block;
+        bool closes_cycle = false;
+        u64 highest_entry = 0;  // From which it can be reached without a poll.
     };
 
     void search(const Function& function, BlockId root);
     bool descends_from(BlockId block, BlockId ancestor) const;
     void collect_loop(Function& function, BlockId header);
+    bool needs_own_poll(const Function& function, BlockId header);
     void estimate_frequencies(Function& function) const;
 
     std::vector<Vertex> vertices_;

@@ -65,11 +65,14 @@ bool is_fence_with_ignored_bits(u32 word) {
     return (is_fence || instruction.opcode == Opcode::fence_i) && (instruction.rd || instruction.rs1 || !is_plain);
 }
 
-// LLVM also knows privileged instructions, and lets the reserved c.lui with an immediate of zero pass.
+// LLVM also knows privileged instructions, and lets three reserved forms pass.
 bool is_for_user_programs(u32 word, const std::string& text) {
     const std::set<std::string> privileged{"mret", "sret", "dret", "wfi", "sfence.vma"};
     const bool is_lui_of_zero = (word & 0xf07f) == 0x6001 && !text.starts_with("c.mop");
-    return word != 0 && !is_lui_of_zero && !privileged.contains(text.substr(0, text.find('\t')));
+    const bool is_past_last_round = text.starts_with("aes64ks1i") && bit_field(word, 23, 20) > 10;
+    const bool is_modular_but_rounded = text.starts_with("fcvtmod") && !text.ends_with("rtz");
+    const bool is_reserved = word == 0 || is_lui_of_zero || is_past_last_round || is_modular_but_rounded;
+    return !is_reserved && !privileged.contains(text.substr(0, text.find('\t')));
 }
 
 void expect_agreement(std::set<u32> words) {
@@ -88,11 +91,11 @@ void expect_agreement(std::set<u32> words) {
     for (const u32 word : words) {
         const Instruction instruction = decode_word(word);
         const bool is_legal = theirs.contains(word) && is_for_user_programs(word, theirs[word]);
-        ASSERT_EQ(instruction.opcode != Opcode::illegal, is_legal) << as_bytes(word) << theirs[word];
-        if (!is_legal || theirs[word].starts_with("c.")) continue;
+        EXPECT_EQ(instruction.opcode != Opcode::illegal, is_legal) << as_bytes(word) << theirs[word];
+        if (!is_legal || instruction.opcode == Opcode::illegal || theirs[word].starts_with("c.")) continue;
         if (plain[word].starts_with('v')) {
             std::ranges::replace(plain[word], '\t', ' ');
-            ASSERT_EQ(to_string(instruction, 0), plain[word]);
+            EXPECT_EQ(to_string(instruction, 0), plain[word]);
             continue;
         }
         spelled.push_back(word);
@@ -105,7 +108,7 @@ void expect_agreement(std::set<u32> words) {
         const u32 word = spelled[i];
         // The assembler compresses what it can, and may exchange operands to do so.
         if (!is_compressed(word) && is_compressed(assembled[i].word)) continue;
-        ASSERT_EQ(assembled[i].text, theirs[word]) << as_bytes(word) << to_string(decode_word(word), 0);
+        EXPECT_EQ(assembled[i].text, theirs[word]) << as_bytes(word) << to_string(decode_word(word), 0);
     }
 }
 
