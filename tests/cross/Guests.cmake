@@ -81,6 +81,7 @@ endif()
 set(beyond_qemu
     exec_family exec_self program_link spawn_errors tight_limits # It cannot execute a program of the host's kind.
     exec_long_arguments large_stack published_code text_busy # The same.
+    deny_write_execute vector_control # The same.
     address_ceiling sealed_and_remapped # It has no io_setup and no remap_file_pages.
     core_dontdump # It writes core files of its own.
     exec_in_empty_root # It has threads of its own, so the kernel refuses a user namespace.
@@ -90,7 +91,7 @@ set(beyond_qemu
     flat_memory # Its own translations count as resident memory.
     memory_limits # It has no mlockall, and stacks do not grow.
     neighbouring_pages # It checks all of a buffer in advance, and ignores advice for a fork.
-    proc_news proc_views # It makes up /proc/self/stat and smaps.
+    proc_agreement proc_news proc_views # It makes up /proc/self/stat, maps and smaps.
     io_ring restartable_sequences user_faults # It has none of their calls.
     other_process # It has no process_vm_writev, and makes up the auxiliary vector.
     seccomp_actions seccomp_filters # It has no seccomp.
