@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -165,19 +166,29 @@ def test_seed(options: argparse.Namespace, seed: int) -> bool:
     )
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def common_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("transom", type=lambda text: Path(text).resolve())
     parser.add_argument("--qemu", default=CACHE / "roots/qemu/usr/bin/qemu-riscv64", help="version 10 or later")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--seeds", type=int, default=1, help="how many seeds to try")
     parser.add_argument("--mode", action="append", help="options for Transom, in place of the usual modes")
     parser.add_argument("--keep", metavar="DIR", help="work in this folder, which keeps the last program")
-    options = parser.parse_args()
+    return parser
+
+
+@contextmanager
+def working_folder(kept: str | None) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
-        os.chdir(options.keep or folder)
+        os.chdir(kept or folder)
         for cache in "adaptive", "hot":
             Path(cache).mkdir(0o700, exist_ok=True)
+        yield
+
+
+def main() -> int:
+    options = common_parser(__doc__).parse_args()
+    with working_folder(options.keep):
         return 0 if all(test_seed(options, options.seed + n) for n in range(options.seeds)) else 1
 
 

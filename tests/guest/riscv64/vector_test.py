@@ -1,19 +1,16 @@
 """Runs seeded random vector code under QEMU and in each of Transom's modes, and compares the state at every signal."""
 
 import argparse
-import os
 import signal
 import struct
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random
 
 import operands
-from differential_test import CACHE, HIGH_ADDRESS, MODES, Case, build, run
+from differential_test import HIGH_ADDRESS, MODES, Case, build, common_parser, run, working_folder
 from vector_generator import COMPUTING, SCRATCH_SIZE, VectorGenerator
 
 SCALARS = ["case", "signal", "address", "pc", *(f"x{n}" for n in range(1, 32)), *(f"f{n}" for n in range(32)), "fcsr",
@@ -101,22 +98,13 @@ def compare(options: argparse.Namespace, processor: str, seed: int) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("transom", type=lambda text: Path(text).resolve())
-    parser.add_argument("--qemu", default=CACHE / "roots/qemu/usr/bin/qemu-riscv64", help="version 10 or later")
-    parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--seeds", type=int, default=1, help="how many seeds to try")
+    parser = common_parser(__doc__)
     parser.add_argument("--effort", type=int, default=4, help="how many cases each row gets")
     parser.add_argument("--processor", action="append", help="properties for -cpu, in place of the usual ones")
-    parser.add_argument("--mode", action="append", help="options for Transom, in place of the usual modes")
     parser.add_argument("--show", default="", metavar="NAME", help="list only the cases whose names start so")
     parser.add_argument("--most", type=int, default=1, help="how many cases that differ to list")
-    parser.add_argument("--keep", metavar="DIR", help="work in this folder, which keeps the last program")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(options.keep or folder)
-        for cache in "adaptive", "hot":
-            Path(cache).mkdir(0o700, exist_ok=True)
+    with working_folder(options.keep):
         seeds = range(options.seed, options.seed + options.seeds)
         processors = options.processor or PROCESSORS
         return 0 if all(compare(options, processor, seed) for seed in seeds for processor in processors) else 1
