@@ -12,7 +12,6 @@
 #include "linux/signals/access_faults.h"
 #include "linux/signals/signal_delivery.h"
 #include "memory/foreign_writes.h"
-#include "support/access/shared_exchange.h"
 #include "support/refusal.h"
 #include "support/system/only_thread.h"
 #include "support/system/system_call.h"
@@ -42,12 +41,6 @@ ir::Stop take_detour(Task& task) {
     return stop;
 }
 
-// Translated code may change a byte atomically by changing its whole word. Only the interpreter knows the operand.
-bool may_be_rounded_down(const ir::Stop& stop, const Fault& fault) {
-    const bool was_translated = stop.reason == ir::StopReason::MemoryFault && stop.detail == 0;
-    return host_splits_exchanges && was_translated && fault.address % sizeof(u32) == 0;
-}
-
 // Deals with a fault. Gives the stop that is left, which is a system call or an interrupt.
 ir::Stop handle(Task& task, ir::Stop stop) {
     using enum ir::StopReason;
@@ -58,7 +51,6 @@ ir::Stop handle(Task& task, ir::Stop stop) {
         stop = step(task);
     }
     if (stop.reason == MemoryFault && task.process.memory.large_pages()) stop = take_detour(task);
-    if (is_store_to_watched_code(task, stop) || may_be_rounded_down(stop, fault)) stop = step(task);
     while (is_store_to_watched_code(task, stop)) stop = step(task);
     if (stop.reason == SystemCall || stop.reason == Interrupt) return stop;
     if (stop.reason == FetchFault && task.process.memory.bring_in_code(stop.detail)) return {Interrupt};

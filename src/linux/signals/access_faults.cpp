@@ -1,8 +1,25 @@
 #include "linux/signals/access_faults.h"
 
+#include <bit>
+
+#include "engine/hooks/watchpoints.h"
+#include "linux/abi/instruction_bytes.h"
 #include "linux/task/process.h"
+#include "support/access/shared_exchange.h"
 
 namespace transom::os {
+namespace {
+
+// Translated code may change a byte or two atomically by changing their whole word.
+u64 first_accessed_byte(Task& task, u64 word) {
+    std::array<engine::Watchpoint, sizeof(u32)> bytes{};
+    for (u64 address = word; engine::Watchpoint & byte : bytes) byte = {address++, 1, true, true};
+    const InstructionBytes code(task.abi.pc(task.state()));
+    const u64 hits = engine::WatchChecker(task.abi.guest()).find_hits(bytes, task.state(), code.bytes());
+    return hits == 0 ? word : word + std::countr_zero(hits);
+}
+
+}  // namespace
 
 bool is_store_to_watched_code(Task& task, const ir::Stop& stop) {
     if (stop.reason != ir::StopReason::MemoryFault) return false;
@@ -22,6 +39,9 @@ Fault describe_access(Task& task, const ir::Stop& stop) {
     // The interpreter tells where its operand starts, as the host's atomics may reach below it.
     if (stop.reason == ir::StopReason::MemoryFault && stop.detail - fault.address < sizeof(u128) && stop.detail != 0)
         fault.address = stop.detail;
+    const bool was_translated = stop.reason == ir::StopReason::MemoryFault && stop.detail == 0;
+    if (host_splits_exchanges && was_translated && fault.address % sizeof(u32) == 0)
+        fault.address = first_accessed_byte(task, fault.address);
     const bool was_refused = stop.reason == ir::StopReason::MemoryFault && fault.signal == SIGSEGV;
     // To the guest, the translator's own mappings are holes.
     if (was_refused && fault.code == SEGV_ACCERR && !task.process.memory.mapping_at(fault.address).present) {
