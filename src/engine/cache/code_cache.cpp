@@ -117,8 +117,17 @@ bool CodeCache::can_link_to(u64 address) const {
 }
 
 CodeCache::Entry& CodeCache::entry_for(Key key) {
-    filter_word(key.pc) |= u64{1} << key.pc % 64;
-    return entries_[key];
+    if (entries_.size() == entries_for_filter && !entries_.find(key)) {
+        for (const auto& bucket : entries_.buckets()) add_to_filter(bucket.key.pc);
+    }
+    Entry& entry = entries_[key];
+    if (entries_.size() > entries_for_filter) add_to_filter(key.pc);
+    return entry;
+}
+
+CodeCache::Entry* CodeCache::known_entry(Key key) {
+    const bool is_ruled_out = entries_.size() > entries_for_filter && (filter_word(key.pc) >> key.pc % 64 & 1) == 0;
+    return is_ruled_out ? nullptr : entries_.find(key);
 }
 
 CodeCache::Entry* CodeCache::find_entry(Key key) {
@@ -343,7 +352,7 @@ void CodeCache::discard(Region& region) {
     discarded_bytes_ += region.translation->size();
     for (const Crossing& crossing : region.translation->parts().entries) {
         const Key key = region.key_of(crossing);
-        if (Entry& entry = entries_[key]; entry.owner == number_of(region)) withdraw(key, entry);
+        if (Entry& entry = entry_for(key); entry.owner == number_of(region)) withdraw(key, entry);
     }
 }
 
@@ -411,7 +420,7 @@ void CodeCache::revive(Region& region) {
     for (const Crossing& crossing : region.translation->parts().entries) {
         const Key key = region.key_of(crossing);
         if (find_entry(key)) continue;
-        Entry& entry = entries_[key];
+        Entry& entry = entry_for(key);
         if (entry.owner == number_of(region)) entry.code = offset_of(region.code) + crossing.offset;
     }
 }
@@ -443,8 +452,8 @@ void CodeCache::clear() {
     }
     for (TierArea& tier : tiers_) tier.region_count = 0;
     exit_count_ = 1;
+    if (entries_.size() > entries_for_filter) std::fill_n(entry_filter_, filter_words, 0);
     entries_.clear();
-    std::fill_n(entry_filter_, filter_words, 0);
     next_in_bucket_.clear();
     pages_.clear();
     page_users_.resize(1);

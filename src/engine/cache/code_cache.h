@@ -132,6 +132,8 @@ private:
     static constexpr u64 smallest_region = 64;
     static constexpr size_t most_images = 1024;
     static constexpr size_t filter_words = 1 << 15;
+    // A smaller table stays in the processor's cache, and a short run should not touch the filter's pages.
+    static constexpr size_t entries_for_filter = 4096;
     // Images lie on either side of the cache.
     static constexpr u64 offset_of_cache = u64{1} << 31;
 
@@ -159,7 +161,8 @@ private:
 
     Region& own_region_at(u64 host_address);
     Entry& entry_for(Key key);
-    Entry* known_entry(Key key) { return (filter_word(key.pc) >> key.pc % 64 & 1) != 0 ? entries_.find(key) : nullptr; }
+    Entry* known_entry(Key key);
+    void add_to_filter(u64 pc) { filter_word(pc) |= u64{1} << pc % 64; }
     u64& filter_word(u64 pc) { return entry_filter_[pc / 64 % filter_words]; }
     // Null unless it has code.
     Entry* find_entry(Key key);
