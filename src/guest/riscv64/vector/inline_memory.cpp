@@ -121,8 +121,8 @@ void InlineLifter::load_segments() {
         const auto load_chunk = [&](unsigned n) {
             return ir_.load(Type::V128, {.ordered = true}, run_at(slice.first * size * fields + n * chunk_size));
         };
-        std::vector<Value> loaded;
-        for (unsigned n = 0; n < fields; ++n) loaded.push_back(load_chunk(n));
+        std::vector<Value> loaded(fields);
+        for (unsigned n = 0; n < fields; ++n) loaded[n] = load_chunk(n);
         for (unsigned n = 0; n < fields && bytes.type == Type::V256; ++n)
             loaded[n] = ir_.join(loaded[n], load_chunk(fields + n));
         for (unsigned field = 0; field < fields; ++field) {
@@ -137,15 +137,15 @@ void InlineLifter::store_segments() {
     const unsigned fields = vector_.fields;
     for_each_slice(size, [&](Slice slice) {
         const Lanes bytes = lanes_of(size, slice).of_size(1);
-        std::vector<Value> sources;
-        std::vector<Value> mixed;
+        std::vector<Value> sources(fields);
+        std::vector<Value> mixed(fields);
         for (unsigned field = 0; field < fields; ++field)
-            sources.push_back(read(destination_.field(field, register_size_), slice));
+            sources[field] = read(destination_.field(field, register_size_), slice);
         for (unsigned chunk = 0; chunk < fields; ++chunk) {
-            mixed.push_back(picked_bytes(bytes, sources, [&](unsigned n) {
+            mixed[chunk] = picked_bytes(bytes, sources, [&](unsigned n) {
                 const unsigned element = (chunk * chunk_size + n) / size;
                 return element % fields * chunk_size + element / fields * size + n % size;
-            }));
+            });
         }
         const unsigned total = slice.count * size * fields;
         for (unsigned n = 0; n * chunk_size < total; ++n) {
