@@ -344,7 +344,7 @@ std::vector<u64> Engine::translate_ahead(u64 pc, u8 mode) {
 }
 
 bool Engine::needs_flush_for(const Translation& translation) const {
-    // A flush waits for every task, and one may be waiting for the handler of a userfaultfd.
+    // A flush fails while a task waits for the handler of a userfaultfd, and garbage alone is not worth trying for.
     return !cache_->has_room_for(translation) || (cache_->is_mostly_garbage() && !memory_.has_fault_handlers());
 }
 

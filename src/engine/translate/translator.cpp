@@ -49,7 +49,6 @@ void Translator::start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose) {
 }
 
 const ir::Function* Translator::lift_unverified(u64 pc, guest::Mode mode, u32 max_instructions) {
-    branches_.clear();
     start(pc, mode, max_instructions == 1 ? CodeReader::Purpose::Retrying : CodeReader::Purpose::Interpreting);
     if (!ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_)) return nullptr;
     dump("interpreted", {});

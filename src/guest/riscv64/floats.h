@@ -16,7 +16,7 @@ constexpr unsigned fraction_bits(unsigned size) { return format_of(size).precisi
 constexpr u64 sign_of(unsigned size) { return u64{1} << (8 * size - 1); }
 constexpr u64 least_normal(unsigned size) { return u64{1} << fraction_bits(size); }
 constexpr u64 infinity_of(unsigned size) { return sign_of(size) - least_normal(size); }
-constexpr u64 canonical_nan(unsigned size) { return infinity_of(size) + least_normal(size) / 2; }
+constexpr u64 canonical_nan(unsigned size) { return ir::canonical_nan_of(float_lane(size)); }
 constexpr u64 one_of(unsigned size) { return format_of(size).max_exponent() * least_normal(size); }
 
 class SoftFloats {

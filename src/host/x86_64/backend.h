@@ -19,9 +19,9 @@ struct Features {
     bool adx = false;
     bool sha = false;
 
-    // Only then is each float operation one instruction, of which a trap leaves nothing done.
     // Of the lanes that an access can mask; 0 if it cannot.
     u8 least_masked_size() const { return avx512 ? 1 : avx2 ? 4 : 0; }
+    // Only then is each float operation one instruction, of which a trap leaves nothing done.
     bool can_trap_floats() const { return avx2 && fma && f16c; }
 
     static Features detect();

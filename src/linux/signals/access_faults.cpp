@@ -13,7 +13,7 @@ namespace {
 // Translated code may change a byte or two atomically by changing their whole word.
 u64 first_accessed_byte(Task& task, u64 word) {
     std::array<engine::Watchpoint, sizeof(u32)> bytes{};
-    for (u64 address = word; engine::Watchpoint & byte : bytes) byte = {address++, 1, true, true};
+    for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = {word + i, 1, true, true};
     const InstructionBytes code(task.abi.pc(task.state()));
     const u64 hits = engine::WatchChecker(task.abi.guest()).find_hits(bytes, task.state(), code.bytes());
     return hits == 0 ? word : word + std::countr_zero(hits);

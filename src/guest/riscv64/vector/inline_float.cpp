@@ -10,8 +10,6 @@ using enum Operation;
 
 namespace {
 
-constexpr unsigned most_by_elements = 32;
-
 unsigned orders_for(Operation operation) {
     using namespace ir::float_order;
     switch (operation) {

@@ -7,24 +7,6 @@ namespace transom::guest::riscv64 {
 using ir::Value;
 using enum Operation;
 
-namespace {
-
-// For Cryptography::reversed_bits_of_bytes, at either width.
-struct LanesBuilder {
-    using Vector = Value;
-
-    Value literal(u128 bits) const { return ir.float_constant(type, bits); }
-    Value count(unsigned number) const { return ir.constant(number); }
-    Value apply(ir::Op op, ir::Lane lane, std::array<Value, 3> operands, i64 immediate) const {
-        return ir.floating(op, type, ir::FloatOptions{.lane = lane}, {operands[0], operands[1]}, immediate);
-    }
-
-    ir::Builder& ir;
-    ir::Type type;
-};
-
-}  // namespace
-
 Value InlineLifter::integer_operand(const Lanes& lanes, Slice slice, bool is_second) {
     const Group& group = is_second ? operands_.second : first_;
     if (group.count == 0) return is_second && vector_.source != Source::Unused ? repeated_scalar(lanes) : ir::no_value;
@@ -113,7 +95,7 @@ Value InlineLifter::bitwise_result(const Inputs& in) {
         const u64 pattern = ir::shuffle_pattern(ir::Lane::I8, [&](unsigned n) { return n ^ (in.lanes.size() - 1); });
         return in.lanes.of_size(1)(Op::vshuffle, in.a, {}, {}, static_cast<i64>(pattern));
     };
-    Cryptography bits(LanesBuilder{ir_, lanes.type});
+    Cryptography bits(StepBuilder{ir_, lanes.type});
     switch (operation_) {
         case And: return lanes(Op::fand, a, b);
         case Or: return lanes(Op::fior, a, b);

@@ -6,21 +6,7 @@
 namespace transom::guest::riscv64 {
 namespace {
 
-using ir::Op;
 using ir::Value;
-
-// For cryptography.h.
-struct QuartetBuilder {
-    using Vector = Value;
-
-    Value literal(u128 bits) const { return ir.float_constant(ir::Type::V128, bits); }
-    Value count(unsigned number) const { return ir.constant(number); }
-    Value apply(Op op, ir::Lane lane, std::array<Value, 3> operands, i64 immediate = 0) const {
-        return ir.vector(op, lane, {operands[0], operands[1], operands[2]}, immediate);
-    }
-
-    ir::Builder& ir;
-};
 
 struct BuiltWord {
     ir::Builder* ir;
@@ -60,7 +46,6 @@ bool InlineLifter::can_lift() const {
     if (!follows(vector_.shape, Elementwise)) return has_move_code();
     if (vector_.reads_floats() || vector_.gives_floats()) return has_float_code();
     // These go one element at a time.
-    constexpr unsigned most_by_elements = 32;
     using enum Operation;
     if (is_one_of(operation_, {Divide, Remainder, LeadingZeros, TrailingZeros})) return count_ <= most_by_elements;
     return true;
@@ -158,7 +143,7 @@ void InlineLifter::apply_to_quartets() {
         };
         const std::array operands{operand(destination_), operand(first_), operand(operands_.second)};
         if (size == sizeof(u32)) {
-            Cryptography steps(QuartetBuilder{ir_});
+            Cryptography steps(StepBuilder{ir_, Type::V128});
             write(destination_, quartet, steps.step(operation_, operands[0], operands[1], operands[2], imm()));
             continue;
         }

@@ -23,6 +23,22 @@ public:
     void lift();
 
 private:
+    static constexpr unsigned most_by_elements = 32;
+
+    // The Machine of cryptography.h that builds each step.
+    struct StepBuilder {
+        using Vector = Value;
+
+        Value literal(u128 bits) const { return ir.float_constant(type, bits); }
+        Value count(unsigned number) const { return ir.constant(number); }
+        Value apply(Op op, ir::Lane lane, std::array<Value, 3> operands, i64 immediate) const {
+            const auto [a, b, c] = operands;
+            return ir.floating(op, type, ir::FloatOptions{.lane = lane}, {a, b, c}, immediate);
+        }
+
+        ir::Builder& ir;
+        Type type;
+    };
     struct Slice {
         unsigned first;
         unsigned count;

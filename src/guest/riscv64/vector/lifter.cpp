@@ -6,8 +6,6 @@
 namespace transom::guest::riscv64 {
 namespace {
 
-constexpr u64 page_size = 4096;
-
 // Whether its accesses are not one run of bytes whose size vl gives.
 bool is_scattered(const VectorInstruction& vector) {
     return vector.uses_v0 || is_one_of(vector.shape, {Shape::Strided, Shape::Indexed, Shape::UpToFault});

@@ -3,11 +3,6 @@
 #include "support/access/guarded_access.h"
 
 namespace transom::guest::riscv64 {
-namespace {
-
-constexpr u64 page_size = 4096;
-
-}  // namespace
 
 u64 VectorMachine::address_of(unsigned n) const {
     u64 offset = u64{n} * destination_.element_size;

@@ -53,6 +53,8 @@ struct VectorConfiguration {
 // How fixed-point results are rounded: the values of vxrm.
 enum class FixedRounding : u8 { HalfUp, HalfToEven, Down, ToOdd };
 
+constexpr u64 page_size = 4096;
+
 // The 32 registers are one run of bytes, the file, whose first chunks are slots.
 constexpr unsigned chunk_size = 16;
 constexpr unsigned paired_size = 1024;  // Of the part that is kept as ir::SlotInfo wants pairs of slots.
