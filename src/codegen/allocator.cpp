@@ -29,6 +29,7 @@ void Allocator::start_function(const ir::Function& function, const ir::Liveness&
     side_table_ = &side_table;
     places_.resize(function.insts.size() + slot_count());
     bookmarked_values_.clear();
+    is_out_of_spills_ = false;
     places_[no_value] = {};
 }
 
@@ -408,7 +409,10 @@ Cell Allocator::free_spill() {
         if (!value || !is_needed(value, state_.position) || places_[value].cell != cell) return cell;
     }
     // The last cell is kept for breaking cycles of moves.
-    check(state_.spills_end < cell_count - 1, "out of spill cells");
+    if (state_.spills_end == cell_count - 1) {
+        is_out_of_spills_ = true;
+        return ir::max_slots;
+    }
     state_.cells[state_.spills_end] = no_value;
     return state_.spills_end++;
 }

@@ -81,6 +81,8 @@ public:
     void begin(u32 position);
     void finish();
     void poll_at(u64 pc);
+    // The code is then wrong, and the walk can only finish its block or edge.
+    bool is_out_of_spills() const { return is_out_of_spills_; }
 
     // In allocator_edges.cpp.
     bool conforms(const Assignment& target, ir::SlotSet observed) const;
@@ -167,6 +169,7 @@ private:
     RegisterSet avoided_;
     RegisterSet lost_;
     bool is_result_apart_ = false;
+    bool is_out_of_spills_ = false;
     bool is_leaving_ = false;  // Deferred values are being computed out of turn, so nothing dies.
 };
 

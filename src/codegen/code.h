@@ -41,6 +41,7 @@ struct Code {
     std::vector<Crossing> entries;
     std::vector<Crossing> exits;
     std::vector<u8> side_table;
+    bool is_out_of_spills = false;  // Too many values were alive at once, so the rest is of no use.
 };
 
 }  // namespace transom::codegen

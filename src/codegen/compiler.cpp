@@ -23,14 +23,21 @@ void Compiler::compile(const ir::Function& function, const ir::Liveness& livenes
     assignments_.choose(function, liveness, convention(), allocator_.file());
 
     code.entries.push_back({0, 0, function.blocks[0].context});
-    arrive({.pc = function.pc, .block = 0}, 0);
-    for (BlockId id = 0; id < function.blocks.size(); ++id) {
-        if (emitter_.offset() > largest_procedure) return;
+    compile_function();
+    code.is_out_of_spills = allocator_.is_out_of_spills();
+}
+
+bool Compiler::is_hopeless() const { return emitter_.offset() > largest_procedure || allocator_.is_out_of_spills(); }
+
+void Compiler::compile_function() {
+    arrive({.pc = function_->pc, .block = 0}, 0);
+    for (BlockId id = 0; id < function_->blocks.size(); ++id) {
+        if (is_hopeless()) return;
         compile_block(id);
     }
     for (const ForwardJump& jump : forward_jumps_) emitter_.bind(jump.site, block_offsets_[jump.block]);
     for (const SideExit& exit : side_exits_) {
-        if (emitter_.offset() > largest_procedure) return;
+        if (is_hopeless()) return;
         emitter_.start_block(false);
         emitter_.bind(exit.site, emitter_.offset());
         allocator_.resume(exit.bookmark);

@@ -26,6 +26,8 @@ private:
         ir::Value indirect_target = ir::no_value;
     };
 
+    bool is_hopeless() const;
+    void compile_function();
     void compile_block(ir::BlockId id);
     bool compile_closing_branch(u32 position, ir::BlockId id);
     bool does_nothing(u32 position) const;

@@ -10,6 +10,7 @@
 #include "ir/printer.h"
 #include "jit/lowering.h"
 #include "jit/passes.h"
+#include "support/check.h"
 #include "support/system/twin_views.h"
 
 namespace transom::jit {
@@ -41,6 +42,7 @@ public:
             frame.spill_count = std::max(frame.spill_count, frame.spills_used);
             code = &backend.compile(function_, liveness_, {.frame = &frame});
         } while (frame.spills_used > frame.spill_count);
+        check(!code->is_out_of_spills, "out of spill cells");
         if (options_.host_code) *options_.host_code += "== " + original.name + "\n" + backend.disassemble(*code);
         return *code;
     }

@@ -86,9 +86,7 @@ const Translation& Translator::compile(Key key, Tier tier) {
     if (!backend_->geometry().has_store_order && !(key.mode & ordered_mode)) relax_order(function_);
     redirect_accesses(function_, redirected_);
     optimize(tier);
-    const codegen::Code& code = backend_->compile(
-        function_, liveness_,
-        {.guest_is_near = cache_->is_near(key.pc), .counts_returns = options_.statistics, .misaligned = &misaligned_});
+    const codegen::Code& code = generate_code();
     dump(tier == Tier::Hot ? "hot" : "cold", code);
 
     result_.clear();
@@ -134,6 +132,19 @@ void Translator::optimize(Tier tier) {
     // Forcing the tier is for testing it.
     if (options_.tiering != Tiering::HotOnly) return;
     if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
+}
+
+const codegen::Code& Translator::generate_code() {
+    const codegen::CompileOptions options{.guest_is_near = cache_->is_near(function_.pc),
+                                          .counts_returns = options_.statistics,
+                                          .misaligned = &misaligned_};
+    if (const codegen::Code& code = backend_->compile(function_, liveness_, options); !code.is_out_of_spills)
+        return code;
+    // Deferred values keep all their operands alive. Computed at once, they need only their slots' homes.
+    analyze_liveness(function_, liveness_, 0);
+    const codegen::Code& code = backend_->compile(function_, liveness_, options);
+    check(!code.is_out_of_spills, "out of spill cells");
+    return code;
 }
 
 void Translator::dump(std::string_view kind, const codegen::Code& code) {

@@ -36,6 +36,7 @@ private:
     void start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose);
     bool lift_hot(Key key);
     void optimize(Tier tier);
+    const codegen::Code& generate_code();
     void dump(std::string_view kind, const codegen::Code& code);
 
     const guest::Guest& guest_;

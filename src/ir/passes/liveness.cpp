@@ -5,8 +5,6 @@
 namespace transom::ir {
 namespace {
 
-constexpr u8 max_deferral_depth = 4;
-
 SlotSet overwritten_on_entry(const Function& function, const Block& block) {
     SlotSet overwritten = block.dead;
     SlotSet read;
@@ -22,12 +20,13 @@ SlotSet overwritten_on_entry(const Function& function, const Block& block) {
 // Walks one block backwards.
 class BlockScan {
 public:
-    BlockScan(Function& function, Liveness& liveness, BlockId id)
+    BlockScan(Function& function, Liveness& liveness, BlockId id, u8 max_deferral_depth)
         : function_(function),
           liveness_(liveness),
           block_(function.blocks[id]),
           slots_(SlotSet::below(liveness.slot_count)),
-          entries_(std::span(liveness.entries).subspan(id * liveness.slot_count, liveness.slot_count)) {}
+          entries_(std::span(liveness.entries).subspan(id * liveness.slot_count, liveness.slot_count)),
+          max_deferral_depth_(max_deferral_depth) {}
 
     void run() {
         // The block's last instruction observes nearly every slot.
@@ -100,7 +99,7 @@ private:
         if (changes_float_environment(inst.op)) next_float_change_ = position;
         const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
         usage.deferred = can_wait && does_work(inst.op) && usage.first_use == never && !usage.persists &&
-                         usage.deferral_depth < max_deferral_depth;
+                         usage.deferral_depth < max_deferral_depth_;
         if ((has(inst.op, EndsBlock) && inst.op != Op::stop) || inst.op == Op::pass) usage.destination = position;
         use_operands(position, inst, usage);
 
@@ -151,6 +150,7 @@ private:
     const Block& block_;
     const SlotSet slots_;
     const std::span<EntryUsage> entries_;
+    const u8 max_deferral_depth_;
     SlotSet observed_;    // Before their next set.
     SlotSet persistent_;  // Likewise, by a likely exit.
     SlotSet inevitable_;  // Likewise, by one that is not a side exit.
@@ -160,7 +160,7 @@ private:
 
 }  // namespace
 
-void analyze_liveness(Function& function, Liveness& liveness) {
+void analyze_liveness(Function& function, Liveness& liveness, u8 max_deferral_depth) {
     static constexpr Usage unused;  // Copying a temporary that was only just put together would stall the processor.
     liveness.values.assign(function.insts.size(), unused);
     liveness.slot_count = function.slot_count();
@@ -169,7 +169,7 @@ void analyze_liveness(Function& function, Liveness& liveness) {
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
         liveness.overwritten[id] = overwritten_on_entry(function, function.blocks[id]);
     }
-    for (BlockId id = 0; id < function.blocks.size(); ++id) BlockScan(function, liveness, id).run();
+    for (BlockId id = 0; id < function.blocks.size(); ++id) BlockScan(function, liveness, id, max_deferral_depth).run();
 }
 
 }  // namespace transom::ir

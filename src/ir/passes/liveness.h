@@ -42,6 +42,9 @@ struct Liveness {
     }
 };
 
-void analyze_liveness(Function& function, Liveness& liveness);
+// Of the chains of values that are deferred.
+constexpr u8 usual_deferral_depth = 4;
+
+void analyze_liveness(Function& function, Liveness& liveness, u8 max_deferral_depth = usual_deferral_depth);
 
 }  // namespace transom::ir
