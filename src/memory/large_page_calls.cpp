@@ -237,6 +237,12 @@ i64 LargePages::discard(const GuestRun& run, int advice) {
         if (part.start >= own.start && part.end <= own.end && host_at(part.start).backing == plain) {
             error = std::min(error, call_host(SYS_madvise, part, advice));
         } else if (advice != MADV_FREE) {
+            const HostPage host = host_at(part.start);
+            const bool needs_mappings = host.backing != Backing::Anonymous || (host.protection & PROT_WRITE) == 0;
+            if (needs_mappings && !spare_mappings_.restock()) {
+                error = -EAGAIN;
+                break;
+            }
             refill(std::max(part.start, run.start), std::min(part.end, run.end));
         }
     }

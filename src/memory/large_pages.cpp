@@ -45,9 +45,10 @@ std::vector<LargePages::GuestRun> LargePages::guest_runs(u64 start, u64 end) con
 
 std::vector<LargePages::Range> LargePages::host_runs(u64 start, u64 end) const {
     std::vector<Range> runs;
-    for (start = floor(start); start < end; start = runs.back().end) {
-        const u64 alike = std::min({floor(guest_pages_.find(start).end), host_pages_.find(start).end, ceiling(end)});
-        runs.push_back({start, alike == start || host_at(start).has_annex() ? start + page_size_ : alike});
+    for (u64 next = floor(start); next < end; next = runs.back().end) {
+        const u64 alike = std::min({floor(guest_pages_.find(next).end), host_pages_.find(next).end, floor(end)});
+        const bool stands_alone = next < start || alike == next || host_at(next).has_annex();
+        runs.push_back({next, stands_alone ? next + page_size_ : alike});
     }
     return runs;
 }

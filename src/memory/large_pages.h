@@ -178,7 +178,8 @@ private:
     GuestPage guest_at(u64 address) const { return std::bit_cast<GuestPage>(guest_pages_.get(address)); }
     HostPage host_at(u64 address) const { return std::bit_cast<HostPage>(host_pages_.get(address)); }
     std::vector<GuestRun> guest_runs(u64 start, u64 end) const;
-    // Whole host pages that hold the range, in runs that can be treated alike.
+    // Whole host pages that hold the range, in runs that can be treated alike. One that holds other things too is
+    // a run of its own.
     std::vector<Range> host_runs(u64 start, u64 end) const;
     bool has_pages(u64 start, u64 end) const;
     // The host pages that hold part of the range and nothing else.

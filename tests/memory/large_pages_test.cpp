@@ -220,6 +220,21 @@ TEST_P(LargeHostPages, AgreeWithTheKernel) {
     }
 }
 
+TEST_P(LargeHostPages, AreFreedByAdviceThatEndsInsideOne) {
+    AddressSpace memory(CodeModel::Fenced, GetParam());
+    const u64 size = 8 * GetParam();
+    const u64 base = memory.mmap({0, size, rw, anonymous});
+    std::memset(pointer(base), 1, size);
+    ASSERT_EQ(memory.madvise(base + page, size - 2 * page, MADV_DONTNEED), 0);
+    for (u64 at = GetParam(); at < size - GetParam(); at += GetParam()) {
+        u8 is_resident = 1;
+        ASSERT_EQ(mincore(pointer(base + at), 1, &is_resident), 0);
+        EXPECT_EQ(is_resident, 0) << at;
+    }
+    const auto* const bytes = static_cast<const u8*>(pointer(base));
+    EXPECT_EQ(std::count(bytes, bytes + size, 1), 2 * page);
+}
+
 TEST_P(LargeHostPages, NeverTakeTheTranslators) {
     AddressSpace memory(CodeModel::Fenced, GetParam());
     const u64 base = free_addresses(2 * GetParam());
