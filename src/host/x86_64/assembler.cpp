@@ -10,6 +10,8 @@ namespace transom::host::x86_64 {
 using codegen::LookupTable;
 using codegen::Relocation;
 
+constexpr u8 pop_rax = 0x58;
+
 void Assembler::restart() {
     if (literals_.empty()) {
         setSize(0);
@@ -37,8 +39,40 @@ Xbyak::Address Assembler::operand(Memory memory, unsigned bits) const {
     return frame[memory.index == Memory::none ? sum : sum + Xbyak::Reg64(memory.index) * (1 << memory.scale)];
 }
 
-// Every optional byte is written, and then kept or not, as branches here would be unpredictable.
+// Most accesses are of a word, at a distance from one register.
 void Assembler::encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory) {
+    const bool is_simple = bits >= 32 && static_cast<u16>(opcode) <= 0xff && memory.index == Memory::none &&
+                           !memory.wraps && memory.base != Memory::none && (memory.base & 7) != Xbyak::Operand::RSP;
+    if (!is_simple) return encode_any(opcode, bits, reg, memory);
+    const u64 head = static_cast<u8>(opcode) | (reg & 7) << 11;
+    if (memory.base == Memory::code_start) {
+        put_with_rex(bits, reg, 0, head | Xbyak::Operand::RBP << 8, 6);
+        return bind(offset() - 4, memory.displacement);
+    }
+    const u64 base = memory.base & 7;
+    const u64 mode = (memory.displacement != 0 || base == Xbyak::Operand::RBP) + !fits_signed(memory.displacement, 8);
+    const u64 displacement = static_cast<u32>(memory.displacement);
+    put_with_rex(bits, reg, memory.base, head | base << 8 | mode << 14 | displacement << 16, 2 + mode * mode);
+}
+
+inline void Assembler::put_with_rex(unsigned bits, unsigned reg, unsigned other, u64 rest, unsigned size) {
+    const unsigned rex = (bits & 64) >> 3 | (reg & 8) >> 1 | other >> 3;
+    put(rex != 0 ? rest << 8 | 0x40 | rex : rest, size + (rex != 0));
+}
+
+void Assembler::encode(Opcode opcode, unsigned bits, unsigned to, unsigned from) {
+    put_with_rex(bits, from, to, static_cast<u8>(opcode) | (0xc0 | (from & 7) << 3 | (to & 7)) << 8, 2);
+}
+
+void Assembler::encode_with_number(Opcode opcode, unsigned bits, unsigned to, i32 number) {
+    const bool is_short = fits_signed(number, 8);
+    const u64 modrm = 0xc0 | (static_cast<u8>(opcode) & 0x38) | (to & 7);
+    put_with_rex(bits, 0, to, (is_short ? 0x83 : 0x81) | modrm << 8 | u64{static_cast<u32>(number)} << 16,
+                 is_short ? 3 : 6);
+}
+
+// Every optional byte is written, and then kept or not, as branches here would be unpredictable.
+[[gnu::noinline]] void Assembler::encode_any(Opcode opcode, unsigned bits, unsigned reg, Memory memory) {
     constexpr size_t longest = 11;
     check(offset() + longest <= buffer_.size(), "a region is too large");
     u8* next = &buffer_[offset()];
@@ -66,18 +100,6 @@ void Assembler::encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory
     setSize(end);
 }
 
-void Assembler::put_word(u32 word) {
-    check(offset() + sizeof word <= buffer_.size(), "a region is too large");
-    write_unaligned(&buffer_[offset()], word);
-    setSize(offset() + sizeof word);
-}
-
-void Assembler::copy_register(unsigned to, unsigned from) {
-    db(0x48 | (from & 8) >> 1 | to >> 3);
-    db(static_cast<u8>(Opcode::Store));
-    db(0xc0 | (from & 7) << 3 | (to & 7));
-}
-
 void Assembler::relocate_last(Relocation::Kind kind, unsigned immediate_size) {
     const unsigned field_size = kind == Relocation::Kind::GuestFar ? 8 : 4;
     relocations.push_back(Relocation{offset() - immediate_size - field_size, kind});
@@ -89,30 +111,28 @@ void Assembler::jump_to_runtime(u32 routine) {
 }
 
 void Assembler::call_runtime(u32 routine) {
-    db(0xe8);
+    put(0xe8, 1);
     put_word(routine - (offset() + 4));
     relocate_last(Relocation::Kind::Runtime);
 }
 
 // A processor fetches aligned blocks of 16 bytes whole, so it sees a displacement within one either old or new.
 void Assembler::keep_in_fetch_block(unsigned opcode_size) {
-    constexpr u8 ignored_prefix = 0x2e;
-    while ((offset() + opcode_size) % 16 > 12) db(ignored_prefix);
+    constexpr u64 ignored_prefixes = 0x2e'2e'2e;
+    const unsigned start = (offset() + opcode_size) % 16;
+    put(ignored_prefixes, start > 12 ? 16 - start : 0);
 }
 
 u32 Assembler::jump_later(std::optional<Flag> flag, bool is_patchable) {
     if (is_patchable) keep_in_fetch_block(flag ? 2 : 1);
-    if (flag) db(0x0f);
-    db(flag ? 0x80 + static_cast<u8>(*flag) : 0xe9);
-    put_word(0);
+    put(flag ? 0x800f + (static_cast<u8>(*flag) << 8) : 0xe9, flag ? 6 : 5);
     return offset() - 4;
 }
 
 u32 Assembler::call_later() {
     keep_in_fetch_block(1);
-    db(0xe8);
-    put_word(0);
-    pop(rax);
+    put(0xe8, 5);
+    put(pop_rax, 1);
     return offset() - 5;
 }
 
@@ -138,15 +158,16 @@ void Assembler::move_if(Flag flag, const Xbyak::Reg& to, const Xbyak::Reg& from)
 
 void Assembler::jump_through_table(bool is_call) {
     static_assert(LookupTable::index_bits == 16);
-    mov(ecx, edx);
-    shr(ecx, 16);
-    xor_(cx, dx);
-    mov(rax, qword[CONTROL(*this, lookup_table)]);
-    movsxd(rcx, dword[rax + rcx * 4 + offsetof(LookupTable, entries)]);
-    add(rax, rcx);
-    if (!is_call) return jmp(rax);
-    call(rax);
-    pop(rax);
+    using enum Xbyak::Operand::Code;
+    encode(Opcode::Store, 32, RCX, RDX);
+    put(0x10'e9'c1, 3);  // shr ecx, 16
+    put(0xd1'31'66, 3);  // xor cx, dx
+    encode(Opcode::Load, 64, RAX, in_state(CONTROL_OFFSET(lookup_table)));
+    encode(Opcode::LoadSigned32, 64, RCX, {offsetof(LookupTable, entries), RAX, RCX, 2});
+    encode(Opcode::Add, 64, RAX, RCX);
+    constexpr unsigned calls = 2, jumps = 4;
+    encode(Opcode::Step, 32, RAX, is_call ? calls : jumps);
+    if (is_call) put(pop_rax, 1);
 }
 
 Xbyak::Address Assembler::literal(u128 bits, std::optional<u128> upper) {

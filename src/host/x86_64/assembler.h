@@ -11,6 +11,8 @@
 
 #include "codegen/runtime_writer.h"
 #include "host/x86_64/backend.h"
+#include "support/bits.h"
+#include "support/check.h"
 
 namespace transom::host::x86_64 {
 
@@ -73,7 +75,14 @@ struct Memory {
 
 // Those that make up most code. A high byte is an escape.
 enum class Opcode : u16 {
+    Add = 0x01,
+    Or = 0x09,
+    And = 0x21,
+    Subtract = 0x29,
+    Xor = 0x31,
     Compare = 0x39,
+    Test = 0x85,
+    CompareByteNumber = 0x80,  // With a register field of 7.
     StoreByte = 0x88,
     Store = 0x89,
     StoreNumber = 0xc7,
@@ -84,8 +93,11 @@ enum class Opcode : u16 {
     LoadUnsigned16 = 0x0fb7,
     LoadSigned8 = 0x0fbe,
     LoadSigned16 = 0x0fbf,
-    Step = 0xff,  // By one: up for a register field of 0, and down for 1.
+    Step = 0xff,  // By one: up for a register field of 0, and down for 1. Others make it a call or a jump.
 };
+
+// For Add to Compare, which as they stand have the memory on the left.
+constexpr Opcode from_memory(Opcode opcode) { return static_cast<Opcode>(static_cast<u16>(opcode) | 2); }
 
 class Assembler;
 
@@ -136,8 +148,17 @@ public:
 
     // Xbyak takes several times as long over the same instructions.
     void encode(Opcode opcode, unsigned bits, unsigned reg, Memory memory);
-    void copy_register(unsigned to, unsigned from);
-    void put_word(u32 word);
+    // These two take 32 or 64 bits. The second is for Add to Compare.
+    void encode(Opcode opcode, unsigned bits, unsigned to, unsigned from);
+    void encode_with_number(Opcode opcode, unsigned bits, unsigned to, i32 number);
+    void copy_register(unsigned to, unsigned from) { encode(Opcode::Store, 64, to, from); }
+    void put_word(u32 word) { put(word, sizeof word); }
+    // The low bytes of a number.
+    void put(u64 bytes, unsigned count) {
+        check(size_ + sizeof bytes <= maxSize_, "a region is too large");
+        const size_t at = std::exchange(size_, size_ + count);
+        write_unaligned(top_ + at, bytes);
+    }
 
     // An operand at a distance from a base that is not known yet. After the instruction, relocate_last names the base.
     Xbyak::RegRip at_distance(i64 distance) const;
@@ -173,6 +194,9 @@ private:
         std::optional<u128> upper;
         Xbyak::Label label;
     };
+    void encode_any(Opcode opcode, unsigned bits, unsigned reg, Memory memory);
+    // The registers are those of ModRM's two fields, and `rest` begins with the opcode.
+    void put_with_rex(unsigned bits, unsigned reg, unsigned other, u64 rest, unsigned size);
     void keep_in_fetch_block(unsigned opcode_size);
 
     std::span<u8> buffer_;

@@ -57,7 +57,7 @@ void Selector::jump_indirect(codegen::Register target, bool is_call) {
 
 void Selector::return_to(codegen::Register target) {
     if (options_.counts_returns) as_.inc(qword[CONTROL(as_, returns)]);
-    as_.cmp(qword[rsp + 8], Reg64(target));
+    as_.encode(Opcode::Compare, 64, target, {8, Xbyak::Operand::RSP});
     on_rare(Flag::NotEqual, [this, target] {
         if (options_.counts_returns) as_.inc(qword[CONTROL(as_, return_misses)]);
         jump_indirect(target, false);
@@ -101,7 +101,8 @@ bool Selector::select_control(const ir::Inst& inst) {
             stop_if(compare(inst), static_cast<StopReason>(inst.immediate), inst.args[2]);
             break;
         case Op::poll:
-            as_.cmp(byte[CONTROL(as_, poll_requested)], 0);
+            as_.encode(Opcode::CompareByteNumber, 32, 7, as_.in_state(CONTROL_OFFSET(poll_requested)));
+            as_.put(0, 1);
             stop_if(Flag::NotEqual, StopReason::Interrupt);
             break;
         case Op::count_entry:

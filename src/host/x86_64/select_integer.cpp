@@ -11,14 +11,13 @@ using ir::Value;
 
 namespace {
 
-template <typename Second>
-void arithmetic(Assembler& as, Op op, const Xbyak::Reg& to, const Second& second) {
+Opcode opcode_for(Op op) {
     switch (op) {
-        case Op::add: return as.add(to, second);
-        case Op::sub: return as.sub(to, second);
-        case Op::bit_and: return as.and_(to, second);
-        case Op::bit_or: return as.or_(to, second);
-        default: return as.xor_(to, second);
+        case Op::add: return Opcode::Add;
+        case Op::sub: return Opcode::Subtract;
+        case Op::bit_and: return Opcode::And;
+        case Op::bit_or: return Opcode::Or;
+        default: return Opcode::Xor;
     }
 }
 
@@ -117,7 +116,9 @@ void Selector::select_arithmetic(const ir::Inst& inst) {
     const bool is_amid_chains = flags_before_.in_carry && flags_before_.in_overflow;
     if (inst.op == Op::add && first.is_register() && (first != location_of(to) || is_amid_chains) &&
         (immediate || where(b).is_register())) {
-        as_.lea(to, immediate ? ptr[in_register(a) + *immediate] : ptr[in_register(a) + in_register(b)]);
+        const u8 index = immediate ? Memory::none : where(b).index;
+        as_.encode(Opcode::LoadAddress, to.getBit(), to.getIdx(),
+                   {immediate.value_or(0), static_cast<u8>(first.index), index});
         flags_ = flags_before_;
         return;
     }
@@ -127,12 +128,20 @@ void Selector::select_arithmetic(const ir::Inst& inst) {
         as_.mov(whole, rax);
     } else {
         copy(whole, a);
-        immediate ? arithmetic(as_, inst.op, to, static_cast<u32>(*immediate))
-                  : arithmetic(as_, inst.op, to, *source(b, bits_in(inst.type)));
+        operate(opcode_for(inst.op), inst.type, to.getIdx(), b);
     }
     const bool is_logic = inst.op != Op::add && inst.op != Op::sub;
     flags_ = {allocator_.current(), inst.type, is_logic ? KnownFlags::Kind::LikeTest : KnownFlags::Kind::ZeroAndSign};
     if (inst.op == Op::add) flags_.carry_source = flags_.value;
+}
+
+// For Add to Compare. Follows use_anywhere.
+void Selector::operate(Opcode opcode, Type type, codegen::Register to, Value operand) {
+    if (const auto number = immediate_of(operand, type))
+        return as_.encode_with_number(opcode, bits_in(type), to, *number);
+    const Location from = where(operand);
+    if (from.is_cell()) return as_.encode(from_memory(opcode), bits_in(type), to, as_.in_state(offset_of(from)));
+    as_.encode(opcode, bits_in(type), to, in_register(operand).getIdx());
 }
 
 // A mask that clears the upper half anyway needs only a 32-bit instruction.
@@ -387,11 +396,12 @@ Flag Selector::compare(const ir::Inst& inst) {
     }
     flags_ = {};
     if (immediate == 0 && !tests_bits && where(a).is_register()) {
-        const auto reg = sized(in_register(a), inst.type);
-        as_.test(reg, reg);
+        as_.encode(Opcode::Test, width, where(a).index, where(a).index);
         flags_ = {a, inst.type, KnownFlags::Kind::LikeTest};
     } else if (immediate && tests_bits) {
         as_.test(source(a, *immediate >> 8 == 0 ? 8 : width), static_cast<u32>(*immediate));
+    } else if (!tests_bits && where(a).is_register() && (immediate || !where(b).is_literal())) {
+        operate(Opcode::Compare, inst.type, where(a).index, b);
     } else if (immediate) {
         as_.cmp(source(a, width), static_cast<u32>(*immediate));
     } else if (where(a).is_literal() && where(b).is_literal()) {

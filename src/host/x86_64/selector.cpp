@@ -51,7 +51,7 @@ void Selector::start_operation(const ir::Inst& inst) {
     flags_before_ = std::exchange(flags_, {});
     // The basic operations write their result with the one instruction that can trap.
     if (inst.may_trap() && !has(inst.op, ir::Basic)) allocator_.keep_result_apart();
-    if (!reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
+    if (!is_in(inst.op, ir::Family::Integer) && !reaches_extras(inst)) allocator_.avoid(allocator_.file().vector.extra);
 }
 
 std::optional<i32> Selector::immediate_of(Value value, Type type) const {

@@ -133,6 +133,7 @@ private:
 
     bool select_integer(const ir::Inst& inst) override;
     void select_arithmetic(const ir::Inst& inst);
+    void operate(Opcode opcode, ir::Type type, codegen::Register to, ir::Value operand);
     bool select_mask(const ir::Inst& inst);
     void select_add_scaled(const ir::Inst& inst);
     void select_multiply(const ir::Inst& inst);
