@@ -27,7 +27,7 @@ Flow Lifter::lift(std::span<const u8> bytes) {
 
     if (mode & mode_bit::checked) owe_trap();
     if (has_loaded_segment && !is_64_bit()) follow_segments();
-    if (has_context) hand_on_facts();
+    if (has_context && facts.context() != 0) hand_on_facts();
     return flow;
 }
 

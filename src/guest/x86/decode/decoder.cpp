@@ -112,7 +112,8 @@ Decoding decode(std::span<const u8> bytes, Model model, CodeKind kind, Instructi
                                                     : decode_with_zydis(bytes, model, kind, instruction);
 }
 
-Decoding decode_with_zydis(std::span<const u8> bytes, Model model, CodeKind kind, Instruction& instruction) {
+[[gnu::noinline]] Decoding decode_with_zydis(std::span<const u8> bytes, Model model, CodeKind kind,
+                                             Instruction& instruction) {
     const ZydisDecoder decoder = decoder_for(model, kind);
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
