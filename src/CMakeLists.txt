@@ -22,6 +22,10 @@ target_compile_definitions(transom_core PUBLIC XBYAK_NO_EXCEPTION)
 # Guest threads are raw clones: nothing may lean on libc's thread-local state.
 target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
                        $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+# Each guest instruction passes through these many times, in loops over operands that are best unrolled.
+set_property(SOURCE ir/builder.cpp ir/folding.cpp ir/passes/liveness.cpp codegen/allocator.cpp
+                    codegen/allocator_edges.cpp codegen/side_table.cpp APPEND
+             PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 file(GLOB jit_sources CONFIGURE_DEPENDS jit/*.cpp)
 add_library(transom_jit STATIC ${jit_sources})

@@ -27,7 +27,7 @@ void Allocator::start_function(const ir::Function& function, const ir::Liveness&
     function_ = &function;
     liveness_ = &liveness;
     side_table_ = &side_table;
-    places_.resize(function.insts.size() + slot_count());
+    places_.resize(std::max(places_.size(), function.insts.size() + slot_count()));
     bookmarked_values_.clear();
     is_out_of_spills_ = false;
     places_[no_value] = {};
@@ -39,14 +39,16 @@ ir::Type Allocator::entry_type(Slot slot) const {
 }
 
 void Allocator::reset_places(ir::BlockId block) {
-    for (u32 i = function_->blocks[block].begin; i < function_->blocks[block].end; ++i) {
-        const ir::Inst& inst = (*function_)[i];
-        const ir::Usage& usage = liveness_->values[i];
-        places_[i] = {.end = usage.end,
-                      .last_operand_use = usage.last_operand_use,
-                      .next_use = usage.first_use,
-                      .type = inst.gives_float() ? inst.type : ir::Type::I64,
-                      .is_literal = is_literal(inst.op) || inst.op == Op::state_address};
+    const u32 begin = function_->blocks[block].begin, end = function_->blocks[block].end;
+    const ir::Usage* usage = &liveness_->values[begin];
+    Place* place = &places_[begin];
+    for (const ir::Inst& inst : std::span(function_->insts).subspan(begin, end - begin)) {
+        *place++ = {.end = usage->end,
+                    .last_operand_use = usage->last_operand_use,
+                    .next_use = usage->first_use,
+                    .type = inst.type != ir::Type::I64 && inst.gives_float() ? inst.type : ir::Type::I64,
+                    .is_literal = is_literal(inst.op) || inst.op == Op::state_address};
+        ++usage;
     }
 }
 
@@ -56,36 +58,48 @@ std::array<std::span<Value>, 4> Allocator::values_in_use() {
             cells.first(state_.spills_end).subspan(ir::max_slots)};
 }
 
-void Allocator::start_between_blocks(const Assignment& assignment) {
-    static_cast<Progress&>(state_) = {.assignment = &assignment, .block = ir::no_block, .spills_end = ir::max_slots};
+template <typename UsageOf>
+void Allocator::start_from(const Assignment& assignment, ir::BlockId block, UsageOf usage_of) {
+    static_cast<Progress&>(state_) = {.assignment = &assignment, .block = block, .spills_end = ir::max_slots};
     for (const std::span<Value> values : values_in_use()) std::ranges::fill(values, no_value);
     is_leaving_ = false;
-    for (const Slot slot : assignment.residents()) {
-        const Register reg = assignment.register_of(slot);
-        const Value value = entry_value(slot);
-        places_[value] = {.registers = only(reg), .end = ir::never, .type = function_->layout->slots[slot].type};
-        state_.slots[slot] = state_.registers[reg] = value;
+    const Value first = entry_value(0);
+    Place* const places = &places_[first];
+    const ir::SlotInfo* const slots = function_->layout->slots.data();
+    for (const Register reg : assignment.occupied()) {
+        const Slot slot = assignment.slot_in(reg);
+        const ir::EntryUsage usage = usage_of(slot);
+        places[slot] = {
+            .registers = only(reg), .end = usage.end, .next_use = usage.first_use, .type = slots[slot].type};
+        state_.slots[slot] = state_.registers[reg] = static_cast<Value>(first + slot);
     }
+}
+
+void Allocator::start_between_blocks(const Assignment& assignment) {
+    start_from(assignment, ir::no_block, [](Slot) { return ir::EntryUsage{.end = ir::never}; });
 }
 
 void Allocator::start_block(ir::BlockId block, const Assignment& assignment) {
-    start_between_blocks(assignment);
-    state_.block = block;
+    start_from(assignment, block, [usages = liveness_->on_entry(block)](Slot slot) { return usages[slot]; });
     reset_places(block);
-    for (const Slot slot : assignment.residents()) {
-        const ir::EntryUsage& usage = liveness_->on_entry(block, slot);
-        places_[entry_value(slot)].end = usage.end;
-        places_[entry_value(slot)].next_use = usage.first_use;
-    }
     for (const Slot slot : function_->blocks[block].whole) places_[entry_value(slot)].type = ir::Type::V256;
 }
 
-void Allocator::visit(u32 position) {
-    const ir::Inst& inst = (*function_)[position];
+u32 Allocator::visit_until_branch(u32 position, u32 end) {
+    const ir::Inst* const insts = function_->insts.data();
+    for (; position < end && !is_branch(insts[position].op); ++position) {
+        if (!is_in(insts[position].op, ir::Family::Nothing, ir::Family::Literal)) visit(position, insts[position]);
+    }
+    return position;
+}
+
+void Allocator::visit(u32 position) { visit(position, (*function_)[position]); }
+
+[[gnu::always_inline]] inline void Allocator::visit(u32 position, const ir::Inst& inst) {
     const auto value = static_cast<Value>(position);
     begin(position);
-    if (inst.op == Op::get) return visit_get(value, inst.slot());
     if (inst.op == Op::set) return visit_set(inst.args[0], inst.slot(), liveness_->values[position].persists);
+    if (inst.op == Op::get) return visit_get(value, inst.slot());
     if (!does_work(inst.op) || liveness_->values[position].deferred) return;
     if (inst.reaches_slots()) forget_slots();
     select(value);
@@ -98,16 +112,10 @@ void Allocator::select(Value value) {
     finish();
 }
 
-void Allocator::begin(u32 position) {
-    state_.position = position;
-    current_ = static_cast<Value>(position);
-}
-
 void Allocator::finish() {
-    const ir::Inst& inst = (*function_)[current_];
-    for (size_t i = 0; i < inst.args.size(); ++i) {
-        places_[inst.args[i]].next_use = liveness_->values[current_].next_uses[i];
-    }
+    const auto& args = (*function_)[current_].args;
+    const auto& next_uses = liveness_->values[current_].next_uses;
+    for (size_t i = 0; i < args.size(); ++i) places_[args[i]].next_use = next_uses[i];
     for (const Register reg : lost_) bind(reg, no_value);
     if (result_ != no_register) bind(result_, current_);
     result_ = no_register;

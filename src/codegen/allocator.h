@@ -77,8 +77,13 @@ public:
     // Pretends that all slots are live, and where the assignment has them.
     void start_between_blocks(const Assignment& assignment);
     void visit(u32 position);
+    // Gives the position of the branch, or else `end`.
+    u32 visit_until_branch(u32 position, u32 end);
     // Brackets an instruction that the compiler emits itself.
-    void begin(u32 position);
+    void begin(u32 position) {
+        state_.position = position;
+        current_ = static_cast<ir::Value>(position);
+    }
     void finish();
     void poll_at(u64 pc);
     // The code is then wrong, and the walk can only finish its block or edge.
@@ -122,7 +127,10 @@ private:
     bool fits_home(ir::Value value, ir::Slot slot) const {
         return size_of(function_->layout->slots[slot].type_for(places_[value].type)) >= size_of(places_[value].type);
     }
+    template <typename UsageOf>
+    void start_from(const Assignment& assignment, ir::BlockId block, UsageOf usage_of);
     void reset_places(ir::BlockId block);
+    void visit(u32 position, const ir::Inst& inst);
     void visit_get(ir::Value value, ir::Slot slot);
     void visit_set(ir::Value value, ir::Slot slot, bool persists);
     void select(ir::Value value);

@@ -68,16 +68,13 @@ void Compiler::compile_block(BlockId id) {
     emitter_.start_block(assignments_.spins(id));
     block_offsets_.push_back(emitter_.offset());
     allocator_.start_block(id, assignments_.of(id));
-    for (u32 position = block.begin; position + 1 < block.end; ++position) {
-        if (!is_branch((*function_)[position].op)) {
-            allocator_.visit(position);
-        } else if (compile_closing_branch(position, id)) {
-            return;
-        } else {
-            compile_branch(position);
-        }
+    const u32 ending = block.end - 1;
+    for (u32 position = block.begin; (position = allocator_.visit_until_branch(position, ending)) < ending;
+         ++position) {
+        if (compile_closing_branch(position, id)) return;
+        compile_branch(position);
     }
-    compile_ending(block.end - 1, id + 1);
+    compile_ending(ending, id + 1);
 }
 
 // A branch right before a jump is turned round if that saves the likelier way a jump.

@@ -31,13 +31,6 @@ BlockId Builder::start_block(u64 pc, Context context) {
     return function_.blocks.size() - 1;
 }
 
-Value Builder::emit(Op op, Type type, std::array<Operand, 4> operands, u16 options, i64 immediate) {
-    Inst inst{.op = op, .type = type, .options = options, .immediate = immediate};
-    for (size_t i = 0; i < operands.size(); ++i) inst.args[i] = value_of(operands[i]);
-    const Value folded = is_pure(op) ? fold(inst) : no_value;
-    return folded ? folded : append(inst);
-}
-
 Value Builder::constant(i64 number) { return append({.op = Op::constant, .immediate = number}); }
 
 Value Builder::address(u64 guest_address) {
@@ -72,10 +65,9 @@ Value Builder::get_unboxed(Slot slot) {
     return holds_box(slot) ? get(slot) : emit(forms.unbox, forms.narrow, {get(slot)});
 }
 
-void Builder::set(Slot slot, Operand operand) {
+void Builder::set_to_value(Slot slot, Value value) {
     admit(slot);
     touched_.written.add(slot);
-    const Value value = value_of(operand);
     const Inst& held = function_[slots_[slot]];
     const Inst& next = function_[value];
     if (slots_[slot] == value || (is_literal(held.op) && held.op == next.op && literal_of(held) == literal_of(next))) {
@@ -141,7 +133,8 @@ Value Builder::with_carry(Op op, Type type, Value a, Value b, Value carry) {
 
 // An instruction that makes the comparison behind a condition itself, so that no 0 or 1 need be computed.
 Inst Builder::test_of(Op op, Value condition) {
-    Inst test = function_[compare(Condition::NotEqual, condition, 0)];
+    Inst test =
+        function_[function_[condition].op == Op::compare ? condition : compare(Condition::NotEqual, condition, 0)];
     if (test.op != Op::compare) {
         test = {.options = static_cast<u16>(Condition::NotEqual), .args = {condition, constant(0)}};
     }

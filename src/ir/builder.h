@@ -66,7 +66,12 @@ public:
     }
 
     // Any operation. The named methods below are shorthands for it.
-    Value emit(Op op, Type type, std::array<Operand, 4> operands = {}, u16 options = 0, i64 immediate = 0);
+    // Inlined, since the caller nearly always knows which operands are numbers.
+    [[gnu::always_inline]] Value emit(Op op, Type type, const std::array<Operand, 4>& operands = {}, u16 options = 0,
+                                      i64 immediate = 0) {
+        const auto& [a, b, c, d] = operands;
+        return fold_or_append({op, type, options, 0, {value_of(a), value_of(b), value_of(c), value_of(d)}, immediate});
+    }
 
     Value constant(i64 number);
     Value address(u64 guest_address);
@@ -81,7 +86,7 @@ public:
     Touched take_touched() { return std::exchange(touched_, {}); }
 
     Value get(Slot slot);
-    void set(Slot slot, Operand operand);
+    void set(Slot slot, Operand operand) { set_to_value(slot, value_of(operand)); }
     // For a slot that has an upper one: both as a V256, or the upper half alone.
     Value get_whole(Slot slot);
     void set_whole(Slot slot, Value value);
@@ -193,6 +198,7 @@ private:
         added.immediate = inst.immediate;
         return static_cast<Value>(&added - function_.insts.data());
     }
+    void set_to_value(Slot slot, Value value);
     void touch(Slot slot) {
         if (!touched_.written.contains(slot)) touched_.read.add(slot);
     }
@@ -201,7 +207,9 @@ private:
         std::fill_n(slots_.begin(), function_.slot_count(), no_value);
         boxes_ = {};
     }
-    Value value_of(const Operand& operand) { return operand.is_number ? constant(operand.number) : operand.value; }
+    [[gnu::always_inline]] Value value_of(const Operand& operand) {
+        return operand.is_number ? constant(operand.number) : operand.value;
+    }
     Inst test_of(Op op, Value condition);
     Value memory_access(Op op, Type type, Access access, Address address, Value c, Value d = no_value);
     i64 add_edge(const Edge& edge);
@@ -212,7 +220,9 @@ private:
     Value with_checks(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate);
     void stop_if_trapped(Value flags_before);
 
-    // In folding.cpp. Each gives a value that can stand for the instruction, or else may simplify it in place.
+    // In folding.cpp.
+    Value fold_or_append(Inst&& inst);
+    // Each gives a value that can stand for the instruction, or else may simplify it in place.
     Value fold(Inst& inst);
     Value fold_literals(const Inst& inst);
     Value fold_with_constant(Inst& inst, i64 number);

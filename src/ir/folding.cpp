@@ -100,13 +100,21 @@ unsigned bits_read(const Function& function, const Inst& inst, size_t position) 
     }
 }
 
+Value Builder::fold_or_append(Inst&& inst) {
+    const Value folded = is_pure(inst.op) ? fold(inst) : no_value;
+    return folded ? folded : append(inst);
+}
+
 Value Builder::fold(Inst& inst) {
     auto& [a, b, c, d] = inst.args;
     if (inst.op == Op::nan_unbox && function_[a].op == Op::nan_box) return a;
     if (inst.op == Op::nan_box && function_[a].op == Op::nan_box) return a;
     if (!a && !b) return no_value;
     if (inst.type == Type::V256 || inst.op == Op::vupper) return fold_vector(inst);
-    if (const Value folded = fold_literals(inst)) return folded;
+    const auto is_known = [this](Value arg) {
+        return !arg || function_[arg].op == Op::constant || function_[arg].op == Op::float_constant;
+    };
+    if (is_known(a) && is_known(b) && is_known(c) && is_known(d)) return fold_literals(inst);
     if (inst.gives_float() || !is_integer(inst.type)) return fold_vector(inst);
 
     if (has(inst.op, Commutes) && is_literal(function_[a].op) && function_[b].op != Op::constant) std::swap(a, b);
@@ -133,11 +141,7 @@ Value Builder::fold(Inst& inst) {
 
 Value Builder::fold_literals(const Inst& inst) {
     Operands operands{};
-    for (size_t i = 0; i < operands.size(); ++i) {
-        const Inst& operand = function_[inst.args[i]];
-        if (inst.args[i] && operand.op != Op::constant && operand.op != Op::float_constant) return no_value;
-        operands[i] = literal_of(operand);
-    }
+    for (size_t i = 0; i < operands.size(); ++i) operands[i] = literal_of(function_[inst.args[i]]);
     FloatEnvironment unused;
     const u128 result = evaluate(inst, operands, unused);
     return inst.gives_float() ? float_constant(inst.type, result) : constant(static_cast<i64>(result));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 
 #include "support/types.h"
@@ -19,11 +20,11 @@ public:
     // From `first` on.
     static constexpr BitSet run(u8 first, unsigned count) { return below(first + count) - below(first); }
 
-    constexpr bool contains(u8 member) const { return (bits_ >> member & 1) != 0; }
+    constexpr bool contains(u8 member) const { return (bits_ & bit(member)) != 0; }
     constexpr bool empty() const { return bits_ == 0; }
     constexpr unsigned size() const { return std::popcount(low()) + std::popcount(high()); }
-    constexpr void add(u8 member) { bits_ |= Word{1} << member; }
-    constexpr void remove(u8 member) { bits_ &= ~(Word{1} << member); }
+    constexpr void add(u8 member) { bits_ |= bit(member); }
+    constexpr void remove(u8 member) { bits_ &= ~bit(member); }
     constexpr BitSet operator|(BitSet other) const { return BitSet(bits_ | other.bits_); }
     constexpr BitSet operator&(BitSet other) const { return BitSet(bits_ & other.bits_); }
     constexpr BitSet operator-(BitSet other) const { return BitSet(bits_ & ~other.bits_); }
@@ -38,6 +39,14 @@ public:
     constexpr void operator++() { bits_ &= bits_ - 1; }
 
 private:
+    static constexpr auto single_bits = [] {
+        std::array<Word, capacity> bits{};
+        for (unsigned i = 0; i < capacity; ++i) bits[i] = Word{1} << i;
+        return bits;
+    }();
+
+    // Shifting a pair of registers takes several times as long as a load.
+    static constexpr Word bit(u8 member) { return capacity > 64 ? single_bits[member] : Word{1} << member; }
     constexpr u64 low() const { return static_cast<u64>(bits_); }
     constexpr u64 high() const { return static_cast<u64>(u128{bits_} >> 64); }
 

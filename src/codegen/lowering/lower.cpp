@@ -5,7 +5,8 @@
 namespace transom::codegen {
 namespace {
 
-bool is_lacking(const ir::Function& function, const ir::Inst& inst, const Repertoire& host, bool plain_accesses) {
+[[gnu::always_inline]] inline bool is_lacking(const ir::Function& function, const ir::Inst& inst,
+                                              const Repertoire& host, bool plain_accesses) {
     if (computes_in_binary16(inst)) return true;
     if (!is_optional(inst)) return false;
     return (plain_accesses && is_in(inst.op, ir::Family::Memory)) || !host.has_code_for(function, inst);

@@ -1,6 +1,7 @@
 #include "engine/translate/code_reader.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "support/access/guarded_access.h"
@@ -31,6 +32,11 @@ bool check_reaches(const ir::Function& function, u64 pc) {
     return false;
 }
 
+[[gnu::cold]] void extend_check(ir::Function& function, std::span<const u8> bytes) {
+    std::vector<u8>& checked = function.checked_code.back().bytes;
+    checked.insert(checked.end(), bytes.begin(), bytes.end());
+}
+
 }  // namespace
 
 void CodeReader::start(u64 pc, guest::Mode mode, Purpose purpose) {
@@ -40,7 +46,7 @@ void CodeReader::start(u64 pc, guest::Mode mode, Purpose purpose) {
     page_address_ = no_page;
     window_size_ = 0;
     spans_.clear();
-    bytes_.clear();
+    byte_count_ = 0;
     instruction_count_ = 0;
     met_volatile_code_ = met_watched_code_ = false;
 }
@@ -64,7 +70,7 @@ bool CodeReader::read(u64 address, std::span<u8> into) {
 }
 
 // As much of the longest instruction as its page holds, or nothing if that cannot be executed.
-std::span<const u8> CodeReader::fetch(u64 pc) {
+inline std::span<const u8> CodeReader::fetch(u64 pc) {
     const u64 rest_of_page = guest_page_size - pc % guest_page_size;
     const u64 longest = instrumenter_ ? Instrumenter::max_block_length : guest::max_instruction_length;
     const u64 size = std::min(longest, rest_of_page);
@@ -78,7 +84,7 @@ std::span<const u8> CodeReader::fetch(u64 pc) {
     return {&window_[pc - window_address_], size};
 }
 
-Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes) {
+inline Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes) {
     if (!instrumenter_) {
         return purpose_ == Purpose::Compiling ? guest_.lift_in_context(builder, pc, bytes, mode_, context_)
                                               : guest_.lift(builder, pc, bytes, mode_);
@@ -121,13 +127,11 @@ Flow CodeReader::lift_across_pages(ir::Builder& builder, u64 pc, std::span<const
     return flow;
 }
 
-void CodeReader::finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const Flow& flow,
-                                    bool is_checked) {
+[[gnu::always_inline]] inline void CodeReader::finish_instruction(ir::Builder& builder, u64 pc,
+                                                                  std::span<const u8> bytes, const Flow& flow,
+                                                                  bool is_checked) {
     bytes = bytes.first(std::max<size_t>(flow.length, 1));
-    if (is_checked) {
-        std::vector<u8>& checked = builder.function().checked_code.back().bytes;
-        checked.insert(checked.end(), bytes.begin(), bytes.end());
-    }
+    if (is_checked) extend_check(builder.function(), bytes);
     record(pc, bytes);
     ++instruction_count_;
     if (listing_ && !flow.is_prelude) list(pc, bytes);
@@ -150,27 +154,33 @@ void CodeReader::open_check(ir::Builder& builder, u64 pc) {
     function.checked_code.push_back({pc});
 }
 
-void CodeReader::record(u64 pc, std::span<const u8> bytes) {
+[[gnu::always_inline]] inline void CodeReader::record(u64 pc, std::span<const u8> bytes) {
     const auto start = static_cast<i32>(pc - pc_);
     if (spans_.empty() || spans_.back().start + i64{spans_.back().size} != start) spans_.push_back({start, 0});
     spans_.back().size += bytes.size();
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    std::memcpy(add_bytes(bytes.size()).data(), bytes.data(), bytes.size());
+}
+
+std::span<u8> CodeReader::add_bytes(size_t count) {
+    const size_t first = std::exchange(byte_count_, byte_count_ + count);
+    if (byte_count_ > bytes_.size()) [[unlikely]]
+        bytes_.resize(2 * byte_count_);
+    return {&bytes_[first], count};
 }
 
 bool CodeReader::finds(const Translation& translation, u64 pc, CodePage::Kind kind) {
-    bytes_.clear();
+    byte_count_ = 0;
     for (const GuestSpan& span : translation.parts().spans) {
         const u64 end = pc + span.start + span.size;
         for (u64 next = pc + span.start; next != end;) {
             const size_t size = std::min(end - next, guest_page_size - next % guest_page_size);
-            bytes_.resize(bytes_.size() + size);
-            if (!read(next, std::span(bytes_).last(size)) || page_.kind != kind) return false;
+            if (!read(next, add_bytes(size)) || page_.kind != kind) return false;
             next += size;
         }
     }
     return hash() == translation.guest_hash;
 }
 
-u64 CodeReader::hash() const { return hash_bytes(bytes_); }
+u64 CodeReader::hash() const { return hash_bytes({bytes_.data(), byte_count_}); }
 
 }  // namespace transom::engine

@@ -54,12 +54,13 @@ private:
     bool read(u64 address, std::span<u8> into);
     std::span<const u8> fetch(u64 pc);
     guest::Flow lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes);
-    guest::Flow lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part);
+    [[gnu::cold]] guest::Flow lift_across_pages(ir::Builder& builder, u64 pc, std::span<const u8> first_part);
     void finish_instruction(ir::Builder& builder, u64 pc, std::span<const u8> bytes, const guest::Flow& flow,
                             bool is_checked);
     [[gnu::cold]] void list(u64 pc, std::span<const u8> bytes);
-    void open_check(ir::Builder& builder, u64 pc);
+    [[gnu::cold]] void open_check(ir::Builder& builder, u64 pc);
     void record(u64 pc, std::span<const u8> bytes);
+    std::span<u8> add_bytes(size_t count);
 
     const guest::Guest& guest_;
     memory::CodeSource& memory_;
@@ -79,7 +80,8 @@ private:
     u64 window_size_ = 0;
     std::array<u8, 2 * Instrumenter::max_block_length> window_;
     std::vector<GuestSpan> spans_;
-    std::vector<u8> bytes_;
+    std::vector<u8> bytes_;  // Those of the spans, and room for more.
+    size_t byte_count_ = 0;
     u32 instruction_count_ = 0;
     bool met_volatile_code_ = false;
     bool met_watched_code_ = false;

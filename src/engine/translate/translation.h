@@ -7,6 +7,7 @@
 
 #include "codegen/backend.h"
 #include "guest/guest.h"
+#include "support/bits.h"
 
 namespace transom::engine {
 
@@ -75,11 +76,37 @@ struct Translation {
     // Appends a header and its parts to `bytes`.
     static void assemble(Translation header, const Parts& parts, std::vector<u8>& bytes);
 
-    Parts parts() const;
+    // Inlined, since most callers want only one.
+    [[gnu::always_inline]] Parts parts() const {
+        Parts parts;
+        const auto* next = reinterpret_cast<const u8*>(this + 1);
+        for_each_part(parts, [&]<typename T>(size_t index, std::span<T>& part) {
+            part = {reinterpret_cast<T*>(next), part_sizes[index] / sizeof(T)};
+            next += align_up(part_sizes[index], part_alignment);
+        });
+        return parts;
+    }
     // Of the header and its first parts, padded so that another header can follow.
-    u64 size(size_t parts = part_count) const;
+    u64 size(size_t parts = part_count) const {
+        u64 total = sizeof *this;
+        for (size_t i = 0; i < parts; ++i) total += align_up(part_sizes[i], part_alignment);
+        return align_up(total, alignof(Translation));
+    }
     std::span<const u8> bytes_without_code() const { return {reinterpret_cast<const u8*>(this), size(part_count - 1)}; }
     u64 counter_count() const { return tier == Tier::Cold ? parts().branches.size() + 1 : 0; }
+
+private:
+    static constexpr u64 part_alignment = 4;
+
+    [[gnu::always_inline]] static void for_each_part(auto& parts, auto visit) {
+        visit(0, parts.spans);
+        visit(1, parts.entries);
+        visit(2, parts.exits);
+        visit(3, parts.branches);
+        visit(4, parts.side_table);
+        visit(5, parts.relocations);
+        visit(6, parts.code);
+    }
 };
 
 // A translation in its place.

@@ -23,22 +23,25 @@ public:
     BlockScan(Function& function, Liveness& liveness, BlockId id, u8 max_deferral_depth)
         : function_(function),
           liveness_(liveness),
+          insts_(function.insts.data()),
+          values_(liveness.values.data()),
+          entries_(liveness.entries.data() + id * liveness.slot_count),
           block_(function.blocks[id]),
           slots_(SlotSet::below(liveness.slot_count)),
-          entries_(std::span(liveness.entries).subspan(id * liveness.slot_count, liveness.slot_count)),
           max_deferral_depth_(max_deferral_depth) {}
 
     void run() {
+        const u32 begin = block_.begin, last = block_.end - 1;
         // The block's last instruction observes nearly every slot.
-        const Inst& last = function_[block_.end - 1];
-        observed_ = last.op == Op::jump               ? liveness_.observed_by(function_.edge_of(last))
-                    : is_in(last.op, Family::Control) ? SlotSet::all()
-                                                      : SlotSet();
-        std::ranges::fill(entries_, EntryUsage{.end = block_.end - 1});
+        const Inst& ending = insts_[last];
+        observed_ = ending.op == Op::jump               ? liveness_.observed_by(function_.edge_of(ending))
+                    : is_in(ending.op, Family::Control) ? SlotSet::all()
+                                                        : SlotSet();
+        std::fill_n(entries_, liveness_.slot_count, EntryUsage{.end = last});
         for (const Slot slot : slots_ - observed_) entries_[slot].end = 0;
-        for (u32 i = block_.end; i-- > block_.begin;) {
-            Inst& inst = function_[i];
-            Usage& usage = liveness_.values[i];
+        for (u32 i = last + 1; i-- > begin;) {
+            Inst& inst = insts_[i];
+            Usage& usage = values_[i];
             if (inst.op == Op::set) {
                 visit_set(i, inst);
             } else if (inst.op != Op::get && !is_in(inst.op, Family::Nothing, Family::Literal)) {
@@ -58,7 +61,7 @@ private:
         observed_ = observed_ | slots;
         if (likely) {
             persistent_ = persistent_ | slots;
-            if (!is_branch(function_[position].op)) inevitable_ = inevitable_ | slots;
+            if (!is_branch(insts_[position].op)) inevitable_ = inevitable_ | slots;
             next_exit_ = position;
         }
     }
@@ -69,15 +72,15 @@ private:
             set = {};
             return;
         }
-        Usage& usage = liveness_.values[set.args[0]];
+        Usage& usage = values_[set.args[0]];
         usage.end = std::max(usage.end, entries_[slot].end);
         // The side exits of a loop that keeps its vectors whole are the place to split them.
-        const bool splits = function_[set.args[0]].op == Op::vupper;
+        const bool splits = insts_[set.args[0]].op == Op::vupper;
         const bool persists = (splits ? inevitable_ : persistent_).contains(slot);
         const bool is_ephemeral = function_.layout->ephemeral.contains(slot);
         if (!is_ephemeral && (persists || !usage.persists)) usage.destination = position;
         usage.persists |= persists;
-        liveness_.values[position].persists = persists;
+        values_[position].persists = persists;
         observed_.remove(slot);
         persistent_.remove(slot);
         inevitable_.remove(slot);
@@ -92,45 +95,58 @@ private:
     }
 
     void visit_operation(u32 position, Inst& inst, Usage& usage) {
-        if (!has(inst.op, Effect) && usage.end == 0) {
+        const Op op = inst.op;
+        if (has(op, Effect)) {
+            if ((has(op, EndsBlock) && op != Op::stop) || op == Op::pass) usage.destination = position;
+            use_operands(position, inst, usage, false);
+            visit_effect(position, inst);
+        } else if (usage.end == 0) {
             inst = {};
-            return;
-        }
-        if (changes_float_environment(inst.op)) next_float_change_ = position;
-        const bool can_wait = is_pure(inst.op) || (inst.op == Op::frelation && usage.end < next_float_change_);
-        usage.deferred = can_wait && does_work(inst.op) && usage.first_use == never && !usage.persists &&
-                         usage.deferral_depth < max_deferral_depth_;
-        if ((has(inst.op, EndsBlock) && inst.op != Op::stop) || inst.op == Op::pass) usage.destination = position;
-        use_operands(position, inst, usage);
-
-        if (inst.reaches_slots()) observed_ = persistent_ = inevitable_ = {};
-        if (is_branch(inst.op) || inst.op == Op::jump) {
-            const Edge& edge = function_.edge_of(inst);
-            observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
-        } else if ((has(inst.op, EndsBlock) && is_in(inst.op, Family::Control)) || inst.reaches_slots()) {
-            observe(position, SlotSet::all(), true);
-        } else if (inst.may_stop()) {
-            observe(position, SlotSet::all(), false);
+        } else if (usage.first_use == never && can_defer(op, usage)) {
+            usage.deferred = true;
+            use_operands(position, inst, usage, true);
+        } else {
+            use_operands(position, inst, usage, false);
         }
     }
 
-    void use_operands(u32 position, const Inst& inst, Usage& usage) {
-        const u32 needed_until = usage.deferred ? usage.end : position;
-        Usage* const values = liveness_.values.data();
+    bool can_defer(Op op, const Usage& usage) const {
+        const bool can_wait = is_pure(op) || (op == Op::frelation && usage.end < next_float_change_);
+        return can_wait && does_work(op) && !usage.persists && usage.deferral_depth < max_deferral_depth_;
+    }
+
+    void visit_effect(u32 position, const Inst& inst) {
+        if (is_branch(inst.op) || inst.op == Op::jump) {
+            const Edge& edge = function_.edge_of(inst);
+            observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
+        } else if (has(inst.op, EndsBlock) && is_in(inst.op, Family::Control)) {
+            observe(position, SlotSet::all(), true);
+        } else if (inst.reaches_slots()) {
+            observed_ = persistent_ = inevitable_ = {};
+            observe(position, SlotSet::all(), true);
+        } else if (inst.may_stop()) {
+            observe(position, SlotSet::all(), false);
+        } else if (changes_float_environment(inst.op)) {
+            next_float_change_ = position;
+        }
+    }
+
+    [[gnu::always_inline]] void use_operands(u32 position, const Inst& inst, Usage& usage, bool is_deferred) {
+        const u32 needed_until = is_deferred ? usage.end : position;
         const auto [a, b, c, d] = inst.args;
-        usage.next_uses = {values[a].first_use, values[b].first_use, values[c].first_use, values[d].first_use};
-        if (a && (values[a].last_operand_use | values[a].destination) == 0 && usage.destination &&
-            function_[a].gives_float() == inst.gives_float()) {
-            values[a].destination = usage.destination;
+        usage.next_uses = {values_[a].first_use, values_[b].first_use, values_[c].first_use, values_[d].first_use};
+        if (usage.destination && a && (values_[a].last_operand_use | values_[a].destination) == 0 &&
+            insts_[a].gives_float() == inst.gives_float()) {
+            values_[a].destination = usage.destination;
         }
         // The extension that split_extensions has made needs the slot's register while its operand is still in use.
-        if (inst.op == Op::zero_extend && inst.options == 32 && function_[a].type == Type::I32 && !usage.deferred &&
-            values[a].last_operand_use != 0 && !values[a].persists) {
-            values[a].destination = 0;
+        if (inst.op == Op::zero_extend && inst.options == 32 && insts_[a].type == Type::I32 && !is_deferred &&
+            values_[a].last_operand_use != 0 && !values_[a].persists) {
+            values_[a].destination = 0;
         }
         const auto use = [&](Value arg, bool only_if_observed) {
             if (!arg) return;
-            Usage& operand = values[arg];
+            Usage& operand = values_[arg];
             operand.end = std::max(operand.end, needed_until);
             operand.last_operand_use = std::max(operand.last_operand_use, needed_until);
             if (only_if_observed) {
@@ -139,17 +155,20 @@ private:
                 operand.first_use = position;
             }
         };
-        use(a, usage.deferred);
-        use(b, usage.deferred);
-        use(c, usage.deferred || inst.op == Op::stop_if);
-        use(d, usage.deferred);
+        use(a, is_deferred);
+        use(b, is_deferred);
+        use(c, is_deferred || inst.op == Op::stop_if);
+        use(d, is_deferred);
     }
 
     Function& function_;
     Liveness& liveness_;
+    // Through the vectors, each store of a byte would make the compiler load these again.
+    Inst* const insts_;
+    Usage* const values_;
+    EntryUsage* const entries_;
     const Block& block_;
     const SlotSet slots_;
-    const std::span<EntryUsage> entries_;
     const u8 max_deferral_depth_;
     SlotSet observed_;    // Before their next set.
     SlotSet persistent_;  // Likewise, by a likely exit.
@@ -164,11 +183,9 @@ void analyze_liveness(Function& function, Liveness& liveness, u8 max_deferral_de
     static constexpr Usage unused;  // Copying a temporary that was only just put together would stall the processor.
     liveness.values.assign(function.insts.size(), unused);
     liveness.slot_count = function.slot_count();
-    liveness.entries.resize(function.blocks.size() * liveness.slot_count);
-    liveness.overwritten.resize(function.blocks.size());
-    for (BlockId id = 0; id < function.blocks.size(); ++id) {
-        liveness.overwritten[id] = overwritten_on_entry(function, function.blocks[id]);
-    }
+    liveness.entries.resize(std::max(liveness.entries.size(), function.blocks.size() * liveness.slot_count));
+    liveness.overwritten.clear();
+    for (const Block& block : function.blocks) liveness.overwritten.push_back(overwritten_on_entry(function, block));
     for (BlockId id = 0; id < function.blocks.size(); ++id) BlockScan(function, liveness, id, max_deferral_depth).run();
 }
 

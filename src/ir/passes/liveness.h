@@ -36,7 +36,9 @@ struct Liveness {
     std::vector<EntryUsage> entries;  // A row of slots for each block.
     size_t slot_count = 0;
 
-    const EntryUsage& on_entry(BlockId block, Slot slot) const { return entries[block * slot_count + slot]; }
+    std::span<const EntryUsage> on_entry(BlockId block) const {
+        return {entries.data() + block * slot_count, slot_count};
+    }
     SlotSet observed_by(const Edge& edge) const {
         return edge.block == no_block || edge.polls ? SlotSet::all() : SlotSet::all() - overwritten[edge.block];
     }
