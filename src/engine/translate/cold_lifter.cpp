@@ -9,7 +9,7 @@ using ir::Op;
 
 // A region ends at the first branch or call after such a boundary. A longer one would mostly be code that never runs,
 // and regions that start a little apart end together, to share what follows.
-constexpr u64 seam_distance = 128;
+constexpr u64 seam_distance = 64;
 
 void ColdLifter::poll_if_backward(u64 from, u64 to) {
     if (to > from || std::exchange(has_polled_, true)) return;
