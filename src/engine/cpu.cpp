@@ -231,6 +231,8 @@ void Cpu::end_running() {
     if (next_code_ && stop.reason == StopReason::UnlinkedExit && epoch_ == engine_.epoch_)
         cache.link_exit(stop.detail, key);
     if (next_code_ && stop.reason == StopReason::LookupMiss) cache.add_to_lookup(key);
+    if (stop.reason == StopReason::UnlinkedExit) engine_.tell_parent_of_miss(key, stop.detail);
+    if (stop.reason == StopReason::LookupMiss) engine_.tell_parent_of_miss(key, 0);
     next_context_ = context;
     next_epoch_ = engine_.epoch_;
     flushes_ = engine_.statistics_.flushes;

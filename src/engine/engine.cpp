@@ -5,6 +5,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "engine/cache/miss_log.h"
 #include "engine/disk/disk_cache.h"
 #include "engine/hooks/code_listener.h"
 #include "engine/translate/translator.h"
@@ -75,13 +76,36 @@ void Engine::open_disk_cache() {
 
 Engine::~Engine() { memory_.set_observer(nullptr); }
 
-// A shell's children run code that the shell itself never does. They save it, but each would translate it anew as long
-// as the shell hands them the images that it started with.
+// A shell's children run code that the shell itself never does, and each would translate and link it anew.
 void Engine::prepare_for_children() {
     constexpr u32 forks_between_looks = 8;
     const std::lock_guard lock(memory_);
-    if (!disk_cache_ || ++forks_ % forks_between_looks != 0) return;
-    for (const auto& [start, end] : disk_cache_->outdated_areas()) code_changed(start, end);
+    ++forks_;
+    if (disk_cache_ && forks_ % forks_between_looks == 0) {
+        for (const auto& [start, end] : disk_cache_->outdated_areas()) code_changed(start, end);
+    }
+    // Most programs that fork do so only once. Tools and dumps would show code that this process never runs.
+    const bool starts_learning = forks_ == 2 && cache_ && !options_.instrumenter && !options_.dumps();
+    if (starts_learning) log_of_children_ = std::make_unique<MissLog>(MissLog::create());
+    if (log_of_children_) learn_from_children();
+}
+
+// Other code than a file's is most likely the child's own.
+void Engine::tell_parent_of_miss(Key key, u64 stub) {
+    if (log_for_parent_ && log_for_parent_->has_room() && memory_.watch_code(key.pc).file)
+        log_for_parent_->add({key.pc, key.mode, stub});
+}
+
+void Engine::learn_from_children() {
+    for (const MissLog::Miss& miss : log_of_children_->take_repeated()) {
+        // Only this process's own exits can be trusted to name a context that makes sense.
+        const std::optional<Key> target = cache_->target_if_exit(miss.stub);
+        const Key key = target && target->pc == miss.pc ? *target : Key{.pc = miss.pc, .mode = miss.mode};
+        if (!cache_->has_table(key.mode) || !memory_.watch_code(key.pc).file || !find_or_translate(key)) continue;
+        // Translating may have emptied the cache.
+        if (cache_->target_if_exit(miss.stub) == key) cache_->link_exit(miss.stub, key);
+        if (miss.stub == 0) cache_->add_to_lookup(key);
+    }
 }
 
 bool Engine::begin_fork() { return !cache_ || cache_->begin_fork(); }
@@ -94,6 +118,8 @@ void Engine::after_fork(Cpu& survivor) {
     cpus_.clear();
     cpus_.add(&survivor);
     forks_ = 0;
+    if (log_of_children_) log_for_parent_ = std::move(log_of_children_);
+    statistics_.regions = statistics_.instructions = statistics_.nanoseconds = {};
     fresh_runs_ = 0;
     if (turns_) abandon(*turns_);
     translators_aside_ = idle_translators_.size();
@@ -180,6 +206,7 @@ void Engine::repair() {
     abandon(detours_);
     abandon(misalignments_);
     abandon(disk_cache_);
+    abandon(log_of_children_);
     abandon(idle_translators_);
     abandon(sections_);
     abandon(restless_);

@@ -35,6 +35,7 @@ class CodeCache;
 class CodeReader;
 class Cpu;
 class DiskCache;
+class MissLog;
 class Translator;
 struct Key;
 struct Region;
@@ -49,7 +50,8 @@ public:
     Engine(const guest::Guest& guest, codegen::Backend* backend, memory::CodeSource& memory, Options options);
     ~Engine();
 
-    // Call before the guest forks. Now and then, it changes to the images that other processes have saved.
+    // Call before the guest forks. It gets the code that earlier children have missed, and now and then changes to the
+    // images that other processes have saved.
     void prepare_for_children();
     // These bracket every fork, with the memory's lock held. If the first finds no memory, there must be none.
     [[nodiscard]] bool begin_fork();
@@ -115,6 +117,8 @@ private:
     // Whether that is news, which withdraws the code there.
     bool learn(const CriticalSection& section);
     bool learn_sections_in(const ir::Function& function, Cpu* about_to_run);
+    void tell_parent_of_miss(Key key, u64 stub);
+    void learn_from_children();
     bool revive(Key key);
     const u8* load(Key key);
     bool needs_flush_for(const Translation& translation) const;
@@ -142,6 +146,8 @@ private:
     std::atomic<bool> has_sections_ = false;
     std::unique_ptr<Turns> turns_;  // Comes with the first section.
     std::unique_ptr<DiskCache> disk_cache_;
+    std::unique_ptr<MissLog> log_for_parent_;
+    std::unique_ptr<MissLog> log_of_children_;
     Roster<Cpu*> cpus_;
     FlatMap<u32> detours_;  // By guest PC, as is the next.
     FlatMap<u32> misalignments_;

@@ -106,6 +106,18 @@ Key CodeCache::target_of_exit(u64 stub) const {
     return slot ? target_of_stub(*slot, stub) : exits_[exit_of_stub(stub)].target;
 }
 
+std::optional<Key> CodeCache::target_if_exit(u64 stub) const {
+    const auto is_stub_among = [&](const u8* first, u64 count) {
+        const u64 distance = stub - reinterpret_cast<u64>(first);
+        return distance % geometry_.exit_stub_size == 0 && distance / geometry_.exit_stub_size < count;
+    };
+    const ImageSlot* const slot = image_at(stub);
+    if (!slot) return is_stub_among(stub_of(1), exit_count_ - 1) ? std::optional(target_of_exit(stub)) : std::nullopt;
+    const DiskImage::Trailer& trailer = slot->image.trailer();
+    const bool is_valid = is_attached(*slot) && is_stub_among(slot->image.at(trailer.stubs), trailer.stub_sites.count);
+    return is_valid ? std::optional(target_of_stub(*slot, stub)) : std::nullopt;
+}
+
 bool CodeCache::is_near(u64 address) const {
     return std::max(address, memory_.end()) - std::min(address, memory_.start()) < geometry_.guest_reach;
 }

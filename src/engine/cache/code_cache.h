@@ -31,6 +31,9 @@ public:
 
     // Comes before a task first runs in a mode.
     void prepare_table(guest::Mode mode);
+    bool has_table(guest::Mode mode) const { return table_numbers_[mode] != 0; }
+    // Like target_of_exit(), for any number at all.
+    std::optional<Key> target_if_exit(u64 stub) const;
     const u8* runtime() const { return memory_.data(); }
     bool is_near(u64 address) const;
     bool can_link_to(u64 address) const;
@@ -191,6 +194,7 @@ private:
     Entry* adopt(Key key);
     u32 adopt_exit(Attached& attached, u32 site, Key target);
     void adopt_incoming(Key key, Entry& entry);
+    bool is_attached(const ImageSlot& slot) const;
     u32 site_of_stub(const ImageSlot& slot, u64 stub) const;
     Key target_of_stub(const ImageSlot& slot, u64 stub) const;
 

@@ -90,6 +90,8 @@ void CodeCache::adopt_incoming(Key key, Entry& entry) {
     }
 }
 
+bool CodeCache::is_attached(const ImageSlot& slot) const { return std::ranges::count(detached_, &slot) == 0; }
+
 u32 CodeCache::site_of_stub(const ImageSlot& slot, u64 stub) const {
     return slot.image.site_of_stub((stub - slot.start - slot.image.trailer().stubs) / geometry_.exit_stub_size);
 }
