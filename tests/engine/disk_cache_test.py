@@ -115,31 +115,54 @@ class Reuse(Case):
         self.assertEqual(self.hot_regions(*words, "--cache", "off"), 0)
         self.assertGreater(self.hot_regions(*words), 2 * self.hot_regions(*words))
 
-    def test_a_large_image_is_saved_too(self):
-        jumps = 12_000  # Enough regions for a child to write them.
+    def build_chain(self, jumps, padding=0):
+        """A program of that many regions, and that many bytes of code which never runs."""
         body, leave = {
             "aarch64": ("adr x0, 1f; add x0, x0, x19; br x0; 1:", "mov x0, 0; mov x8, 94; svc 0"),
             "riscv64": ("lla a0, 1f; add a0, a0, s0; jr a0; 1:", "li a0, 0; li a7, 94; ecall"),
             "x86_64": ("lea 1f(%rip), %rax; add %rbx, %rax; jmp *%rax; 1:", "xor %edi, %edi; mov $231, %eax; syscall"),
         }[GUEST]
-        subprocess.run([f"{GUEST}-linux-gnu-gcc", "-static", "-nostdlib", "-xassembler", "-o", "large", "-"], text=True,
-                       input=f".globl _start\n_start:\n.rept {jumps}\n{body}\n.endr\n{leave}\n", cwd=self.folder,
-                       check=True)
+        source = f".globl _start\n_start:\n.rept {jumps}\n{body}\n.endr\n{leave}\n.fill {padding}\n"
+        subprocess.run([f"{GUEST}-linux-gnu-gcc", "-static", "-nostdlib", "-xassembler", "-o", "chain", "-"], text=True,
+                       input=source, cwd=self.folder, check=True)
 
-        def translated():
-            errors = self.run_command(TRANSOM, "--stats", "large")[1]
-            return int(re.search(r"regions translated: (\d+)", errors)[1])
+    def translated_in_chain(self, *words):
+        errors = self.run_command(TRANSOM, "--stats", *words, "chain")[1]
+        return int(re.search(r"regions translated: (\d+)", errors)[1])
 
-        self.assertGreaterEqual(translated(), jumps)
+    def test_a_large_image_is_saved_too(self):
+        jumps = 12_000  # Enough regions for a child to write them.
+        self.build_chain(jumps)
+        self.assertGreaterEqual(self.translated_in_chain(), jumps)
         deadline = time.monotonic() + 60
         while not self.images() and time.monotonic() < deadline:
             time.sleep(0.05)
-        self.assertEqual(translated(), 0)
+        self.assertEqual(self.translated_in_chain(), 0)
+
+    def test_a_very_large_program_gets_an_image(self):
+        self.build_chain(100, padding=130 << 20)
+        self.assertGreaterEqual(self.translated_in_chain(), 100)
+        self.assertEqual(self.translated_in_chain(), 0)
+
+    def test_an_image_keeps_as_much_as_fits(self):
+        jumps, limit = 4000, 1 << 20
+        self.build_chain(jumps)
+        self.translated_in_chain("--cache-size", str(limit))
+        (image,) = self.images()
+        content = image.read_bytes()
+        self.assertLessEqual(len(content), limit // 2)
+        self.assertIn(self.translated_in_chain("--cache-size", str(limit)), range(1, jumps * 2 // 3))
+        self.assertTrue(image.read_bytes() == content, "a full image was written again")
+
+    def test_the_code_that_ran_most_is_kept_first(self):
+        words = "--cache-size", "128K"
+        self.assertGreater(self.hot_regions(*words), 2 * self.hot_regions(*words))
 
     def test_later_children_find_what_earlier_ones_translated(self):
-        errors = self.run_command(TRANSOM, "--stats", ACT, "workers", "20")[1]
-        first, *_, last, parent = map(int, re.findall(r"regions translated: (\d+)", errors))
-        self.assertLess(10 * (last - parent), first - parent)
+        for cache in self.cache, "off":
+            errors = self.run_command(TRANSOM, "--stats", "--cache", cache, ACT, "workers", "20")[1]
+            first, *_, last, _parent = map(int, re.findall(r"regions translated: (\d+)", errors))
+            self.assertLess(10 * last, first)
 
     def test_a_copy_shares_the_image(self):
         self.check(built(1, "-static"))

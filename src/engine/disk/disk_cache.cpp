@@ -164,8 +164,7 @@ DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
 u64 DiskCache::key_of_area(const CacheStore& store, const Area& area) const {
     const std::span<const u8> bytes = guest_bytes(area);
     const bool is_fixed_throughout = area.page.mapping_end <= ir::fixed_address_limit;
-    const u64 largest = std::min(DiskImage::largest_size / 2, patcher_.geometry().guest_reach / 4);
-    if (area.is_fixed() != is_fixed_throughout || area.size() > largest) return 0;
+    if (area.is_fixed() != is_fixed_throughout || area.size() > patcher_.geometry().guest_reach / 4) return 0;
 
     const u64 subject = hash_numbers({area.page.file, area.start() - area.page.file_base, area.size()});
     const u64 version = area.size() >= least_code_size_for_version ? area.page.file_version : 0;
@@ -217,7 +216,8 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
         const i64 result =
             system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, stored.file.descriptor(), stored.offset);
-        area.is_crowded_out = result == -EEXIST;
+        // Another distance would hardly help a larger image.
+        area.is_crowded_out = result == -EEXIST && size < patcher_.geometry().guest_reach / 5;
         if (!is_error(result)) return Pages::adopt(reinterpret_cast<u8*>(result), size);
     }
     return {};
@@ -240,6 +240,9 @@ void DiskCache::note_translated(Area& area, const Region& region) {
     if (area.key == 0 || !std::ranges::all_of(region.translation->parts().spans, is_inside)) return;
     area.added.push_back(&region);
     const Translation& translation = *region.translation;
+    // It would only take the place of other cold code.
+    const bool is_image_full = area.image.size() > largest_image() / 4 * 3;
+    if (is_image_full && translation.tier == Tier::Cold) return;
     area.wasted_work += work_of_translating[static_cast<u8>(translation.tier)] * translation.guest_instructions;
 }
 
@@ -309,6 +312,9 @@ void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>
         if (const std::optional<Region> hot = promote(keys.extract(keys.begin()).value())) erase_covered(keys, *hot);
     }
 }
+
+// It leaves room for the images of the program's libraries.
+u64 DiskCache::largest_image() const { return std::min(DiskImage::largest_size, options_.cache_size_limit / 2); }
 
 i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / expected_runs, 1); }
 
@@ -392,6 +398,7 @@ bool DiskCache::publish(const CacheStore& store, const Area& area) const {
                                      .is_fixed = area.is_fixed(),
                                      .runtime = cache_.runtime(),
                                      .hot_threshold = saved_threshold(),
+                                     .size_limit = largest_image(),
                                      .region_count = old_count + area.added.size(),
                                      .region = region,
                                      .write = write});

@@ -14,7 +14,7 @@ public:
     static constexpr u64 piece_size = 64 << 10;
     // Huge pages can map a file only at their own alignment, and where the page cache holds one in a single piece.
     static constexpr u64 huge_page_size = 2 << 20;
-    static constexpr u64 largest_size = 256 << 20;
+    static constexpr u64 largest_size = 1 << 30;
 
     // Offsets count from the start of the image, and numbers from 1.
     struct Record {

@@ -80,8 +80,10 @@ public:
         : patcher_(patcher), geometry_(patcher.geometry()), request_(request), output_(request) {}
 
     bool link() {
+        choose_candidates();
         claim_entries();
         choose_regions();
+        if (order_.empty()) return false;
         lay_out_code();
         lay_out_counters();
         if (!write_code()) return false;
@@ -123,13 +125,55 @@ private:
                                     [&](Relocation relocation) { return relocation.kind == varying; });
     }
 
+    // The most that regions can add to the image.
+    struct Demand {
+        u64 code = 0;
+        u64 all = 0;
+        u64 entries = 0;
+    };
+
+    Demand with_region(Demand demand, const Region& region) const {
+        const Translation& translation = *region.translation;
+        const Translation::Parts parts = translation.parts();
+        const u64 padding = code_start(translation.tier, 1, geometry_);
+        const u64 code = region.code ? padding + parts.code.size() + parts.exits.size() * geometry_.exit_stub_size : 0;
+        const u64 beside_code = code + translation.counter_count() * sizeof(i32);
+        const u64 tables = sizeof(DiskImage::Record) + parts.exits.size() * sizeof(DiskImage::Link) +
+                           parts.entries.size() * sizeof(DiskImage::Entry) * 4 / 3;
+        return {demand.code + beside_code, demand.all + beside_code + tables + translation.bytes_without_code().size(),
+                demand.entries + parts.entries.size()};
+    }
+
+    bool fits(Demand demand) const { return demand.code <= geometry_.jump_reach && demand.all <= request_.size_limit; }
+
+    void choose_candidates() {
+        const u64 overhead = lookup_miss() + 2 * host_page_size();
+        Demand demand{overhead, overhead};
+        for (size_t i = 0; i < request_.region_count; ++i) demand = with_region(demand, source(i));
+        is_candidate_.assign(request_.region_count, fits(demand));
+        if (!fits(demand)) demand = choose_most_run({overhead, overhead});
+        entries_.resize(demand.entries + demand.entries / 3 + 1);
+    }
+
+    Demand choose_most_run(Demand demand) {
+        for (const Fate fate : {Fate::Hot, Fate::OftenRun, Fate::SeldomRun, Fate::NeverRun}) {
+            for (size_t i = 0; i < request_.region_count; ++i) {
+                const Region region = source(i);
+                if ((region.counters ? fate_of_cold(region) : Fate::Hot) != fate) continue;
+                const Demand greater = with_region(demand, region);
+                if (!fits(greater)) return demand;
+                demand = greater;
+                is_candidate_[i] = true;
+            }
+        }
+        return demand;
+    }
+
     // Until the regions are laid out, entries number them as the request does.
     void claim_entries() {
-        size_t count = 0;
-        for (size_t i = 0; i < request_.region_count; ++i) count += source(i).translation->parts().entries.size();
-        entries_.resize(count + count / 3 + 1);
         std::vector<Rank> ranks(entries_.size());
         for (u32 number = 1; number <= request_.region_count; ++number) {
+            if (!is_candidate_[number - 1]) continue;
             const Region region = source(number - 1);
             const bool is_cold = region.translation->tier == Tier::Cold;
             for (const Crossing& crossing : region.translation->parts().entries) {
@@ -144,6 +188,7 @@ private:
             }
         }
         for (u32 number = 1; number <= request_.region_count; ++number) {
+            if (!is_candidate_[number - 1]) continue;
             const Region region = source(number - 1);
             if (region.translation->tier == Tier::Cold) bucket(region.key()).cold = number;
         }
@@ -280,7 +325,8 @@ private:
     const ImageRequest& request_;
     Output output_;
     DiskImage::Trailer trailer_{request_.key, request_.guest_start};
-    std::vector<u32> order_;  // For each record, the index of its region in the request.
+    std::vector<bool> is_candidate_;  // For each region of the request.
+    std::vector<u32> order_;          // For each record, the index of its region in the request.
     std::vector<DiskImage::Record> records_;
     std::vector<DiskImage::Entry> entries_;
     std::vector<DiskImage::Link> links_;

@@ -15,6 +15,7 @@ struct ImageRequest {
     bool is_fixed;  // The guest code keeps its address, instead of its distance from the image.
     const u8* runtime;
     i32 hot_threshold;
+    u64 size_limit;  // If not all regions fit, those that have run least are left out.
     // Where several have an entry at one address, a hot one wins, and then the later.
     size_t region_count;
     std::function<SavedRegion(size_t index)> region;
