@@ -50,7 +50,7 @@ struct Options {
     bool dump_host = false;
     Log log;  // For those three.
     Tiering tiering = Tiering::Adaptive;
-    i32 hot_threshold = 5000;  // Entries of a cold region. By then it has cost about as much as optimising it will.
+    i32 hot_threshold = 32000;  // Entries of a cold region. By then it has cost about as much as optimising it will.
     u64 code_cache_bytes = u64{256} << 20;
     CachePlace cache;
     u64 cache_size_limit = u64{2} << 30;

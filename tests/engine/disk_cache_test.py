@@ -111,7 +111,7 @@ class Reuse(Case):
         self.assertGreater(self.hot_regions(), 2 * self.hot_regions())
 
     def test_code_that_is_nearly_hot_is_optimised_for_the_next_run(self):
-        words = "--hot-threshold", "160000"  # The program compares about 55,000 times.
+        words = "--hot-threshold", "800000"  # The program compares about 55,000 times.
         self.assertEqual(self.hot_regions(*words, "--cache", "off"), 0)
         self.assertGreater(self.hot_regions(*words), 2 * self.hot_regions(*words))
 

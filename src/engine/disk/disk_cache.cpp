@@ -19,8 +19,9 @@ extern "C" const Elf64_Ehdr __ehdr_start;
 namespace transom::engine {
 namespace {
 
-// Code that has been saved once will run again, so optimising it pays off this much sooner.
+// Code that has been saved once will run again: a few times for sure, and the programs that matter far more often.
 constexpr i32 expected_runs = 8;
+constexpr i32 runs_to_repay_optimising = 40;
 
 using Trailer = DiskImage::Trailer;
 
@@ -310,7 +311,7 @@ void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>
     }
 }
 
-i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / expected_runs, 1); }
+i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / runs_to_repay_optimising, 1); }
 
 void DiskCache::forget_new() {
     unsaved_.clear();
