@@ -219,7 +219,10 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
             system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, stored.file.descriptor(), stored.offset);
         area.is_crowded_out = result == -EEXIST;
-        if (!is_error(result)) return Pages::adopt(reinterpret_cast<u8*>(result), size);
+        if (is_error(result)) continue;
+        // QEMU 7.2 takes the address as a mere hint.
+        Pages pages = Pages::adopt(reinterpret_cast<u8*>(result), size);
+        if (pages.start() == address) return pages;
     }
     return {};
 }
