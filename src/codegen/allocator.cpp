@@ -66,6 +66,10 @@ void Allocator::start_between_blocks(const Assignment& assignment) {
         places_[value] = {.registers = only(reg), .end = ir::never, .type = function_->layout->slots[slot].type};
         state_.slots[slot] = state_.registers[reg] = value;
     }
+    for (const Slot slot : assignment.mirrored()) {
+        state_.cells[slot] = entry_value(slot);
+        places_[entry_value(slot)].cell = slot;
+    }
 }
 
 void Allocator::start_block(ir::BlockId block, const Assignment& assignment) {

@@ -132,6 +132,7 @@ private:
     bool is_needed(ir::Value value, u32 from) const { return places_[value].end >= from; }
     RegisterSet temporaries(bool is_float) const { return file_->of(is_float).all() - state_.assignment->occupied(); }
     bool is_owed(Register reg) const;
+    bool is_at_home(ir::Slot slot) const { return !state_.slots[slot] || state_.cells[slot] == state_.slots[slot]; }
     bool is_settled(ir::Slot slot, const Assignment& assignment) const;
     u32 eviction_score(Register reg, u32 from) const;
     Register free_register(RegisterSet candidates, u32 from) const;

@@ -14,7 +14,8 @@ bool Allocator::is_settled(Slot slot, const Assignment& assignment) const {
     const Value value = state_.slots[slot];
     if (value < function_->insts.size() && (*function_)[value].op == ir::Op::undefined) return true;
     const Register reg = assignment.register_of(slot);
-    return reg == no_register ? !value || state_.cells[slot] == value : value && state_.registers[reg] == value;
+    if (reg == no_register) return is_at_home(slot);
+    return value && state_.registers[reg] == value && (!assignment.mirrored().contains(slot) || is_at_home(slot));
 }
 
 bool Allocator::conforms(const Assignment& target, ir::SlotSet observed) const {
@@ -115,9 +116,13 @@ Register Allocator::leave(const Assignment& target, ir::SlotSet observed, Value 
         if (is_settled(slot, target)) continue;
         const Register reg = target.register_of(slot);
         const Value value = state_.slots[slot];
-        moves_.push_back({reg == no_register ? Location::in_cell(slot) : Location::in_register(reg),
-                          value ? location(value) : Location::in_cell(slot),
-                          value ? function_->layout->slots[slot].type_for(places_[value].type) : entry_type(slot)});
+        const Location from = value ? location(value) : Location::in_cell(slot);
+        const ir::Type type = value ? function_->layout->slots[slot].type_for(places_[value].type) : entry_type(slot);
+        const bool needs_home = reg == no_register || target.mirrored().contains(slot);
+        if (needs_home && !is_at_home(slot)) moves_.push_back({Location::in_cell(slot), from, type});
+        if (reg != no_register && !(value && state_.registers[reg] == value)) {
+            moves_.push_back({Location::in_register(reg), from, type});
+        }
     }
     Register carrier = file_->jump_target;
     if (carried) {

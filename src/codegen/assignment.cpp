@@ -10,7 +10,7 @@ ir::SlotSet Assignment::differences(const Assignment& other) const {
     for (const ir::Slot slot : residents_ | other.residents_) {
         if (registers_[slot] != other.registers_[slot]) result.add(slot);
     }
-    return result;
+    return result | (other.mirrored_ - mirrored_);
 }
 
 void Assignment::assign(ir::Slot slot, Register reg) {
@@ -25,6 +25,7 @@ void Assignment::release(ir::Slot slot) {
     const Register reg = std::exchange(registers_[slot], no_register);
     slots_[reg] = no_slot;
     residents_.remove(slot);
+    mirrored_.remove(slot);
     occupied_.remove(reg);
 }
 

@@ -40,16 +40,20 @@ public:
     ir::Slot slot_in(Register reg) const { return slots_[reg]; }
     ir::SlotSet residents() const { return residents_; }
     RegisterSet occupied() const { return occupied_; }
+    // The residents whose homes hold the same value, so that giving up their registers takes no store.
+    ir::SlotSet mirrored() const { return mirrored_; }
     ir::SlotSet differences(const Assignment& other) const;
 
     // Puts out the slot that was there.
     void assign(ir::Slot slot, Register reg);
     void release(ir::Slot slot);
+    void mirror(ir::Slot resident) { mirrored_.add(resident); }
 
 private:
     std::array<Register, ir::max_slots> registers_;
     std::array<ir::Slot, RegisterSet::capacity> slots_;
     ir::SlotSet residents_;
+    ir::SlotSet mirrored_;
     RegisterSet occupied_;
 };
 

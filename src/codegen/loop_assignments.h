@@ -22,6 +22,8 @@ private:
         std::array<float, ir::max_slots> demand{};  // The memory accesses that a register would save the slot.
         float work = 0;                             // Instructions.
         float departures = 0;                       // By an exit or a call.
+        float rounds = 0;
+        ir::SlotSet written;
         Assignment own;
         const Assignment* chosen = nullptr;
     };
