@@ -5,6 +5,10 @@
 namespace transom::ir {
 namespace {
 
+// An exit that is taken less often than this puts slots in their places by itself, out of line. That costs it a jump,
+// and spares the other way the stores.
+constexpr float worth_persisting = 0.45F;
+
 SlotSet overwritten_on_entry(const Function& function, const Block& block) {
     SlotSet overwritten = block.dead;
     SlotSet read;
@@ -106,7 +110,7 @@ private:
         if (inst.reaches_slots()) observed_ = persistent_ = inevitable_ = {};
         if (is_branch(inst.op) || inst.op == Op::jump) {
             const Edge& edge = function_.edge_of(inst);
-            observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= likely_threshold);
+            observe(position, liveness_.observed_by(edge), inst.op == Op::jump || edge.probability >= worth_persisting);
         } else if ((has(inst.op, EndsBlock) && is_in(inst.op, Family::Control)) || inst.reaches_slots()) {
             observe(position, SlotSet::all(), true);
         } else if (inst.may_stop()) {
