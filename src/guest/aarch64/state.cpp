@@ -31,7 +31,7 @@ constexpr auto slots = [] {
 
 // By how much compilers use them. GCC hands out vector registers from the top down, and Clang from the bottom up.
 constexpr auto ranking = [] {
-    constexpr std::array general{0, 1,  2, 3,  19, 31, 20, 4,  21, 30, 5,  22, 29, 6,  23, 8,
+    constexpr std::array general{0, 1,  2, 3,  19, 31, 20, 4,  21, 30, 22, 23, 5,  29, 6,  8,
                                  7, 24, 9, 25, 26, 27, 28, 10, 11, 12, 16, 17, 13, 14, 15, 18};
     constexpr std::array vector{0,  31, 30, 1,  29, 2,  28, 3,  27, 26, 4,  15, 25, 5, 14,
                                 24, 6,  7,  23, 8,  22, 16, 21, 17, 20, 18, 19, 13, 9};

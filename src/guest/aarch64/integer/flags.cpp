@@ -1,6 +1,7 @@
 #include "guest/aarch64/integer/flags.h"
 
 #include "guest/aarch64/state.h"
+#include "ir/evaluate.h"
 #include "support/bits.h"
 
 namespace transom::guest::aarch64 {
@@ -108,9 +109,29 @@ Value Flags::condition_for(Code code, Value tag) {
     const Value was_compared = ir_.compare(inst.condition(), inst.args[0], inst.args[1], inst.type);
     const Value if_compared = condition_for(code, inst.args[2]);
     const Value if_not = condition_for(code, inst.args[3]);
+    if (const Value merged = merged_comparison(was_compared, if_compared, if_not)) return merged;
     if (ir_.constant_of(if_not) == 0) return ir_.bit_and(was_compared, if_compared);
     if (ir_.constant_of(if_not) == 1) return ir_.bit_or(ir_.bit_xor(was_compared, 1), if_compared);
     return ir_.select(was_compared, if_compared, if_not);
+}
+
+// One comparison for both outcomes of a ccmp: where that does not compare, its first operand gives way to one for
+// which the answer is as the instruction says. Gives nothing if no such operand is known.
+Value Flags::merged_comparison(Value was_compared, Value if_compared, Value if_not) {
+    const ir::Inst test = ir_[if_compared];
+    const std::optional<i64> wanted = ir_.constant_of(if_not);
+    if (test.op != Op::compare || test.condition() >= Condition::NoBits || !wanted) return ir::no_value;
+    const Value b = test.args[1];
+    const auto with = [&](ir::Operand other) {
+        return ir_.compare(test.condition(), ir_.select(was_compared, test.args[0], other), b, test.type);
+    };
+    if (ir::holds(test.condition(), test.type, 0, 0) == (*wanted != 0)) return with(b);
+    if (const std::optional<i64> number = ir_.constant_of(b)) {
+        for (const u64 neighbour : {static_cast<u64>(*number) - 1, static_cast<u64>(*number) + 1}) {
+            if (ir::holds(test.condition(), test.type, neighbour, *number) == (*wanted != 0)) return with(neighbour);
+        }
+    }
+    return ir::no_value;
 }
 
 // The carry and the overflow are built only if the code needs them.

@@ -51,6 +51,7 @@ private:
     enum Code : u8 { Eq = 0, Hs = 2, Mi = 4, Vs = 6, Hi = 8, Ge = 10, Gt = 12, Always = 14 };
 
     Value condition_for(Code code, Value tag);
+    Value merged_comparison(Value was_compared, Value if_compared, Value if_not);
     Value known_condition(Code code, i64 tag, Value carry);
     Value comparison_condition(Code code, ir::Type type, Value a, Value b);
     Value relation_condition(Code code, Value relation);
