@@ -44,8 +44,11 @@ public:
         evaluate_ = selector_->evaluation(inst_, result);
 
         selector_->flags_before_ = {};
-        if (!rules_.keeps_denormals() && selector_->function_->may_flush) guard_against_flushing();
+        const bool may_flush = !rules_.keeps_denormals() && selector_->function_->may_flush;
+        if (may_flush) guard_against_flushing();
         if (!select_operation()) return false;
+        // With no slow path to change the host's flags, they can serve the branch that follows.
+        if (inst_.op == Op::fsignal && !may_flush) return true;
         if (inst_.op == Op::vfloat_to_half) {
             check_halves();
         } else if (inst_.may_trap()) {
