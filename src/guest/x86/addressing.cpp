@@ -11,12 +11,31 @@ using ir::Condition;
 using ir::Type;
 using ir::Value;
 
+// A function's pushes, pops and locals all work from the stack pointer that its block began with, so that only the last
+// adjustment is needed.
+Address Lifter::stack_offset(i64 offset) {
+    const Type type = is_64_bit() ? Type::I64 : Type::I32;
+    Address found{ir.get(rsp), offset};
+    for (Address place = found; !is_segmented() && ir[place.base].op == ir::Op::add && ir[place.base].type == type;) {
+        const std::optional<i64> distance = ir.constant_of(ir[place.base].args[1]);
+        if (!distance || !fits_signed(*distance, 16) || !fits_signed(place.displacement + *distance, 16)) break;
+        place = {ir[place.base].args[0], place.displacement + *distance};
+        // Only a register is sure to have no upper half.
+        if (is_64_bit() || ir[place.base].op == ir::Op::get) found = place;
+    }
+    return found;
+}
+
 Address Lifter::effective_address() {
     const MemoryReference& memory = instruction.memory;
     if (memory.base == MemoryReference::next_instruction) return {ir.address(next_pc() + memory.displacement)};
     if (!fits_signed(memory.displacement, 32)) return {ir.constant(memory.displacement)};
     Address address{.displacement = memory.displacement};
-    if (memory.base != MemoryReference::none) address.base = ir.get(memory.base);
+    if (memory.base == rsp && !is_64_bit()) {
+        address = stack_offset(memory.displacement);
+    } else if (memory.base != MemoryReference::none) {
+        address.base = ir.get(memory.base);
+    }
     if (memory.index != MemoryReference::none && !memory.vector_index_size) {
         address.index = ir.get(memory.index);
         address.scale = memory.scale;

@@ -12,7 +12,7 @@ std::string X86Guest::name() const {
     return model.changed == 0 ? level : level + "-" + std::to_string(model.changed);
 }
 
-const ir::StateLayout& X86Guest::layout() const { return state_layout(); }
+const ir::StateLayout& X86Guest::layout() const { return state_layout(is_narrow); }
 
 Flow X86Guest::lift(ir::Builder& builder, u64 pc, std::span<const u8> bytes, Mode mode) const {
     return Lifter(builder, pc, mode, model).lift(bytes);

@@ -53,6 +53,7 @@ public:
     void move_memory_operand(const ir::Address& offset) { address_ = operand_at(offset); }
     // The same without the segment's base and, for a gather, without the index.
     ir::Address effective_address();
+    ir::Address stack_offset(i64 offset);
 
     // An access, as far as its segment cares. With no size, only the base is added.
     struct Use {

@@ -48,9 +48,30 @@ constexpr auto slots = [] {
 }();
 
 constexpr auto ranking = [] {
-    std::array<ir::Slot, 36> order{rax, rsp, rdx, rbx, rdi, rsi, rcx, rbp, r12, r8, r13, r14, r15, r9, r10, r11};
+    std::array<ir::Slot, 36> order{rax, rsp, rdx, rbx, rdi, rsi, rcx, rbp, r12, r14, r13, r15, r8, r9, r10, r11};
     for (unsigned i = 0; i < 16; ++i) order[16 + i] = slot::xmm(i);
     for (unsigned i = 0; i < 4; ++i) order[32 + i] = slot::flag_recipe + i;
+    return order;
+}();
+
+// 32-bit code has only eight registers, which leaves room for the flags and for what the x87 notes at each instruction.
+constexpr auto narrow_ranking = [] {
+    std::array<ir::Slot, 15 + 16> order{rax,
+                                        rsp,
+                                        rdx,
+                                        rbx,
+                                        rdi,
+                                        rsi,
+                                        rcx,
+                                        rbp,
+                                        slot::flag_recipe,
+                                        slot::flag_a,
+                                        slot::flag_b,
+                                        slot::flag_stepped,
+                                        slot::x87_last_opcode,
+                                        slot::x87_last_instruction,
+                                        slot::x87_last_operand};
+    for (unsigned i = 0; i < 16; ++i) order[15 + i] = slot::xmm(i);
     return order;
 }();
 
@@ -61,9 +82,15 @@ constexpr ir::StateLayout layout{.slots = slots,
                                  .size = sizeof(State),
                                  .floats = sse_float_rules};
 
+constexpr ir::StateLayout narrow_layout = [] {
+    ir::StateLayout narrow = layout;
+    narrow.ranking = narrow_ranking;
+    return narrow;
+}();
+
 }  // namespace
 
-const ir::StateLayout& state_layout() { return layout; }
+const ir::StateLayout& state_layout(bool is_narrow_process) { return is_narrow_process ? narrow_layout : layout; }
 
 void reset(State& state, bool is_narrow) {
     state = {};

@@ -158,7 +158,7 @@ constexpr ir::Slot x87_stack(unsigned height) { return 59 + height; }
 constexpr unsigned count = 67;
 }  // namespace slot
 
-const ir::StateLayout& state_layout();
+const ir::StateLayout& state_layout(bool is_narrow_process);
 
 // Gives every register the value that it has when a program starts.
 void reset(State& state, bool is_narrow = false);

@@ -321,6 +321,12 @@ Value Flags::is_less_with_borrow(const Known& known, Value result, Value source)
     const ir::Inst last = ir_[result];
     const bool shows_minuend = last.op == Op::sub_borrow && last.type == Type::I32 && last.args[1] == source;
     const Value minuend = shows_minuend ? last.args[0] : ir_.add(ir_.add(result, source, Type::I32), borrow, Type::I32);
+    if (ir_.host().carry_flag) {
+        // Turning both signs over makes the signed order the unsigned one.
+        const auto biased = [&](Value value) { return ir_.add(value, INT32_MIN, Type::I32); };
+        const Value first = biased(minuend);
+        return ir_.with_carry(Op::borrow_out, Type::I32, first, biased(source), borrow);
+    }
     const Value subtrahend = ir_.add(ir_.sign_extend(source, 32), borrow);
     return ir_.compare(Condition::Less, ir_.sign_extend(minuend, 32), subtrahend);
 }

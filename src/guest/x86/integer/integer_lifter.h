@@ -37,17 +37,16 @@ private:
     ir::Address only_if(Value condition, const ir::Address& address);
     void write_if(Value condition, const Operand& destination, Value value);
 
-    ir::Address stack_offset(i64 offset);
     ir::Address in_stack(const ir::Address& offset, unsigned bytes, bool writes);
     Value stack_mask();
     Value stack_pointer_at(const ir::Address& offset);
-    Value stack_pointer_after(i64 offset) { return stack_pointer_at(stack_offset(offset)); }
+    Value stack_pointer_after(i64 offset) { return stack_pointer_at(core.stack_offset(offset)); }
     void adjust_stack(i64 offset) { ir.set(rsp, stack_pointer_after(offset)); }
     Value load_stack(i64 offset, unsigned bytes) {
-        return core.load(bytes, in_stack(stack_offset(offset), bytes, false));
+        return core.load(bytes, in_stack(core.stack_offset(offset), bytes, false));
     }
     void store_stack(i64 offset, unsigned bytes, Value value) {
-        core.store(bytes, in_stack(stack_offset(offset), bytes, true), value);
+        core.store(bytes, in_stack(core.stack_offset(offset), bytes, true), value);
     }
     void push(Value value, unsigned bytes);
     void push_operand();

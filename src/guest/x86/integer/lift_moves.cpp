@@ -62,19 +62,6 @@ void IntegerLifter::spread_sign() {
     core.write_gpr(rdx, size, ir.sar(value, bits - 1, type));
 }
 
-// A run of pushes or pops works from the stack pointer that it began with, so only its last adjustment is needed.
-Address IntegerLifter::stack_offset(i64 offset) {
-    const Value pointer = ir.get(rsp);
-    const ir::Inst& last = ir[pointer];
-    // Only a register is sure to have no upper half.
-    const bool is_whole = last.op == Op::add && (core.is_64_bit() || ir[last.args[0]].op == Op::get);
-    if (is_whole && last.type == integer_type(core.word_size()) && !core.is_segmented()) {
-        const auto distance = ir.constant_of(last.args[1]);
-        if (distance && fits_signed(*distance, 8)) return {last.args[0], *distance + offset};
-    }
-    return {pointer, offset};
-}
-
 Value IntegerLifter::stack_mask() { return core.segment_field(Segment::Ss, offsetof(SegmentRegister, offset_mask), 4); }
 
 Address IntegerLifter::in_stack(const Address& offset, unsigned bytes, bool writes) {
@@ -106,7 +93,10 @@ void IntegerLifter::pop_operand() {
     if (first.is_memory()) {
         // An address that involves rsp sees it after the pop.
         Address destination = core.effective_address();
-        if (core.instruction.memory.base == rsp) destination.base = after;
+        if (core.instruction.memory.base == rsp) {
+            destination.base = after;
+            destination.displacement = core.instruction.memory.displacement;
+        }
         core.store(size, core.operand_at(destination), value);
     } else if (first.kind == Operand::Kind::Segment) {
         write_selector(static_cast<Segment>(first.number), value);
@@ -127,7 +117,7 @@ void IntegerLifter::enter() {
                     level < depth ? core.load(size, in_stack({outer_frame, -word * level}, size, false)) : frame);
     }
     // The processor checks that the new top of the stack can be written.
-    const Address top = stack_offset(-word * (depth + 1) - locals);
+    const Address top = core.stack_offset(-word * (depth + 1) - locals);
     if (locals != 0) ir.atomic(ir::AtomicKind::Add, 1, ir.address_of(in_stack(top, 1, true)), 0);
     ir.set(rsp, stack_pointer_at(top));
     core.write_gpr(rbp, size, frame);
