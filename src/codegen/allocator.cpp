@@ -73,6 +73,10 @@ void Allocator::start_from(const Assignment& assignment, ir::BlockId block, Usag
             .registers = only(reg), .end = usage.end, .next_use = usage.first_use, .type = slots[slot].type};
         state_.slots[slot] = state_.registers[reg] = static_cast<Value>(first + slot);
     }
+    for (const Slot slot : assignment.mirrored()) {
+        state_.cells[slot] = entry_value(slot);
+        places_[entry_value(slot)].cell = slot;
+    }
 }
 
 void Allocator::start_between_blocks(const Assignment& assignment) {

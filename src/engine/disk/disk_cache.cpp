@@ -19,8 +19,9 @@ extern "C" const Elf64_Ehdr __ehdr_start;
 namespace transom::engine {
 namespace {
 
-// Code that has been saved once will run again, so optimising it pays off this much sooner.
+// Code that has been saved once will run again: a few times for sure, and the programs that matter far more often.
 constexpr i32 expected_runs = 8;
+constexpr i32 runs_to_repay_optimising = 40;
 
 using Trailer = DiskImage::Trailer;
 
@@ -218,7 +219,10 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
                         MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, stored.file.descriptor(), stored.offset);
         // Another distance would hardly help a larger image.
         area.is_crowded_out = result == -EEXIST && size < patcher_.geometry().guest_reach / 5;
-        if (!is_error(result)) return Pages::adopt(reinterpret_cast<u8*>(result), size);
+        if (is_error(result)) continue;
+        // QEMU 7.2 takes the address as a mere hint.
+        Pages pages = Pages::adopt(reinterpret_cast<u8*>(result), size);
+        if (pages.start() == address) return pages;
     }
     return {};
 }
@@ -316,7 +320,7 @@ void DiskCache::promote_for_later_runs(const std::function<std::optional<Region>
 // It leaves room for the images of the program's libraries.
 u64 DiskCache::largest_image() const { return std::min(DiskImage::largest_size, options_.cache_size_limit / 2); }
 
-i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / expected_runs, 1); }
+i32 DiskCache::saved_threshold() const { return std::max(options_.hot_threshold / runs_to_repay_optimising, 1); }
 
 void DiskCache::forget_new() {
     unsaved_.clear();
