@@ -1,6 +1,7 @@
 #include "engine/cache/code_cache.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "memory/code_source.h"
 #include "support/bits.h"
@@ -235,7 +236,9 @@ Region* CodeCache::install(const SavedRegion& saved, u64 guest_start) {
 
 void CodeCache::add_exit(const Region& region, Crossing crossing) {
     const u32 exit = exit_count_++;
-    exits_[exit] = {region.key_of(crossing), offset_of(region.code) + crossing.offset, unlinked};
+    const GuestSpan span = region.translation->parts().spans.back();
+    const bool is_seam = region.counters && crossing.pc == span.start + i64{span.size};
+    exits_[exit] = {region.key_of(crossing), offset_of(region.code) + crossing.offset, unlinked, is_seam};
     const u8* const destination = find(exits_[exit].target) ? note_linked(exit) : note_unlinked(exit);
     patcher_.patch_jump(writable(at(exits_[exit].site)), writable(destination));
 }
@@ -263,9 +266,22 @@ void CodeCache::patch(u32 exit, const u8* destination) {
 
 void CodeCache::link_exit(u64 stub, Key key) {
     const ImageSlot* const slot = image_at(stub);
+    if (!slot && exits_[exit_of_stub(stub)].is_seam) delay_promotion(key);
     if (!slot) return link(exit_of_stub(stub));
     Attached& attached = attached_.upper_bound(slot->guest_start)->second;
     if (const u32 exit = adopt_exit(attached, site_of_stub(*slot, stub), key)) link(exit);
+}
+
+// The second half of a loop is translated before its head, which at first is part of the code before the loop. It would
+// become hot first too, and hot code that is entered in the middle of its loop is worse. A quarter more lets the head
+// win even if the loop has only a few rounds.
+void CodeCache::delay_promotion(Key key) {
+    const u32 cold = entries_.find(key)->cold;
+    if (cold == 0 || region(cold).entry_count() != 0 || std::cmp_not_equal(region(cold).entry_limit, hot_threshold_))
+        return;
+    const i32 delay = std::min(hot_threshold_ / 4, std::numeric_limits<i32>::max() - hot_threshold_);
+    region(cold).entry_limit += delay;
+    region(cold).counters[0] += delay;
 }
 
 u8* CodeCache::note_linked(u32 exit) {

@@ -108,8 +108,9 @@ private:
     };
     struct Exit {
         Key target;
-        u32 site;           // 0 once its image is detached.
-        u32 next_incoming;  // Or `unlinked`.
+        u32 site;                // 0 once its image is detached.
+        u32 next_incoming : 31;  // Or `unlinked`.
+        u32 is_seam : 1 = 0;     // Cold code goes straight on here.
     };
     struct PageUser {
         u32 region;
@@ -131,7 +132,7 @@ private:
         Attached* attached;
         const DiskImage::Entry* entry;
     };
-    static constexpr u32 unlinked = ~u32{0};
+    static constexpr u32 unlinked = ~u32{0} >> 1;
     static constexpr u64 smallest_region = 64;
     static constexpr size_t most_images = 1024;
     static constexpr size_t filter_words = 1 << 15;
@@ -177,6 +178,7 @@ private:
     u8* note_linked(u32 exit);
     u8* note_unlinked(u32 exit);
     void link(u32 exit);
+    void delay_promotion(Key key);
     void unlink(u32 exit);
     void patch(u32 exit, const u8* destination);
     void chain(u8* indirect_entry, const u8* otherwise);
