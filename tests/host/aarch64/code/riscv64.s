@@ -849,34 +849,32 @@
 #= compare and swap
 #> hot region at snippet + 0x0
 #> L0:  ldrb w16, [x29, #2538]
-#> L1:  cbnz w16, L9
+#> L1:  cbnz w16, L11
 #>      tst x2, #0x3
-#> L2:  b.ne L10
-#>      ldr w0, [x2]
+#> L2:  b.ne L12
+#>      ldr w1, [x2]
 #>      dmb ishld
 #>      str x2, [x29, #3096]
-#>      str x0, [x29, #3104]
-#>      sbfm x0, x0, #0, #31
-#>      add w1, w0, #1
-#>      sbfm x1, x1, #0, #31
+#>      str x1, [x29, #3104]
+#>      add w9, w1, #1
+#>      sbfm x9, x9, #0, #31
 #>      tst x2, #0x3
-#> L3:  b.ne L11
-#>      ldr x9, [x29, #3096]
+#> L3:  b.ne L13
+#>      ldr x10, [x29, #3096]
 #>      str xzr, [x29, #3096]
-#>      cmp x2, x9
+#>      cmp x2, x10
 #>      b.ne L6
-#>      ldr w9, [x29, #3104]
-#>      mov x16, x9
+#>      ldr w10, [x29, #3104]
+#>      mov x16, x10
 #>      dmb ish
-#>      casal w16, w1, [x2]
-#>      mov x10, x16
-#>      cmp x10, x9
-#>      csinc w3, wzr, wzr, eq
-#>      b.ne L0
-#>      sub x7, x7, #1
-#>      cbz x7, L8
+#>      casal w16, w9, [x2]
+#>      mov x11, x16
+#>      cmp x11, x10
+#>      b.ne L7
+#>      sub x12, x7, #1
+#>      cbz x12, L8
 #>      tst x2, #0x3
-#> L4:  b.ne L12
+#> L4:  b.ne L14
 #>      ldr w0, [x2]
 #>      dmb ishld
 #>      str x2, [x29, #3096]
@@ -885,34 +883,54 @@
 #>      add w1, w0, #1
 #>      sbfm x1, x1, #0, #31
 #>      tst x2, #0x3
-#> L5:  b.ne L13
+#> L5:  b.ne L15
 #>      ldr x9, [x29, #3096]
 #>      str xzr, [x29, #3096]
 #>      cmp x2, x9
-#>      b.ne L7
+#>      b.ne L9
 #>      ldr w9, [x29, #3104]
 #>      mov x16, x9
 #>      dmb ish
 #>      casal w16, w1, [x2]
-#>      mov x10, x16
-#>      cmp x10, x9
+#>      mov x13, x16
+#>      cmp x13, x9
 #>      csinc w3, wzr, wzr, eq
-#>      b.ne L0
-#>      sub x7, x7, #1
+#>      b.ne L10
+#>      sub x7, x7, #2
 #>      cbnz x7, L0
 #>      b exit to guest +0x12
-#> L6:  movz w3, #1
+#> L6:  sbfm x11, x1, #0, #31
+#>      movz w3, #1
+#>      mov x1, x9
+#>      mov x0, x11
 #>      b exit to guest +0xc
-#> L7:  movz w3, #1
+#> L7:  cmp x11, x10
+#>      csinc w12, wzr, wzr, eq
+#>      sbfm x13, x1, #0, #31
+#>      mov x3, x12
+#>      mov x1, x9
+#>      mov x0, x13
+#>      b L0
+#> L8:  cmp x11, x10
+#>      csinc w13, wzr, wzr, eq
+#>      sbfm x14, x1, #0, #31
+#>      mov x7, x12
+#>      mov x3, x13
+#>      mov x1, x9
+#>      mov x0, x14
+#>      b exit to guest +0x12
+#> L9:  mov x7, x12
+#>      movz w3, #1
 #>      b exit to guest +0xc
-#> L8:  b exit to guest +0x12
-#> L9:  adr x16, L1
+#> L10: mov x7, x12
+#>      b L0
+#> L11: adr x16, L1
 #>      b runtime
-#> L10: adr x16, L2
+#> L12: adr x16, L2
 #>      b runtime
-#> L11: adr x16, L3
+#> L13: adr x16, L3
 #>      b runtime
-#> L12: adr x16, L4
+#> L14: adr x16, L4
 #>      b runtime
-#> L13: adr x16, L5
+#> L15: adr x16, L5
 #>      b runtime

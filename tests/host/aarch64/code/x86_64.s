@@ -170,7 +170,7 @@
 #>      cmn x16, x9
 #>      adcs x2, x2, x10
 #>      csinc w10, wzr, wzr, lo
-#>      adcs x18, x18, xzr
+#>      adcs x21, x21, xzr
 #>      sub w9, w3, #1
 #>      cbz w9, L2
 #>      ldr x10, [x4]
@@ -180,7 +180,7 @@
 #>      cmn x16, x10
 #>      adcs x2, x2, x11
 #>      csinc w11, wzr, wzr, lo
-#>      adcs x18, x18, xzr
+#>      adcs x21, x21, xzr
 #>      sub w3, w3, #2
 #>      cbnz w3, L0
 #>      movz w25, #41984
@@ -1012,12 +1012,11 @@
 #>      movz w25, #41984
 #>      movk w25, #1, lsl #16
 #>      mov x26, x3
+#>      ldr q7, [x29, #2976]
 #>      str q6, [x29, #3280]
 #>      ldr q6, [x29, #2944]
 #>      str q0, [x29, #3296]
 #>      ldr q0, [x29, #2752]
-#>      str q7, [x29, #3312]
-#>      ldr q7, [x29, #2976]
 #>      str q5, [x29, #3328]
 #>      ldr q5, [x29, #2912]
 #>      b exit to guest +0x16
@@ -1028,12 +1027,11 @@
 #>      movk w25, #1, lsl #16
 #>      mov x26, x9
 #>      orr v1.16b, v16.16b, v16.16b
+#>      ldr q7, [x29, #2976]
 #>      str q6, [x29, #3280]
 #>      ldr q6, [x29, #2944]
 #>      str q0, [x29, #3296]
 #>      ldr q0, [x29, #2752]
-#>      str q7, [x29, #3312]
-#>      ldr q7, [x29, #2976]
 #>      str q5, [x29, #3328]
 #>      ldr q5, [x29, #2912]
 #>      b exit to guest +0x16

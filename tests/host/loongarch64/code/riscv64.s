@@ -44,29 +44,23 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
 #>      ld.w $r4, $r6, 0
 #>      add.w $r9, $r9, $r4
-#>      addi.d $r10, $r11, -1
-#>      beq $r10, $r0, L1
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L1
 #>      ld.w $r4, $r6, 4
 #>      addi.d $r6, $r6, 8
 #>      add.w $r9, $r9, $r4
 #>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0xa
-#> L1:  addi.d $r13, $r6, 4
-#>      addi.d $r14, $r9, 0
-#>      ld.d $r16, $r27, 520
-#>      addi.d $r11, $r10, 0
-#>      ld.d $r10, $r27, 528
-#>      addi.d $r6, $r13, 0
-#>      addi.d $r9, $r14, 0
+#> L1:  addi.d $r14, $r6, 4
+#>      addi.d $r15, $r9, 0
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r6, $r14, 0
+#>      addi.d $r9, $r15, 0
 #>      exit to guest +0xa
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -75,20 +69,16 @@
 
 #= indexing by an unsigned int
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
-#>      bstrpick.d $r10, $r9, 31, 0
-#>      alsl.d $r4, $r10, $r6, 2
+#>      bstrpick.d $r13, $r9, 31, 0
+#>      alsl.d $r4, $r13, $r6, 2
 #>      ld.w $r5, $r4, 0
 #>      addi.w $r5, $r5, 1
 #>      st.w $r5, $r4, 0
 #>      addi.w $r9, $r9, 1
 #>      addi.d $r11, $r11, -1
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0x14
 #> L1:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -97,21 +87,17 @@
 
 #= 32-bit hashing with a rotation
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
-#>      ld.bu $r10, $r6, 0
+#>      ld.bu $r13, $r6, 0
 #>      addi.d $r6, $r6, 1
-#>      xor $r9, $r9, $r10
+#>      xor $r9, $r9, $r13
 #>      mul.w $r9, $r9, $r8
 #>      slli.w $r4, $r9, 13
 #>      srli.w $r9, $r9, 19
 #>      or $r9, $r9, $r4
 #>      addi.d $r11, $r11, -1
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0x1a
 #> L1:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -120,12 +106,10 @@
 
 #= bit manipulation
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
-#>      andi $r10, $r11, 255
-#>      alsl.d $r4, $r10, $r6, 3
+#>      andi $r13, $r11, 255
+#>      alsl.d $r4, $r13, $r6, 3
 #>      ld.d $r5, $r4, 0
 #>      rotri.d $r5, $r5, 7
 #>      andn $r5, $r5, $r8
@@ -136,8 +120,6 @@
 #>      ctz.d $r7, $r9
 #>      addi.d $r11, $r11, -1
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0x1e
 #> L1:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -146,32 +128,26 @@
 
 #= a short branch that goes both ways
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
-#>      addi.d $r10, $r9, 5
+#>      addi.d $r13, $r9, 5
 #>      andi $r31, $r11, 1
-#>      maskeqz $r1, $r10, $r31
+#>      maskeqz $r1, $r13, $r31
 #>      masknez $r9, $r9, $r31
 #>      or $r9, $r9, $r1
-#>      addi.d $r10, $r11, -1
-#>      beq $r10, $r0, L1
-#>      andi $r4, $r10, 1
-#>      addi.d $r10, $r9, 5
-#>      maskeqz $r1, $r10, $r4
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L1
+#>      andi $r4, $r13, 1
+#>      addi.d $r13, $r9, 5
+#>      maskeqz $r1, $r13, $r4
 #>      masknez $r9, $r9, $r4
 #>      or $r9, $r9, $r1
 #>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0xc
-#> L1:  andi $r13, $r11, 1
-#>      ld.d $r16, $r27, 520
-#>      addi.d $r11, $r10, 0
-#>      ld.d $r10, $r27, 528
-#>      addi.d $r4, $r13, 0
+#> L1:  andi $r14, $r11, 1
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r4, $r14, 0
 #>      exit to guest +0xc
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -180,8 +156,6 @@
 
 #= constants and a global variable
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L1
 #>      lu12i.w $r4, 74565
@@ -197,8 +171,6 @@
 #>      st.d $r5, $r31, guest
 #>      addi.d $r11, $r11, -1
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0x1e
 #> L1:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -207,14 +179,12 @@
 
 #= division
 #> hot region at snippet + 0x0
-#>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L10
 #>      addi.d $r4, $r0, 10
-#>      addi.d $r10, $r11, -1
-#>      beq $r10, $r0, L3
-#>      addi.w $r1, $r10, 0
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L3
+#>      addi.w $r1, $r13, 0
 #>      addi.w $r30, $r8, 0
 #>      beq $r30, $r0, L6
 #>      addi.d $r31, $r30, 1
@@ -223,32 +193,27 @@
 #>      bstrpick.d $r5, $r5, 31, 0
 #> L1:  addi.w $r5, $r5, 0
 #>      beq $r4, $r0, L7
-#>      mod.du $r7, $r10, $r4
+#>      mod.du $r7, $r13, $r4
 #> L2:  addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
-#>      ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
 #>      exit to guest +0xe
 #> L3:  beq $r4, $r0, L8
-#>      mod.du $r13, $r11, $r4
+#>      mod.du $r14, $r11, $r4
 #> L4:  addi.w $r1, $r11, 0
 #>      addi.w $r30, $r8, 0
 #>      beq $r30, $r0, L9
 #>      addi.d $r31, $r30, 1
 #>      beq $r31, $r0, L9
-#>      div.d $r14, $r1, $r30
-#>      bstrpick.d $r14, $r14, 31, 0
-#> L5:  addi.w $r15, $r14, 0
-#>      ld.d $r16, $r27, 520
-#>      addi.d $r11, $r10, 0
-#>      ld.d $r10, $r27, 528
-#>      addi.d $r7, $r13, 0
-#>      addi.d $r5, $r15, 0
+#>      div.d $r15, $r1, $r30
+#>      bstrpick.d $r15, $r15, 31, 0
+#> L5:  addi.w $r5, $r15, 0
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r7, $r14, 0
 #>      exit to guest +0xe
 #> L6:  addi.d $r31, $r0, 271
 #>      st.d $r31, $r27, 384
 #>      st.d $r0, $r27, 408
-#>      st.d $r10, $r27, 320
+#>      st.d $r13, $r27, 320
 #>      st.d $r8, $r27, 336
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
@@ -258,7 +223,7 @@
 #> L7:  addi.d $r31, $r0, 18
 #>      st.d $r31, $r27, 384
 #>      st.d $r0, $r27, 408
-#>      st.d $r10, $r27, 320
+#>      st.d $r13, $r27, 320
 #>      st.d $r4, $r27, 336
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
@@ -273,7 +238,7 @@
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      ld.d $r13, $r27, 320
+#>      ld.d $r14, $r27, 320
 #>      b L4
 #> L9:  addi.d $r31, $r0, 271
 #>      st.d $r31, $r27, 384
@@ -283,7 +248,7 @@
 #>      (the helper's number)
 #>      pcaddu12i $r1, runtime
 #>      jirl $r1, $r1, runtime
-#>      ld.d $r14, $r27, 320
+#>      ld.d $r15, $r27, 320
 #>      b L5
 #> L10: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -293,8 +258,6 @@
 #= registers that are not pinned
 #> hot region at snippet + 0x0
 #>      st.d $r16, $r27, 520
-#>      st.d $r10, $r27, 528
-#>      st.d $r24, $r27, 560
 #>      ld.d $r16, $r27, 752
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
@@ -302,22 +265,18 @@
 #>      xor $r28, $r28, $r29
 #>      sub.d $r29, $r29, $r16
 #>      add.d $r16, $r16, $r26
-#>      addi.d $r10, $r11, -1
-#>      beq $r10, $r0, L1
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L1
 #>      add.d $r26, $r26, $r28
 #>      xor $r28, $r28, $r29
 #>      sub.d $r29, $r29, $r16
 #>      add.d $r16, $r16, $r26
 #>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
-#>      ld.d $r10, $r27, 528
-#>      ld.d $r24, $r27, 560
 #>      st.d $r16, $r27, 752
 #>      ld.d $r16, $r27, 520
 #>      exit to guest +0x10
-#> L1:  ld.d $r24, $r27, 560
-#>      addi.d $r11, $r10, 0
-#>      ld.d $r10, $r27, 528
+#> L1:  addi.d $r11, $r13, 0
 #>      st.d $r16, $r27, 752
 #>      ld.d $r16, $r27, 520
 #>      exit to guest +0x10
@@ -345,27 +304,21 @@
 #>      add.d $r31, $r31, $r30
 #>      jirl $r0, $r31, 0
 #> hot region at snippet + 0x2
-#>      st.d $r10, $r27, 528
-#>      st.d $r24, $r27, 560
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
-#>      addi.d $r10, $r11, -1
-#>      beq $r10, $r0, L1
+#>      addi.d $r13, $r11, -1
+#>      beq $r13, $r0, L1
 #>      pcaddu12i $r16, guest
 #>      addi.d $r16, $r16, guest
 #>      addi.d $r9, $r9, 14
 #>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
-#>      ld.d $r10, $r27, 528
-#>      ld.d $r24, $r27, 560
 #>      exit to guest +0xc
-#> L1:  addi.d $r13, $r9, 7
+#> L1:  addi.d $r14, $r9, 7
 #>      pcaddu12i $r16, guest
 #>      addi.d $r16, $r16, guest
-#>      ld.d $r24, $r27, 560
-#>      addi.d $r11, $r10, 0
-#>      ld.d $r10, $r27, 528
-#>      addi.d $r9, $r13, 0
+#>      addi.d $r11, $r13, 0
+#>      addi.d $r9, $r14, 0
 #>      exit to guest +0xc
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -410,8 +363,6 @@
 #>      jirl $r0, $r31, 0
 #> hot region at snippet + 0x12
 #>      st.d $r10, $r27, 528
-#>      st.d $r12, $r27, 584
-#>      st.d $r6, $r27, 592
 #>      ld.d $r10, $r27, 736
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
@@ -421,20 +372,16 @@
 #>      ld.d $r10, $r31, guest
 #>      pcaddu12i $r24, guest
 #>      addi.d $r24, $r24, guest
-#>      pcaddu12i $r6, guest
-#>      addi.d $r6, $r6, guest
-#>      bne $r10, $r6, L1
+#>      pcaddu12i $r13, guest
+#>      addi.d $r13, $r13, guest
+#>      bne $r10, $r13, L1
 #>      addi.d $r9, $r9, 7
 #>      addi.d $r11, $r11, -1
 #>      bne $r11, $r0, L0
-#>      ld.d $r12, $r27, 584
-#>      ld.d $r6, $r27, 592
 #>      st.d $r10, $r27, 736
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0xc
-#> L1:  ld.d $r12, $r27, 584
-#>      ld.d $r6, $r27, 592
-#>      st.d $r10, $r27, 736
+#> L1:  st.d $r10, $r27, 736
 #>      addi.d $r15, $r10, 0
 #>      ld.d $r10, $r27, 528
 #>      ld.d $r30, $r27, 496
@@ -1101,45 +1048,42 @@
 #>      st.d $r16, $r27, 520
 #>      st.d $r10, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
-#>      bne $r31, $r0, L12
+#>      bne $r31, $r0, L14
 #>      andi $r31, $r6, 3
-#>      bne $r31, $r0, L13
-#>      ld.wu $r4, $r6, 0
+#>      bne $r31, $r0, L15
+#>      ld.wu $r5, $r6, 0
 #>      dbar 20
 #>      st.d $r6, $r27, 1048
-#>      st.d $r4, $r27, 1056
-#>      addi.w $r4, $r4, 0
-#>      addi.w $r5, $r4, 1
+#>      st.d $r5, $r27, 1056
+#>      addi.w $r10, $r5, 1
 #>      andi $r31, $r6, 3
-#>      bne $r31, $r0, L14
-#>      ld.d $r10, $r27, 1048
+#>      bne $r31, $r0, L16
+#>      ld.d $r13, $r27, 1048
 #>      st.d $r0, $r27, 1048
-#>      bne $r6, $r10, L9
-#>      ld.wu $r10, $r27, 1056
+#>      bne $r6, $r13, L9
+#>      ld.wu $r13, $r27, 1056
 #>      ld.b $r1, $r6, 0
 #>      dbar 16
-#> L1:  ld.w $r13, $r6, 0
-#>      bstrpick.d $r14, $r13, 31, 0
-#>      bstrpick.d $r31, $r10, 31, 0
-#>      addi.d $r1, $r14, 0
-#>      bne $r31, $r14, L2
-#>      addi.d $r1, $r5, 0
+#> L1:  ld.w $r14, $r6, 0
+#>      bstrpick.d $r15, $r14, 31, 0
+#>      bstrpick.d $r31, $r13, 31, 0
+#>      addi.d $r1, $r15, 0
+#>      bne $r31, $r15, L2
+#>      addi.d $r1, $r10, 0
 #> L2:  ll.w $r31, $r6, 0
-#>      bne $r31, $r13, L3
+#>      bne $r31, $r14, L3
 #>      addi.d $r31, $r1, 0
 #>      sc.w $r31, $r6, 0
 #>      beq $r31, $r0, L2
 #>      b L4
 #> L3:  b L1
 #> L4:  dbar 16
-#>      addi.d $r15, $r14, 0
-#>      xor $r7, $r15, $r10
-#>      sltu $r7, $r0, $r7
-#>      bne $r15, $r10, L0
-#>      addi.d $r11, $r11, -1
-#>      beq $r11, $r0, L10
+#>      addi.d $r16, $r15, 0
+#>      bne $r16, $r13, L10
+#>      addi.d $r14, $r11, -1
+#>      beq $r14, $r0, L11
 #>      andi $r31, $r6, 3
-#>      bne $r31, $r0, L15
+#>      bne $r31, $r0, L17
 #>      ld.wu $r4, $r6, 0
 #>      dbar 20
 #>      st.d $r6, $r27, 1048
@@ -1147,55 +1091,67 @@
 #>      addi.w $r4, $r4, 0
 #>      addi.w $r5, $r4, 1
 #>      andi $r31, $r6, 3
-#>      bne $r31, $r0, L16
+#>      bne $r31, $r0, L18
 #>      ld.d $r10, $r27, 1048
 #>      st.d $r0, $r27, 1048
-#>      bne $r6, $r10, L11
+#>      bne $r6, $r10, L12
 #>      ld.wu $r10, $r27, 1056
+#>      st.d $r13, $r27, -1056
 #>      ld.b $r1, $r6, 0
 #>      dbar 16
-#> L5:  ld.w $r13, $r6, 0
-#>      bstrpick.d $r14, $r13, 31, 0
+#> L5:  ld.w $r15, $r6, 0
+#>      bstrpick.d $r7, $r15, 31, 0
 #>      bstrpick.d $r31, $r10, 31, 0
-#>      addi.d $r1, $r14, 0
-#>      bne $r31, $r14, L6
+#>      addi.d $r1, $r7, 0
+#>      bne $r31, $r7, L6
 #>      addi.d $r1, $r5, 0
 #> L6:  ll.w $r31, $r6, 0
-#>      bne $r31, $r13, L7
+#>      bne $r31, $r15, L7
 #>      addi.d $r31, $r1, 0
 #>      sc.w $r31, $r6, 0
 #>      beq $r31, $r0, L6
 #>      b L8
 #> L7:  b L5
 #> L8:  dbar 16
-#>      addi.d $r15, $r14, 0
-#>      xor $r7, $r15, $r10
+#>      addi.d $r13, $r7, 0
+#>      xor $r7, $r13, $r10
 #>      sltu $r7, $r0, $r7
-#>      bne $r15, $r10, L0
-#>      addi.d $r11, $r11, -1
+#>      bne $r13, $r10, L13
+#>      addi.d $r11, $r11, -2
 #>      bne $r11, $r0, L0
 #>      ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0x12
-#> L9:  ld.d $r16, $r27, 520
-#>      ld.d $r10, $r27, 528
+#> L9:  addi.w $r14, $r5, 0
+#>      ld.d $r16, $r27, 520
 #>      addi.d $r7, $r0, 1
+#>      addi.d $r5, $r10, 0
+#>      ld.d $r10, $r27, 528
+#>      addi.d $r4, $r14, 0
 #>      exit to guest +0xc
-#> L10: ld.d $r16, $r27, 520
+#> L10: xor $r14, $r16, $r13
+#>      sltu $r14, $r0, $r14
+#>      addi.w $r15, $r5, 0
+#>      addi.d $r7, $r14, 0
+#>      addi.d $r5, $r10, 0
+#>      addi.d $r4, $r15, 0
+#>      b L0
+#> L11: xor $r15, $r16, $r13
+#>      sltu $r15, $r0, $r15
+#>      addi.w $r4, $r5, 0
+#>      ld.d $r16, $r27, 520
+#>      addi.d $r11, $r14, 0
+#>      addi.d $r7, $r15, 0
+#>      addi.d $r5, $r10, 0
 #>      ld.d $r10, $r27, 528
 #>      exit to guest +0x12
-#> L11: ld.d $r16, $r27, 520
+#> L12: ld.d $r16, $r27, 520
 #>      ld.d $r10, $r27, 528
+#>      addi.d $r11, $r14, 0
 #>      addi.d $r7, $r0, 1
 #>      exit to guest +0xc
-#> L12: pcaddu12i $r31, here
-#>      addi.d $r31, $r31, here
-#>      pcaddu12i $r30, runtime
-#>      jirl $r0, $r30, runtime
-#> L13: pcaddu12i $r31, here
-#>      addi.d $r31, $r31, here
-#>      pcaddu12i $r30, runtime
-#>      jirl $r0, $r30, runtime
+#> L13: addi.d $r11, $r14, 0
+#>      b L0
 #> L14: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
@@ -1205,6 +1161,14 @@
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime
 #> L16: pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> L17: pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> L18: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime

@@ -49,37 +49,31 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#>      st.d $r10, $r27, 520
-#>      st.d $r6, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
 #>      alsl.d $r30, $r7, $r8, 2
-#>      ld.w $r6, $r30, 0
-#>      add.w $r4, $r4, $r6
-#>      addi.w $r6, $r7, -1
-#>      bstrpick.d $r10, $r6, 31, 0
-#>      beq $r6, $r0, L1
-#>      alsl.d $r30, $r10, $r8, 2
-#>      ld.w $r10, $r30, 0
-#>      add.w $r4, $r4, $r10
+#>      ld.w $r13, $r30, 0
+#>      add.w $r4, $r4, $r13
+#>      addi.w $r13, $r7, -1
+#>      bstrpick.d $r14, $r13, 31, 0
+#>      beq $r13, $r0, L1
+#>      alsl.d $r30, $r14, $r8, 2
+#>      ld.w $r14, $r30, 0
+#>      add.w $r4, $r4, $r14
 #>      bstrpick.d $r4, $r4, 31, 0
-#>      addi.w $r6, $r7, -2
-#>      bstrpick.d $r7, $r6, 31, 0
-#>      bne $r6, $r0, L0
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
+#>      bne $r13, $r0, L0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
 #>      addi.d $r25, $r7, 0
-#>      ld.d $r10, $r27, 520
-#>      ld.d $r6, $r27, 528
 #>      exit to guest +0x8
-#> L1:  bstrpick.d $r13, $r4, 31, 0
-#>      addi.d $r4, $r13, 0
-#>      ld.d $r6, $r27, 528
-#>      addi.d $r7, $r10, 0
+#> L1:  bstrpick.d $r15, $r4, 31, 0
+#>      addi.d $r4, $r15, 0
+#>      addi.d $r7, $r14, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      addi.d $r25, $r10, 0
-#>      ld.d $r10, $r27, 520
+#>      addi.d $r25, $r14, 0
 #>      exit to guest +0x8
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -88,16 +82,14 @@
 
 #= counting bytes
 #> hot region at snippet + 0x0
-#>      st.d $r10, $r27, 520
-#>      st.d $r6, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L4
 #>      ldx.bu $r4, $r8, $r7
 #>      lu12i.w $r30, 2
 #>      add.d $r30, $r8, $r30
 #>      alsl.d $r30, $r4, $r30, 2
-#>      ld.w $r6, $r30, 0
-#>      addi.w $r6, $r6, 1
+#>      ld.w $r13, $r30, 0
+#>      addi.w $r13, $r13, 1
 #>      addi.d $r31, $r30, 3
 #>      andi $r1, $r31, 2044
 #>      bne $r1, $r0, L1
@@ -109,16 +101,16 @@
 #>      andi $r1, $r31, 3
 #>      sub.d $r31, $r31, $r1
 #>      amor_db.w $r1, $r0, $r31
-#> L1:  st.w $r6, $r30, 0
-#>      addi.w $r6, $r7, -1
-#>      bstrpick.d $r10, $r6, 31, 0
-#>      beq $r6, $r0, L3
-#>      ldx.bu $r4, $r8, $r10
+#> L1:  st.w $r13, $r30, 0
+#>      addi.w $r13, $r7, -1
+#>      bstrpick.d $r14, $r13, 31, 0
+#>      beq $r13, $r0, L3
+#>      ldx.bu $r4, $r8, $r14
 #>      lu12i.w $r30, 2
 #>      add.d $r30, $r8, $r30
 #>      alsl.d $r30, $r4, $r30, 2
-#>      ld.w $r6, $r30, 0
-#>      addi.w $r6, $r6, 1
+#>      ld.w $r13, $r30, 0
+#>      addi.w $r13, $r13, 1
 #>      addi.d $r31, $r30, 3
 #>      andi $r1, $r31, 2044
 #>      bne $r1, $r0, L2
@@ -130,22 +122,18 @@
 #>      andi $r1, $r31, 3
 #>      sub.d $r31, $r31, $r1
 #>      amor_db.w $r1, $r0, $r31
-#> L2:  st.w $r6, $r30, 0
-#>      addi.w $r6, $r7, -2
-#>      bstrpick.d $r7, $r6, 31, 0
-#>      bne $r6, $r0, L0
+#> L2:  st.w $r13, $r30, 0
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
+#>      bne $r13, $r0, L0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
 #>      addi.d $r25, $r7, 0
-#>      ld.d $r10, $r27, 520
-#>      ld.d $r6, $r27, 528
 #>      exit to guest +0x11
-#> L3:  ld.d $r6, $r27, 528
-#>      addi.d $r7, $r10, 0
+#> L3:  addi.d $r7, $r14, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      addi.d $r25, $r10, 0
-#>      ld.d $r10, $r27, 520
+#>      addi.d $r25, $r14, 0
 #>      exit to guest +0x11
 #> L4:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -154,8 +142,6 @@
 
 #= conditional move and set
 #> hot region at snippet + 0x0
-#>      st.d $r10, $r27, 520
-#>      st.d $r5, $r27, 544
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
 #>      alsl.d $r30, $r7, $r8, 2
@@ -164,42 +150,38 @@
 #>      addi.w $r1, $r9, 0
 #>      slt $r31, $r1, $r31
 #>      maskeqz $r1, $r4, $r31
-#>      masknez $r5, $r9, $r31
-#>      or $r5, $r5, $r1
-#>      bstrpick.d $r10, $r5, 31, 0
-#>      sub.w $r31, $r4, $r9
-#>      sltui $r13, $r31, 1
-#>      bstrins.d $r6, $r13, 7, 0
-#>      addi.w $r13, $r7, -1
+#>      masknez $r13, $r9, $r31
+#>      or $r13, $r13, $r1
 #>      bstrpick.d $r14, $r13, 31, 0
-#>      beq $r13, $r0, L1
-#>      alsl.d $r30, $r14, $r8, 2
+#>      sub.w $r31, $r4, $r9
+#>      sltui $r15, $r31, 1
+#>      bstrins.d $r6, $r15, 7, 0
+#>      addi.w $r15, $r7, -1
+#>      bstrpick.d $r29, $r15, 31, 0
+#>      beq $r15, $r0, L1
+#>      alsl.d $r30, $r29, $r8, 2
 #>      ld.wu $r4, $r30, 0
 #>      addi.w $r31, $r4, 0
-#>      addi.w $r1, $r5, 0
+#>      addi.w $r1, $r13, 0
 #>      slt $r31, $r1, $r31
 #>      maskeqz $r1, $r4, $r31
-#>      masknez $r9, $r10, $r31
+#>      masknez $r9, $r14, $r31
 #>      or $r9, $r9, $r1
-#>      sub.w $r31, $r4, $r5
-#>      sltui $r5, $r31, 1
-#>      bstrins.d $r6, $r5, 7, 0
-#>      addi.w $r5, $r7, -2
-#>      bstrpick.d $r7, $r5, 31, 0
-#>      bne $r5, $r0, L0
+#>      sub.w $r31, $r4, $r13
+#>      sltui $r13, $r31, 1
+#>      bstrins.d $r6, $r13, 7, 0
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
+#>      bne $r13, $r0, L0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
 #>      addi.d $r25, $r7, 0
-#>      ld.d $r10, $r27, 520
-#>      ld.d $r5, $r27, 544
 #>      exit to guest +0x10
-#> L1:  addi.d $r7, $r14, 0
-#>      ld.d $r5, $r27, 544
-#>      addi.d $r9, $r10, 0
-#>      ld.d $r10, $r27, 520
+#> L1:  addi.d $r7, $r29, 0
+#>      addi.d $r9, $r14, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      addi.d $r25, $r14, 0
+#>      addi.d $r25, $r29, 0
 #>      exit to guest +0x10
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -222,7 +204,7 @@
 #>      sltu $r5, $r5, $r13
 #>      sltu $r10, $r6, $r10
 #>      or $r5, $r5, $r10
-#>      add.d $r16, $r16, $r5
+#>      add.d $r19, $r19, $r5
 #>      addi.w $r5, $r7, -1
 #>      beq $r5, $r0, L1
 #>      ld.d $r10, $r8, 0
@@ -235,7 +217,7 @@
 #>      sltu $r5, $r5, $r14
 #>      sltu $r13, $r6, $r13
 #>      or $r5, $r5, $r13
-#>      add.d $r16, $r16, $r5
+#>      add.d $r19, $r19, $r5
 #>      addi.w $r5, $r7, -2
 #>      bstrpick.d $r7, $r5, 31, 0
 #>      bne $r5, $r0, L0
@@ -274,13 +256,11 @@
 #>      bstrpick.d $r7, $r13, 31, 0
 #>      addi.d $r25, $r7, 0
 #>      beq $r13, $r0, L2
-#>      st.d $r6, $r27, 528
-#>      st.d $r5, $r27, 544
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L4
-#>      sll.w $r5, $r7, $r10
+#>      sll.w $r13, $r7, $r10
 #>      rotri.w $r9, $r9, 19
-#>      xor $r9, $r9, $r5
+#>      xor $r9, $r9, $r13
 #>      addi.w $r4, $r7, -1
 #>      beq $r4, $r0, L3
 #>      sll.w $r4, $r4, $r10
@@ -288,14 +268,12 @@
 #>      rotri.w $r9, $r9, 19
 #>      xor $r9, $r9, $r4
 #>      bstrpick.d $r9, $r9, 31, 0
-#>      addi.w $r5, $r7, -2
-#>      bstrpick.d $r7, $r5, 31, 0
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
 #>      addi.d $r25, $r7, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      bne $r5, $r0, L0
-#>      ld.d $r6, $r27, 528
-#>      ld.d $r5, $r27, 544
+#>      bne $r13, $r0, L0
 #>      exit to guest +0xe
 #> L1:  bstrpick.d $r14, $r13, 31, 0
 #>      bstrpick.d $r15, $r4, 31, 0
@@ -310,17 +288,15 @@
 #> L2:  lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
 #>      exit to guest +0xe
-#> L3:  bstrpick.d $r6, $r5, 31, 0
-#>      bstrpick.d $r13, $r4, 31, 0
-#>      bstrpick.d $r14, $r9, 31, 0
-#>      addi.d $r4, $r6, 0
-#>      ld.d $r6, $r27, 528
-#>      addi.d $r7, $r13, 0
-#>      ld.d $r5, $r27, 544
-#>      addi.d $r9, $r14, 0
+#> L3:  bstrpick.d $r14, $r13, 31, 0
+#>      bstrpick.d $r15, $r4, 31, 0
+#>      bstrpick.d $r29, $r9, 31, 0
+#>      addi.d $r4, $r14, 0
+#>      addi.d $r7, $r15, 0
+#>      addi.d $r9, $r29, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      addi.d $r25, $r13, 0
+#>      addi.d $r25, $r15, 0
 #>      exit to guest +0xe
 #> L4:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -461,43 +437,37 @@
 
 #= a call of a leaf
 #> hot region at snippet + 0x0
-#>      st.d $r4, $r27, 512
-#>      st.d $r10, $r27, 520
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L4
-#>      pcaddu12i $r4, guest
-#>      addi.d $r4, $r4, guest
-#>      st.d $r4, $r5, -8
-#>      ld.d $r4, $r5, -8
-#>      pcaddu12i $r10, guest
-#>      addi.d $r10, $r10, guest
-#>      bne $r4, $r10, L1
-#>      addi.w $r4, $r7, -1
-#>      lu12i.w $r24, 26
-#>      addi.w $r24, $r24, 1024
-#>      beq $r4, $r0, L2
-#>      pcaddu12i $r10, guest
-#>      addi.d $r10, $r10, guest
-#>      st.d $r10, $r5, -8
-#>      addi.w $r9, $r9, 14
-#>      bstrpick.d $r9, $r9, 31, 0
-#>      ld.d $r10, $r5, -8
 #>      pcaddu12i $r13, guest
 #>      addi.d $r13, $r13, guest
-#>      bne $r10, $r13, L3
-#>      addi.w $r4, $r7, -2
-#>      bstrpick.d $r7, $r4, 31, 0
+#>      st.d $r13, $r5, -8
+#>      ld.d $r13, $r5, -8
+#>      pcaddu12i $r14, guest
+#>      addi.d $r14, $r14, guest
+#>      bne $r13, $r14, L1
+#>      addi.w $r13, $r7, -1
+#>      lu12i.w $r24, 26
+#>      addi.w $r24, $r24, 1024
+#>      beq $r13, $r0, L2
+#>      pcaddu12i $r14, guest
+#>      addi.d $r14, $r14, guest
+#>      st.d $r14, $r5, -8
+#>      addi.w $r9, $r9, 14
+#>      bstrpick.d $r9, $r9, 31, 0
+#>      ld.d $r14, $r5, -8
+#>      pcaddu12i $r15, guest
+#>      addi.d $r15, $r15, guest
+#>      bne $r14, $r15, L3
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
 #>      addi.d $r25, $r7, 0
-#>      bne $r4, $r0, L0
-#>      ld.d $r4, $r27, 512
-#>      ld.d $r10, $r27, 520
+#>      bne $r13, $r0, L0
 #>      exit to guest +0xa
-#> L1:  addi.w $r13, $r9, 7
-#>      bstrpick.d $r14, $r13, 31, 0
-#>      ld.d $r10, $r27, 520
-#>      addi.d $r9, $r14, 0
-#>      addi.d $r15, $r4, 0
-#>      ld.d $r4, $r27, 512
+#> L1:  addi.w $r15, $r9, 7
+#>      bstrpick.d $r29, $r15, 31, 0
+#>      addi.d $r9, $r29, 0
+#>      addi.d $r15, $r13, 0
 #>      ld.d $r30, $r27, 496
 #>      srli.d $r31, $r15, 16
 #>      xor $r31, $r31, $r15
@@ -507,21 +477,17 @@
 #>      ld.w $r31, $r31, 0
 #>      add.d $r31, $r31, $r30
 #>      jirl $r0, $r31, 0
-#> L2:  bstrpick.d $r10, $r4, 31, 0
-#>      addi.w $r13, $r9, 7
-#>      bstrpick.d $r14, $r13, 31, 0
-#>      ld.d $r4, $r27, 512
-#>      addi.d $r7, $r10, 0
-#>      addi.d $r9, $r14, 0
-#>      addi.d $r25, $r10, 0
-#>      ld.d $r10, $r27, 520
-#>      exit to guest +0xa
-#> L3:  bstrpick.d $r14, $r4, 31, 0
-#>      ld.d $r4, $r27, 512
+#> L2:  bstrpick.d $r14, $r13, 31, 0
+#>      addi.w $r15, $r9, 7
+#>      bstrpick.d $r29, $r15, 31, 0
 #>      addi.d $r7, $r14, 0
+#>      addi.d $r9, $r29, 0
 #>      addi.d $r25, $r14, 0
-#>      addi.d $r15, $r10, 0
-#>      ld.d $r10, $r27, 520
+#>      exit to guest +0xa
+#> L3:  bstrpick.d $r29, $r13, 31, 0
+#>      addi.d $r7, $r29, 0
+#>      addi.d $r25, $r29, 0
+#>      addi.d $r15, $r14, 0
 #>      ld.d $r30, $r27, 496
 #>      srli.d $r31, $r15, 16
 #>      xor $r31, $r31, $r15
@@ -1107,17 +1073,13 @@
 
 #= searching with SSE2
 #> hot region at snippet + 0x0
-#>      st.d $r10, $r27, 520
-#>      st.d $r6, $r27, 528
-#>      vst $vr2, $r27, 768
-#>      vst $vr3, $r27, 800
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
 #>      andi $r31, $r8, 15
 #>      bne $r31, $r0, L3
 #>      vld $vr1, $r8, 0
-#>      addi.w $r6, $r7, -1
-#>      beq $r6, $r0, L1
+#>      addi.w $r13, $r7, -1
+#>      beq $r13, $r0, L1
 #>      andi $r31, $r8, 15
 #>      bne $r31, $r0, L4
 #>      vld $vr1, $r8, 16
@@ -1125,33 +1087,25 @@
 #>      vmskltz.b $vr28, $vr1
 #>      vpickve2gr.hu $r4, $vr28, 0
 #>      addi.d $r8, $r8, 32
-#>      addi.w $r6, $r7, -2
-#>      bstrpick.d $r7, $r6, 31, 0
-#>      bne $r6, $r0, L0
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
+#>      bne $r13, $r0, L0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
 #>      addi.d $r25, $r7, 0
-#>      ld.d $r10, $r27, 520
-#>      ld.d $r6, $r27, 528
-#>      vld $vr2, $r27, 768
-#>      vld $vr3, $r27, 800
 #>      exit to guest +0x15
-#> L1:  vseq.b $vr2, $vr1, $vr0
-#>      vmskltz.b $vr28, $vr2
-#>      vpickve2gr.hu $r10, $vr28, 0
-#>      bstrpick.d $r13, $r6, 31, 0
-#>      addi.d $r14, $r8, 16
-#>      addi.d $r4, $r10, 0
-#>      ld.d $r10, $r27, 520
-#>      ld.d $r6, $r27, 528
-#>      addi.d $r7, $r13, 0
-#>      addi.d $r8, $r14, 0
+#> L1:  vseq.b $vr16, $vr1, $vr0
+#>      vmskltz.b $vr28, $vr16
+#>      vpickve2gr.hu $r14, $vr28, 0
+#>      bstrpick.d $r15, $r13, 31, 0
+#>      addi.d $r29, $r8, 16
+#>      addi.d $r4, $r14, 0
+#>      addi.d $r7, $r15, 0
+#>      addi.d $r8, $r29, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      addi.d $r25, $r13, 0
-#>      vor.v $vr1, $vr2, $vr2
-#>      vld $vr2, $r27, 768
-#>      vld $vr3, $r27, 800
+#>      addi.d $r25, $r15, 0
+#>      vor.v $vr1, $vr16, $vr16
 #>      exit to guest +0x15
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -1569,14 +1523,13 @@
 #>      addi.d $r25, $r7, 0
 #>      ld.d $r4, $r27, 512
 #>      ld.d $r10, $r27, 520
+#>      vld $vr7, $r27, 928
 #>      vld $vr8, $r27, 960
 #>      vld $vr9, $r27, 992
 #>      vst $vr6, $r27, 1232
 #>      vld $vr6, $r27, 896
 #>      vst $vr0, $r27, 1248
 #>      vld $vr0, $r27, 704
-#>      vst $vr7, $r27, 1264
-#>      vld $vr7, $r27, 928
 #>      vst $vr5, $r27, 1280
 #>      vld $vr5, $r27, 864
 #>      exit to guest +0x16
@@ -1590,14 +1543,13 @@
 #>      addi.d $r25, $r10, 0
 #>      ld.d $r10, $r27, 520
 #>      vor.v $vr1, $vr8, $vr8
+#>      vld $vr7, $r27, 928
 #>      vld $vr8, $r27, 960
 #>      vld $vr9, $r27, 992
 #>      vst $vr6, $r27, 1232
 #>      vld $vr6, $r27, 896
 #>      vst $vr0, $r27, 1248
 #>      vld $vr0, $r27, 704
-#>      vst $vr7, $r27, 1264
-#>      vld $vr7, $r27, 928
 #>      vst $vr5, $r27, 1280
 #>      vld $vr5, $r27, 864
 #>      exit to guest +0x16
@@ -1656,70 +1608,64 @@
 
 #= locked instructions
 #> hot region at snippet + 0x0
-#>      st.d $r6, $r27, 528
-#>      st.d $r5, $r27, 544
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L10
 #>      amadd_db.w $r31, $r9, $r8
 #>      bstrpick.d $r9, $r31, 31, 0
 #>      bstrpick.d $r9, $r9, 31, 0
-#>      addi.d $r5, $r8, 8
-#>      ld.b $r1, $r5, 0
+#>      addi.d $r13, $r8, 8
+#>      ld.b $r1, $r13, 0
 #>      dbar 16
-#> L1:  ld.d $r6, $r5, 0
-#>      addi.d $r13, $r6, 0
+#> L1:  ld.d $r14, $r13, 0
+#>      addi.d $r15, $r14, 0
 #>      addi.d $r31, $r4, 0
-#>      addi.d $r1, $r13, 0
-#>      bne $r31, $r13, L2
+#>      addi.d $r1, $r15, 0
+#>      bne $r31, $r15, L2
 #>      addi.d $r1, $r10, 0
-#> L2:  ll.d $r31, $r5, 0
-#>      bne $r31, $r6, L3
+#> L2:  ll.d $r31, $r13, 0
+#>      bne $r31, $r14, L3
 #>      addi.d $r31, $r1, 0
-#>      sc.d $r31, $r5, 0
+#>      sc.d $r31, $r13, 0
 #>      beq $r31, $r0, L2
 #>      b L4
 #> L3:  b L1
 #> L4:  dbar 16
-#>      addi.d $r4, $r13, 0
-#>      addi.w $r5, $r7, -1
-#>      beq $r5, $r0, L9
+#>      addi.d $r4, $r15, 0
+#>      addi.w $r13, $r7, -1
+#>      beq $r13, $r0, L9
 #>      amadd_db.w $r31, $r9, $r8
 #>      bstrpick.d $r9, $r31, 31, 0
 #>      bstrpick.d $r9, $r9, 31, 0
-#>      addi.d $r6, $r8, 8
-#>      ld.b $r1, $r6, 0
+#>      addi.d $r14, $r8, 8
+#>      ld.b $r1, $r14, 0
 #>      dbar 16
-#> L5:  ld.d $r13, $r6, 0
-#>      addi.d $r14, $r13, 0
+#> L5:  ld.d $r15, $r14, 0
+#>      addi.d $r29, $r15, 0
 #>      addi.d $r31, $r4, 0
-#>      addi.d $r1, $r14, 0
-#>      bne $r31, $r14, L6
+#>      addi.d $r1, $r29, 0
+#>      bne $r31, $r29, L6
 #>      addi.d $r1, $r10, 0
-#> L6:  ll.d $r31, $r6, 0
-#>      bne $r31, $r13, L7
+#> L6:  ll.d $r31, $r14, 0
+#>      bne $r31, $r15, L7
 #>      addi.d $r31, $r1, 0
-#>      sc.d $r31, $r6, 0
+#>      sc.d $r31, $r14, 0
 #>      beq $r31, $r0, L6
 #>      b L8
 #> L7:  b L5
 #> L8:  dbar 16
-#>      addi.d $r4, $r14, 0
-#>      addi.w $r5, $r7, -2
-#>      bstrpick.d $r7, $r5, 31, 0
-#>      bne $r5, $r0, L0
+#>      addi.d $r4, $r29, 0
+#>      addi.w $r13, $r7, -2
+#>      bstrpick.d $r7, $r13, 31, 0
+#>      bne $r13, $r0, L0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
 #>      addi.d $r25, $r7, 0
-#>      ld.d $r6, $r27, 528
-#>      ld.d $r5, $r27, 544
 #>      exit to guest +0xf
-#> L9:  bstrpick.d $r6, $r5, 31, 0
-#>      addi.d $r7, $r6, 0
-#>      ld.d $r5, $r27, 544
+#> L9:  bstrpick.d $r14, $r13, 31, 0
+#>      addi.d $r7, $r14, 0
 #>      lu12i.w $r24, 26
 #>      addi.w $r24, $r24, 1024
-#>      addi.d $r25, $r6, 0
-#>      ld.d $r6, $r27, 528
+#>      addi.d $r25, $r14, 0
 #>      exit to guest +0xf
 #> L10: pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
@@ -1914,30 +1860,24 @@
 
 #= a backward string instruction
 #> hot region at snippet + 0xe
-#>      st.d $r4, $r27, 512
-#>      st.d $r6, $r27, 528
 #> L0:  ld.bu $r31, $r27, 490
 #>      bne $r31, $r0, L2
-#>      ld.bu $r4, $r9, 0
-#>      st.b $r4, $r8, 0
-#>      addi.d $r4, $r10, -1
-#>      beq $r4, $r0, L1
-#>      ld.bu $r6, $r9, -1
-#>      st.b $r6, $r8, -1
+#>      ld.bu $r13, $r9, 0
+#>      st.b $r13, $r8, 0
+#>      addi.d $r13, $r10, -1
+#>      beq $r13, $r0, L1
+#>      ld.bu $r14, $r9, -1
+#>      st.b $r14, $r8, -1
 #>      addi.d $r9, $r9, -2
 #>      addi.d $r8, $r8, -2
 #>      addi.d $r10, $r10, -2
 #>      bne $r10, $r0, L0
-#>      ld.d $r4, $r27, 512
-#>      ld.d $r6, $r27, 528
 #>      exit to guest +0x2
-#> L1:  addi.d $r6, $r9, -1
-#>      addi.d $r13, $r8, -1
-#>      addi.d $r10, $r4, 0
-#>      ld.d $r4, $r27, 512
-#>      addi.d $r9, $r6, 0
-#>      ld.d $r6, $r27, 528
-#>      addi.d $r8, $r13, 0
+#> L1:  addi.d $r14, $r9, -1
+#>      addi.d $r15, $r8, -1
+#>      addi.d $r10, $r13, 0
+#>      addi.d $r9, $r14, 0
+#>      addi.d $r8, $r15, 0
 #>      exit to guest +0x2
 #> L2:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here

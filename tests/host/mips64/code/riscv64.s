@@ -56,14 +56,12 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L2
 #>      nop
 #>      lw $2, 0($5)
-#>      daddiu $9, $10, -1
-#>      beq $9, $0, L1
+#>      daddiu $12, $10, -1
+#>      beq $12, $0, L1
 #>      daddu $8, $8, $2
 #>      lw $2, 4($5)
 #>      daddiu $5, $5, 8
@@ -71,17 +69,13 @@
 #>      daddiu $10, $10, -2
 #>      bne $10, $0, L0
 #>      sll $8, $8, 0
-#>      ld $16, 520($28)
 #>      exit to guest +0xa
-#>      ld $9, 528($28)
-#> L1:  daddiu $12, $5, 4
-#>      sll $13, $8, 0
-#>      ld $16, 520($28)
-#>      daddiu $10, $9, 0
-#>      ld $9, 528($28)
-#>      daddiu $5, $12, 0
+#> L1:  daddiu $13, $5, 4
+#>      sll $14, $8, 0
+#>      daddiu $10, $12, 0
+#>      daddiu $5, $13, 0
 #>      exit to guest +0xa
-#>      daddiu $8, $13, 0
+#>      daddiu $8, $14, 0
 #> L2:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -95,13 +89,11 @@
 
 #= indexing by an unsigned int
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L1
 #>      nop
-#>      dext $9, $8, 0, 32
-#>      dlsa $2, $9, $5, 2
+#>      dext $12, $8, 0, 32
+#>      dlsa $2, $12, $5, 2
 #>      lw $4, 0($2)
 #>      addiu $4, $4, 1
 #>      sw $4, 0($2)
@@ -109,9 +101,7 @@
 #>      daddiu $10, $10, -1
 #>      bne $10, $0, L0
 #>      sll $8, $8, 0
-#>      ld $16, 520($28)
 #>      exit to guest +0x14
-#>      ld $9, 528($28)
 #> L1:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -125,14 +115,12 @@
 
 #= 32-bit hashing with a rotation
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L1
 #>      nop
-#>      lbu $9, 0($5)
+#>      lbu $12, 0($5)
 #>      daddiu $5, $5, 1
-#>      xor $8, $8, $9
+#>      xor $8, $8, $12
 #>      dmultu $8, $7
 #>      mflo $8
 #>      sll $2, $8, 13
@@ -140,9 +128,7 @@
 #>      daddiu $10, $10, -1
 #>      bne $10, $0, L0
 #>      or $8, $8, $2
-#>      ld $16, 520($28)
 #>      exit to guest +0x1a
-#>      ld $9, 528($28)
 #> L1:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -156,13 +142,11 @@
 
 #= bit manipulation
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L1
 #>      nop
-#>      andi $9, $10, 255
-#>      dlsa $2, $9, $5, 3
+#>      andi $12, $10, 255
+#>      dlsa $2, $12, $5, 3
 #>      ld $4, 0($2)
 #>      drotr $4, $4, 7
 #>      nor $25, $7, $0
@@ -177,9 +161,7 @@
 #>      daddiu $10, $10, -1
 #>      bne $10, $0, L0
 #>      dsubu $6, $3, $6
-#>      ld $16, 520($28)
 #>      exit to guest +0x1e
-#>      ld $9, 528($28)
 #> L1:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -193,31 +175,25 @@
 
 #= a short branch that goes both ways
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L2
 #>      nop
-#>      daddiu $9, $8, 5
+#>      daddiu $12, $8, 5
 #>      andi $25, $10, 1
-#>      movn $8, $9, $25
-#>      daddiu $9, $10, -1
-#>      beq $9, $0, L1
+#>      movn $8, $12, $25
+#>      daddiu $12, $10, -1
+#>      beq $12, $0, L1
 #>      nop
-#>      andi $2, $9, 1
-#>      daddiu $9, $8, 5
+#>      andi $2, $12, 1
+#>      daddiu $12, $8, 5
 #>      daddiu $10, $10, -2
 #>      bne $10, $0, L0
-#>      movn $8, $9, $2
-#>      ld $16, 520($28)
+#>      movn $8, $12, $2
 #>      exit to guest +0xc
-#>      ld $9, 528($28)
-#> L1:  andi $12, $10, 1
-#>      ld $16, 520($28)
-#>      daddiu $10, $9, 0
-#>      ld $9, 528($28)
+#> L1:  andi $13, $10, 1
+#>      daddiu $10, $12, 0
 #>      exit to guest +0xc
-#>      daddiu $2, $12, 0
+#>      daddiu $2, $13, 0
 #> L2:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -231,8 +207,6 @@
 
 #= constants and a global variable
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L1
 #>      nop
@@ -256,9 +230,7 @@
 #>      daddiu $10, $10, -1
 #>      bne $10, $0, L0
 #>      nop
-#>      ld $16, 520($28)
 #>      exit to guest +0x1e
-#>      ld $9, 528($28)
 #> L1:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -272,17 +244,15 @@
 
 #= division
 #> hot region at snippet + 0x0
-#>      sd $16, 520($28)
-#>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L10
 #>      nop
-#>      daddiu $9, $10, -1
-#>      beq $9, $0, L3
+#>      daddiu $12, $10, -1
+#>      beq $12, $0, L3
 #>      daddiu $2, $0, 10
 #>      sll $30, $7, 0
 #>      beq $30, $0, L6
-#>      sll $1, $9, 0
+#>      sll $1, $12, 0
 #>      daddiu $25, $30, 1
 #>      beq $25, $0, L6
 #>      nop
@@ -291,18 +261,16 @@
 #>      dext $4, $4, 0, 32
 #> L1:  beq $2, $0, L7
 #>      sll $4, $4, 0
-#>      ddivu $0, $9, $2
+#>      ddivu $0, $12, $2
 #>      mfhi $6
 #> L2:  daddiu $10, $10, -2
 #>      bne $10, $0, L0
 #>      nop
-#>      ld $16, 520($28)
 #>      exit to guest +0xe
-#>      ld $9, 528($28)
 #> L3:  beq $2, $0, L8
 #>      nop
 #>      ddivu $0, $10, $2
-#>      mfhi $12
+#>      mfhi $13
 #> L4:  sll $30, $7, 0
 #>      beq $30, $0, L9
 #>      sll $1, $10, 0
@@ -310,19 +278,17 @@
 #>      beq $25, $0, L9
 #>      nop
 #>      ddiv $0, $1, $30
-#>      mflo $13
-#>      dext $13, $13, 0, 32
-#> L5:  sll $14, $13, 0
-#>      ld $16, 520($28)
-#>      daddiu $10, $9, 0
-#>      ld $9, 528($28)
-#>      daddiu $6, $12, 0
+#>      mflo $14
+#>      dext $14, $14, 0, 32
+#> L5:  sll $15, $14, 0
+#>      daddiu $10, $12, 0
+#>      daddiu $6, $13, 0
 #>      exit to guest +0xe
-#>      daddiu $4, $14, 0
+#>      daddiu $4, $15, 0
 #> L6:  daddiu $25, $0, 271
 #>      sd $25, 384($28)
 #>      sd $0, 408($28)
-#>      sd $9, 320($28)
+#>      sd $12, 320($28)
 #>      sd $7, 336($28)
 #>      (the helper's number)
 #>      nal
@@ -336,7 +302,7 @@
 #> L7:  daddiu $25, $0, 18
 #>      sd $25, 384($28)
 #>      sd $0, 408($28)
-#>      sd $9, 320($28)
+#>      sd $12, 320($28)
 #>      sd $2, 336($28)
 #>      (the helper's number)
 #>      nal
@@ -360,7 +326,7 @@
 #>      jalr $31, $1
 #>      nop
 #>      b L4
-#>      ld $12, 320($28)
+#>      ld $13, 320($28)
 #> L9:  daddiu $25, $0, 271
 #>      sd $25, 384($28)
 #>      sd $0, 408($28)
@@ -374,7 +340,7 @@
 #>      jalr $31, $1
 #>      nop
 #>      b L5
-#>      ld $13, 320($28)
+#>      ld $14, 320($28)
 #> L10: nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -392,8 +358,6 @@
 #>      sd $9, 528($28)
 #>      sd $23, 560($28)
 #>      sd $11, 584($28)
-#>      sd $5, 592($28)
-#>      sd $8, 600($28)
 #>      ld $11, 696($28)
 #>      ld $16, 704($28)
 #>      ld $9, 712($28)
@@ -404,8 +368,8 @@
 #>      daddu $11, $11, $16
 #>      xor $16, $16, $9
 #>      dsubu $9, $9, $23
-#>      daddiu $5, $10, -1
-#>      beq $5, $0, L1
+#>      daddiu $12, $10, -1
+#>      beq $12, $0, L1
 #>      daddu $23, $23, $11
 #>      daddu $11, $11, $16
 #>      xor $16, $16, $9
@@ -413,8 +377,6 @@
 #>      daddiu $10, $10, -2
 #>      bne $10, $0, L0
 #>      daddu $23, $23, $11
-#>      ld $5, 592($28)
-#>      ld $8, 600($28)
 #>      sd $11, 696($28)
 #>      ld $11, 584($28)
 #>      sd $16, 704($28)
@@ -424,9 +386,7 @@
 #>      sd $23, 752($28)
 #>      exit to guest +0x10
 #>      ld $23, 560($28)
-#> L1:  daddiu $10, $5, 0
-#>      ld $5, 592($28)
-#>      ld $8, 600($28)
+#> L1:  daddiu $10, $12, 0
 #>      sd $11, 696($28)
 #>      ld $11, 584($28)
 #>      sd $16, 704($28)
@@ -466,13 +426,11 @@
 #>      jr $25
 #>      nop
 #> hot region at snippet + 0x2
-#>      sd $9, 528($28)
-#>      sd $23, 560($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L2
 #>      nop
-#>      daddiu $9, $10, -1
-#>      beq $9, $0, L1
+#>      daddiu $12, $10, -1
+#>      beq $12, $0, L1
 #>      nop
 #>      nal
 #>      lui $16, guest
@@ -481,19 +439,15 @@
 #>      daddiu $10, $10, -2
 #>      bne $10, $0, L0
 #>      daddiu $8, $8, 14
-#>      ld $9, 528($28)
 #>      exit to guest +0xc
-#>      ld $23, 560($28)
-#> L1:  daddiu $12, $8, 7
+#> L1:  daddiu $13, $8, 7
 #>      nal
 #>      lui $16, guest
 #>      daddu $16, $16, $31
 #>      daddiu $16, $16, guest
-#>      ld $23, 560($28)
-#>      daddiu $10, $9, 0
-#>      ld $9, 528($28)
+#>      daddiu $10, $12, 0
 #>      exit to guest +0xc
-#>      daddiu $8, $12, 0
+#>      daddiu $8, $13, 0
 #> L2:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -550,8 +504,6 @@
 #>      nop
 #> hot region at snippet + 0x12
 #>      sd $9, 528($28)
-#>      sd $11, 584($28)
-#>      sd $5, 592($28)
 #>      ld $9, 736($28)
 #> L0:  lbu $25, 490($28)
 #>      bne $25, $0, L2
@@ -569,22 +521,18 @@
 #>      daddu $23, $23, $31
 #>      daddiu $23, $23, guest
 #>      nal
-#>      lui $5, guest
-#>      daddu $5, $5, $31
-#>      daddiu $5, $5, guest
-#>      bne $9, $5, L1
+#>      lui $12, guest
+#>      daddu $12, $12, $31
+#>      daddiu $12, $12, guest
+#>      bne $9, $12, L1
 #>      nop
 #>      daddiu $10, $10, -1
 #>      bne $10, $0, L0
 #>      daddiu $8, $8, 7
-#>      ld $11, 584($28)
-#>      ld $5, 592($28)
 #>      sd $9, 736($28)
 #>      exit to guest +0xc
 #>      ld $9, 528($28)
-#> L1:  ld $11, 584($28)
-#>      ld $5, 592($28)
-#>      sd $9, 736($28)
+#> L1:  sd $9, 736($28)
 #>      daddiu $15, $9, 0
 #>      ld $9, 528($28)
 #>      ld $30, 496($28)
@@ -1889,35 +1837,35 @@
 #>      sd $16, 520($28)
 #>      sd $9, 528($28)
 #> L0:  lbu $25, 490($28)
-#>      bne $25, $0, L12
-#>      nop
-#>      andi $25, $5, 3
-#>      bne $25, $0, L13
-#>      nop
-#>      lwu $2, 0($5)
-#>      sync 17
-#>      sd $5, 1048($28)
-#>      sd $2, 1056($28)
-#>      sll $2, $2, 0
-#>      addiu $4, $2, 1
-#>      andi $25, $5, 3
 #>      bne $25, $0, L14
 #>      nop
-#>      ld $9, 1048($28)
-#>      bne $5, $9, L9
+#>      andi $25, $5, 3
+#>      bne $25, $0, L15
+#>      nop
+#>      lwu $4, 0($5)
+#>      sync 17
+#>      sd $5, 1048($28)
+#>      sd $4, 1056($28)
+#>      daddiu $9, $4, 1
+#>      sll $9, $9, 0
+#>      andi $25, $5, 3
+#>      bne $25, $0, L16
+#>      nop
+#>      ld $12, 1048($28)
+#>      bne $5, $12, L9
 #>      sd $0, 1048($28)
-#>      lwu $9, 1056($28)
+#>      lwu $12, 1056($28)
 #>      lb $1, 0($5)
 #>      sync 0
-#> L1:  lw $12, 0($5)
-#>      dext $13, $12, 0, 32
-#>      dext $25, $9, 0, 32
-#>      bne $25, $13, L2
-#>      daddiu $1, $13, 0
-#>      daddiu $1, $4, 0
+#> L1:  lw $13, 0($5)
+#>      dext $14, $13, 0, 32
+#>      dext $25, $12, 0, 32
+#>      bne $25, $14, L2
+#>      daddiu $1, $14, 0
+#>      daddiu $1, $9, 0
 #> L2:  sync 0
 #>      ll $25, 0($5)
-#>      bne $25, $12, L3
+#>      bne $25, $13, L3
 #>      nop
 #>      daddiu $25, $1, 0
 #>      sc $25, 0($5)
@@ -1929,15 +1877,14 @@
 #>      b L1
 #>      nop
 #> L4:  sync 0
-#>      daddiu $14, $13, 0
-#>      xor $6, $14, $9
-#>      bne $14, $9, L0
-#>      sltu $6, $0, $6
-#>      daddiu $10, $10, -1
-#>      beq $10, $0, L10
+#>      daddiu $15, $14, 0
+#>      bne $15, $12, L10
+#>      nop
+#>      daddiu $13, $10, -1
+#>      beq $13, $0, L11
 #>      nop
 #>      andi $25, $5, 3
-#>      bne $25, $0, L15
+#>      bne $25, $0, L17
 #>      nop
 #>      lwu $2, 0($5)
 #>      sync 17
@@ -1946,23 +1893,23 @@
 #>      sll $2, $2, 0
 #>      addiu $4, $2, 1
 #>      andi $25, $5, 3
-#>      bne $25, $0, L16
+#>      bne $25, $0, L18
 #>      nop
 #>      ld $9, 1048($28)
-#>      bne $5, $9, L11
+#>      bne $5, $9, L12
 #>      sd $0, 1048($28)
 #>      lwu $9, 1056($28)
 #>      lb $1, 0($5)
 #>      sync 0
-#> L5:  lw $12, 0($5)
-#>      dext $13, $12, 0, 32
+#> L5:  lw $14, 0($5)
+#>      dext $16, $14, 0, 32
 #>      dext $25, $9, 0, 32
-#>      bne $25, $13, L6
-#>      daddiu $1, $13, 0
+#>      bne $25, $16, L6
+#>      daddiu $1, $16, 0
 #>      daddiu $1, $4, 0
 #> L6:  sync 0
 #>      ll $25, 0($5)
-#>      bne $25, $12, L7
+#>      bne $25, $14, L7
 #>      nop
 #>      daddiu $25, $1, 0
 #>      sc $25, 0($5)
@@ -1974,47 +1921,48 @@
 #>      b L5
 #>      nop
 #> L8:  sync 0
-#>      daddiu $14, $13, 0
-#>      xor $6, $14, $9
-#>      bne $14, $9, L0
+#>      daddiu $6, $16, 0
+#>      daddiu $12, $6, 0
+#>      xor $6, $6, $9
+#>      bne $12, $9, L13
 #>      sltu $6, $0, $6
-#>      daddiu $10, $10, -1
+#>      daddiu $10, $10, -2
 #>      bne $10, $0, L0
 #>      nop
 #>      ld $16, 520($28)
 #>      exit to guest +0x12
 #>      ld $9, 528($28)
-#> L9:  ld $16, 520($28)
+#> L9:  sll $13, $4, 0
+#>      ld $16, 520($28)
+#>      daddiu $6, $0, 1
+#>      daddiu $4, $9, 0
 #>      ld $9, 528($28)
 #>      exit to guest +0xc
-#>      daddiu $6, $0, 1
-#> L10: ld $16, 520($28)
+#>      daddiu $2, $13, 0
+#> L10: xor $13, $15, $12
+#>      sltu $13, $0, $13
+#>      sll $14, $4, 0
+#>      daddiu $6, $13, 0
+#>      daddiu $4, $9, 0
+#>      b L0
+#>      daddiu $2, $14, 0
+#> L11: xor $14, $15, $12
+#>      sltu $14, $0, $14
+#>      sll $16, $4, 0
+#>      daddiu $10, $13, 0
+#>      daddiu $6, $14, 0
+#>      daddiu $4, $9, 0
+#>      ld $9, 528($28)
+#>      daddiu $2, $16, 0
 #>      exit to guest +0x12
+#>      ld $16, 520($28)
+#> L12: ld $16, 520($28)
 #>      ld $9, 528($28)
-#> L11: ld $16, 520($28)
-#>      ld $9, 528($28)
+#>      daddiu $10, $13, 0
 #>      exit to guest +0xc
 #>      daddiu $6, $0, 1
-#> L12: nal
-#>      lui $25, here
-#>      daddu $25, $25, $31
-#>      daddiu $25, $25, here
-#>      nal
-#>      lui $30, runtime
-#>      daddu $30, $30, $31
-#>      daddiu $30, $30, runtime
-#>      jr $30
-#>      nop
-#> L13: nal
-#>      lui $25, here
-#>      daddu $25, $25, $31
-#>      daddiu $25, $25, here
-#>      nal
-#>      lui $30, runtime
-#>      daddu $30, $30, $31
-#>      daddiu $30, $30, runtime
-#>      jr $30
-#>      nop
+#> L13: b L0
+#>      daddiu $10, $13, 0
 #> L14: nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
@@ -2036,6 +1984,26 @@
 #>      jr $30
 #>      nop
 #> L16: nal
+#>      lui $25, here
+#>      daddu $25, $25, $31
+#>      daddiu $25, $25, here
+#>      nal
+#>      lui $30, runtime
+#>      daddu $30, $30, $31
+#>      daddiu $30, $30, runtime
+#>      jr $30
+#>      nop
+#> L17: nal
+#>      lui $25, here
+#>      daddu $25, $25, $31
+#>      daddiu $25, $25, here
+#>      nal
+#>      lui $30, runtime
+#>      daddu $30, $30, $31
+#>      daddiu $30, $30, runtime
+#>      jr $30
+#>      nop
+#> L18: nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
 #>      daddiu $25, $25, here

@@ -44,8 +44,6 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      c.lw x8, 0(x10)
@@ -57,13 +55,9 @@
 #>      c.addw x13, x8
 #>      c.addi x16, -2
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0xa
 #> L1:  addi x6, x10, 4
 #>      c.mv x7, x13
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      c.mv x16, x5
 #>      c.mv x10, x6
 #>      c.mv x13, x7
@@ -75,8 +69,6 @@
 
 #= indexing by an unsigned int
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L1
 #>      add.uw x5, x13, x0
@@ -87,8 +79,6 @@
 #>      c.addiw x13, 1
 #>      c.addi x16, -1
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0x14
 #> L1:  auipc x31, here
 #>      addi x31, x31, here
@@ -97,8 +87,6 @@
 
 #= 32-bit hashing with a rotation
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L1
 #>      lbu x5, 0(x10)
@@ -110,8 +98,6 @@
 #>      c.or x13, x8
 #>      c.addi x16, -1
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0x1a
 #> L1:  auipc x31, here
 #>      addi x31, x31, here
@@ -120,8 +106,6 @@
 
 #= bit manipulation
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      andi x5, x16, 255
@@ -134,8 +118,6 @@
 #> L1:  ctz x11, x13
 #>      c.addi x16, -1
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0x1e
 #> L2:  auipc x31, here
 #>      addi x31, x31, here
@@ -144,8 +126,6 @@
 
 #= a short branch that goes both ways
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L4
 #>      addi x5, x13, 5
@@ -160,12 +140,8 @@
 #>      c.mv x13, x5
 #> L2:  c.addi x16, -2
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0xc
 #> L3:  andi x6, x16, 1
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      c.mv x16, x5
 #>      c.mv x8, x6
 #>      exit to guest +0xc
@@ -176,8 +152,6 @@
 
 #= constants and a global variable
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L1
 #>      lui x8, 74565
@@ -193,8 +167,6 @@
 #>      sd x9, guest(x31)
 #>      c.addi x16, -1
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0x1e
 #> L1:  auipc x31, here
 #>      addi x31, x31, here
@@ -203,8 +175,6 @@
 
 #= division
 #> hot region at snippet + 0x0
-#>      sd x18, 520(x27)
-#>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      c.li x8, 10
@@ -214,17 +184,13 @@
 #>      remu x11, x5, x8
 #>      c.addi x16, -2
 #>      bne x16, x0, L0
-#>      ld x18, 520(x27)
-#>      ld x14, 528(x27)
 #>      exit to guest +0xe
 #> L1:  remu x6, x16, x8
 #>      divw x7, x16, x12
-#>      c.mv x14, x7
-#>      ld x18, 520(x27)
+#>      c.mv x15, x7
 #>      c.mv x16, x5
 #>      c.mv x11, x6
-#>      c.mv x9, x14
-#>      ld x14, 528(x27)
+#>      c.mv x9, x15
 #>      exit to guest +0xe
 #> L2:  auipc x31, here
 #>      addi x31, x31, here
@@ -235,8 +201,6 @@
 #> hot region at snippet + 0x0
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
-#>      sd x25, 560(x27)
-#>      sd x17, 584(x27)
 #>      ld x18, 712(x27)
 #>      ld x14, 752(x27)
 #> L0:  lbu x31, 490(x27)
@@ -253,16 +217,12 @@
 #>      c.add x14, x28
 #>      c.addi x16, -2
 #>      bne x16, x0, L0
-#>      ld x25, 560(x27)
-#>      ld x17, 584(x27)
 #>      sd x18, 712(x27)
 #>      ld x18, 520(x27)
 #>      sd x14, 752(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0x10
-#> L1:  ld x25, 560(x27)
-#>      c.mv x16, x5
-#>      ld x17, 584(x27)
+#> L1:  c.mv x16, x5
 #>      sd x18, 712(x27)
 #>      ld x18, 520(x27)
 #>      sd x14, 752(x27)
@@ -292,8 +252,6 @@
 #>      c.add x31, x30
 #>      c.jr x31
 #> hot region at snippet + 0x2
-#>      sd x14, 528(x27)
-#>      sd x25, 560(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      addi x5, x16, -1
@@ -303,14 +261,10 @@
 #>      c.addi x13, 14
 #>      c.addi x16, -2
 #>      bne x16, x0, L0
-#>      ld x14, 528(x27)
-#>      ld x25, 560(x27)
 #>      exit to guest +0xc
 #> L1:  addi x6, x13, 7
 #>      auipc x18, guest
 #>      addi x18, x18, guest
-#>      ld x14, 528(x27)
-#>      ld x25, 560(x27)
 #>      c.mv x16, x5
 #>      c.mv x13, x6
 #>      exit to guest +0xc
@@ -357,8 +311,6 @@
 #>      c.jr x31
 #> hot region at snippet + 0x12
 #>      sd x14, 528(x27)
-#>      sd x17, 584(x27)
-#>      sd x10, 592(x27)
 #>      ld x14, 736(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
@@ -374,14 +326,10 @@
 #>      c.addi x13, 7
 #>      c.addi x16, -1
 #>      bne x16, x0, L0
-#>      ld x17, 584(x27)
-#>      ld x10, 592(x27)
 #>      sd x14, 736(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0xc
-#> L1:  ld x17, 584(x27)
-#>      ld x10, 592(x27)
-#>      sd x14, 736(x27)
+#> L1:  sd x14, 736(x27)
 #>      c.mv x15, x14
 #>      ld x14, 528(x27)
 #>      ld x30, 496(x27)
@@ -768,43 +716,40 @@
 #>      sd x18, 520(x27)
 #>      sd x14, 528(x27)
 #> L0:  lbu x31, 490(x27)
-#>      bne x31, x0, L12
+#>      bne x31, x0, L14
 #>      andi x31, x10, 3
-#>      bne x31, x0, L13
-#>      lwu x8, 0(x10)
+#>      bne x31, x0, L15
+#>      lwu x9, 0(x10)
 #>      fence r, rw
 #>      sd x10, 1048(x27)
-#>      sd x8, 1056(x27)
-#>      c.addiw x8, 0
-#>      addiw x9, x8, 1
+#>      sd x9, 1056(x27)
+#>      addiw x5, x9, 1
 #>      andi x31, x10, 3
-#>      bne x31, x0, L14
-#>      ld x5, 1048(x27)
+#>      bne x31, x0, L16
+#>      ld x6, 1048(x27)
 #>      sd x0, 1048(x27)
-#>      bne x10, x5, L9
-#>      lwu x5, 1056(x27)
+#>      bne x10, x6, L9
+#>      lwu x6, 1056(x27)
 #>      lb x1, 0(x10)
-#> L1:  lw x6, 0(x10)
-#>      add.uw x7, x6, x0
-#>      add.uw x31, x5, x0
-#>      c.mv x1, x7
-#>      bne x31, x7, L2
-#>      c.mv x1, x9
+#> L1:  lw x7, 0(x10)
+#>      add.uw x14, x7, x0
+#>      add.uw x31, x6, x0
+#>      c.mv x1, x14
+#>      bne x31, x14, L2
+#>      c.mv x1, x5
 #> L2:  lr.w.aqrl x31, (x10)
-#>      bne x31, x6, L3
+#>      bne x31, x7, L3
 #>      c.mv x31, x1
 #>      sc.w.aqrl x31, x31, (x10)
 #>      bne x31, x0, L2
 #>      jal x0, L4
 #> L3:  jal x0, L1
-#> L4:  c.mv x14, x7
-#>      xor x11, x14, x5
-#>      sltu x11, x0, x11
-#>      bne x14, x5, L0
-#>      c.addi x16, -1
-#>      beq x16, x0, L10
+#> L4:  c.mv x15, x14
+#>      bne x15, x6, L10
+#>      addi x7, x16, -1
+#>      beq x7, x0, L11
 #>      andi x31, x10, 3
-#>      bne x31, x0, L15
+#>      bne x31, x0, L17
 #>      lwu x8, 0(x10)
 #>      fence r, rw
 #>      sd x10, 1048(x27)
@@ -812,53 +757,66 @@
 #>      c.addiw x8, 0
 #>      addiw x9, x8, 1
 #>      andi x31, x10, 3
-#>      bne x31, x0, L16
+#>      bne x31, x0, L18
 #>      ld x5, 1048(x27)
 #>      sd x0, 1048(x27)
-#>      bne x10, x5, L11
+#>      bne x10, x5, L12
 #>      lwu x5, 1056(x27)
 #>      lb x1, 0(x10)
-#> L5:  lw x6, 0(x10)
-#>      add.uw x7, x6, x0
+#> L5:  c.lw x14, 0(x10)
+#>      add.uw x18, x14, x0
 #>      add.uw x31, x5, x0
-#>      c.mv x1, x7
-#>      bne x31, x7, L6
+#>      c.mv x1, x18
+#>      bne x31, x18, L6
 #>      c.mv x1, x9
 #> L6:  lr.w.aqrl x31, (x10)
-#>      bne x31, x6, L7
+#>      bne x31, x14, L7
 #>      c.mv x31, x1
 #>      sc.w.aqrl x31, x31, (x10)
 #>      bne x31, x0, L6
 #>      jal x0, L8
 #> L7:  jal x0, L5
-#> L8:  c.mv x14, x7
-#>      xor x11, x14, x5
+#> L8:  c.mv x11, x18
+#>      c.mv x6, x11
+#>      xor x11, x11, x5
 #>      sltu x11, x0, x11
-#>      bne x14, x5, L0
-#>      c.addi x16, -1
+#>      bne x6, x5, L13
+#>      c.addi x16, -2
 #>      bne x16, x0, L0
 #>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      exit to guest +0x12
-#> L9:  ld x18, 520(x27)
+#> L9:  addiw x7, x9, 0
+#>      ld x18, 520(x27)
 #>      ld x14, 528(x27)
 #>      c.li x11, 1
+#>      c.mv x9, x5
+#>      c.mv x8, x7
 #>      exit to guest +0xc
-#> L10: ld x18, 520(x27)
+#> L10: xor x7, x15, x6
+#>      sltu x7, x0, x7
+#>      addiw x14, x9, 0
+#>      c.mv x11, x7
+#>      c.mv x9, x5
+#>      c.mv x8, x14
+#>      jal x0, L0
+#> L11: xor x14, x15, x6
+#>      sltu x14, x0, x14
+#>      addiw x18, x9, 0
+#>      c.mv x16, x7
+#>      c.mv x11, x14
 #>      ld x14, 528(x27)
+#>      c.mv x9, x5
+#>      c.mv x8, x18
+#>      ld x18, 520(x27)
 #>      exit to guest +0x12
-#> L11: ld x18, 520(x27)
+#> L12: ld x18, 520(x27)
 #>      ld x14, 528(x27)
+#>      c.mv x16, x7
 #>      c.li x11, 1
 #>      exit to guest +0xc
-#> L12: auipc x31, here
-#>      addi x31, x31, here
-#>      auipc x30, runtime
-#>      jalr x0, runtime(x30)
-#> L13: auipc x31, here
-#>      addi x31, x31, here
-#>      auipc x30, runtime
-#>      jalr x0, runtime(x30)
+#> L13: c.mv x16, x7
+#>      jal x0, L0
 #> L14: auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
@@ -868,6 +826,14 @@
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)
 #> L16: auipc x31, here
+#>      addi x31, x31, here
+#>      auipc x30, runtime
+#>      jalr x0, runtime(x30)
+#> L17: auipc x31, here
+#>      addi x31, x31, here
+#>      auipc x30, runtime
+#>      jalr x0, runtime(x30)
+#> L18: auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)

@@ -49,8 +49,6 @@
 
 #= sum of an array of ints
 #> hot region at snippet + 0x0
-#>      sd x14, 520(x27)
-#>      sd x10, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      sh2add x30, x11, x12
@@ -69,13 +67,9 @@
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x11
-#>      ld x14, 520(x27)
-#>      ld x10, 528(x27)
 #>      exit to guest +0x8
 #> L1:  add.uw x7, x8, x0
 #>      c.mv x8, x7
-#>      ld x14, 520(x27)
-#>      ld x10, 528(x27)
 #>      c.mv x11, x6
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
@@ -88,8 +82,6 @@
 
 #= counting bytes
 #> hot region at snippet + 0x0
-#>      sd x14, 520(x27)
-#>      sd x10, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L4
 #>      add x30, x12, x11
@@ -139,12 +131,8 @@
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x11
-#>      ld x14, 520(x27)
-#>      ld x10, 528(x27)
 #>      exit to guest +0x11
-#> L3:  ld x14, 520(x27)
-#>      ld x10, 528(x27)
-#>      c.mv x11, x6
+#> L3:  c.mv x11, x6
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x6
@@ -156,8 +144,6 @@
 
 #= conditional move and set
 #> hot region at snippet + 0x0
-#>      sd x14, 520(x27)
-#>      sd x9, 544(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L4
 #>      sh2add x30, x11, x12
@@ -173,9 +159,9 @@
 #>      andi x31, x10, -256
 #>      or x10, x31, x7
 #>      addiw x7, x11, -1
-#>      add.uw x9, x7, x0
+#>      add.uw x15, x7, x0
 #>      beq x7, x0, L3
-#>      sh2add x30, x9, x12
+#>      sh2add x30, x15, x12
 #>      lwu x8, 0(x30)
 #>      addiw x31, x8, 0
 #>      addiw x1, x5, 0
@@ -192,16 +178,12 @@
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x11
-#>      ld x14, 520(x27)
-#>      ld x9, 544(x27)
 #>      exit to guest +0x10
-#> L3:  ld x14, 520(x27)
-#>      c.mv x11, x9
+#> L3:  c.mv x11, x15
 #>      c.mv x13, x6
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
-#>      c.mv x26, x9
-#>      ld x9, 544(x27)
+#>      c.mv x26, x15
 #>      exit to guest +0x10
 #> L4:  auipc x31, here
 #>      addi x31, x31, here
@@ -224,7 +206,7 @@
 #>      sltu x5, x5, x7
 #>      sltu x6, x10, x6
 #>      or x5, x5, x6
-#>      c.add x18, x5
+#>      c.add x21, x5
 #>      addiw x5, x11, -1
 #>      beq x5, x0, L1
 #>      ld x6, 0(x12)
@@ -237,7 +219,7 @@
 #>      sltu x5, x5, x9
 #>      sltu x7, x10, x7
 #>      or x5, x5, x7
-#>      c.add x18, x5
+#>      c.add x21, x5
 #>      addiw x5, x11, -2
 #>      add.uw x11, x5, x0
 #>      bne x5, x0, L0
@@ -276,8 +258,6 @@
 #>      add.uw x11, x5, x0
 #>      c.mv x26, x11
 #>      beq x5, x0, L2
-#>      sd x10, 528(x27)
-#>      sd x9, 544(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L4
 #>      sllw x5, x11, x14
@@ -296,8 +276,6 @@
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      bne x5, x0, L0
-#>      ld x10, 528(x27)
-#>      ld x9, 544(x27)
 #>      exit to guest +0xe
 #> L1:  add.uw x6, x5, x0
 #>      add.uw x7, x8, x0
@@ -314,12 +292,10 @@
 #>      exit to guest +0xe
 #> L3:  add.uw x6, x5, x0
 #>      add.uw x7, x8, x0
-#>      add.uw x9, x13, x0
+#>      add.uw x15, x13, x0
 #>      c.mv x8, x6
-#>      ld x10, 528(x27)
 #>      c.mv x11, x7
-#>      c.mv x13, x9
-#>      ld x9, 544(x27)
+#>      c.mv x13, x15
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x7
@@ -409,8 +385,6 @@
 
 #= a call of a leaf
 #> hot region at snippet + 0x0
-#>      sd x8, 512(x27)
-#>      sd x14, 520(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L4
 #>      auipc x5, guest
@@ -437,14 +411,10 @@
 #>      add.uw x11, x5, x0
 #>      c.mv x26, x11
 #>      bne x5, x0, L0
-#>      ld x8, 512(x27)
-#>      ld x14, 520(x27)
 #>      exit to guest +0xa
 #> L1:  addiw x7, x13, 7
-#>      add.uw x8, x7, x0
-#>      ld x14, 520(x27)
-#>      c.mv x13, x8
-#>      ld x8, 512(x27)
+#>      add.uw x15, x7, x0
+#>      c.mv x13, x15
 #>      c.mv x15, x5
 #>      ld x30, 496(x27)
 #>      srli x31, x15, 16
@@ -457,18 +427,14 @@
 #>      c.jr x31
 #> L2:  add.uw x6, x5, x0
 #>      addiw x7, x13, 7
-#>      add.uw x8, x7, x0
-#>      ld x14, 520(x27)
+#>      add.uw x15, x7, x0
 #>      c.mv x11, x6
-#>      c.mv x13, x8
-#>      ld x8, 512(x27)
+#>      c.mv x13, x15
 #>      c.mv x26, x6
 #>      exit to guest +0xa
-#> L3:  add.uw x8, x5, x0
-#>      ld x14, 520(x27)
-#>      c.mv x11, x8
-#>      c.mv x26, x8
-#>      ld x8, 512(x27)
+#> L3:  add.uw x15, x5, x0
+#>      c.mv x11, x15
+#>      c.mv x26, x15
 #>      c.mv x15, x6
 #>      ld x30, 496(x27)
 #>      srli x31, x15, 16
@@ -1069,12 +1035,6 @@
 
 #= searching with SSE2
 #> hot region at snippet + 0x0
-#>      sd x14, 520(x27)
-#>      sd x10, 528(x27)
-#>      fsd f2, 768(x27)
-#>      fsd f16, 776(x27)
-#>      fsd f3, 800(x27)
-#>      fsd f17, 808(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      andi x31, x12, 15
@@ -1122,55 +1082,43 @@
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x11
-#>      ld x14, 520(x27)
-#>      ld x10, 528(x27)
-#>      fld f2, 768(x27)
-#>      fld f16, 776(x27)
-#>      fld f3, 800(x27)
-#>      fld f17, 808(x27)
 #>      exit to guest +0x15
 #> L1:  fmv.x.d x31, f1
 #>      fmv.x.d x30, f0
 #>      xor x31, x31, x30
 #>      orc.b x31, x31
 #>      xori x31, x31, -1
-#>      fmv.d.x f2, x31
+#>      fmv.d.x f11, x31
 #>      fmv.x.d x31, f15
 #>      fmv.x.d x30, f14
 #>      xor x31, x31, x30
 #>      orc.b x31, x31
 #>      xori x31, x31, -1
-#>      fmv.d.x f16, x31
+#>      fmv.d.x f25, x31
 #>      auipc x1, here
 #>      ld x1, here(x1)
 #>      auipc x30, here
 #>      ld x30, here(x30)
-#>      fmv.x.d x6, f2
+#>      fmv.x.d x6, f11
 #>      and x6, x6, x1
 #>      mul x6, x6, x30
 #>      srli x6, x6, 56
-#>      fmv.x.d x31, f16
+#>      fmv.x.d x31, f25
 #>      and x31, x31, x1
 #>      mul x31, x31, x30
 #>      srli x31, x31, 56
 #>      c.slli x31, 8
 #>      c.add x6, x31
 #>      add.uw x7, x5, x0
-#>      addi x10, x12, 16
+#>      addi x15, x12, 16
 #>      c.mv x8, x6
-#>      ld x14, 520(x27)
 #>      c.mv x11, x7
-#>      c.mv x12, x10
-#>      ld x10, 528(x27)
+#>      c.mv x12, x15
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x7
-#>      fsgnj.d f1, f2, f2
-#>      fsgnj.d f15, f16, f16
-#>      fld f2, 768(x27)
-#>      fld f16, 776(x27)
-#>      fld f3, 800(x27)
-#>      fld f17, 808(x27)
+#>      fsgnj.d f1, f11, f11
+#>      fsgnj.d f15, f25, f25
 #>      exit to guest +0x15
 #> L2:  auipc x31, here
 #>      addi x31, x31, here
@@ -1654,6 +1602,8 @@
 #>      c.mv x26, x11
 #>      ld x8, 512(x27)
 #>      ld x14, 520(x27)
+#>      fld f7, 928(x27)
+#>      fld f21, 936(x27)
 #>      fld f8, 960(x27)
 #>      fld f22, 968(x27)
 #>      fld f9, 992(x27)
@@ -1666,10 +1616,6 @@
 #>      fsd f14, 1256(x27)
 #>      fld f0, 704(x27)
 #>      fld f14, 712(x27)
-#>      fsd f7, 1264(x27)
-#>      fsd f21, 1272(x27)
-#>      fld f7, 928(x27)
-#>      fld f21, 936(x27)
 #>      fsd f5, 1280(x27)
 #>      fsd f19, 1288(x27)
 #>      fld f5, 864(x27)
@@ -1686,6 +1632,8 @@
 #>      c.mv x26, x6
 #>      fsgnj.d f1, f8, f8
 #>      fsgnj.d f15, f22, f22
+#>      fld f7, 928(x27)
+#>      fld f21, 936(x27)
 #>      fld f8, 960(x27)
 #>      fld f22, 968(x27)
 #>      fld f9, 992(x27)
@@ -1698,10 +1646,6 @@
 #>      fsd f14, 1256(x27)
 #>      fld f0, 704(x27)
 #>      fld f14, 712(x27)
-#>      fsd f7, 1264(x27)
-#>      fsd f21, 1272(x27)
-#>      fld f7, 928(x27)
-#>      fld f21, 936(x27)
 #>      fsd f5, 1280(x27)
 #>      fsd f19, 1288(x27)
 #>      fld f5, 864(x27)
@@ -1782,8 +1726,6 @@
 
 #= locked instructions
 #> hot region at snippet + 0x0
-#>      sd x10, 528(x27)
-#>      sd x9, 544(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L10
 #>      amoadd.w.aqrl x31, x13, (x12)
@@ -1813,10 +1755,10 @@
 #>      addi x6, x12, 8
 #>      lb x1, 0(x6)
 #> L5:  ld x7, 0(x6)
-#>      c.mv x9, x7
+#>      c.mv x15, x7
 #>      c.mv x31, x8
-#>      c.mv x1, x9
-#>      bne x31, x9, L6
+#>      c.mv x1, x15
+#>      bne x31, x15, L6
 #>      c.mv x1, x14
 #> L6:  lr.d.aqrl x31, (x6)
 #>      bne x31, x7, L7
@@ -1825,20 +1767,16 @@
 #>      bne x31, x0, L6
 #>      jal x0, L8
 #> L7:  jal x0, L5
-#> L8:  c.mv x8, x9
+#> L8:  c.mv x8, x15
 #>      addiw x5, x11, -2
 #>      add.uw x11, x5, x0
 #>      bne x5, x0, L0
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x11
-#>      ld x10, 528(x27)
-#>      ld x9, 544(x27)
 #>      exit to guest +0xf
 #> L9:  add.uw x6, x5, x0
-#>      ld x10, 528(x27)
 #>      c.mv x11, x6
-#>      ld x9, 544(x27)
 #>      lui x25, 26
 #>      addiw x25, x25, 1024
 #>      c.mv x26, x6
@@ -2038,8 +1976,6 @@
 
 #= a backward string instruction
 #> hot region at snippet + 0xe
-#>      sd x8, 512(x27)
-#>      sd x10, 528(x27)
 #> L0:  lbu x31, 490(x27)
 #>      bne x31, x0, L2
 #>      lbu x5, 0(x13)
@@ -2052,14 +1988,10 @@
 #>      c.addi x12, -2
 #>      c.addi x14, -2
 #>      bne x14, x0, L0
-#>      ld x8, 512(x27)
-#>      ld x10, 528(x27)
 #>      exit to guest +0x2
 #> L1:  addi x6, x13, -1
 #>      addi x7, x12, -1
-#>      ld x8, 512(x27)
 #>      c.mv x14, x5
-#>      ld x10, 528(x27)
 #>      c.mv x13, x6
 #>      c.mv x12, x7
 #>      exit to guest +0x2

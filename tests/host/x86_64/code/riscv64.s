@@ -67,8 +67,6 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      movsxd rbx, dword ptr [rdi]
@@ -83,16 +81,13 @@ snippet:
 #>      lea r12, [r12-0x02]
 #>      test r12, r12
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xa
 #> L1:  lea rdx, [rdi+0x04]
-#>      movsxd r11, r10d
-#>      mov r14, [rbp-0x68]
+#>      mov [rbp-0x20], rdx
+#>      movsxd rdx, r10d
 #>      mov r12, rcx
-#>      mov rdi, rdx
-#>      mov r10, r11
-#>      mov r11, [rbp-0x60]
+#>      mov rdi, [rbp-0x20]
+#>      mov r10, rdx
 #>      jmp exit to guest +0xa
 #> L2:  call runtime
 
@@ -108,8 +103,6 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov ecx, r10d
@@ -122,8 +115,6 @@ snippet:
 #>      movsxd r10, r10d
 #>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x14
 #> L1:  call runtime
 
@@ -139,8 +130,6 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      movzx ecx, byte ptr [rdi]
@@ -154,8 +143,6 @@ snippet:
 #>      or r10, rbx
 #>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x1a
 #> L1:  call runtime
 
@@ -171,8 +158,6 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      movzx ecx, r12b
@@ -185,8 +170,6 @@ snippet:
 #>      tzcnt r8, r10
 #>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x1e
 #> L1:  call runtime
 
@@ -198,8 +181,6 @@ snippet:
 2:  again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      lea rcx, [r10+0x05]
@@ -215,13 +196,9 @@ snippet:
 #>      lea r12, [r12-0x02]
 #>      test r12, r12
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xc
 #> L1:  mov rdx, r12
 #>      and edx, 0x01
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      mov r12, rcx
 #>      mov rbx, rdx
 #>      jmp exit to guest +0xc
@@ -237,8 +214,6 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L1
 #>      mov ebx, 0x12345678
@@ -248,8 +223,6 @@ snippet:
 #>      mov [guest], rsi
 #>      add r12, 0xFFFFFFFFFFFFFFFF
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x1e
 #> L1:  call runtime
 
@@ -261,8 +234,6 @@ snippet:
     again 1b
     ret
 #> hot region at snippet + 0x0
-#>      mov [rbp-0x68], r14
-#>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L6
 #>      mov ebx, 0x0A
@@ -284,25 +255,21 @@ snippet:
 #>      lea r12, [r12-0x02]
 #>      test r12, r12
 #>      jnz L0
-#>      mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0xe
 #> L2:  mov rax, r12
 #>      xor edx, edx
 #>      div rbx
-#>      mov r11, rdx
+#>      mov rsi, rdx
 #>      lea eax, [r9+0x01]
 #>      cmp eax, 0x01
 #>      jbe L5
 #>      mov rax, r12
 #>      cdq
 #>      idiv r9d
-#>      mov r14, rax
-#> L3:  movsxd rdx, r14d
-#>      mov r14, [rbp-0x68]
+#>      mov r8, rax
+#> L3:  movsxd rdx, r8d
 #>      mov r12, rcx
-#>      mov r8, r11
-#>      mov r11, [rbp-0x60]
+#>      mov r8, rsi
 #>      mov rsi, rdx
 #>      jmp exit to guest +0xe
 #> L4:  mov qword ptr [rbp-0xF0], 0x10F
@@ -319,7 +286,7 @@ snippet:
 #>      mov [rbp-0x120], r9
 #>      mov rax, helper
 #>      call runtime
-#>      mov r14, [rbp-0x130]
+#>      mov r8, [rbp-0x130]
 #>      jmp L3
 #> L6:  call runtime
 
@@ -336,8 +303,6 @@ snippet:
 #>      mov [rbp-0x60], r11
 #>      mov [rbp-0x28], r13
 #>      mov [rbp-0x20], rdi
-#>      mov [rbp-0x18], r10
-#>      mov [rbp-0x10], r9
 #>      mov rdi, [rbp+0x48]
 #>      mov r14, [rbp+0x50]
 #>      mov r11, [rbp+0x58]
@@ -358,8 +323,6 @@ snippet:
 #>      lea r12, [r12-0x02]
 #>      test r12, r12
 #>      jnz L0
-#>      mov r10, [rbp-0x18]
-#>      mov r9, [rbp-0x10]
 #>      mov [rbp+0x48], rdi
 #>      mov rdi, [rbp-0x20]
 #>      mov [rbp+0x50], r14
@@ -370,8 +333,6 @@ snippet:
 #>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0x10
 #> L1:  mov r12, rcx
-#>      mov r10, [rbp-0x18]
-#>      mov r9, [rbp-0x10]
 #>      mov [rbp+0x48], rdi
 #>      mov rdi, [rbp-0x20]
 #>      mov [rbp+0x50], r14
@@ -406,8 +367,6 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> hot region at snippet + 0x2
-#>      mov [rbp-0x60], r11
-#>      mov [rbp-0x28], r13
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      lea rcx, [r12-0x01]
@@ -418,14 +377,10 @@ snippet:
 #>      lea r12, [r12-0x02]
 #>      test r12, r12
 #>      jnz L0
-#>      mov r11, [rbp-0x60]
-#>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0xc
 #> L1:  lea rdx, [r10+0x07]
 #>      lea r14, [guest]
-#>      mov r11, [rbp-0x60]
 #>      mov r12, rcx
-#>      mov r13, [rbp-0x28]
 #>      mov r10, rdx
 #>      jmp exit to guest +0xc
 #> L2:  call runtime
@@ -475,8 +430,6 @@ snippet:
 #>      mov [rbp-0x60], r11
 #>      mov r11, [rbp-0x40]
 #>      mov [rbp-0x28], r13
-#>      mov [rbp-0x20], rdi
-#>      mov [rbp-0x10], r9
 #>      mov r13, [rbp+0x70]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
@@ -491,15 +444,11 @@ snippet:
 #>      jnz L0
 #>      mov [rbp-0x40], r11
 #>      mov r11, [rbp-0x60]
-#>      mov rdi, [rbp-0x20]
-#>      mov r9, [rbp-0x10]
 #>      mov [rbp+0x70], r13
 #>      mov r13, [rbp-0x28]
 #>      jmp exit to guest +0xc
 #> L1:  mov [rbp-0x40], r11
 #>      mov r11, [rbp-0x60]
-#>      mov rdi, [rbp-0x20]
-#>      mov r9, [rbp-0x10]
 #>      mov [rbp+0x70], r13
 #>      mov rdx, r13
 #>      mov r13, [rbp-0x28]
@@ -949,34 +898,31 @@ snippet:
 #>      mov [rbp-0x68], r14
 #>      mov [rbp-0x60], r11
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
-#>      jnz L4
-#>      test dil, 0x03
-#>      jnz L5
-#>      mov ebx, [rdi]
-#>      mov [rbp+0x1A8], rdi
-#>      mov [rbp+0x1B0], rbx
-#>      movsxd rbx, ebx
-#>      lea esi, [rbx+0x01]
-#>      movsxd rsi, esi
-#>      test dil, 0x03
 #>      jnz L6
-#>      mov rcx, [rbp+0x1A8]
-#>      mov qword ptr [rbp+0x1A8], 0x00
-#>      cmp rdi, rcx
-#>      jnz L1
-#>      mov ecx, [rbp+0x1B0]
-#>      mov rax, rcx
-#>      lock cmpxchg [rdi], esi
-#>      mov edx, eax
-#>      cmp rdx, rcx
-#>      setnz al
-#>      movzx r8d, al
-#>      cmp rdx, rcx
-#>      jnz L0
-#>      add r12, 0xFFFFFFFFFFFFFFFF
-#>      jz L2
 #>      test dil, 0x03
 #>      jnz L7
+#>      mov esi, [rdi]
+#>      mov [rbp+0x1A8], rdi
+#>      mov [rbp+0x1B0], rsi
+#>      lea ecx, [rsi+0x01]
+#>      movsxd rcx, ecx
+#>      test dil, 0x03
+#>      jnz L8
+#>      mov rdx, [rbp+0x1A8]
+#>      mov qword ptr [rbp+0x1A8], 0x00
+#>      cmp rdi, rdx
+#>      jnz L1
+#>      mov edx, [rbp+0x1B0]
+#>      mov rax, rdx
+#>      lock cmpxchg [rdi], ecx
+#>      mov r11d, eax
+#>      cmp r11, rdx
+#>      jnz L2
+#>      lea r14, [r12-0x01]
+#>      test r14, r14
+#>      jz L3
+#>      test dil, 0x03
+#>      jnz L9
 #>      mov ebx, [rdi]
 #>      mov [rbp+0x1A8], rdi
 #>      mov [rbp+0x1B0], rbx
@@ -984,38 +930,62 @@ snippet:
 #>      lea esi, [rbx+0x01]
 #>      movsxd rsi, esi
 #>      test dil, 0x03
-#>      jnz L8
+#>      jnz L10
 #>      mov rcx, [rbp+0x1A8]
 #>      mov qword ptr [rbp+0x1A8], 0x00
 #>      cmp rdi, rcx
-#>      jnz L3
+#>      jnz L4
 #>      mov ecx, [rbp+0x1B0]
 #>      mov rax, rcx
 #>      lock cmpxchg [rdi], esi
-#>      mov edx, eax
-#>      cmp rdx, rcx
+#>      mov r8d, eax
+#>      mov rdx, r8
+#>      cmp r8, rcx
 #>      setnz al
 #>      movzx r8d, al
 #>      cmp rdx, rcx
-#>      jnz L0
-#>      add r12, 0xFFFFFFFFFFFFFFFF
+#>      jnz L5
+#>      lea r12, [r12-0x02]
+#>      test r12, r12
 #>      jnz L0
 #>      mov r14, [rbp-0x68]
 #>      mov r11, [rbp-0x60]
 #>      jmp exit to guest +0x12
-#> L1:  mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
+#> L1:  movsxd r11, esi
+#>      mov r14, [rbp-0x68]
 #>      mov r8d, 0x01
-#>      jmp exit to guest +0xc
-#> L2:  mov r14, [rbp-0x68]
+#>      mov rsi, rcx
+#>      mov rbx, r11
 #>      mov r11, [rbp-0x60]
+#>      jmp exit to guest +0xc
+#> L2:  cmp r11, rdx
+#>      setnz al
+#>      movzx r14d, al
+#>      movsxd rbx, esi
+#>      mov r8, r14
+#>      mov rsi, rcx
+#>      jmp L0
+#> L3:  cmp r11, rdx
+#>      setnz al
+#>      movzx ebx, al
+#>      movsxd r8, esi
+#>      mov r11, [rbp-0x60]
+#>      mov r12, r14
+#>      mov r14, [rbp-0x68]
+#>      mov rsi, rcx
+#>      mov [rbp-0x1670], rbx
+#>      mov rbx, r8
+#>      mov r8, [rbp-0x1670]
 #>      jmp exit to guest +0x12
-#> L3:  mov r14, [rbp-0x68]
-#>      mov r11, [rbp-0x60]
+#> L4:  mov r11, [rbp-0x60]
+#>      mov r12, r14
+#>      mov r14, [rbp-0x68]
 #>      mov r8d, 0x01
 #>      jmp exit to guest +0xc
-#> L4:  call runtime
-#> L5:  call runtime
+#> L5:  mov r12, r14
+#>      jmp L0
 #> L6:  call runtime
 #> L7:  call runtime
 #> L8:  call runtime
+#> L9:  call runtime
+#> L10: call runtime

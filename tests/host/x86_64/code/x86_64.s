@@ -65,8 +65,6 @@ snippet:
     ret
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
-#>      mov [rbp-0x50], rsi
 #>      mov r11, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
@@ -83,14 +81,10 @@ snippet:
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov r11, r8
 #>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
-#>      mov rsi, [rbp-0x50]
 #>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x8
 #> L1:  mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov rsi, [rbp-0x50]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0x8
@@ -104,8 +98,6 @@ snippet:
     ret
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
-#>      mov [rbp-0x50], rsi
 #>      mov r11, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
@@ -126,14 +118,10 @@ snippet:
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov r11, r8
 #>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
-#>      mov rsi, [rbp-0x50]
 #>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x11
 #> L1:  mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov rsi, [rbp-0x50]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0x11
@@ -149,8 +137,6 @@ snippet:
     ret
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x50], rsi
-#>      mov [rbp-0x48], r12
 #>      mov r11, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
@@ -161,12 +147,12 @@ snippet:
 #>      mov edx, ecx
 #>      cmp ebx, r10d
 #>      setz al
-#>      movzx esi, al
-#>      mov dil, sil
-#>      lea esi, [r8-0x01]
-#>      test esi, esi
+#>      movzx r11d, al
+#>      mov dil, r11b
+#>      lea r10d, [r8-0x01]
+#>      test r10d, r10d
 #>      jz L1
-#>      mov ebx, [r9+rsi*4]
+#>      mov ebx, [r9+r10*4]
 #>      cmp ebx, ecx
 #>      mov r10, rdx
 #>      cmovnle r10, rbx
@@ -180,17 +166,13 @@ snippet:
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov r11, r8
 #>      mov r11, [rbp-0x68]
-#>      mov rsi, [rbp-0x50]
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x10
 #> L1:  mov r11, [rbp-0x68]
-#>      mov r8, rsi
-#>      mov r12, [rbp-0x48]
-#>      mov r10, rdx
+#>      mov r8, r10
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov [rbp+0x18], rsi
-#>      mov rsi, [rbp-0x50]
+#>      mov [rbp+0x18], r10
+#>      mov r10, rdx
 #>      jmp exit to guest +0x10
 #> L2:  call runtime
 
@@ -206,8 +188,10 @@ snippet:
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
 #>      mov [rbp-0x40], r10
-#>      mov r11, [rbp+0x18]
-#>      mov rsi, [rbp+0x20]
+#>      mov r11, [rbp-0x30]
+#>      mov [rbp-0x10], r13
+#>      mov rsi, [rbp+0x18]
+#>      mov r12, [rbp+0x20]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      mov rcx, [r9]
@@ -216,7 +200,7 @@ snippet:
 #>      adc rdi, rdx
 #>      setb al
 #>      movzx edx, al
-#>      adc r14, 0x00
+#>      adc r11, 0x00
 #>      lea ecx, [r8-0x01]
 #>      test ecx, ecx
 #>      jz L1
@@ -226,23 +210,27 @@ snippet:
 #>      adc rdi, r10
 #>      setb al
 #>      movzx r10d, al
-#>      adc r14, 0x00
+#>      adc r11, 0x00
 #>      lea r8d, [r8-0x02]
 #>      test r8d, r8d
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
-#>      mov r11, r8
+#>      mov rsi, r8
+#>      mov r12, [rbp-0x48]
+#>      mov r10, [rbp-0x40]
+#>      mov [rbp-0x30], r11
 #>      mov r11, [rbp-0x68]
+#>      mov r13, [rbp-0x10]
+#>      mov [rbp+0x18], rsi
 #>      mov rsi, [rbp-0x50]
-#>      mov r12, [rbp-0x48]
-#>      mov r10, [rbp-0x40]
-#>      mov [rbp+0x18], r8
 #>      jmp exit to guest +0x10
-#> L1:  mov r11, [rbp-0x68]
-#>      mov r8, rcx
+#> L1:  mov r8, rcx
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
 #>      mov r10, [rbp-0x40]
+#>      mov [rbp-0x30], r11
+#>      mov r11, [rbp-0x68]
+#>      mov r13, [rbp-0x10]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0x10
@@ -272,8 +260,6 @@ snippet:
 #>      jz L2
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x50], rsi
-#>      mov [rbp-0x48], r12
-#>      mov [rbp-0x38], r9
 #>      mov rdi, r8
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L4
@@ -291,8 +277,6 @@ snippet:
 #>      mov esi, 0x1A400
 #>      test edi, edi
 #>      jnz L0
-#>      mov r12, [rbp-0x48]
-#>      mov r9, [rbp-0x38]
 #>      mov [rbp+0x10], rsi
 #>      mov rsi, [rbp-0x50]
 #>      mov [rbp+0x18], rdi
@@ -307,8 +291,6 @@ snippet:
 #> L3:  mov rdi, [rbp-0x60]
 #>      mov r8, rcx
 #>      mov rsi, [rbp-0x50]
-#>      mov r12, [rbp-0x48]
-#>      mov r9, [rbp-0x38]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0xe
@@ -455,8 +437,6 @@ snippet:
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
-#>      mov [rbp-0x48], r12
 #>      mov r11, [rbp+0x10]
 #>      mov rbx, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
@@ -482,16 +462,12 @@ snippet:
 #>      mov rbx, r8
 #>      test ebx, ebx
 #>      jnz L0
-#>      mov rdi, [rbp-0x60]
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rbx
 #>      mov rbx, [rbp-0x70]
 #>      jmp exit to guest +0xa
 #> L1:  lea edx, [r10+0x07]
-#>      mov rdi, [rbp-0x60]
-#>      mov r12, [rbp-0x48]
 #>      mov r10, rdx
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
@@ -507,18 +483,14 @@ snippet:
 #>      jmp rax
 #> L2:  lea edx, [r10+0x07]
 #>      mov rbx, [rbp-0x70]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov r12, [rbp-0x48]
 #>      mov r10, rdx
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0xa
 #> L3:  mov rbx, [rbp-0x70]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rcx
@@ -570,8 +542,6 @@ snippet:
 #> hot region at snippet + 0xe
 #>      mov [rbp-0x70], rbx
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
-#>      mov [rbp-0x48], r12
 #>      mov r11, [rbp+0x10]
 #>      mov rbx, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
@@ -605,17 +575,13 @@ snippet:
 #>      mov rbx, r8
 #>      test ebx, ebx
 #>      jnz L0
-#>      mov rdi, [rbp-0x60]
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rbx
 #>      mov rbx, [rbp-0x70]
 #>      jmp exit to guest +0xa
 #> L1:  lea rdx, [rsi-0x08]
-#>      mov rdi, [rbp-0x60]
 #>      mov rsi, rdx
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rbx
@@ -629,8 +595,6 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> L2:  lea edx, [r10+0x07]
-#>      mov rdi, [rbp-0x60]
-#>      mov r12, [rbp-0x48]
 #>      mov r10, rdx
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
@@ -646,22 +610,19 @@ snippet:
 #>      jmp rax
 #> L3:  lea edx, [r10+0x07]
 #>      mov rbx, [rbp-0x70]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov r12, [rbp-0x48]
 #>      mov r10, rdx
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0xa
-#> L4:  lea rdi, [rsi-0x08]
-#>      lea r12d, [r10+0x07]
-#>      mov rbx, [rbp-0x70]
+#> L4:  lea rbx, [rsi-0x08]
+#>      mov [rbp-0x50], rbx
+#>      lea ebx, [r10+0x07]
 #>      mov r8, rcx
-#>      mov rsi, rdi
-#>      mov rdi, [rbp-0x60]
-#>      mov r10, r12
-#>      mov r12, [rbp-0x48]
+#>      mov rsi, [rbp-0x50]
+#>      mov r10, rbx
+#>      mov rbx, [rbp-0x70]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rcx
@@ -673,9 +634,7 @@ snippet:
 #>      add rax, rcx
 #>      jmp rax
 #> L5:  mov rbx, [rbp-0x70]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rcx
@@ -906,11 +865,7 @@ snippet:
     ret
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
-#>      mov [rbp-0x50], rsi
 #>      mov r11, [rbp+0x18]
-#>      vmovups [rbp+0x90], xmm2
-#>      vmovups [rbp+0xB0], xmm3
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      vmovaps xmm1, [r9]
@@ -927,26 +882,18 @@ snippet:
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov r11, r8
 #>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
-#>      mov rsi, [rbp-0x50]
 #>      mov [rbp+0x18], r8
-#>      vmovups xmm2, [rbp+0x90]
-#>      vmovups xmm3, [rbp+0xB0]
 #>      jmp exit to guest +0x15
-#> L1:  vpcmpeqb xmm2, xmm1, xmm0
-#>      vpmovmskb edx, xmm2
-#>      lea rsi, [r9+0x10]
-#>      mov rbx, rdx
+#> L1:  vpcmpeqb xmm12, xmm1, xmm0
+#>      vpmovmskb edx, xmm12
+#>      lea rbx, [r9+0x10]
 #>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov r9, rsi
-#>      mov rsi, [rbp-0x50]
+#>      mov r9, rbx
+#>      mov rbx, rdx
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
-#>      vmovaps xmm1, xmm2
-#>      vmovups xmm2, [rbp+0x90]
-#>      vmovups xmm3, [rbp+0xB0]
+#>      vmovaps xmm1, xmm12
 #>      jmp exit to guest +0x15
 #> L2:  call runtime
 
@@ -965,11 +912,7 @@ snippet:
 #>      vinsertf128 ymm3, ymm3, xmmword ptr [rbp+0x280], 0x01
 #>      vinsertf128 ymm4, ymm4, xmmword ptr [rbp+0x290], 0x01
 #>      mov [rbp-0x70], rbx
-#>      mov [rbp-0x68], r11
-#>      mov [rbp-0x60], rdi
 #>      mov rbx, [rbp+0x18]
-#>      vmovups [rbp+0x50], xmm0
-#>      vmovups [rbp+0xF0], xmm5
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      vmovups ymm1, [r9]
@@ -985,41 +928,33 @@ snippet:
 #>      lea r8d, [r8-0x02]
 #>      test r8d, r8d
 #>      jnz L0
-#>      vextractf128 xmm0, ymm1, 0x01
-#>      vmovups [rbp+0x260], xmm0
-#>      vextractf128 xmm0, ymm2, 0x01
-#>      vmovups [rbp+0x270], xmm0
-#>      vextractf128 xmm0, ymm3, 0x01
-#>      vmovups [rbp+0x280], xmm0
-#>      vextractf128 xmm0, ymm4, 0x01
-#>      vmovups [rbp+0x290], xmm0
+#>      vextractf128 xmm12, ymm1, 0x01
+#>      vmovups [rbp+0x260], xmm12
+#>      vextractf128 xmm12, ymm2, 0x01
+#>      vmovups [rbp+0x270], xmm12
+#>      vextractf128 xmm12, ymm3, 0x01
+#>      vmovups [rbp+0x280], xmm12
+#>      vextractf128 xmm12, ymm4, 0x01
+#>      vmovups [rbp+0x290], xmm12
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov rbx, r8
-#>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
 #>      mov [rbp+0x18], rbx
 #>      mov rbx, [rbp-0x70]
-#>      vmovups xmm0, [rbp+0x50]
-#>      vmovups xmm5, [rbp+0xF0]
 #>      jmp exit to guest +0x16
 #> L1:  lea rdx, [r9+0x20]
-#>      vextractf128 xmm0, ymm1, 0x01
-#>      vmovups [rbp+0x260], xmm0
-#>      vextractf128 xmm0, ymm2, 0x01
-#>      vmovups [rbp+0x270], xmm0
-#>      vextractf128 xmm0, ymm3, 0x01
-#>      vmovups [rbp+0x280], xmm0
-#>      vextractf128 xmm0, ymm4, 0x01
-#>      vmovups [rbp+0x290], xmm0
+#>      vextractf128 xmm12, ymm1, 0x01
+#>      vmovups [rbp+0x260], xmm12
+#>      vextractf128 xmm12, ymm2, 0x01
+#>      vmovups [rbp+0x270], xmm12
+#>      vextractf128 xmm12, ymm3, 0x01
+#>      vmovups [rbp+0x280], xmm12
+#>      vextractf128 xmm12, ymm4, 0x01
+#>      vmovups [rbp+0x290], xmm12
 #>      mov rbx, [rbp-0x70]
-#>      mov r11, [rbp-0x68]
-#>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
 #>      mov r9, rdx
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
-#>      vmovups xmm0, [rbp+0x50]
-#>      vmovups xmm5, [rbp+0xF0]
 #>      jmp exit to guest +0x16
 #> L2:  call runtime
 
@@ -1031,8 +966,6 @@ snippet:
     ret
 #> hot region at snippet + 0x0
 #>      mov [rbp-0x60], rdi
-#>      mov [rbp-0x50], rsi
-#>      mov [rbp-0x48], r12
 #>      mov rdi, [rbp+0x18]
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
@@ -1060,15 +993,11 @@ snippet:
 #>      jnz L0
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov rdi, r8
-#>      mov rsi, [rbp-0x50]
-#>      mov r12, [rbp-0x48]
 #>      mov [rbp+0x18], rdi
 #>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0xf
 #> L1:  mov rdi, [rbp-0x60]
 #>      mov r8, rcx
-#>      mov rsi, [rbp-0x50]
-#>      mov r12, [rbp-0x48]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      jmp exit to guest +0xf
@@ -1089,8 +1018,6 @@ snippet:
 #>      mov [rbp-0x60], rdi
 #>      mov [rbp-0x50], rsi
 #>      mov [rbp-0x48], r12
-#>      mov [rbp-0x40], r10
-#>      mov [rbp-0x30], r14
 #>      mov r11, [rbp+0x10]
 #>      mov rbx, [rbp+0x18]
 #>      mov rdi, [rbp+0x3D8]
@@ -1121,8 +1048,6 @@ snippet:
 #>      mov r11d, 0x1A400
 #>      test ebx, ebx
 #>      jnz L0
-#>      mov r10, [rbp-0x40]
-#>      mov r14, [rbp-0x30]
 #>      mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rbx
@@ -1134,9 +1059,7 @@ snippet:
 #>      mov [rbp+0x3E8], r12
 #>      mov r12, [rbp-0x48]
 #>      jmp exit to guest +0xc
-#> L1:  mov r10, [rbp-0x40]
-#>      mov r14, [rbp-0x30]
-#>      mov [rbp+0x10], r11
+#> L1:  mov [rbp+0x10], r11
 #>      mov r11, [rbp-0x68]
 #>      mov [rbp+0x18], rbx
 #>      mov rbx, [rbp-0x70]
@@ -1155,24 +1078,20 @@ snippet:
 #>      mov r8, rcx
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
-#>      mov r10, [rbp-0x40]
-#>      mov r14, [rbp-0x30]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      mov qword ptr [rbp+0x3D8], 0x6C1
 #>      lea rax, [guest]
 #>      mov [rbp+0x3E0], rax
 #>      jmp exit to guest +0xc
-#> L3:  lea r10, [r9+r8*4]
-#>      mov [rbp+0x3E8], r10
+#> L3:  lea rbx, [r9+r8*4]
+#>      mov [rbp+0x3E8], rbx
 #>      mov rbx, [rbp-0x70]
 #>      mov r11, [rbp-0x68]
 #>      mov rdi, [rbp-0x60]
 #>      mov r8, rcx
 #>      mov rsi, [rbp-0x50]
 #>      mov r12, [rbp-0x48]
-#>      mov r10, [rbp-0x40]
-#>      mov r14, [rbp-0x30]
 #>      mov qword ptr [rbp+0x10], 0x1A400
 #>      mov [rbp+0x18], rcx
 #>      mov qword ptr [rbp+0x3D8], 0x6C1
@@ -1191,8 +1110,6 @@ snippet:
     cld
     ret
 #> hot region at snippet + 0xe
-#>      mov [rbp-0x70], rbx
-#>      mov [rbp-0x60], rdi
 #> L0:  cmp byte ptr [rbp-0x86], 0x00
 #>      jnz L2
 #>      movzx ecx, byte ptr [r10]
@@ -1207,15 +1124,12 @@ snippet:
 #>      lea r11, [r11-0x02]
 #>      test r11, r11
 #>      jnz L0
-#>      mov rbx, [rbp-0x70]
-#>      mov rdi, [rbp-0x60]
 #>      jmp exit to guest +0x2
 #> L1:  lea rdx, [r10-0x01]
-#>      lea rbx, [r9-0x01]
+#>      mov [rbp-0x40], rdx
+#>      lea rdx, [r9-0x01]
 #>      mov r11, rcx
-#>      mov rdi, [rbp-0x60]
-#>      mov r10, rdx
-#>      mov r9, rbx
-#>      mov rbx, [rbp-0x70]
+#>      mov r10, [rbp-0x40]
+#>      mov r9, rdx
 #>      jmp exit to guest +0x2
 #> L2:  call runtime
