@@ -137,8 +137,9 @@ def describe_difference(cases: list[Case], expected: bytes, actual: bytes) -> st
 
 def compare(options: argparse.Namespace, name: str, cases: list[Case], address: int, random: Random) -> bool:
     build(cases, address, operands.pools(random), "-DSCRATCH_WORDS=32")
-    # Zama16b would let some misaligned atomics through.
-    status, expected, errors = run(options.qemu, "-cpu", "max,zama16b=false", "program")
+    # Zama16b would let some misaligned atomics through. Given several instructions at once, QEMU drops a froundnx whose
+    # result is overwritten, and with it the inexact flag.
+    status, expected, errors = run(options.qemu, "-cpu", "max,zama16b=false", "-one-insn-per-tb", "program")
     assert status == 0, errors
     check_oracle(cases, expected, faults=name.endswith("faults"))
     for mode in options.mode or MODES:
