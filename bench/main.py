@@ -1,6 +1,7 @@
 """Measures Transom beside native code and QEMU 10, and prints Markdown tables. See docs/performance.md."""
 
 import argparse
+import json
 import os
 import platform
 import re
@@ -11,6 +12,7 @@ import sys
 from pathlib import Path
 
 import inputs
+import report
 from running import GUESTS, HOST, load_suites
 from suites import SUITES, Settings
 
@@ -27,7 +29,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--guest", choices=GUESTS, help="default: all")
     parser.add_argument("--only", type=names, default=[], metavar="NAME,...", help="run just these workloads")
     parser.add_argument("--skip", type=names, default=[], metavar="NAME,...", help=", ".join(RUNNERS))
-    parser.add_argument("--runs", type=int, default=3, help="runs to take the best of (default: 3)")
+    parser.add_argument("--runs", type=int, default=5, help="runs to take the best of (default: 5)")
     parser.add_argument("--transom", type=shlex.split, default=[str(inputs.PROJECT / "build/release/bin/transom")],
                         metavar="COMMAND", help="measure this command, options included, and build nothing")
     parser.add_argument("--output", type=Path, default=inputs.PROJECT / "build/bench", metavar="DIR",
@@ -60,6 +62,14 @@ def collect(folder: Path) -> None:
     (folder / "results.md").write_text("\n".join([opening, *(part.read_text() for part in parts if part.exists())]))
 
 
+def draw_means(folder: Path) -> None:
+    means = {path.stem.removeprefix("means-"): json.loads(path.read_text())
+             for path in sorted(folder.glob("means-*.json"))}
+    if means:
+        title = "Time over native on x86-64, as a mean of Debian's programs (shorter is better)"
+        (folder / "speed.svg").write_text(report.chart(title, means))
+
+
 def main() -> None:
     options = parse_options()
     if platform.machine() != HOST:
@@ -70,11 +80,14 @@ def main() -> None:
         if not workloads:
             continue
         for guest in [options.guest] if options.guest else GUESTS:
+            if guest == "i686" and suite != "programs":
+                continue  # The `windows` and `hosts` suites have their own 32-bit rows.
             settings = Settings(guest, options.transom, options.runs, options.skip, options.output)
             if tables := SUITES[suite](workloads, settings):
                 text = f"## {suite}, {guest}\n\n{describe_machine(options.runs)}\n\n{tables}"
                 (options.output / f"{suite}-{guest}.md").write_text(text)
                 collect(options.output)
+                draw_means(options.output)
                 print(text, flush=True)
 
 

@@ -16,8 +16,12 @@ def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 0.1 else f"{seconds * 1000:.1f} ms"
 
 
+def with_spread(figure: str, spread: float | None) -> str:
+    return figure if spread is None else f"{figure} ({spread:+.0%})"
+
+
 def chart(title: str, ratios: dict[str, dict[str, float]]) -> str:
-    """One group of bars per workload and one bar per runner, with a dashed line at native speed."""
+    """One group of bars per row and one bar per runner, with a dashed line at native speed."""
     width, left, top, bar, gap = 720, 130, 62, 12, 10
     runners = list(next(iter(ratios.values())))
     group = bar * len(runners) + gap

@@ -1,5 +1,6 @@
 """Runs one workload in one way (natively, under QEMU or under Transom), and keeps its time, memory and output."""
 
+import math
 import shlex
 import subprocess
 import sys
@@ -14,7 +15,9 @@ import inputs
 
 HOST = "x86_64"
 # With QEMU's fastest fitting models: its default ones have every extension, and run much slower.
-GUESTS = {"aarch64": "neoverse-n1", "riscv64": "rv64", "x86_64": "max"}
+GUESTS = {"aarch64": "neoverse-n1", "i686": "max", "riscv64": "rv64", "x86_64": "max"}
+# Where a Debian root has the libraries of a program that the host runs by itself, and its loader.
+LOADERS = {HOST: "usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2", "i686": "usr/lib/i386-linux-gnu/ld-linux.so.2"}
 ENTER_ROOT = str(inputs.PROJECT / "bench/enter-root")
 
 
@@ -73,7 +76,7 @@ class Run:
     peak_mib: float
     output: bytes
     errors: str
-    spread: float = 0  # Of the fastest of several runs: how much longer the slowest took, as a share.
+    spread: float | None = None  # Of the fastest of several runs: how much longer the slowest took, as a share.
 
 
 @dataclass
@@ -87,6 +90,9 @@ class Runner(ABC):
 
     def environment(self) -> dict[str, str]:
         return {}
+
+    def runs_out_of(self, count: int) -> int:
+        return count
 
     def run(self, workload: Workload) -> Run:
         with tempfile.TemporaryDirectory(dir=workload.root(self.architecture) / "tmp") as scratch:
@@ -102,10 +108,10 @@ class Runner(ABC):
 class Native(Runner):
     def command(self, workload: Workload, folder: Path) -> list[str]:
         if workload.needs_root or workload.enters_root:
-            return [ENTER_ROOT, *workload.inside_root(HOST, folder)]
-        libraries = workload.root(HOST) / "usr/lib/x86_64-linux-gnu"
-        loader = [str(libraries / "ld-linux-x86-64.so.2"), "--library-path", str(libraries)]
-        return ([] if workload.source else loader) + workload.outside_root(HOST)
+            return [ENTER_ROOT, *workload.inside_root(self.architecture, folder)]
+        loader = workload.root(self.architecture) / LOADERS[self.architecture]
+        prefix = [] if workload.source else [str(loader), "--library-path", str(loader.parent)]
+        return prefix + workload.outside_root(self.architecture)
 
 
 @dataclass
@@ -117,8 +123,12 @@ class Valgrind(Native):
 
 
 class Qemu(Runner):
+    def runs_out_of(self, count: int) -> int:
+        """It takes most of the time, and its figures are too far from the others for their spread to matter."""
+        return math.ceil(count / 5)
+
     def command(self, workload: Workload, folder: Path) -> list[str]:
-        qemu = str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{self.architecture}")
+        qemu = str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{self.architecture.replace('i686', 'i386')}")
         if workload.enters_root:
             return [ENTER_ROOT, "--emulator", qemu, *workload.inside_root(self.architecture, folder)]
         return [qemu, "-L", str(workload.root(self.architecture)), *workload.outside_root(self.architecture)]
@@ -169,9 +179,10 @@ def execute(command: list[str], environment: dict[str, str], folder: Path) -> Ru
 def repeat(workload: Workload, runners: list[Runner], count: int) -> dict[str, list[Run]]:
     """Takes turns between the runners, so that a change in the machine's speed affects them alike."""
     runs: dict[str, list[Run]] = {runner.name: [] for runner in runners}
-    for _ in range(count):
+    for turn in range(count):
         for runner in runners:
-            runs[runner.name].append(runner.run(workload))
+            if turn < runner.runs_out_of(count):
+                runs[runner.name].append(runner.run(workload))
     times = ", ".join(f"{name} {min(run.seconds for run in each):.3f} s" for name, each in runs.items())
     print(f"{workload.name}: {times}", file=sys.stderr)
     return runs
@@ -188,5 +199,6 @@ def fastest(workload: Workload, runners: list[Runner], count: int) -> dict[str, 
             sys.exit(f"bench: {workload.name}: the output of {runner.name} differs from that of {checked[0][0].name}")
     best = {name: min(each, key=lambda run: run.seconds) for name, each in runs.items()}
     for name, run in best.items():
-        run.spread = max(other.seconds for other in runs[name]) / run.seconds - 1
+        if len(runs[name]) > 1:
+            run.spread = max(other.seconds for other in runs[name]) / run.seconds - 1
     return best

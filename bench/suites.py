@@ -1,5 +1,6 @@
 """The suites. Each measures its workloads for one guest and returns Markdown, or nothing if it does not apply."""
 
+import json
 import re
 import statistics
 import subprocess
@@ -15,10 +16,12 @@ import languages
 import report
 import windows
 from inputs import PROJECT
-from running import HOST, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, Workload, fastest, repeat
+from running import (HOST, LOADERS, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, Workload, fastest,
+                     repeat)
 
 Results = dict[str, dict[str, Run]]  # by workload, then by runner
 NATIVE = "Native"
+MEAN = "geometric mean"
 
 
 @dataclass
@@ -32,7 +35,8 @@ class Settings:
     def runners(self, **translators: Runner) -> list[Runner]:
         """The native runner, then QEMU and the translators unless they are skipped."""
         others: dict[str, Runner] = {"qemu": Qemu("QEMU", self.guest), **translators}
-        return [Native(NATIVE, HOST), *(runner for key, runner in others.items() if key not in self.skip)]
+        return [Native(NATIVE, self.guest if self.guest in LOADERS else HOST),
+                *(runner for key, runner in others.items() if key not in self.skip)]
 
     def translator(self, name: str, *options: str, cache: str = "off") -> Transom:
         return Transom(name, self.guest, [*self.transom, *options], cache)
@@ -58,7 +62,7 @@ def over_native(workloads: list[Workload], results: Results) -> dict[str, dict[s
     rows = {workload.name: ratios[workload.name] for workload in workloads if workload.kind == "compute"}
     if len(rows) > 1:
         runners = ratios[workloads[0].name]
-        rows["geometric mean"] = {
+        rows[MEAN] = {
             runner: statistics.geometric_mean(row[runner] for row in rows.values()) for runner in runners
         }
     return rows | ratios
@@ -71,7 +75,7 @@ def time_and_memory(workloads: list[Workload], results: Results) -> str:
         if name not in results:
             return [f"**{name}**", "", *(f"**{ratio:.2f}×**" for ratio in row.values())]
         figures = [report.duration(results[name][NATIVE].seconds), *(f"{ratio:.2f}×" for ratio in row.values())]
-        return [name, *(f"{figure} (+{run.spread:.0%})" for figure, run in zip(figures, results[name].values()))]
+        return [name, *(report.with_spread(figure, run.spread) for figure, run in zip(figures, results[name].values()))]
 
     times = [cells(name, row) for name, row in over_native(workloads, results).items()]
     peaks = [[name, *(f"{run.peak_mib:.0f}" for run in runs.values())] for name, runs in results.items()]
@@ -81,15 +85,9 @@ def time_and_memory(workloads: list[Workload], results: Results) -> str:
 
 def programs(workloads: list[Workload], settings: Settings) -> str:
     results = measure(workloads, settings)
-    alone = {workload.name for workload in workloads if workload.kind != "compute"}
-    ratios = {name: row for name, row in over_native(workloads, results).items() if row and name not in alone}
-    text = time_and_memory(workloads, results)
-    if ratios:
-        title = f"{settings.guest} programs on x86-64: time over native (shorter is better)"
-        chart = settings.output / f"speed-{settings.guest}.svg"
-        chart.write_text(report.chart(title, ratios))
-        text = f"![{title}]({chart.name})\n\n{text}"
-    return text
+    if means := over_native(workloads, results).get(MEAN):
+        (settings.output / f"means-{settings.guest}.json").write_text(json.dumps(means))
+    return time_and_memory(workloads, results)
 
 
 def applications(workloads: list[Workload], settings: Settings) -> str:
@@ -126,11 +124,12 @@ def seven_zip(workloads: list[Workload], settings: Settings) -> str:
     if "cold" not in settings.skip:
         runners.append(settings.translator("Transom, `--no-return-stack`", "--no-return-stack"))
     ratings = {
-        name: max(figure(r"^Tot:.* (\d+)$", run.output.decode()) for run in runs)
+        name: sorted((figure(r"^Tot:.* (\d+)$", run.output.decode()) for run in runs), reverse=True)
         for name, runs in repeat(workloads[0], runners, settings.runs).items()
     }
-    rows = [[name, f"{rating:,.0f}", f"{rating / ratings[NATIVE]:.0%}"] for name, rating in ratings.items()]
-    return report.table(["", "Rating in MIPS", "Share of native"], rows)
+    rows = [[name, report.with_spread(f"{best:,.0f}", others[-1] / best - 1 if others else None),
+             f"{best / ratings[NATIVE][0]:.0%}"] for name, (best, *others) in ratings.items()]
+    return report.table(["", "Best rating in MIPS, and the worst", "Share of native"], rows)
 
 
 def scaling(workloads: list[Workload], settings: Settings) -> str:
