@@ -6,7 +6,7 @@
 #>      ldr w17, [x16]
 #>      sub w17, w17, #1
 #>      str w17, [x16]
-#> L0:  tbnz w17, #31, L3
+#> L0:  tbnz w17, #31, L2
 #>      sub x6, x6, #16
 #>      str x18, [x6, #8]
 #>      ldrsw x0, [x2, #4]
@@ -17,15 +17,24 @@
 #>      ldr w17, [x16, #4]
 #>      add w17, w17, #1
 #>      str w17, [x16, #4]
+#>      b exit to guest +0xa
+#> L1:  b exit to guest +0xc
+#> L2:  adr x16, L0
+#>      b runtime
+#> cold region at snippet + 0xa
+#>      adrp x16, counter
+#>      ldr w17, [x16]
+#>      sub w17, w17, #1
+#>      str w17, [x16]
+#> L0:  tbnz w17, #31, L2
 #>      str w0, [x2, #4]
 #>      ldr x18, [x6, #8]
 #>      add x6, x6, #16
 #>      ldp x16, x30, [sp], #16
 #>      cmp x16, x18
-#>      b.ne L2
+#>      b.ne L1
 #>      ret
-#> L1:  b exit to guest +0xc
-#> L2:  sub sp, sp, #16
+#> L1:  sub sp, sp, #16
 #>      mov x15, x18
 #>      ldr x17, [x29, #2544]
 #>      eor w16, w15, w15, lsr #16
@@ -33,7 +42,7 @@
 #>      ldrsw x16, [x16, #4096]
 #>      add x16, x17, x16
 #>      br x16
-#> L3:  adr x16, L0
+#> L2:  adr x16, L0
 #>      b runtime
 
 #= sum of an array of ints

@@ -7,7 +7,7 @@
 #>      ld.w $r31, $r1, 0
 #>      addi.d $r31, $r31, -1
 #>      st.w $r31, $r1, 0
-#>      blt $r31, $r0, L2
+#>      blt $r31, $r0, L1
 #>      addi.d $r10, $r10, -16
 #>      st.d $r16, $r10, 8
 #>      ld.w $r4, $r6, 4
@@ -18,16 +18,28 @@
 #>      ld.w $r31, $r1, 0
 #>      addi.d $r31, $r31, 1
 #>      st.w $r31, $r1, 0
+#>      exit to guest +0xa
+#> L0:  exit to guest +0xc
+#> L1:  pcaddu12i $r31, here
+#>      addi.d $r31, $r31, here
+#>      pcaddu12i $r30, runtime
+#>      jirl $r0, $r30, runtime
+#> cold region at snippet + 0xa
+#>      pcaddu12i $r1, counter
+#>      addi.d $r1, $r1, counter
+#>      ld.w $r31, $r1, 0
+#>      addi.d $r31, $r31, -1
+#>      st.w $r31, $r1, 0
+#>      blt $r31, $r0, L1
 #>      st.w $r4, $r6, 4
 #>      ld.d $r16, $r10, 8
 #>      addi.d $r10, $r10, 16
 #>      ld.d $r31, $r3, 8
 #>      ld.d $r1, $r3, 0
-#>      bne $r31, $r16, L1
+#>      bne $r31, $r16, L0
 #>      addi.d $r3, $r3, 16
 #>      jirl $r0, $r1, 0
-#> L0:  exit to guest +0xc
-#> L1:  addi.d $r15, $r16, 0
+#> L0:  addi.d $r15, $r16, 0
 #>      ld.d $r30, $r27, 496
 #>      srli.d $r31, $r15, 16
 #>      xor $r31, $r31, $r15
@@ -37,7 +49,7 @@
 #>      ld.w $r31, $r31, 0
 #>      add.d $r31, $r31, $r30
 #>      jirl $r0, $r31, 0
-#> L2:  pcaddu12i $r31, here
+#> L1:  pcaddu12i $r31, here
 #>      addi.d $r31, $r31, here
 #>      pcaddu12i $r30, runtime
 #>      jirl $r0, $r30, runtime

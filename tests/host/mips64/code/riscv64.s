@@ -9,7 +9,7 @@
 #>      lw $25, 0($1)
 #>      daddiu $25, $25, -1
 #>      sw $25, 0($1)
-#>      bltz $25, L2
+#>      bltz $25, L1
 #>      nop
 #>      daddiu $9, $9, -16
 #>      sd $16, 8($9)
@@ -24,16 +24,37 @@
 #>      lw $25, 0($1)
 #>      daddiu $25, $25, 1
 #>      sw $25, 0($1)
+#>      exit to guest +0xa
+#> L0:  exit to guest +0xc
+#> L1:  nal
+#>      lui $25, here
+#>      daddu $25, $25, $31
+#>      daddiu $25, $25, here
+#>      nal
+#>      lui $30, runtime
+#>      daddu $30, $30, $31
+#>      daddiu $30, $30, runtime
+#>      jr $30
+#>      nop
+#> cold region at snippet + 0xa
+#>      nal
+#>      lui $1, counter
+#>      daddu $1, $1, $31
+#>      daddiu $1, $1, counter
+#>      lw $25, 0($1)
+#>      daddiu $25, $25, -1
+#>      sw $25, 0($1)
+#>      bltz $25, L1
+#>      nop
 #>      sw $2, 4($5)
 #>      ld $16, 8($9)
 #>      daddiu $9, $9, 16
 #>      ld $25, 8($29)
-#>      bne $25, $16, L1
+#>      bne $25, $16, L0
 #>      ld $31, 0($29)
 #>      jr $31
 #>      daddiu $29, $29, 16
-#> L0:  exit to guest +0xc
-#> L1:  daddiu $15, $16, 0
+#> L0:  daddiu $15, $16, 0
 #>      ld $30, 496($28)
 #>      dsrl $25, $15, 16
 #>      xor $25, $25, $15
@@ -43,7 +64,7 @@
 #>      daddu $25, $25, $30
 #>      jr $25
 #>      nop
-#> L2:  nal
+#> L1:  nal
 #>      lui $25, here
 #>      daddu $25, $25, $31
 #>      daddiu $25, $25, here

@@ -7,7 +7,7 @@
 #>      lw x31, 0(x1)
 #>      c.addi x31, -1
 #>      sw x31, 0(x1)
-#>      blt x31, x0, L2
+#>      blt x31, x0, L1
 #>      c.addi x14, -16
 #>      sd x18, 8(x14)
 #>      c.lw x8, 4(x10)
@@ -18,16 +18,28 @@
 #>      lw x31, 0(x1)
 #>      c.addi x31, 1
 #>      sw x31, 0(x1)
+#>      exit to guest +0xa
+#> L0:  exit to guest +0xc
+#> L1:  auipc x31, here
+#>      addi x31, x31, here
+#>      auipc x30, runtime
+#>      jalr x0, runtime(x30)
+#> cold region at snippet + 0xa
+#>      auipc x1, counter
+#>      addi x1, x1, counter
+#>      lw x31, 0(x1)
+#>      c.addi x31, -1
+#>      sw x31, 0(x1)
+#>      blt x31, x0, L1
 #>      c.sw x8, 4(x10)
 #>      ld x18, 8(x14)
 #>      c.addi x14, 16
 #>      c.ldsp x31, 8(x2)
 #>      c.ldsp x1, 0(x2)
-#>      bne x31, x18, L1
+#>      bne x31, x18, L0
 #>      c.addi x2, 16
 #>      c.jr x1
-#> L0:  exit to guest +0xc
-#> L1:  c.mv x15, x18
+#> L0:  c.mv x15, x18
 #>      ld x30, 496(x27)
 #>      srli x31, x15, 16
 #>      xor x31, x31, x15
@@ -37,7 +49,7 @@
 #>      lw x31, 0(x31)
 #>      c.add x31, x30
 #>      c.jr x31
-#> L2:  auipc x31, here
+#> L1:  auipc x31, here
 #>      addi x31, x31, here
 #>      auipc x30, runtime
 #>      jalr x0, runtime(x30)

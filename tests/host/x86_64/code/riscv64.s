@@ -35,7 +35,7 @@ snippet:
     ret
 #> cold region at snippet + 0x0
 #>      dec [counter]
-#>      js L1
+#>      js L0
 #>      add r11, 0xFFFFFFFFFFFFFFF0
 #>      mov [r11+0x08], r14
 #>      movsxd rbx, dword ptr [rdi+0x04]
@@ -43,6 +43,11 @@ snippet:
 #>      movsxd rbx, ebx
 #>      jz exit to guest +0xc
 #>      inc [counter]
+#>      jmp exit to guest +0xa
+#> L0:  call runtime
+#> cold region at snippet + 0xa
+#>      dec [counter]
+#>      js L1
 #>      mov [rdi+0x04], ebx
 #>      mov r14, [r11+0x08]
 #>      add r11, 0x10
