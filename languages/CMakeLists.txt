@@ -1,5 +1,5 @@
 # Two compilers that use the public JIT library alone.
-add_library(language_common STATIC common/command.cpp common/source.cpp)
+add_library(language_common STATIC common/characters.cpp common/command.cpp common/source.cpp)
 target_include_directories(language_common PUBLIC .)
 target_link_libraries(language_common PUBLIC Transom::jit)
 target_compile_definitions(language_common PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")

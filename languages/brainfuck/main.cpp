@@ -7,7 +7,7 @@ using namespace languages;
 using namespace languages::brainfuck;
 
 int main(int argc, char** argv) {
-    std::int64_t tape_size = 30'000;
+    std::int64_t tape_size = Tape::usual;
     AtEnd at_end = AtEnd::Keep;
     const auto set_tape = [&](std::string_view text) {
         const auto [end, error] = std::from_chars(text.begin(), text.end(), tape_size);
@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
     };
     Command command(
         "brainfuck", "Compiles a Brainfuck program and runs it, on a circular tape of 8-bit cells.",
-        {{"tape", "CELLS", "the size of the tape (default: 30000)", set_tape},
+        {{"tape", "CELLS", "the size of the tape (default: 16777216)", set_tape},
          {"eof", "VALUE", "what reading past the end leaves in the cell: keep (default), 0 or -1", set_end}});
 
     return command.main({argv, argv + argc}, [&](const Source& source) {

@@ -16,6 +16,8 @@ using Cell = std::uint8_t;
 // so a scan for one stops without looking where it is.
 class Tape {
 public:
+    // Some programs need far more than the traditional 30,000 cells, and on a ring they would overwrite their own.
+    static constexpr std::int64_t usual = std::int64_t{1} << 24;
     static constexpr std::int64_t largest = std::int64_t{1} << 30;
 
     explicit Tape(std::int64_t size);

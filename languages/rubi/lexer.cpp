@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include "common/characters.h"
+
 namespace languages::rubi {
 namespace {
 
@@ -78,10 +80,7 @@ private:
             if (symbol[0] == peek() && text_.substr(at_).starts_with(symbol)) return take(symbol.size(), Kind::Symbol);
         }
         if (short_symbols.find(peek()) != std::string_view::npos) return take(1, Kind::Symbol);
-        const auto byte = static_cast<unsigned char>(peek());
-        throw SourceError(at_,
-                          (std::isprint(byte) ? std::string{'\'', peek(), '\''} : "the byte " + std::to_string(byte)) +
-                              " has no meaning here");
+        throw SourceError(at_, name_of_first_character(text_.substr(at_)) + " has no meaning here");
     }
 
     std::string_view text_;

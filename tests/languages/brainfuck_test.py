@@ -79,10 +79,15 @@ class Brainfuck(CompilerTest):
     def test_mutated_sources(self):
         self.check_mutations((random_case(seed)[0] for seed in SEEDS), [b"[", b"]", b"[]", b"\n", b">" * 20_000])
 
-    def test_the_tape_is_a_ring_of_30000(self):
-        self.assert_prints("+++" + ">" * 30_000 + "." + "<" * 29_999 + ".<.", b"\3\0\3")
+    def test_the_usual_tape_is_long(self):
+        # Each round carries a counter 60,000 cells on, so on a ring of 30,000 it would come back to the 3.
+        far = ">" * 60_000
+        self.assert_prints(f"+++>{'+' * 20}[-[-{far}+{'<' * 60_000}]{far}]<.", b"\0")
+
+    def test_the_tape_is_a_ring(self):
+        self.assert_prints("+++" + ">" * 30_000 + "." + "<" * 29_999 + ".<.", b"\3\0\3", "--tape", "30000")
         # The scan goes all the way round, to the only zero.
-        self.assert_prints("+<" + "+<" * 29_998 + "<[<]<.>.>.", b"\1\0\1")
+        self.assert_prints("+<" + "+<" * 29_998 + "<[<]<.>.>.", b"\1\0\1", "--tape", "30000")
 
     def test_a_long_program(self):
         source = "++[>>" + "+>[-]++[<+>-]" * 4000 + "<." + "<" * 4001 + "-]" + ">." * 9

@@ -51,6 +51,9 @@ OUTPUTS = {
 ERRORS = {
     "def f(n)\n  n + 1\nputs f(1)\n": "p:1:1: this 'def' has no 'end'\ndef f(n)\n^\n",
     "if 1\n\tputs y\nend": "p:2:7: 'y' has not been assigned\n\tputs y\n\t     ^\n",
+    "x =\u00a01": "p:1:4: a no-break space (U+00A0) has no meaning here",
+    "puts \u201ca\u201d": "p:1:6: '\u201c' (U+201C) has no meaning here",
+    "x = \x01": "p:1:5: a control character (U+0001) has no meaning here",
     'puts "é\x1b", ?': "p:1:12: '?' has no meaning here\nputs \"é?\", ?\n           ^\n",
     "x = 1\ndef f\n x\nend": "p:3:2: 'x' has not been assigned",
     "def f() end": "p:1:7: a function without parameters has no parentheses",
