@@ -66,9 +66,13 @@ std::string PerfOutput::name_of(const Added& added) {
     std::string place = "anonymous";
     if (const u64 file = added.page.file) {
         auto found = symbols_.find(file);
-        if (found == symbols_.end())
-            found = symbols_.emplace(file, os::mapped_place(added.page.mapping_bytes).path).first;
-        place = found->second.name_at(added.pc - added.page.file_base);
+        if (found == symbols_.end()) {
+            os::FilePlace start = os::place_of_code(added.page.mapping_start);
+            if (start.path.empty()) start = os::mapped_place(added.page.mapping_bytes);
+            const u64 shift = start.offset - (added.page.mapping_start - added.page.file_base);
+            found = symbols_.emplace(file, NamedFile{os::FileSymbols(start.path), shift}).first;
+        }
+        place = found->second.symbols.name_at(added.pc - added.page.file_base + found->second.shift);
     }
     return fmt::format("{} [{}] {:#x}", place, added.is_hot ? "hot" : "cold", added.pc);
 }

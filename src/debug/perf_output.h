@@ -22,13 +22,18 @@ public:
     void code_added(const Added& added) override;
 
 private:
+    struct NamedFile {
+        os::FileSymbols symbols;
+        u64 shift;  // From an offset in the file to one in its image, for a PE file.
+    };
+
     std::string name_of(const Added& added);
     void write_dump(const Added& added, const std::string& name, i64 process, bool is_first, int flags);
 
     const Formats formats_;
     bool continues_;
     i64 process_ = 0;
-    std::map<u64, os::FileSymbols> symbols_;  // By CodePage::file.
+    std::map<u64, NamedFile> symbols_;  // By CodePage::file.
 };
 
 }  // namespace transom::debug

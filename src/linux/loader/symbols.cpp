@@ -4,7 +4,11 @@
 
 #include <algorithm>
 
+#include "linux/files/proc_text.h"
+#include "linux/loader/debug_file.h"
 #include "linux/loader/elf_file.h"
+#include "linux/loader/pe_file.h"
+#include "support/demangle.h"
 #include "support/output.h"
 
 namespace transom::os {
@@ -40,22 +44,56 @@ bool uses_thread_sanitizer(const ElfFile& program) {
 }
 
 FileSymbols::FileSymbols(const std::string& path) : path_(escaped(path)) {
-    const ElfFile file = ElfFile::open(path);
-    if (file.error()) return;
-    segments_ = file.segments();
-    const std::vector<Elf64_Shdr> sections = read_sections(file);
-    for (const u32 type : {SHT_SYMTAB, SHT_DYNSYM}) {
-        const auto table = std::find_if(sections.begin(), sections.end(),
-                                        [&](const Elf64_Shdr& section) { return section.sh_type == type; });
-        if (!symbols_.empty() || table == sections.end() || table->sh_link >= sections.size()) continue;
-        symbols_ = file.read_table<Elf64_Sym, Elf32_Sym>(table->sh_offset, table->sh_size);
-        names_ = file.read_table<char>(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
-        names_.push_back('\0');
-        std::erase_if(symbols_, [&](const Elf64_Sym& symbol) { return !names_a_place(symbol, names_); });
+    if (const ElfFile file = ElfFile::open(path); !file.error()) {
+        segments_ = file.segments();
+        if (!read_table(file, SHT_SYMTAB) && !read_table(ElfFile::open(debug_file_of(path)), SHT_SYMTAB)) {
+            read_table(file, SHT_DYNSYM);
+        }
+    } else if (const std::optional<PeFile> image = PeFile::open(path)) {
+        read_functions(*image);
     }
-    std::sort(symbols_.begin(), symbols_.end(), [](const Elf64_Sym& a, const Elf64_Sym& b) {
-        return std::tie(a.st_value, a.st_size, a.st_name) < std::tie(b.st_value, b.st_size, b.st_name);
+    sort();
+}
+
+// A debug file keeps the headers of segments that it lacks, and so is no program that could be loaded.
+bool FileSymbols::read_table(const ElfFile& file, u32 type) {
+    const std::vector<Elf64_Shdr> sections = read_sections(file);
+    const auto table = std::ranges::find(sections, type, &Elf64_Shdr::sh_type);
+    if (table == sections.end() || table->sh_link >= sections.size()) return false;
+    symbols_ = file.read_table<Elf64_Sym, Elf32_Sym>(table->sh_offset, table->sh_size);
+    names_ = file.read_table<char>(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
+    names_.push_back('\0');
+    std::erase_if(symbols_, [&](const Elf64_Sym& symbol) { return !names_a_place(symbol, names_); });
+    return !symbols_.empty();
+}
+
+void FileSymbols::read_functions(const PeFile& file) {
+    segments_.push_back({.p_type = PT_LOAD, .p_filesz = file.image_size(), .p_memsz = file.image_size()});
+    for (const PeFile::Function& function : file.functions()) {
+        symbols_.push_back({.st_name = static_cast<u32>(names_.size()),
+                            .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
+                            .st_value = function.address,
+                            .st_size = function.size});
+        names_.insert(names_.end(), function.name.c_str(), function.name.c_str() + function.name.size() + 1);
+    }
+}
+
+// Of the names of one place, that which a programmer would use comes last, where find() takes it.
+void FileSymbols::sort() {
+    const auto obscurity = [this](const Elf64_Sym& symbol) {
+        const std::string_view name = name_of(symbol);
+        return std::tuple(name.find_first_not_of('_'), ELF64_ST_BIND(symbol.st_info) == STB_LOCAL, name.size(), name);
+    };
+    std::ranges::sort(symbols_, [&](const Elf64_Sym& a, const Elf64_Sym& b) {
+        const auto order = std::tie(a.st_value, a.st_size) <=> std::tie(b.st_value, b.st_size);
+        return order != 0 ? order < 0 : obscurity(a) > obscurity(b);
     });
+}
+
+// In a name from Microsoft's compiler, which starts with a question mark, an @ is part of the name.
+std::string_view FileSymbols::name_of(const Elf64_Sym& symbol) const {
+    const std::string_view name = &names_[symbol.st_name];
+    return name.starts_with('?') ? name : name.substr(0, name.find('@', 1));
 }
 
 u64 FileSymbols::linked_address(u64 offset) const {
@@ -80,7 +118,7 @@ const Elf64_Sym* FileSymbols::find(u64 address) const {
 
 std::string FileSymbols::symbol_at(u64 address) const {
     const Elf64_Sym* const symbol = find(address);
-    return symbol ? fmt::format("{}+{:#x}", escaped(name_of(*symbol)), address - symbol->st_value) : "";
+    return symbol ? fmt::format("{}+{:#x}", escaped(demangled(name_of(*symbol))), address - symbol->st_value) : "";
 }
 
 std::string FileSymbols::name_at(u64 offset) const {
@@ -97,8 +135,22 @@ std::string FileSymbols::describe(u64 offset) const {
 
 std::string describe_file_offset(const std::string& path, u64 offset) { return FileSymbols(path).describe(offset); }
 
+FilePlace place_of_code(u64 address) {
+    const std::string maps = File::open("/proc/thread-self/maps").read_all();
+    FilePlace place;
+    HostMapping head;  // The last mapping of a file's start, which is where an image has its headers.
+    for (const HostMapping& mapping : parse_host_mappings(maps)) {
+        if (mapping.start > address || !mapping.name.starts_with('/')) continue;
+        if (mapping.offset == 0) head = mapping;
+        if (address < mapping.end) place = {std::string(mapping.name), mapping.offset + (address - mapping.start)};
+    }
+    const std::optional<PeFile> image = PeFile::open(std::string(head.name));
+    if (image && address - head.start < image->image_size()) return {std::string(head.name), address - head.start};
+    return place;
+}
+
 std::string describe_address(u64 address) {
-    const FilePlace place = mapped_place(address);
+    const FilePlace place = place_of_code(address);
     return place.path.empty() ? "" : describe_file_offset(place.path, place.offset);
 }
 
