@@ -7,6 +7,10 @@ install(TARGETS transom COMPONENT translator)
 install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-binfmt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-cache TYPE BIN
         COMPONENT translator)
 install(TARGETS rubi brainfuck)
+if(TARGET transom-lines)
+  install(TARGETS transom-lines)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdw1)
+endif()
 install(PROGRAMS ${packaging}/transom-root TYPE BIN)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME transom)

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp *.S)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli/|jit/|tools/built_in)")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli/|jit/|lines/|tools/built_in)")
 # An x86-64 build has every back end, for their tests. The executable links only its own.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(FILTER core_sources EXCLUDE REGEX "/src/host/[^/]+/")
@@ -17,7 +17,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/host/${CMAKE_SYSTEM_PROCESSOR}/backend.h)
   set_property(SOURCE host/native.cpp PROPERTY COMPILE_DEFINITIONS NATIVE=${CMAKE_SYSTEM_PROCESSOR}
                NATIVE_BACKEND="host/${CMAKE_SYSTEM_PROCESSOR}/backend.h")
 endif()
-target_link_libraries(transom_core PUBLIC fmt zydis)
+target_link_libraries(transom_core PUBLIC fmt zydis supc++)
 target_compile_definitions(transom_core PUBLIC XBYAK_NO_EXCEPTION)
 # Guest threads are raw clones: nothing may lean on libc's thread-local state.
 target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
@@ -47,4 +47,11 @@ foreach(name transom-binfmt transom-cache)
   add_custom_command(TARGET transom POST_BUILD
                      COMMAND ${CMAKE_COMMAND} -E create_symlink transom ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
 endforeach()
+# It runs after the guest, as an ordinary program. A cross compiler has no libdw.
+if(NOT CMAKE_CROSSCOMPILING)
+  file(GLOB lines_sources CONFIGURE_DEPENDS lines/*.cpp)
+  add_executable(transom-lines ${lines_sources})
+  target_link_libraries(transom-lines PRIVATE transom_core dw)
+  target_link_options(transom-lines PRIVATE -Wl,--gc-sections)
+endif()
 configure_file(../packaging/transom-root ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/transom-root COPYONLY)

@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace transom::tool {
 
@@ -21,23 +22,28 @@ using std::uint64_t;
 // ---- The program's files. Names and paths have C escapes for whatever is not printable.
 
 struct Symbol {
-    std::string name;
+    std::string name;  // As the linker knows it.
     uint64_t address = 0;
+    uint64_t size = 0;
+
+    std::string demangled_name() const;
 };
 
-// A mapped file of which some code has been reached. It lasts as long as the tool.
+// A mapped ELF or PE file of which some code has been reached. It lasts as long as the tool.
 struct Module {
     unsigned number = 0;  // From 0, in the order of on_module.
     std::string path;
     uint64_t start = 0;
     uint64_t end = 0;
+    uint64_t bias = 0;  // What was added to the addresses in its file. For a PE file, its base.
 
     std::optional<Symbol> symbol_at(uint64_t address) const;
+    std::optional<Symbol> find_symbol(std::string_view name) const;
 };
 
 // These two need the lock.
 const Module* module_at(uint64_t address);
-// Its symbol's name, or else such as "libc.so.6+0x1f40".
+// Its symbol's demangled name, or else such as "libc.so.6+0x1f40".
 std::string function_name(uint64_t address);
 
 // ---- Threads.
@@ -53,6 +59,7 @@ uint64_t total(Counter counter);
 enum class Register : std::uint8_t {};
 // By its name in assembly, such as "a0", "fa0", "rax" or "xmm0".
 std::optional<Register> find_register(std::string_view name);
+std::string_view register_name(Register which);
 Register stack_pointer();
 // The calling convention's, for the first six integer arguments and the result.
 Register argument_register(unsigned index);
@@ -63,7 +70,7 @@ std::string_view guest_architecture();
 class Thread {
 public:
     int id = 0;
-    void* data = nullptr;  // The tool's own.
+    void* data = nullptr;  // The tool's own. Of several tools, only one may use it.
 
     // The current block's counts are added when its last instruction completes.
     uint64_t count(Counter counter) const;
@@ -76,6 +83,9 @@ public:
     uint64_t get(Register which);
     void set(Register which, uint64_t value);
     std::span<std::byte> bytes_of(Register which);
+    // The flags that arithmetic sets, where x86's rflags or AArch64's NZCV has them. RISC-V has none.
+    uint64_t flags();
+    void set_flags(uint64_t value);
     uint64_t pc();
     // Takes effect when the tool returns. Any later calls at this instruction are skipped.
     void set_pc(uint64_t address);
@@ -93,7 +103,7 @@ bool write_memory(uint64_t address, std::span<const std::byte> from);
 
 // Something for inserted code to pass on: a constant, or what one of the functions below names.
 struct Value {
-    enum class Kind : std::uint8_t { Constant, InRegister, AccessAddress, Taken, Target };
+    enum class Kind : std::uint8_t { Constant, InRegister, InVariable, AccessAddress, Taken, Target };
 
     Value(uint64_t constant = 0) : number(constant) {}
     template <typename T>
@@ -105,11 +115,32 @@ struct Value {
     uint64_t number = 0;
 };
 
+// What a variable of the tool's holds at that moment.
+inline Value contents_of(const uint64_t& variable) {
+    return {Value::Kind::InVariable, reinterpret_cast<uint64_t>(&variable)};
+}
 // The address of one of Instruction::accesses, or 0 if it does not take place, as for a lane that is masked off.
 inline Value access_address(size_t index) { return {Value::Kind::AccessAddress, index}; }
 // These two are known only after an instruction: whether it jumped, and the address of the next one to run.
 inline Value taken() { return {Value::Kind::Taken, 0}; }
 inline Value target() { return {Value::Kind::Target, 0}; }
+
+// A comparison that inserted code makes by itself. Below and AboveEqual are unsigned.
+struct Condition {
+    enum Relation : std::uint8_t { Equal, NotEqual, Below, AboveEqual, NoBits, AnyBits };
+
+    Value a;
+    Relation relation = NotEqual;
+    Value b{};
+};
+
+// A register that is only partly written counts as read too.
+struct RegisterUse {
+    std::vector<Register> read;
+    std::vector<Register> written;
+    bool reads_flags = false;
+    bool writes_flags = false;
+};
 
 struct Access {
     std::uint16_t size = 0;
@@ -128,16 +159,20 @@ public:
     std::span<const Access> accesses;
 
     std::string disassembly() const;
+    // The mnemonic, with any prefixes, as in "rep movsb".
+    std::string operation() const;
+    RegisterUse registers() const;
 
     // Adds to a counter each time the instruction completes. A block's additions cost no more than one.
     void count(Counter counter, uint64_t amount = 1);
     // Sets the flag when the instruction is reached. Code that is translated after that leaves it out.
     void mark(bool& flag);
     // Adds a word to the thread's buffer each time the instruction completes. The limit is 4,096 for a block.
+    // Of several tools, only one may do this.
     void append(Value value);
 
     // Clean calls of `void function(Thread&, ...)`, with up to four integers or pointers. A function that takes a
-    // Context& instead costs more. These hold no lock, and may use floating point.
+    // Context& instead costs more. These may use floating point, and hold the lock only if there are several tools.
     template <auto function, typename... Values>
     void before(Values... values) {
         add_call(false, adapt<function>(function), {values...});
@@ -146,6 +181,17 @@ public:
     template <auto function, typename... Values>
     void after(Values... values) {
         add_call(true, adapt<function>(function), {values...});
+    }
+
+    // The same under a condition, which costs a comparison while it does not hold. The function takes a Thread& and up
+    // to three values.
+    template <auto function, typename... Values>
+    void before_if(const Condition& condition, Values... values) {
+        add_call(false, adapt<function>(function), {values...}, &condition);
+    }
+    template <auto function, typename... Values>
+    void after_if(const Condition& condition, Values... values) {
+        add_call(true, adapt<function>(function), {values...}, &condition);
     }
 
     // The rest is for the templates above.
@@ -170,7 +216,8 @@ private:
         };
         return {thunk, sizeof...(Parameters), std::is_same_v<Receiver, Context>};
     }
-    void add_call(bool is_after, Callee callee, std::initializer_list<Value> values);
+    void add_call(bool is_after, Callee callee, std::initializer_list<Value> values,
+                  const Condition* condition = nullptr);
 };
 
 // Instructions that run in a row, up to the first jump. Wherever control arrives a block starts, so blocks may overlap;
@@ -200,6 +247,8 @@ public:
     virtual std::string default_output() const { return ""; }
 
     virtual void on_module(const Module&) {}
+    // Its code has been unmapped. If the file is loaded again, that is a new module.
+    virtual void on_unload(const Module&) {}
     // Before a block first runs, which it may never do. The block lasts until this returns.
     virtual void on_block(Block&) {}
     virtual void on_thread_start(Context&) {}
@@ -219,12 +268,20 @@ public:
     virtual void on_exit() {}
 };
 
-// A tool's source file defines this, which gets the text of --tool. Without a tool it gives null.
+// A tool's source file defines this, which gets the text of each --tool. Without a tool it gives null.
 std::unique_ptr<Tool> make_tool(std::string_view options);
 
 // Calls `before` when any function of that name is entered, and `after` when it returns. Either may be empty; both
-// hold the lock. Call this while making the tool.
+// hold the lock. For an indirect function, such as memcpy, it is the implementation that was chosen, which other
+// functions may share. Call this while making the tool.
 void wrap(std::string name, std::function<void(Context&)> before, std::function<void(Context&)> after);
+// The same for the function at an address. Needs the lock, and costs least in on_module.
+void wrap(uint64_t address, std::function<void(Context&)> before, std::function<void(Context&)> after);
+
+// While this is off, the tool gets no on_block and code runs without its actions; wrapping and the other events go on.
+// It starts on. A change makes all code be offered anew, which is slow. It holds from the thread's next instruction if
+// it is made in an event or a wrapper, and soon after if in a clean call. Needs the lock.
+void set_instrumenting(bool is_on);
 
 // Holds the lock, for a clean call that touches what other threads do.
 class Lock {
@@ -234,7 +291,8 @@ public:
     ~Lock();
 };
 
-// Appends to this process's output in one piece, or to a file beside it that has `suffix` added to its name.
+// Appends to the tool's output for this process in one piece, or to a file beside it that has `suffix` added to its
+// name.
 void write(std::string_view bytes, std::string_view suffix = "");
 // Such as "0x1f40".
 std::string hex(uint64_t number);

@@ -35,6 +35,11 @@ struct LogItems {
     bool layout = false;
 };
 
+struct ToolChoice {
+    std::optional<std::string> text;  // Missing while only --tool-output has been given.
+    std::string output;
+};
+
 struct CommandLine {
     bool was_started_by_user() const { return !is_resumed && !settings.started_by_binfmt && !is_buildkits; }
     // To the translator of each program that the guest executes.
@@ -50,8 +55,7 @@ struct CommandLine {
     debug::PerfOutput::Formats perf;
     debug::GdbPlace debugger;
     LogItems log_items;
-    std::string tool;
-    std::string tool_output;
+    std::vector<ToolChoice> tools;
     std::optional<u64> stack_size;
     std::optional<std::string> cache;  // As given: a folder or "off".
     std::string cache_folder;          // Absolute, or empty.

@@ -167,7 +167,7 @@ void wait_for_gdb(const debug::GdbPlace& place, debug::Debugger& debugger, os::P
     os::TranslatorFile translator = find_translator(line, words[0]);
     debug::PerfOutput perf(line.perf, line.is_resumed);
     if (line.perf.map || !line.perf.dump_folder.empty()) line.settings.engine.listener = &perf;
-    attach_tool(line, abi, backend.get());
+    attach_tools(line, abi, backend.get());
     std::optional<debug::Debugger> debugger;
     if (!line.debugger.name.empty() || line.debugger.connection >= 0) attach_debugger(line, debugger.emplace(abi));
     settle_cache(line);

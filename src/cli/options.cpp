@@ -37,6 +37,16 @@ void choose_dumps(CommandLine& line, const Value& value) {
     for (const Value& item : value.list()) *flags[item.choice({"guest", "ir", "host"})] = true;
 }
 
+void choose_tool(CommandLine& line, const Value& value) {
+    if (line.tools.empty() || line.tools.back().text) line.tools.emplace_back();
+    line.tools.back().text = value.text;
+}
+
+void choose_tool_output(CommandLine& line, const Value& value) {
+    if (line.tools.empty()) line.tools.emplace_back();
+    line.tools.back().output = value.path();
+}
+
 void resume_limits(CommandLine& line, const Value& value) {
     const std::vector<Value> items = value.list();
     if (items.size() != 4) value.reject("four limits");
@@ -121,10 +131,9 @@ constexpr Option options[] = {
      APPLY(line.settings.range_trace = value.path())},
     {"-g", "PORT|SOCKET[,suspend=n]", "QEMU_GDB", FirstProgram, "wait for gdb on a loopback port or a Unix socket",
      choose_debugger},
-    {"--tool", "NAME[,OPTION...]", nullptr, Inherited, "run inscount, coverage, profile, trace or memtrace",
-     APPLY(line.tool = value.text)},
-    {"--tool-output", "FILE", nullptr, FirstProgram, "write the tool's results to FILE",
-     APPLY(line.tool_output = value.path())},
+    {"--tool", "NAME[,OPTION...]", nullptr, FirstProgram, "add inscount, coverage, profile, trace or memtrace",
+     choose_tool},
+    {"--tool-output", "FILE", nullptr, FirstProgram, "write the last tool's results to FILE", choose_tool_output},
     {"--print-memtrace", "FILE", nullptr, FirstProgram, "print a memory trace as text",
      APPLY(print_memtrace_and_exit(value.path()))},
     {"--version", "", "QEMU_VERSION", FirstProgram, "print the version",

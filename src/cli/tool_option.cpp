@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <set>
+
 #include "cli/failure.h"
 #include "instrument/session.h"
 #include "support/output.h"
@@ -10,24 +12,46 @@
 #include "tools/memtrace.h"
 
 namespace transom::cli {
+namespace {
 
-void attach_tool(CommandLine& line, const os::Abi& abi, const codegen::Backend* backend) {
-    static std::optional<instrument::Session> session;
-    session.emplace(abi, backend, line.tool);
-    if (!session->has_tool()) {
-        if (!line.tool_output.empty()) fail(ExitCode::BadUsage, "--tool-output needs --tool");
-        return;
-    }
-    const std::string path =
-        absolute_path(line.tool_output.empty() ? session->tool().default_output() : line.tool_output);
+// Gives the path, which is empty for standard error.
+std::string start_output(const CommandLine& line, const ToolChoice& choice, instrument::Tools::Entry& entry) {
+    std::string path = absolute_path(choice.output.empty() ? entry.tool->default_output() : choice.output);
     if (!path.empty() && !line.is_resumed) {
         const File file(system_call(SYS_openat, AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666));
         if (!file) fail(ExitCode::BadUsage, escaped(path) + ": " + std::string(error_text(file.error())));
     }
-    if (line.log_items.blocks) session->output.log = line.settings.log;
-    if (path.empty() && session->output.log.path.empty()) keep_spare_descriptor();
-    session->output.start(path, !line.is_resumed);
-    if (!path.empty()) line.pass_on("--tool-output", path);
+    if (line.log_items.blocks) entry.output.log = line.settings.log;
+    entry.output.start(path, !line.is_resumed);
+    return path;
+}
+
+}  // namespace
+
+void attach_tools(CommandLine& line, const os::Abi& abi, const codegen::Backend* backend) {
+    static std::optional<instrument::Session> session;
+    session.emplace(abi, backend);
+    // A user's executable may have its tool without being asked.
+    if (line.tools.empty()) line.tools.emplace_back();
+    std::set<std::string> paths;
+    bool writes_errors = false;
+    for (const ToolChoice& choice : line.tools) {
+        if (!session->add_tool(choice.text.value_or(""))) {
+            if (!choice.output.empty()) fail(ExitCode::BadUsage, "--tool-output needs --tool");
+            continue;
+        }
+        instrument::Tools::Entry& entry = session->tools.active();
+        const std::string path = start_output(line, choice, entry);
+        writes_errors |= path.empty() && entry.output.log.path.empty();
+        if (!path.empty() && !path.starts_with("/dev/") && !paths.insert(path).second) {
+            fail(ExitCode::BadUsage, "two tools would write " + escaped(path) + "; give each a --tool-output");
+        }
+        // -d makes its tool anew in each program.
+        if (choice.text && !line.log_items.blocks) line.pass_on("--tool", *choice.text);
+        if (!path.empty()) line.pass_on("--tool-output", path);
+    }
+    if (session->tools.size() == 0) return;
+    if (writes_errors) keep_spare_descriptor();
     line.settings.observer = &*session;
     line.settings.engine.instrumenter = &session->guest;
 }

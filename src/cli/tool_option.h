@@ -5,8 +5,8 @@
 
 namespace transom::cli {
 
-// Makes the tool that this executable has for the command line, if any, and puts it into the settings.
-void attach_tool(CommandLine& line, const os::Abi& abi, const codegen::Backend* backend);
+// Makes the tools that this executable has for the command line, if any, and puts them into the settings.
+void attach_tools(CommandLine& line, const os::Abi& abi, const codegen::Backend* backend);
 
 [[noreturn]] void print_memtrace_and_exit(const std::string& path);
 

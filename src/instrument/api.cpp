@@ -1,9 +1,11 @@
 // The functions of tool.h.
 #include <algorithm>
+#include <array>
 
 #include "instrument/session.h"
 #include "support/access/guarded_access.h"
 #include "support/bits.h"
+#include "support/demangle.h"
 #include "support/output.h"
 #include "support/report.h"
 #include "support/system/system_call.h"
@@ -23,13 +25,26 @@ ThreadState& state_of(const Thread& thread) { return static_cast<ThreadState&>(c
 
 Register named(std::string_view name) { return find_register(name).value_or(Register{}); }
 
+Symbol described(const instrument::LoadedModule& module, const Elf64_Sym& symbol) {
+    return {escaped(module.symbols.name_of(symbol)), module.bias + symbol.st_value, symbol.st_size};
+}
+
 }  // namespace
+
+std::string Symbol::demangled_name() const { return demangled(name); }
 
 std::optional<Symbol> Module::symbol_at(uint64_t address) const {
     const auto& module = static_cast<const instrument::LoadedModule&>(*this);
-    const Elf64_Sym* const symbol = module.symbols.find(address - module.bias);
-    if (!symbol) return std::nullopt;
-    return Symbol{escaped(module.symbols.name_of(*symbol)), module.bias + symbol->st_value};
+    const Elf64_Sym* const symbol = module.symbols.find(address - bias);
+    return symbol ? std::optional(described(module, *symbol)) : std::nullopt;
+}
+
+std::optional<Symbol> Module::find_symbol(std::string_view name) const {
+    const auto& module = static_cast<const instrument::LoadedModule&>(*this);
+    for (const Elf64_Sym& symbol : module.symbols.all()) {
+        if (module.symbols.name_of(symbol) == name) return described(module, symbol);
+    }
+    return std::nullopt;
 }
 
 const Module* module_at(uint64_t address) { return session().modules.at(address); }
@@ -37,7 +52,7 @@ const Module* module_at(uint64_t address) { return session().modules.at(address)
 std::string function_name(uint64_t address) {
     const instrument::LoadedModule* const module = session().modules.at(address);
     if (!module) return hex(address);
-    if (auto symbol = module->symbol_at(address)) return std::move(symbol->name);
+    if (const std::optional<Symbol> symbol = module->symbol_at(address)) return symbol->demangled_name();
     return module->path.substr(module->path.rfind('/') + 1) + "+" + hex(address - module->bias);
 }
 
@@ -51,6 +66,10 @@ std::optional<Register> find_register(std::string_view name) {
         if (name == layout.slots[slot].name && !layout.ephemeral.contains(slot)) return Register{slot};
     }
     return std::nullopt;
+}
+
+std::string_view register_name(Register which) {
+    return session().guest.layout().slots[static_cast<ir::Slot>(which)].name;
 }
 
 Register stack_pointer() { return named(session().convention.stack_pointer); }
@@ -71,6 +90,15 @@ std::span<std::byte> Context::bytes_of(Register which) {
 
 uint64_t Context::get(Register which) { return read_unaligned<u64>(bytes_of(which).data()); }
 void Context::set(Register which, uint64_t value) { write_unaligned(bytes_of(which).data(), value); }
+
+uint64_t Context::flags() {
+    return session().status_flags.read ? session().status_flags.read(state_of(*this).guest_state()) : 0;
+}
+
+void Context::set_flags(uint64_t value) {
+    if (session().status_flags.write) session().status_flags.write(state_of(*this).guest_state(), value);
+}
+
 uint64_t Context::pc() {
     return read_unaligned<u64>(state_of(*this).guest_state() + session().guest.layout().pc_offset);
 }
@@ -101,25 +129,61 @@ bool read_memory(uint64_t address, std::span<std::byte> into) {
 }
 
 std::string Instruction::disassembly() const { return session().guest.disassemble(address, bytes); }
+RegisterUse Instruction::registers() const { return session().guest.registers_of(*this); }
+
+std::string Instruction::operation() const {
+    constexpr std::array<std::string_view, 6> prefixes{"rep", "repe", "repne", "lock", "notrack", "bnd"};
+    const std::string text = disassembly();
+    size_t end = text.find(' ');
+    for (size_t start = 0; end != std::string::npos && std::ranges::count(prefixes, text.substr(start, end - start));) {
+        start = end + 1;
+        end = text.find(' ', start);
+    }
+    return text.substr(0, end);
+}
+
 void Instruction::count(Counter counter, uint64_t amount) { session().guest.add_count(*this, counter, amount); }
 void Instruction::mark(bool& flag) { session().guest.add(*this, {.kind = Action::Kind::Mark, .flag = &flag}); }
 void Instruction::append(Value value) { session().guest.add(*this, {.kind = Action::Kind::Append, .values = {value}}); }
 
-void Instruction::add_call(bool is_after, Callee callee, std::initializer_list<Value> values) {
+void Instruction::add_call(bool is_after, Callee callee, std::initializer_list<Value> values,
+                           const Condition* condition) {
     if (values.size() != callee.arity) fail("the tool has given a clean call the wrong number of values");
-    session().guest.add(*this, {.kind = is_after ? Action::Kind::CallAfter : Action::Kind::CallBefore,
-                                .call = &session().guest.clean_call(callee),
-                                .values = values});
+    if (condition && (callee.takes_context || callee.arity > 3)) {
+        fail("a call under a condition takes a Thread& and at most three values");
+    }
+    Action action{.kind = is_after ? Action::Kind::CallAfter : Action::Kind::CallBefore,
+                  .call = &session().guest.clean_call(callee, condition != nullptr),
+                  .values = values};
+    if (condition) {
+        action.values.insert(action.values.end(), {condition->a, condition->b});
+        action.relation = condition->relation;
+    }
+    session().guest.add(*this, std::move(action));
 }
 
 void wrap(std::string name, std::function<void(Context&)> before, std::function<void(Context&)> after) {
-    session().wrappers.add({std::move(name), std::move(before), std::move(after)});
+    session().wrappers.add({std::move(name), std::move(before), std::move(after), session().tools.active_number()});
 }
 
-Lock::Lock() { session().lock(); }
-Lock::~Lock() { session().unlock(); }
+void wrap(uint64_t address, std::function<void(Context&)> before, std::function<void(Context&)> after) {
+    session().wrappers.add_at(address, {"", std::move(before), std::move(after), session().tools.active_number()});
+}
 
-void write(std::string_view bytes, std::string_view suffix) { session().output.write(bytes, suffix); }
+void set_instrumenting(bool is_on) {
+    if (std::exchange(session().tools.active().is_instrumenting, is_on) != is_on) session().reinstrument();
+}
+
+// With several tools, a clean call has the lock already.
+Lock::Lock() {
+    if (!session().tools.are_several()) session().lock();
+}
+
+Lock::~Lock() {
+    if (!session().tools.are_several()) session().unlock();
+}
+
+void write(std::string_view bytes, std::string_view suffix) { session().tools.active().output.write(bytes, suffix); }
 std::string hex(uint64_t number) { return "0x" + hexadecimal(number); }
 
 void fail(std::string_view message) {

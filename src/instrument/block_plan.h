@@ -13,6 +13,9 @@ namespace transom::instrument {
 // The details of StopReason::Tool.
 enum class ToolStop : u8 { EarlyExit, BufferIsFull, WrappedReturn, Redirect };
 
+// In InlineState::callee, the number of the tool lies above the function's address.
+constexpr unsigned callee_bits = 56;
+
 struct CleanCall {
     ir::Helper helper;
     u64 guarded_callee = 0;  // If the helper is only the guard.
@@ -23,9 +26,11 @@ struct Action {
 
     Kind kind;
     u8 instruction;
+    u8 tool = 0;
     const CleanCall* call = nullptr;
     bool* flag = nullptr;
-    std::vector<tool::Value> values;
+    std::vector<tool::Value> values;  // Then, if it has a relation, the two that its condition compares.
+    std::optional<tool::Condition::Relation> relation;
 
     bool comes_before() const { return kind <= Kind::CallBefore; }
 };

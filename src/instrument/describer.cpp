@@ -74,4 +74,17 @@ std::span<tool::Instruction> Describer::describe_block(BlockPlan& plan, std::spa
     return instructions_;
 }
 
+tool::RegisterUse Describer::describe_registers(const tool::Instruction& instruction, guest::Mode mode) {
+    finder_.start(instruction.address);
+    finder_.take_touched();
+    finder_.lift(instruction.address, instruction.bytes, mode);
+    const ir::Builder::Touched touched = finder_.take_touched();
+    const ir::SlotSet flags = finder_.function().layout->ephemeral;
+    tool::RegisterUse use{.reads_flags = !(touched.read & flags).empty(),
+                          .writes_flags = !(touched.written & flags).empty()};
+    for (const ir::Slot slot : touched.read - flags) use.read.push_back(tool::Register{slot});
+    for (const ir::Slot slot : touched.written - flags) use.written.push_back(tool::Register{slot});
+    return use;
+}
+
 }  // namespace transom::instrument

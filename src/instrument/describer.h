@@ -13,6 +13,7 @@ public:
     // Fills in the plan's instructions, of which there are none if the first is cut short. The result points into the
     // plan, and lasts until the next call.
     std::span<tool::Instruction> describe_block(BlockPlan& plan, std::span<const u8> bytes);
+    tool::RegisterUse describe_registers(const tool::Instruction& instruction, guest::Mode mode);
 
 private:
     engine::AccessFinder& finder_;

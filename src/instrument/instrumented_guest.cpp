@@ -6,6 +6,7 @@
 #include "codegen/backend.h"
 #include "instrument/session.h"
 #include "instrument/weaver.h"
+#include "support/bits.h"
 #include "support/check.h"
 #include "support/float/host_floats.h"
 
@@ -15,7 +16,15 @@ namespace {
 // The guest's floating-point modes and flags are the host's while it runs.
 u64 call_guarded(void* state, u64 a, u64 b, u64 c, u64 d) {
     const DefaultFloats floats;
-    return reinterpret_cast<decltype(&call_guarded)>(ThreadState::of(state).fields.callee)(state, a, b, c, d);
+    const u64 callee = ThreadState::of(state).fields.callee & low_mask(callee_bits);
+    return reinterpret_cast<decltype(&call_guarded)>(callee)(state, a, b, c, d);
+}
+
+// With no thread-local state, only the lock can tell tool::write whose call it is in.
+u64 call_for_one_of_several(void* state, u64 a, u64 b, u64 c, u64 d) {
+    const std::lock_guard lock(Session::current());
+    Session::current().tools.activate(ThreadState::of(state).fields.callee >> callee_bits);
+    return call_guarded(state, a, b, c, d);
 }
 
 // Code that is rewritten over and over is asked about again.
@@ -79,7 +88,9 @@ const BlockPlan* InstrumentedGuest::make_plan(BlockPlan wanted, std::span<const 
 
     tool::Block block{plan.address, plan.bytes.size(), plan.module, offered_};
     session_.wrappers.instrument(block);
-    session_.tool().on_block(block);
+    session_.tools.for_each([&](Tools::Entry& each) {
+        if (each.is_instrumenting) each.tool->on_block(block);
+    });
     offered_ = {};
     arrange_counts(plan);
     size_t appended = 0;
@@ -114,6 +125,8 @@ u8 InstrumentedGuest::index_of(const tool::Instruction& instruction) const {
 void InstrumentedGuest::add(const tool::Instruction& instruction, Action action) {
     using Kind = tool::Value::Kind;
     action.instruction = index_of(instruction);
+    action.tool = session_.tools.active_number();
+    if (action.kind == Action::Kind::Append) session_.tools.claim_buffers();
     for (const tool::Value value : action.values) {
         if (value.kind == Kind::AccessAddress && value.number >= instruction.accesses.size()) {
             tool::fail("the tool has asked for an access that the instruction does not make");
@@ -146,16 +159,30 @@ void InstrumentedGuest::add_count(const tool::Instruction& instruction, tool::Co
     }
 }
 
-const CleanCall& InstrumentedGuest::clean_call(tool::Instruction::Callee callee) {
+const CleanCall& InstrumentedGuest::clean_call(tool::Instruction::Callee callee, bool is_conditional) {
     using Reach = ir::Helper::Reach;
     const auto address = reinterpret_cast<u64>(callee.function);
     // The linker may fold the same code for a Thread and for a Context into one.
-    const auto [entry, is_new] = calls_.try_emplace(address << 1 | (callee.takes_context ? 1 : 0));
+    const auto [entry, is_new] =
+        calls_.try_emplace(address << 2 | (callee.takes_context ? 2 : 0) | (is_conditional ? 1 : 0));
     if (!is_new) return entry->second;
     const Reach reach = callee.takes_context ? Reach::Slots : Reach::PlainState;
-    const std::optional<u64> registers = backend_ ? backend_->registers_of_leaf(address) : std::nullopt;
+    if (session_.tools.are_several()) return entry->second = {{"clean_call", call_for_one_of_several, reach}, address};
+    const std::optional<u64> registers =
+        backend_ && !is_conditional ? backend_->registers_of_leaf(address) : std::nullopt;
     return entry->second = registers ? CleanCall{{"leaf", callee.function, reach, registers}}
                                      : CleanCall{{"clean_call", call_guarded, reach}, address};
+}
+
+tool::RegisterUse InstrumentedGuest::registers_of(const tool::Instruction& instruction) {
+    return describer_.describe_registers(offered_[index_of(instruction)], offered_plan_->mode);
+}
+
+bool InstrumentedGuest::may_have_planned(u64 address) {
+    for (u64 distance = 0; distance < max_block_length; ++distance) {
+        if (const auto* plan = latest_plans_.find(address - distance); plan && *plan) return true;
+    }
+    return false;
 }
 
 }  // namespace transom::instrument

@@ -31,7 +31,13 @@ public:
     // For the block that the tool is looking at.
     void add(const tool::Instruction& instruction, Action action);
     void add_count(const tool::Instruction& instruction, tool::Counter counter, u64 amount);
-    const CleanCall& clean_call(tool::Instruction::Callee callee);
+    const CleanCall& clean_call(tool::Instruction::Callee callee, bool is_conditional);
+    tool::RegisterUse registers_of(const tool::Instruction& instruction);
+
+    bool has_plans() const { return plans_made_ != 0; }
+    bool may_have_planned(u64 address);
+    // The engine must forget its translations too.
+    void forget_plans() { latest_plans_ = {}; }
 
 private:
     const BlockPlan* find_plan(const BlockPlan& wanted, std::span<const u8> bytes);

@@ -12,21 +12,31 @@ namespace transom::instrument {
 
 struct LoadedModule : tool::Module {
     os::FileSymbols symbols;
-    u64 bias = 0;  // From the addresses that it was linked for.
-    u64 file = 0;
+    u64 file = 0;  // 0 for a PE image, whose pages come from many places.
+    u64 first_reached = 0;
+    bool is_loaded = true;
 };
 
 class Modules {
 public:
     // Null if the page belongs to no file, or to one that is not known yet.
     const LoadedModule* find(u64 pc, const memory::CodePage& page) const;
-    const LoadedModule& add(u64 pc, const memory::CodePage& page);
+    // Null if it belongs to no file.
+    const LoadedModule* add(u64 pc, const memory::CodePage& page);
     // The latest to have been there.
     const LoadedModule* at(u64 address) const;
 
+    // Wine copies most sections of a PE image to anonymous memory. Its headers are what tells that from generated code.
+    void note_head_of_file(u64 address);
+    // The range has been unmapped or replaced. Gives the modules whose code was there.
+    std::vector<const LoadedModule*> unload(u64 start, u64 end);
+
 private:
+    bool is_in_pe_image(u64 address) const;
+
     std::deque<LoadedModule> modules_;
-    std::map<u64, const LoadedModule*> by_end_;
+    std::map<u64, LoadedModule*> by_end_;
+    std::map<u64, u64, std::greater<>> pe_images_;  // From start to end.
 };
 
 }  // namespace transom::instrument

@@ -1,11 +1,14 @@
 #include "instrument/session.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <mutex>
 
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "support/bits.h"
+#include "support/system/system_call.h"
 
 namespace transom::instrument {
 namespace {
@@ -31,29 +34,65 @@ void keep_changed_mappings_writable(os::Task& task, const os::Request& request, 
 
 }  // namespace
 
-Session::Session(const os::Abi& abi, const codegen::Backend* backend, std::string_view options)
+Session::Session(const os::Abi& abi, const codegen::Backend* backend)
     : machine(abi.traits.machine),
       convention(abi.function_convention()),
       word_size(abi.traits.kernel.word_size),
-      guest(*this, abi.guest(), backend) {
+      guest(*this, abi.guest(), backend),
+      abi_(abi) {
     current_ = this;
-    tool_ = tool::make_tool(options);
-    if (threads.has_counters()) guest.add_tally();
+}
+
+bool Session::add_tool(std::string_view options) {
+    const bool had_counters = threads.has_counters();
+    if (!tools.add(options)) return false;
+    if (threads.has_counters() && !had_counters) guest.add_tally();
+    status_flags = abi_.register_format().status_flags;
+    return true;
+}
+
+void Session::reinstrument() {
+    if (!guest.has_plans()) return;
+    is_outdated_ = true;
+    for (ThreadState* thread : threads.all()) thread->task->cpu.interrupt();
+}
+
+// The memory's lock keeps out lifting, and any other thread that comes here, until the old code is gone.
+void Session::forget_outdated_code(os::Task& task) {
+    if (!is_outdated_ && !is_forgetting_) return;
+    const std::lock_guard memory_lock(task.process.memory);
+    is_forgetting_ = true;
+    if (is_outdated_.exchange(false)) {
+        task.process.engine.forget_code(0, ~u64{0});
+        const std::lock_guard lock(lock_);
+        guest.forget_plans();
+    }
+    is_forgetting_ = false;
 }
 
 const LoadedModule* Session::module_for(u64 pc, const memory::CodePage& page) {
     const LoadedModule* module = modules.find(pc, page);
-    if (module || !page.file) return module;
-    module = &modules.add(pc, page);
+    if (module || !(module = modules.add(pc, page))) return module;
     wrappers.find_in(*module);
-    tool_->on_module(*module);
+    tools.for_each([&](Tools::Entry& each) { each.tool->on_module(*module); });
     return module;
+}
+
+void Session::follow_mapping_call(const os::Request& request, u64 result) {
+    const bool maps = request.id == os::CallId::mmap;
+    if ((!maps && request.id != os::CallId::munmap) || is_error(static_cast<i64>(result))) return;
+    const auto [address, size, protection, flags, descriptor, offset] = request.arguments;
+    const u64 start = maps ? result : address;
+    for (const LoadedModule* module : modules.unload(start, start + align_up(size, memory::guest_page_size))) {
+        tools.for_each([&](Tools::Entry& each) { each.tool->on_unload(*module); });
+    }
+    if (maps && offset == 0 && (flags & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE) modules.note_head_of_file(start);
 }
 
 void Session::task_started(os::Task& task) {
     if (task.clone_flags == 0) keep_writable(task, 0, memory::address_limit);
     const std::lock_guard lock(lock_);
-    tool_->on_thread_start(threads.add(task));
+    tools.start_thread(threads.add(task));
 }
 
 void Session::task_ending(os::Task& task) {
@@ -61,7 +100,7 @@ void Session::task_ending(os::Task& task) {
     if (!thread.task) return thread.release_memory();
     const std::lock_guard lock(lock_);
     drain(thread);
-    tool_->on_thread_exit(thread);
+    tools.for_each([&](Tools::Entry& each) { each.tool->on_thread_exit(thread); });
     threads.remove(thread);
 }
 
@@ -72,6 +111,7 @@ bool Session::resuming(os::Task& task) {
         start_afresh(thread, false);
     }
     follow_redirection(thread);
+    forget_outdated_code(task);
     return false;
 }
 
@@ -91,41 +131,45 @@ ir::Stop Session::stopped(os::Task& task, ir::Stop stop) {
 
 void Session::call_starting(os::Task& task, const os::Request& request) {
     const std::lock_guard lock(lock_);
-    tool_->on_system_call(thread_of(task), describe(request));
+    tools.for_each([&](Tools::Entry& each) { each.tool->on_system_call(thread_of(task), describe(request)); });
 }
 
 void Session::call_finished(os::Task& task, const os::Request& request, i64 result) {
     keep_changed_mappings_writable(task, request, result);
     const std::lock_guard lock(lock_);
-    tool_->on_system_call_result(thread_of(task), describe(request), result);
+    follow_mapping_call(request, result);
+    tools.for_each(
+        [&](Tools::Entry& each) { each.tool->on_system_call_result(thread_of(task), describe(request), result); });
 }
 
 void Session::handler_entered(os::Task& task, int signal) {
     const std::lock_guard lock(lock_);
-    tool_->on_signal(thread_of(task), signal);
+    tools.for_each([&](Tools::Entry& each) { each.tool->on_signal(thread_of(task), signal); });
 }
 
 void Session::winding_up(os::Task& /*task*/, os::Ending /*ending*/) {
     const std::lock_guard lock(lock_);
     for (ThreadState* thread : threads.all()) drain(*thread);
-    tool_->on_exit();
+    tools.for_each([&](Tools::Entry& each) { each.tool->on_exit(); });
 }
 
 void Session::before_fork() {
     lock_.lock();
-    output.lock.lock();
+    tools.for_each([](Tools::Entry& each) { each.output.lock.lock(); });
 }
 
 void Session::after_fork(os::Task* survivor) {
-    output.lock.unlock();
+    tools.for_each([](Tools::Entry& each) { each.output.lock.unlock(); });
     if (survivor) start_afresh(thread_of(*survivor), true);
     lock_.unlock();
 }
 
 void Session::start_afresh(ThreadState& thread, bool is_alone) {
     threads.start_afresh(is_alone ? &thread : nullptr);
-    output.start_next();
-    tool_->on_fork(thread);
+    tools.for_each([&](Tools::Entry& each) {
+        each.output.start_next();
+        each.tool->on_fork(thread);
+    });
 }
 
 void Session::follow_redirection(ThreadState& thread) const {
@@ -137,7 +181,7 @@ void Session::follow_redirection(ThreadState& thread) const {
 void Session::drain(ThreadState& thread) {
     u64* const start = reinterpret_cast<u64*>(thread.buffer.data());
     const std::span words(start, std::exchange(thread.fields.buffer_next, start));
-    if (!words.empty()) tool_->on_buffer(thread, words);
+    if (!words.empty()) tools.deliver_buffer(thread, words);
 }
 
 }  // namespace transom::instrument

@@ -1,10 +1,10 @@
-// A process's tool, and all that tool.h needs behind it. It turns what the Linux layer observes into events.
+// A process's tools, and all that tool.h needs behind them. It turns what the Linux layer observes into events.
 #pragma once
 
 #include "instrument/instrumented_guest.h"
 #include "instrument/modules.h"
-#include "instrument/output_file.h"
 #include "instrument/threads.h"
+#include "instrument/tools.h"
 #include "instrument/wrappers.h"
 #include "linux/abi/guest_abi.h"
 #include "linux/task/observer.h"
@@ -13,12 +13,16 @@ namespace transom::instrument {
 
 class Session final : public os::Observer {
 public:
-    // Makes the tool, if there is one. There can be only one session.
-    Session(const os::Abi& abi, const codegen::Backend* backend, std::string_view options);
+    // There can be only one session.
+    Session(const os::Abi& abi, const codegen::Backend* backend);
     static Session& current() { return *current_; }
 
-    bool has_tool() const { return tool_ != nullptr; }
-    tool::Tool& tool() { return *tool_; }
+    // False if the executable has no tool for these options. Comes before the engine starts.
+    bool add_tool(std::string_view options);
+    // Has all code offered to the tools anew before any thread that has stopped goes on, and makes them stop soon.
+    // Needs the lock.
+    void reinstrument();
+    bool is_about_to_reinstrument() const { return is_outdated_; }
     // Announces the module if it is new. Needs the lock.
     const LoadedModule* module_for(u64 pc, const memory::CodePage& page);
 
@@ -42,20 +46,25 @@ public:
     const std::string_view machine;
     const os::FunctionConvention convention;
     const size_t word_size;
+    os::RegisterFormat::StatusFlags status_flags;
     InstrumentedGuest guest;
     Modules modules;
     Threads threads;
     Wrappers wrappers;
-    OutputFile output;
+    Tools tools;
 
 private:
     void follow_redirection(ThreadState& thread) const;
+    void follow_mapping_call(const os::Request& request, u64 result);
+    void forget_outdated_code(os::Task& task);
     void drain(ThreadState& thread);
     void start_afresh(ThreadState& thread, bool is_alone);
 
     static inline Session* current_ = nullptr;
+    const os::Abi& abi_;
     Mutex lock_;
-    std::unique_ptr<tool::Tool> tool_;
+    std::atomic<bool> is_outdated_ = false;
+    std::atomic<bool> is_forgetting_ = false;
 };
 
 }  // namespace transom::instrument

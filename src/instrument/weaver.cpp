@@ -154,13 +154,31 @@ void Weaver::perform(const Action& action) {
 
 void Weaver::call(const Action& action) {
     std::array<ir::Operand, 4> operands;
-    std::ranges::transform(action.values, operands.begin(), [this](tool::Value value) { return build(value); });
+    const auto arguments = std::span(action.values).first(action.values.size() - (action.relation ? 2 : 0));
+    std::ranges::transform(arguments, operands.begin(), [this](tool::Value value) { return build(value); });
     const bool takes_context = action.call->helper.reach == ir::Helper::Reach::Slots;
     if (takes_context) set_field(guest_.layout().pc_offset, action.comes_before() ? ir_.address(pc_) : build_target());
-    if (action.call->guarded_callee) set_field(INLINE_OFFSET(callee), action.call->guarded_callee);
+    if (action.call->guarded_callee) {
+        set_field(INLINE_OFFSET(callee), action.call->guarded_callee | u64{action.tool} << callee_bits);
+    }
     if (slots_.tally) set_field(INLINE_OFFSET(shown_tally), tally_base_);
+    if (action.relation) {
+        const ir::Operand first = arguments.empty() ? ir::Operand(0) : operands[0];
+        const Value result =
+            ir_.call_helper_if(build_condition(action), action.call->helper, first, operands[1], operands[2]);
+        // Such a call is dropped unless its result is wanted.
+        return set_field(INLINE_OFFSET(callee), result);
+    }
     ir_.call_helper(action.call->helper, operands);
     if (takes_context) stop_if(field(INLINE_OFFSET(is_redirected)), ToolStop::Redirect);
+}
+
+Value Weaver::build_condition(const Action& action) {
+    // By tool::Condition::Relation.
+    constexpr std::array conditions{Condition::Equal,      Condition::NotEqual, Condition::Below,
+                                    Condition::AboveEqual, Condition::NoBits,   Condition::AnyBits};
+    const Value a = build(action.values.end()[-2]);
+    return ir_.compare(conditions[*action.relation], a, build(action.values.back()));
 }
 
 Value Weaver::build(tool::Value value) {
@@ -171,6 +189,7 @@ Value Weaver::build(tool::Value value) {
             const Value whole = ir_.get(value.number);
             return ir_[whole].gives_float() ? ir_.emit(Op::bits_of, Type::F64, {whole}) : whole;
         }
+        case Kind::InVariable: return ir_.load(Type::I64, own_word, {ir_.constant(static_cast<i64>(value.number))});
         case Kind::AccessAddress: return addresses_[value.number];
         case Kind::Taken:
             if (flow_.kind == Flow::Kind::Branch) return ir_.compare(Condition::NotEqual, flow_.value, 0);

@@ -30,6 +30,7 @@ private:
     void add_counts();
     void perform(const Action& action);
     void call(const Action& action);
+    ir::Value build_condition(const Action& action);
     ir::Value build(tool::Value value);
     ir::Value build_target();
     ir::Value field(size_t offset) { return ir_.load_state(ir::Type::I64, sizeof(u64), offset); }

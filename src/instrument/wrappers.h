@@ -10,14 +10,16 @@
 namespace transom::instrument {
 
 struct Wrapper {
-    std::string name;
+    std::string name;  // Empty if it is for an address.
     std::function<void(tool::Context&)> before;
     std::function<void(tool::Context&)> after;
+    u8 tool = 0;
 };
 
 class Wrappers {
 public:
     void add(Wrapper wrapper);
+    void add_at(u64 address, Wrapper wrapper);
     bool watches_returns() const { return watches_returns_; }
     void find_in(const LoadedModule& module);
     void instrument(tool::Block& block) const;
@@ -27,9 +29,12 @@ public:
 private:
     struct Function {
         const Wrapper* wrapper;
-        const tool::Module* module;
+        const tool::Module* module;  // Null for any.
         u64 size;
     };
+
+    void place(u64 address, const Wrapper& wrapper);
+    void follow_resolver(u64 address, const Wrapper& wrapper);
 
     std::deque<Wrapper> wrappers_;
     std::multimap<u64, Function> functions_;

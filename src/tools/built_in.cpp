@@ -8,15 +8,15 @@ namespace {
 
 struct BuiltIn {
     std::string_view name;
-    std::array<std::string_view, 2> options;
+    std::array<std::string_view, 4> options;  // One that takes a value ends in "=".
     std::unique_ptr<tool::Tool> (*make)(const tools::Options&);
 };
 
 constexpr std::array built_ins{
     BuiltIn{"inscount", {"functions", "mnemonics"}, tools::make_inscount},
     BuiltIn{"coverage", {}, tools::make_coverage},
-    BuiltIn{"profile", {}, tools::make_profile},
-    BuiltIn{"memtrace", {}, tools::make_memtrace},
+    BuiltIn{"profile", {"lines"}, tools::make_profile},
+    BuiltIn{"memtrace", {"function=", "module=", "skip=", "count="}, tools::make_memtrace},
     BuiltIn{"trace", {"instructions", "registers"}, tools::make_trace},
 };
 
@@ -41,7 +41,9 @@ std::unique_ptr<tool::Tool> tool::make_tool(std::string_view options) {
     tools::Options words;
     while (!options.empty()) {
         const std::string_view word = words.emplace_back(take_word(options));
-        if (word.empty() || std::ranges::count(chosen->options, word) == 0) {
+        const size_t equals = word.find('=');
+        if (word.empty() ||
+            std::ranges::count(chosen->options, word.substr(0, equals == word.npos ? equals : equals + 1)) == 0) {
             fail("--tool: " + name + " has no option '" + std::string(word) + "'");
         }
     }

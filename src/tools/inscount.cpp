@@ -1,6 +1,5 @@
 // Counts the instructions that complete: in all, and if asked by function and by mnemonic.
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "tools/built_in.h"
@@ -10,22 +9,10 @@ namespace {
 
 using namespace tool;
 
-// With any prefixes, as in "rep movsb".
-std::string mnemonic_of(const Instruction& instruction) {
-    constexpr std::array<std::string_view, 6> prefixes{"rep", "repe", "repne", "lock", "notrack", "bnd"};
-    const std::string text = instruction.disassembly();
-    size_t end = text.find(' ');
-    for (size_t start = 0; end != std::string::npos && std::ranges::count(prefixes, text.substr(start, end - start));) {
-        start = end + 1;
-        end = text.find(' ', start);
-    }
-    return text.substr(0, end);
-}
-
 std::string function_of(const Block& block) {
     if (!block.module) return "(generated code)";
     const std::optional<Symbol> symbol = block.module->symbol_at(block.address);
-    return (symbol ? symbol->name : "(no symbol)") + " in " + block.module->path;
+    return (symbol ? symbol->demangled_name() : "(no symbol)") + " in " + block.module->path;
 }
 
 class Breakdown {
@@ -65,7 +52,7 @@ public:
         for (Instruction& instruction : block.instructions) {
             instruction.count(all_);
             if (functions_) instruction.count(function);
-            if (mnemonics_) instruction.count(mnemonics_->counter_for(mnemonic_of(instruction)));
+            if (mnemonics_) instruction.count(mnemonics_->counter_for(instruction.operation()));
         }
     }
 

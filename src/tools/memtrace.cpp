@@ -1,7 +1,9 @@
-// Records every memory access.
+// Records memory accesses: all of them, or those of some functions or modules, or a stretch of those.
 #include "tools/memtrace.h"
 
 #include <algorithm>
+#include <charconv>
+#include <set>
 
 #include "tools/built_in.h"
 
@@ -22,11 +24,47 @@ void put(std::string& bytes, uint64_t number) {
 uint64_t zigzag(uint64_t distance) { return distance << 1 ^ -(distance >> 63); }
 uint64_t unzigzag(uint64_t number) { return number >> 1 ^ -(number & 1); }
 
+uint64_t number_in(std::string_view option, std::string_view text) {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc() || end != text.end()) {
+        fail("--tool: memtrace's " + std::string(option) + " takes a number, not '" + std::string(text) + "'");
+    }
+    return number;
+}
+
+// A C++ function may be named without its parameters.
+bool has_name(const Symbol& symbol, const std::string& name) {
+    const std::string demangled = symbol.demangled_name();
+    return symbol.name == name || demangled == name || demangled.starts_with(name + "(");
+}
+
 class MemoryTrace final : public Tool {
 public:
+    explicit MemoryTrace(const Options& options) {
+        for (const std::string_view option : options) {
+            const std::string_view name = option.substr(0, option.find('=')), value = option.substr(name.size() + 1);
+            if (name == "function") functions_.emplace_back(value);
+            if (name == "module") modules_.emplace_back(value);
+            if (name == "skip") skipped_ = number_in(name, value);
+            if (name == "count") wanted_ = number_in(name, value);
+        }
+    }
+
     std::string default_output() const override { return "transom.memtrace"; }
 
+    void on_module(const Module& module) override {
+        for (const std::string& name : functions_) {
+            if (const std::optional<Symbol> symbol = module.find_symbol(name)) aliases_.insert(symbol->address);
+        }
+    }
+
+    void on_unload(const Module& module) override {
+        aliases_.erase(aliases_.lower_bound(module.start), aliases_.lower_bound(module.end));
+    }
+
     void on_block(Block& block) override {
+        if (!is_chosen(block)) return;
         for (Instruction& instruction : block.instructions) {
             for (size_t i = 0; const Access& access : instruction.accesses) {
                 instruction.append(instruction.address << shape_bits | access.size << 2 | (access.writes ? 2 : 0) |
@@ -40,7 +78,7 @@ public:
         std::string accesses;
         uint64_t count = 0;
         for (uint64_t i = 0, pc = 0, address = 0; i < words.size(); i += 2) {
-            if (words[i + 1] == 0) continue;
+            if (words[i + 1] == 0 || seen_++ < skipped_ || seen_ - skipped_ > wanted_) continue;
             put(accesses, zigzag((words[i] >> shape_bits) - pc));
             put(accesses, words[i] % (1 << shape_bits));
             put(accesses, zigzag(words[i + 1] - address));
@@ -48,24 +86,50 @@ public:
             address = words[i + 1];
             ++count;
         }
+        if (seen_ >= skipped_ && seen_ - skipped_ >= wanted_) set_instrumenting(false);
+        if (count == 0) return;
         std::string chunk = take_header();
         put(chunk, thread.id);
         put(chunk, count);
         write(chunk + accesses);
     }
 
-    void on_fork(Context& /*context*/) override { header_ = magic; }
+    void on_fork(Context& /*context*/) override {
+        header_ = magic;
+        seen_ = 0;
+        set_instrumenting(true);
+    }
+
     void on_exit() override { write(take_header()); }
 
 private:
     std::string take_header() { return std::string(std::exchange(header_, {})); }
 
+    bool is_chosen(const Block& block) const {
+        if (functions_.empty() && modules_.empty()) return true;
+        if (!block.module) return false;
+        const auto is_module = [&](const std::string& name) {
+            return ("/" + block.module->path).ends_with("/" + name);
+        };
+        if (std::ranges::any_of(modules_, is_module)) return true;
+        const std::optional<Symbol> symbol = block.module->symbol_at(block.address);
+        return symbol &&
+               (aliases_.contains(symbol->address) ||
+                std::ranges::any_of(functions_, [&](const std::string& name) { return has_name(*symbol, name); }));
+    }
+
     std::string_view header_ = magic;
+    std::vector<std::string> functions_;
+    std::set<uint64_t> aliases_;  // Their addresses, since symbol_at gives only one of a function's names.
+    std::vector<std::string> modules_;
+    uint64_t skipped_ = 0;
+    uint64_t wanted_ = UINT64_MAX;
+    uint64_t seen_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Tool> make_memtrace(const Options& /*options*/) { return std::make_unique<MemoryTrace>(); }
+std::unique_ptr<Tool> make_memtrace(const Options& options) { return std::make_unique<MemoryTrace>(options); }
 
 bool print_memtrace(std::span<const uint8_t> trace, const std::function<void(std::string_view)>& print) {
     constexpr size_t batch_size = 1 << 16;

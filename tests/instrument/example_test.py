@@ -1,4 +1,4 @@
-"""Installs a build, and makes and runs the tutorial's tool against that copy. The argument is the build folder."""
+"""Installs a build, and makes and runs the example tools against that copy. The argument is the build folder."""
 
 import re
 import shutil
@@ -26,15 +26,19 @@ class Example(unittest.TestCase):
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
                 return done.stderr
 
-            shutil.copytree(PROJECT / "examples/branches", Path(folder, "source"))
             run("cmake", "--install", BUILD, "--prefix", Path(folder, "prefix"))
-            run("cmake", "-G", "Ninja", "-S", "source", "-B", "build", f"-DCMAKE_PREFIX_PATH={folder}/prefix")
-            run("cmake", "--build", "build")
+            for name in "branches", "cache":
+                shutil.copytree(PROJECT / "examples" / name, Path(folder, "source", name))
+                run("cmake", "-G", "Ninja", "-S", f"source/{name}", "-B", name, f"-DCMAKE_PREFIX_PATH={folder}/prefix")
+                run("cmake", "--build", name)
             run("riscv64-linux-gnu-gcc", "-static", "-O2", "-pthread", HERE / "subject.c", "-o", "subject")
-            branches, taken, allocated = map(int, re.findall(r"\d+", run("build/branches", "./subject", "allocate")))
+            branches, taken, allocated = map(int, re.findall(r"\d+", run("branches/branches", "subject", "allocate")))
             self.assertTrue(0 < taken < branches and 1_000_000 <= allocated < 1_010_000, (branches, taken, allocated))
-            taken = int(re.findall(r"\d+", run("build/branches", "./subject", "threads"))[1])
+            taken = int(re.findall(r"\d+", run("branches/branches", "subject", "threads"))[1])
             self.assertTrue(400_000 < taken < 410_000, taken)
+            # A mebibyte passes through, of which calloc has touched the first line. Then 16 KiB stay.
+            self.assertIn(f"\n{(1 << 14) - 1 + 256} misses in sweep\n",
+                          run("cache/cache", "subject", "sweep"))
 
 
 if __name__ == "__main__":

@@ -151,9 +151,92 @@ private:
     }
 };
 
+// Counts what runs between two functions.
+class Phases : public Tool {
+public:
+    Phases() {
+        set_instrumenting(false);
+        wrap("begin", [](Context& /*context*/) { write("begin\n"), set_instrumenting(true); }, nullptr);
+        wrap("finish", [](Context& /*context*/) { set_instrumenting(false); }, nullptr);
+    }
+
+private:
+    void on_block(Block& block) override {
+        const std::string function = function_name(block.address);
+        for (Instruction& instruction : block.instructions) {
+            if (function == "spin") instruction.count(in_spin_);
+            if (function == "begin" && instruction.kind == Instruction::Kind::Return) instruction.count(in_begin_);
+        }
+    }
+
+    void on_exit() override { write(std::to_string(total(in_begin_)) + " " + std::to_string(total(in_spin_)) + "\n"); }
+
+    Counter in_spin_ = new_counter();
+    Counter in_begin_ = new_counter();
+};
+
+uint64_t threshold = 3;
+
+void log_small(Thread& /*thread*/, uint64_t number) {
+    write("small " + std::to_string(number) + "\n");
+    threshold = 0;
+}
+
+void log_round(Thread& /*thread*/, uint64_t number, uint64_t other) {
+    write("round " + std::to_string(number + other) + "\n");
+}
+
+void clear_flags(Context& context) {
+    write("flags " + hex(context.flags()) + "\n");
+    context.set_flags(0);
+}
+
+// Looks closely at the functions that subject.c calls for "details".
+class Details : public Tool {
+public:
+    Details() {
+        wrap("indirect", [](Context& context) { write("indirect is " + function_name(context.pc()) + "\n"); }, nullptr);
+    }
+
+private:
+    static std::string names_of(const std::vector<Register>& registers) {
+        std::string names;
+        for (const Register which : registers) names.append(" ").append(register_name(which));
+        return names;
+    }
+
+    void on_module(const Module& module) override {
+        if (module.find_symbol("no such name")) fail("a symbol from nowhere");
+        wrap(module.find_symbol("one")->address, nullptr,
+             [number = module.number](Context& /*context*/) { write("one in " + std::to_string(number) + "\n"); });
+    }
+
+    void on_unload(const Module& module) override { write("unload " + std::to_string(module.number) + "\n"); }
+
+    void on_block(Block& block) override {
+        const std::optional<Symbol> symbol = block.module ? block.module->symbol_at(block.address) : std::nullopt;
+        if (!symbol || symbol->address != block.address) return;
+        if (symbol->name == "is_negative") {
+            const RegisterUse use = block.instructions[0].registers();
+            write(block.instructions[0].operation() + " reads" + names_of(use.read) + " writes" +
+                  names_of(use.written) + "\n");
+            if (block.instructions[1].registers().writes_flags && block.instructions[2].registers().reads_flags) {
+                block.instructions[2].before<clear_flags>();
+            }
+        }
+        if (symbol->name == "spin") {
+            const Register left = argument_register(0);
+            block.instructions[0].before_if<log_round>({left, Condition::NoBits, 511}, left, uint64_t{1});
+            block.instructions[0].after_if<log_small>({left, Condition::Below, contents_of(threshold)}, left);
+        }
+    }
+};
+
 }  // namespace
 
 std::unique_ptr<Tool> transom::tool::make_tool(std::string_view options) {
     if (options == "events") return std::make_unique<Events>();
+    if (options == "phases") return std::make_unique<Phases>();
+    if (options == "details") return std::make_unique<Details>();
     return std::make_unique<Clobber>();
 }

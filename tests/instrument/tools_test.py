@@ -227,6 +227,23 @@ class MemoryTrace(ToolTest):
         writers = [line[0] for line in self.printed(self.output) if line[2:] == ["write", "8", cell]]
         self.assertEqual((len(writers), len(set(writers))), (4, 4))
 
+    def test_choosing_accesses(self):
+        def addresses(options):
+            self.watch(f"memtrace,{options}", SUBJECT, "sweep")
+            return [int(line[4], 16) for line in self.printed(self.output) if line[3] == "1"]
+
+        in_sweep = addresses("function=sweep")
+        self.assertEqual(len(in_sweep), (1 << 14) + 100 * 256)
+        self.assertGreater(len(addresses("module=sub ject")), len(in_sweep))
+        self.assertEqual(addresses("module=ject"), [])
+        window = addresses("function=sweep,skip=1000,count=4")
+        self.assertEqual([address % 4096 for address in window], [address % 4096 for address in in_sweep[1000:1004]])
+
+    def test_a_trace_in_the_first_format(self):
+        self.output.write_bytes(b"transom memtrace 1\n\x07\x02\x80\x40\x21\x80\x01\x08\x12\x0f")
+        self.assertEqual(self.printed(self.output),
+                         [["7", "0x1000", "read", "8", "0x40"], ["7", "0x1004", "write", "4", "0x38"]])
+
     def test_more_than_a_buffer(self):
         self.watch("memtrace", assemble({
             "aarch64": "mov x9, 50000; add x9, x9, x9; 1: str x9, [sp]; sub x9, x9, 1; cbnz x9, 1b; mov x0, 0;"
@@ -238,7 +255,45 @@ class MemoryTrace(ToolTest):
         self.assertIn("cut short", self.start("--print-memtrace", self.output, status=125).stderr)
 
 
+class SeveralTools(ToolTest):
+    def test_each_has_its_own_output_in_each_process(self):
+        done = self.start("--tool", "profile", "--tool-output", "calls", "--tool", "inscount", "--tool", "coverage",
+                          "--tool", "inscount,functions", "--tool-output", "output", SUBJECT, "family")
+        self.assertEqual([count_of("spin", report) for report in self.outputs()], [2001, 4001, 6001])
+        totals = sorted(sums_of(report)[0] for report in self.outputs())
+        self.assertEqual(sorted(map(int, re.findall(r"instructions: (\d+)", done.stderr))), totals)
+        profiled = [sum(int(line.split()[-1]) for line in text.splitlines()) for text in self.outputs("calls*.folded")]
+        self.assertEqual(sorted(profiled), totals)
+        self.assertEqual(len(list(self.folder.glob("transom.drcov*"))), 3)
+
+    def test_clean_calls_and_wrappers_write_to_their_tools_file(self):
+        self.start("--tool", "events", "--tool-output", "a", "--tool", "details", "--tool-output", "b", "--tool",
+                   "phases", "--tool-output", "c", SUBJECT, "phases", translator=PROBE)
+        first, second, third = self.outputs("[abc]")
+        self.assertEqual(re.findall(r"spin \d+", first), ["spin 100000", "spin 1000", "spin 100000"])
+        self.assertEqual({line.split()[0] for line in second.splitlines()}, {"round", "small"})
+        self.assertEqual(third, "begin\n1 2001\n")
+
+
 class Interface(ToolTest):
+    def test_turning_instrumentation_on_and_off(self):
+        for mode in MODES:
+            done = self.start("--tool", "phases", *mode, SUBJECT, "phases", translator=PROBE)
+            self.assertEqual(done.stderr, "begin\n1 2001\n")
+
+    def test_registers_flags_conditions_and_modules(self):
+        described, flags = {"aarch64": ("add reads x0 x1 writes x0", ["flags 0xa0000000"]),
+                            "riscv64": ("add reads a0 a1 writes a0", []),
+                            "x86_64": ("lea reads rsi rdi writes rdi", ["flags 0x84"])}[GUEST]
+        for mode in MODES:
+            done = self.start("--tool", "details", *mode, SUBJECT, "details", translator=PROBE)
+            self.assertEqual(done.stdout, "0 7\n" if flags else "1 7\n")
+            # A block may be offered more than once.
+            self.assertIn(described, done.stderr.splitlines())
+            self.assertEqual([line for line in done.stderr.splitlines() if line != described],
+                             [*flags, "indirect is chosen", "round 513", "small 2", "one in 1", "unload 1", "one in 2",
+                              "unload 2"])
+
     def test_events_and_wrapping(self):
         for mode in MODES:
             done = self.start("--tool", "events", *mode, SUBJECT, "events", translator=PROBE)
@@ -283,6 +338,9 @@ class Interface(ToolTest):
     def test_mistakes(self):
         for words, message in [(["--tool", "count"], "there is no tool 'count'; choose one of inscount,"),
                                (["--tool", "inscount,lines"], "inscount has no option 'lines'"),
+                               (["--tool", "memtrace,count=many"], "count takes a number, not 'many'"),
+                               (["--tool", "profile", "--tool", "profile"], "two tools would write"),
+                               (["--tool", "memtrace", "--tool", "memtrace", "--tool-output", "a"], "append to"),
                                (["--tool-output", "file"], "--tool-output needs --tool"),
                                (["--tool", "profile", "--tool-output", "no/file"], "no/file: No such file"),
                                (["--print-memtrace", SUBJECT], "not a memory trace")]:

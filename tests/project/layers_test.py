@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[2] / "src"
-LAYERS = "cli tools instrument debug linux engine guest memory jit host codegen ir support".split()
+LAYERS = "cli lines tools instrument debug linux engine guest memory jit host codegen ir support".split()
 LINUX_LAYERS = "guest calls signals report task loader files host abi".split()
 FORBIDDEN = {("guest", "host"), ("guest", "codegen")}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)

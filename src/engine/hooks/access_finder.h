@@ -15,6 +15,7 @@ public:
     // Adds to the function and to the accesses.
     guest::Flow lift(u64 pc, std::span<const u8> bytes, guest::Mode mode);
     const ir::Function& function() const { return function_; }
+    ir::Builder::Touched take_touched() { return builder_.take_touched(); }
     std::span<const Access> accesses() const { return accesses_; }
 
     // Starts afresh with one instruction, and builds the address of each of its accesses, as of before it runs. That is

@@ -30,6 +30,12 @@ struct RegisterFormat {
         size_t size;
     };
 
+    // The flags that arithmetic sets, in their places in the guest's register. Both are null if it has none.
+    struct StatusFlags {
+        u64 (*read)(const void* state) = nullptr;
+        void (*write)(void* state, u64 flags) = nullptr;
+    };
+
     std::string_view architecture;
     bool watches_before_access;  // As gdb expects of the hardware.
     std::vector<Feature> features;
@@ -38,6 +44,7 @@ struct RegisterFormat {
     std::string (*save)(const void* state);
     // False if the image is not one that the processor could hold.
     bool (*restore)(void* state, std::string_view image);
+    StatusFlags status_flags{};
     // Of the general register in which a tracer sees the number of the present system call, if there is one.
     std::optional<size_t> call_number_offset{};
 };

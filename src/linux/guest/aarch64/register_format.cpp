@@ -74,7 +74,10 @@ RegisterFormat LinuxAbi::register_format() const {
     const RegisterFormat::Note floats{"CORE", NT_FPREGSET, offsetof(Image, vectors),
                                       offsetof(Image, thread_pointer) - offsetof(Image, vectors)};
     const RegisterFormat::Note thread{"LINUX", NT_ARM_TLS, offsetof(Image, thread_pointer), 8};
-    return {"aarch64", true, {core, fpu, tls}, offsetof(Image, vectors), {floats, thread}, save, restore};
+    const RegisterFormat::StatusFlags flags{
+        [](const void* state) -> u64 { return read_nzcv(*static_cast<const guest::aarch64::State*>(state)); },
+        [](void* state, u64 value) { write_nzcv(*static_cast<guest::aarch64::State*>(state), value); }};
+    return {"aarch64", true, {core, fpu, tls}, offsetof(Image, vectors), {floats, thread}, save, restore, flags};
 }
 
 }  // namespace transom::os::aarch64

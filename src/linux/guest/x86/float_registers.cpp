@@ -72,4 +72,12 @@ std::vector<RegisterFormat::Feature> describe_registers(std::vector<RegisterForm
 
 #undef EXTENDED
 
+const RegisterFormat::StatusFlags status_flag_access{
+    [](const void* state) {
+        return read_rflags(*static_cast<const guest::x86::State*>(state)) & guest::x86::rflag::status;
+    },
+    [](void* state, u64 flags) {
+        static_cast<guest::x86::State*>(state)->flags = {.a = flags & guest::x86::rflag::status};
+    }};
+
 }  // namespace transom::os::x86

@@ -14,6 +14,8 @@ struct FloatImage {
     guest::x86::XsaveImage extended;
 };
 
+extern const RegisterFormat::StatusFlags status_flag_access;
+
 // The three features that gdb expects. The first begins with the general registers. `offset` is that of the FloatImage.
 std::vector<RegisterFormat::Feature> describe_registers(std::vector<RegisterFormat::Register> general, size_t offset,
                                                         size_t vector_count);

@@ -82,6 +82,7 @@ RegisterFormat LinuxAbi::register_format() const {
              {"LINUX", NT_X86_XSTATE, offsetof(Image, floats.extended), sizeof(XsaveImage)}},
             save,
             restore,
+            x86::status_flag_access,
             general("orig_rax").offset};
 }
 
