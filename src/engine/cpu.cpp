@@ -217,7 +217,7 @@ void Cpu::end_running() {
 
 [[gnu::noinline]] Stop Cpu::find_code(Stop stop, guest::Context context) {
     if (pc() >= code_address_limit) return {StopReason::FetchFault, pc()};
-    if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
+    if (const std::optional<Stop> ran = run_uncompiled()) return *ran;
     CodeCache& cache = *engine_.cache_;
     const Key key{pc(), context, mode_};
     std::unique_lock lock(engine_.memory_);
@@ -239,7 +239,7 @@ void Cpu::end_running() {
 
 Stop Cpu::interpret_fresh(std::unique_lock<memory::CodeSource> lock) {
     Translator& translator = *engine_.translator_;
-    if (engine_.sections_.at(pc())) return {StopReason::Redispatch};
+    if (engine_.sections_.any_between(pc(), pc() + 1)) return {StopReason::Redispatch};
     const ir::Function* const lifted =
         translator.lift_unverified(pc(), engine_.guest_.mode(state_), max_interpreted_instructions);
     if (!lifted) return {StopReason::FetchFault, translator.reader().unreadable_address()};
@@ -268,7 +268,7 @@ Stop Cpu::run_function(const ir::Function& function, u64 epoch, StopReason if_ou
 
 [[gnu::noinline]] Stop Cpu::run_interpreted(Stretch stretch) {
     if (stretch == Stretch::Run && engine_.has_sections_) {
-        if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
+        if (const std::optional<Stop> ran = run_uncompiled()) return *ran;
     }
     is_interpreting_ = true;
     keep_stores_in_order();
@@ -292,8 +292,8 @@ Stop Cpu::interpret(Stretch stretch) {
     if (!function) {
         const std::lock_guard lock(engine_.memory_);
         const ir::Function* lifted = engine_.translator_->lift(pc(), mode, is_run ? max_interpreted_instructions : 1);
-        const bool meets_section =
-            is_run && (lifted ? engine_.learn_sections_in(*lifted, this) : engine_.sections_.at(pc()) != nullptr);
+        const bool meets_section = is_run && (lifted ? engine_.learn_sections_in(*lifted, this)
+                                                     : engine_.sections_.any_between(pc(), pc() + 1));
         if (meets_section) return {StopReason::Redispatch};
         if (!lifted) return {StopReason::FetchFault, engine_.translator_->reader().unreadable_address()};
         function = std::make_unique<ir::Function>(*lifted);

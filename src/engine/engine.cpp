@@ -155,6 +155,7 @@ void Engine::note_misaligned_access(u64 pc) {
 
 void Engine::code_changed(u64 start, u64 end) {
     ++changes_;
+    sections_.forget_stores(start, end);
     const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
     const bool had_code = !cache_ || cache_->discard(start, end) || had_image || fresh_runs_ != 0;
     if (had_code && recall_tasks() && disk_cache_) disk_cache_->unmap_discarded();

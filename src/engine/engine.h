@@ -139,8 +139,8 @@ private:
     RestlessCode restless_;
     std::atomic<u32> fresh_runs_ = 0;  // Tasks in code that the cache knows nothing of.
     KnownSections sections_;
-    std::atomic<bool> has_sections_ = false;
-    std::unique_ptr<Turns> turns_;  // Comes with the first section.
+    std::atomic<bool> has_sections_ = false;  // Or suspects.
+    std::unique_ptr<Turns> turns_;            // Comes with the first section.
     std::unique_ptr<DiskCache> disk_cache_;
     Roster<Cpu*> cpus_;
     FlatMap<u32> detours_;  // By guest PC, as is the next.
@@ -205,6 +205,10 @@ private:
     // Lifts a few instructions and runs them once. Takes over the memory's lock.
     ir::Stop interpret_fresh(std::unique_lock<memory::CodeSource> lock);
     ir::Stop run_function(const ir::Function& function, u64 epoch, ir::StopReason if_outdated);
+    // Runs the critical section or the suspect store that is at the PC, if one is.
+    std::optional<ir::Stop> run_uncompiled();
+    // Whether the instruction at the PC is a suspect, even now that its operands are known.
+    bool examine_suspect();
     std::optional<CriticalSection> section_here();
     bool may_have_set_pointer(const CriticalSection& section);
     ir::Stop run_section(const CriticalSection& section);

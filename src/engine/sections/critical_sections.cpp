@@ -52,14 +52,30 @@ const CriticalSection* KnownSections::at(u64 pc) const {
 }
 
 u64 KnownSections::distance_from(u64 pc) const {
-    const auto next = by_end_.upper_bound(pc);
-    return next != by_end_.end() ? std::max(next->second.start, pc) - pc : ~u64{0};
+    const auto section = by_end_.upper_bound(pc);
+    const auto suspect = suspects_.lower_bound(pc);
+    return std::min(section != by_end_.end() ? std::max(section->second.start, pc) - pc : ~u64{0},
+                    suspect != suspects_.end() ? suspect->first - pc : ~u64{0});
 }
 
 bool KnownSections::add(const CriticalSection& section) {
-    if (any_between(section.start, section.end)) return false;
+    const auto next = by_end_.upper_bound(section.start);
+    if (next != by_end_.end() && next->second.start < section.end) return false;
     by_end_[section.end] = section;
     return true;
+}
+
+void KnownSections::judge(u64 pc, bool sets_pointer) {
+    bool& has_set_pointer = suspects_[pc];
+    has_set_pointer |= sets_pointer;
+    if (has_set_pointer) return;
+    suspects_.erase(pc);
+    harmless_.insert(pc);
+}
+
+void KnownSections::forget_stores(u64 start, u64 end) {
+    suspects_.erase(suspects_.lower_bound(start), suspects_.lower_bound(end));
+    harmless_.erase(harmless_.lower_bound(start), harmless_.lower_bound(end));
 }
 
 Turns::Turn::Turn(Turns& turns, RseqArea area) {

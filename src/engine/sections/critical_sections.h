@@ -4,12 +4,17 @@
 // section's descriptor whenever it preempts or signals the task. It cannot restart a section, as it never sees a guest
 // address in the program counter. So sections are never compiled: they are interpreted, and aborted between two
 // instructions once the pointer is gone. Other code pays nothing.
+//
+// A section must be known before it runs. Where the lifted code does not show which descriptor a store names, but the
+// store looks as if it may set the pointer, it is a *suspect*: compiled code stops before it, and the exact state then
+// tells. One that does set the pointer is never compiled, as it may name another descriptor each time.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "ir/function.h"
@@ -47,27 +52,45 @@ struct RseqArea {
     u32 signature = 0;
 };
 
-// Those that have been found. Needs the memory's lock.
+// The sections that have been found, and the stores that have been suspected. Needs the memory's lock.
 class KnownSections {
 public:
     const CriticalSection* at(u64 pc) const;
-    // How many of the bytes from `pc` on come before any section.
-    u64 room_before(u64 pc, u64 size) const { return by_end_.empty() ? size : std::min(size, distance_from(pc)); }
+    bool is_empty() const { return by_end_.empty() && suspects_.empty(); }
+    // How many of the bytes from `pc` on come before any section or suspect.
+    u64 room_before(u64 pc, u64 size) const { return is_empty() ? size : std::min(size, distance_from(pc)); }
     bool any_between(u64 start, u64 end) const { return room_before(start, end - start) != end - start; }
     // False if it is no news. Descriptors may share code, so the first that claims an instruction keeps it.
     bool add(const CriticalSection& section);
     void remove(const CriticalSection& section) { by_end_.erase(section.end); }
 
+    bool is_suspect(u64 pc) const { return suspects_.contains(pc); }
+    // False if it is no news.
+    bool suspect(u64 pc) { return !harmless_.contains(pc) && suspects_.try_emplace(pc, false).second; }
+    // Call when the store is about to run. One that has ever set the pointer stays a suspect.
+    void judge(u64 pc, bool sets_pointer);
+    void forget_stores(u64 start, u64 end);
+
 private:
     u64 distance_from(u64 pc) const;
 
     std::map<u64, CriticalSection> by_end_;
+    std::map<u64, bool> suspects_;  // Whether it has set the pointer.
+    std::set<u64> harmless_;
 };
 
-// The sections that a freshly lifted function is about to enter: it stores a descriptor's address just before each.
-// `state` is what the function will start with, if that is known. Needs the memory's lock.
-std::vector<CriticalSection> sections_entered_by(const ir::Function& function, memory::CodeSource& memory,
-                                                 const void* state, RseqArea area);
+struct Findings {
+    std::vector<CriticalSection> sections;
+    std::vector<u64> suspects;
+};
+
+// Looks at the stores of a freshly lifted function. `state` is what it will start with, if that is known. Needs the
+// memory's lock, as do the next two.
+Findings find_sections(const ir::Function& function, memory::CodeSource& memory, const void* state, RseqArea area);
+
+// Takes an instruction, lifted alone, and the state just before it. Gives what it stores to the pointer, if anything.
+std::optional<u64> pointer_set_by(const ir::Function& store, memory::CodeSource& memory, const void* state,
+                                  RseqArea area);
 
 // Takes a section's store, lifted alone, and the state just after it. True only if it has surely not set the pointer.
 bool has_left_pointer_unset(const ir::Function& store, memory::CodeSource& memory, const void* state, RseqArea area);

@@ -19,16 +19,43 @@ bool Engine::learn(const CriticalSection& section) {
 }
 
 void Engine::abort_all_sections() {
-    if (has_sections_) turns_->interrupt_all();
+    std::unique_lock lock(memory_);
+    Turns* const turns = turns_.get();
+    lock.unlock();
+    if (turns) turns->interrupt_all();
 }
 
 bool Engine::learn_sections_in(const ir::Function& function, Cpu* about_to_run) {
     const void* const state = about_to_run ? about_to_run->state() : nullptr;
     const RseqArea area = about_to_run ? about_to_run->rseq_ : RseqArea{};
+    const Findings findings = find_sections(function, memory_, state, area);
     bool has_learned = false;
-    for (const CriticalSection& section : sections_entered_by(function, memory_, state, area))
-        has_learned |= learn(section);
+    for (const u64 store : findings.suspects) has_learned |= sections_.suspect(store);
+    if (has_learned) has_sections_ = true;
+    for (const CriticalSection& section : findings.sections) has_learned |= learn(section);
     return has_learned;
+}
+
+std::optional<Stop> Cpu::run_uncompiled() {
+    if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
+    if (!engine_.has_sections_ || !examine_suspect()) return std::nullopt;
+    return run_interpreted(Stretch::InSection);
+}
+
+bool Cpu::examine_suspect() {
+    const std::lock_guard lock(engine_.memory_);
+    KnownSections& known = engine_.sections_;
+    if (!known.is_suspect(pc())) return false;
+    const ir::Function* const store = engine_.translator_->lift(pc(), engine_.guest_.mode(state_), 1);
+    const std::optional<u64> pointer = store ? pointer_set_by(*store, engine_.memory_, state_, rseq_) : std::nullopt;
+    known.judge(pc(), pointer.has_value());
+    engine_.has_sections_ = !known.is_empty();
+    const bool is_readable = pointer && engine_.memory_.is_ready_to_read(*pointer);
+    if (std::optional<CriticalSection> section = is_readable ? CriticalSection::described_at(*pointer) : std::nullopt) {
+        section->store = pc();
+        engine_.learn(*section);
+    }
+    return known.is_suspect(pc());
 }
 
 // The pointer stays set after a section, so it also tells of those that the look at lifted code has missed.

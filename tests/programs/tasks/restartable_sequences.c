@@ -21,28 +21,49 @@
 // int add(void* pointer, struct rseq_cs* section, long* counter, long delay) stores `section` to `pointer`. The section
 // loads the counter, counts the delay down, and commits one more. It gives 1, or 0 if it was aborted.
 #if defined(__x86_64__)
+#define NEGATE_POINTER "neg %rdi"
+#define NEGATE_SECTION "neg %rsi"
 #define ENTER "mov %rsi, (%rdi)"
 #define BODY "mov (%rdx), %rax; 1: dec %rcx; jnz 1b; inc %rax; mov %rax, (%rdx)"
 #define RETURN(value) "mov $" #value ", %eax; ret"
 #elif defined(__i386__)
+#define NEGATE_POINTER "negl 4(%esp)"
+#define NEGATE_SECTION "negl 8(%esp)"
 #define ENTER "mov 4(%esp), %eax; mov 8(%esp), %edx; mov %edx, (%eax)"
 #define BODY "mov 12(%esp), %edx; mov 16(%esp), %ecx; mov (%edx), %eax; 1: dec %ecx; jnz 1b; inc %eax; mov %eax, (%edx)"
 #define RETURN(value) "mov $" #value ", %eax; ret"
 #elif defined(__aarch64__)
+#define NEGATE_POINTER "neg x0, x0"
+#define NEGATE_SECTION "neg x1, x1"
 #define ENTER "str x1, [x0]"
 #define BODY "ldr x0, [x2]; 1: subs x3, x3, 1; b.ne 1b; add x0, x0, 1; str x0, [x2]"
 #define RETURN(value) "mov w0, " #value "; ret"
 #else
+#define NEGATE_POINTER "neg a0, a0"
+#define NEGATE_SECTION "neg a1, a1"
 #define ENTER "sd a1, 0(a0)"
 #define BODY "ld a0, 0(a2); 1: addi a3, a3, -1; bnez a3, 1b; addi a0, a0, 1; sd a0, 0(a2)"
 #define RETURN(value) "li a0, " #value "; ret"
 #endif
 
-int add_one(volatile void* pointer, struct rseq_cs* section, volatile long* counter, long delay);
+// `first` comes before the store, and `gap` bytes keep the section apart from any signature.
+#define DEFINE_ADD(name, first, gap)                                                                           \
+    int name(volatile void* pointer, struct rseq_cs* section, volatile long* counter, long delay);             \
+    extern char name##_start[], name##_end[], name##_abort[];                                                  \
+    __asm__(".globl " #name "_start, " #name "_end, " #name "_abort\n.text\n.balign 4\n.skip " #gap "\n" #name \
+            ": " first ";" ENTER "\n" #name "_start: " BODY "\n" #name                                         \
+            "_end: " RETURN(1) "\n.balign 4\n.skip " #gap "\n.4byte " STRING(RSEQ_SIG) "\n" #name              \
+                                                                                       "_abort: " RETURN(0))
+#define SECTION_OF(name)                                                                      \
+    (struct rseq_cs) {                                                                        \
+        .start_ip = (uintptr_t)name##_start, .post_commit_offset = name##_end - name##_start, \
+        .abort_ip = (uintptr_t)name##_abort                                                   \
+    }
+
+DEFINE_ADD(add_one, "", 0);
+DEFINE_ADD(add_with_both_negated, NEGATE_POINTER ";" NEGATE_SECTION, 0);
+DEFINE_ADD(add_far_from_handler, NEGATE_SECTION, 2048);
 static __thread __typeof__(add_one)* volatile add = add_one;
-extern char section_start[], section_end[], section_abort[];
-__asm__(".globl section_start, section_end, section_abort\n.text\n.balign 4\nadd_one: " ENTER "\nsection_start: " BODY
-        "\nsection_end: " RETURN(1) "\n.balign 4\n.4byte " STRING(RSEQ_SIG) "\nsection_abort: " RETURN(0));
 
 static struct rseq_cs section;
 static volatile long counter;
@@ -100,10 +121,30 @@ static void check_fault(void) {
     signal(SIGSEGV, SIG_DFL);
 }
 
+static void* negated(const volatile void* address) { return (void*)-(uintptr_t)address; }
+
+// Each has run as plain code before, so no new translation gives the section away.
+static void check_computed_addresses(void) {
+    static __typeof__(add_one)* volatile functions[] = {add_with_both_negated, add_far_from_handler};
+    static struct rseq_cs sections[2];
+    sections[0] = SECTION_OF(add_with_both_negated);
+    sections[1] = SECTION_OF(add_far_from_handler);
+    volatile void* const pointers[] = {negated(&area->rseq_cs), &area->rseq_cs};
+    signal(SIGSEGV, count_tick);
+    for (int i = 0; i < 2; i++) {
+        for (int round = 0; round < 4; round++) {
+            const int faults = round == 3;
+            EXPECT_EQUAL(functions[i](pointers[i], faults ? negated(&sections[i]) : NULL, faults ? NULL : &counter, 9),
+                         !faults);
+        }
+    }
+    signal(SIGSEGV, SIG_DFL);
+}
+
 static void abort_without_signature(void) {
     static struct rseq_cs unsigned_section;
     unsigned_section = section;
-    unsigned_section.abort_ip = (uintptr_t)section_end;
+    unsigned_section.abort_ip = (uintptr_t)add_one_end;
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL);
     add(&area->rseq_cs, &unsigned_section, &counter, -1);
 }
@@ -136,9 +177,8 @@ int main(void) {
     const int error = register_thread();
     if (error && is_missing("rseq")) return verdict();
     REQUIRE(error == 0, "rseq");
-    section.start_ip = (uintptr_t)section_start;
-    section.post_commit_offset = section_end - section_start;
-    section.abort_ip = (uintptr_t)section_abort;
+    section = SECTION_OF(add_one);
+    check_computed_addresses();
     check_signals();
     check_fault();
     EXPECT_EQUAL(status_of_running(check_signals), 0);
