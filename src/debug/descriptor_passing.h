@@ -12,7 +12,7 @@ class DescriptorMailbox {
 public:
     // For the thread that is to receive.
     DescriptorMailbox();
-    // Does not wait. The descriptor survives exec.
+    // Does not wait, and drops what other processes have sent. The descriptor survives exec. Nothing can be sent later.
     File take() const;
 
     // For the other thread.
