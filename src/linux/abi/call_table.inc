@@ -293,7 +293,7 @@ SYSCALL(tgkill, forward, Int, Int, Signal)
 SYSCALL(rt_sigqueueinfo, queue_signal, Int, Signal, In<Siginfo>)
 SYSCALL(rt_tgsigqueueinfo, queue_signal, Int, Int, Signal, In<Siginfo>)
 SYSCALL(pidfd_send_signal, queue_signal, Fd, Signal, In<Siginfo>, Flags)
-SYSCALL(signalfd4, forward, Fd, In<SignalMask>, MaskSize, DescriptorFlags)
+SYSCALL(signalfd4, sys_signalfd4, Fd, In<SignalMask>, MaskSize, DescriptorFlags)
 
 // Time
 SYSCALL(clock_gettime, forward, Clock, Out<Timespec>)

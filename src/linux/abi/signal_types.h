@@ -22,6 +22,11 @@ constexpr SignalSet ignored_by_default =
 // Translated code and guarded accesses need these, so the host always handles them and never blocks them.
 constexpr SignalSet fault_signals = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGFPE);
 inline constexpr std::array fault_signal_numbers{SIGBUS, SIGFPE, SIGSEGV};  // As the kernel hands them out.
+// A tracer's translator needs this one as well; see linux/task/tracing/tracer.h.
+constexpr SignalSet child_signal = signal_bit(SIGCHLD);
+// Those that the translator may have to keep pending itself.
+constexpr SignalSet holdable_signals = fault_signals | child_signal;
+inline constexpr std::array holdable_signal_numbers{SIGBUS, SIGFPE, SIGSEGV, SIGCHLD};
 // Those whose default action is to dump core.
 constexpr SignalSet dumping_signals = fault_signals | signal_bit(SIGQUIT) | signal_bit(SIGILL) | signal_bit(SIGTRAP) |
                                       signal_bit(SIGABRT) | signal_bit(SIGXCPU) | signal_bit(SIGXFSZ) |

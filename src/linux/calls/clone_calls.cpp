@@ -103,6 +103,7 @@ i64 fork_process(const Call& call, const Clone& request) {
     task.robust_list = {};
     task.sandbox.dispatch = {};
     task.tracee.inherit(task.tracee, request.has(CLONE_PTRACE) && task.tracee.is_traced());
+    task.tracer.after_fork();
     task.signals.discard_held(all_signals);
     if (request.has(CLONE_CLEAR_SIGHAND)) task.handlers.start_afresh();
     if (!task.process.settings.observer) task.handlers.after_fork();

@@ -7,6 +7,7 @@
 #include "linux/abi/guest_access.h"
 #include "linux/signals/sent_faults.h"
 #include "linux/signals/signal_delivery.h"
+#include "linux/signals/tracer_waits.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "support/system/signal_mask.h"
@@ -47,6 +48,7 @@ i64 wait_under_mask(const Call& call, const Arguments& arguments, u64 mask) {
     const std::optional<SignalSet> temporary = mask ? read_guest<SignalSet>(mask) : std::nullopt;
     if (!temporary) return call.to_host(arguments);
     HostSignals& signals = call.task.signals;
+    drop_ignored_child_signal(call.task, *temporary);
     const i64 result = signals.held() & ~*temporary ? -EINTR : call.to_host(arguments);
     if (result == -EINTR && (signals.attention() || (signals.held() & ~*temporary))) {
         call.task.mask_after_handler = signals.mask();
@@ -105,15 +107,24 @@ i64 sys_rt_sigpending(const Call& call) {
 i64 sys_rt_sigsuspend(const Call& call) { return wait_under_mask(call, call.arguments, call[0]); }
 
 i64 sys_rt_sigtimedwait(const Call& call) {
-    const auto wanted = read_guest<SignalSet>(call[0]);
-    const auto held =
-        wanted && call[3] == sizeof(KernelSignalSet) ? call.task.signals.take_held(*wanted) : std::nullopt;
-    siginfo_t info = held.value_or(siginfo_t{});
-    if (!held) {
-        if (const i64 result = call.to_host({call[0], address_of(info), call[2], call[3]}); result < 0) return result;
-        if (!redeem_nudge(call.task, info)) return call_postponed;
+    Task& task = call.task;
+    const SignalSet wanted = call[3] == sizeof(KernelSignalSet) ? read_guest<SignalSet>(call[0]).value_or(0) : 0;
+    std::optional<siginfo_t> info = task.signals.take_held(wanted);
+    if (!info) {
+        siginfo_t dequeued{};
+        const i64 result = call.to_host({call[0], address_of(dequeued), call[2], call[3]});
+        if (result == -EINTR && (task.signals.held() & wanted)) return call_postponed;
+        if (result < 0) return result;
+        if (!redeem_nudge(task, dequeued)) return call_postponed;
+        info = dequeued.si_signo == SIGCHLD ? exchange_child_signal(task, dequeued) : dequeued;
+        if (!info) return call_postponed;
     }
-    return call[1] && write_guest(call[1], info) ? -EFAULT : info.si_signo;
+    return call[1] && write_guest(call[1], *info) ? -EFAULT : info->si_signo;
+}
+
+i64 sys_signalfd4(const Call& call) {
+    if (read_guest<SignalSet>(call[1]).value_or(0) & child_signal) expect_polls_for_child_signal();
+    return forward(call);
 }
 
 // The caller leaves the result register alone.

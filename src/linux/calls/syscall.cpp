@@ -10,6 +10,7 @@
 #include "linux/files/hidden_descriptors.h"
 #include "linux/report/strace.h"
 #include "linux/signals/sent_faults.h"
+#include "linux/signals/tracer_waits.h"
 #include "linux/task/process.h"
 #include "linux/task/task.h"
 #include "memory/large_pages.h"
@@ -93,17 +94,23 @@ bool is_in_vdso(Task& task) { return task.process.vdso.contains(task.abi.pc(task
     return is_error(result) ? -convert_constants(ArgumentKind::Error, -result, host::kernel, caller) : result;
 }
 
+[[gnu::always_inline]] inline i64 enter_host(Task& task, CallId id, u64 number, const Arguments& arguments) {
+    if (task.handlers.serves_tracer()) [[unlikely]]
+        return call_host_beside_tracees(task, id, number, arguments);
+    return call_host(task, id, number, arguments);
+}
+
 }  // namespace
 
 i64 Call::to_host(CallId other, const Arguments& others) const {
     const u64 number = host::kernel.number_of(other);
     const memory::LargePages* const pages = task.process.memory.large_pages();
-    if (!pages) return call_host(task, other, number, others);
+    if (!pages) return enter_host(task, other, number, others);
     // Another task may take a buffer's host page away in mid-call. Then the fault is not the guest's.
     for (unsigned attempt = 1;; ++attempt) {
         const u64 restrictions = pages->restrictions();
         KernelAccess access(task.process.memory);
-        const i64 result = call_host(task, other, number, access.for_call({host::kernel, other, others}));
+        const i64 result = enter_host(task, other, number, access.for_call({host::kernel, other, others}));
         if (result != -EFAULT || pages->restrictions() == restrictions || attempt == most_attempts) return result;
     }
 }

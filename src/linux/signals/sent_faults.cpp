@@ -108,7 +108,7 @@ void pass_on_sent_faults(Task& task) {
     HostSignals& signals = task.signals;
     const bool was_nudged = signals.take_nudge();
     const SignalSet news = signals.take_news();
-    for (const int signal : fault_signal_numbers) {
+    for (const int signal : holdable_signal_numbers) {
         if (!(signals.held() & signals.mask() & signal_bit(signal))) continue;
         const bool is_news = news & signal_bit(signal);
         // The task may have blocked the signal since it was picked.
@@ -134,12 +134,13 @@ bool redeem_nudge(Task& task, siginfo_t& info) {
 
 i64 call_with_unheeded_faults(Task& task, CallId id, u64 number, const Arguments& arguments) {
     HostSignals& signals = task.signals;
-    const SignalSet blocked = signals.held() & signals.mask();
+    const SignalSet blocked = signals.held() & signals.mask() & fault_signals;
     const SignalSet shown = blocked && may_look_at_signalfd(id) ? blocked : 0;
     const i64 result = shown || has_relative_timeout(id, arguments)
                            ? call_with_faults_blocked(task, shown, number, arguments)
                            : host::windowed_call(signals.attention(), number, arguments);
-    if (result == -EINTR && signals.woke_in_vain(task.handlers.ignored_faults()) && !task.tracee.is_traced())
+    const bool is_restarted_by_caller = task.tracee.is_traced() || task.handlers.serves_tracer();
+    if (result == -EINTR && signals.woke_in_vain(task.handlers.ignored_faults()) && !is_restarted_by_caller)
         return call_postponed;
     constexpr i64 record_size = sizeof(signalfd_siginfo);
     const bool may_be_nudge = has_ever_nudged && result > 0 && result % record_size == 0;

@@ -99,7 +99,7 @@ void act_on(Task& task, const siginfo_t& info) {
     if (action.handler == SignalAction::ignore_handler || is_immune_to_signals()) return;
     if (task.tracee.is_traced()) return take_default_action_when_traced(task, info);
     if (task.handlers.must_kill_for(info.si_signo)) die(task, info);
-    queue_for_self(info);
+    if (!(signal_bit(info.si_signo) & ignored_by_default)) queue_for_self(info);
 }
 
 void deliver(Task& task, const siginfo_t& info) {
@@ -134,6 +134,7 @@ void deliver_signals(Task& task) {
         while (const auto info = signals.take_held(~signals.mask())) deliver(task, *info);
         signals.set_mask(task.mask_after_handler.value_or(signals.mask()));
         task.mask_after_handler.reset();
+        task.tracer.attend();
         pass_on_sent_faults(task);
     }
 }

@@ -1,5 +1,6 @@
 // Room for one of each fault signal that was sent, as by kill, and is pending. The host cannot keep them: it must
-// never block these while guest code runs. Safe in a signal handler and between threads.
+// never block these while guest code runs. The same goes for a tracer's SIGCHLD. Safe in a signal handler and between
+// threads.
 #pragma once
 
 #include <array>
@@ -40,11 +41,11 @@ public:
     }
 
 private:
-    static size_t place_of(int signal) { return std::popcount(fault_signals & (signal_bit(signal) - 1)); }
+    static size_t place_of(int signal) { return std::popcount(holdable_signals & (signal_bit(signal) - 1)); }
 
     std::atomic<SignalSet> reserved_ = 0;  // Also while one is being put or taken.
     std::atomic<SignalSet> full_ = 0;
-    std::array<siginfo_t, fault_signal_numbers.size()> infos_;
+    std::array<siginfo_t, holdable_signal_numbers.size()> infos_;
 };
 
 }  // namespace transom::os

@@ -58,7 +58,8 @@ void handle_host_signal(int /*signal*/, siginfo_t* info, void* context) {
         if (!recover(task, *info, context)) report_own_fault(*info, pc);
         return;
     }
-    if (const std::optional<siginfo_t> signal = task.tracee.receive(*info)) task.signals.note_signal(*signal, context);
+    const std::optional<siginfo_t> signal = task.tracee.receive(*info);
+    if (signal && !task.tracer.receive(*signal)) task.signals.note_signal(*signal, context);
     task.cpu.interrupt();
     host::close_window(context);
 }
@@ -97,7 +98,7 @@ bool HostSignals::try_set_host_mask(SignalSet mask) {
 }
 
 bool HostSignals::try_set_mask(SignalSet mask) {
-    if (!try_set_host_mask(mask & ~unblockable_signals & ~fault_signals)) return false;
+    if (!try_set_host_mask(mask & ~unblockable_signals & ~open_)) return false;
     mask_ = mask & ~unblockable_signals;
     if (held() & ~mask_) attention_ = true;
     return true;
@@ -124,7 +125,7 @@ std::optional<siginfo_t> HostSignals::peek_held(int signal) const {
 
 std::optional<siginfo_t> HostSignals::take_held(SignalSet wanted) {
     for (HeldSignals* held : {&held_, &held_for_process_}) {
-        for (const int signal : fault_signal_numbers) {
+        for (const int signal : holdable_signal_numbers) {
             if (!(held->set() & wanted & signal_bit(signal))) continue;
             if (const std::optional<siginfo_t> info = held->take(signal)) return info;
         }
@@ -153,18 +154,23 @@ void HostSignals::note_fault(const siginfo_t& info, const void* context) {
 }
 
 void HostSignals::note_signal(const siginfo_t& info, void* context) {
+    if (signal_bit(info.si_signo) & fault_signals) return hold(info);
+    noted_ = info;
+    is_noted_ = true;
+    write_unaligned(&static_cast<ucontext_t*>(context)->uc_sigmask, ~fault_signals | blocked_faults_);
+    attention_ = true;
+}
+
+void HostSignals::hold(const siginfo_t& info) {
     const SignalSet bit = signal_bit(info.si_signo);
-    if ((bit & fault_signals) && info.si_code == nudge_code) {
+    if (info.si_code == nudge_code) {
         is_nudged_ = true;
-    } else if (bit & fault_signals) {
+    } else {
         const bool was_announced = expected_for_thread_.fetch_and(~bit) & bit;
-        const bool is_for_thread = was_announced || info.si_code == SI_TKILL || info.si_code > 0;
+        const bool is_like_fault = (bit & fault_signals) && info.si_code > 0;
+        const bool is_for_thread = was_announced || info.si_code == SI_TKILL || is_like_fault;
         (is_for_thread ? held_ : held_for_process_).put(info);
         if (!is_for_thread) caught_for_process_ |= bit;
-    } else {
-        noted_ = info;
-        is_noted_ = true;
-        write_unaligned(&static_cast<ucontext_t*>(context)->uc_sigmask, ~fault_signals | blocked_faults_);
     }
     attention_ = true;
 }

@@ -40,6 +40,8 @@ public:
     void inherit_mask();
     void copy_mask(const HostSignals& parent) { mask_ = parent.mask_; }
 
+    // From the next set_mask() on, the host blocks neither the fault signals nor these.
+    void keep_open(SignalSet signals) { open_ = fault_signals | signals; }
     // Gives the host another mask until the next set_mask(). Fails if a signal must be delivered first.
     [[nodiscard]] bool try_set_host_mask(SignalSet mask);
 
@@ -67,6 +69,8 @@ public:
     // For the host handler.
     void note_fault(const siginfo_t& info, const void* context);
     void note_signal(const siginfo_t& info, void* context);
+    // Keeps one of the holdable signals pending, or takes note of a nudge.
+    void hold(const siginfo_t& info);
 
 private:
     std::atomic<bool> attention_ = false;
@@ -77,6 +81,7 @@ private:
     std::atomic<SignalSet> caught_for_process_ = 0;
     HeldSignals& held_for_process_;
     SignalSet mask_ = 0;
+    SignalSet open_ = fault_signals;
     std::optional<SignalSet> host_mask_;  // Empty when unknown.
     Fault fault_;
     siginfo_t noted_;

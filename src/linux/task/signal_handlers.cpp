@@ -20,6 +20,13 @@ SignalAction host_action(const SignalAction& action, bool is_always_caught) {
     return {action.handler, flags};
 }
 
+SignalAction host_action_for_tracer(const SignalAction& action) {
+    SignalAction mirrored = host_action(action, true);
+    const bool leaves_no_zombies = action.handler == SignalAction::ignore_handler || (action.flags & SA_NOCLDWAIT);
+    mirrored.flags = (mirrored.flags & ~u64{SA_NOCLDSTOP}) | (leaves_no_zombies ? SA_NOCLDWAIT : 0);
+    return mirrored;
+}
+
 }  // namespace
 
 SignalAction SignalHandlers::action(int signal) {
@@ -38,12 +45,22 @@ void SignalHandlers::set_action(int signal, const SignalAction& action) {
     const bool is_ignored = action.handler == SignalAction::ignore_handler;
     const SignalSet bit = signal_bit(signal) & fault_signals;
     __atomic_store_n(&ignored_faults_, is_ignored ? ignored_faults_ | bit : ignored_faults_ & ~bit, __ATOMIC_RELAXED);
+    const bool is_always_caught = signal_bit(signal) & (is_ignored ? fault_signals : caught_by_default_);
     const SignalAction mirrored =
-        host_action(action, signal_bit(signal) & (is_ignored ? fault_signals : caught_by_default_));
+        signal == SIGCHLD && serves_tracer_ ? host_action_for_tracer(action) : host_action(action, is_always_caught);
     host::change_action(signal, &mirrored, nullptr);
 }
 
+void SignalHandlers::serve_tracer(bool serves) {
+    if (serves == serves_tracer_) return;
+    const SignalAction current = action(SIGCHLD);
+    __atomic_store_n(&serves_tracer_, serves, __ATOMIC_RELAXED);
+    set_action(SIGCHLD, current);
+}
+
 void SignalHandlers::start_afresh() {
+    if (serves_tracer_ && child_action().has_handler()) actions_[SIGCHLD - 1] = {};
+    serve_tracer(false);
     for (const int signal : fault_signal_numbers) {
         const SignalAction mirrored = host_action({}, true);
         SignalAction inherited;
@@ -79,13 +96,15 @@ void SignalHandlers::after_fork() {
 
 void SignalHandlers::hand_over_ignored_faults() {
     const SignalAction ignore{.handler = SignalAction::ignore_handler};
-    for (const int signal : fault_signal_numbers) {
+    for (const int signal : holdable_signal_numbers) {
+        if (!(caught_though_ignored() & signal_bit(signal))) continue;
         if (actions_[signal - 1].handler == ignore.handler) host::change_action(signal, &ignore, nullptr);
     }
 }
 
 void SignalHandlers::take_back_ignored_faults() {
-    for (const int signal : fault_signal_numbers) {
+    for (const int signal : holdable_signal_numbers) {
+        if (!(caught_though_ignored() & signal_bit(signal))) continue;
         if (actions_[signal - 1].handler == SignalAction::ignore_handler) set_action(signal, actions_[signal - 1]);
     }
 }

@@ -28,7 +28,11 @@ public:
     void catch_dumping_signals();
     // Call in the child.
     void after_fork();
-    // Needs no lock.
+    // For a process with a tracer in it: the host reports every stop by SIGCHLD, whatever the guest has asked for.
+    void serve_tracer(bool serves);
+    // These three need no lock.
+    bool serves_tracer() const { return __atomic_load_n(&serves_tracer_, __ATOMIC_RELAXED); }
+    SignalAction child_action() const { return actions_[SIGCHLD - 1]; }
     SignalSet ignored_faults() const { return __atomic_load_n(&ignored_faults_, __ATOMIC_RELAXED); }
     // Whether the translator, not the kernel, must carry out this signal's default action.
     bool must_kill_for(int signal) const { return caught_by_default_ & signal_bit(signal); }
@@ -37,10 +41,12 @@ public:
 
 private:
     void catch_by_default(SignalSet signals);
+    SignalSet caught_though_ignored() const { return fault_signals | (serves_tracer_ ? child_signal : 0); }
 
     std::array<SignalAction, signal_count> actions_{};
     SignalSet caught_by_default_ = fault_signals;
     SignalSet ignored_faults_ = 0;
+    bool serves_tracer_ = false;
     SignalSet known_ = 0;  // The rest were inherited, and are read from the host on demand.
 };
 

@@ -15,6 +15,7 @@
 #include "linux/task/sandbox/sandbox.h"
 #include "linux/task/signal_handlers.h"
 #include "linux/task/tracing/tracee.h"
+#include "linux/task/tracing/tracer.h"
 #include "support/system/lifeline.h"
 
 namespace transom::os {
@@ -66,6 +67,7 @@ public:
 
     Sandbox sandbox;
     Tracee tracee{*this};
+    Tracer tracer{*this};
 
     // The id is 0 until the task runs.
     int id = 0;

@@ -8,7 +8,7 @@
 
 #include "guest/guest.h"
 #include "linux/abi/guest_access.h"
-#include "linux/calls/tracing/host_stops.h"
+#include "linux/task/tracing/host_stops.h"
 
 namespace transom::os {
 namespace {

@@ -6,8 +6,9 @@
 #include "linux/calls/other_process_calls.h"
 #include "linux/calls/syscall.h"
 #include "linux/calls/tracing/call_description.h"
-#include "linux/calls/tracing/host_stops.h"
 #include "linux/task/task.h"
+#include "linux/task/tracing/host_stops.h"
+#include "support/one_of.h"
 
 namespace transom::os {
 namespace {
@@ -237,21 +238,38 @@ i64 ask_stopped(const Call& call) {
     return is_in_host_stop(tracee) ? ask_host(call) : -ESRCH;
 }
 
-}  // namespace
+i64 ask_to_be_traced(Task& task) {
+    if (const i64 error = host_ptrace(PTRACE_TRACEME, 0)) return error;
+    task.tracee.begin({});
+    greet_tracer();
+    return 0;
+}
 
-i64 sys_ptrace(const Call& call) {
+i64 make_request(const Call& call) {
     switch (call[0]) {
-        case PTRACE_TRACEME: {
-            const i64 error = host_ptrace(PTRACE_TRACEME, 0);
-            if (!error) call.task.tracee.begin({});
-            return error;
-        }
         case PTRACE_ATTACH: return attach(call);
         case PTRACE_SEIZE: return seize(call);
         case PTRACE_INTERRUPT: return interrupt(call);
         case PTRACE_KILL: return forward(call);
         default: return ask_stopped(call);
     }
+}
+
+}  // namespace
+
+i64 sys_ptrace(const Call& call) {
+    if (call[0] == PTRACE_TRACEME) return ask_to_be_traced(call.task);
+    Tracer& tracer = call.task.tracer;
+    tracer.begin();
+    const i64 result = make_request(call);
+    if (result != 0) return result;
+    const bool attaches_or_listens = is_one_of(call.integer(0), PTRACE_ATTACH, PTRACE_SEIZE, PTRACE_LISTEN);
+    if (call[0] == PTRACE_DETACH) {
+        tracer.forget(call.integer(1));
+    } else if (attaches_or_listens || reply_for(call)) {
+        tracer.expect_stop(call.integer(1));
+    }
+    return 0;
 }
 
 }  // namespace transom::os

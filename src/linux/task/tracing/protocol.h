@@ -29,6 +29,7 @@ constexpr int notice = first + 1;    // Holds a Notice.
 constexpr int reply = first + 2;     // Holds a Reply.
 constexpr int approved = first + 3;  // On any signal: the tracer has seen it, and the kernel is to act on it.
 constexpr int wrapped = first + 3;   // Plus the number of a signal that the host would not have caught.
+constexpr int greeting = first - 1;  // To a tracer, from a child that has asked to be traced. Holds its id.
 }  // namespace trace_code
 
 inline bool is_trace_message(const siginfo_t& info) {

@@ -29,8 +29,14 @@ bool is_in_host_stop(int tracee);
 // wait has named.
 bool hide_stop(int tracee, int stopped_by = SIGSTOP);
 
+// What wait is to give above its lowest byte, in place of the host's `status`. Empty if the stop has been hidden.
+std::optional<int> status_to_show(int tracee, int status);
+
 // Hides stops until the tracee is in one to be shown, or for a short time at most. Takes no report from wait.
 void await_guest_stop(int tracee, Notice first_notice = {});
+
+// For a task that has just asked to be traced, which the kernel does not tell its parent.
+void greet_tracer();
 
 // For a task that has just been seized, and so would not stop by itself.
 void announce_seizure(int tracee, u32 options);

@@ -1,4 +1,4 @@
-#include "linux/calls/tracing/host_stops.h"
+#include "linux/task/tracing/host_stops.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -26,23 +26,40 @@ struct ProcPath {
     std::array<char, 40> text{};
 };
 
+class StatusFile {
+public:
+    explicit StatusFile(int task) {
+        const File file(system_call(SYS_openat, AT_FDCWD, ProcPath(task, "status").text.data(), O_RDONLY));
+        size_ = std::max<i64>(system_call(SYS_read, file.descriptor(), buffer_.data(), buffer_.size()), 0);
+    }
+
+    int tracer() const { return static_cast<int>(leading_number(field("\nTracerPid:"))); }
+    int process() const { return static_cast<int>(leading_number(field("\nTgid:"))); }
+    std::optional<SignalSet> caught() const {
+        // The host may have more signals.
+        const std::string_view set = field("\nSigCgt:");
+        return set.size() >= 16 ? std::optional(leading_number(set.substr(set.size() - 16), 16)) : std::nullopt;
+    }
+
+private:
+    std::string_view field(std::string_view name) const {
+        const std::string_view text(buffer_.data(), size_);
+        std::string_view rest = text.substr(std::min(text.find(name), text.size()));
+        take_until(rest, '\t');
+        return take_until(rest, '\n');
+    }
+
+    std::array<char, 4096> buffer_;
+    size_t size_;
+};
+
 // Without a /proc that knows the task, it is taken for a process of its own that catches only the faults.
 struct Status {
     explicit Status(int tracee) : process(tracee) {
-        std::array<char, 4096> buffer;
-        const File file(system_call(SYS_openat, AT_FDCWD, ProcPath(tracee, "status").text.data(), O_RDONLY));
-        const i64 size = system_call(SYS_read, file.descriptor(), buffer.data(), buffer.size());
-        const std::string_view text(buffer.data(), std::max<i64>(size, 0));
-        const auto field = [&](std::string_view name) {
-            std::string_view rest = text.substr(std::min(text.find(name), text.size()));
-            take_until(rest, '\t');
-            return take_until(rest, '\n');
-        };
-        if (std::cmp_not_equal(leading_number(field("\nTracerPid:")), system_call(SYS_gettid))) return;
-        process = static_cast<int>(leading_number(field("\nTgid:")));
-        // The host may have more signals.
-        if (const std::string_view set = field("\nSigCgt:"); set.size() >= 16)
-            caught = leading_number(set.substr(set.size() - 16), 16);
+        const StatusFile file(tracee);
+        if (file.tracer() != system_call(SYS_gettid)) return;
+        process = file.process();
+        caught = file.caught().value_or(caught);
     }
 
     int process;
@@ -173,16 +190,29 @@ bool is_copy_of_translator(const char* link) {
     return std::string_view(start.data(), start.size()) == name;
 }
 
-}  // namespace
-
-bool is_translated(int tracee) {
-    const ProcPath link(tracee, "exe");
+// Empty if /proc does not tell.
+std::optional<bool> runs_this_translator(int task) {
+    const ProcPath link(task, "exe");
     struct statx own{}, other{};
-    if (system_call(SYS_statx, AT_FDCWD, link.text.data(), 0, STATX_INO, &other) != 0) return true;
-    if (system_call(SYS_statx, AT_FDCWD, "/proc/thread-self/exe", 0, STATX_INO, &own) != 0) return true;
+    if (system_call(SYS_statx, AT_FDCWD, link.text.data(), 0, STATX_INO, &other) != 0) return std::nullopt;
+    if (system_call(SYS_statx, AT_FDCWD, "/proc/thread-self/exe", 0, STATX_INO, &own) != 0) return std::nullopt;
     const bool is_same_file = own.stx_ino == other.stx_ino && own.stx_size == other.stx_size;
     if (is_same_file || is_copy_of_translator(link.text.data())) return true;
     return is_copy_of_translator("/proc/thread-self/exe") && own.stx_size == other.stx_size;
+}
+
+}  // namespace
+
+bool is_translated(int tracee) { return runs_this_translator(tracee).value_or(true); }
+
+// The message would kill any other program, and a translator that has only just been executed.
+void greet_tracer() {
+    const auto own_id = static_cast<int>(system_call(SYS_gettid));
+    const int tracer = StatusFile(own_id).tracer();
+    if (tracer == 0 || !runs_this_translator(tracer).value_or(false)) return;
+    if (!(StatusFile(tracer).caught().value_or(0) & signal_bit(notice_signal))) return;
+    const siginfo_t message = make_message(notice_signal, trace_code::greeting, own_id);
+    system_call(SYS_rt_tgsigqueueinfo, system_call(SYS_getppid), tracer, notice_signal, &message);
 }
 
 std::optional<StopMessage> find_guest_stop(int tracee) {
@@ -198,6 +228,11 @@ bool is_in_host_stop(int tracee) {
 bool hide_stop(int tracee, int stopped_by) {
     const std::optional<siginfo_t> cause = cause_of_stop(tracee, stopped_by);
     return cause && treat(tracee, *cause, {}) != Outcome::Shown;
+}
+
+std::optional<int> status_to_show(int tracee, int status) {
+    if (const std::optional<StopMessage> message = find_guest_stop(tracee)) return message->status;
+    return hide_stop(tracee, status & 0x7f) ? std::nullopt : std::optional(status);
 }
 
 void await_guest_stop(int tracee, Notice first_notice) {
