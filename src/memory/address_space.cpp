@@ -79,7 +79,7 @@ bool AddressSpace::can_write_to(u64 file, bool is_code) {
     table_.for_each(0, writable_files_.may_have_been_shared(file) ? address_limit : 0, [&](const Area& area) {
         has_shared_mapping |= area.mapping.shared && table_.backing(area.mapping).file == file;
     });
-    return has_shared_mapping || WritableFiles::is_open(file);
+    return has_shared_mapping || writable_files_.is_open(file);
 }
 
 // The kernel grows stacks without telling anybody.

@@ -125,10 +125,15 @@ void CodeWatcher::compare(Page& page) {
     Words current;
     // A file may have shrunk under its mapping.
     if (!try_copy(&current, reinterpret_cast<void*>(page.address), guest_page_size)) current = {};
-    if (current == copy.words) return;
-    constexpr size_t stride = 32;
-    for (size_t first = 0; first < words_per_page; first += stride) {
-        if (std::equal(&current[first], &current[first] + stride, &copy.words[first])) continue;
+    const auto is_same = [&](size_t first, size_t count) {
+        return std::equal(current.data() + first, current.data() + first + count, copy.words.data() + first);
+    };
+    constexpr size_t stride = 16;
+    // Mostly one place has changed at most, which halving finds in few comparisons.
+    for (size_t first = 0; !is_same(first, words_per_page - first); first += stride) {
+        for (size_t reach = is_same(first, stride) ? words_per_page / 2 : 0; reach >= stride; reach /= 2) {
+            if (first + reach < words_per_page && is_same(first, reach)) first += reach;
+        }
         for (size_t word = first; word < first + stride; word++) {
             if (std::exchange(copy.words[word], current[word]) != current[word]) copy.changed[word] = true;
         }

@@ -46,8 +46,11 @@ bool WritableFiles::may_have_been_opened(u64 file) {
 }
 
 bool WritableFiles::is_open(u64 file) {
+    if (file == known_closed_) return false;
     const auto files = files_open_for_writing();
-    return !files || std::ranges::count(*files, file) != 0;
+    const bool may_be_open = !files || std::ranges::count(*files, file) != 0;
+    if (!may_be_open) known_closed_ = file;
+    return may_be_open;
 }
 
 }  // namespace transom::memory

@@ -17,14 +17,17 @@ inline u64 identity_of(const struct stat& status) {
 
 class WritableFiles {
 public:
-    void note(u64 file) { filter_.set(place_of(file)); }
+    void note(u64 file) {
+        filter_.set(place_of(file));
+        if (file == known_closed_) known_closed_ = 0;
+    }
     // Quick, and wrong only in saying yes. Descriptors that the process inherited count too.
     bool may_have_been_opened(u64 file);
     // The same for shared mappings.
     void note_shared(u64 file) { shared_filter_.set(place_of(file)); }
     bool may_have_been_shared(u64 file) const { return shared_filter_.test(place_of(file)); }
-    // Looks at every descriptor.
-    static bool is_open(u64 file);
+    // Looks at every descriptor, unless it has just done so for this file.
+    bool is_open(u64 file);
 
 private:
     static constexpr size_t filter_size = 1 << 12;
@@ -32,6 +35,7 @@ private:
 
     std::bitset<filter_size> filter_;
     std::bitset<filter_size> shared_filter_;
+    u64 known_closed_ = 0;  // A program that writes code to a file may then map it in many pieces.
     bool knows_inherited_ = false;
 };
 
