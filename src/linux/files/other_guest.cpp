@@ -10,6 +10,7 @@
 #include "support/bits.h"
 #include "support/hash.h"
 #include "support/system/system_call.h"
+#include "support/system/task_status.h"
 
 namespace transom::os {
 namespace {
@@ -121,8 +122,7 @@ std::vector<int> OtherGuest::running_threads() const {
     for (const std::string& name : names_in(tasks)) {
         const auto thread = static_cast<int>(leading_number(name));
         const std::string stat = thread != 0 ? File::open(name + "/stat", O_RDONLY, tasks.descriptor()).read_all() : "";
-        const bool is_running = std::string_view(stat).substr(stat.rfind(')') + 1).starts_with(" R");
-        if (is_running && is_known_here_as(thread)) threads.push_back(thread);
+        if (has_state_among(stat, "R") && is_known_here_as(thread)) threads.push_back(thread);
     }
     return threads;
 }

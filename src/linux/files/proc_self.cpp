@@ -3,7 +3,7 @@
 #include "linux/files/proc_self.h"
 
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/magic.h>
 #include <sys/statfs.h>
 #include <unistd.h>
@@ -17,6 +17,7 @@
 #include "support/bits.h"
 #include "support/output.h"
 #include "support/system/system_call.h"
+#include "support/system/task_status.h"
 
 namespace transom::os {
 namespace {
@@ -109,23 +110,27 @@ std::pair<u64, u64> identity_of(int folder, const std::string& path) {
     return {status.st_dev, status.st_ino};
 }
 
+bool is_separator(char letter) { return letter == ' ' || letter == '\n'; }
+
 struct Field {
     unsigned number;
     u64 value;
 };
 
-// `text` is one line of words, of which the first has the number `first`.
-std::string with_fields_replaced(std::string_view text, unsigned first, const std::vector<Field>& fields) {
+// `text` is one line of words, of which the first has the number `first`. The fields are in order.
+std::string with_fields_replaced(std::string_view text, unsigned first, std::span<const Field> fields) {
     std::string result;
-    text = take_until(text, '\n');
-    for (unsigned number = first; !text.empty(); number++) {
-        std::string word(take_until(text, ' '));
-        for (const Field& field : fields) {
-            if (field.number == number) word = std::to_string(field.value);
-        }
-        result += word + (text.empty() ? '\n' : ' ');
+    result.reserve(text.size() + fields.size() * std::numeric_limits<u64>::digits10);
+    const char* kept = text.data();
+    for (unsigned number = first; !text.empty() && !fields.empty(); number++) {
+        const std::string_view word = text.substr(0, std::ranges::find_if(text, is_separator) - text.begin());
+        text.remove_prefix(std::min(word.size() + 1, text.size()));
+        if (fields.front().number != number) continue;
+        const fmt::format_int digits(fields.front().value);
+        result.append(std::exchange(kept, word.end()), word.begin()).append(digits.data(), digits.size());
+        fields = fields.subspan(1);
     }
-    return result;
+    return result.append(kept, text.end());
 }
 
 std::string guest_bytes(Extent extent) {
@@ -211,11 +216,16 @@ private:
     // The numbers are those of proc_pid_stat(5).
     std::string stat(std::string_view host) const {
         constexpr u64 old_signals = 0x7fffffff;
-        std::vector<Field> fields{
+        const std::string_view numbers = stat_fields(host);
+        const u64 resident = leading_number(stat_field(host, resident_field)) * host_page_size() / guest_page_size;
+        const u64 blocked = is_calling_task(host) ? subject_.blocked_signals : leading_number(stat_field(host, 32));
+        const auto fields = std::to_array<Field>({
             {23, layout_.usage.total},
+            {resident_field, resident},
             {start_of_code_field, program_.code.start},
             {27, program_.code.end},
             {28, program_.stack_pointer},
+            {32, blocked & old_signals},
             {33, subject_.ignored_signals & old_signals},
             {34, subject_.caught_signals & old_signals},
             {45, program_.data.start},
@@ -225,13 +235,9 @@ private:
             {49, program_.arguments.end},
             {50, program_.environment.start},
             {51, program_.environment.end},
-        };
-        if (is_calling_task(host)) fields.push_back({32, subject_.blocked_signals & old_signals});
-        const size_t after_name = std::min(host.rfind(')') + 2, host.size());
-        std::string_view words = host.substr(after_name);
-        for (unsigned number = 3; number < resident_field; number++) take_until(words, ' ');
-        fields.push_back({resident_field, leading_number(words) * host_page_size() / guest_page_size});
-        return std::string(host.substr(0, after_name)) + with_fields_replaced(host.substr(after_name), 3, fields);
+        });
+        host.remove_suffix(numbers.size());
+        return std::string(host) + with_fields_replaced(numbers, state_field, fields);
     }
 
     std::string statm(std::string_view host) const {
@@ -241,11 +247,11 @@ private:
         const u64 resident = leading_number(take_until(words, ' ')) * host_page_size();
         const u64 shared = leading_number(words) * host_page_size();
         return with_fields_replaced(host, 1,
-                                    {{1, usage.total / guest_page_size},
-                                     {2, resident / guest_page_size},
-                                     {3, shared / guest_page_size},
-                                     {4, program_code_size() / guest_page_size},
-                                     {6, (usage.data + usage.stack) / guest_page_size}});
+                                    std::to_array<Field>({{1, usage.total / guest_page_size},
+                                                          {2, resident / guest_page_size},
+                                                          {3, shared / guest_page_size},
+                                                          {4, program_code_size() / guest_page_size},
+                                                          {6, (usage.data + usage.stack) / guest_page_size}}));
     }
 
     std::string status(std::string_view host) const {
@@ -303,7 +309,7 @@ File pipe_holding(std::string_view text) {
     return write_all(writer.descriptor(), text) ? std::move(reader) : File(-ENOMEM);
 }
 
-// The memory file is named after the real one, which is all that refreshing it needs.
+// The memory file is named after the real one, which is all that refreshing it needs. It is closed by exec.
 File make_view(const std::string& path, std::string_view text) {
     if (!may_write_file_of(text.size())) return pipe_holding(text);
     File view(system_call(SYS_memfd_create, path.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
@@ -311,12 +317,19 @@ File make_view(const std::string& path, std::string_view text) {
     if (!write_all(view.descriptor(), text)) return File(-ENOMEM);
     system_call(SYS_fcntl, view.descriptor(), F_ADD_SEALS, all_seals);
     system_call(SYS_fchmod, view.descriptor(), 0444);
-    system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
     if (const File read_only = File::open("/proc/thread-self/fd/" + std::to_string(view.descriptor()))) {
         system_call(SYS_dup3, read_only.descriptor(), view.descriptor(), O_CLOEXEC);
+    } else {
+        system_call(SYS_lseek, view.descriptor(), 0, SEEK_SET);
     }
     has_made_views = true;
     return view;
+}
+
+bool holds(int view, std::string_view text) {
+    std::string held(text.size() + 1, '\0');
+    const i64 size = system_call(SYS_pread64, view, held.data(), held.size(), 0);
+    return std::cmp_equal(size, text.size()) && held.starts_with(text);
 }
 
 }  // namespace
@@ -336,6 +349,8 @@ ProcFile identify_proc_file(int folder, const std::string& path) {
     return file == others || is_own_task_folder(parent) ? file : others;
 }
 
+bool is_name_of_proc_file(std::string_view name) { return name_of(name).own != ProcFile::None; }
+
 std::string program_name(const Program& program) {
     const bool has_moved = !program.file.is_at(program.executable_path);
     const std::string name = has_moved ? mapped_place(program.file.address()).path : "";
@@ -347,9 +362,7 @@ std::string others_program_name(int folder, const std::string& path) {
     if (identity_of(folder, path) != identity_of(AT_FDCWD, "/proc/thread-self/exe")) return {};
     const std::string process = folder_of(path);
     const std::string stat = File::open(process + "stat", O_RDONLY, folder).read_all();
-    std::string_view fields = std::string_view(stat).substr(stat.rfind(')') + 1);
-    for (unsigned number = 2; number < start_of_code_field; number++) take_until(fields, ' ');
-    const u64 code = leading_number(fields);
+    const u64 code = leading_number(stat_field(stat, start_of_code_field));
     const std::string maps = File::open(process + "maps", O_RDONLY, folder).read_all();
     for (const HostMapping& mapping : parse_host_mappings(maps)) {
         if (code >= mapping.start && code < mapping.end) return std::string(mapping.name);
@@ -385,12 +398,14 @@ std::string path_behind_view(int descriptor) {
     return path_behind_link(path_of_descriptor(descriptor));
 }
 
-void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject) {
-    const ProcFile file = identify_proc_file(AT_FDCWD, path);
+void refresh_view(int descriptor, ProcFile file, const std::string& path, const ProcSubject& subject) {
     File host = has_view(file) ? File::open(path) : File();
     if (!host) return;
-    const std::optional<std::string> text = text_for(file, path, host, subject);
-    const File view = make_view(path, text ? *text : host.read_all());
+    std::optional<std::string> text = text_for(file, path, host, subject);
+    if (!text) text = host.read_all();
+    // Making a view costs more than all the rest, and the first read mostly comes before anything has changed.
+    if (holds(descriptor, *text)) return;
+    const File view = make_view(path, *text);
     const int flags = system_call(SYS_fcntl, descriptor, F_GETFD) == FD_CLOEXEC ? O_CLOEXEC : 0;
     if (view) system_call(SYS_dup3, view.descriptor(), descriptor, flags);
 }

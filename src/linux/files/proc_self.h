@@ -47,6 +47,9 @@ constexpr bool is_link(ProcFile file) { return file == ProcFile::Exe || file == 
 // Which of them `path` names, by any spelling. Costs no system call unless the last component is one of their names.
 ProcFile identify_proc_file(int folder, const std::string& path);
 
+// Whether a last component could be one of them.
+bool is_name_of_proc_file(std::string_view name);
+
 // What the link `exe` says. The file may have been renamed or deleted since it started, or left behind in another root.
 std::string program_name(const Program& program);
 // The same for another process, given the path of its link. Empty unless this translator runs that process.
@@ -75,6 +78,6 @@ i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSub
 std::string path_behind_view(int descriptor);
 // The same, given what a link in /proc/PID/fd says.
 std::string path_behind_link(std::string_view link);
-void refresh_view(int descriptor, const std::string& path, const ProcSubject& subject);
+void refresh_view(int descriptor, ProcFile file, const std::string& path, const ProcSubject& subject);
 
 }  // namespace transom::os

@@ -8,6 +8,7 @@
 #include "support/hash.h"
 #include "support/system/file.h"
 #include "support/system/system_call.h"
+#include "support/system/task_status.h"
 
 namespace transom {
 namespace {
@@ -113,9 +114,7 @@ bool Lifeline::has_ended() const {
 
 bool Lifeline::is_stopped(bool or_asleep) const {
     const std::string status = File::open("/proc/" + std::to_string(visible_id()) + "/stat").read_all();
-    const std::string_view after_name = std::string_view(status).substr(status.rfind(')') + 1);
-    const std::string_view states = or_asleep ? "TtSD" : "Tt";
-    return after_name.size() > 1 && states.find(after_name[1]) != std::string_view::npos;
+    return has_state_among(status, or_asleep ? "TtSD" : "Tt");
 }
 
 }  // namespace transom
