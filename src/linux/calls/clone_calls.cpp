@@ -162,7 +162,7 @@ i64 start_report_and_wait(Task& parent, Task& child, Clone request) {
 i64 share_memory(const Call& call, const Clone& request) {
     Task& parent = call.task;
     Process& process = parent.process;
-    known_to_be_only_thread = false;
+    const bool was_only_thread = known_to_be_only_thread.exchange(false);
     process.free_retired_stacks();
     if (!request.has(CLONE_THREAD)) {
         Lifeline::expect_other_processes();
@@ -197,6 +197,9 @@ i64 share_memory(const Call& call, const Clone& request) {
         process.recover_locks();
     }
     if (result < 0 || request.has(CLONE_VFORK)) delete child;
+    // After vfork the memory is the parent's alone again, unless the child has made tasks of its own.
+    if (was_only_thread && (result < 0 || request.has(CLONE_VFORK)) && process.tasks.size() == 1)
+        known_to_be_only_thread = true;
     return result;
 }
 

@@ -32,6 +32,13 @@ void TaskList::after_fork(Task& survivor) {
     thaw();
 }
 
+size_t TaskList::size() {
+    const std::lock_guard lock(lock_);
+    size_t count = 0;
+    tasks_.for_each([&](const Task*) { ++count; });
+    return count;
+}
+
 std::vector<Task*> TaskList::all() const {
     std::vector<Task*> started;
     tasks_.for_each([&](Task* task) {

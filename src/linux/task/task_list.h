@@ -18,6 +18,7 @@ public:
     void add(Task& task);
     void remove(Task& task);
     void after_fork(Task& survivor);
+    size_t size();
     // Those that have started. Needs the task lock.
     std::vector<Task*> all() const;
     // Removes the tasks of other processes that were killed, or have executed a program, and gives them to the caller.
