@@ -34,6 +34,17 @@ Marshaller::Marshaller(const Request& request, const KernelAbi& target)
     }
 }
 
+bool Marshaller::is_needed_for_command(const Request& request) {
+    KindSet kinds = set_of(kind_of_result(request));
+    StructureSet structures = 0;
+    for (size_t i = 0; i < request.arguments.size(); ++i) {
+        const Parameter type = parameter_of(request, i);
+        kinds |= set_of(type.kind);
+        structures |= set_of(type.element);
+    }
+    return differ_in(request.kernel, kinds, structures);
+}
+
 void Marshaller::copy_in(size_t index, Buffer buffer) {
     const Layout from = request_.kernel.layout_of(buffer.type.element);
     const Layout to = target_.layout_of(buffer.type.element);

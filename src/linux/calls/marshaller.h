@@ -12,10 +12,9 @@ namespace transom::os {
 class Marshaller {
 public:
     static bool is_needed(const Request& request) {
-        const KernelAbi& guest = request.kernel;
         const CallInfo& info = call_info(request.id);
-        return &guest != &host::kernel && ((info.kinds & (guest.own_kinds | host::kernel.own_kinds)) ||
-                                           (info.structures & structures_to_convert(guest, host::kernel)));
+        if (&request.kernel == &host::kernel || !differ_in(request.kernel, info.kinds, info.structures)) return false;
+        return !(info.kinds & set_of(ArgumentKind::Varies)) || is_needed_for_command(request);
     }
 
     explicit Marshaller(const Request& request, const KernelAbi& target = host::kernel);
@@ -39,6 +38,12 @@ private:
         return (guest.own_structures | target.own_structures) &
                ~(set_of(Structure::Sigaction) | set_of(Structure::StringPointer));
     }
+
+    static bool differ_in(const KernelAbi& guest, KindSet kinds, StructureSet structures) {
+        return (kinds & (guest.own_kinds | host::kernel.own_kinds)) ||
+               (structures & structures_to_convert(guest, host::kernel));
+    }
+    static bool is_needed_for_command(const Request& request);
 
     void copy_in(size_t index, Buffer buffer);
     bool read_elements(const Copy& copy) const;

@@ -36,7 +36,9 @@ i64 dispatch(const Call& call) {
 void prepare_outputs(memory::AddressSpace& memory, const Request& request) {
     const auto prepare = [&](const Buffer& buffer) { memory.prepare_write(buffer.address, buffer.size); };
     for (size_t i = 0; i < request.arguments.size(); ++i) {
-        for_each_written(request.kernel, buffer_of(request, i), prepare);
+        const Parameter& type = call_info(request.id).parameters[i];
+        if (type.kind == ArgumentKind::Varies || is_written(type.direction) || is_written(type.payload))
+            for_each_written(request.kernel, buffer_of(request, i), prepare);
     }
 }
 
