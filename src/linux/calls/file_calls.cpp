@@ -46,7 +46,7 @@ HostPath path_argument(const Call& call, size_t index, PathUse use = PathUse::Lo
             use,           is_for_status};
 }
 
-i64 forward_paths_for(const Call& call, PathUse first, PathUse second = PathUse::Look) {
+[[gnu::noinline]] i64 resolve_and_forward(const Call& call, PathUse first, PathUse second) {
     Arguments arguments = call.arguments;
     std::array<std::optional<HostPath>, 2> paths;
     size_t count = 0;
@@ -59,6 +59,19 @@ i64 forward_paths_for(const Call& call, PathUse first, PathUse second = PathUse:
         ++count;
     }
     return call.to_host(arguments);
+}
+
+i64 forward_paths_for(const Call& call, PathUse first, PathUse second = PathUse::Look) {
+    const auto are_all_left_alone = [&] {
+        PathUse use = first;
+        for (size_t i = 0; i < call.arguments.size(); ++i) {
+            if (call.kind(i) != Path && call.kind(i) != Link) continue;
+            const OrdinaryPath path(call[i]);
+            if (!path || !call.task.process.paths.leaves_alone(path.text(), std::exchange(use, second))) return false;
+        }
+        return true;
+    };
+    return are_all_left_alone() ? forward(call) : resolve_and_forward(call, first, second);
 }
 
 // For a call that would write to the file's contents.
@@ -94,6 +107,24 @@ LastLink last_link_of_open(u64 flags) {
 }
 
 bool is_for_writing(u64 flags) { return !(flags & O_PATH) && ((flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC)); }
+
+bool changes_file(u64 flags) { return is_for_writing(flags) || (flags & (O_CREAT | O_PATH)) == O_CREAT; }
+
+// The call itself can find out that no link is on the way. Empty if the path needs a closer look.
+std::optional<i64> open_ordinary_file(const Call& call) {
+    if (changes_file(call[2]) || call.caller.is_narrow()) return std::nullopt;
+    const Paths& paths = call.task.process.paths;
+    const OrdinaryPath path(call[1]);
+    if (!path) return std::nullopt;
+    if (paths.leaves_alone(path.text(), PathUse::Look)) return forward(call);
+    const std::string place = paths.place_without_links(path.text());
+    if (place.empty()) return std::nullopt;
+    const open_how how{.flags = static_cast<u32>(call[2]), .resolve = RESOLVE_NO_SYMLINKS};
+    const i64 result =
+        call.to_host(CallId::openat2, {to_register(AT_FDCWD), to_register(place.c_str()), address_of(how), sizeof how});
+    if (result == -ENOENT) return forward(call);
+    return is_error(result) && result != -EINTR ? std::nullopt : std::optional(result);
+}
 
 // These rules keep the kernel below the descriptor, whatever -L says. It alone knows what file the path then names.
 i64 open_below_folder(const Call& call, const open_how& how, u64 size) {
@@ -144,19 +175,16 @@ bool may_be_link_to_view(u64 address, size_t size) {
     return copy_from_guest(given.data(), address, size) == 0 && start.starts_with({given.data(), size});
 }
 
-i64 forward_rewind(const Call& call) {
-    const std::string path = path_behind_view(call.integer(0));
-    if (!path.empty())
-        refresh_view(call.integer(0), path, describe_for_proc(call.task, identify_proc_file(AT_FDCWD, path)));
-    return forward(call);
+void renew_view(const Call& call, const std::string& path) {
+    const ProcFile file = identify_proc_file(AT_FDCWD, path);
+    refresh_view(call.integer(0), file, path, describe_for_proc(call.task, file));
 }
 
 }  // namespace
 
 HostPath path_to_open(const Process& process, int folder, u64 guest_address, u64 flags) {
-    const bool changes = is_for_writing(flags) || (flags & (O_CREAT | O_PATH)) == O_CREAT;
     return {process.paths, process.program,          folder,
-            guest_address, last_link_of_open(flags), changes ? PathUse::Change : PathUse::Look};
+            guest_address, last_link_of_open(flags), changes_file(flags) ? PathUse::Change : PathUse::Look};
 }
 
 i64 refusal_to_open(const HostPath& path, int folder, u64 flags) {
@@ -183,6 +211,7 @@ i64 sys_truncate(const Call& call) {
 }
 
 i64 sys_openat(const Call& call) {
+    if (const std::optional<i64> result = open_ordinary_file(call)) return *result;
     const u64 flags = call[2];
     const HostPath path = path_to_open(call.task.process, call.integer(0), call[1], flags);
     if (is_misleading_library_list(call, path)) return -ENOENT;
@@ -234,11 +263,16 @@ i64 read_from_position(const Call& call) {
     const int descriptor = call.integer(0);
     if (!(unread_views.load(std::memory_order_relaxed) & view_bit(descriptor))) return forward(call);
     if (static_cast<u32>(descriptor) < last_view_bit) unread_views &= ~view_bit(descriptor);
-    const bool is_view = !path_behind_view(descriptor).empty();
-    return is_view && system_call(SYS_lseek, descriptor, 0, SEEK_CUR) == 0 ? forward_rewind(call) : forward(call);
+    const std::string path = path_behind_view(descriptor);
+    if (!path.empty() && system_call(SYS_lseek, descriptor, 0, SEEK_CUR) == 0) renew_view(call, path);
+    return forward(call);
 }
 
-i64 read_from_offset(const Call& call) { return call[3] == 0 ? forward_rewind(call) : forward(call); }
+i64 read_from_offset(const Call& call) {
+    const std::string path = call[3] == 0 ? path_behind_view(call.integer(0)) : "";
+    if (!path.empty()) renew_view(call, path);
+    return forward(call);
+}
 
 i64 sys_readlinkat(const Call& call) {
     const HostPath path = path_argument(call, 1);

@@ -1,6 +1,7 @@
 #include "linux/files/host_path.h"
 
 #include <climits>
+#include <cstring>
 
 #include "linux/abi/guest_access.h"
 #include "linux/files/hidden_descriptors.h"
@@ -8,6 +9,16 @@
 #include "support/system/system_call.h"
 
 namespace transom::os {
+
+OrdinaryPath::OrdinaryPath(u64 guest_address) {
+    const size_t room = std::min(bytes_.size(), memory::guest_page_size - guest_address % memory::guest_page_size);
+    if (guest_address == 0 || copy_from_guest(bytes_.data(), guest_address, room) != 0) return;
+    const std::string_view path(bytes_.data(), strnlen(bytes_.data(), room));
+    if (path.size() == room || path.ends_with('/')) return;
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const bool may_be_descriptor = may_have_hidden_descriptors() && !name.empty() && name[0] >= '0' && name[0] <= '9';
+    if (!may_be_descriptor && !is_name_of_range(name) && !is_name_of_proc_file(name)) size_ = path.size();
+}
 
 HostPath::HostPath(const Paths& paths, const Program& program, int folder, u64 guest_address, LastLink last_link,
                    PathUse use, bool is_for_status)

@@ -2,6 +2,7 @@
 // standing for the guest's program.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,20 @@
 #include "linux/files/proc_self.h"
 
 namespace transom::os {
+
+// A short path that names nothing in /proc which the translator has a say in. Most are such, and need no HostPath
+// unless -L applies to them.
+class OrdinaryPath {
+public:
+    explicit OrdinaryPath(u64 guest_address);
+
+    explicit operator bool() const { return size_.has_value(); }
+    std::string_view text() const { return {bytes_.data(), size_.value_or(0)}; }
+
+private:
+    std::array<char, 256> bytes_;
+    std::optional<size_t> size_;
+};
 
 class HostPath {
 public:

@@ -15,4 +15,7 @@ std::optional<std::vector<MappedFile>> mapped_files_in(const std::string& folder
 // The host's path for what may be one of those links. Costs no system call unless its name has their form.
 std::string path_of_mapped_file(int start, std::string path);
 
+// Whether a last component could be an entry of such a folder.
+bool is_name_of_range(std::string_view name);
+
 }  // namespace transom::os

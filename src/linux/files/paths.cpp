@@ -30,6 +30,16 @@ bool is_work_folder(std::string_view path) {
     return path == "/tmp" || path == "/var/tmp" || path == "/home" || path == "/root" || path == "/run";
 }
 
+// Its text alone says where each component is, provided that none is a link.
+bool is_plain(std::string_view path) {
+    const auto is_odd = [](char first, char second) { return first == '/' && (second == '/' || second == '.'); };
+    return !path.starts_with('.') && !path.ends_with('/') && std::ranges::adjacent_find(path, is_odd) == path.end();
+}
+
+bool is_always_hosts(std::string_view path) {
+    return belongs_to_kernel(path.substr(0, path.find('/', 1))) || is_work_folder(path);
+}
+
 bool exists(const std::string& path, int at_flags = 0) {
     struct stat status;
     return system_call(SYS_newfstatat, AT_FDCWD, path.c_str(), &status, at_flags) == 0;
@@ -118,12 +128,9 @@ private:
     // Asks about all the rest with one call, which succeeds if there is no link on the way. That call takes a
     // descriptor's number for a moment, which another thread might be counting on.
     std::optional<End> leap(LastLink last_link) {
-        const bool is_plain = !rest_.starts_with('.') && !rest_.ends_with('/') &&
-                              rest_.find("/.") == std::string::npos && rest_.find("//") == std::string::npos;
-        if (!is_only_thread() || !is_plain || rest_.find('/', 1) == std::string::npos) return std::nullopt;
+        if (!is_only_thread() || !is_plain(rest_) || rest_.find('/', 1) == std::string::npos) return std::nullopt;
         std::string whole = reached_ + (rest_.starts_with('/') ? "" : "/") + rest_;
-        const std::string_view in_root = std::string_view(whole).substr(root_size_);
-        if (belongs_to_kernel(in_root.substr(0, in_root.find('/', 1))) || is_work_folder(in_root)) return std::nullopt;
+        if (is_always_hosts(std::string_view(whole).substr(root_size_))) return std::nullopt;
 
         // Only a folder is really opened, so mostly there is nothing to close.
         const open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (last_link == LastLink::Keep ? O_NOFOLLOW : 0U),
@@ -191,6 +198,15 @@ Paths::Paths(std::string root) : root_as_given_(std::move(root)) {
 size_t Paths::size_of_root_in(std::string_view path) const {
     if (is_within(path, root_as_given_)) return root_as_given_.size();
     return is_within(path, root_) ? root_.size() : 0;
+}
+
+std::string Paths::place_without_links(std::string_view path) const {
+    path.remove_prefix(size_of_root_in(path));
+    if (root_.empty() || !path.starts_with('/') || !is_plain(path) || is_always_hosts(path)) return {};
+    std::string place;
+    place.reserve(root_.size() + path.size());
+    place.append(root_).append(path);
+    return place;
 }
 
 Resolved Paths::resolve(std::string path, LastLink last_link, PathUse use, int folder) const {

@@ -36,6 +36,14 @@ public:
     Resolved resolve(std::string path, LastLink last_link, PathUse use, int folder = AT_FDCWD) const;
     std::string resolve(std::string path, LastLink last_link = LastLink::Follow) const;
 
+    // Whether resolve() would surely leave it as it is.
+    bool leaves_alone(std::string_view path, PathUse use) const {
+        return root_.empty() || path.empty() || (use == PathUse::Look && !path.starts_with('/'));
+    }
+    // Where a look finds the file if the root has it and no link is on the way, which is for the caller to make sure
+    // of. Empty if that takes more than the text to tell.
+    std::string place_without_links(std::string_view path) const;
+
 private:
     size_t size_of_root_in(std::string_view path) const;
     int refusal_of_relative(const std::string& path, LastLink last_link, PathUse use, int folder) const;
