@@ -141,4 +141,17 @@ std::vector<InnerBuffer> inner_buffers(const KernelAbi& kernel, const Buffer& ou
     return found;
 }
 
+std::optional<std::vector<iovec>> read_vector(const KernelAbi& caller, u64 address, u64 count) {
+    std::vector<iovec> pieces(count);
+    if (!caller.is_narrow()) {
+        return copy_from_guest(pieces.data(), address, count * sizeof(iovec)) ? std::nullopt : std::optional(pieces);
+    }
+    std::vector<std::array<u32, 2>> narrow(count);
+    if (copy_from_guest(narrow.data(), address, count * sizeof narrow[0])) return std::nullopt;
+    // A size that is negative in 32 bits must stay so.
+    for (u64 i = 0; i < count; ++i)
+        pieces[i] = {reinterpret_cast<void*>(u64{narrow[i][0]}), static_cast<u64>(sign_extend(narrow[i][1], 32))};
+    return pieces;
+}
+
 }  // namespace transom::os

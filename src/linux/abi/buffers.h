@@ -2,6 +2,8 @@
 // it is, how large, and whether it is read or written. Tracing, the watch on code, large pages and conversion use it.
 #pragma once
 
+#include <sys/uio.h>
+
 #include <optional>
 #include <vector>
 
@@ -45,6 +47,9 @@ void for_each_written(const KernelAbi& kernel, const Buffer& buffer, const Visit
     if (!is_written(buffer.type.payload)) return;
     for (const InnerBuffer& inner : inner_buffers(kernel, buffer)) for_each_written(kernel, inner, visit);
 }
+
+// An array of iovecs in the host's layout. Nothing if it cannot be read.
+std::optional<std::vector<iovec>> read_vector(const KernelAbi& caller, u64 address, u64 count);
 
 // The argument that holds the count of the array at `index`, if one does.
 std::optional<size_t> counting_argument(const Parameter& array, size_t index);

@@ -177,7 +177,6 @@ Parameter for_fsconfig(const Arguments& arguments) {
 }
 
 Parameter for_ptrace(u64 command) {
-    constexpr u64 emulate = 31, emulate_step = 32;
     switch (command) {
         case PTRACE_PEEKTEXT:
         case PTRACE_PEEKDATA:
@@ -188,8 +187,8 @@ Parameter for_ptrace(u64 command) {
         case PTRACE_CONT:
         case PTRACE_SYSCALL:
         case PTRACE_SINGLESTEP:
-        case emulate:
-        case emulate_step:
+        case Emulate:
+        case EmulateStep:
         case PTRACE_DETACH: return Signal;
         default: return Place;
     }

@@ -5,6 +5,18 @@
 
 namespace transom::os {
 
+// The requests of ptrace that the C library does not name on every host.
+enum TraceRequest : u16 {
+    Emulate = 31,
+    EmulateStep = 32,
+    GetFilterFlags = 0x420d,
+    GetCallDescription = 0x420e,
+    GetRseq = 0x420f,
+    SetDispatch = 0x4210,
+    GetDispatch = 0x4211,
+    SetCallDescription = 0x4212,
+};
+
 // The table's parameter, or for one that Varies, what it is in this request.
 Parameter parameter_of(const Request& request, size_t index);
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "linux/abi/buffers.h"
 #include "linux/abi/guest_access.h"
 #include "linux/calls/syscall.h"
 #include "linux/files/other_guest.h"
@@ -66,9 +67,8 @@ private:
 // The bytes that a vector describes, as one run.
 class Pieces {
 public:
-    Pieces(u64 address, u64 count) : pieces_(count) {
-        if (copy_from_guest(pieces_.data(), address, count * sizeof(iovec))) pieces_.clear();
-    }
+    Pieces(u64 address, u64 count)
+        : pieces_(read_vector(host::kernel, address, count).value_or(std::vector<iovec>())) {}
 
     // The rest of the piece in which that offset lies. Empty at the end.
     Extent from(u64 offset) const {

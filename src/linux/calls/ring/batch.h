@@ -17,8 +17,6 @@ namespace transom::os::ring {
 // Whether the operation can work for a caller with that ABI.
 bool is_offered(Operation operation, const KernelAbi& caller);
 
-std::optional<std::vector<iovec>> read_vector(const KernelAbi& caller, u64 address, u64 count);
-
 class Batch {
 public:
     // Prepares up to `limit` of the entries that are waiting.

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "linux/abi/buffers.h"
 #include "linux/abi/guest_access.h"
 #include "linux/calls/ring/batch.h"
 #include "linux/calls/signal_calls.h"

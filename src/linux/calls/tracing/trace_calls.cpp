@@ -1,6 +1,7 @@
 // ptrace, in the tracer. linux/task/tracing/protocol.h has the mechanism.
 #include <algorithm>
 
+#include "linux/abi/commands.h"
 #include "linux/abi/conversion.h"
 #include "linux/abi/guest_access.h"
 #include "linux/calls/other_process_calls.h"
@@ -14,18 +15,6 @@ namespace transom::os {
 namespace {
 
 using Answer = TraceRecord::Answer;
-
-// Those that the C library does not name on every host.
-enum Request : u16 {
-    Emulate = 31,
-    EmulateStep = 32,
-    GetFilterFlags = 0x420d,
-    GetCallDescription = 0x420e,
-    GetRseq = 0x420f,
-    SetDispatch = 0x4210,
-    GetDispatch = 0x4211,
-    SetCallDescription = 0x4212,
-};
 
 // The tracee reports these itself. The kernel would also report the translator's own children.
 constexpr u64 guests_options =
