@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -31,12 +32,21 @@ struct CachePlace {
     std::string remark;  // Why there is no folder.
 };
 
-// System calls that are offered to a helper, where the translator can see their number. It gives 0 to leave one to the
-// usual stop. The task counts as running meanwhile, so the helper must never block, nor take the memory's lock.
+// System calls that are offered to a helper, where the translator can see their number. It gets two slots and the
+// address after the call, and gives the result or `declined`, which leaves the call to the usual stop. The task counts
+// as running meanwhile, so the helper must never block, nor take the memory's lock.
 struct QuickCalls {
-    const ir::Helper* helper = nullptr;
-    u32 number_offset = 0;  // In the state.
-    std::vector<u64> numbers;
+    static constexpr i64 declined = -1;
+    struct Call {
+        u64 number;
+        const ir::Helper* helper;
+    };
+
+    std::vector<Call> calls;
+    // Of slots, in the state.
+    u32 number_offset = 0;
+    std::array<u32, 2> argument_offsets{};
+    u32 result_offset = 0;
 };
 
 struct Options {

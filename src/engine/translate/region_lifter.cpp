@@ -58,14 +58,21 @@ void RegionLifter::end_with_call(ir::Value target, u64 return_address, const ir:
 }
 
 void RegionLifter::offer_system_call(u64 next) {
-    const QuickCalls* const calls = reader_.quick_calls();
-    if (!calls || !calls->helper) return;
-    const ir::StateLayout& layout = *ir_.function().layout;
-    const auto slot = std::ranges::find(layout.slots, calls->number_offset, &ir::SlotInfo::offset);
-    const auto number = ir_.constant_of(ir_.get(static_cast<ir::Slot>(slot - layout.slots.begin())));
-    if (!number || std::ranges::count(calls->numbers, static_cast<u64>(*number)) == 0) return;
-    ir_.store_state(ir::Type::I64, sizeof(u64), layout.pc_offset, ir_.address(next));
-    ir_.branch(ir_.call_helper(*calls->helper), {.pc = next, .probability = 1});
+    const QuickCalls* const quick = reader_.quick_calls();
+    if (!quick || quick->calls.empty()) return;
+    const auto slot_at = [&slots = ir_.function().layout->slots](u32 offset) {
+        return static_cast<ir::Slot>(std::ranges::find(slots, offset, &ir::SlotInfo::offset) - slots.begin());
+    };
+    const auto number = ir_.constant_of(ir_.get(slot_at(quick->number_offset)));
+    const auto call = std::ranges::find(quick->calls, static_cast<u64>(number.value_or(0)), &QuickCalls::Call::number);
+    if (!number || call == quick->calls.end()) return;
+    const auto [first, second] = quick->argument_offsets;
+    const ir::Value answer =
+        ir_.call_helper(*call->helper, {ir_.get(slot_at(first)), ir_.get(slot_at(second)), ir_.address(next)});
+    const ir::Value is_answered = ir_.compare(ir::Condition::NotEqual, answer, QuickCalls::declined);
+    const ir::Slot result = slot_at(quick->result_offset);
+    ir_.set(result, ir_.select(is_answered, answer, ir_.get(result)));
+    ir_.branch(is_answered, {.pc = next, .probability = 1});
 }
 
 void RegionLifter::end_with(const Step& step) {

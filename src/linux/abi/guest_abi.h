@@ -112,6 +112,8 @@ public:
 
     virtual Request read_call(const void* state) const = 0;
     virtual CallRegisters call_registers(void* state) const = 0;
+    // False if the call is made in the way of another architecture, which has other numbers.
+    virtual bool is_own_kind_of_call(const void* /*state*/) const { return true; }
     virtual void finish_call(void* state, i64 result) const {
         write_unaligned(static_cast<u8*>(state) + traits.result_offset, result);
     }

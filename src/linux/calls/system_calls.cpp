@@ -2,11 +2,9 @@
 #include <sched.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
-#include <sys/time.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "linux/abi/guest_access.h"
 #include "linux/calls/description_calls.h"
@@ -102,23 +100,19 @@ i64 sys_prctl(const Call& call) {
 }
 
 i64 sys_vdso_clock_gettime(const Call& call) {
-    if (!is_fast_clock(call.integer(0))) return call.to_host(CallId::clock_gettime, call.arguments);
-    return write_guest(call[1], read_fast_clock(call.integer(0)));
+    return read_clock(call[0], call[1]) == 0 ? 0 : call.to_host(CallId::clock_gettime, call.arguments);
 }
 
 i64 sys_vdso_gettimeofday(const Call& call) {
-    if (!call[0] || call[1]) return call.to_host(CallId::gettimeofday, call.arguments);
-    const timespec now = read_fast_clock(CLOCK_REALTIME);
-    return write_guest(call[0], timeval{now.tv_sec, now.tv_nsec / 1000});
+    return read_time_of_day(call[0], call[1]) == 0 ? 0 : call.to_host(CallId::gettimeofday, call.arguments);
 }
 
 i64 sys_vdso_clock_getres(const Call& call) { return call.to_host(CallId::clock_getres, call.arguments); }
 i64 sys_vdso_getcpu(const Call& call) { return call.to_host(CallId::getcpu, call.arguments); }
 
-// Linux answers from the coarse clock, which file times also come from.
 i64 sys_time(const Call& call) {
-    const timespec now = read_fast_clock(CLOCK_REALTIME_COARSE);
-    return call[0] && write_guest(call[0], now.tv_sec) ? -EFAULT : now.tv_sec;
+    const i64 seconds = read_seconds(call[0]);
+    return seconds == engine::QuickCalls::declined ? -EFAULT : seconds;
 }
 
 }  // namespace transom::os

@@ -2,22 +2,16 @@
 // leaving would be much of it.
 #pragma once
 
-#include <ctime>
-
 #include "engine/options.h"
 
 namespace transom::os {
 
 class Abi;
 
-// The C library reaches the host's vDSO and, for these clocks, never fails and so never writes errno.
-constexpr bool is_fast_clock(int clock) { return clock >= CLOCK_REALTIME && clock <= CLOCK_BOOTTIME; }
-
-inline timespec read_fast_clock(int clock) {
-    timespec now;
-    clock_gettime(clock, &now);
-    return now;
-}
+// The vDSO's functions, in 64-bit layouts. Each gives QuickCalls::declined for whatever needs the kernel.
+i64 read_clock(u64 clock, u64 time);
+i64 read_time_of_day(u64 time, u64 zone);
+i64 read_seconds(u64 seconds, u64 unused = 0);
 
 // Each Cpu's owner must be its Task.
 engine::QuickCalls quick_calls_of(const Abi& abi);

@@ -32,6 +32,9 @@ public:
 
     Request read_call(const void* state) const override;
     CallRegisters call_registers(void* state) const override;
+    bool is_own_kind_of_call(const void* state) const override {
+        return of(state).came_by_gate == traits.kernel.is_narrow();
+    }
     void finish_call(void* state, i64 result) const override;
     void postpone_call(void* state) const override { of(state).pc -= 2; }
     i64 own_call(const Call& call) const override;

@@ -21,8 +21,9 @@ std::span<const CallId> LinuxAbi::vdso_calls() const {
 }
 
 VdsoFunction LinuxAbi::vdso_function(u32 call_number) const {
-    VdsoFunction code{0xb8, 0, 0, 0, 0, 0x0f, 0x05, 0xc3};  // mov eax, number; syscall; ret
-    write_unaligned(&code[1], call_number);
+    // The first instruction makes the flags constant, which `syscall` would otherwise have to work out for r11.
+    VdsoFunction code{0x31, 0xc0, 0xb8, 0, 0, 0, 0, 0x0f, 0x05, 0xc3};  // xor eax, eax; mov eax, number; syscall; ret
+    write_unaligned(&code[3], call_number);
     return code;
 }
 
