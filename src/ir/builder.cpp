@@ -226,6 +226,13 @@ Value Builder::call_helper(const Helper& helper, std::array<Operand, 4> operands
 
 Value Builder::call_helper_if(Value condition, const Helper& helper, Operand a, Operand b, Operand c) {
     if (constant_of(condition) == 0) return value_of(a);
+    const auto known = [&](const Operand& operand) -> std::optional<i64> {
+        if (operand.is_number) return operand.number;
+        const bool is_unused = operand.value == no_value || function_[operand.value].op == Op::undefined;
+        return is_unused ? 0 : constant_of(operand.value);
+    };
+    if (constant_of(condition) && helper.reach == Helper::Reach::Arguments && known(a) && known(b) && known(c))
+        return constant(static_cast<i64>(helper.function(nullptr, *known(a), *known(b), *known(c), 0)));
     return emit(Op::call_helper_if, Type::I64, {condition, a, b, c}, 0, reinterpret_cast<i64>(&helper));
 }
 
