@@ -155,9 +155,16 @@ DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
     }
     if (next != areas_.end() && next->second.start() < page.mapping_end) return nullptr;
     Area& area = areas_[page.mapping_end] = {page};
-    const std::unique_ptr<CacheStore> store = CacheStore::open(options_.cache);
+    // A look costs more than translating a small piece. No library comes in this many, and a run that saves some
+    // looks further the next time.
+    constexpr u32 most_misses_in_one_file = 32;
+    constexpr u64 small_piece = 4 * memory::guest_page_size;
+    if (std::exchange(latest_file_, page.file) != page.file) misses_in_latest_file_ = 0;
+    const bool is_worth_looking = misses_in_latest_file_ < most_misses_in_one_file || area.size() > small_piece;
+    const std::unique_ptr<CacheStore> store = is_worth_looking ? CacheStore::open(options_.cache) : nullptr;
     if (store) area.key = key_of_area(*store, area);
     if (area.key != 0) open_image(*store, area);
+    misses_in_latest_file_ = area.image ? 0 : misses_in_latest_file_ + 1;
     return &area;
 }
 

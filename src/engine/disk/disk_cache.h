@@ -81,6 +81,8 @@ private:
     std::map<u64, Area> areas_;    // By their end.
     std::vector<Area> discarded_;  // Whose images are still mapped.
     std::vector<Area> unsaved_;    // Discarded and unmapped, with something to save.
+    u64 latest_file_ = 0;
+    u32 misses_in_latest_file_ = 0;  // In a row.
 };
 
 }  // namespace transom::engine
