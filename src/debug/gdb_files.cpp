@@ -63,7 +63,8 @@ File GdbFiles::open_as_guest(const std::string& path) const {
     File file = File::open(process_.paths.resolve(path), O_RDONLY | O_NONBLOCK | O_NOCTTY);
     if (!file || kind == os::ProcFile::None || is_link(kind)) return file;
     const os::ProcSubject subject{process_.memory, process_.program, process_.abi, process_.settings.kernel_release};
-    return File(substitute_proc_file(kind, file.release(), O_RDONLY, subject));
+    os::ViewOrigin unused;
+    return File(substitute_proc_file(kind, file.release(), O_RDONLY, subject, unused));
 }
 
 std::string GdbFiles::open(std::string_view arguments) {

@@ -47,6 +47,15 @@ TEST_F(PathsInRoot, WhatTheRootLacksIsTheHosts) {
     EXPECT_EQ(Paths().resolve("/lib"), "/lib");
 }
 
+TEST_F(PathsInRoot, OnlyAPlainPathHasAPlaceByItsText) {
+    EXPECT_EQ(paths.place_without_links("/usr/lib/guest-only/libc.so"), libc);
+    EXPECT_EQ(paths.place_without_links(libc), libc);
+    for (const char* path : {"", "lib", "/", "/usr/", "/usr/../dev/null", "//dev/null", "/dev/null", "/proc", "/tmp"}) {
+        EXPECT_EQ(paths.place_without_links(path), "") << path;
+    }
+    EXPECT_EQ(Paths().place_without_links("/lib"), "");
+}
+
 TEST_F(PathsInRoot, NewFilesGoWhereTheirFolderIs) {
     EXPECT_EQ(paths.resolve("/usr/lib/guest-only/new", LastLink::Keep, PathUse::Name).path,
               root.path() + "/usr/lib/guest-only/new");

@@ -96,7 +96,8 @@ class Options(Case):
         self.put("root/etc/real", b"inside\n")
         (self.folder / "root/etc/link").symlink_to("/etc/real")
         outside = self.put("outside", b"outside\n")
-        self.assertEqual(self.lines("-L", "root", ACT, "cat", "/etc/link", "cat", outside), ["inside", "outside"])
+        self.assertEqual(self.lines("-L", "root", ACT, "cat", "/etc/link", "cat", "/etc/real", "cat", outside),
+                         ["inside", "inside", "outside"])
         root = f"/usr/{GUEST}-linux-gnu" if IS_FOREIGN else "/"
         self.assertEqual(self.lines(PROGRAMS / "act_dynamic", "machine", QEMU_LD_PREFIX=root), [GUEST])
 

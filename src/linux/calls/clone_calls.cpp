@@ -101,6 +101,7 @@ i64 fork_process(const Call& call, const Clone& request) {
     task.group.borrows_memory = task.parent_waits = false;
     task.group.users = task.handlers.users = 1;
     task.robust_list = {};
+    task.latest_view.identity = 0;  // It would describe another process now.
     task.sandbox.dispatch = {};
     task.tracee.inherit(task.tracee, request.has(CLONE_PTRACE) && task.tracee.is_traced());
     task.tracer.after_fork();

@@ -62,16 +62,15 @@ HostPath path_argument(const Call& call, size_t index, PathUse use = PathUse::Lo
 }
 
 i64 forward_paths_for(const Call& call, PathUse first, PathUse second = PathUse::Look) {
-    const auto are_all_left_alone = [&] {
-        PathUse use = first;
-        for (size_t i = 0; i < call.arguments.size(); ++i) {
-            if (call.kind(i) != Path && call.kind(i) != Link) continue;
-            const OrdinaryPath path(call[i]);
-            if (!path || !call.task.process.paths.leaves_alone(path.text(), std::exchange(use, second))) return false;
-        }
-        return true;
-    };
-    return are_all_left_alone() ? forward(call) : resolve_and_forward(call, first, second);
+    const Paths& paths = call.task.process.paths;
+    PathUse use = first;
+    for (size_t i = 0; i < call.arguments.size(); ++i) {
+        if (call.kind(i) != Path && call.kind(i) != Link) continue;
+        const OrdinaryPath path(call[i]);
+        if (!path || !paths.leaves_alone(path.text(), use)) return resolve_and_forward(call, first, second);
+        use = second;
+    }
+    return forward(call);
 }
 
 // For a call that would write to the file's contents.
@@ -141,7 +140,7 @@ i64 finish_open(Task& task, i64 descriptor, ProcFile proc_file, u64 flags) {
     if (proc_file != ProcFile::None && !is_link(proc_file)) {
         note_opened(proc_file);
         if (proc_file != ProcFile::Cpuinfo) unread_views |= view_bit(descriptor);
-        return substitute_proc_file(proc_file, descriptor, flags, describe_for_proc(task, proc_file));
+        return substitute_proc_file(proc_file, descriptor, flags, describe_for_proc(task, proc_file), task.latest_view);
     }
     if ((flags & O_ACCMODE) != O_RDONLY) task.process.memory.file_became_writable(descriptor);
     return descriptor;
@@ -175,9 +174,10 @@ bool may_be_link_to_view(u64 address, size_t size) {
     return copy_from_guest(given.data(), address, size) == 0 && start.starts_with({given.data(), size});
 }
 
-void renew_view(const Call& call, const std::string& path) {
-    const ProcFile file = identify_proc_file(AT_FDCWD, path);
-    refresh_view(call.integer(0), file, path, describe_for_proc(call.task, file));
+std::optional<ViewOrigin> view_of(const Call& call) { return origin_of_view(call.integer(0), call.task.latest_view); }
+
+void renew_view(const Call& call, const ViewOrigin& origin) {
+    refresh_view(call.integer(0), origin, describe_for_proc(call.task, origin.file));
 }
 
 }  // namespace
@@ -254,7 +254,7 @@ i64 sys_open_by_handle_at(const Call& call) {
 
 i64 sys_lseek(const Call& call) {
     const bool rewinds = call[1] == 0 && call.integer(2) == SEEK_SET;
-    if (rewinds && !path_behind_view(call.integer(0)).empty()) unread_views |= view_bit(call[0]);
+    if (rewinds && view_of(call)) unread_views |= view_bit(call[0]);
     return forward(call);
 }
 
@@ -263,14 +263,13 @@ i64 read_from_position(const Call& call) {
     const int descriptor = call.integer(0);
     if (!(unread_views.load(std::memory_order_relaxed) & view_bit(descriptor))) return forward(call);
     if (static_cast<u32>(descriptor) < last_view_bit) unread_views &= ~view_bit(descriptor);
-    const std::string path = path_behind_view(descriptor);
-    if (!path.empty() && system_call(SYS_lseek, descriptor, 0, SEEK_CUR) == 0) renew_view(call, path);
+    const std::optional<ViewOrigin> origin = view_of(call);
+    if (origin && system_call(SYS_lseek, descriptor, 0, SEEK_CUR) == 0) renew_view(call, *origin);
     return forward(call);
 }
 
 i64 read_from_offset(const Call& call) {
-    const std::string path = call[3] == 0 ? path_behind_view(call.integer(0)) : "";
-    if (!path.empty()) renew_view(call, path);
+    if (const std::optional<ViewOrigin> origin = call[3] == 0 ? view_of(call) : std::nullopt) renew_view(call, *origin);
     return forward(call);
 }
 

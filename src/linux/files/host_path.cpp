@@ -38,7 +38,8 @@ HostPath::HostPath(const Paths& paths, const Program& program, int folder, u64 g
         follows_link_ = resolved.follows_link;
         // Programs compare the status of / with where `..` or a link leads, as Wine does to find its drive Z.
         const std::string& root = paths.root();
-        const bool is_top = is_for_status && !root.empty() && (text_ == root || text_ == root + "/");
+        const bool is_top = is_for_status && !root.empty() && text_->size() <= root.size() + 1 &&
+                            (text_ == root || text_ == root + "/");
         if (is_top && (path == "/" || read_link(*path) == "/")) text_ = "/";
     } else if (link_target_.empty() || last_link == LastLink::Keep) {
         text_ = std::move(path);

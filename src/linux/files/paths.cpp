@@ -45,6 +45,20 @@ bool exists(const std::string& path, int at_flags = 0) {
     return system_call(SYS_newfstatat, AT_FDCWD, path.c_str(), &status, at_flags) == 0;
 }
 
+enum class Presence : u8 { There, Missing, Unknown };
+
+// Asks about a whole path with one call, which can tell if there is no link on the way. That call takes a descriptor's
+// number for a moment, which another thread might be counting on.
+Presence probe(const std::string& path, LastLink last_link) {
+    if (!is_only_thread()) return Presence::Unknown;
+    // Only a folder is really opened, so mostly there is nothing to close.
+    const open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (last_link == LastLink::Keep ? O_NOFOLLOW : 0U),
+                       .resolve = RESOLVE_NO_SYMLINKS};
+    const File folder(system_call(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how));
+    if (folder || folder.error() == ENOTDIR) return Presence::There;
+    return folder.error() == ENOENT ? Presence::Missing : Presence::Unknown;
+}
+
 std::string path_of_folder(int folder) {
     if (folder != AT_FDCWD) return path_of_descriptor(folder);
     std::array<char, PATH_MAX> path;
@@ -96,8 +110,6 @@ private:
     End walk(LastLink last_link, PathUse use) {
         // A call that makes or removes a name does not follow a last link even if a slash comes after it.
         const bool is_about_name = use == PathUse::Name || use == PathUse::Remove;
-        const auto try_leap = [&] { return use == PathUse::Look ? leap(last_link) : std::nullopt; };
-        if (const std::optional<End> landing = try_leap()) return *landing;
         for (std::string name = next_name(); !name.empty(); name = next_name()) {
             if (name == ".") continue;
             if (name == "..") {
@@ -120,28 +132,20 @@ private:
             has_followed_absolute_link_ |= target[0] == '/';
             reached_.erase(target[0] == '/' ? root_size_ : reached_.rfind('/'));
             rest_.insert(0, target.data(), length);
-            if (const std::optional<End> landing = try_leap()) return *landing;
+            if (use == PathUse::Look && leap(last_link)) return End::Found;
         }
         return is_work_folder(guest_path()) ? End::WorkFolder : End::Found;
     }
 
-    // Asks about all the rest with one call, which succeeds if there is no link on the way. That call takes a
-    // descriptor's number for a moment, which another thread might be counting on.
-    std::optional<End> leap(LastLink last_link) {
-        if (!is_only_thread() || !is_plain(rest_) || rest_.find('/', 1) == std::string::npos) return std::nullopt;
+    // Goes to the end at once, if it is there and no further link is on the way.
+    bool leap(LastLink last_link) {
+        if (!is_plain(rest_) || rest_.find('/', 1) == std::string::npos) return false;
         std::string whole = reached_ + (rest_.starts_with('/') ? "" : "/") + rest_;
-        if (is_always_hosts(std::string_view(whole).substr(root_size_))) return std::nullopt;
-
-        // Only a folder is really opened, so mostly there is nothing to close.
-        const open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (last_link == LastLink::Keep ? O_NOFOLLOW : 0U),
-                           .resolve = RESOLVE_NO_SYMLINKS};
-        const File folder(system_call(SYS_openat2, AT_FDCWD, whole.c_str(), &how, sizeof how));
-        // Only after a link does it matter which name is missing.
-        if (!folder && folder.error() == ENOENT && links == 0) return End::Missing;
-        if (!folder && folder.error() != ENOTDIR) return std::nullopt;
+        if (is_always_hosts(std::string_view(whole).substr(root_size_))) return false;
+        if (probe(whole, last_link) != Presence::There) return false;
         reached_ = std::move(whole);
         rest_ = ending_ = "";
-        return End::Found;
+        return true;
     }
 
     // Empty at the end.
@@ -214,6 +218,10 @@ Resolved Paths::resolve(std::string path, LastLink last_link, PathUse use, int f
     if (!path.starts_with('/')) {
         const int refusal = use == PathUse::Look ? 0 : refusal_of_relative(path, last_link, use, folder);
         return {std::move(path), refusal};
+    }
+    if (std::string place = use == PathUse::Look ? place_without_links(path) : ""; !place.empty()) {
+        const Presence presence = probe(place, last_link);
+        if (presence != Presence::Unknown) return {std::move(presence == Presence::There ? place : path)};
     }
     const size_t prefix = size_of_root_in(path);
     const bool names_root = prefix != 0;

@@ -326,6 +326,13 @@ File make_view(const std::string& path, std::string_view text) {
     return view;
 }
 
+// 0 for any other kind.
+u64 identity_of_memory_file(int descriptor) {
+    struct stat status{};
+    system_call(SYS_fstat, descriptor, &status);
+    return S_ISREG(status.st_mode) && status.st_nlink == 0 ? memory::identity_of(status) : 0;
+}
+
 bool holds(int view, std::string_view text) {
     std::string held(text.size() + 1, '\0');
     const i64 size = system_call(SYS_pread64, view, held.data(), held.size(), 0);
@@ -370,7 +377,7 @@ std::string others_program_name(int folder, const std::string& path) {
     return {};
 }
 
-i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject) {
+i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject, ViewOrigin& latest) {
     if ((flags & O_PATH) != 0) return descriptor;
     const bool writes = (flags & O_ACCMODE) != O_RDONLY;
     if (file == ProcFile::Mem && writes) subject.memory.all_became_writable();
@@ -383,6 +390,7 @@ i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSub
     if (!text) return host.release();
     File view = make_view(path, *text);
     if (view && !(flags & O_CLOEXEC)) system_call(SYS_fcntl, view.descriptor(), F_SETFD, 0);
+    latest = {file, path, identity_of_memory_file(view.descriptor())};
     return view.release();
 }
 
@@ -393,12 +401,17 @@ std::string path_behind_link(std::string_view link) {
     return has_view(name_of(path.substr(path.rfind('/') + 1)).own) ? std::string(path) : "";
 }
 
-std::string path_behind_view(int descriptor) {
-    if (!has_made_views || system_call(SYS_fcntl, descriptor, F_GET_SEALS) != all_seals) return {};
-    return path_behind_link(path_of_descriptor(descriptor));
+std::optional<ViewOrigin> origin_of_view(int descriptor, const ViewOrigin& latest) {
+    if (!has_made_views || system_call(SYS_fcntl, descriptor, F_GET_SEALS) != all_seals) return std::nullopt;
+    if (latest.identity != 0 && latest.identity == identity_of_memory_file(descriptor)) return latest;
+    std::string path = path_behind_link(path_of_descriptor(descriptor));
+    if (path.empty()) return std::nullopt;
+    const ProcFile file = identify_proc_file(AT_FDCWD, path);
+    return ViewOrigin{file, std::move(path)};
 }
 
-void refresh_view(int descriptor, ProcFile file, const std::string& path, const ProcSubject& subject) {
+void refresh_view(int descriptor, const ViewOrigin& origin, const ProcSubject& subject) {
+    const auto& [file, path, identity] = origin;
     File host = has_view(file) ? File::open(path) : File();
     if (!host) return;
     std::optional<std::string> text = text_for(file, path, host, subject);

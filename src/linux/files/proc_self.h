@@ -3,6 +3,7 @@
 
 #include <sys/resource.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -69,15 +70,22 @@ struct ProcSubject {
     u64 caught_signals = 0;
 };
 
+// What a view shows.
+struct ViewOrigin {
+    ProcFile file = ProcFile::None;
+    std::string path;
+    u64 identity = 0;  // Of the view, if it is known.
+};
+
 // Takes a descriptor that the host opened with `flags` for one of the files but the links, and puts the guest's view
 // of that file in its place. Returns the descriptor or a negated error number.
-i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject);
+i64 substitute_proc_file(ProcFile file, int descriptor, int flags, const ProcSubject& subject, ViewOrigin& latest);
 
 // A view is a snapshot, but a program may keep the file open and expect news whenever it reads from the start.
-// The path is empty if the descriptor is no view.
-std::string path_behind_view(int descriptor);
-// The same, given what a link in /proc/PID/fd says.
+// Nothing if the descriptor is no view. It is mostly the task's latest, which saves asking /proc about it.
+std::optional<ViewOrigin> origin_of_view(int descriptor, const ViewOrigin& latest);
+// The path of a view, given what a link in /proc/PID/fd says. Empty for any other file.
 std::string path_behind_link(std::string_view link);
-void refresh_view(int descriptor, ProcFile file, const std::string& path, const ProcSubject& subject);
+void refresh_view(int descriptor, const ViewOrigin& origin, const ProcSubject& subject);
 
 }  // namespace transom::os

@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "linux/abi/guest_abi.h"
+#include "linux/files/proc_self.h"
 #include "linux/task/host_signals.h"
 #include "linux/task/host_stacks.h"
 #include "linux/task/memory_limits.h"
@@ -62,6 +63,7 @@ public:
     Trap latest_trap;
     NarrowRobustList robust_list;
     RegisteredRings registered_rings{};
+    ViewOrigin latest_view;
     u32 rseq_size = 0;                         // Of the area that the Cpu knows.
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 

@@ -187,6 +187,20 @@ static char* map_file(int descriptor, int protection, int flags) {
     return mmap(NULL, PAGE, protection, flags, descriptor, 0);
 }
 
+// One fence stands for changes anywhere in the page, up to its very end.
+static void check_scattered_changes(void) {
+    enum { COUNT = PAGE / FUNCTION_SIZE };
+    char* const page = map_anonymous(PAGE, RWX);
+    unsigned values[COUNT];
+    int wrong = 0;
+    for (unsigned step = 1; step < COUNT; step = 2 * step + 1) {
+        for (int i = COUNT - 1; i >= 0; i -= step) emit_function(page + i * FUNCTION_SIZE, values[i] = step + i);
+        __builtin___clear_cache(page, page + PAGE);
+        for (int i = 0; i < COUNT; i++) wrong += call_function(page + i * FUNCTION_SIZE) != (int)values[i];
+    }
+    EXPECT_EQUAL(wrong, 0);
+}
+
 int main(void) {
     socketpair(AF_UNIX, SOCK_DGRAM, 0, ends);
     rewrite_repeatedly("store", map_anonymous(PAGE, RWX), by_store);
@@ -221,10 +235,14 @@ int main(void) {
     char* library = map_file(open(file_name, O_RDONLY), RX, MAP_PRIVATE);
     CHECK(call_function(library) == 0, "a mapped file does not run");
     rewrite_repeatedly("reopened file", library, by_reopened_file);
+    file = open(file_name, O_WRONLY);
+    by_file(0);
+    rewrite_repeatedly("file mapped again", map_file(open(file_name, O_RDONLY), RX, MAP_PRIVATE), by_file);
     unlink(file_name);
 
     rewrite_repeatedly("stack", mmap(NULL, PAGE, RWX, ANONYMOUS | MAP_GROWSDOWN, -1, 0), by_store);
     check_vanished_code();
+    check_scattered_changes();
 
     char* read_only = hot_function();
     mprotect(read_only, PAGE, RX);
