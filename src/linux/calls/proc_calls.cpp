@@ -109,8 +109,10 @@ void note_opened(ProcFile file) {
 }
 
 i64 write_to_file(const Call& call) {
-    const i64 size = call.to_host(call.arguments);
-    if (has_opened_memory.load(std::memory_order_relaxed) && size > 0) announce_if_to_memory(call, size);
+    // As a tail call, since each return after the kernel has run is mispredicted.
+    if (!has_opened_memory.load(std::memory_order_relaxed)) return forward(call);
+    const i64 size = forward(call);
+    if (size > 0) announce_if_to_memory(call, size);
     return size;
 }
 
