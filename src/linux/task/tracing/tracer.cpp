@@ -31,6 +31,8 @@ void Tracer::begin() {
         task_.handlers.serve_tracer(true);
     }
     task_.signals.keep_open(child_signal);
+    // The host must go on blocking until a signal that has been noted is delivered.
+    if (task_.signals.noted_signal() != 0) task_.signals.ask_for_attention();
     task_.signals.set_mask(task_.signals.mask());
 }
 
@@ -80,6 +82,7 @@ bool Tracer::receive(const siginfo_t& info) {
     } else {
         return false;
     }
+    if (info.si_code > 0) may_concern_others_ = true;
     has_news_ = true;
     task_.signals.ask_for_attention();
     return true;
@@ -123,8 +126,8 @@ void Tracer::look_over_tracees() {
             if (const auto report = peek_at_report(P_PID, tracees_[i].id, own_stops)) deal_with(*report);
         }
     }
+    if (may_concern_others_.exchange(false) && task_.group.users > 1) wake_other_tracers();
     if (stopped == 0) return;
-    if (task_.group.users > 1) wake_other_tracers();
     // A tracee's stop is reported whatever is asked for.
     const siginfo_t report = peek_at_report(P_ALL, 0, WEXITED).value_or(siginfo_t{});
     const bool has_ended = report.si_pid != 0 && report.si_code != CLD_TRAPPED;

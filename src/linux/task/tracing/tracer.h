@@ -53,6 +53,7 @@ private:
     std::atomic<bool> is_active_ = false;
     std::vector<Followed> tracees_;
     std::atomic<bool> has_news_ = false;
+    std::atomic<bool> may_concern_others_ = false;
     std::atomic<int> newcomer_ = 0;  // The latest to have greeted.
     std::atomic<int> stopped_ = 0;   // The latest that a SIGCHLD was for.
 };
