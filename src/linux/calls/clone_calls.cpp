@@ -101,8 +101,10 @@ i64 fork_process(const Call& call, const Clone& request) {
     task.group.borrows_memory = task.parent_waits = false;
     task.group.users = task.handlers.users = 1;
     task.robust_list = {};
+    task.latest_view.identity = 0;  // It would describe another process now.
     task.sandbox.dispatch = {};
     task.tracee.inherit(task.tracee, request.has(CLONE_PTRACE) && task.tracee.is_traced());
+    task.tracer.after_fork();
     task.signals.discard_held(all_signals);
     if (request.has(CLONE_CLEAR_SIGHAND)) task.handlers.start_afresh();
     if (!task.process.settings.observer) task.handlers.after_fork();
@@ -161,7 +163,7 @@ i64 start_report_and_wait(Task& parent, Task& child, Clone request) {
 i64 share_memory(const Call& call, const Clone& request) {
     Task& parent = call.task;
     Process& process = parent.process;
-    known_to_be_only_thread = false;
+    const bool was_only_thread = known_to_be_only_thread.exchange(false);
     process.free_retired_stacks();
     if (!request.has(CLONE_THREAD)) {
         Lifeline::expect_other_processes();
@@ -196,6 +198,9 @@ i64 share_memory(const Call& call, const Clone& request) {
         process.recover_locks();
     }
     if (result < 0 || request.has(CLONE_VFORK)) delete child;
+    // After vfork the memory is the parent's alone again, unless the child has made tasks of its own.
+    if (was_only_thread && (result < 0 || request.has(CLONE_VFORK)) && process.tasks.size() == 1)
+        known_to_be_only_thread = true;
     return result;
 }
 
