@@ -31,6 +31,9 @@ public:
 
     // Comes before a task first runs in a mode.
     void prepare_table(guest::Mode mode);
+    bool has_table(guest::Mode mode) const { return table_numbers_[mode] != 0; }
+    // Like target_of_exit(), for any number at all.
+    std::optional<Key> target_if_exit(u64 stub) const;
     const u8* runtime() const { return memory_.data(); }
     bool is_near(u64 address) const;
     bool can_link_to(u64 address) const;
@@ -105,8 +108,9 @@ private:
     };
     struct Exit {
         Key target;
-        u32 site;           // 0 once its image is detached.
-        u32 next_incoming;  // Or `unlinked`.
+        u32 site;                // 0 once its image is detached.
+        u32 next_incoming : 31;  // Or `unlinked`.
+        u32 is_seam : 1 = 0;     // Cold code goes straight on here.
     };
     struct PageUser {
         u32 region;
@@ -128,7 +132,7 @@ private:
         Attached* attached;
         const DiskImage::Entry* entry;
     };
-    static constexpr u32 unlinked = ~u32{0};
+    static constexpr u32 unlinked = ~u32{0} >> 1;
     static constexpr u64 smallest_region = 64;
     static constexpr size_t most_images = 1024;
     static constexpr size_t filter_words = 1 << 15;
@@ -174,6 +178,7 @@ private:
     u8* note_linked(u32 exit);
     u8* note_unlinked(u32 exit);
     void link(u32 exit);
+    void delay_promotion(Key key);
     void unlink(u32 exit);
     void patch(u32 exit, const u8* destination);
     void chain(u8* indirect_entry, const u8* otherwise);
@@ -191,6 +196,7 @@ private:
     Entry* adopt(Key key);
     u32 adopt_exit(Attached& attached, u32 site, Key target);
     void adopt_incoming(Key key, Entry& entry);
+    bool is_attached(const ImageSlot& slot) const;
     u32 site_of_stub(const ImageSlot& slot, u64 stub) const;
     Key target_of_stub(const ImageSlot& slot, u64 stub) const;
 
