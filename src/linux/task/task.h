@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "linux/abi/guest_abi.h"
+#include "linux/files/proc_self.h"
 #include "linux/task/host_signals.h"
 #include "linux/task/host_stacks.h"
 #include "linux/task/memory_limits.h"
@@ -15,6 +16,7 @@
 #include "linux/task/sandbox/sandbox.h"
 #include "linux/task/signal_handlers.h"
 #include "linux/task/tracing/tracee.h"
+#include "linux/task/tracing/tracer.h"
 #include "support/system/lifeline.h"
 
 namespace transom::os {
@@ -61,11 +63,13 @@ public:
     Trap latest_trap;
     NarrowRobustList robust_list;
     RegisteredRings registered_rings{};
+    ViewOrigin latest_view;
     u32 rseq_size = 0;                         // Of the area that the Cpu knows.
     volatile bool is_queueing_signal = false;  // A fault's siginfo then comes from the guest, not from the CPU.
 
     Sandbox sandbox;
     Tracee tracee{*this};
+    Tracer tracer{*this};
 
     // The id is 0 until the task runs.
     int id = 0;
