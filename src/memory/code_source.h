@@ -33,6 +33,8 @@ public:
     virtual void code_changed(u64 start, u64 end) = 0;
     // Likewise for all code, after a task was killed with the lock held. It may have left anything half changed.
     virtual void repair() = 0;
+    // Likewise, when the guest insists on addresses that are not free. False if the observer has nothing to move away.
+    virtual bool vacate(u64 /*start*/, u64 /*end*/) { return false; }
 
 protected:
     ~CodeObserver() = default;

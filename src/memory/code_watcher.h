@@ -23,6 +23,7 @@ class CodeWatcher {
 public:
     CodeWatcher(CodeModel model, MappingTable& table, HostMemory& host) : model_(model), table_(table), host_(host) {}
     void set_observer(CodeObserver* observer) { observer_ = observer; }
+    bool ask_to_vacate(const Area& area) { return observer_ && observer_->vacate(area.start, area.end); }
 
     CodePage::Kind watch(u64 address, Mapping mapping);
     void synchronize();

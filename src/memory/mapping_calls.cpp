@@ -64,6 +64,7 @@ i64 AddressSpace::replace(u64 start, u64 end, Call call) {
     table_.for_each(start, end, [&](const Area& area) {
         if (area.mapping.present || is_error(result)) return;
         result = host_.claim_gap(area.start, area.end);
+        if (result == -EEXIST && watcher_.ask_to_vacate(area)) result = host_.claim_gap(area.start, area.end);
         if (!is_error(result)) claimed_end = area.end;
     });
     if (result == -EEXIST) result = -ENOMEM;
