@@ -187,6 +187,14 @@ void Engine::code_changed(u64 start, u64 end) {
     if (had_code && recall_tasks() && disk_cache_) disk_cache_->unmap_discarded();
 }
 
+// An image may have landed in a hole that the guest has made and means to fill.
+bool Engine::vacate(u64 start, u64 end) {
+    if (!disk_cache_) return false;
+    const auto areas = disk_cache_->areas_with_images_in(start, end);
+    for (const auto& [first, last] : areas) code_changed(first, last);
+    return !areas.empty();
+}
+
 bool Engine::recall_tasks() {
     const u64 epoch = ++epoch_;
     cpus_.for_each([](Cpu* cpu) {

@@ -104,6 +104,7 @@ private:
     // These need the memory's lock.
     void code_changed(u64 start, u64 end) override;
     void repair() override;
+    bool vacate(u64 start, u64 end) override;
     void open_disk_cache();
     // Null if the instruction there is left to the interpreter, which also reports one that cannot be executed.
     // Given the Cpu that waits for the code, they may release the lock for a while.

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // Large files are hashed less often than small ones.
 #ifdef LARGE
@@ -51,6 +52,11 @@ int main(int count, char** words) {
     for (int i = 0; i < 5000; ++i) numbers[i] = i * 7919 % 10007;
 #ifdef LONG
     for (int i = 0; i < 2; ++i) long_function();
+#endif
+#ifdef CLAIMS
+    // Where the images of a position-independent program and its libraries are.
+    char* const far_below = (char*)((unsigned long)main & -65536) - (950 << 20);
+    if (mmap(far_below, 700 << 20, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != far_below) return 1;
 #endif
     qsort(numbers, 5000, sizeof *numbers, compare);
     signal(SIGSEGV, recover);

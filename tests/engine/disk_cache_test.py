@@ -191,6 +191,10 @@ class Reuse(Case):
             flushes.append(int(re.search(r"flushes: (\d+)", errors)[1]))
         self.assertGreater(flushes[0], flushes[-1])
 
+    def test_images_make_way_for_a_fixed_mapping(self):
+        for _ in range(3):
+            self.check(built(1, "-pie", "-DCLAIMS"))
+
     def test_libraries_that_come_and_go(self):
         libraries = [built(answer, "-shared", "-fPIC", "-DLIBRARY") for answer in (1, 2)]
         for _ in range(3):

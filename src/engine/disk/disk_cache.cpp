@@ -302,6 +302,14 @@ std::vector<std::pair<u64, u64>> DiskCache::outdated_areas() const {
     return outdated;
 }
 
+std::vector<std::pair<u64, u64>> DiskCache::areas_with_images_in(u64 start, u64 end) const {
+    std::vector<std::pair<u64, u64>> found;
+    for (const auto& [area_end, area] : areas_) {
+        if (area.mapping.start() < end && start < area.mapping.end()) found.emplace_back(area.start(), area_end);
+    }
+    return found;
+}
+
 bool DiskCache::is_due_for_promotion(const Region& region) const {
     return region.is_alive && region.counters && std::cmp_greater_equal(region.entry_count(), saved_threshold());
 }

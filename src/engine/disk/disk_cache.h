@@ -52,6 +52,8 @@ public:
 
     // The areas for which another process has saved a newer image, as their starts and ends.
     std::vector<std::pair<u64, u64>> outdated_areas() const;
+    // Likewise, those whose images take up any of these addresses.
+    std::vector<std::pair<u64, u64>> areas_with_images_in(u64 start, u64 end) const;
 
     // Drops what is not worth saving.
     void choose_images();
