@@ -103,7 +103,8 @@ int main(int count, char **words) {
         finish();
         spin(100000);
     } else if (!strcmp(what, "details")) {
-        printf("%ld %ld\n", is_negative(1, -5), indirect(6));
+        printf("%ld ", is_negative(1, -5));
+        printf("%ld\n", indirect(6));
         spin(1000);
         const int self = open(words[0], O_RDONLY);
         for (int i = 0; i < 2; ++i) {
