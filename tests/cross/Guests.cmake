@@ -96,6 +96,7 @@ set(beyond_qemu
     other_process # It has no process_vm_writev, and makes up the auxiliary vector.
     seccomp_actions seccomp_filters # It has no seccomp.
     trace_calls trace_debug_registers trace_events trace_registers trace_signals # It has no ptrace.
+    trace_without_waiting # The same.
     robust_mutex # It has no robust lists.
     fault_details tagged_pointers traps # It loses the address of a non-canonical access.
     sent_faults signal_masks) # It takes a fault signal that was sent for a fault of its own.
