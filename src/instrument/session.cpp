@@ -71,8 +71,9 @@ void Session::forget_outdated_code(os::Task& task) {
 }
 
 const LoadedModule* Session::module_for(u64 pc, const memory::CodePage& page) {
-    const LoadedModule* module = modules.find(pc, page);
-    if (module || !(module = modules.add(pc, page))) return module;
+    if (const LoadedModule* const known = modules.find(pc, page)) return known;
+    const LoadedModule* const module = modules.add(pc, page);
+    if (!module) return nullptr;
     wrappers.find_in(*module);
     tools.for_each([&](Tools::Entry& each) { each.tool->on_module(*module); });
     return module;

@@ -37,8 +37,8 @@ public:
     }
 
     bool meets(u64 start, u64 end) const {
-        auto after = furthest_.lower_bound(std::max(end, start + 1));
-        return after != furthest_.begin() && (--after)->second > start;
+        const auto after = furthest_.lower_bound(std::max(end, start + 1));
+        return after != furthest_.begin() && std::prev(after)->second > start;
     }
 
 private:

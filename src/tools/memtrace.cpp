@@ -78,7 +78,9 @@ public:
         std::string accesses;
         uint64_t count = 0;
         for (uint64_t i = 0, pc = 0, address = 0; i < words.size(); i += 2) {
-            if (words[i + 1] == 0 || seen_++ < skipped_ || seen_ - skipped_ > wanted_) continue;
+            if (words[i + 1] == 0) continue;
+            const uint64_t number = seen_++;
+            if (number < skipped_ || number - skipped_ >= wanted_) continue;
             put(accesses, zigzag((words[i] >> shape_bits) - pc));
             put(accesses, words[i] % (1 << shape_bits));
             put(accesses, zigzag(words[i + 1] - address));

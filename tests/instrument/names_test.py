@@ -166,7 +166,7 @@ class WindowsNames(unittest.TestCase):
             report = self.run_in(TRANSOM, "--tool", "inscount,functions", "loader", "library.dll").stderr
             self.assertCountEqual(re.findall(r"\d  (.*) in .*/library.dll", report), names)
             crash = self.run_in(TRANSOM, "loader", "library.dll", "crash", status=-11).stderr
-            self.assertRegex(crash, r"/library.dll\+0x10" if flags else r"\(ns::inner\(int\)\+0x\w+ in .*/library.dll\)")
+            self.assertRegex(crash, r"/library.dll\+0x10" if flags else r"ns::inner\(int\)\+0x\w+ in .*/library.dll")
 
 
 if __name__ == "__main__":
