@@ -134,7 +134,9 @@ class Qemu(Runner):
         return [qemu, "-L", str(workload.root(self.architecture)), *workload.outside_root(self.architecture)]
 
     def environment(self) -> dict[str, str]:
-        return {"QEMU_CPU": GUESTS[self.architecture]}
+        # The root has no ld.so.cache, so QEMU would show the host's, which may name 32-bit libraries of its own.
+        libraries = {"QEMU_SET_ENV": "LD_LIBRARY_PATH=/usr/lib/i386-linux-gnu"} if self.architecture == "i686" else {}
+        return {"QEMU_CPU": GUESTS[self.architecture], **libraries}
 
 
 @dataclass
