@@ -66,7 +66,7 @@ def draw_means(folder: Path) -> None:
     means = {path.stem.removeprefix("means-"): json.loads(path.read_text())
              for path in sorted(folder.glob("means-*.json"))}
     if means:
-        title = "Time over native on x86-64, as a mean of Debian's programs (shorter is better)"
+        title = "Mean time over native on x86-64 (shorter is better)"
         (folder / "speed.svg").write_text(report.chart(title, means))
 
 
