@@ -82,7 +82,8 @@ class VectorGenerator:
         if self.sometimes_wild(0.03):
             vtype ^= 1 << self.random.randrange(10)
         self.length = self.random.choice([most, most, most, 2 * most + 1, most // 2, most // 4, 1, max(most - 1, 0),
-                                          self.random.randint(0, most), self.random.randint(0, min(most, 31))])
+                                          self.random.randint(0, most), self.random.randint(0, min(most, 31)),
+                                          self.random.randint(1, 32 >> self.size)])
         if re.fullmatch(QUARTETS, row.name) and not self.is_wild:
             self.length &= ~3
         result = self.random.choice([0, RESULT])

@@ -11,12 +11,18 @@
 
 namespace transom::guest::riscv64 {
 
+// What is known of vl: its value, or that it is above zero and below a power of two.
+struct KnownLength {
+    unsigned count;
+    bool is_exact;
+};
+
 struct VectorFacts {
     // Of `stage`. Each step between the last two is one more bit of the type.
     static constexpr unsigned starts_at_zero = 1, type_is_legal = 2,
                               type_is_known = type_is_legal + VectorType::bit_count;
-    // Of `length`. The others are for one length each: below 32, or a power of two.
-    static constexpr unsigned unknown_length = 0, partial_length = 63;  // The second is neither zero nor the most.
+    // Of `length`. Between the two are the exact lengths, which are below 32 or powers of two.
+    static constexpr unsigned unknown_length = 0, first_bound = 48;
 
     Context stage : 3 = 0;
     Context type : VectorType::bit_count = 0;
@@ -37,10 +43,14 @@ struct VectorFacts {
         return VectorFacts{.rounding_bits_known = rounding_bits_known, .rounding = rounding};
     }
 
-    void set_length(unsigned exact) { length = 1 + (exact < 32 ? exact : 32 + std::countr_zero(exact / 32)); }
-    std::optional<unsigned> exact_length() const {
-        if (length == unknown_length || length == partial_length) return std::nullopt;
-        return length <= 32 ? length - 1 : 32 << (length - 33);
+    void set_length(KnownLength known) {
+        const unsigned exact_code = known.count < 32 ? 1 + known.count : 33 + std::countr_zero(known.count / 32);
+        length = known.is_exact ? exact_code : first_bound + std::countr_zero(known.count);
+    }
+    std::optional<KnownLength> known_length() const {
+        if (length == unknown_length) return std::nullopt;
+        if (length >= first_bound) return KnownLength{1U << (length - first_bound), false};
+        return KnownLength{length <= 32 ? length - 1U : 32U << (length - 33), true};
     }
 };
 static_assert(sizeof(VectorFacts) == sizeof(Context));

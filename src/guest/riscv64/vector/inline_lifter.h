@@ -1,7 +1,7 @@
 // Builds a vector instruction from the IR's vector operations, once its type is known and vstart is zero.
 //
 // The elements are done in slices, of as many as fit one of the IR's vectors. With a known length there are only the
-// slices that it needs. Otherwise all are computed, and each keeps its old elements from vl on.
+// slices that it needs. With only a bound, all below that are computed, and each keeps its old elements from vl on.
 //
 // An access that faults is simply run again by the helper, which finds the exact element.
 #pragma once
@@ -148,8 +148,9 @@ private:
     const unsigned register_size_ = request_.processor.vectors.register_size;
     const unsigned most_ = VectorType{static_cast<u8>(facts_.type)}.most_elements(register_size_);
     const unsigned widest_size_ = std::max<unsigned>({destination_.element_size, first_.element_size, 1});
-    bool is_exact_ = facts_.exact_length().has_value();
-    unsigned count_ = facts_.exact_length().value_or(most_);  // Of the elements that may be active.
+    const KnownLength known_length_ = facts_.known_length().value_or(KnownLength{most_, false});
+    bool is_exact_ = known_length_.is_exact;
+    unsigned count_ = known_length_.count;  // Of the elements that may be active.
     VectorFile file_{ir_};
     Value repeated_scalar_ = ir::no_value;
     Value saturated_ = ir::no_value;

@@ -12,7 +12,7 @@ Value InlineLifter::active_bits(Slice word) {
         const Value remaining = ir_.sub(length(), word.first);
         const Value some = ir_.bit_not(ir_.shl(-1, remaining));
         const Value all_or_none = ir_.bit_not(ir_.sar(remaining, 63));
-        active = most_ <= 64 ? some : ir_.select(ir_.compare(Condition::Below, remaining, 64), some, all_or_none);
+        active = count_ <= 64 ? some : ir_.select(ir_.compare(Condition::Below, remaining, 64), some, all_or_none);
     }
     return vector_.is_masked() ? ir_.bit_and(active, read_word({}, word)) : active;
 }

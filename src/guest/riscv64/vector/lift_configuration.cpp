@@ -24,7 +24,7 @@ void VectorLifter::configure(VectorType type, Operand length) {
     known.stage = VectorFacts::type_is_known;
     known.type = type.bits;
     known.length = facts_.length;
-    if (length.is_number) known.set_length(length.number);
+    if (length.is_number) known.set_length({static_cast<unsigned>(length.number), true});
     go_on_with(known);
     ir_.set(configuration_slot, ir_.bit_or(length, u64{type.bits} << VectorConfiguration::type_shift));
     set_rd(length);
@@ -43,18 +43,17 @@ void VectorLifter::configure_by_register(VectorType type) {
     const unsigned most = type.most_elements(register_size());
     if (!request_.context)
         return configure(type, ir_.select(ir_.compare(Condition::Below, wanted, most), wanted, most));
-    const std::optional<unsigned> guess = guessed_length(type);
-    if (!guess) {
-        facts_.length = VectorFacts::partial_length;
-        return configure(type, wanted);
+    const KnownLength guess = guessed_length(type);
+    if (facts_.is_cleared || is_last_guess(guess, type)) {
+        facts_.set_length(guess);
+        return configure(type, guess.is_exact ? Operand(guess.count) : wanted);
     }
-    if (facts_.is_cleared) return configure(type, *guess);
     const unsigned wrong_guesses = facts_.wrong_guesses;
     facts_ = facts_.without_configuration();
     facts_.wrong_guesses = wrong_guesses;
     VectorFacts if_right = facts_;
     if_right.is_cleared = 1;
-    guess_length(wanted, type, if_right);
+    test_guess(wanted, guess, if_right);
 }
 
 void VectorLifter::vsetvli() {
@@ -66,10 +65,10 @@ void VectorLifter::vsetvli() {
     if (instruction_.rd != 0) return configure(type, most);
 
     // It keeps the length, as far as that fits.
-    if (const std::optional<unsigned> exact = facts_.exact_length()) return configure(type, std::min(*exact, most));
-    const bool stays_partial = facts_.length == VectorFacts::partial_length &&
-                               VectorType{static_cast<u8>(facts_.type)}.most_elements(register_size()) <= most;
-    stays_partial ? configure(type, length()) : configure_by_register(type);
+    const std::optional<KnownLength> known = facts_.known_length();
+    if (known && known->is_exact) return configure(type, std::min(known->count, most));
+    if (known && known->count <= most) return configure(type, length());
+    configure_by_register(type);
 }
 
 void VectorLifter::vsetivli() {
@@ -93,7 +92,10 @@ ir::Value VectorLifter::read_csr() {
         case csr::vxrm: return byte(rounding_offset);
         case csr::vcsr:
             return ir_.address_of({.base = byte(saturated_offset), .index = byte(rounding_offset), .scale = 1});
-        case csr::vl: return facts_.exact_length() ? ir_.constant(*facts_.exact_length()) : length();
+        case csr::vl: {
+            const std::optional<KnownLength> known = facts_.known_length();
+            return known && known->is_exact ? ir_.constant(known->count) : length();
+        }
         case csr::vlenb: return ir_.constant(register_size());
         default: {
             const Value type = ir_.zero_extend(ir_.shr(configuration(), VectorConfiguration::type_shift), 8);

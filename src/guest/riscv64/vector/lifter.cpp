@@ -44,16 +44,20 @@ bool VectorLifter::asks_about_state(const VectorInstruction& vector) {
     if (vector.shape == Shape::WholeAccess) return asks_about_type(VectorFacts::starts_at_zero);
     if (vector.shape == Shape::WholeMove) return asks_about_type(VectorFacts::type_is_legal);
     if (asks_about_type(VectorFacts::type_is_known)) return true;
-    if (facts_.length != VectorFacts::unknown_length) return vector.rounds_fixed() && asks_about_rounding();
+    return asks_about_length() || (vector.rounds_fixed() && asks_about_rounding());
+}
 
+bool VectorLifter::asks_about_length() {
+    if (facts_.known_length()) return false;
     const VectorType type{static_cast<u8>(facts_.type)};
+    const KnownLength guess = guessed_length(type);
     VectorFacts if_right = facts_.lasting();
-    if_right.set_length(guessed_length(type).value_or(0));
-    guess_length(length(), type, if_right);
-    if (VectorFacts if_wrong = VectorFacts::of(flow_.target_context); !guessed_length(type).value_or(0)) {
-        if_wrong.length = VectorFacts::partial_length;
-        flow_.target_context = if_wrong.lasting().context();
+    if_right.set_length(guess);
+    if (is_last_guess(guess, type)) {
+        go_on_with(facts_ = if_right);
+        return false;
     }
+    test_guess(length(), guess, if_right);
     return true;
 }
 
@@ -88,20 +92,25 @@ bool VectorLifter::asks_about_rounding() {
     return true;
 }
 
-// Code that was written for the shortest vectors asks for the second or the third.
-std::optional<unsigned> VectorLifter::guessed_length(VectorType type) const {
-    constexpr unsigned fractions = 3;
+// First the most, then half and a quarter of it, which code that was written for the shortest vectors asks for, and
+// none. Then a length within one of the IR's vectors: compilers copy short strings through groups of eight registers.
+KnownLength VectorLifter::guessed_length(VectorType type) const {
     const unsigned most = type.most_elements(register_size());
+    const unsigned fractions = std::min<unsigned>(3, std::bit_width(most));
     const unsigned guesses = facts_.wrong_guesses;
-    if (guesses > 0 && (guesses > fractions || most >> (guesses - 1) == 0)) return std::nullopt;
-    return guesses == fractions ? 0 : most >> guesses;
+    if (guesses <= fractions) return {guesses < fractions ? most >> guesses : 0, true};
+    return {guesses == fractions + 1 ? std::min(most, widest_vector / type.element_size()) : most, false};
 }
 
-void VectorLifter::guess_length(Value length, VectorType type, VectorFacts if_right) {
+bool VectorLifter::is_last_guess(KnownLength guess, VectorType type) const {
+    return !guess.is_exact && guess.count == type.most_elements(register_size());
+}
+
+void VectorLifter::test_guess(Value length, KnownLength guess, VectorFacts if_right) {
     VectorFacts if_wrong = facts_;
     ++if_wrong.wrong_guesses;
-    const Condition is_wrong = facts_.wrong_guesses == 0 ? Condition::Below : Condition::NotEqual;
-    ask(ir_.compare(is_wrong, length, guessed_length(type).value_or(0)), if_wrong, if_right);
+    const Condition differs = facts_.wrong_guesses == 0 ? Condition::Below : Condition::NotEqual;
+    ask(ir_.compare(guess.is_exact ? differs : Condition::AboveEqual, length, guess.count), if_wrong, if_right);
 }
 
 bool VectorLifter::lifts_inline(const VectorInstruction& vector) {

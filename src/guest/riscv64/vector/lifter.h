@@ -33,10 +33,11 @@ private:
     void ask(Value condition, VectorFacts if_true, VectorFacts if_false);
     bool asks_about_state(const VectorInstruction& vector);
     bool asks_about_type(unsigned wanted_stage);
+    bool asks_about_length();
     bool asks_about_rounding();
-    // The most, half and a quarter of that, and none; nothing once all four have been wrong.
-    std::optional<unsigned> guessed_length(VectorType type) const;
-    void guess_length(Value length, VectorType type, VectorFacts if_right);
+    KnownLength guessed_length(VectorType type) const;
+    bool is_last_guess(KnownLength guess, VectorType type) const;
+    void test_guess(Value length, KnownLength guess, VectorFacts if_right);
     bool lifts_inline(const VectorInstruction& vector);
     void call_helper(const VectorInstruction& vector);
 
