@@ -81,10 +81,11 @@ void settle_log(CommandLine& line) {
     if (!log.path.empty()) line.pass_on("-D", log.path);
 
     if (!line.log_items.blocks) return;
-    if (!line.tools.empty() || !line.debugger.name.empty())
+    if (line.tools.empty()) line.tools.emplace_back();
+    if (line.tools.back().text || !line.debugger.name.empty())
         fail(ExitCode::BadUsage, "-d exec and -d cpu cannot be used with --tool or -g");
-    line.tools.push_back({fmt::format("trace{}{}", line.log_items.registers ? ",registers" : "",
-                                      line.log_items.single_instructions ? ",instructions" : "")});
+    line.tools.back().text = fmt::format("trace{}{}", line.log_items.registers ? ",registers" : "",
+                                         line.log_items.single_instructions ? ",instructions" : "");
 }
 
 void log_memory_layout(os::Process& process) {

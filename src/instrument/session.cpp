@@ -47,7 +47,7 @@ bool Session::add_tool(std::string_view options) {
     const bool had_counters = threads.has_counters();
     if (!tools.add(options)) return false;
     if (threads.has_counters() && !had_counters) guest.add_tally();
-    status_flags = abi_.register_format().status_flags;
+    if (tools.size() == 1) status_flags = abi_.register_format().status_flags;
     return true;
 }
 

@@ -60,8 +60,7 @@ void Wrappers::add_at(u64 address, Wrapper wrapper) {
 
 void Wrappers::place(u64 address, const Wrapper& wrapper) {
     Session& session = Session::current();
-    const LoadedModule* module = session.modules.at(address);
-    if (module && !module->is_loaded) module = nullptr;
+    const LoadedModule* const module = session.modules.find(address, {});
     const auto [first, end] = functions_.equal_range(address);
     const auto is_same = [&](const auto& entry) {
         return entry.second.wrapper == &wrapper && entry.second.module == module;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "lines/line_table.h"
 #include "lines/reports.h"
+#include "linux/files/proc_text.h"
 #include "linux/loader/symbols.h"
 #include "memory/code_source.h"
 #include "support/bits.h"
@@ -67,9 +67,9 @@ void CoverageReport::add(std::string_view drcov) {
     constexpr int columns_before_path = 6;
     constexpr std::string_view table_heading = "BB Table: ";
     std::vector<std::string> modules;
-    while (!drcov.empty() && !take_line(drcov).starts_with("Columns: ")) continue;
+    while (!drcov.empty() && !os::take_until(drcov, '\n').starts_with("Columns: ")) continue;
     std::string_view line;
-    while (!(line = take_line(drcov)).starts_with(table_heading)) {
+    while (!(line = os::take_until(drcov, '\n')).starts_with(table_heading)) {
         for (int column = 0; column < columns_before_path; ++column) {
             if (line.find(", ") == line.npos) throw std::runtime_error("its table of modules is damaged");
             line.remove_prefix(line.find(", ") + 2);

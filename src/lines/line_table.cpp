@@ -52,17 +52,19 @@ void add_rows(Dwarf_Die& unit, const os::ElfFile& file, std::set<std::string>& f
 
 LineTable::LineTable(const std::string& path) {
     const os::ElfFile program = os::ElfFile::open(path);
-    for (const std::string& holder : {path, os::debug_file_of(path)}) {
+    const auto read_rows = [&](const std::string& holder) {
         const File file = File::open(holder);
         const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(dwarf_begin(file.descriptor(), DWARF_C_READ),
                                                                  dwarf_end);
-        if (!dwarf || !rows_.empty()) continue;
+        if (!dwarf) return;
         Dwarf_Die unit;
         for (Dwarf_CU* next = nullptr;
              dwarf_get_units(dwarf.get(), next, &next, nullptr, nullptr, &unit, nullptr) == 0;) {
             add_rows(unit, program, files_, rows_);
         }
-    }
+    };
+    read_rows(path);
+    if (rows_.empty()) read_rows(os::debug_file_of(path));
     std::ranges::stable_sort(rows_, {}, [](const Row& row) { return std::pair(row.start, row.end); });
 }
 

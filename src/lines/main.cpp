@@ -31,12 +31,6 @@ std::string unescaped(std::string_view text) {
 
 }  // namespace
 
-std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    return line;
-}
-
 std::string file_of_module(std::string_view path, const std::string& root) {
     std::string file = root + unescaped(path);
     if (!path.empty() && !std::filesystem::exists(file)) {
@@ -62,11 +56,12 @@ std::string contents_of(const char* path) {
     return file.read_all();
 }
 
+// The first file has been read already, and may be a pipe.
 template <typename Report>
-std::string report_on(std::span<char*> paths, const std::string& root) {
+std::string report_on(std::span<char*> paths, std::string contents, const std::string& root) {
     Report report;
     for (const char* path : paths) {
-        const std::string contents = contents_of(path);
+        if (path != paths[0]) contents = contents_of(path);
         try {
             if (!contents.starts_with(Report::magic)) {
                 throw std::runtime_error(path == paths[0] ? "this is not from --tool coverage, nor an .addresses file"
@@ -95,8 +90,9 @@ int run(int count, char** words) {
         std::cerr << usage;
         return bad_usage;
     }
-    const bool is_coverage = contents_of(paths[0]).starts_with(CoverageReport::magic);
-    std::cout << (is_coverage ? report_on<CoverageReport>(paths, root) : report_on<ProfileReport>(paths, root));
+    std::string first = contents_of(paths[0]);
+    const auto report = first.starts_with(CoverageReport::magic) ? report_on<CoverageReport> : report_on<ProfileReport>;
+    std::cout << report(paths, std::move(first), root);
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return EXIT_SUCCESS;
 }

@@ -5,6 +5,7 @@
 
 #include "lines/line_table.h"
 #include "lines/reports.h"
+#include "linux/files/proc_text.h"
 #include "linux/loader/symbols.h"
 #include "support/demangle.h"
 #include "support/output.h"
@@ -14,7 +15,7 @@ namespace transom::lines {
 void ProfileReport::add(std::string_view addresses) {
     std::map<u64, u64>* module = nullptr;
     while (!addresses.empty()) {
-        const std::string line(take_line(addresses));
+        const std::string line(os::take_until(addresses, '\n'));
         if (line.starts_with("ob=")) module = &costs_[line.substr(3)];
         if (!line.starts_with("0x")) continue;
         u64 address = 0, cost = 0;

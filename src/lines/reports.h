@@ -11,8 +11,6 @@
 
 namespace transom::lines {
 
-// Takes a line off the front, and gives it without its end.
-std::string_view take_line(std::string_view& text);
 // Where a module's file is, given its path with a tool's escapes and the root that it ran in.
 std::string file_of_module(std::string_view path, const std::string& root);
 

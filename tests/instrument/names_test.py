@@ -126,6 +126,7 @@ class Names(unittest.TestCase):
     def test_the_lines_of_a_profile(self):
         self.run_in(TRANSOM, "--tool", "profile,lines", "--tool-output", "out", 'pro"gram')
         report = self.run_in(LINES, "out.addresses").stdout
+        self.assertEqual(self.run_in("sh", "-c", 'cat out.addresses | "$0" /dev/stdin', LINES).stdout, report)
         (self.folder / "lines").write_text(report)
         self.assertIn(f"a b.c:{DEMANGLED}", self.run_in("callgrind_annotate", "lines").stdout)
         costs = costs_by_line(report, "a b.c")

@@ -83,6 +83,10 @@ class Walk(Case):
                 self.assertEqual(status, 125 if item in ("fpu", "vpu") else 0, text)
                 self.assertRegex(text, item if status else shows.get(item, r"\A(log-\d+: .*\n?)*\Z"))
 
+    def test_blocks_can_be_logged_as_a_tools_output(self):
+        self.lines("-d", "exec", "--tool-output", "blocks", ACT, "act")
+        self.assertRegex((self.folder / "blocks").read_text(), r"\d+ 0x\w+ main")
+
     def test_each_process_has_its_log(self):
         self.lines("-strace", "-D", "log-%d", ACT, "child", "exec", ACT, "act")
         logs = {path.name: {line.split()[0] for line in path.read_text().splitlines()}
