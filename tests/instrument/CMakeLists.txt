@@ -3,6 +3,8 @@ transom_add_tool(probe probe.cpp)
 foreach(guest IN LISTS TRANSOM_GUESTS)
   add_test(NAME tools/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py $<TARGET_FILE:transom>
                                        $<TARGET_FILE:probe> ${PROJECT_BINARY_DIR}/tests/programs/${guest})
+endforeach()
+foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
   add_test(NAME tools/names/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/names_test.py $<TARGET_FILE:transom>
                                              $<TARGET_FILE:transom-lines> ${guest})
 endforeach()
