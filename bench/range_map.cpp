@@ -1,5 +1,5 @@
 // Replays traces of range map operations against the range map, std::map and absl::btree_map.
-// Usage: range_map_bench [TRACE...], with files from --trace-ranges. Two synthetic traces follow them.
+// Usage: range_map_bench [TRACE...], with files from --trace-ranges. With none, it makes up two.
 #include "memory/range_map.h"
 
 #include <absl/container/btree_map.h>
@@ -191,7 +191,7 @@ int main(int count, char** arguments) {
         }
         traces.push_back(std::move(*trace));
     }
-    for (const u64 ranges : {8'000, 80'000}) traces.push_back(synthetic_trace(ranges));
+    if (traces.empty()) traces = {synthetic_trace(8'000), synthetic_trace(80'000)};
 
     fmt::print("| Trace | Ranges | Container | ns per operation | ns per lookup | Bytes per range |\n");
     fmt::print("|---|---:|---|---:|---:|---:|\n");

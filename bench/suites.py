@@ -152,7 +152,8 @@ def ranges(workloads: list[Workload], settings: Settings) -> str:
         traces = [f"{folder}/{workload.name}" for workload in workloads]
         for workload, trace in zip(workloads, traces):
             settings.translator("Transom", "--trace-ranges", trace).run(workload)
-        return subprocess.check_output([build_folder / "bin/range_map_bench", *traces], text=True)
+        replay = build_folder / "bin/range_map_bench"
+        return "\n".join(subprocess.check_output([replay, *given], text=True) for given in (traces, []))
 
 
 def tools(workloads: list[Workload], settings: Settings) -> str:

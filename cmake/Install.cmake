@@ -29,7 +29,7 @@ configure_file(${packaging}/transom-jit.pc.in transom-jit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/transom-jit.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
-install(FILES README.md ${packaging}/daemonset.yaml DESTINATION ${doc_folder})
+install(FILES README.md CHANGELOG.md ${packaging}/daemonset.yaml DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright COMPONENT translator)
 install(FILES ${TRANSOM_FMT_SOURCE}/LICENSE.rst DESTINATION ${doc_folder} RENAME copyright.fmt COMPONENT translator)
