@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from system_root import PROJECT, unpacked
+from system_root import PROJECT, compiler_for, unpacked
 
 TRANSOM, GUEST = Path(sys.argv[1]).resolve(), sys.argv[2]
 PROGRAMS = PROJECT / "tests/programs"
@@ -14,6 +14,8 @@ NAMES = ["atomic_contention", "fork_threads", "fp_rounding_flags", "syscall_rest
          "timer_tight_loop"]
 # The cross compiler's helpers for atomics ask glibc about the processor.
 OPTIONS = ["-mno-outline-atomics"] if GUEST == "aarch64" else []
+# Debian 12's linker crashes on relocations that Debian 13's musl for RISC-V has.
+COMPILER = compiler_for(GUEST) if GUEST == "riscv64" else [f"{GUEST}-linux-gnu-gcc"]
 
 
 class Musl(unittest.TestCase):
@@ -24,7 +26,7 @@ class Musl(unittest.TestCase):
         for name in NAMES:
             for linking in "-static", f"-Wl,--dynamic-linker=/lib/ld-musl-{GUEST}.so.1":
                 with self.subTest(name=name, linking=linking):
-                    subprocess.run([f"{GUEST}-linux-gnu-gcc", "-O2", "-D_GNU_SOURCE", "-DWCOREFLAG=0x80",
+                    subprocess.run([*COMPILER, "-O2", "-D_GNU_SOURCE", "-DWCOREFLAG=0x80",
                                     *OPTIONS, f"-isystem{headers}",
                                     f"-I{PROGRAMS}", "-nostdlib", linking, library / "Scrt1.o",
                                     next(PROGRAMS.glob(f"*/{name}.c")), f"-L{library}", "-lc", "-lgcc", "-lc",
