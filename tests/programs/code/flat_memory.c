@@ -1,5 +1,6 @@
 // Mapping, running and unmapping code over and over needs no more memory at the end than early on.
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "check.h"
@@ -16,6 +17,7 @@ static long resident_kib(void) {
 int main(int count, char** words) {
     const int rounds = count > 1 ? atoi(words[1]) : 100000;
     const int slots = count > 2 ? atoi(words[2]) : 1 << 16;
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);  // A single huge page would use up the allowance.
     const int file = memfd_create("code", 0);
     const uint64_t function = function_returning(9);
     CHECK(write(file, &function, sizeof function) == sizeof function, "write: %m");
