@@ -140,6 +140,8 @@ public:
 
     // An operation with FloatOptions.
     Value floating(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate = 0);
+    // Does the work of FloatOptions::traps for the operations without it since float_flags was read.
+    void stop_if_trapped(Value flags_before);
     // An integer, bitwise or rearranging operation on vectors.
     Value vector(Op op, Lane lane, std::array<Operand, 4> operands, i64 immediate = 0) {
         return floating(op, Type::V128, FloatOptions{.lane = lane}, operands, immediate);
@@ -218,7 +220,6 @@ private:
     // In builder_float.cpp.
     Value in_own_mode(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate);
     Value with_checks(Op op, Type type, FloatOptions options, std::array<Operand, 4> operands, i64 immediate);
-    void stop_if_trapped(Value flags_before);
 
     // In folding.cpp.
     Value fold_or_append(Inst&& inst);

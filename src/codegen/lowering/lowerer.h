@@ -43,6 +43,7 @@ private:
 
     // In split.cpp.
     Value split(const Inst& inst);
+    Value split_trapping(Inst inst);
     Value split_load(const Inst& inst);
     Value split_trusted_store(const Inst& inst);
     Value split_across_halves(const Inst& inst);

@@ -11,6 +11,7 @@ Value Lowerer::split(const Inst& inst) {
         const Value each = literal(function_.literals[inst.immediate]);
         return from_halves([&](unsigned) { return each; });
     }
+    if (inst.may_trap() && !function_.traps_in_doubt) return split_trapping(inst);
     if (is_in(inst.op, ir::Family::VectorWhole)) return split_across_halves(inst);
     if (inst.op == Op::vtest) {
         const auto common = [&](unsigned which) {
@@ -48,6 +49,17 @@ Value Lowerer::split(const Inst& inst) {
     if (inst.op == Op::vsigns) return ir_.bit_or(low, ir_.shl(upper, count_of(lane_of(inst))));
     return from_halves(
         [&](unsigned which) { return which == 0 ? vector(Op::vinterleave_low, Lane::I64, {low, upper}) : zero(); });
+}
+
+// Which flags a trap leaves depends on both halves. Where hosts trap by themselves, only evaluated operations are split.
+Value Lowerer::split_trapping(Inst inst) {
+    const Value flags_before = ir_.emit(Op::float_flags, Type::I64);
+    ir::FloatOptions options = inst.float_options();
+    options.traps = false;
+    inst.options = std::bit_cast<u16>(options);
+    const Value result = split(inst);
+    ir_.stop_if_trapped(flags_before);
+    return result;
 }
 
 Value Lowerer::split_across_halves(const Inst& inst) {
