@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import containers
+import extension
 import hosts
 import languages
 import report
@@ -215,6 +216,10 @@ def compilers(workloads: list[Workload], settings: Settings) -> str:
     return languages.measure(settings.runs, "interpreter" not in settings.skip) if settings.guest == HOST else ""
 
 
+def python_extension(workloads: list[Workload], settings: Settings) -> str:
+    return extension.measure(settings.runs) if settings.guest == HOST else ""
+
+
 TIMED_TOOLS = ["inscount", "coverage"]
 
 # Columns of the scaling table, and where --stats prints them.
@@ -236,4 +241,5 @@ SUITES: dict[str, Callable[[list[Workload], Settings], str]] = {
     "windows": wine,
     "hosts": other_hosts,
     "languages": compilers,
+    "extension": python_extension,
 }

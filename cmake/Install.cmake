@@ -17,16 +17,20 @@ install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/
 
 # For find_package(Transom).
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Transom)
-install(DIRECTORY include/transom TYPE INCLUDE)
-install(TARGETS transom_tool transom_jit transom_core fmt zydis EXPORT TransomTargets
+# The component `jit_c` is all that a C program needs.
+install(DIRECTORY include/transom TYPE INCLUDE COMPONENT jit_c)
+install(TARGETS transom_tool transom_jit transom_core transom_compiler fmt zydis EXPORT TransomTargets
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/transom INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS transom_jit_c EXPORT TransomTargets COMPONENT jit_c INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT TransomTargets NAMESPACE Transom:: DESTINATION ${package_folder})
 install(FILES cmake/TransomConfig.cmake cmake/AddTool.cmake DESTINATION ${package_folder})
 
 # For pkg-config. The paths are relative, so the prefix can be chosen while installing.
 file(RELATIVE_PATH way_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(${packaging}/transom-jit.pc.in transom-jit.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/transom-jit.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(name transom-jit transom-jit-c)
+  configure_file(${packaging}/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/transom)
 install(FILES README.md ${packaging}/daemonset.yaml DESTINATION ${doc_folder})

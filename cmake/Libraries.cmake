@@ -19,6 +19,8 @@ add_library(fmt STATIC ${TRANSOM_FMT_SOURCE}/src/format.cc)
 target_include_directories(fmt SYSTEM PUBLIC $<BUILD_INTERFACE:${TRANSOM_FMT_SOURCE}/include>)
 target_compile_definitions(fmt PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")
 target_compile_options(fmt PRIVATE -w -fno-exceptions -fno-stack-protector -ffunction-sections -fdata-sections)
+# It also goes into the shared JIT library, and names `stderr`. With all else hidden, its code stays as good.
+target_compile_options(fmt PRIVATE -fPIC -fvisibility=hidden)
 
 # Zydis's tables point at 2,200 names, and a static-pie would relocate each at every start. With the characters
 # inside the entries, the tables stay read-only and untouched.

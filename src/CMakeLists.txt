@@ -9,23 +9,35 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   endif()
   list(APPEND core_sources ${own_backend} ${shared_backend})
 endif()
-add_library(transom_core STATIC ${core_sources})
-target_include_directories(transom_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
-                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/support/host/${CMAKE_SYSTEM_PROCESSOR}>)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/host/${CMAKE_SYSTEM_PROCESSOR}/backend.h)
   set_property(SOURCE host/native.cpp PROPERTY COMPILE_DEFINITIONS NATIVE=${CMAKE_SYSTEM_PROCESSOR}
                NATIVE_BACKEND="host/${CMAKE_SYSTEM_PROCESSOR}/backend.h")
 endif()
-target_link_libraries(transom_core PUBLIC fmt zydis supc++)
-target_compile_definitions(transom_core PUBLIC XBYAK_NO_EXCEPTION)
-# Guest threads are raw clones: nothing may lean on libc's thread-local state.
-target_compile_options(transom_core PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
-                       $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+
+function(add_core_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/support/host/${CMAKE_SYSTEM_PROCESSOR}>)
+  target_link_libraries(${name} PUBLIC fmt zydis supc++)
+  target_compile_definitions(${name} PUBLIC XBYAK_NO_EXCEPTION)
+  # Guest threads are raw clones: nothing may lean on libc's thread-local state.
+  target_compile_options(${name} PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
+                         $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+endfunction()
+
+add_core_library(transom_core ${core_sources})
 # Each guest instruction passes through these many times, in loops over operands that are best unrolled.
 set_property(SOURCE ir/builder.cpp ir/folding.cpp ir/passes/liveness.cpp codegen/allocator.cpp
                     codegen/allocator_edges.cpp codegen/side_table.cpp APPEND
              PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+# The JIT library has its own build of the compiler, as the code that suits a shared object would slow the translator.
+set(for_shared_objects -fPIC -fno-semantic-interposition)
+set(compiler_sources ${core_sources})
+list(FILTER compiler_sources INCLUDE REGEX "/src/(ir/|codegen/|support/|host/native|host/${CMAKE_SYSTEM_PROCESSOR}/)")
+add_core_library(transom_compiler ${compiler_sources} ${shared_backend})
+target_compile_options(transom_compiler PRIVATE ${for_shared_objects} -fvisibility=hidden)
 
 file(GLOB jit_sources CONFIGURE_DEPENDS jit/*.cpp)
 add_library(transom_jit STATIC ${jit_sources})
@@ -33,8 +45,26 @@ add_library(Transom::jit ALIAS transom_jit)
 set_target_properties(transom_jit PROPERTIES EXPORT_NAME jit)
 target_include_directories(transom_jit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(transom_jit PUBLIC cxx_std_20)
-target_compile_options(transom_jit PRIVATE -fstack-clash-protection -ffunction-sections -fdata-sections)
-target_link_libraries(transom_jit PRIVATE transom_core)
+target_compile_options(transom_jit PRIVATE ${for_shared_objects} -fstack-clash-protection -ffunction-sections
+                                           -fdata-sections)
+target_link_libraries(transom_jit PRIVATE transom_compiler)
+
+# The C interface. As objects, it also serves the tests that are linked statically.
+file(GLOB jit_c_sources CONFIGURE_DEPENDS jit/c/*.cpp)
+add_library(transom_jit_c_objects OBJECT ${jit_c_sources})
+target_include_directories(transom_jit_c_objects PRIVATE .)
+target_compile_options(transom_jit_c_objects PRIVATE ${for_shared_objects})
+target_link_libraries(transom_jit_c_objects PUBLIC transom_jit)
+
+add_library(transom_jit_c SHARED)
+add_library(Transom::jit_c ALIAS transom_jit_c)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/jit/c/exports.map)
+set_target_properties(transom_jit_c PROPERTIES EXPORT_NAME jit_c OUTPUT_NAME transom-jit SOVERSION 0
+                                               LINK_DEPENDS ${exports})
+target_include_directories(transom_jit_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(transom_jit_c PRIVATE transom_jit_c_objects)
+# With -Bsymbolic it keeps its own list for gdb, which its own lock guards.
+target_link_options(transom_jit_c PRIVATE LINKER:--version-script=${exports},--gc-sections,-z,defs,-Bsymbolic)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(transom_tool STATIC ${cli_sources})

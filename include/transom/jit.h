@@ -1,11 +1,13 @@
 // Transom's compiler as a library: describe functions, compile them for this machine, and call them.
 // docs/jit.md is the tutorial.
 //
-// The library installs no signal handler, replaces no allocator and has no global state. A Module, with its handles,
-// is for one thread at a time, and any number may run a Code. Handles are valid for as long as their Module.
+// The library installs no signal handler and replaces no allocator. Its only global state is the lists in which gdb and
+// the unwinder find code. A Module, with its handles, is for one thread at a time, and any number may run a Code.
+// Handles are valid for as long as their Module.
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -45,7 +47,12 @@ enum class Condition : std::uint8_t {
 // A cold block is expected to run rarely: it moves out of the way, and has no say in the use of registers.
 enum class Heat : std::uint8_t { Hot, Cold };
 
+// What Function::atomic makes of the value in memory and its operand.
+enum class AtomicOperation : std::uint8_t { Exchange, Add, And, Or, Xor };
+
 constexpr std::size_t max_parameters = 64;
+constexpr std::size_t max_tail_arguments = 6;
+constexpr std::size_t max_data_size = std::size_t{1} << 30;   // All of a module's.
 constexpr std::size_t max_operations = std::size_t{1} << 24;  // In one function.
 constexpr std::size_t max_frame_size = std::size_t{8} << 20;  // Its stack areas, and 8 bytes for a variable.
 
@@ -99,6 +106,19 @@ using Value = Handle<struct ValueKind>;
 using Variable = Handle<struct VariableKind>;
 using Block = Handle<struct BlockKind>;
 
+// Bytes that a module declares, and of which each Code has its own copy.
+class ModuleData {
+public:
+    ModuleData() = default;
+
+private:
+    friend class Function;
+    friend class Module;
+    ModuleData(const void* module, std::uint32_t index) : module_(module), index_(index) {}
+    const void* module_ = nullptr;
+    std::uint32_t index_ = 0;
+};
+
 // A value, or a number that takes the type that is wanted in its place.
 class Operand {
 public:
@@ -117,6 +137,15 @@ private:
 // Appends operations to the current block of one function. Its first block is current from the start.
 class Function {
 public:
+    struct Checked {
+        Value result;     // Wrapped.
+        Value overflows;  // An I32 that is 0 or 1.
+    };
+    struct Case {
+        std::int64_t value;
+        Block target;
+    };
+
     const Signature& signature() const;
     Type type(Value value) const;
 
@@ -124,6 +153,7 @@ public:
     Value constant(Type type, Operand number);
     Value pointer(const void* address) { return constant(Type::I64, reinterpret_cast<std::intptr_t>(address)); }
     Value address_of(Function function);
+    Value address_of_data(ModuleData data);
     // The address of that many uninitialised bytes in the function's frame, aligned to 16.
     Value stack_area(std::size_t size);
 
@@ -149,6 +179,32 @@ public:
     Value shift_left(Operand a, Operand count);
     Value shift_right(Operand a, Operand count);
     Value shift_right_unsigned(Operand a, Operand count);
+    Value rotate_left(Operand a, Operand count);
+    Value rotate_right(Operand a, Operand count);
+
+    // For integers, and of the operand's type. Zero has as many leading and trailing zeros as it has bits.
+    Value leading_zeros(Value a);
+    Value trailing_zeros(Value a);
+    Value count_ones(Value a);
+    Value swap_bytes(Value a);
+    // The upper half of the double-width product.
+    Value mul_high(Operand a, Operand b);
+    Value mul_high_unsigned(Operand a, Operand b);
+    // Also tell whether the true result is out of the type's range.
+    Checked add_checked(Operand a, Operand b);
+    Checked sub_checked(Operand a, Operand b);
+    Checked mul_checked(Operand a, Operand b);
+    Checked add_checked_unsigned(Operand a, Operand b);
+    Checked sub_checked_unsigned(Operand a, Operand b);
+    Checked mul_checked_unsigned(Operand a, Operand b);
+
+    // From a float to a whole number of the same type. The last gives the nearest, and in a tie the even one.
+    Value floor(Value a);
+    Value ceil(Value a);
+    Value trunc(Value a);
+    Value round_even(Value a);
+    // a * b + c, rounded once. On a processor without the instruction it is slow, and always rounds to nearest.
+    Value fma(Operand a, Operand b, Operand c);
 
     // Gives an I32 that is 0 or 1.
     Value compare(Condition condition, Operand a, Operand b);
@@ -166,7 +222,16 @@ public:
     Value load(Memory memory, Value address, std::int32_t offset = 0);
     void store(Memory memory, Value address, Operand value, std::int32_t offset = 0);
 
-    // The result of a Void function cannot be used. No exception may pass through compiled code.
+    // Sequentially consistent accesses to a U8, U16, I32 or I64, whose address must be a multiple of its size.
+    Value atomic_load(Memory memory, Value address);
+    void atomic_store(Memory memory, Value address, Operand value);
+    // These two give what was in memory before. The second stores only if that equals `expected`, cut to its size.
+    Value atomic(AtomicOperation operation, Memory memory, Value address, Operand value);
+    Value compare_exchange(Memory memory, Value address, Operand expected, Operand desired);
+    // Other threads see all earlier accesses before any later one.
+    void fence();
+
+    // The result of a Void function cannot be used. An exception from the callee passes through to the caller.
     Value call(Function callee, const std::vector<Operand>& arguments);
     Value call(const Signature& signature, Value address, const std::vector<Operand>& arguments);
     template <typename CFunction>
@@ -175,11 +240,21 @@ public:
     }
 
     Block block(Heat heat = Heat::Hot);
+    // The number by which jump_indirect knows the block. They count from 0, in the order of first asking.
+    std::uint32_t label(Block block);
     // Makes a block current, once. If the one before has not ended, it runs on into this one.
     void start(Block block);
     // Each of these ends the current block.
     void jump(Block target);
     void branch(Value condition, Block if_true, Block if_false);
+    // Goes to the case that has the integer's value. Cases that lie close together become a jump table.
+    void switch_on(Value value, const std::vector<Case>& cases, Block otherwise);
+    // Goes to the target that has this label. Nothing checks that one has.
+    void jump_indirect(Value label, const std::vector<Block>& targets);
+    // Returns what the callee does, which takes this function's place on the stack, so the stack areas are gone. It
+    // has the same result type, is not variadic, and has at most max_tail_arguments or else the same parameters.
+    void tail_call(Function callee, const std::vector<Operand>& arguments);
+    void tail_call(const Signature& signature, Value address, const std::vector<Operand>& arguments);
     void ret();
     void ret(Operand value);
     // Raises SIGILL. For where control cannot come, such as after a call that never returns.
@@ -193,6 +268,7 @@ private:
     friend class Recorder;
     explicit Function(Body& body) : body_(&body) {}
     std::uint32_t local_of(const Operand& operand, Type wanted, const char* operation) const;
+    static bool is_value(const Operand* operand) { return operand->literal_ == Type::Void; }
     Type type_of_both(const Operand& a, const Operand& b, const char* operation) const;
     template <typename Kind>
     std::uint32_t index_of(Handle<Kind> handle, const char* operation) const;
@@ -218,6 +294,8 @@ struct Options {
     // Listings are appended to these.
     std::string* ir = nullptr;
     std::string* host_code = nullptr;
+    // Appends the functions' names to /tmp/perf-PID.map, where Linux's perf looks for them.
+    bool perf_map = false;
 };
 
 // Owns compiled functions, in memory that is never writable and executable at once. It needs its Module no longer.
@@ -235,6 +313,9 @@ public:
 
     // The same, for a signature that is known only at run time.
     void* address_of(const std::string& name, const Signature& signature) const;
+
+    // This code's copy of the module's data of that name.
+    void* data(const std::string& name) const;
 
     // The tag of the load or store that has faulted at this address. Safe in a signal handler.
     // An interpreter knows only the last access of any thread.
@@ -257,6 +338,10 @@ public:
     ~Module();
 
     Function function(const std::string& name, const Signature& signature);
+    // That many bytes, aligned to 16, which start as a copy of `initial` or else as zeros.
+    ModuleData data(const std::string& name, std::size_t size, const void* initial = nullptr);
+    // The same, in memory that cannot be written.
+    ModuleData constant_data(const std::string& name, std::size_t size, const void* bytes);
     Code compile(const Options& options = {}) const;
 
 private:

@@ -68,7 +68,8 @@ public:
     // For the compiler.
     const RegisterFile& file() const { return *file_; }
     const Assignment& convention() const { return *convention_; }
-    void use_registers(const RegisterFile& file, const Assignment& convention) {
+    void start_procedure(const RegisterFile& file, const Assignment& convention) {
+        is_procedure_ = true;
         file_ = &file;
         convention_ = &convention;
     }
@@ -177,6 +178,7 @@ private:
     RegisterSet reserved_;
     RegisterSet avoided_;
     RegisterSet lost_;
+    bool is_procedure_ = false;  // Nothing then asks for the slots at a stop.
     bool is_result_apart_ = false;
     bool is_out_of_spills_ = false;
     bool is_leaving_ = false;  // Deferred values are being computed out of turn, so nothing dies.

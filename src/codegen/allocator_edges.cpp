@@ -26,6 +26,7 @@ bool Allocator::conforms(const Assignment& target, ir::SlotSet observed) const {
 }
 
 void Allocator::record_stop(ir::StopReason reason, Value detail, bool is_behind) {
+    if (is_procedure_) return;
     side_table_->begin(emitter_.offset(), origin_, reason, is_behind);
     for (const Slot slot : state_.unsettled) {
         if (is_settled(slot, *state_.assignment)) state_.unsettled.remove(slot);

@@ -9,6 +9,13 @@
 
 namespace transom::codegen {
 
+// How unwind information numbers the host's registers.
+struct DwarfNumbers {
+    u8 stack_pointer;
+    u8 return_address;
+    u8 (*of_saved)(Register);  // For any register that a procedure may save.
+};
+
 // The host's C calling convention, for scalars. An argument that gets no register takes 8 bytes of stack.
 struct Abi {
     std::vector<Register> integer_arguments;
@@ -26,6 +33,7 @@ struct Abi {
     bool floats_go_to_integers = false;  // If they are variadic, or the float registers have run out.
     bool boxes_singles = false;
     bool counts_arguments_together = false;  // Each uses up a register of both kinds.
+    DwarfNumbers dwarf;
 };
 
 // Code stops growing a little past this size, and is then of no use.
@@ -36,6 +44,12 @@ struct Frame {
     struct Mark {
         u32 end;
         i32 origin;
+    };
+    // What an unwinder finds from this offset of the code on.
+    struct Stage {
+        u32 start;
+        i32 depth;       // How far the stack pointer has moved since the entry.
+        bool has_saved;  // The saved registers are in the frame.
     };
 
     const Abi* abi = nullptr;
@@ -48,6 +62,7 @@ struct Frame {
     // Compiling fills these in. If more spills were used than there are, it must be done again.
     i32 spills_used = 0;
     std::vector<Mark> marks;
+    std::vector<Stage> stages;
 
     i32 size() const {
         const i32 wanted = first_spill + 8 * (spill_count + static_cast<i32>(saved.size()));

@@ -13,8 +13,9 @@ void Selector::start_function(const ir::Function& function, CompileOptions optio
     function_ = &function;
     options_ = options;
     if (!options.frame) return;
-    allocator_.use_registers(options.frame->registers, options.frame->convention);
+    allocator_.start_procedure(options.frame->registers, options.frame->convention);
     options.frame->marks.clear();
+    options.frame->stages.clear();
 }
 
 void Selector::write_rare_cases() {

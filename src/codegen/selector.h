@@ -48,6 +48,7 @@ protected:
     virtual void move_stack(i32 distance) = 0;
     // With no register, it calls the start of the runtime.
     virtual void call_native(Register target) = 0;
+    virtual void jump_native(Register target) = 0;
     virtual void return_native() = 0;
     virtual void trap() = 0;
 
@@ -116,7 +117,9 @@ private:
     // In selector_frames.cpp.
     void select_procedure_step(const ir::Inst& inst);
     void enter_frame();
-    void leave_frame();
+    void leave_frame(Register onward);
+    void hand_on_stack_arguments(i32 size);
+    void note_stage(i32 depth, bool has_saved);
     void transfer_saved(bool stores);
     void transfer(bool stores, Register reg, i32 offset);
     std::function<void()> evaluation_in_frame(const ir::Inst& inst, Register result);

@@ -40,7 +40,11 @@ void Selector::select_procedure_step(const ir::Inst& inst) {
             if (abi.changed.contains(inst.options)) return allocator_.result_is_in(inst.options);
             return move(Location::in_register(allocator_.result()), Location::in_register(inst.options), inst.type);
         }
-        case Op::leave: allocator_.pass_arguments({}); return leave_frame();
+        case Op::leave: allocator_.pass_arguments({}); return leave_frame(no_register);
+        case Op::leave_for:
+            allocator_.pass_arguments({});
+            hand_on_stack_arguments(static_cast<i32>(inst.immediate));
+            return leave_frame(abi.call_target);
         case Op::trap: return trap();
         default: return;
     }
@@ -54,21 +58,45 @@ void Selector::enter_frame() {
         const i32 step = std::min(left, stack_step);
         move_stack(-step);
         place_state(-(left -= step));
-        if (is_first) transfer_saved(true);
+        note_stage(frame.size() - left, !is_first);
+        if (is_first) {
+            transfer_saved(true);
+            note_stage(step, true);
+        }
         if (left > 0) store_number(left, 0);
     }
 }
 
-void Selector::leave_frame() {
+// Jumps to the address in `onward`, or with no register returns.
+void Selector::leave_frame(Register onward) {
     const i32 top = std::min(options_.frame->size(), stack_step);
     const i32 rest = options_.frame->size() - top;
-    if (rest > 0) move_stack(rest);
+    if (rest > 0) {
+        move_stack(rest);
+        note_stage(top, true);
+    }
     place_state(-rest);
     transfer_saved(false);
     move_stack(top);
-    return_native();
+    note_stage(0, false);
+    onward == no_register ? return_native() : jump_native(onward);
     place_state(0);
+    note_stage(options_.frame->size(), true);
 }
+
+// Copies them from the bottom of the frame to where the procedure's own came.
+void Selector::hand_on_stack_arguments(i32 size) {
+    const Abi& abi = *options_.frame->abi;
+    RegisterSet idle = abi.changed;
+    for (const Register reg : abi.integer_arguments) idle.remove(reg);
+    idle.remove(abi.call_target);
+    for (i32 offset = 0; offset < size; offset += 8) {
+        transfer(false, *idle, offset);
+        transfer(true, *idle, options_.frame->size() + abi.return_address_size + offset);
+    }
+}
+
+void Selector::note_stage(i32 depth, bool has_saved) { options_.frame->stages.push_back({offset(), depth, has_saved}); }
 
 void Selector::transfer_saved(bool stores) {
     for (i32 offset = options_.frame->size(); const Register reg : options_.frame->saved) {
@@ -95,6 +123,7 @@ std::function<void()> Selector::evaluation_in_frame(const ir::Inst& inst, Regist
         };
         move_stack(-size);
         place_state(size);
+        note_stage(options_.frame->size() + size, true);
         describe_evaluation(inst, operands);
         transfer_kept(true);
         load_literal(abi.integer_arguments[0], {.op = Op::state_address});
@@ -104,6 +133,7 @@ std::function<void()> Selector::evaluation_in_frame(const ir::Inst& inst, Regist
         load_from_state(result, CONTROL_OFFSET(operands), inst.gives_float() ? inst.type : Type::I64);
         move_stack(size);
         place_state(0);
+        note_stage(options_.frame->size(), true);
     };
 }
 

@@ -50,7 +50,7 @@ struct Inst {
     bool may_trap() const { return has(op, RaisesFlags) && float_options().traps; }
     bool may_stop() const {
         if (!has(op, MayStop)) return may_trap();
-        return !(is_transfer(op) && access().trusted);
+        return !(access().trusted && (is_transfer(op) || op == Op::atomic || op == Op::compare_exchange));
     }
     bool reaches_slots() const { return op == Op::call_helper && helper().reach == Helper::Reach::Slots; }
 };

@@ -154,7 +154,7 @@ OPERATION(branch, Control, "", "iiI", HasEdge)
 OPERATION(branch_floats, Control, "", "ffI", HasEdge)
 OPERATION(jump, Control, "", "", HasEdge | EndsBlock)
 OPERATION(call, Control, "", "ii", HasEdge | EndsBlock)  // Calls a, and takes the edge when that returns to address b.
-OPERATION(jump_indirect, Control, "", "i", EndsBlock)
+OPERATION(jump_indirect, Control, "", "i", EndsBlock)  // In a procedure, a is the host's address of an entry.
 OPERATION(return_to, Control, "", "i", EndsBlock)
 OPERATION(stop, Control, "", "I", EndsBlock)  // At its origin; the immediate is the StopReason, and a the detail.
 
@@ -162,10 +162,12 @@ OPERATION(stop, Control, "", "I", EndsBlock)  // At its origin; the immediate is
 OPERATION(enter, Procedure, "", "", Effect)  // Makes the frame. The parameters follow, those in registers first.
 // With no register, the immediate is its offset among those on the stack.
 OPERATION(parameter, Procedure, "*", "", Effect)
-OPERATION(pass, Procedure, "", "*", Effect)  // A run of these comes right before a call_native or a leave.
+OPERATION(pass, Procedure, "", "*", Effect)  // A run of these comes right before a call_native, leave or leave_for.
 // Calls the address that was passed, unless the immediate numbers a procedure. A Runtime relocation then stands for it.
 OPERATION(call_native, Procedure, "*", "", Effect)
 OPERATION(leave, Procedure, "", "", EndsBlock)
+// Leaves the frame and jumps to the address that was passed. The immediate is the size of the arguments on the stack.
+OPERATION(leave_for, Procedure, "", "", EndsBlock)
 OPERATION(trap, Procedure, "", "", EndsBlock)
 
 #include "ir/draft_operations.inc"

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <bit>
+#include <map>
 
 #include "ir/function.h"
 #include "transom/jit.h"
@@ -39,16 +40,24 @@ struct Step : ir::Inst {
 struct BasicBlock {
     std::vector<Step> steps;  // The last one ends it.
     std::array<BlockId, 2> targets{no_block, no_block};
+    std::vector<BlockId> table;  // The targets of a dispatch.
     bool is_cold = false;
     bool is_started = false;
 
     Op ending() const { return steps.back().op; }
     std::span<const BlockId> successors() const {
+        if (!table.empty()) return table;
         return std::span(targets).first(targets[0] == no_block ? 0 : targets[1] == no_block ? 1 : 2);
+    }
+    void redirect(auto new_target) {
+        for (BlockId& target : table.empty() ? std::span<BlockId>(targets) : table) {
+            if (target != no_block) target = new_target(target);
+        }
     }
     void end_with_jump(BlockId target) {
         steps.push_back({{.op = Op::jump}});
         targets = {target, no_block};
+        table.clear();
     }
 };
 
@@ -68,6 +77,7 @@ struct Body {
     BlockId current = no_block;
     u32 mark = 0;
     u32 step_count = 0;
+    std::map<BlockId, u32> labels;
 
     Local add_local(const LocalInfo& info) {
         locals.push_back(info);

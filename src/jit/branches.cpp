@@ -45,9 +45,7 @@ void skip_empty_blocks(Body& body) {
         if (block.steps.size() == 1 && block.ending() == Op::jump) destinations[id] = destinations[block.targets[0]];
     }
     for (const BlockId id : body.order) {
-        for (BlockId& target : body.blocks[id].targets) {
-            if (target != no_block) target = destinations[target];
-        }
+        body.blocks[id].redirect([&](BlockId target) { return destinations[target]; });
     }
 }
 

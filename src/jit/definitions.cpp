@@ -55,6 +55,15 @@ std::optional<u64> constant_result(const Body& body, const Step& step) {
     return ir::evaluate(step, operands, environment);
 }
 
+// Of a block that chooses its way by a constant.
+BlockId certain_target(const Body& body, const BasicBlock& block) {
+    const Local chooser = block.steps.back().args[0];
+    if (!body.is_constant(chooser)) return no_block;
+    const u64 bits = body.locals[chooser].bits;
+    if (block.ending() == Op::fork) return block.targets[bits == 0];
+    return bits < block.table.size() ? block.table[bits] : no_block;
+}
+
 }  // namespace
 
 void verify(const Body& body) {
@@ -71,6 +80,17 @@ void verify(const Body& body) {
         if (!reader || body.locals[local].kind != Kind::Value) continue;
         body.fail(fmt::format("a value is used on a path that does not compute it; use a variable (at mark {})",
                               static_cast<u32>(reader->origin)));
+    }
+}
+
+void place_data(Body& body, std::span<u8* const> addresses) {
+    if (addresses.empty()) return;
+    for (BasicBlock& block : body.blocks) {
+        for (Step& step : block.steps) {
+            if (step.op != Op::data_of) continue;
+            step =
+                Step::copy(step.result, body.add_constant(Type::I64, reinterpret_cast<u64>(addresses[step.immediate])));
+        }
     }
 }
 
@@ -102,10 +122,9 @@ void propagate(Body& body) {
             if (resolve(step)) step.op = Op::nop;
         }
         std::erase_if(block.steps, [](const Step& step) { return step.op == Op::nop; });
-        if (const Local condition = block.steps.back().args[0];
-            block.ending() == Op::fork && body.is_constant(condition)) {
+        if (const BlockId target = certain_target(body, block); target != no_block) {
             block.steps.pop_back();
-            block.end_with_jump(block.targets[body.locals[condition].bits == 0]);
+            block.end_with_jump(target);
         }
     }
     std::erase_if(body.order, [&](BlockId id) { return !dominators.is_reachable(id); });

@@ -19,19 +19,23 @@ Dominators::Dominators(const Body& body) : rank_(body.blocks.size(), unreached) 
 }
 
 void Dominators::find_order(const Body& body) {
-    std::vector<BlockId> path;
+    struct Visit {
+        BlockId block;
+        u32 successors_seen = 0;
+    };
+    std::vector<Visit> path;
     path.reserve(body.order.size());
     order_.reserve(body.order.size());
-    path.push_back(0);
+    path.push_back({0});
     for (rank_[0] = 0; !path.empty();) {
-        const auto successors = body.blocks[path.back()].successors();
-        const auto next = std::ranges::find_if(successors, [&](BlockId block) { return !is_reachable(block); });
-        if (next == successors.end()) {
-            order_.push_back(path.back());
+        Visit& visit = path.back();
+        const auto successors = body.blocks[visit.block].successors();
+        if (visit.successors_seen == successors.size()) {
+            order_.push_back(visit.block);
             path.pop_back();
-        } else {
-            rank_[*next] = 0;
-            path.push_back(*next);
+        } else if (const BlockId next = successors[visit.successors_seen++]; !is_reachable(next)) {
+            rank_[next] = 0;
+            path.push_back({next});
         }
     }
     std::ranges::reverse(order_);

@@ -57,7 +57,10 @@ private:
                 step.result = renamed(step.result);
                 append(step, site);
             }
-            for (size_t i = 0; const BlockId target : block.successors()) current().targets[i++] = first_block + target;
+            if (block.successors().empty()) continue;
+            current().targets = block.targets;
+            current().table = block.table;
+            current().redirect([&](BlockId target) { return first_block + target; });
         }
     }
 
@@ -106,11 +109,12 @@ bool may_become_small(const Body& described) {
     return described.stack_size == 0 && described.locals.size() + described.blocks.size() <= 4 * largest_callee;
 }
 
-// Beside a loop, a call costs little, and the loop has the registers to itself.
+// Beside a loop, a call costs little, and the loop has the registers to itself. A tail call needs a frame to give up.
 bool is_small(const Body& body) {
     std::vector<bool> is_passed(body.blocks.size());
     for (const BlockId id : body.order) {
         is_passed[id] = true;
+        if (body.blocks[id].ending() == Op::tail_invoke) return false;
         if (std::ranges::any_of(body.blocks[id].successors(), [&](BlockId target) { return is_passed[target]; }))
             return false;
     }

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "ir/evaluate.h"
+#include "jit/passes.h"
 #include "support/bits.h"
 
 namespace transom::jit {
@@ -48,13 +49,39 @@ void describe_gate(Function f, const CallShape& shape) {
     f.ret(shape.signature.result == Type::Void ? Operand(0) : to_word(f, result));
 }
 
+std::string glue_name(const Body& body) { return "interpreted " + body.name; }
+
+template <typename Word>
+u64 access_atomically(const Step& step, u64 address, Word operand, Word desired) {
+    const std::atomic_ref word(*reinterpret_cast<Word*>(address));
+    if (step.op == Op::load_acquire) return word.load();
+    if (step.op == Op::compare_exchange) {
+        word.compare_exchange_strong(operand, desired);
+        return operand;
+    }
+    switch (static_cast<AtomicOperation>(step.immediate)) {
+        case AtomicOperation::Exchange: return word.exchange(operand);
+        case AtomicOperation::Add: return word.fetch_add(operand);
+        case AtomicOperation::And: return word.fetch_and(operand);
+        case AtomicOperation::Or: return word.fetch_or(operand);
+        case AtomicOperation::Xor: return word.fetch_xor(operand);
+    }
+    __builtin_unreachable();
+}
+
+[[noreturn]] void trap() {
+    raise(SIGILL);
+    __builtin_trap();
+}
+
 }  // namespace
 
-Interpreter::Interpreter(std::vector<Body> bodies) : bodies_(std::move(bodies)) {
+Interpreter::Interpreter(std::vector<Body> bodies, std::span<u8* const> data) : bodies_(std::move(bodies)) {
     Module glue;
     std::map<std::string, size_t> gate_numbers;
     for (Body& body : bodies_) {
-        Function f = glue.function(std::to_string(body.number), body.signature);
+        place_data(body, data);
+        Function f = glue.function(glue_name(body), body.signature);
         const Value words = f.stack_area(sizeof(u64) * body.signature.parameters.size());
         for (i32 i = 0; i < std::ssize(body.signature.parameters); ++i)
             f.store(Memory::I64, words, to_word(f, f.parameter(i)), 8 * i);
@@ -66,9 +93,11 @@ Interpreter::Interpreter(std::vector<Body> bodies) : bodies_(std::move(bodies)) 
             for (Step& step : block.steps) {
                 if (step.op == Op::argument) shape.arguments.push_back(type_of(step.type));
                 if (step.op == Op::argument && !step.options) shape.signature.parameters.push_back(type_of(step.type));
-                if (step.op != Op::invoke) continue;
+                const bool is_tail = step.op == Op::tail_invoke;
+                if (step.op != Op::invoke && !is_tail) continue;
+                if (is_tail) most_tail_arguments_ = std::max(most_tail_arguments_, shape.arguments.size());
                 if (step.args[0]) {
-                    shape.signature.result = body.locals[step.result].type;
+                    shape.signature.result = is_tail ? body.signature.result : body.locals[step.result].type;
                     shape.signature.is_variadic = step.options;
                     const auto [gate, is_new] = gate_numbers.emplace(shape.name(), gate_numbers.size());
                     if (is_new)
@@ -80,13 +109,28 @@ Interpreter::Interpreter(std::vector<Body> bodies) : bodies_(std::move(bodies)) 
         }
     }
     glue_ = glue.compile();
-    for (const Body& body : bodies_) entries_.push_back(glue_->address_of(std::to_string(body.number), body.signature));
+    for (const Body& body : bodies_) entries_.push_back(glue_->address_of(glue_name(body), body.signature));
     gates_.resize(gate_numbers.size());
     for (const auto& [name, number] : gate_numbers) gates_[number] = glue_->get<Gate>(name);
 }
 
 u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
-    const Body& body = self->bodies_[function];
+    u64* const onward = static_cast<u64*>(alloca(sizeof(u64) * self->most_tail_arguments_ + 1));
+    for (;; arguments = onward) {
+        const auto [value, call] = self->run_body(self->bodies_[function], arguments, onward);
+        if (!call) return value;
+        const std::optional<u64> callee = call->args[0] ? self->function_at(value) : call->immediate;
+        if (!callee) return self->gates_[call->immediate](value, onward);
+        function = *callee;
+    }
+}
+
+std::optional<u64> Interpreter::function_at(u64 address) const {
+    const auto found = std::ranges::equal_range(entries_, reinterpret_cast<void*>(address));
+    return found.empty() ? std::nullopt : std::optional<u64>(found.begin() - entries_.begin());
+}
+
+Interpreter::Outcome Interpreter::run_body(const Body& body, const u64* arguments, u64* onward) {
     // On the stack, like a compiled function's frame, so that runaway recursion ends in the same way.
     auto* const areas = static_cast<u8*>(alloca(body.stack_size + sizeof(u64) * body.locals.size()));
     auto* const locals = reinterpret_cast<u64*>(areas + body.stack_size);
@@ -104,9 +148,14 @@ u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
                 case Op::argument: *next_passed++ = a; break;
                 case Op::jump: block = &body.blocks[block->targets[0]]; break;
                 case Op::fork: block = &body.blocks[block->targets[a == 0]]; break;
-                case Op::give_back: return a;
+                case Op::dispatch:
+                    if (a >= block->table.size()) trap();
+                    block = &body.blocks[block->table[a]];
+                    break;
+                case Op::give_back: return {a};
+                case Op::tail_invoke: std::copy(passed, next_passed, onward); return {a, &step};
                 case Op::invoke: next_passed = passed; [[fallthrough]];
-                default: result = self->perform(step, locals, passed);
+                default: result = perform(step, locals, passed);
             }
             if (step.result) locals[step.result] = result;
         }
@@ -121,16 +170,28 @@ u64 Interpreter::run(Interpreter* self, u64 function, const u64* arguments) {
     if (is_in(step.op, ir::Family::Integer)) return ir::evaluate_integer(step, a, b, c, locals[step.args[3]]);
     if (is_computation(step.op)) {
         FloatEnvironment environment{.control = static_cast<u8>(callers_rounding())};
-        return ir::evaluate(step, {a, b}, environment);
+        return ir::evaluate(step, {a, b, c}, environment);
     }
     if (step.op == Op::invoke)
         return step.args[0] ? gates_[step.immediate](a, passed) : run(this, step.immediate, passed);
-    if (step.op == Op::trap) raise(SIGILL), __builtin_trap();
+    if (step.op == Op::trap) trap();
+    if (step.op == Op::fence) {
+        std::atomic_thread_fence(std::memory_order_seq_cst);
+        return 0;
+    }
 
     last_mark_.store(step.origin, std::memory_order_relaxed);
     const ir::Access access = step.access();
-    auto* const bytes = reinterpret_cast<volatile u8*>(a + step.immediate);
     std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (!is_transfer(step.op)) {
+        switch (access.size) {
+            case 1: return access_atomically<u8>(step, a, b, c);
+            case 2: return access_atomically<u16>(step, a, b, c);
+            case 4: return access_atomically<u32>(step, a, b, c);
+            default: return access_atomically<u64>(step, a, b, c);
+        }
+    }
+    auto* const bytes = reinterpret_cast<volatile u8*>(a + step.immediate);
     u64 value = 0;
     for (unsigned i = 0; i < access.size; ++i) {
         if (step.op == Op::store) {

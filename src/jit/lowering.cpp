@@ -11,17 +11,31 @@ using codegen::Register;
 
 class Lowering {
 public:
-    Lowering(const Body& body, const Storage& storage, LoweringOptions options, ir::Builder& ir)
+    Lowering(const Body& body, std::span<const Trace> traces, const Storage& storage, LoweringOptions options,
+             ir::Builder& ir)
         : body_(body),
+          traces_(traces),
           storage_(storage),
           abi_(*storage.frame.abi),
           options_(options),
           ir_(ir),
           values_(body.locals.size()) {}
 
+    JumpTables run() {
+        for (const Trace& trace : traces_) lower(trace);
+        return std::move(tables_);
+    }
+
+private:
+    struct Pass {
+        Register reg;
+        ir::Value value;
+    };
+
     void lower(const Trace& trace) {
-        const BlockId id = ir_.start_block(0);
+        const BlockId id = ir_.start_block(&trace - traces_.data());
         ir::Block& block = ir_.function().blocks[id];
+        block.is_entry = trace.is_in_table;
         block.dead = ir::SlotSet::all() - trace.live;
         block.frequency = trace.weight;
         first_value_ = block.begin;
@@ -31,6 +45,11 @@ public:
             ir_.set_origin(step.origin);
             if (step.op == Op::argument) {
                 arguments_.push_back(&step);
+            } else if (step.op == Op::dispatch) {
+                dispatch(read(step.args[0]), trace.table);
+            } else if (step.op == Op::tail_invoke) {
+                const ir::Value target = step.args[0] ? read(step.args[0]) : entry_of(step.immediate);
+                ir_.end_block(Op::leave_for, ir::Operand(), pass_arguments(step, target));
             } else if (step.op == Op::fork || has(step.op, ir::EndsBlock)) {
                 lower_exit(step);
             } else {
@@ -38,12 +57,6 @@ public:
             }
         }
     }
-
-private:
-    struct Pass {
-        Register reg;
-        ir::Value value;
-    };
 
     ir::Type type_in_frame(Local local) const {
         return is_float(body_.locals[local].type) ? ir::Type::F64 : ir::Type::I64;
@@ -81,9 +94,12 @@ private:
             case Op::invoke: return call(step, a);
             case Op::stack_area:
                 return ir_.add(ir_.emit(Op::state_address, ir::Type::I64), storage_.stack_areas + step.immediate);
-            case Op::entry_of:
-                return ir_.load(ir::Type::I64, {.trusted = true},
-                                {ir_.constant(reinterpret_cast<i64>(options_.entries + step.immediate))});
+            case Op::entry_of: return entry_of(step.immediate);
+            case Op::load_acquire: {
+                const ir::Value loaded = ir_.load(step.type, step.access(), {a});
+                ir_.fence(ir::fence_order::load_load | ir::fence_order::load_store);
+                return loaded;
+            }
             case Op::load: return ir_.load(step.type, step.access(), {a, step.immediate});
             case Op::store: ir_.store(step.type, step.access(), {a, step.immediate}, c); return ir::no_value;
             case Op::select: return ir_.select(ir_.compare(step.condition(), a, b, step.type), c, d);
@@ -103,6 +119,22 @@ private:
                 if (const ir::Value result = divide_by_constant(ir_, step.op, step.type, a, *number)) return result;
         }
         return ir_.emit(step.op, step.type, {a, b, c, d}, step.options, step.immediate);
+    }
+
+    ir::Value entry_of(i64 function) {
+        return ir_.load(ir::Type::I64, {.trusted = true},
+                        {ir_.constant(reinterpret_cast<i64>(options_.entries + function))});
+    }
+
+    void dispatch(ir::Value index, const std::vector<u32>& targets) {
+        const std::vector<u64>& addresses = tables_.try_emplace(targets, targets.size()).first->second;
+        const ir::Value start = ir_.constant(reinterpret_cast<i64>(addresses.data()));
+        const ir::Value address = ir_.load(ir::Type::I64, {.trusted = true}, {start, 0, index, 3});
+        // To the IR, an indirect jump needs every slot.
+        ir::SlotSet dead = ir::SlotSet::below(storage_.slots.size());
+        for (const u32 target : targets) dead = dead - traces_[target].live;
+        for (const ir::Slot slot : dead) ir_.discard(slot);
+        ir_.end_block(Op::jump_indirect, address);
     }
 
     void lower_exit(const TraceStep& step) {
@@ -151,7 +183,8 @@ private:
         ir_.emit(Op::pass, ir_[what.value].gives_float() ? ir::Type::F64 : ir::Type::I64, {what.value}, what.reg);
     }
 
-    ir::Value call(const Step& step, ir::Value target) {
+    // Gives the size of those on the stack.
+    i32 pass_arguments(const Step& step, ir::Value target) {
         std::vector<Pass> passes;
         ArgumentPlacer placer(abi_);
         for (const Step* const argument : arguments_) {
@@ -169,6 +202,11 @@ private:
             passes.push_back({abi_.float_count, ir_.constant(static_cast<i64>(placer.float_count()))});
         }
         for (const Pass& each : passes) pass(each);
+        return placer.stack_size();
+    }
+
+    ir::Value call(const Step& step, ir::Value target) {
+        pass_arguments(step, target);
         const ir::Value result =
             ir_.emit(Op::call_native, is_integer(step.type) ? ir::Type::I64 : step.type, {},
                      step.result ? result_register(step.type) : no_register, target ? 0 : step.immediate + 1);
@@ -176,6 +214,7 @@ private:
     }
 
     const Body& body_;
+    std::span<const Trace> traces_;
     const Storage& storage_;
     const codegen::Abi& abi_;
     const LoweringOptions options_;
@@ -184,14 +223,14 @@ private:
     u32 first_value_ = 0;
     std::vector<ir::Value> parameters_;
     std::vector<const Step*> arguments_;
+    JumpTables tables_;
 };
 
 }  // namespace
 
-void lower(const Body& body, std::span<const Trace> traces, const Storage& storage, LoweringOptions options,
-           ir::Builder& ir) {
-    Lowering lowering(body, storage, options, ir);
-    for (const Trace& trace : traces) lowering.lower(trace);
+JumpTables lower(const Body& body, std::span<const Trace> traces, const Storage& storage, LoweringOptions options,
+                 ir::Builder& ir) {
+    return Lowering(body, traces, storage, options, ir).run();
 }
 
 }  // namespace transom::jit

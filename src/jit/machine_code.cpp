@@ -10,6 +10,7 @@
 #include "ir/printer.h"
 #include "jit/lowering.h"
 #include "jit/passes.h"
+#include "jit/unwind_table.h"
 #include "support/check.h"
 #include "support/system/twin_views.h"
 
@@ -20,8 +21,10 @@ constexpr u64 function_alignment = 32;
 
 class FunctionCompiler {
 public:
-    FunctionCompiler(const codegen::Backend& backend, const Options& options, const void* const* entries)
+    FunctionCompiler(const codegen::Backend& backend, const Options& options, const void* const* entries,
+                     std::span<u8* const> data)
         : abi_(backend.abi()),
+          data_(data),
           options_(options),
           lowering_{entries, backend.geometry().sign_extends_words, uses(Division)} {}
 
@@ -48,7 +51,7 @@ public:
     }
 
     // Of the last function. The numbers are in the order of its relocations.
-    const std::vector<codegen::Frame::Mark>& marks() const { return storage_.frame.marks; }
+    const codegen::Frame& frame() const { return storage_.frame; }
     std::vector<size_t> call_targets() const {
         std::vector<size_t> numbers;
         for (const ir::Inst& inst : function_.insts) {
@@ -56,11 +59,23 @@ public:
         }
         return numbers;
     }
+    // Hands over its jump tables, filled for code at `start`.
+    void take_tables(const codegen::Code& code, u64 start, std::vector<std::vector<u64>>& all) {
+        const auto place_of = [&](u32 trace) {
+            return start +
+                   std::ranges::lower_bound(code.entries, static_cast<i32>(trace), {}, &codegen::Crossing::pc)->offset;
+        };
+        for (auto& [traces, addresses] : tables_) {
+            std::ranges::transform(traces, addresses.begin(), place_of);
+            all.push_back(std::move(addresses));
+        }
+    }
 
 private:
     bool uses(Optimisation optimisation) const { return (options_.without & optimisation) == 0; }
 
     Body prepared(Body body) const {
+        place_data(body, data_);
         if (uses(Constants)) propagate(body);
         clear_variables(body);
         return body;
@@ -83,7 +98,7 @@ private:
         layout_.slots = storage_.slots;
         ir::Builder builder(function_);
         builder.start_function(layout_, 0);
-        lower(body, traces, storage_, lowering_, builder);
+        tables_ = lower(body, traces, storage_, lowering_, builder);
         traces.clear();
         control_flow_.find_loops(function_);
         analyze_liveness(function_, liveness_);
@@ -94,10 +109,12 @@ private:
     }
 
     const codegen::Abi abi_;
+    std::span<u8* const> data_;
     const Options& options_;
     const LoweringOptions lowering_;
     std::vector<std::optional<Body>> callees_;
     Storage storage_;
+    JumpTables tables_;
     ir::StateLayout layout_{};
     ir::Function function_;
     ir::ControlFlow control_flow_;
@@ -126,36 +143,47 @@ Pages executable_copy(std::span<const u8> bytes) {
 
 }  // namespace
 
-MachineCode::MachineCode(const std::deque<Body>& bodies, const Options& options) : entries_(bodies.size()) {
+MachineCode::MachineCode(const std::deque<Body>& bodies, std::span<u8* const> data, const Options& options)
+    : entries_(bodies.size()) {
     if (bodies.empty()) return;
     const auto backend = host::make_native_backend(host::Level::All, codegen::Purpose::Procedures);
     if (!backend) throw Error("this machine has no back end, or no memory for one");
-    FunctionCompiler compiler(*backend, options, entries_.data());
+    FunctionCompiler compiler(*backend, options, entries_.data(), data);
     compiler.find_callees(bodies);
 
     std::vector<u8> bytes;
-    std::vector<u64> starts;
+    std::vector<Symbol> symbols;
+    UnwindTable unwind_table(backend->abi());
     std::vector<Call> calls;
     for (const Body& body : bodies) {
         const codegen::Code& code = compiler.compile(body, *backend);
-        const u64 start = starts.emplace_back(align_up(bytes.size(), function_alignment));
+        const u64 start = align_up(bytes.size(), function_alignment);
         if (start + code.bytes.size() > codegen::largest_procedure)
             body.fail("the module's code is larger than 120 MiB");
         bytes.resize(start);
         bytes.insert(bytes.end(), code.bytes.begin(), code.bytes.end());
+        symbols.push_back({body.name, start, code.bytes.size()});
+        unwind_table.add(start, code.bytes.size(), compiler.frame());
+        compiler.take_tables(code, start, jump_tables_);
         for (size_t i = 0; const size_t callee : compiler.call_targets())
             calls.push_back({start, code.relocations[i++], callee});
-        for (const auto& [end, origin] : compiler.marks())
+        for (const auto& [end, origin] : compiler.frame().marks)
             marks_.push_back({static_cast<u32>(start + end), static_cast<u32>(origin)});
     }
     for (const Call& call : calls) {
         backend->relocate(&bytes[call.caller], {&call.relocation, 1}, {},
-                          {.code = call.caller, .runtime = starts[call.callee]});
+                          {.code = call.caller, .runtime = symbols[call.callee].start});
     }
 
     pages_ = executable_copy(bytes);
     backend->publish_code(pages_.data(), bytes.size());
-    std::ranges::transform(starts, entries_.begin(), [&](u64 start) { return pages_.data() + start; });
+    std::ranges::transform(symbols, entries_.begin(), [&](const Symbol& each) { return pages_.data() + each.start; });
+    for (std::vector<u64>& table : jump_tables_) {
+        for (u64& address : table) address += pages_.start();
+    }
+    announcement_ = std::make_unique<Announcement>(
+        SymbolFile(pages_.bytes().first(bytes.size()), symbols, std::move(unwind_table).finish(pages_.start())));
+    if (options.perf_map) add_to_perf_map(pages_.start(), symbols);
 }
 
 std::optional<u32> MachineCode::mark_at(const void* instruction) const {

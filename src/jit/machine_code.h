@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "jit/announcement.h"
 #include "jit/body.h"
 #include "support/system/pages.h"
 
@@ -12,7 +13,7 @@ class MachineCode {
 public:
     MachineCode() = default;
     // The bodies have been verified.
-    MachineCode(const std::deque<Body>& bodies, const Options& options);
+    MachineCode(const std::deque<Body>& bodies, std::span<u8* const> data, const Options& options);
 
     void* entry(size_t function) const { return entries_[function]; }
     std::optional<u32> mark_at(const void* instruction) const;
@@ -26,6 +27,8 @@ private:
     Pages pages_;
     std::vector<void*> entries_;
     std::vector<Mark> marks_;
+    std::vector<std::vector<u64>> jump_tables_;
+    std::unique_ptr<Announcement> announcement_;  // Ends before the pages are freed.
 };
 
 }  // namespace transom::jit

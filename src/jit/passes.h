@@ -7,6 +7,8 @@ namespace transom::jit {
 
 // In definitions.cpp. The first throws if the description is unfinished, or uses a value where it may not exist.
 void verify(const Body& body);
+// Turns the addresses of the module's data into constants.
+void place_data(Body& body, std::span<u8* const> addresses);
 // Replaces what is set once by its value, works out steps and branches on constants, and drops what cannot be reached.
 void propagate(Body& body);
 // Makes explicit that variables start at zero.

@@ -22,6 +22,12 @@ constexpr float preserving_cost = 2.5F;
 constexpr RegisterSet general_registers(0xffff'ffff);
 constexpr i32 usual_spill_count = 6;
 
+Register last_of(RegisterSet registers) {
+    Register last = no_register;
+    for (const Register reg : registers) last = reg;
+    return last;
+}
+
 // Of the locals that compete for slots. Its fixed size keeps the analysis linear.
 class CandidateSet {
 public:
@@ -107,6 +113,12 @@ private:
         }
     }
 
+    CandidateSet live_after(const Trace& trace) const {
+        CandidateSet live;
+        for (const u32 target : trace.table) live |= live_[target];
+        return live;
+    }
+
     void step_back(const Step& step, CandidateSet& live) const {
         if (has_edge(step)) live |= live_[step.immediate];
         if (is_candidate(step.result)) live.remove(rank_[step.result]);
@@ -118,7 +130,7 @@ private:
     bool update_liveness() {
         bool has_changed = false;
         for (size_t i = traces_.size(); i-- > 0;) {
-            CandidateSet live;
+            CandidateSet live = live_after(traces_[i]);
             for (const Step& step : traces_[i].steps | std::views::reverse) step_back(step, live);
             has_changed |= std::exchange(live_[i], live) != live;
         }
@@ -126,8 +138,8 @@ private:
     }
 
     void measure(Trace& trace) {
-        CandidateSet live;
-        CandidateSet wanted_elsewhere;
+        CandidateSet live = live_after(trace);
+        CandidateSet wanted_elsewhere = live;
         for (TraceStep& step : trace.steps | std::views::reverse) {
             const u32 rank = rank_[step.result];
             step.is_kept = rank != unshared;
@@ -188,9 +200,7 @@ private:
         if (in_changed >= slot.uses) return no_register;
         if (slot.arrives_in != no_register && changed.contains(slot.arrives_in)) return slot.arrives_in;
         // The first ones carry arguments.
-        Register last = no_register;
-        for (const Register reg : changed) last = reg;
-        return last;
+        return last_of(changed);
     }
 
     void assign_registers() {
@@ -207,7 +217,8 @@ private:
         frame.abi = &abi_;
         frame.registers = {{pinned & general_registers, others & general_registers},
                            {pinned - general_registers, others - general_registers},
-                           abi_.call_target};
+                           // RISC-V takes a jump through the first for a return.
+                           last_of(abi_.temporaries & general_registers)};
         frame.saved = (pinned & abi_.preserved) | (uses_floats_ ? abi_.scratch : abi_.scratch & general_registers);
     }
 

@@ -35,7 +35,8 @@ public:
             trace_of_[id] = traces_.size() - 1;
             for (size_t at = 0; at < block.steps.size(); ++at) append(std::span(block.steps).subspan(at), id);
             runs_on = false;
-            if (block.successors().empty()) continue;
+            traces_.back().table = block.table;
+            if (block.targets[0] == no_block) continue;
 
             const BlockId onward = block.ending() == Op::fork ? aim_branch(id, next) : block.targets[0];
             if (block.ending() == Op::jump) steps().pop_back();
@@ -44,6 +45,12 @@ public:
             if (!runs_on) steps().push_back({{{.op = Op::jump}}}), aim_at(onward);
         }
         for (const Exit& exit : exits_) traces_[exit.trace].steps[exit.step].immediate = trace_of_[exit.target];
+        for (Trace& trace : traces_) {
+            for (u32& target : trace.table) {
+                target = trace_of_[target];
+                traces_[target].is_in_table = true;
+            }
+        }
         return std::move(traces_);
     }
 

@@ -13,6 +13,8 @@ struct TraceStep : Step {
 // The immediate of a jump or branch numbers a trace. A branch may come anywhere, and compares a with zero.
 struct Trace {
     std::vector<TraceStep> steps;
+    std::vector<u32> table;  // The traces that its dispatch leads to.
+    bool is_in_table = false;
     float weight = 1;  // A guess at how often it runs for each call.
     ir::SlotSet live;  // On entry.
 };

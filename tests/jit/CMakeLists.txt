@@ -1,8 +1,9 @@
 # Links the public library alone.
-add_executable(jit_test library_test.cpp random_test.cpp)
+add_executable(jit_test c_interface_test.cpp jumps_test.cpp library_test.cpp random_test.cpp unwinding_test.cpp)
 target_include_directories(jit_test PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(jit_test PRIVATE -O0 -ffp-contract=off)
-target_link_libraries(jit_test PRIVATE Transom::jit GTest::gtest_main)
+set_property(SOURCE unwinding_test.cpp PROPERTY COMPILE_OPTIONS -O1)
+target_link_libraries(jit_test PRIVATE Transom::jit transom_jit_c_objects GTest::gtest_main)
 add_dependencies(unit_tests jit_test)
 add_test(NAME unit_jit COMMAND jit_test)
 add_test(NAME jit/more_seeds COMMAND jit_test --gtest_filter=RandomModules.*)

@@ -9,20 +9,13 @@
 #include <thread>
 
 #include "meanings.h"
+#include "modules.h"
 #include "support/edge_floats.h"
 
 namespace transom::jit {
 namespace {
 
 using enum Type;
-
-const std::array<Options, 3> every_way{{{}, {.interpret = true}, {.without = ~0U}}};
-
-Module one_function(const Signature& signature, const std::function<void(Function)>& describe) {
-    Module module;
-    describe(module.function("f", signature));
-    return module;
-}
 
 Module sum_up_to() {
     return one_function({I64, {I64}}, [](Function f) {
@@ -187,6 +180,71 @@ TEST(Jit, CompilesAndRunsInManyThreads) {
     }
 }
 
+TEST(Jit, GivesEachCodeItsOwnData) {
+    Module module;
+    const i64 step = 5;
+    const ModuleData odd = module.data("odd", 3), total = module.data("total", sizeof(i64));
+    const ModuleData constant = module.constant_data("step", sizeof step, &step);
+    Function f = module.function("f", {I64});
+    const Value sum =
+        f.add(f.load(Memory::I64, f.address_of_data(total)), f.load(Memory::I64, f.address_of_data(constant)));
+    f.store(Memory::U8, f.address_of_data(odd), 255, 2);
+    f.store(Memory::I64, f.address_of_data(total), sum);
+    f.ret(sum);
+    for (const Options& options : every_way) {
+        const Code code = module.compile(options);
+        EXPECT_EQ(code.get<i64()>("f")(), 5);
+        EXPECT_EQ(code.get<i64()>("f")(), 10);
+        EXPECT_EQ(*static_cast<i64*>(code.data("total")), 10);
+        EXPECT_EQ(reinterpret_cast<u64>(code.data("total")) % 16, 0U);
+    }
+    const Code code = module.compile();
+    EXPECT_DEATH(*static_cast<volatile i64*>(code.data("step")) = 0, "");
+}
+
+// A plain count under a lock made of atomics, and atomic counts of each size side by side.
+TEST(Jit, LosesNoAtomicUpdate) {
+    constexpr u32 rounds = 10'000, thread_count = 3, total = rounds * thread_count;
+    struct Shared {
+        u64 guarded, wide;
+        u32 lock;
+        u16 half;
+        u8 byte;
+    };
+    const Module module = one_function({Void, {I64}}, [](Function f) {
+        const auto field = [&](size_t offset) { return f.add(f.parameter(0), offset); };
+        f.atomic(AtomicOperation::Add, Memory::I64, field(offsetof(Shared, wide)), 1);
+        f.atomic(AtomicOperation::Add, Memory::U16, field(offsetof(Shared, half)), 1);
+        f.atomic(AtomicOperation::Add, Memory::U8, field(offsetof(Shared, byte)), 1);
+        const Value lock = field(offsetof(Shared, lock));
+        const Block attempt = f.block(), wait = f.block(), inside = f.block();
+        f.start(attempt);
+        f.branch(f.compare_exchange(Memory::I32, lock, 0, 1), wait, inside);
+        f.start(wait);
+        f.call(sched_yield, {});
+        f.jump(attempt);
+        f.start(inside);
+        f.store(Memory::I64, f.parameter(0), f.add(f.load(Memory::I64, f.parameter(0)), 1));
+        f.atomic_store(Memory::I32, lock, 0);
+        f.ret();
+    });
+    for (const Options& options : every_way) {
+        const Code code = module.compile(options);
+        Shared shared{};
+        std::vector<std::jthread> threads(thread_count);
+        for (std::jthread& thread : threads) {
+            thread = std::jthread([&, count = code.get<void(Shared*)>("f")] {
+                for (u32 round = 0; round < rounds; ++round) count(&shared);
+            });
+        }
+        threads.clear();
+        EXPECT_EQ(shared.guarded, total);
+        EXPECT_EQ(shared.wide, total);
+        EXPECT_EQ(shared.half, total);
+        EXPECT_EQ(shared.byte, total % 256);
+    }
+}
+
 TEST(Jit, Traps) {
     const Module module = one_function({}, [](Function f) { f.trap(); });
     for (const Options& options : every_way)
@@ -212,6 +270,7 @@ void expect_error(const std::string& cause, const std::function<void()>& misuse)
 TEST(Jit, NamesTheCauseOfMisuseInAFunction) {
     Module other;
     Function stranger = other.function("stranger", {I32, {I32}});
+    const ModuleData foreign = other.data("foreign", 1);
     const std::vector<std::pair<std::string, std::function<void(Function)>>> misuses{
         {"add: F64 is given where I32 is wanted", [](Function f) { f.add(f.parameter(0), f.parameter(1)); }},
         {"add: the float 0.5 is given where I32", [](Function f) { f.add(f.parameter(0), 0.5); }},
@@ -232,6 +291,23 @@ TEST(Jit, NamesTheCauseOfMisuseInAFunction) {
         {"ret: the block has ended", [](Function f) { f.ret(1), f.ret(2); }},
         {"branch: the condition is not an integer", [](Function f) { f.branch(f.parameter(1), f.block(), f.block()); }},
         {"stack_area: the frame would be larger", [](Function f) { f.stack_area(max_frame_size + 1); }},
+        {"count_ones: it takes only integers", [](Function f) { f.count_ones(f.parameter(1)); }},
+        {"add_checked: it takes only integers", [](Function f) { f.add_checked(1, f.parameter(1)); }},
+        {"floor: it takes only floats", [](Function f) { f.floor(f.parameter(0)); }},
+        {"fma: I32 is given where F64", [](Function f) { f.fma(2, f.parameter(1), f.parameter(0)); }},
+        {"fma: a bare number has no type", [](Function f) { f.fma(1, 2, 3); }},
+        {"atomic_load: it takes only U8, U16", [](Function f) { f.atomic_load(Memory::F64, f.stack_area(8)); }},
+        {"address_of_data: the data belongs to another module", [&](Function f) { f.address_of_data(foreign); }},
+        {"switch_on: it takes only integers", [](Function f) { f.switch_on(f.parameter(1), {}, f.block()); }},
+        {"switch_on: the number 4294967296 is given",
+         [](Function f) { f.switch_on(f.parameter(0), {{i64{1} << 32, f.block()}}, f.block()); }},
+        {"switch_on: two cases have the value -1",
+         [](Function f) { f.switch_on(f.parameter(0), {{-1, f.block()}, {0xffff'ffff, f.block()}}, f.block()); }},
+        {"jump_indirect: it has no targets", [](Function f) { f.jump_indirect(f.parameter(0), {}); }},
+        {"tail_call: the callee has another result type", [](Function f) { f.tail_call({I64}, f.pointer(&f), {}); }},
+        {"tail_call: the callee is variadic", [](Function f) { f.tail_call({I32, {}, true}, f.pointer(&f), {}); }},
+        {"tail_call: the callee has more parameters than max_tail_arguments",
+         [](Function f) { f.tail_call({I32, std::vector(7, I32)}, f.pointer(&f), std::vector<Operand>(7, 0)); }},
         {"its last block has no jump", [](Function) {}},
         {"block 1 is jumped to, but never started", [](Function f) { f.jump(f.block()); }},
         {"start: the block was started before",
@@ -284,6 +360,14 @@ TEST(Jit, NamesTheCauseOfMisuseOfAModule) {
     expect_error("has one of that name already", [] { sum_up_to().function("f", {}); });
     expect_error("more parameters than", [] { Module().function("f", {I32, std::vector(max_parameters + 1, I32)}); });
     expect_error("a parameter cannot be Void", [] { Module().function("f", {I32, {Void}}); });
+    expect_error("data 'd': the module has some of that name", [] {
+        Module module;
+        module.data("d", 1);
+        module.data("d", 1);
+    });
+    expect_error("larger than max_data_size", [] { Module().data("d", max_data_size + 1); });
+    expect_error("constant data needs its bytes", [] { Module().constant_data("d", 1, nullptr); });
+    expect_error("there is no data 'd'", [] { Module().compile().data("d"); });
     expect_error("there is no function 'g'", [] { Module().compile().get<void()>("g"); });
     expect_error("'f' is I64(I64), not I32(F32)", [] { sum_up_to().compile().get<int(float)>("f"); });
 }

@@ -27,6 +27,7 @@ struct Describing {
     std::span<const Function> functions;
     std::vector<Variable> variables;
     Value heap;
+    Value constants;
 };
 
 struct Running {
@@ -55,8 +56,18 @@ struct Node {
 struct RandomBlock {
     std::vector<Node> statements;
     Node condition;
-    std::array<size_t, 2> targets;  // One past the last block returns.
+    // A branch has two, and a switch one for each case and one more. One past the last block returns.
+    std::vector<size_t> targets;
+    enum class Ending : u8 { Branch, Switch, IndirectJump } ending;
+    Type tested;
+    std::vector<Bits> cases;
     bool is_cold;
+
+    size_t target_for(Bits value) const {
+        if (ending == Ending::Branch) return targets[value == 0];
+        if (ending == Ending::IndirectJump) return targets[value % targets.size()];
+        return targets[std::ranges::find(cases, value) - cases.begin()];
+    }
 };
 
 struct RandomFunction {
@@ -64,6 +75,7 @@ struct RandomFunction {
     std::vector<Type> variables;  // The parameters come first.
     std::vector<RandomBlock> blocks;
     Node result;
+    bool ends_with_tail_call = false;  // Describing the result then ends the block.
 };
 
 i64 mix_in_c(i32 a, double b, i64 c, float d) {
@@ -80,19 +92,25 @@ public:
             function.signature.parameters.resize(is_first ? 0 : below(below(4) == 0 ? 24 : 4));
             std::ranges::generate(function.signature.parameters, [&] { return any_type(); });
         }
+        // Only then can a tail call have many arguments.
+        if (functions_.size() > 2 && below(2)) functions_.back().signature = functions_[1].signature;
+        std::ranges::generate(constants_, [&] { return random_.bits(); });
         for (RandomFunction& function : functions_) fill(function);
     }
 
     Bits run(Heap& heap) const { return run(functions_[0], heap, {}); }
 
-    Module describe(Heap& heap) const {
+    Module describe() const {
         Module module;
+        const Heap initial;
+        const ModuleData constants = module.constant_data("constants", constants_.size(), constants_.data());
+        const ModuleData heap = module.data("heap", sizeof initial, &initial);
         std::vector<Function> handles;
         handles.reserve(functions_.size());
         for (const RandomFunction& each : functions_)
             handles.push_back(module.function(std::to_string(handles.size()), each.signature));
-        for (size_t i = 0; i < handles.size(); ++i)
-            describe(functions_[i], {handles[i], handles, {}, handles[i].pointer(&heap)});
+        for (size_t i = 0; Function f : handles)
+            describe(functions_[i++], {f, handles, {}, f.address_of_data(heap), f.address_of_data(constants)});
         return module;
     }
 
@@ -108,7 +126,7 @@ private:
             const RandomBlock& block = function.blocks[at];
             for (const Node& statement : block.statements) statement.run(state);
             if (may_loop(block, at) && --heap.fuel < 0) break;
-            at = block.targets[block.condition.run(state) == 0];
+            at = block.target_for(block.condition.run(state));
         }
         return function.result.run(state);
     }
@@ -135,14 +153,33 @@ private:
             f.start(blocks[at]);
             for (const Node& statement : block.statements) statement.describe(d);
             if (may_loop(block, at++)) burn_fuel(1, blocks.back());
-            const Value condition = block.condition.describe(d);
-            const auto [first, second] = block.targets;
-            first == second ? f.jump(blocks[first]) : f.branch(condition, blocks[first], blocks[second]);
+            describe_ending(f, block, block.condition.describe(d), blocks);
         }
         f.start(blocks.back());
-        f.ret(function.result.describe(d));
+        const Value result = function.result.describe(d);
+        if (!function.ends_with_tail_call) f.ret(result);
         f.start(exhausted);
         f.ret(0);
+    }
+
+    static void describe_ending(Function f, const RandomBlock& block, Value value, std::span<const Block> blocks) {
+        std::vector<Block> targets;
+        targets.reserve(block.targets.size());
+        for (const size_t target : block.targets) targets.push_back(blocks[target]);
+        if (block.ending == RandomBlock::Ending::Branch) {
+            block.targets[0] == block.targets[1] ? f.jump(targets[0]) : f.branch(value, targets[0], targets[1]);
+        } else if (block.ending == RandomBlock::Ending::Switch) {
+            std::vector<Function::Case> cases;
+            cases.reserve(block.cases.size());
+            for (const Bits bits : block.cases) cases.push_back({static_cast<i64>(bits), targets[cases.size()]});
+            f.switch_on(value, cases, targets.back());
+        } else {
+            const Value choice = f.rem_unsigned(value, targets.size());
+            Value label = f.constant(block.tested, f.label(targets[0]));
+            for (size_t i = 1; i < targets.size(); ++i)
+                label = f.select(f.compare(Condition::Equal, choice, i), f.label(targets[i]), label);
+            f.jump_indirect(label, targets);
+        }
     }
 
     size_t below(size_t limit) { return random_.bits() % limit; }
@@ -161,10 +198,15 @@ private:
             const size_t count = function.blocks.size();
             block.statements.resize(below(below(2) ? 3 : scale + 1));
             std::ranges::generate(block.statements, [&] { return statement(); });
-            block.condition = below(4) ? comparison(1) : value(any_integer(), 2);
+            choose_ending(block);
             ++at;
             for (size_t& target : block.targets) target = below(5) ? std::min(at + below(2), count) : below(count + 1);
             block.is_cold = below(10) == 0;
+        }
+        if (const size_t callee = below(functions_.size() + 1); below(2) && may_tail_call(function, callee)) {
+            function.ends_with_tail_call = true;
+            function.result = call_of(callee, true);
+            return;
         }
         function.result = value(function.signature.result, 2);
         for (size_t i = 0; i < variables_.size(); ++i) {
@@ -174,10 +216,36 @@ private:
         }
     }
 
+    void choose_ending(RandomBlock& block) {
+        using enum RandomBlock::Ending;
+        block.ending = std::array{Branch, Branch, Branch, Switch, Switch, IndirectJump}[below(6)];
+        block.tested = any_integer();
+        block.condition = block.ending == Branch && below(4) ? comparison(1) : value(block.tested, 2);
+        if (block.ending == Switch) choose_cases(block);
+        block.targets.resize(block.ending == Branch   ? 2
+                             : block.ending == Switch ? block.cases.size() + 1
+                                                      : 1 + below(5));
+    }
+
+    // Most lie in a window, which may wrap round, and to which the tested value is then usually confined.
+    void choose_cases(RandomBlock& block) {
+        const Type type = block.tested;
+        const Bits start = (below(2) ? 8 : random_.integer()) - 8, window = Bits{8} << below(4);
+        for (size_t count = below(20); count > 0; --count) {
+            const Bits bits = converted(type, I64, true, below(6) ? start + below(window) : random_.integer());
+            if (std::ranges::count(block.cases, bits) == 0) block.cases.push_back(bits);
+        }
+        if (below(4) == 0) return;
+        const Node offset = binary(binaries[7], type, block.condition, literal(type, window - 1));
+        block.condition = binary(binaries[0], type, offset, literal(type, converted(type, I64, true, start)));
+    }
+
     Node statement() {
-        if (below(4) == 0) return store();
+        if (below(4) == 0) return below(4) ? store() : atomic_store();
         const size_t index = below(variables_.size());
-        const Node source = below(6) == 0 ? call(variables_[index]) : value(variables_[index], below(4));
+        const Node source = below(6) == 0    ? call(variables_[index])
+                            : below(10) == 0 ? atomic(variables_[index])
+                                             : value(variables_[index], below(4));
         return {[=](Describing& d) { return d.f.set(d.variables[index], source.describe(d)), Value(); },
                 [=](Running& r) { return r.variables[index] = source.run(r); }};
     }
@@ -185,12 +253,15 @@ private:
     Node value(Type type, size_t depth) {
         if (depth-- == 0) return below(3) ? variable_of(type) : constant(type);
         const Type other = any_type();
-        switch (below(12)) {
+        switch (below(15)) {
             case 0: return conversion(type, other, value(other, depth));
             case 1: return conversion(type, I32, comparison(depth));
             case 2: return selection(type, depth);
             case 3: return load(type);
-            case 4: return unary(type, depth);
+            case 4:
+            case 6: return unary(type, depth);
+            case 7: return is_real(type) ? fma(type, depth) : checked(type, depth);
+            case 8: return conversion(type, I32, constant_byte(depth));
             case 5: return bit_cast(type, depth);
             default: {
                 const Node left = value(type, depth), right = value(type, below(2) ? depth : 0);
@@ -252,14 +323,36 @@ private:
 
     Node unary(Type type, size_t depth) {
         const Node operand = value(type, depth);
-        const bool is_root = is_real(type) && below(2);
-        return {[=](Describing& d) { return is_root ? d.f.sqrt(operand.describe(d)) : d.f.neg(operand.describe(d)); },
-                [=](Running& r) {
-                    return with_type(type, false, [&]<typename T>(T) {
-                        const T a = from_bits<T>(operand.run(r));
-                        return to_bits(is_root ? static_cast<T>(std::sqrt(a)) : -a);
-                    });
-                }};
+        const Unary op =
+            is_real(type) ? float_unaries[below(float_unaries.size())] : integer_unaries[below(integer_unaries.size())];
+        return {[=](Describing& d) { return (d.f.*op.describe)(operand.describe(d)); },
+                [=](Running& r) { return meaning(op, type, operand.run(r)); }};
+    }
+
+    Node fma(Type type, size_t depth) {
+        const Node a = value(type, depth), b = value(type, depth), c = value(type, depth);
+        return {[=](Describing& d) { return d.f.fma(a.describe(d), b.describe(d), c.describe(d)); },
+                [=](Running& r) { return fused(type, a.run(r), b.run(r), c.run(r)); }};
+    }
+
+    // Gives the result, inverted if it has overflowed.
+    Node checked(Type type, size_t depth) {
+        const CheckedBinary op = checked_binaries[below(checked_binaries.size())];
+        const Node left = value(type, depth), right = value(type, depth);
+        const auto describe = [=](Function f, Value a, Value b) {
+            const Function::Checked outcome = (f.*op.describe)(a, b);
+            return f.bit_xor(outcome.result, f.neg(f.convert(type, outcome.overflows)));
+        };
+        return pair(left, right, describe, [=](Bits a, Bits b) {
+            const Bits wrapped = meaning(Binary{nullptr, false, op.symbol}, type, a, b);
+            return converted(type, I64, false, wrapped ^ -overflows(op, type, a, b));
+        });
+    }
+
+    Node constant_byte(size_t depth) {
+        const Node index = binary(binaries[7], I64, value(I64, depth), literal(I64, constants_.size() - 1));
+        return {[=](Describing& d) { return d.f.load(Memory::U8, d.f.add(d.constants, index.describe(d))); },
+                [index, this](Running& r) -> Bits { return constants_[index.run(r)]; }};
     }
 
     Node conversion(Type to, Type from, const Node& operand) {
@@ -324,11 +417,74 @@ private:
                 }};
     }
 
-    // Directly, through a pointer, or of C.
+    // All go to the first few words, so that they meet.
+    Access aligned_access(Type type) {
+        const size_t size = type == I64 ? 8 : size_t{1} << below(3);
+        const Memory memory = std::array{Memory::U8, Memory::U16, Memory::I32, Memory::I64}[std::countr_zero(size)];
+        return {memory, size, binary(binaries[7], I64, value(I64, below(2)), literal(I64, 16 - size)), 0};
+    }
+    Node atomic_store() {
+        const Type type = any_integer();
+        const Access a = aligned_access(type);
+        const Node source = value(type, 1);
+        const bool is_fenced = below(2);
+        return {[=](Describing& d) {
+                    d.f.atomic_store(a.memory, a.address(d), source.describe(d));
+                    if (is_fenced) d.f.fence();
+                    return Value();
+                },
+                [=](Running& r) {
+                    const Bits bits = source.run(r);
+                    return std::memcpy(a.bytes(r), &bits, a.size), bits;
+                }};
+    }
+    // A load, a comparing exchange that is given what is there or anything else, or one of the other operations.
+    Node atomic(Type result) {
+        enum Kind : u8 { Load, ExchangeIfSame, ExchangeIfEqual, Other };
+        const Type type = any_integer();
+        const Access a = aligned_access(type);
+        const auto kind = static_cast<Kind>(std::min<size_t>(below(8), Other));
+        const auto operation = static_cast<AtomicOperation>(below(5));
+        const Node operand = value(type, 1), expected = value(type, 0);
+        const auto describe = [=](Describing& d) {
+            const Value address = a.address(d);
+            if (kind == Load) return d.f.atomic_load(a.memory, address);
+            if (kind == Other) return d.f.atomic(operation, a.memory, address, operand.describe(d));
+            const Value wanted = kind == ExchangeIfSame ? d.f.load(a.memory, address) : expected.describe(d);
+            return d.f.compare_exchange(a.memory, address, wanted, operand.describe(d));
+        };
+        const auto run_atomic = [=](Running& r) {
+            u8* const bytes = a.bytes(r);
+            Bits old = 0;
+            std::memcpy(&old, bytes, a.size);
+            const Bits wanted = expected.run(r);
+            if (kind == Load || (kind == ExchangeIfEqual && std::memcmp(&wanted, &old, a.size) != 0)) return old;
+            const Bits stored = kind == Other ? meaning(operation, old, operand.run(r)) : operand.run(r);
+            std::memcpy(bytes, &stored, a.size);
+            return old;
+        };
+        return conversion(result, type, {describe, run_atomic});
+    }
+
+    // One past the last function is that of C.
+    Signature signature_of(size_t number) const {
+        return number < functions_.size() ? functions_[number].signature : Signature::of(mix_in_c);
+    }
+    bool may_tail_call(const RandomFunction& caller, size_t callee) const {
+        const Signature signature = signature_of(callee);
+        return signature == caller.signature ||
+               (signature.result == caller.signature.result && signature.parameters.size() <= max_tail_arguments);
+    }
+
     Node call(Type type) {
         const size_t number = below(functions_.size() + 1);
+        return conversion(type, signature_of(number).result, call_of(number, false));
+    }
+
+    // Directly, through a pointer, or of C.
+    Node call_of(size_t number, bool is_tail) {
         const RandomFunction* const callee = number < functions_.size() ? &functions_[number] : nullptr;
-        const Signature signature = callee ? callee->signature : Signature::of(mix_in_c);
+        const Signature signature = signature_of(number);
         const bool is_direct = below(4) != 0;
         std::vector<Node> arguments;
         arguments.reserve(signature.parameters.size());
@@ -337,9 +493,16 @@ private:
             std::vector<Operand> values;
             values.reserve(arguments.size());
             for (const Node& argument : arguments) values.emplace_back(argument.describe(d));
-            if (!callee) return d.f.call(mix_in_c, values);
-            return is_direct ? d.f.call(d.functions[number], values)
-                             : d.f.call(signature, d.f.address_of(d.functions[number]), values);
+            if (callee && is_direct) {
+                if (!is_tail) return d.f.call(d.functions[number], values);
+                d.f.tail_call(d.functions[number], values);
+                return Value();
+            }
+            const Value address =
+                callee ? d.f.address_of(d.functions[number]) : d.f.pointer(reinterpret_cast<void*>(mix_in_c));
+            if (!is_tail) return d.f.call(signature, address, values);
+            d.f.tail_call(signature, address, values);
+            return Value();
         };
         const auto run_call = [=](Running& r) {
             std::vector<Bits> a;
@@ -349,11 +512,12 @@ private:
             return to_bits(
                 mix_in_c(from_bits<i32>(a[0]), from_bits<double>(a[1]), from_bits<i64>(a[2]), from_bits<float>(a[3])));
         };
-        return conversion(type, signature.result, {describe, run_call});
+        return {describe, run_call};
     }
 
     EdgeFloats random_;
     std::vector<RandomFunction> functions_;
+    std::array<u8, 32> constants_{};
     std::vector<Type> variables_;  // Of the function being filled.
 };
 
@@ -364,15 +528,16 @@ TEST(RandomModules, AgreeWithTheirMeaning) {
     ASSERT_TRUE(std::istringstream(chosen ? chosen : "0,600") >> first >> comma >> count) << "bad TRANSOM_SEEDS";
     for (u64 seed = first; seed < first + count; ++seed) {
         const RandomModule random(seed);
-        Heap expected, heap;
+        Heap expected;
         const Bits result = random.run(expected);
-        const Module module = random.describe(heap);
+        const Module module = random.describe();
         const auto some = static_cast<unsigned>(std::mt19937(seed)() % (2 * Addressing));
         for (const Options options : {Options{.interpret = true}, Options{}, Options{.without = some}}) {
             SCOPED_TRACE(testing::Message() << "TRANSOM_SEEDS=" << seed << ",1, without " << options.without
                                             << (options.interpret ? ", interpreted" : ""));
-            heap = {};
-            ASSERT_EQ(module.compile(options).get<Bits()>("0")(), result);
+            const Code code = module.compile(options);
+            ASSERT_EQ(code.get<Bits()>("0")(), result);
+            const Heap& heap = *static_cast<Heap*>(code.data("heap"));
             ASSERT_EQ(heap.bytes, expected.bytes);
             ASSERT_EQ(heap.fuel, expected.fuel);
         }

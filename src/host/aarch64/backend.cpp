@@ -44,6 +44,11 @@ bool move_counter(u8* code, u64 from, u64 to, u64 shift) {
     return fits_signed(distance, 33);
 }
 
+u8 dwarf_number(Register reg) {
+    constexpr u8 v0 = 64;
+    return reg < codegen::first_vector_register ? reg : v0 + reg - codegen::first_vector_register;
+}
+
 class Backend final : public codegen::BackendShell {
 public:
     explicit Backend(Features features)
@@ -72,7 +77,8 @@ public:
                 .changed = RegisterSet(0x07ff'00ff'0000'ffff),
                 .preserved = RegisterSet(0x0000'ff00'1ff8'0000),
                 .temporaries = RegisterSet(0x0700'0000'0000'f000),
-                .scratch = RegisterSet(u64{1} << x30)};
+                .scratch = RegisterSet(u64{1} << x30),
+                .dwarf = {sp, x30, dwarf_number}};
     }
 
     const codegen::Repertoire& repertoire() const override { return selector_; }

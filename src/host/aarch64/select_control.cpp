@@ -42,6 +42,7 @@ Site Selector::call() {
 }
 
 void Selector::jump_indirect(Register target, bool is_call) {
+    if (options_.frame) return jump_native(target);
     as_.copy(jump_target, target);
     as_.jump_through_table(is_call ? Form::blr : Form::br);
     if (is_call) as_.bind_here(return_address_);

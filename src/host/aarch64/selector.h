@@ -103,6 +103,7 @@ private:
     void place_state(i32 distance) override { state_start_ = {sp, distance}; }
     void move_stack(i32 distance) override { as_.add_constant(x, sp, sp, distance); }
     void call_native(Register target) override;
+    void jump_native(Register target) override { as_.emit(Form::br, target); }
     void return_native() override { as_.emit(Form::ret); }
     void trap() override { as_.emit(Form::udf); }
     Address in_state(i64 offset) const { return {state_start_.base, state_start_.offset + offset}; }

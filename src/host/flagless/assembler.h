@@ -64,6 +64,7 @@ struct Machine {
     bool may_misread_nans = false;           // Takes quiet ones for signaling.
     bool traps_misaligned = false;           // See Geometry.
     bool counts_arguments_together = false;  // See Abi.
+    u8 (*true_number)(Reg) = [](Reg reg) { return reg; };
 
     // Takes away the forms of an extension.
     void remove(Form first, Form last) {
@@ -111,7 +112,9 @@ public:
     virtual void align(u32 alignment);
     // Writes `to` alone.
     virtual void load_number(Reg to, i64 number) = 0;
-    virtual void call_function(Reg target) { emit(Common::jump_register, machine.return_address, target); }
+    // Jumps to a C function, and leaves the address to come back to in `back`.
+    virtual void enter_function(Reg target, Reg back) { emit(Common::jump_register, back, target); }
+    void call_function(Reg target) { enter_function(target, machine.return_address); }
 
     // A jump that reaches everywhere and can be changed while it runs. Gives its offset.
     virtual u32 patchable_jump() = 0;

@@ -41,7 +41,8 @@ public:
             .scratch = (own & machine.callee_saved) | RegisterSet(u64{1} << machine.return_address),
             .floats_go_to_integers = true,
             .boxes_singles = machine.boxes_singles,
-            .counts_arguments_together = machine.counts_arguments_together};
+            .counts_arguments_together = machine.counts_arguments_together,
+            .dwarf = {machine.stack, machine.true_number(machine.return_address), machine.true_number}};
         for (codegen::Register i = 0; i < 8; ++i) {
             abi.integer_arguments.push_back(machine.first_argument + i);
             abi.float_arguments.push_back(f0 + machine.first_float_argument + i);

@@ -60,6 +60,7 @@ Site Selector::call() {
 }
 
 void Selector::jump_indirect(codegen::Register target, bool is_call) {
+    if (options_.frame) return jump_native(target);
     as_.copy(jump_target, target);
     if (!is_call) return as_.jump_through_table();
     call();

@@ -209,6 +209,7 @@ private:
     void place_state(i32 distance) override { as_.state_base = as_.machine.stack, as_.state_distance = distance; }
     void move_stack(i32 distance) override { as_.add_number(as_.machine.stack, as_.machine.stack, distance, scratch); }
     void call_native(codegen::Register target) override;
+    void jump_native(codegen::Register target) override { as_.enter_function(target, zero); }
     void return_native() override { as_.emit(Common::jump_register, zero, as_.machine.return_address, 0); }
     void trap() override { as_.append(as_.machine.illegal_instruction); }
     void select_verify_code(const ir::Inst& inst);

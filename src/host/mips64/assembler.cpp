@@ -13,7 +13,9 @@ constexpr i32 flag_bits = 0x7c, rounding_bits = 0x03;
 Form sized(Form single, Type type) { return single + (type == Type::F64); }
 Reg spare_beside(Reg value) { return value == 31 ? 30 : 31; }
 
-i32 renumbered(i32 reg) {
+}  // namespace
+
+u8 renumbered(Reg reg) {
     switch (reg) {
         case flagless::scratch: return 25;
         case return_address: return 31;
@@ -21,8 +23,6 @@ i32 renumbered(i32 reg) {
         default: return reg;
     }
 }
-
-}  // namespace
 
 u32 Assembler::encode(Form form, Operands operands) const {
     const flagless::InstructionSet& set = machine.instructions;

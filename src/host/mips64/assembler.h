@@ -21,6 +21,9 @@ constexpr Reg temporary = 3;
 constexpr Reg return_address = 25;
 constexpr Reg stack = 29;
 
+// The processor's number for a general register.
+u8 renumbered(Reg reg);
+
 class Assembler final : public flagless::Assembler {
 public:
     Assembler(flagless::Machine description, Pages buffer);
@@ -35,7 +38,7 @@ public:
     void load_number(Reg to, i64 number) override;
 
     // jumps.cpp
-    void call_function(Reg target) override;
+    void enter_function(Reg target, Reg back) override;
     void arrive(Common op, Reg reg, Reg base, i32 rest) override;
     u32 patchable_jump() override;
     bool shift_relative(u8* at, i64 shift) const override;

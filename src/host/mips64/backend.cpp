@@ -47,7 +47,8 @@ flagless::Machine describe(Features features) {
             .fences_reservations = true,  // Loongson 3 needs it.
             .may_misread_nans = true,
             .traps_misaligned = true,
-            .counts_arguments_together = true};
+            .counts_arguments_together = true,
+            .true_number = renumbered};
 }
 
 }  // namespace

@@ -106,9 +106,9 @@ Site Assembler::jump_in_form(Test test, unsigned form) {
 }
 
 // A function finds its own data through this register.
-void Assembler::call_function(Reg target) {
+void Assembler::enter_function(Reg target, Reg back) {
     copy(scratch, target);
-    emit(Common::jump_register, return_address, scratch);
+    emit(Common::jump_register, back, scratch);
 }
 
 i32 Assembler::point_near(Reg base, i64 distance) {

@@ -24,6 +24,10 @@ constexpr std::array<u8, 7> own_address_to_rdx{0x48, 0x8d, 0x15, 0xf9, 0xff, 0xf
 constexpr std::array<u8, 5> compare_rdx_and_jump_if_different{0x48, 0x39, 0xd0, 0x0f, 0x85};
 constexpr u32 indirect_entry_size = load_rax.size() + sizeof(u64) + compare_rdx_and_jump_if_different.size() + 4;
 
+constexpr u8 dwarf_return_address = 16;
+// Of a general register: a call preserves no others.
+u8 dwarf_number(codegen::Register reg) { return reg < 8 ? std::array<u8, 8>{0, 2, 1, 3, 7, 6, 4, 5}[reg] : reg; }
+
 class Backend final : public codegen::BackendShell {
 public:
     Backend(Features features, codegen::Purpose purpose)
@@ -60,7 +64,8 @@ public:
                 .preserved = RegisterSet(0xf028),
                 .temporaries = RegisterSet(0x7000'0000'0006),
                 .return_address_size = 8,
-                .float_count = RAX};
+                .float_count = RAX,
+                .dwarf = {dwarf_number(RSP), dwarf_return_address, dwarf_number}};
     }
 
     const codegen::Repertoire& repertoire() const override { return selector_; }

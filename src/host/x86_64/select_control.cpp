@@ -50,6 +50,7 @@ void Selector::push_return(Location guest_address) {
 }
 
 void Selector::jump_indirect(codegen::Register target, bool is_call) {
+    if (options_.frame) return jump_native(target);
     move(Location::in_register(allocator_.file().jump_target), Location::in_register(target), Type::I64);
     as_.jump_through_table(is_call);
     flags_ = {};

@@ -95,6 +95,7 @@ private:
     void place_state(i32 distance) override { as_.state_start = {distance, Xbyak::Operand::RSP}; }
     void move_stack(i32 distance) override { as_.add(as_.rsp, distance); }
     void call_native(codegen::Register target) override;
+    void jump_native(codegen::Register target) override { as_.jmp(Reg64(target)); }
     void return_native() override { as_.ret(); }
     void trap() override { as_.ud2(); }
     // The value as a sign-extended 32-bit immediate of an operation of that type.

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(Bytecode C)
+find_package(Transom REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
+Python3_add_library(bytecode MODULE bytecode.c)
+target_link_libraries(bytecode PRIVATE Transom::jit_c)
