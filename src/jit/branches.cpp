@@ -69,7 +69,7 @@ void turn_branches_into_selections(Body& body) {
         std::array<Step, 2> sets{};
         for (const int way : {0, 1}) {
             const BasicBlock& next = body.blocks[block.targets[way]];
-            if (arrivals[block.targets[way]] != 1 || next.ending() != Op::jump) continue;
+            if (arrivals[block.targets[way]] != 1 || next.ending() != Op::jump || next.is_cold) continue;
             if (is_arm(body, next)) sets[way] = next.steps.end()[-2];
             if (sets[way].result || next.steps.size() == 1) joins[way] = next.targets[0];
         }

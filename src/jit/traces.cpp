@@ -12,6 +12,8 @@ namespace {
 
 // All of a trace's values may be alive at once, and each needs a spill cell then.
 constexpr unsigned most_values = codegen::spill_count - 12;
+// Bounds the time of the analyses, which see each copy's targets. It is enough for 512 opcodes.
+constexpr size_t most_repeated_targets = 1 << 18;
 constexpr float rounds_of_a_loop = 16;
 constexpr float heaviest = 1e12F;
 constexpr float cold_share = 1e-3F;
@@ -38,11 +40,20 @@ public:
             traces_.back().table = block.table;
             if (block.targets[0] == no_block) continue;
 
-            const BlockId onward = block.ending() == Op::fork ? aim_branch(id, next) : block.targets[0];
+            const bool may_dispatch = !block.is_cold && is_worth_repeating(block.targets[0], arrivals);
+            const BlockId onward =
+                block.ending() == Op::fork ? aim_branch(id, may_dispatch ? block.targets[0] : next) : block.targets[0];
             if (block.ending() == Op::jump) steps().pop_back();
             runs_on = onward == next && arrivals[next] == 1 && loop_of(next) == loop_of(id) &&
                       body_.blocks[next].is_cold == block.is_cold;
-            if (!runs_on) steps().push_back({{{.op = Op::jump}}}), aim_at(onward);
+            if (runs_on) continue;
+            if (may_dispatch) {
+                append(body_.blocks[onward].steps, id);
+                traces_.back().table = body_.blocks[onward].table;
+            } else {
+                steps().push_back({{{.op = Op::jump}}});
+                aim_at(onward);
+            }
         }
         for (const Exit& exit : exits_) traces_[exit.trace].steps[exit.step].immediate = trace_of_[exit.target];
         for (Trace& trace : traces_) {
@@ -84,6 +95,13 @@ private:
         for (unsigned depth = depth_of(loop_of(id)); depth > 0 && weight < heaviest; --depth)
             weight *= rounds_of_a_loop;
         return body_.blocks[id].is_cold ? weight * cold_share : weight;
+    }
+
+    // A block that only dispatches is copied to those that lead to it. In an interpreter's loop that saves a jump for
+    // each instruction, and each copy has its own prediction.
+    bool is_worth_repeating(BlockId id, const std::vector<u32>& arrivals) const {
+        const BasicBlock& block = body_.blocks[id];
+        return block.steps[0].op == Op::dispatch && arrivals[id] * block.table.size() <= most_repeated_targets;
     }
 
     std::vector<TraceStep>& steps() { return traces_.back().steps; }
