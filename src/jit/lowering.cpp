@@ -96,7 +96,7 @@ private:
                 return ir_.add(ir_.emit(Op::state_address, ir::Type::I64), storage_.stack_areas + step.immediate);
             case Op::entry_of: return entry_of(step.immediate);
             case Op::load_acquire: {
-                const ir::Value loaded = ir_.load(step.type, step.access(), {a});
+                const ir::Value loaded = load_aligned(step.access().size, {a});
                 ir_.fence(ir::fence_order::load_load | ir::fence_order::load_store);
                 return loaded;
             }
@@ -121,15 +121,19 @@ private:
         return ir_.emit(step.op, step.type, {a, b, c, d}, step.options, step.immediate);
     }
 
+    // Every host does this in one access. MIPS makes any other in parts.
+    ir::Value load_aligned(u8 size, const ir::Address& address) {
+        return ir_.load(ir::Type::I64, {.size = size, .aligned = true, .trusted = true}, address);
+    }
+
     ir::Value entry_of(i64 function) {
-        return ir_.load(ir::Type::I64, {.trusted = true},
-                        {ir_.constant(reinterpret_cast<i64>(options_.entries + function))});
+        return load_aligned(sizeof(void*), {ir_.constant(reinterpret_cast<i64>(options_.entries + function))});
     }
 
     void dispatch(ir::Value index, const std::vector<u32>& targets) {
         const std::vector<u64>& addresses = tables_.try_emplace(targets, targets.size()).first->second;
         const ir::Value start = ir_.constant(reinterpret_cast<i64>(addresses.data()));
-        const ir::Value address = ir_.load(ir::Type::I64, {.trusted = true}, {start, 0, index, 3});
+        const ir::Value address = load_aligned(sizeof(u64), {start, 0, index, 3});
         // To the IR, an indirect jump needs every slot.
         ir::SlotSet dead = ir::SlotSet::below(storage_.slots.size());
         for (const u32 target : targets) dead = dead - traces_[target].live;

@@ -72,20 +72,37 @@ private:
         BlockId target;
     };
 
-    // The IR's own analysis does it, on an outline of the function.
+    // The IR's own analysis does it, on an outline of the function. There each different table is a block of its own,
+    // so that threaded code is one loop, and not as many nested ones as it has handlers.
     void find_loops() {
         outline_.blocks.resize(body_.blocks.size());
         outline_.edges.reserve(2 * body_.order.size());
         std::vector<bool> is_used(body_.blocks.size());
         for (const BlockId id : body_.order) is_used[id] = true;
+        std::map<std::vector<BlockId>, BlockId> table_blocks;
+        std::vector<std::span<const BlockId>> tables;
         for (BlockId id = 0; id < body_.blocks.size(); ++id) {
             outline_.blocks[id].first_edge = outline_.edges.size();
             if (!is_used[id]) continue;
-            for (const BlockId target : body_.blocks[id].successors()) outline_.edges.push_back({.block = target});
+            const BasicBlock& block = body_.blocks[id];
+            if (block.table.empty()) {
+                outline_edges(block.successors());
+                continue;
+            }
+            const auto [known, is_new] = table_blocks.try_emplace(block.table, body_.blocks.size() + tables.size());
+            if (is_new) tables.emplace_back(block.table);
+            outline_edges({&known->second, 1});
+        }
+        for (const std::span<const BlockId> table : tables) {
+            outline_.blocks.push_back({.first_edge = static_cast<u32>(outline_.edges.size())});
+            outline_edges(table);
         }
         ir::ControlFlow().find_loops(outline_);
         depths_.resize(outline_.loops.size());
         for (ir::LoopId loop = depths_.size(); loop-- > 0;) depths_[loop] = 1 + depth_of(outline_.loops[loop].parent);
+    }
+    void outline_edges(std::span<const BlockId> targets) {
+        for (const BlockId target : targets) outline_.edges.push_back({.block = target});
     }
     ir::LoopId loop_of(BlockId id) const { return outline_.blocks[id].loop; }
     unsigned depth_of(ir::LoopId loop) const { return loop == ir::no_loop ? 0 : depths_[loop]; }

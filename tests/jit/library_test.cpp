@@ -245,6 +245,16 @@ TEST(Jit, LosesNoAtomicUpdate) {
     }
 }
 
+// MIPS loads from an address of unknown alignment in two parts, between which another thread may store.
+TEST(Jit, LoadsAtomicallyInOnePiece) {
+    std::string listing;
+    one_function({I32, {I64}}, [](Function f) {
+        f.ret(f.atomic_load(Memory::U16, f.parameter(0)));
+    }).compile({.host_code = &listing});
+    const auto is_listed = [&](const char* load) { return listing.find(load) != std::string::npos; };
+    EXPECT_TRUE(std::ranges::any_of(std::array{"movzx", "ldrh", "lhu", "ld.hu"}, is_listed)) << listing;
+}
+
 TEST(Jit, Traps) {
     const Module module = one_function({}, [](Function f) { f.trap(); });
     for (const Options& options : every_way)

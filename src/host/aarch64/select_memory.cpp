@@ -78,7 +78,7 @@ void Selector::select_transfer(const ir::Inst& inst) {
     Address address = use_address(inst);
     const Register value = inst.op == Op::load ? result() : use_or_zero(inst.args[2]);
     flags_ = flags_before_;
-    if (access.aligned) {
+    if (access.aligned && !access.trusted) {
         stop_if(is_misaligned(register_to_align(address, access.size), access.size), StopReason::MisalignedAccess);
     } else if (inst.op == Op::store && inst.may_stop()) {
         if (inst.type == ir::Type::V128 || may_spoil_restart(inst)) address = try_both_pages(address, access.size);

@@ -152,7 +152,8 @@ private:
     }
 
     bool may_be_misaligned(const ir::Inst& inst, i32 size) const {
-        if (this->options_.frame && this->definition(inst.args[0]).op != Op::state_address) return true;
+        if (this->options_.frame && this->definition(inst.args[0]).op != Op::state_address)
+            return !inst.access().aligned;
         if (!inst.may_stop()) return inst.immediate % size != 0 || (inst.args[1] && 1 << inst.access().scale < size);
         const std::set<u64>* const known = this->options_.misaligned;
         return (inst.type == Type::V128 && !inst.access().aligned) ||
