@@ -62,7 +62,7 @@ def measure(runs: int) -> str:
     rows = []
     for name, program in PROGRAMS.items():
         turns = [[timed(loop, program) for loop in loops] for _ in range(runs)]
-        (native, expected), (compiled, result) = map(min, zip(*turns))
+        (native, expected), (compiled, result) = (min(turn[way] for turn in turns) for way in (0, 1))
         if result != expected:
             sys.exit(f"bench: {name}: the extension's result differs from that of C")
         rows.append([name, report.duration(native), f"{compiled / native:.2f}×"])
