@@ -12,6 +12,8 @@ namespace {
 
 // All of a trace's values may be alive at once, and each needs a spill cell then.
 constexpr unsigned most_values = codegen::spill_count - 12;
+// Bounds the time of the analyses, which see each copy's targets. It is enough for 512 opcodes.
+constexpr size_t most_repeated_targets = 1 << 18;
 constexpr float rounds_of_a_loop = 16;
 constexpr float heaviest = 1e12F;
 constexpr float cold_share = 1e-3F;
@@ -35,15 +37,31 @@ public:
             trace_of_[id] = traces_.size() - 1;
             for (size_t at = 0; at < block.steps.size(); ++at) append(std::span(block.steps).subspan(at), id);
             runs_on = false;
-            if (block.successors().empty()) continue;
+            traces_.back().table = block.table;
+            if (block.targets[0] == no_block) continue;
 
-            const BlockId onward = block.ending() == Op::fork ? aim_branch(id, next) : block.targets[0];
+            const bool may_dispatch = !block.is_cold && is_worth_repeating(block.targets[0], arrivals);
+            const BlockId onward =
+                block.ending() == Op::fork ? aim_branch(id, may_dispatch ? block.targets[0] : next) : block.targets[0];
             if (block.ending() == Op::jump) steps().pop_back();
             runs_on = onward == next && arrivals[next] == 1 && loop_of(next) == loop_of(id) &&
                       body_.blocks[next].is_cold == block.is_cold;
-            if (!runs_on) steps().push_back({{{.op = Op::jump}}}), aim_at(onward);
+            if (runs_on) continue;
+            if (may_dispatch) {
+                append(body_.blocks[onward].steps, id);
+                traces_.back().table = body_.blocks[onward].table;
+            } else {
+                steps().push_back({{{.op = Op::jump}}});
+                aim_at(onward);
+            }
         }
         for (const Exit& exit : exits_) traces_[exit.trace].steps[exit.step].immediate = trace_of_[exit.target];
+        for (Trace& trace : traces_) {
+            for (u32& target : trace.table) {
+                target = trace_of_[target];
+                traces_[target].is_in_table = true;
+            }
+        }
         return std::move(traces_);
     }
 
@@ -54,20 +72,37 @@ private:
         BlockId target;
     };
 
-    // The IR's own analysis does it, on an outline of the function.
+    // The IR's own analysis does it, on an outline of the function. There each different table is a block of its own,
+    // so that threaded code is one loop, and not as many nested ones as it has handlers.
     void find_loops() {
         outline_.blocks.resize(body_.blocks.size());
         outline_.edges.reserve(2 * body_.order.size());
         std::vector<bool> is_used(body_.blocks.size());
         for (const BlockId id : body_.order) is_used[id] = true;
+        std::map<std::vector<BlockId>, BlockId> table_blocks;
+        std::vector<std::span<const BlockId>> tables;
         for (BlockId id = 0; id < body_.blocks.size(); ++id) {
             outline_.blocks[id].first_edge = outline_.edges.size();
             if (!is_used[id]) continue;
-            for (const BlockId target : body_.blocks[id].successors()) outline_.edges.push_back({.block = target});
+            const BasicBlock& block = body_.blocks[id];
+            if (block.table.empty()) {
+                outline_edges(block.successors());
+                continue;
+            }
+            const auto [known, is_new] = table_blocks.try_emplace(block.table, body_.blocks.size() + tables.size());
+            if (is_new) tables.emplace_back(block.table);
+            outline_edges({&known->second, 1});
+        }
+        for (const std::span<const BlockId> table : tables) {
+            outline_.blocks.push_back({.first_edge = static_cast<u32>(outline_.edges.size())});
+            outline_edges(table);
         }
         ir::ControlFlow().find_loops(outline_);
         depths_.resize(outline_.loops.size());
         for (ir::LoopId loop = depths_.size(); loop-- > 0;) depths_[loop] = 1 + depth_of(outline_.loops[loop].parent);
+    }
+    void outline_edges(std::span<const BlockId> targets) {
+        for (const BlockId target : targets) outline_.edges.push_back({.block = target});
     }
     ir::LoopId loop_of(BlockId id) const { return outline_.blocks[id].loop; }
     unsigned depth_of(ir::LoopId loop) const { return loop == ir::no_loop ? 0 : depths_[loop]; }
@@ -77,6 +112,13 @@ private:
         for (unsigned depth = depth_of(loop_of(id)); depth > 0 && weight < heaviest; --depth)
             weight *= rounds_of_a_loop;
         return body_.blocks[id].is_cold ? weight * cold_share : weight;
+    }
+
+    // A block that only dispatches is copied to those that lead to it. In an interpreter's loop that saves a jump for
+    // each instruction, and each copy has its own prediction.
+    bool is_worth_repeating(BlockId id, const std::vector<u32>& arrivals) const {
+        const BasicBlock& block = body_.blocks[id];
+        return block.steps[0].op == Op::dispatch && arrivals[id] * block.table.size() <= most_repeated_targets;
     }
 
     std::vector<TraceStep>& steps() { return traces_.back().steps; }
