@@ -163,6 +163,12 @@ class Transom(Runner):
         return {"TRANSOM_CACHE": self.cache}
 
 
+class WithEmptyCache(Transom):
+    def run(self, workload: Workload) -> Run:
+        with tempfile.TemporaryDirectory() as cache:
+            return Transom(self.name, self.architecture, self.words, cache).run(workload)
+
+
 def execute(command: list[str], environment: dict[str, str], folder: Path) -> Run:
     environment = {"LC_ALL": "C", "PATH": "/usr/bin:/bin", **environment}
     peak, output, errors = folder / ".peak", folder / ".output", folder / ".errors"

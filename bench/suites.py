@@ -17,8 +17,8 @@ import languages
 import report
 import windows
 from inputs import PROJECT
-from running import (HOST, LOADERS, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, Workload, fastest,
-                     repeat)
+from running import (HOST, LOADERS, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, WithEmptyCache, Workload,
+                     fastest, repeat)
 
 Results = dict[str, dict[str, Run]]  # by workload, then by runner
 NATIVE = "Native"
@@ -43,10 +43,10 @@ class Settings:
         return Transom(name, self.guest, [*self.transom, *options], cache)
 
 
-def measure(workloads: list[Workload], settings: Settings) -> Results:
+def measure(workloads: list[Workload], settings: Settings, cold: Runner | None = None) -> Results:
     with tempfile.TemporaryDirectory() as cache:
         runners = settings.runners(
-            cold=settings.translator("Transom, cold"), warm=settings.translator("Transom, warm", cache=cache)
+            cold=cold or settings.translator("Transom, cold"), warm=settings.translator("Transom, warm", cache=cache)
         )
         return {
             workload.name: fastest(workload, runners, settings.runs * (5 if workload.kind == "startup" else 1))
@@ -103,7 +103,9 @@ def applications(workloads: list[Workload], settings: Settings) -> str:
 def build(workloads: list[Workload], settings: Settings) -> str:
     if settings.guest == HOST:
         return ""  # binfmt_misc cannot hand the host's own programs to QEMU.
-    return time_and_memory(workloads, measure(workloads, settings))
+    # The processes of a first build learn from each other, so turning the cache off would show nothing that users see.
+    first = WithEmptyCache("Transom, from an empty cache", settings.guest, settings.transom)
+    return time_and_memory(workloads, measure(workloads, settings, first))
 
 
 def container_build(workloads: list[Workload], settings: Settings) -> str:
