@@ -17,8 +17,8 @@ import languages
 import report
 import windows
 from inputs import PROJECT
-from running import (HOST, LOADERS, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, WithEmptyCache, Workload,
-                     fastest, repeat)
+from running import (HOST, LOADERS, Native, Qemu, QemuWithPlugin, Run, Runner, Transom, Valgrind, WithEmptyCache,
+                     Workload, fastest, repeat)
 
 Results = dict[str, dict[str, Run]]  # by workload, then by runner
 NATIVE = "Native"
@@ -155,8 +155,8 @@ def ranges(workloads: list[Workload], settings: Settings) -> str:
         traces = [f"{folder}/{workload.name}" for workload in workloads]
         for workload, trace in zip(workloads, traces):
             settings.translator("Transom", "--trace-ranges", trace).run(workload)
-        replay = build_folder / "bin/range_map_bench"
-        return "\n".join(subprocess.check_output([replay, *given], text=True) for given in (traces, []))
+        replay = str(build_folder / "bin/range_map_bench")
+        return "\n".join(subprocess.check_output(command, text=True) for command in ([replay, *traces], [replay]))
 
 
 def tools(workloads: list[Workload], settings: Settings) -> str:

@@ -51,7 +51,7 @@ Value Lowerer::split(const Inst& inst) {
         [&](unsigned which) { return which == 0 ? vector(Op::vinterleave_low, Lane::I64, {low, upper}) : zero(); });
 }
 
-// Which flags a trap leaves depends on both halves. Where hosts trap by themselves, only evaluated operations are split.
+// Which flags a trap leaves depends on both halves. A host that can trap splits only what it evaluates.
 Value Lowerer::split_trapping(Inst inst) {
     const Value flags_before = ir_.emit(Op::float_flags, Type::I64);
     ir::FloatOptions options = inst.float_options();
