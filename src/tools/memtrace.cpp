@@ -157,7 +157,10 @@ bool print_memtrace(std::span<const uint8_t> trace, const std::function<void(std
             address += unzigzag(take());
             if (!is_whole) break;
             text += thread + hex(pc) + kinds[shape & 3] + std::to_string(shape >> 2) + " " + hex(address) + "\n";
-            if (text.size() > batch_size) print(std::exchange(text, {}));
+            if (text.size() > batch_size) {
+                print(text);
+                text.clear();
+            }
         }
     }
     print(text);

@@ -56,7 +56,10 @@ void write_folded(const Node& node, std::string stack, std::string& text) {
         stack.append(stack.empty() ? "" : ";").append(name);
     }
     if (node.own_cost) text.append(stack).append(" ").append(std::to_string(node.own_cost)).append("\n");
-    if (text.size() > batch_size) write(std::exchange(text, {}), ".folded");
+    if (text.size() > batch_size) {
+        write(text, ".folded");
+        text.clear();
+    }
     for (const auto& [function, callee] : node.callees) write_folded(*callee, stack, text);
 }
 
