@@ -24,6 +24,9 @@ function(add_core_library name)
   # Guest threads are raw clones: nothing may lean on libc's thread-local state.
   target_compile_options(${name} PRIVATE -fno-stack-protector -ffunction-sections -fdata-sections
                          $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+  # Reading these for each file would be a third of the build.
+  target_precompile_headers(${name} PRIVATE <algorithm> <array> <atomic> <bit> <functional> <map> <memory> <optional>
+                                            <set> <span> <string> <vector> <fmt/core.h>)
 endfunction()
 
 add_core_library(transom_core ${core_sources})

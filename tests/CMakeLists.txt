@@ -8,6 +8,7 @@ set_source_files_properties(host/ordering_test.cpp host/evaluated_test.cpp
 target_include_directories(unit_tests PRIVATE .)
 # Compiling the tests takes longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
+target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h>)
 target_link_libraries(unit_tests PRIVATE transom_core GTest::gtest_main)
 # In shards, so that ctest can use several cores.
 foreach(shard RANGE 3)
