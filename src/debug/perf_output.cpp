@@ -91,9 +91,9 @@ void PerfOutput::write_dump(const Added& added, const std::string& name, i64 pro
                                 .code_address = address,
                                 .code_size = added.code.size(),
                                 .index = static_cast<u64>(end)};
-    std::string bytes;
-    if (end == 0) bytes = bytes_of(DumpHeader{.process = record.process, .time = record.time});
-    bytes.append(bytes_of(record)).append(name.c_str(), name.size() + 1).append(added.code.begin(), added.code.end());
+    if (end == 0) write_all(file.descriptor(), bytes_of(DumpHeader{.process = record.process, .time = record.time}));
+    std::string bytes(bytes_of(record));
+    bytes.append(name.c_str(), name.size() + 1).append(added.code.begin(), added.code.end());
     write_all(file.descriptor(), bytes);
 }
 
