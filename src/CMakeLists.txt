@@ -31,9 +31,9 @@ endfunction()
 
 add_core_library(transom_core ${core_sources})
 # Each guest instruction passes through these many times, in loops over operands that are best unrolled.
-set_property(SOURCE ir/builder.cpp ir/folding.cpp ir/passes/liveness.cpp codegen/allocator.cpp
-                    codegen/allocator_edges.cpp codegen/side_table.cpp APPEND
-             PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(ir/builder.cpp ir/folding.cpp ir/passes/liveness.cpp codegen/allocator.cpp
+                            codegen/allocator_edges.cpp codegen/side_table.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 # The JIT library has its own build of the compiler, as the code that suits a shared object would slow the translator.
 set(for_shared_objects -fPIC -fno-semantic-interposition)
