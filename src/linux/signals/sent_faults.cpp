@@ -5,8 +5,10 @@
 #include <sys/uio.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <mutex>
+#include <utility>
 
 #include "linux/abi/guest_access.h"
 #include "linux/task/process.h"
@@ -61,45 +63,79 @@ bool may_look_at_signalfd(CallId id) {
     return std::ranges::find(calls, id) != calls.end();
 }
 
-i64 call_with_faults_blocked(Task& task, SignalSet shown, u64 number, const Arguments& arguments) {
+// Shows the kernel a copy of each held signal in `copies`, and leaves in that set those that the call may have read.
+i64 call_with_faults_blocked(Task& task, SignalSet& copies, u64 number, const Arguments& arguments) {
     HostSignals& signals = task.signals;
     signals.block_faults(unheeded_faults(task));
-    SignalSet queued = 0;
+    const SignalSet wanted_copies = std::exchange(copies, 0);
     for (const int signal : fault_signal_numbers) {
-        const std::optional<siginfo_t> held = shown & signal_bit(signal) ? signals.peek_held(signal) : std::nullopt;
+        const std::optional<siginfo_t> held =
+            wanted_copies & signal_bit(signal) ? signals.peek_held(signal) : std::nullopt;
         if (!held) continue;
         queue_for_self(*held);
-        queued |= signal_bit(signal);
+        copies |= signal_bit(signal);
     }
     const i64 result = host::windowed_call(signals.attention(), number, arguments);
     for (const int signal : fault_signal_numbers) {
         const SignalSet bit = signal_bit(signal);
+        if (!(copies & bit)) continue;
         const KernelSignalSet wanted{bit};
         const timespec at_once{};
-        const bool was_read =
-            (queued & bit) && system_call(SYS_rt_sigtimedwait, &wanted, nullptr, &at_once, sizeof wanted) < 0;
-        if (was_read) signals.take_held(bit);
+        siginfo_t left;
+        // A nudge proves nothing: it came either before the copy, which the kernel then dropped, or after it was read.
+        if (system_call(SYS_rt_sigtimedwait, &wanted, &left, &at_once, sizeof wanted) > 0 && left.si_code != nudge_code)
+            copies &= ~bit;
     }
     signals.unblock_faults();
     return result;
 }
 
-bool redeem_nudge_at(Task& task, u64 record) {
-    const u64 place_of_code = record + offsetof(signalfd_siginfo, ssi_code);
-    siginfo_t info{};
-    info.si_signo = read_guest<int>(record).value_or(0);
-    info.si_code = read_guest<int>(place_of_code).value_or(0);
-    if (info.si_code != nudge_code) return true;
-    const bool is_redeemed = redeem_nudge(task, info);
-    write_guest(place_of_code, info.si_code);
-    return is_redeemed;
-}
+// The numbers in what a read or readv has returned, which the latter may have split anywhere.
+struct ReadData {
+    CallId id;
+    const Arguments& arguments;
 
-// A nudge is the first of what a thread reads from a signalfd, as the kernel hands out the fault signals first.
-bool redeem_nudge_in_read(Task& task, CallId id, const Arguments& arguments) {
-    if (id == CallId::read) return redeem_nudge_at(task, arguments[1]);
-    const std::optional<iovec> first = id == CallId::readv ? read_guest<iovec>(arguments[1]) : std::nullopt;
-    return !first || redeem_nudge_at(task, reinterpret_cast<u64>(first->iov_base));
+    u64 address_at(u64 offset) const {
+        if (id == CallId::read) return arguments[1] + offset;
+        for (u64 index = 0; index < arguments[2]; ++index) {
+            const iovec part = read_guest<iovec>(arguments[1] + index * sizeof part).value_or(iovec{});
+            if (offset < part.iov_len) return reinterpret_cast<u64>(part.iov_base) + offset;
+            offset -= part.iov_len;
+        }
+        return 0;
+    }
+    int get(u64 offset) const {
+        std::array<u8, sizeof(int)> bytes;
+        for (u8& byte : bytes) byte = read_guest<u8>(address_at(offset++)).value_or(0);
+        return std::bit_cast<int>(bytes);
+    }
+    void set(u64 offset, int number) const {
+        for (const u8 byte : std::bit_cast<std::array<u8, sizeof number>>(number))
+            write_guest(address_at(offset++), byte);
+    }
+};
+
+// Stops holding the signals for which nudges or `copies` were read. False if another thread has taken one first.
+bool redeem_records(Task& task, const ReadData& data, u64 size, SignalSet copies) {
+    // A signalfd begins with those of the thread's signals that an instruction can raise, of which there are six.
+    const u64 end = std::min(size, 6 * sizeof(signalfd_siginfo));
+    bool are_redeemed = true;
+    for (u64 record = 0; record < end; record += sizeof(signalfd_siginfo)) {
+        const u64 place_of_code = record + offsetof(signalfd_siginfo, ssi_code);
+        siginfo_t info{};
+        info.si_signo = data.get(record);
+        if (!is_fault_signal(info.si_signo)) continue;
+        info.si_code = data.get(place_of_code);
+        const SignalSet bit = signal_bit(info.si_signo);
+        if (info.si_code == nudge_code) {
+            are_redeemed &= redeem_nudge(task, info);
+            data.set(place_of_code, info.si_code);
+        } else if (copies & bit) {
+            are_redeemed &= task.signals.take_held(bit).has_value();
+        }
+        copies &= ~bit;
+    }
+    return are_redeemed;
 }
 
 }  // namespace
@@ -135,17 +171,18 @@ bool redeem_nudge(Task& task, siginfo_t& info) {
 i64 call_with_unheeded_faults(Task& task, CallId id, u64 number, const Arguments& arguments) {
     HostSignals& signals = task.signals;
     const SignalSet blocked = signals.held() & signals.mask() & fault_signals;
-    const SignalSet shown = blocked && may_look_at_signalfd(id) ? blocked : 0;
-    const i64 result = shown || has_relative_timeout(id, arguments)
-                           ? call_with_faults_blocked(task, shown, number, arguments)
+    SignalSet copies = blocked && may_look_at_signalfd(id) ? blocked : 0;
+    const i64 result = copies || has_relative_timeout(id, arguments)
+                           ? call_with_faults_blocked(task, copies, number, arguments)
                            : host::windowed_call(signals.attention(), number, arguments);
     const bool is_restarted_by_caller = task.tracee.is_traced() || task.handlers.serves_tracer();
     if (result == -EINTR && signals.woke_in_vain(task.handlers.ignored_faults()) && !is_restarted_by_caller)
         return call_postponed;
     constexpr i64 record_size = sizeof(signalfd_siginfo);
-    const bool may_be_nudge = has_ever_nudged && result > 0 && result % record_size == 0;
-    const bool is_stale_nudge = may_be_nudge && !redeem_nudge_in_read(task, id, arguments);
-    return is_stale_nudge && result == record_size ? call_postponed : result;
+    const bool may_be_records = (id == CallId::read || id == CallId::readv) && result > 0 && result % record_size == 0;
+    const bool is_stale =
+        may_be_records && (copies || has_ever_nudged) && !redeem_records(task, {id, arguments}, result, copies);
+    return is_stale && result == record_size ? call_postponed : result;
 }
 
 }  // namespace transom::os

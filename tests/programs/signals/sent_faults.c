@@ -3,11 +3,13 @@
 #include <linux/futex.h>
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <time.h>
 
 #include "check.h"
@@ -67,6 +69,54 @@ static void send_to(void* (*receiver)(void*), void* argument) {
     }
 }
 
+enum { rounds = 3000 };
+
+static void* read_each(void* acknowledgements) {
+    const int file = signalfd(-1, &set, SFD_NONBLOCK);
+    for (int round = 0; round < rounds; round++) {
+        struct signalfd_siginfo info;
+        while (read(file, &info, sizeof info) < 0) sched_yield();
+        EXPECT(info.ssi_signo == number && info.ssi_code == SI_USER);
+        EXPECT(!is_pending());
+        sem_post(acknowledgements);
+    }
+    close(file);
+    return NULL;
+}
+
+// The reader is busy while the signal is on its way to it.
+static void each_is_read_once(void) {
+    sem_t acknowledgements;
+    pthread_t thread;
+    sem_init(&acknowledgements, 0, 0);
+    pthread_create(&thread, NULL, read_each, &acknowledgements);
+    for (int round = 0; round < rounds; round++) {
+        kill(getpid(), number);
+        sem_wait(&acknowledgements);
+    }
+    pthread_join(thread, NULL);
+}
+
+// One is for the thread and two are for the process, and the parts do not end where the records do.
+static void several_are_read_at_once(void) {
+    struct signalfd_siginfo infos[4];
+    const struct iovec parts[] = {{infos, 10}, {(char*)infos + 10, 120}, {(char*)infos + 130, sizeof infos - 130}};
+    sigemptyset(&set);
+    sigaddset(&set, SIGBUS);
+    sigaddset(&set, SIGFPE);
+    sigaddset(&set, SIGSEGV);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    raise(SIGBUS);
+    kill(getpid(), SIGFPE);
+    sigqueue(getpid(), SIGSEGV, (union sigval){7});
+    const int file = signalfd(-1, &set, SFD_NONBLOCK);
+    EXPECT_EQUAL(readv(file, parts, 3), 3 * sizeof infos[0]);
+    EXPECT(infos[0].ssi_signo == SIGBUS && infos[0].ssi_code == SI_TKILL);
+    EXPECT(infos[1].ssi_signo == SIGFPE && infos[1].ssi_code == SI_USER && infos[1].ssi_pid == getpid());
+    EXPECT(infos[2].ssi_signo == SIGSEGV && infos[2].ssi_code == SI_QUEUE && infos[2].ssi_int == 7);
+    EXPECT_ERROR(read(file, infos, sizeof infos), EAGAIN);
+}
+
 static void* look_for_it(void* unused) { return is_pending() ? &number : NULL; }
 
 static void one_for_a_thread_stays_there(void) {
@@ -109,6 +159,7 @@ static void check_signal(void) {
     send_to(wait_for_it, NULL);
     send_to(read_it, NULL);
     send_to(read_it, "after a poll");
+    each_is_read_once();
     one_for_a_thread_stays_there();
     timeouts_end();
 }
@@ -120,5 +171,6 @@ int main(void) {
     EXPECT_EQUAL(status_of_running(check_signal), 0);
     number = SIGFPE;
     EXPECT_EQUAL(status_of_running(check_signal), 0);
+    EXPECT_EQUAL(status_of_running(several_are_read_at_once), 0);
     return verdict();
 }
