@@ -13,13 +13,21 @@
 static void* volatile caller;
 static volatile int samples, cut_short;
 
-static void sample(int signal) {
+static void sample(void) {
     void* frames[32];
     int count = backtrace(frames, 32), found = 0;
     if (!caller) return;
     for (int i = 0; i < count; i++) found |= frames[i] == caller;
     samples++;
     cut_short += !found;
+}
+
+/* Once: with an interval, a handler that a tool slows would leave the program no time to run. */
+static void start_timer(void) { setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 2000}}, NULL); }
+
+static void on_timer(int signal) {
+    sample();
+    start_timer();
 }
 
 typedef int Clock(clockid_t, struct timespec*);
@@ -54,9 +62,9 @@ static int has_unwind_segment(const Elf64_Ehdr* file) {
 
 int main(void) {
     EXPECT(has_unwind_segment((const void*)getauxval(AT_SYSINFO_EHDR)));
-    sample(0); /* The first backtrace may load a library, which a handler must not. */
-    signal(SIGALRM, sample);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 2000}, {0, 2000}}, NULL);
+    sample(); /* The first backtrace may load a library, which a handler must not. */
+    signal(SIGALRM, on_timer);
+    start_timer();
     read_clock(find_clock((const char*)getauxval(AT_SYSINFO_EHDR)));
     signal(SIGALRM, SIG_IGN);
     CHECK(!cut_short, "%d of %d backtraces did not reach main", cut_short, samples);
