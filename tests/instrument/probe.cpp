@@ -62,6 +62,11 @@ void check_context(Context& context, uint64_t address, uint64_t stack) {
 uint64_t sum = 0;
 void add_up(Thread& /*thread*/, uint64_t a, uint64_t b, uint64_t c, uint64_t d) { sum += (a ^ b) * (c | 1) + d / 3; }
 
+// 32-bit x86 passes no arguments in registers.
+Register some_register(unsigned index) {
+    return guest_architecture() == "i686" ? result_register() : argument_register(index);
+}
+
 class Clobber : public Tool {
 public:
     Clobber() { counters = {new_counter(), new_counter()}; }
@@ -73,7 +78,7 @@ private:
             if (instruction.address % 3 == 0) {
                 instruction.before<check_context>(instruction.address, stack_pointer());
             } else if (instruction.address % 3 == 1) {
-                instruction.after<add_up>(argument_register(2), argument_register(1), target(), argument_register(0));
+                instruction.after<add_up>(some_register(2), some_register(1), target(), some_register(0));
             }
             instruction.before<clobber>();
             const uint64_t amount = instruction.address % 7 == 0 ? ~instruction.address : instruction.address % 4;
