@@ -241,6 +241,7 @@ void Cpu::end_running() {
 
 Stop Cpu::interpret_fresh(std::unique_lock<memory::CodeSource> lock) {
     Translator& translator = *engine_.translator_;
+    engine_.learn_sections_without_tools(translator, *this);
     if (engine_.sections_.any_between(pc(), pc() + 1)) return {StopReason::Redispatch};
     const ir::Function* const lifted =
         translator.lift_unverified(pc(), engine_.guest_.mode(state_), max_interpreted_instructions);
@@ -293,6 +294,7 @@ Stop Cpu::interpret(Stretch stretch) {
     std::unique_ptr<ir::Function>& function = functions[{pc(), stretch == Stretch::InSection, mode}];
     if (!function) {
         const std::lock_guard lock(engine_.memory_);
+        if (is_run) engine_.learn_sections_without_tools(*engine_.translator_, *this);
         const ir::Function* lifted = engine_.translator_->lift(pc(), mode, is_run ? max_interpreted_instructions : 1);
         const bool meets_section = is_run && (lifted ? engine_.learn_sections_in(*lifted, this)
                                                      : engine_.sections_.any_between(pc(), pc() + 1));

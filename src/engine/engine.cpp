@@ -334,6 +334,7 @@ const u8* Engine::translate(Key key, Tier tier, Cpu* waiting) {
 // released. That one gives null if some code has changed meanwhile.
 const u8* Engine::translate_with(Translator& translator, Key key, Tier tier, Cpu* waiting) {
     const auto start = options_.statistics ? Clock::now() : Clock::time_point();
+    if (waiting) learn_sections_without_tools(translator, *waiting);
     const ir::Function* function = translator.lift_region(key, tier);
     while (function && learn_sections_in(*function, waiting)) function = translator.lift_region(key, tier);
     if (!function) return nullptr;

@@ -118,6 +118,7 @@ private:
     // Whether that is news, which withdraws the code there.
     bool learn(const CriticalSection& section);
     bool learn_sections_in(const ir::Function& function, Cpu* about_to_run);
+    void learn_sections_without_tools(Translator& translator, Cpu& about_to_run);
     void tell_parent_of_miss(Key key, u64 stub);
     void learn_from_children();
     bool revive(Key key);

@@ -71,6 +71,11 @@ foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
           add_program_test(${guest}/${name}/${size} $<TARGET_FILE:transom> --host-page-size ${size} ${folder}/${name}
                            ${rounds})
         endforeach()
+        if(name STREQUAL restartable_sequences)
+          # Sections are found in lifted code, to which a tool adds.
+          add_program_test(${guest}/${name}/with_tool $<TARGET_FILE:probe> ${folder}/${name})
+          add_program_test(${guest}/${name}/counted $<TARGET_FILE:transom> --tool inscount ${folder}/${name})
+        endif()
         add_test(NAME clean_calls/${guest}/${name} COMMAND probe ${folder}/${name} ${rounds_with_tool})
         set_tests_properties(clean_calls/${guest}/${name} PROPERTIES LABELS long TIMEOUT 600)
         if(guest MATCHES "x86_64|i686" AND NOT name IN_LIST beyond_kernel)

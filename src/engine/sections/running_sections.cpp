@@ -36,6 +36,14 @@ bool Engine::learn_sections_in(const ir::Function& function, Cpu* about_to_run) 
     return has_learned;
 }
 
+// After a tool's call, lifted code no longer shows what a register holds.
+void Engine::learn_sections_without_tools(Translator& translator, Cpu& about_to_run) {
+    if (!options_.instrumenter || !about_to_run.rseq_) return;
+    const ir::Function* const function =
+        translator.lift_without_tools(about_to_run.pc(), guest_.mode(about_to_run.state()), max_cold_instructions);
+    if (function) learn_sections_in(*function, &about_to_run);
+}
+
 std::optional<Stop> Cpu::run_uncompiled() {
     if (const std::optional<CriticalSection> section = section_here()) return run_section(*section);
     if (!engine_.has_sections_ || !examine_suspect()) return std::nullopt;
@@ -46,7 +54,7 @@ bool Cpu::examine_suspect() {
     const std::lock_guard lock(engine_.memory_);
     KnownSections& known = engine_.sections_;
     if (!known.is_suspect(pc())) return false;
-    const ir::Function* const store = engine_.translator_->lift(pc(), engine_.guest_.mode(state_), 1);
+    const ir::Function* const store = engine_.translator_->lift_without_tools(pc(), engine_.guest_.mode(state_), 1);
     const std::optional<u64> pointer = store ? pointer_set_by(*store, engine_.memory_, state_, rseq_) : std::nullopt;
     known.judge(pc(), pointer.has_value());
     engine_.has_sections_ = !known.is_empty();
@@ -86,7 +94,7 @@ bool Cpu::may_have_set_pointer(const CriticalSection& section) {
     if (section.store == 0) return true;
     const std::lock_guard lock(engine_.memory_);
     Translator& translator = *engine_.translator_;
-    const ir::Function* const store = translator.lift(section.store, engine_.guest_.mode(state_), 1);
+    const ir::Function* const store = translator.lift_without_tools(section.store, engine_.guest_.mode(state_), 1);
     const bool comes_last = store && section.store + translator.reader().spans().front().size == section.start;
     return !comes_last || !has_left_pointer_unset(*store, engine_.memory_, state_, rseq_);
 }

@@ -85,7 +85,7 @@ inline std::span<const u8> CodeReader::fetch(u64 pc) {
 }
 
 inline Flow CodeReader::lift_bytes(ir::Builder& builder, u64 pc, std::span<const u8> bytes) {
-    if (!instrumenter_) {
+    if (!instrumenter_ || purpose_ == Purpose::Examining) {
         return purpose_ == Purpose::Compiling ? guest_.lift_in_context(builder, pc, bytes, mode_, context_)
                                               : guest_.lift(builder, pc, bytes, mode_);
     }
@@ -100,8 +100,8 @@ Flow CodeReader::lift(ir::Builder& builder, u64 pc, guest::Context context) {
     context_ = context;
     builder.set_origin(pc);
     std::span<const u8> bytes = fetch(pc);
-    const u64 room =
-        sections_ && purpose_ != Purpose::Retrying ? sections_->room_before(pc, bytes.size()) : bytes.size();
+    const bool avoids_sections = sections_ && (purpose_ == Purpose::Compiling || purpose_ == Purpose::Interpreting);
+    const u64 room = avoids_sections ? sections_->room_before(pc, bytes.size()) : bytes.size();
     // A tool's block would run on into the section.
     if (room == 0 || instrumenter_) bytes = bytes.first(room);
     if (bytes.empty()) return {.kind = Flow::Kind::Truncated};

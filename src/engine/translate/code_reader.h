@@ -19,7 +19,8 @@ public:
     enum class Purpose : u8 {
         Compiling,
         Interpreting,
-        Retrying,  // Interpreting one instruction, which has been begun before.
+        Retrying,   // Interpreting one instruction, which has been begun before.
+        Examining,  // Never run, so it has nothing of a tool's and goes on into critical sections.
     };
     void start(u64 pc, guest::Mode mode, Purpose purpose);
 

@@ -16,8 +16,6 @@
 namespace transom::engine {
 namespace {
 
-constexpr u32 max_cold_instructions = 100;
-
 void relax_order(ir::Function& function) {
     for (ir::Inst& inst : function.insts) {
         if (!is_among(inst.op, {ir::Op::load, ir::Op::store, ir::Op::store_pair})) continue;
@@ -59,6 +57,12 @@ const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructi
     if (!lift_unverified(pc, mode, max_instructions)) return nullptr;
     if (const auto error = find_error(function_)) internal_error(*error + "\n" + to_string(function_));
     return &function_;
+}
+
+const ir::Function* Translator::lift_without_tools(u64 pc, guest::Mode mode, u32 max_instructions) {
+    start(pc, mode, CodeReader::Purpose::Examining);
+    const bool is_lifted = ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_);
+    return is_lifted ? &function_ : nullptr;
 }
 
 void Translator::avoid(const KnownSections& sections) {

@@ -9,15 +9,18 @@
 
 namespace transom::engine {
 
+constexpr u32 max_cold_instructions = 100;
+
 class Translator {
 public:
     // Without a back end and its cache, it can only lift.
     Translator(const guest::Guest& guest, memory::CodeSource& memory, codegen::Backend* backend, CodeCache* cache,
                const Options& options);
 
-    // Both fail if the first instruction cannot be executed. A result lasts until the next call.
+    // These fail if the first instruction cannot be executed. A result lasts until the next call.
     const ir::Function* lift(u64 pc, guest::Mode mode, u32 max_instructions);
     const ir::Function* lift_unverified(u64 pc, guest::Mode mode, u32 max_instructions);
+    const ir::Function* lift_without_tools(u64 pc, guest::Mode mode, u32 max_instructions);
     const ir::Function* lift_region(Key key, Tier tier);
     // Finishes what lift_region() has begun. It reads nothing of the guest's or the cache's, and so needs no lock.
     const Translation& compile(Key key, Tier tier);
