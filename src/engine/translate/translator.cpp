@@ -46,9 +46,14 @@ void Translator::start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose) {
     listing_.clear();
 }
 
+bool Translator::lift_uncompiled(u64 pc, guest::Mode mode, u32 max_instructions, CodeReader::Purpose purpose) {
+    start(pc, mode, purpose);
+    return ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_);
+}
+
 const ir::Function* Translator::lift_unverified(u64 pc, guest::Mode mode, u32 max_instructions) {
-    start(pc, mode, max_instructions == 1 ? CodeReader::Purpose::Retrying : CodeReader::Purpose::Interpreting);
-    if (!ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_)) return nullptr;
+    const auto purpose = max_instructions == 1 ? CodeReader::Purpose::Retrying : CodeReader::Purpose::Interpreting;
+    if (!lift_uncompiled(pc, mode, max_instructions, purpose)) return nullptr;
     dump("interpreted", {});
     return &function_;
 }
@@ -60,9 +65,7 @@ const ir::Function* Translator::lift(u64 pc, guest::Mode mode, u32 max_instructi
 }
 
 const ir::Function* Translator::lift_without_tools(u64 pc, guest::Mode mode, u32 max_instructions) {
-    start(pc, mode, CodeReader::Purpose::Examining);
-    const bool is_lifted = ColdLifter(builder_, reader_, false).lift_region(0, {max_instructions, false}, branches_);
-    return is_lifted ? &function_ : nullptr;
+    return lift_uncompiled(pc, mode, max_instructions, CodeReader::Purpose::Examining) ? &function_ : nullptr;
 }
 
 void Translator::avoid(const KnownSections& sections) {

@@ -37,6 +37,7 @@ public:
 
 private:
     void start(u64 pc, guest::Mode mode, CodeReader::Purpose purpose);
+    bool lift_uncompiled(u64 pc, guest::Mode mode, u32 max_instructions, CodeReader::Purpose purpose);
     bool lift_hot(Key key);
     void optimize(Tier tier);
     const codegen::Code& generate_code();

@@ -9,7 +9,9 @@
 #include <cerrno>
 #include <mutex>
 #include <utility>
+#include <vector>
 
+#include "linux/abi/buffers.h"
 #include "linux/abi/guest_access.h"
 #include "linux/task/process.h"
 #include "support/system/signal_mask.h"
@@ -92,13 +94,16 @@ i64 call_with_faults_blocked(Task& task, SignalSet& copies, u64 number, const Ar
 
 // The numbers in what a read or readv has returned, which the latter may have split anywhere.
 struct ReadData {
-    CallId id;
-    const Arguments& arguments;
+    std::vector<iovec> parts;
 
+    static ReadData of(CallId id, const Arguments& arguments) {
+        if (id == CallId::read) return {{iovec{reinterpret_cast<void*>(arguments[1]), arguments[2]}}};
+        // The kernel has accepted the count, of which it looks at 32 bits.
+        const auto count = static_cast<u32>(arguments[2]);
+        return {read_vector(host::kernel, arguments[1], count).value_or(std::vector<iovec>())};
+    }
     u64 address_at(u64 offset) const {
-        if (id == CallId::read) return arguments[1] + offset;
-        for (u64 index = 0; index < arguments[2]; ++index) {
-            const iovec part = read_guest<iovec>(arguments[1] + index * sizeof part).value_or(iovec{});
+        for (const iovec& part : parts) {
             if (offset < part.iov_len) return reinterpret_cast<u64>(part.iov_base) + offset;
             offset -= part.iov_len;
         }
@@ -180,8 +185,8 @@ i64 call_with_unheeded_faults(Task& task, CallId id, u64 number, const Arguments
         return call_postponed;
     constexpr i64 record_size = sizeof(signalfd_siginfo);
     const bool may_be_records = (id == CallId::read || id == CallId::readv) && result > 0 && result % record_size == 0;
-    const bool is_stale =
-        may_be_records && (copies || has_ever_nudged) && !redeem_records(task, {id, arguments}, result, copies);
+    const bool is_stale = may_be_records && (copies || has_ever_nudged) &&
+                          !redeem_records(task, ReadData::of(id, arguments), result, copies);
     return is_stale && result == record_size ? call_postponed : result;
 }
 
