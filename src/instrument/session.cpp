@@ -54,7 +54,7 @@ bool Session::add_tool(std::string_view options) {
 void Session::reinstrument() {
     if (!guest.has_plans()) return;
     is_outdated_ = true;
-    for (ThreadState* thread : threads.all()) thread->task->cpu.interrupt();
+    threads.all().for_each([](ThreadState* thread) { thread->task->cpu.interrupt(); });
 }
 
 // The memory's lock keeps out lifting, and any other thread that comes here, until the old code is gone.
@@ -97,9 +97,11 @@ void Session::task_started(os::Task& task) {
 }
 
 void Session::task_ending(os::Task& task) {
+    // If it was killed with one of these locks, even before it had started, only its lifeline tells, which goes next.
+    const std::lock_guard lock(lock_);
+    tools.for_each([](Tools::Entry& each) { const std::lock_guard visit(each.output.lock); });
     ThreadState& thread = thread_of(task);
     if (!thread.task) return thread.release_memory();
-    const std::lock_guard lock(lock_);
     drain(thread);
     tools.for_each([&](Tools::Entry& each) { each.tool->on_thread_exit(thread); });
     threads.remove(thread);
@@ -150,7 +152,7 @@ void Session::handler_entered(os::Task& task, int signal) {
 
 void Session::winding_up(os::Task& /*task*/, os::Ending /*ending*/) {
     const std::lock_guard lock(lock_);
-    for (ThreadState* thread : threads.all()) drain(*thread);
+    threads.all().for_each([&](ThreadState* thread) { drain(*thread); });
     tools.for_each([&](Tools::Entry& each) { each.tool->on_exit(); });
 }
 

@@ -38,38 +38,41 @@ bool Threads::prepare(os::Task& task) {
     ThreadState& thread = *new (&ThreadState::of(task.state())) ThreadState;
     thread.counter_memory = Pages(max_counters * sizeof(u64));
     thread.buffer = Pages(buffer_words * sizeof(u64));
-    return thread.counter_memory && thread.buffer;
+    if (!thread.counter_memory || !thread.buffer) return false;
+    thread.fields.far_counters = reinterpret_cast<u64*>(thread.counter_memory.data());
+    thread.fields.buffer_next = reinterpret_cast<u64*>(thread.buffer.data());
+    thread.fields.buffer_limit = thread.fields.buffer_next + buffer_words - max_appends_in_block;
+    return true;
 }
 
 ThreadState& Threads::add(os::Task& task) {
     ThreadState& thread = ThreadState::of(task.state());
     thread.id = static_cast<int>(system_call(SYS_gettid));
     thread.task = &task;
-    thread.fields.far_counters = reinterpret_cast<u64*>(thread.counter_memory.data());
-    thread.fields.buffer_next = reinterpret_cast<u64*>(thread.buffer.data());
-    thread.fields.buffer_limit = thread.fields.buffer_next + buffer_words - max_appends_in_block;
-    threads_.push_back(&thread);
+    keep_stores_in_order();
+    threads_.add(&thread);
     return thread;
 }
 
 void Threads::remove(ThreadState& thread) {
     for (u32 i = 0; i < ended_totals_.size(); ++i) ended_totals_[i] += thread.counter(tool::Counter{i});
-    std::erase(threads_, &thread);
+    threads_.remove(&thread);
     thread.~ThreadState();
 }
 
 void Threads::start_afresh(ThreadState* only) {
     if (only) {
-        threads_.assign(1, only);
+        threads_.clear();
+        threads_.add(only);
         only->id = static_cast<int>(system_call(SYS_gettid));
     }
     std::ranges::fill(ended_totals_, 0);
-    for (ThreadState* thread : threads_) {
+    threads_.for_each([](ThreadState* thread) {
         thread->fields.tally = thread->fields.shown_tally = 0;
         thread->fields.near_counters = {};
         thread->fields.buffer_next = reinterpret_cast<u64*>(thread->buffer.data());
         thread->counter_memory.discard(0, thread->counter_memory.size());
-    }
+    });
 }
 
 tool::Counter Threads::new_counter() {
@@ -80,7 +83,7 @@ tool::Counter Threads::new_counter() {
 
 u64 Threads::total(tool::Counter counter) const {
     u64 sum = ended_totals_[static_cast<u32>(counter)];
-    for (ThreadState* thread : threads_) sum += thread->counter(counter);
+    threads_.for_each([&](ThreadState* thread) { sum += thread->counter(counter); });
     return sum;
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "support/durable.h"
 #include "support/system/pages.h"
 #include "transom/tool.h"
 
@@ -74,7 +75,7 @@ public:
     static bool prepare(os::Task& task);
     ThreadState& add(os::Task& task);
     void remove(ThreadState& thread);
-    std::span<ThreadState* const> all() const { return threads_; }
+    const Roster<ThreadState*>& all() const { return threads_; }
     // Clears all counters, and with `only` forgets the other threads.
     void start_afresh(ThreadState* only);
 
@@ -83,7 +84,7 @@ public:
     u64 total(tool::Counter counter) const;
 
 private:
-    std::vector<ThreadState*> threads_;
+    Roster<ThreadState*> threads_;
     std::vector<u64> ended_totals_;  // By counter.
 };
 

@@ -185,6 +185,7 @@ void Process::recover_locks() {
     visit(memory);
     visit(task_lock);
     tasks.pass_gate();
+    engine.abort_all_sections();  // Their turns are locks too.
 }
 
 }  // namespace transom::os
