@@ -138,6 +138,34 @@ static void kill_spawned_children(int rounds) {
     pthread_join(killer, NULL);
 }
 
+static atomic_int newborn;
+
+static int sleep_forever(void* unused) {
+    for (;;) pause();
+}
+
+static void* kill_newborns(void* unused) {
+    for (; kills_left > 0; kills_left--) {
+        while (!newborn) sched_yield();
+        for (volatile int delay = rand_r(&seed) % 2000; delay > 0; delay--) continue;
+        kill_child(atomic_exchange(&newborn, 0), SIGKILL);
+    }
+    return unused;
+}
+
+// The parent waits in the kernel, and so meets no lock between the child's start and its end.
+static void kill_starting_children(int rounds) {
+    const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT_SETTID | SIGCHLD;
+    pthread_t killer;
+    kills_left = rounds;
+    pthread_create(&killer, NULL, kill_newborns, NULL);
+    for (int round = 0; round < rounds; round++) {
+        const pid_t child = must_have_started(clone(sleep_forever, stack + STACK_SIZE, flags, NULL, &newborn));
+        EXPECT_EQUAL(status_of(child), SIGKILL);
+    }
+    pthread_join(killer, NULL);
+}
+
 static void* spawn_forever(void* unused) {
     for (;;) status_of(spawn_self());
 }
@@ -199,6 +227,7 @@ int main(int count, char** words) {
     wait_without_sharing();
     kill_sharers(child_kills);
     kill_spawned_children(child_kills);
+    kill_starting_children(4 * child_kills);
     kill_spawning_parents(count == 3 ? atoi(words[2]) : 30);
     return verdict();
 }
