@@ -137,3 +137,9 @@ foreach(guest IN LISTS guests)
                    ${native}/tests/programs/${guest}/${name})
   endforeach()
 endforeach()
+
+# With Zama16b, QEMU makes any misaligned atomic without a fault, and not atomically for other processes.
+if(TRANSOM_HOST STREQUAL "riscv64")
+  set_tests_properties(program/x86_64/split_updates clean_calls/x86_64/split_updates
+                       PROPERTIES ENVIRONMENT QEMU_CPU=max,zama16b=false)
+endif()
