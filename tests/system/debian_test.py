@@ -113,12 +113,9 @@ class CPython(Case):
     # These ask which processor they are on, and skip themselves on that guest.
     NOT_FOR_GUEST = {"aarch64": set(), "i686": set(), "riscv64": set(), "x86_64": set()}
 
-    # These allow half a millisecond between two statements, which one preemption or a first translation exceeds.
-    TIMED = "test.test_os.TimerfdTests."
-
-    def outcome(self, entrance, root, module, options=""):
+    def outcome(self, entrance, root, module):
         """The names of the tests that passed, and the reports of those that failed."""
-        script = f"cd /tmp; python3 -m test --timeout 600 --junit-xml /{module}.xml -v {options} test_{module}"
+        script = f"cd /tmp; python3 -m test --timeout 600 --junit-xml /{module}.xml -v test_{module}"
         output = self.shell(entrance, root, script).stdout
         totals = re.search(r"^Total tests: run=[1-9].*", output, re.MULTILINE)
         self.assertTrue(totals, output[-4000:])
@@ -132,10 +129,6 @@ class CPython(Case):
         for module in os.environ.get("MODULES", "").split() or self.MODULES:
             with self.subTest(module):
                 passed, failed = self.outcome("root", root, module)
-                for name in [name for name in failed if name.startswith(self.TIMED)]:
-                    if any(name in self.outcome("root", root, module, f"--match {name}")[0] for _ in range(3)):
-                        passed.add(name)
-                        del failed[name]
                 expected, excused = self.outcome("native", native_root, module)
                 print(*(f"  also fails natively: {name}\n" for name in failed if name in excused), sep="", end="")
                 self.assertFalse(failed.keys() - excused.keys(), "".join(failed.values())[-6000:])
