@@ -204,6 +204,8 @@ void Debugger::task_ending(os::Task& task) {
     announce_change();
 }
 
+void Debugger::recover_locks() { const std::lock_guard visit(lock_); }
+
 bool Debugger::resuming(os::Task& task) {
     const std::lock_guard lock(lock_);
     if (executing_ == &task) executing_ = nullptr;

@@ -65,6 +65,7 @@ public:
 
     void task_started(os::Task& task) override;
     void task_ending(os::Task& task) override;
+    void recover_locks() override;
     bool resuming(os::Task& task) override;
     ir::Stop stopped(os::Task& task, ir::Stop stop) override;
     void call_starting(os::Task& task, const os::Request& request) override;

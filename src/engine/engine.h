@@ -80,6 +80,8 @@ public:
     void forget_code(u64 start, u64 end) { code_changed(start, end); }
     // Returns once no task goes on with a critical section that it has begun.
     void abort_all_sections();
+    // Takes over the turns that a killed task still holds.
+    void recover_locks();
     // The text of --stats.
     std::string statistics() const;
 
@@ -118,6 +120,7 @@ private:
     // Whether that is news, which withdraws the code there.
     bool learn(const CriticalSection& section);
     bool learn_sections_in(const ir::Function& function, Cpu* about_to_run);
+    Turns* turns_if_any();
     void learn_sections_without_tools(Translator& translator, Cpu& about_to_run);
     void tell_parent_of_miss(Key key, u64 stub);
     void learn_from_children();

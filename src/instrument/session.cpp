@@ -97,14 +97,21 @@ void Session::task_started(os::Task& task) {
 }
 
 void Session::task_ending(os::Task& task) {
-    // If it was killed with one of these locks, even before it had started, only its lifeline tells, which goes next.
+    const std::lock_guard lock(lock_);
+    ThreadState& thread = thread_of(task);
+    // A task that is killed in here is ended again by another, which must not count or free anything twice.
+    if (thread.task && !std::exchange(thread.has_begun_to_end, true)) {
+        keep_stores_in_order();
+        drain(thread);
+        tools.for_each([&](Tools::Entry& each) { each.tool->on_thread_exit(thread); });
+        threads.finish(thread);
+    }
+    threads.remove(thread);
+}
+
+void Session::recover_locks() {
     const std::lock_guard lock(lock_);
     tools.for_each([](Tools::Entry& each) { const std::lock_guard visit(each.output.lock); });
-    ThreadState& thread = thread_of(task);
-    if (!thread.task) return thread.release_memory();
-    drain(thread);
-    tools.for_each([&](Tools::Entry& each) { each.tool->on_thread_exit(thread); });
-    threads.remove(thread);
 }
 
 bool Session::resuming(os::Task& task) {

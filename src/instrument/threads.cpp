@@ -54,10 +54,17 @@ ThreadState& Threads::add(os::Task& task) {
     return thread;
 }
 
-void Threads::remove(ThreadState& thread) {
-    for (u32 i = 0; i < ended_totals_.size(); ++i) ended_totals_[i] += thread.counter(tool::Counter{i});
+void Threads::finish(ThreadState& thread) {
     threads_.remove(&thread);
-    thread.~ThreadState();
+    keep_stores_in_order();
+    for (u32 i = 0; i < ended_totals_.size(); ++i) ended_totals_[i] += thread.counter(tool::Counter{i});
+    thread.wrapped_calls = std::vector<WrappedCall>();
+}
+
+void Threads::remove(ThreadState& thread) {
+    threads_.remove(&thread);
+    thread.counter_memory = {};
+    thread.buffer = {};
 }
 
 void Threads::start_afresh(ThreadState* only) {

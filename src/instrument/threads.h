@@ -53,13 +53,10 @@ struct ThreadState : tool::Context {
     u64 counter(tool::Counter which);
     // Brings the counters up to date at a stop.
     void settle_counts();
-    void release_memory() {
-        counter_memory = {};
-        buffer = {};
-    }
 
     InlineState fields{};
     os::Task* task = nullptr;  // Null until it has started.
+    bool has_begun_to_end = false;
     u64 redirected_pc = 0;
     Pages counter_memory;
     Pages buffer;
@@ -74,6 +71,9 @@ public:
     // False if there is no memory for its counters and its buffer. This needs no lock.
     static bool prepare(os::Task& task);
     ThreadState& add(os::Task& task);
+    // Moves its counts to the totals. This must not come twice.
+    void finish(ThreadState& thread);
+    // Frees its memory. This may come twice, and for a thread that was never added.
     void remove(ThreadState& thread);
     const Roster<ThreadState*>& all() const { return threads_; }
     // Clears all counters, and with `only` forgets the other threads.

@@ -1,8 +1,10 @@
 // A tool that exercises tool.h. With no options it makes the rudest clean calls that it can, before every instruction.
 #include <transom/tool.h>
+#include <unistd.h>
 
 #include <array>
 #include <cfenv>
+#include <csignal>
 
 using namespace transom::tool;
 
@@ -180,6 +182,16 @@ private:
     Counter in_begin_ = new_counter();
 };
 
+// Counts the tasks that end, and kills the first of them in the middle of that.
+class FatalExit : public Tool {
+    void on_thread_exit(Context& /*context*/) override {
+        if (++exits_ == 1) kill(getpid(), SIGKILL);
+    }
+    void on_exit() override { write(std::to_string(exits_) + " ended\n"); }
+
+    int exits_ = 0;
+};
+
 uint64_t threshold = 3;
 
 void log_small(Thread& /*thread*/, uint64_t number) {
@@ -243,5 +255,6 @@ std::unique_ptr<Tool> transom::tool::make_tool(std::string_view options) {
     if (options == "events") return std::make_unique<Events>();
     if (options == "phases") return std::make_unique<Phases>();
     if (options == "details") return std::make_unique<Details>();
+    if (options == "fatal_exit") return std::make_unique<FatalExit>();
     return std::make_unique<Clobber>();
 }

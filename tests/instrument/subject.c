@@ -1,6 +1,8 @@
 // Does what its argument says, for a tool to watch.
+#define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -71,6 +73,8 @@ KEEP void *work(void *rounds) {
     return NULL;
 }
 
+static int leave(void *unused) { return unused != NULL; }
+
 int main(int count, char **words) {
     const char *what = count > 1 ? words[1] : "";
     if (!strcmp(what, "events")) {
@@ -131,6 +135,12 @@ int main(int count, char **words) {
             execl(words[0], words[0], "killed", NULL);
         }
         wait(NULL);
+    } else if (!strcmp(what, "sharers")) {
+        static char stack[64 << 10] __attribute__((aligned(16)));
+        for (int i = 0, status; i < 5; ++i) {
+            waitpid(clone(leave, stack + sizeof stack, CLONE_VM | SIGCHLD, NULL), &status, 0);
+            printf("%d", status);
+        }
     } else if (!strcmp(what, "killed")) {
         work((void *)3000);
         raise(SIGTERM);

@@ -325,6 +325,10 @@ class Interface(ToolTest):
         events = self.start("--tool", "events", SUBJECT, "family", translator=PROBE).stderr
         self.assertEqual((events.count("fork\n"), events.count("exit\n")), (1, 3))
 
+    def test_a_task_that_is_killed_as_it_ends_ends_once(self):
+        done = self.start("--tool", "fatal_exit", SUBJECT, "sharers", translator=PROBE)
+        self.assertEqual((done.stdout, done.stderr), ("90000", "5 ended\n"))
+
     def test_clean_calls_are_invisible(self):
         names = ["fp_rounding_flags", "segv_precise_state", "signal_frames", "changing_code", "longjmp_coroutines"]
         for name in names + (["lazy_flags", "unflushed_code", "traps"] if GUEST == "x86_64" else []):

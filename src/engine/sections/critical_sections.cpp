@@ -99,11 +99,15 @@ bool Turns::Turn::follows(const Ticket& last) const {
 }
 
 void Turns::interrupt_all() {
+    for (Place& place : processors_) {
+        const std::lock_guard lock(place.mutex);
+        ++place.turns_taken;
+    }
+}
+
+void Turns::recover_locks() {
     for (Places* const places : {&processors_, &concurrency_ids_}) {
-        for (Place& place : *places) {
-            const std::lock_guard lock(place.mutex);
-            ++place.turns_taken;
-        }
+        for (Place& place : *places) const std::lock_guard visit(place.mutex);
     }
 }
 

@@ -128,6 +128,8 @@ public:
 
     // Takes a turn everywhere, which aborts every section that has begun.
     void interrupt_all();
+    // Waits for every turn that has begun, or takes it over if its task was killed. This aborts nothing.
+    void recover_locks();
 
 private:
     // Processors that shared a place would keep aborting each other.

@@ -18,11 +18,17 @@ bool Engine::learn(const CriticalSection& section) {
     return true;
 }
 
+Turns* Engine::turns_if_any() {
+    const std::lock_guard lock(memory_);
+    return turns_.get();
+}
+
 void Engine::abort_all_sections() {
-    std::unique_lock lock(memory_);
-    Turns* const turns = turns_.get();
-    lock.unlock();
-    if (turns) turns->interrupt_all();
+    if (Turns* const turns = turns_if_any()) turns->interrupt_all();
+}
+
+void Engine::recover_locks() {
+    if (Turns* const turns = turns_if_any()) turns->recover_locks();
 }
 
 bool Engine::learn_sections_in(const ir::Function& function, Cpu* about_to_run) {

@@ -24,6 +24,8 @@ public:
     virtual void task_started(Task& task) = 0;
     // Comes from the parent after vfork, and also for a task that never started.
     virtual void task_ending(Task& task) = 0;
+    // Takes each lock once, in case a killed task still holds it. Comes from the task that will end that one.
+    virtual void recover_locks() = 0;
     // These two bracket the running of guest code. The first may wait, and gives true for a single step. The second
     // gives what is left of the stop.
     virtual bool resuming(Task& task) = 0;

@@ -185,7 +185,8 @@ void Process::recover_locks() {
     visit(memory);
     visit(task_lock);
     tasks.pass_gate();
-    engine.abort_all_sections();  // Their turns are locks too.
+    engine.recover_locks();
+    if (settings.observer) settings.observer->recover_locks();
 }
 
 }  // namespace transom::os
