@@ -77,6 +77,8 @@ foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
              COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.py $<TARGET_FILE:transom> ${guest})
     set_tests_properties(system/${guest}/${suite} PROPERTIES LABELS long TIMEOUT 3600)
   endforeach()
+  # Each keeps every processor busy.
+  set_tests_properties(system/${guest}/rseq PROPERTIES RESOURCE_LOCK all_processors)
   foreach(suite Packages Hello CPython Stress Endurance)
     string(TOLOWER system/${guest}/${suite} name)
     add_test(NAME ${name} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/debian_test.py $<TARGET_FILE:transom>
