@@ -79,6 +79,8 @@ foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
   endforeach()
   # Each keeps every processor busy.
   set_tests_properties(system/${guest}/rseq PROPERTIES RESOURCE_LOCK all_processors)
+  # Each uses up the pipe buffers that the kernel allows one user.
+  set_tests_properties(system/${guest}/io_uring PROPERTIES RESOURCE_LOCK pipe_buffers)
   foreach(suite Packages Hello CPython Stress Endurance)
     string(TOLOWER system/${guest}/${suite} name)
     add_test(NAME ${name} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/system/debian_test.py $<TARGET_FILE:transom>

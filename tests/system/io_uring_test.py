@@ -25,6 +25,8 @@ SKIPPED = 77
 SECONDS = 90
 # They mostly sleep.
 AT_ONCE = 6
+# These hold 5,000 pipes. The kernel then gives the user's new pipes 8 KiB, which hangs a test that expects 64.
+RUN_ALONE = {"poll-many", "poll-mshot-update"}
 # Reproducers of faults in the kernel, and what is no test or needs a device.
 LEFT_OUT_NAMES = re.compile(r"^[0-9a-f]{12}$|crash|bug|leak|hang|deadlock|race|pollfree|teardowns|xfail|coredump|"
                             r"helpers|napi|nolibc|ublk|passthrough|discard|kallsyms|tty|stdin")
@@ -89,8 +91,10 @@ class Liburing(unittest.TestCase):
     def test_what_passes_natively_passes(self) -> None:
         raise_loopback()
         programs = [path for path in sorted(build(GUEST).iterdir()) if path.stem != HELPER]
+        outcomes = {program: run(program, TRANSOM) for program in programs if program.stem in RUN_ALONE}
+        others = [program for program in programs if program not in outcomes]
         with ThreadPoolExecutor(AT_ONCE) as pool:
-            outcomes = dict(zip(programs, pool.map(lambda program: run(program, TRANSOM), programs)))
+            outcomes.update(zip(others, pool.map(lambda program: run(program, TRANSOM), others)))
         reasons = EXCEPTIONS | (NARROW_EXCEPTIONS if GUEST == "i686" else {})
         excused = {name for names in reasons.values() for name in names}
         passed, exceptions, failures = 0, [], []
