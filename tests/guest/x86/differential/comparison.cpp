@@ -153,6 +153,15 @@ void ignore_signal(const Snapshot& expected, Snapshot& actual) {
         actual.*detail = expected.*detail;
 }
 
+// The manuals leave it to the processor whether an access that runs past 4 GiB violates a limit of 4 GiB. If it does
+// not, it faults in the last page, which is never mapped.
+bool may_be_limit_of_flat_segment(const Snapshot& expected, const Snapshot& actual) {
+    constexpr u64 limit = low_mask(32), widest_operand = 32;
+    const bool is_past_limit = expected.trap_number == stack_trap || expected.trap_number == protection_trap;
+    return is_32_bit && is_past_limit && actual.trap_number == page_fault_trap &&
+           limit - actual.fault_address < widest_operand - 1;
+}
+
 // The manuals leave the order of the exceptions that executing one instruction raises to the processor.
 void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot& actual) {
     if (expected.trap_number == page_fault_trap) {
@@ -162,6 +171,7 @@ void forgive_signal(const Case::Point& point, const Snapshot& expected, Snapshot
     }
     if (point.has_vector_on_stack && expected.trap_number == protection_trap && actual.trap_number == stack_trap)
         ignore_signal(expected, actual);
+    if (may_be_limit_of_flat_segment(expected, actual)) ignore_signal(expected, actual);
     if (point.repeats_narrowly) {
         for (const unsigned pointer : {6, 7})
             if (expected.registers[pointer] >> 32 == 0) actual.registers[pointer] &= low_mask(32);

@@ -139,7 +139,7 @@ void write_file(const std::string& path, const std::vector<T>& items) {
 // Without SA_SIGINFO, Linux fills in no siginfo, and Transom drops the flags that no instruction will read.
 void ignore_signal_details(const Snapshot& expected, Snapshot& actual) {
     actual.signal_code = expected.signal_code;
-    actual.fault_address = expected.fault_address;
+    if (actual.trap_number == expected.trap_number) actual.fault_address = expected.fault_address;
     actual.flags ^= (actual.flags ^ expected.flags) & status_flags;
 }
 

@@ -63,14 +63,15 @@ void record(int number, struct sigcontext* saved) {
     SNAPSHOT->signal = number;
     SNAPSHOT->trap_number = saved->trapno;
     SNAPSHOT->error_code = saved->err;
+    SNAPSHOT->fault_address = saved->cr2;
     saved->eflags &= ~0x100;
     saved->eip = (long)leave_after_signal;
 }
 
 static void handler(int number, siginfo_t* info, ucontext_t* context) {
+    record(number, (struct sigcontext*)&context->uc_mcontext);
     SNAPSHOT->signal_code = info->si_code;
     SNAPSHOT->fault_address = (unsigned long)info->si_addr;
-    record(number, (struct sigcontext*)&context->uc_mcontext);
 }
 
 static void catch_signals(int is_plain) {
