@@ -94,6 +94,16 @@ class Case(unittest.TestCase):
         return sum(path.stat().st_size for path in self.cache.iterdir())
 
 
+class Placement(Case):
+    def test_a_fixed_programs_image_always_runs_in_place(self):
+        # Its place is random, and the smaller the code cache, the fewer places are within its reach.
+        words = built(1, "-static"), "--code-cache", "16M"
+        self.assert_cold(*words)
+        for _ in range(20):
+            _, in_place, copied = self.check(*words)
+            self.assertEqual((in_place > 0, copied), (True, 0))
+
+
 class Reuse(Case):
     def test_a_second_run_is_warm(self):
         for flags in ["-static"], ["-no-pie"], ["-pie"]:

@@ -124,9 +124,10 @@ bool CodeCache::is_near(u64 address) const {
 }
 
 // Images are linked to each other too, so they all share one window, which lies mostly below the cache.
+u64 CodeCache::lowest_linkable() const { return memory_.end() - std::min(geometry_.guest_reach, geometry_.jump_reach); }
+
 bool CodeCache::can_link_to(u64 address) const {
-    const u64 lowest = memory_.end() - std::min(geometry_.guest_reach, geometry_.jump_reach);
-    return is_near(address) && address - lowest < geometry_.jump_reach;
+    return is_near(address) && address - lowest_linkable() < geometry_.jump_reach;
 }
 
 CodeCache::Entry& CodeCache::entry_for(Key key) {

@@ -216,11 +216,9 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
     const u64 size = stored.size;
     if (cache_.has_two_views()) return {};
     for (int attempt = 0; attempt < (area.is_fixed() ? attempts : 1); ++attempt) {
-        const u64 address =
-            area.is_fixed() ? align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size)
-                            : area.start() - trailer.guest_start;
+        const u64 address = area.is_fixed() ? place_for_fixed_image(size) : area.start() - trailer.guest_start;
         if (address < options_.lowest_image_address) break;
-        if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) break;
+        if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) continue;
         const i64 result =
             system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, stored.file.descriptor(), stored.offset);
@@ -241,6 +239,17 @@ u64 DiskCache::random_distance() const {
     const u64 distance = options_.lowest_image_address == 0 ? reach / 5 + random_number() % (reach / 5 * 2)
                                                             : -(reach / 4 + random_number() % (reach / 4));
     return align_down(distance, std::max<u64>(host_page_size(), 1 << 16));
+}
+
+// The image of a file with fixed addresses can lie anywhere that the cache's jumps reach. Above a guest that needs all
+// low addresses, the room below the cache is left to the other images.
+u64 DiskCache::place_for_fixed_image(u64 size) const {
+    if (options_.lowest_image_address == 0)
+        return align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size);
+    const AddressRange room = cache_.linkable_room_above();
+    const u64 first = align_up(room.start, huge_page_size);
+    if (first + size >= room.end) return first;
+    return first + align_down(random_number() % (room.end - size - first), huge_page_size);
 }
 
 void DiskCache::note_translated(Area& area, const Region& region) {

@@ -70,6 +70,7 @@ private:
     void open_image(const CacheStore& store, Area& area);
     Pages map_in_place(const CacheStore::Image& stored, const DiskImage::Trailer& trailer, Area& area) const;
     u64 random_distance() const;
+    u64 place_for_fixed_image(u64 size) const;
     u64 largest_image() const;
     i32 saved_threshold() const;
     bool is_due_for_promotion(const Region& region) const;
