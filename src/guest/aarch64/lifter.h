@@ -329,6 +329,7 @@ private:
     Value calculate_exactly(const FloatStep& step, const Operands& operands);
     Value relation(FloatOperation operation, Value a, Value b);
     Value to_integer(const FloatStep& step, Value a);
+    Value scaled_up(const FloatStep& step, Value a);
     Value to_float(const FloatStep& step, Value integer);
 
     ir::Builder& ir_;

@@ -99,8 +99,7 @@ Value Lifter::calculate_exactly(const FloatStep& step, const Operands& operands)
 bool Lifter::suits_host(const FloatStep& step) const {
     if (has_halves(step)) return has_usual_formats(float_mode()) && is_quick_on_halves(step);
     if (is_newton_step(step.operation)) return has_usual_formats(float_mode());
-    const bool scales_first = is_to_integer(step.operation) && step.fraction_bits != 0;
-    return operation_for(step.operation) != Op::nop && !scales_first;
+    return operation_for(step.operation) != Op::nop;
 }
 
 Value Lifter::calculate(const FloatStep& step, Operands operands) {
@@ -225,7 +224,8 @@ Value Lifter::rounded_away(const FloatStep& step, Value a) {
 Value Lifter::convert_lanes(const FloatStep& step, Value a) {
     const bool gives_integers = is_to_integer(step.operation);
     const bool is_signed = step.operation == ToSigned || step.operation == FromSigned;
-    if (step.lanes > 1 && step.size == 2 && is_signed) {
+    const bool scales_first = gives_integers && step.fraction_bits != 0;
+    if (step.lanes > 1 && step.size == 2 && is_signed && !scales_first) {
         const ir::FloatOptions options = options_for(step);
         const Value converted =
             ir_.floating(gives_integers ? Op::vfloat_to_int : Op::vint_to_float, Type::V128, options, {a});
@@ -257,7 +257,18 @@ Value Lifter::relation(FloatOperation operation, Value a, Value b) {
 
 Value Lifter::to_integer(const FloatStep& step, Value a) {
     if (!suits_host(step)) return ir_.emit(Op::bits_of, Type::F64, {calculate_exactly(step, {a})});
+    if (step.fraction_bits != 0) a = scaled_up(step, a);
     return ir_.floating(Op::float_to_int, scalar_of(step.size), options_for(step), {a});
+}
+
+// This is exact. A number that might overflow is too large for any integer as it is, and is multiplied by one.
+Value Lifter::scaled_up(const FloatStep& step, Value a) {
+    const Type type = scalar_of(step.size);
+    const auto power_of_two = [&](int exponent) { return ir_.constant(ir::power_of_two(type, exponent)); };
+    const Value size = ir_.bit_and(ir_.emit(Op::bits_of, type, {a}), low_mask((8U << step.size) - 1));
+    const Value is_small = ir_.compare(ir::Condition::Less, size, power_of_two(64));
+    const Value scale = ir_.select(is_small, power_of_two(step.fraction_bits), power_of_two(0));
+    return ir_.floating(Op::fmul, type, ir::FloatOptions{}, {a, ir_.emit(Op::from_bits, type, {scale})});
 }
 
 // Scaling an integer down is exact, as it comes nowhere near the smallest float.
