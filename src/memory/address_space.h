@@ -126,6 +126,7 @@ public:
     void lock() override { mutex_.lock(); }
     void unlock() override { mutex_.unlock(); }
     CodePage watch_code(u64 address) override;
+    void note_code(u64 address, u64 size) override { watcher_.note_code(address, size); }
     void set_observer(CodeObserver* observer) override { watcher_.set_observer(observer); }
     bool is_ready_to_read(u64 address) override;
     bool has_fault_handlers() const override { return has_fault_handlers_; }

@@ -6,6 +6,8 @@
 namespace transom::memory {
 
 constexpr u64 guest_page_size = 4096;
+// The unit in which a source remembers what has been read as code.
+constexpr u64 code_line_size = 64;
 
 // When the guest's architecture makes a store visible to instruction fetch.
 enum class CodeModel : u8 { Fenced, Coherent };
@@ -13,7 +15,7 @@ enum class CodeModel : u8 { Fenced, Coherent };
 struct CodePage {
     enum class Kind : u8 {
         NotExecutable,
-        Watched,   // The observer hears of every change that the guest's architecture makes visible.
+        Watched,   // The observer hears of every change to its code that the guest's architecture makes visible.
         Volatile,  // May change unnoticed, so its translations must check their own bytes.
     };
     Kind kind = Kind::NotExecutable;
@@ -48,6 +50,8 @@ public:
 
     // Describes the page at `address` and starts watching it. The caller holds the lock.
     virtual CodePage watch_code(u64 address) = 0;
+    // Says which bytes of that page are code, before the lock is released. Needless for a page with a `file`.
+    virtual void note_code(u64 /*address*/, u64 /*size*/) {}
     virtual void set_observer(CodeObserver* observer) = 0;
 
     // Whether a read there is harmless: it is allowed, reaches no device, and waits for no userfaultfd. Needs the lock.

@@ -1,5 +1,6 @@
 #include "memory/code_watcher.h"
 
+#include <cstring>
 #include <ctime>
 #include <utility>
 
@@ -37,18 +38,27 @@ CodePage::Kind CodeWatcher::watch(u64 address, Mapping mapping) {
     }
     if (page.copy) {
         // The new translation will see today's bytes, which must count as changed even if they are changed back.
-        compare(page);
+        compare(page, Lines::all());
     } else if (mapping.writable() || !close(page)) {
         take_copy(page);
     }
     return CodePage::Kind::Watched;
 }
 
+void CodeWatcher::note_code(u64 address, u64 size) {
+    if (model_ == CodeModel::Coherent) return;
+    const u64 offset = address % guest_page_size;
+    const auto found = pages_.find(address - offset);
+    if (found == pages_.end()) return;
+    const u8 first = offset / code_line_size, last = (offset + size - 1) / code_line_size;
+    found->second.code = found->second.code | Lines::run(first, last - first + 1);
+}
+
 void CodeWatcher::synchronize() {
     std::erase_if(copied_pages_, [&](Page* page) {
         // Closing comes first, so that no store slips in after the last comparison.
         if (++page->quiet_fences == quiet_fences_before_closing) close(*page);
-        compare(*page);
+        compare(*page, page->code);
         report_changes(*page);
         if (page->closed) page->copy.reset();
         return page->closed;
@@ -120,39 +130,51 @@ void CodeWatcher::take_copy(Page& page) {
     if (!try_copy(&page.copy->words, reinterpret_cast<void*>(page.address), guest_page_size)) page.copy->words = {};
 }
 
-void CodeWatcher::compare(Page& page) {
+void CodeWatcher::compare(Page& page, Lines lines) {
+    while (!lines.empty()) {
+        const u8 first = *lines;
+        const Lines later_gaps = Lines::all() - Lines::below(first) - lines;
+        const unsigned end = later_gaps.empty() ? Lines::capacity : *later_gaps;
+        compare_run(page, first, end - first);
+        lines = lines - Lines::below(end);
+    }
+}
+
+// Brings the copy up to date, and notes the changes to code.
+void CodeWatcher::compare_run(Page& page, unsigned first_line, unsigned count) {
     Copy& copy = *page.copy;
     Words current;
-    // A file may have shrunk under its mapping.
-    if (!try_copy(&current, reinterpret_cast<void*>(page.address), guest_page_size)) current = {};
-    const auto is_same = [&](size_t first, size_t count) {
-        return std::equal(current.data() + first, current.data() + first + count, copy.words.data() + first);
+    const auto is_same = [&](unsigned line, unsigned lines) {
+        const size_t word = line * words_per_line;
+        return std::memcmp(&current[word], &copy.words[word], lines * code_line_size) == 0;
     };
-    constexpr size_t stride = 16;
-    // Mostly one place has changed at most, which halving finds in few comparisons.
-    for (size_t first = 0; !is_same(first, words_per_page - first); first += stride) {
-        for (size_t reach = is_same(first, stride) ? words_per_page / 2 : 0; reach >= stride; reach /= 2) {
-            if (first + reach < words_per_page && is_same(first, reach)) first += reach;
+    const auto* const memory = reinterpret_cast<const void*>(page.address + first_line * code_line_size);
+    // A file may have shrunk under its mapping.
+    if (!try_copy(&current[first_line * words_per_line], memory, count * code_line_size)) current = {};
+    if (is_same(first_line, count)) return;
+    for (const u8 line : Lines::run(first_line, count)) {
+        if (is_same(line, 1)) continue;
+        const bool is_code = page.code.contains(line);
+        if (is_code) copy.changed_lines.add(line);
+        for (size_t word = line * words_per_line; word < (line + 1) * words_per_line; word++) {
+            if (std::exchange(copy.words[word], current[word]) != current[word] && is_code) copy.changed[word] = true;
         }
-        for (size_t word = first; word < first + stride; word++) {
-            if (std::exchange(copy.words[word], current[word]) != current[word]) copy.changed[word] = true;
-        }
-        copy.first_changed = std::min(copy.first_changed, first);
-        copy.end_of_changed = std::max(copy.end_of_changed, first + stride);
     }
 }
 
 void CodeWatcher::report_changes(Page& page) {
     Copy& copy = *page.copy;
-    if (copy.end_of_changed == 0) return;
-    for (size_t word = copy.first_changed; word < copy.end_of_changed; word++) {
-        const size_t first = word;
-        while (word < words_per_page && copy.changed[word]) word++;
-        if (word != first) report(page.address + first * sizeof(Word), page.address + word * sizeof(Word));
+    if (copy.changed_lines.empty()) return;
+    size_t word = 0;
+    for (const u8 line : copy.changed_lines) {
+        for (word = std::max(word, line * words_per_line); word < (line + 1) * words_per_line; word++) {
+            const size_t first = word;
+            while (word < words_per_page && copy.changed[word]) word++;
+            if (word != first) report(page.address + first * sizeof(Word), page.address + word * sizeof(Word));
+        }
     }
     copy.changed.reset();
-    copy.first_changed = words_per_page;
-    copy.end_of_changed = 0;
+    copy.changed_lines = {};
     page.quiet_fences = 0;
 }
 

@@ -163,9 +163,11 @@ public:
         memory.synchronize_code();
         return take_changes();
     }
-    CodePage watch(u64 address) {
+    CodePage watch(u64 address, u64 code_size = 0) {
         const std::lock_guard guard(memory);
-        return memory.watch_code(address);
+        const CodePage watched = memory.watch_code(address);
+        memory.note_code(address, code_size != 0 ? code_size : page - address % page);
+        return watched;
     }
 
     AddressSpace memory;
@@ -226,6 +228,23 @@ TEST(CodeWatcher, AFenceReportsOnlyWhatDiffers) {
     space.watch(code);
     byte_at(code) = 0;
     EXPECT_EQ(space.fence(), (Changes{{code, code + 4}})) << "a translation saw the byte while it differed";
+}
+
+TEST(CodeWatcher, AFenceLooksOnlyAtLinesThatWereReadAsCode) {
+    WatchedSpace space(CodeModel::Fenced);
+    const u64 code = space.memory.mmap({0, page, rwx}), last_line = code + page - 64;
+    space.watch(code + 126, 4);
+    space.watch(last_line, 1);
+    for (const u64 offset : {63, 64, 127, 128, 191, 192, 1000, 4031, 4095}) byte_at(code + offset) = 1;
+    EXPECT_EQ(space.fence(), (Changes{{code + 64, code + 68},
+                                      {code + 124, code + 132},
+                                      {code + 188, code + 192},
+                                      {code + page - 4, code + page}}));
+
+    space.watch(code + 1000, 4);
+    EXPECT_EQ(space.fence(), Changes{}) << "it changed before it was read";
+    byte_at(code + 1000) = 0;
+    EXPECT_EQ(space.fence(), (Changes{{code + 1000, code + 1004}}));
 }
 
 TEST(CodeWatcher, QuietPagesAreClosedUntilTheNextStore) {

@@ -65,8 +65,9 @@ const CodePage& CodeReader::page(u64 address) {
 // Within one page.
 bool CodeReader::read(u64 address, std::span<u8> into) {
     unreadable_ = address;
-    return page(address).kind != CodePage::Kind::NotExecutable &&
-           try_copy(into.data(), reinterpret_cast<const void*>(address), into.size());
+    if (page(address).kind == CodePage::Kind::NotExecutable) return false;
+    if (!page_.file) memory_.note_code(address, into.size());
+    return try_copy(into.data(), reinterpret_cast<const void*>(address), into.size());
 }
 
 // As much of the longest instruction as its page holds, or nothing if that cannot be executed.
@@ -75,7 +76,9 @@ inline std::span<const u8> CodeReader::fetch(u64 pc) {
     const u64 longest = instrumenter_ ? Instrumenter::max_block_length : guest::max_instruction_length;
     const u64 size = std::min(longest, rest_of_page);
     if (pc < window_address_ || pc + size > window_address_ + window_size_) {
-        const auto wanted = std::span(window_).first(std::min(window_.size(), rest_of_page));
+        // All that is read outside a file has to be watched for changes.
+        const u64 most = page(pc).file ? window_.size() : align_up(pc + size, memory::code_line_size) - pc;
+        const auto wanted = std::span(window_).first(std::min(most, rest_of_page));
         window_size_ = 0;
         if (!read(pc, wanted)) return {};
         window_address_ = pc;
