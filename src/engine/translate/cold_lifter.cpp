@@ -61,7 +61,7 @@ bool ColdLifter::lift_region(guest::Context context, Limits limits, std::vector<
                 ir_.emit(Op::count, ir::Type::I64, {}, 0, std::ssize(counted_branches));
             }
         } else if (step.kind == Kind::Call) {
-            if (step.is_direct) poll_if_backward(step.pc, step.target);
+            if (step.is_direct && !limits.counts) poll_if_backward(step.pc, step.target);
             const bool goes_on = has_return_stack_ && has_room;
             const ir::BlockId next = goes_on ? ir_.function().blocks.size() : ir::no_block;
             end_with_call(step.value, pc, {.pc = pc, .block = next});

@@ -1,7 +1,8 @@
 // Lifts straight on from one address, past branches and calls, and counts which way they go.
 //
 // Every cycle in guest code has an indirect jump, which polls by itself, or a direct one to a lower or equal address.
-// So those poll, unless their block has already.
+// So those poll, unless their block has already. Calls in code that counts need not: a cycle with no other way back is
+// a recursion, which soon stops for being hot.
 #pragma once
 
 #include "engine/translate/region_lifter.h"

@@ -35,6 +35,18 @@ static void indirect_jump_to_self(void) {
 #endif
 }
 
+static void call_to_self(void) {
+#ifdef __riscv
+    __asm__ volatile("1: jal 1b" ::: "ra");
+#elif defined(__aarch64__)
+    __asm__ volatile("1: bl 1b" ::: "x30");
+#elif defined(__i386__)
+    __asm__ volatile("push %%eax\n1: pop %%eax\n call 1b" ::: "eax");
+#else
+    __asm__ volatile("push %%rax\n1: pop %%rax\n call 1b" ::: "rax");
+#endif
+}
+
 /* Runs until the tick count or the step count is reached, and returns a digest. */
 __attribute__((noipa)) static uint64_t churn(int last_tick, uint64_t* steps) {
     uint64_t x = 88172645463325252, carries = 0, n;
@@ -49,13 +61,13 @@ __attribute__((noipa)) static uint64_t churn(int last_tick, uint64_t* steps) {
 }
 
 int main(void) {
-    static void (*volatile loops[])(void) = {jump_to_self, indirect_jump_to_self};
+    static void (*volatile loops[])(void) = {jump_to_self, indirect_jump_to_self, call_to_self};
     signal(SIGALRM, on_tick);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL);
-    for (volatile int i = 0; i < 20; i++)
+    for (volatile int i = 0; i < 30; i++)
         if (!sigsetjmp(escape, 1)) {
             escape_armed = 1;
-            loops[i % 2]();
+            loops[i % 3]();
         }
     uint64_t steps = UINT64_MAX, interrupted = churn(ticks + 60, &steps);
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
