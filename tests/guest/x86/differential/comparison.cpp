@@ -158,7 +158,7 @@ void ignore_signal(const Snapshot& expected, Snapshot& actual) {
 bool may_be_limit_of_flat_segment(const Snapshot& expected, const Snapshot& actual) {
     constexpr u64 limit = low_mask(32), widest_operand = 32;
     const bool is_past_limit = expected.trap_number == stack_trap || expected.trap_number == protection_trap;
-    return is_32_bit && is_past_limit && actual.trap_number == page_fault_trap &&
+    return is_32_bit && !is_segmented && is_past_limit && actual.trap_number == page_fault_trap &&
            limit - actual.fault_address < widest_operand - 1;
 }
 

@@ -95,6 +95,7 @@ Settings parse(int count, char** arguments) {
     }
     if (settings.states == 0) throw std::invalid_argument(usage);
     is_32_bit = settings.code[0] != "64";
+    is_segmented = settings.code[0] == "segmented";
     return settings;
 }
 

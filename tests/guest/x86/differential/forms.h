@@ -15,6 +15,8 @@ namespace transom::differential {
 
 // Whether all that follows is about 32-bit code. It is set once, before the rest is used.
 inline bool is_32_bit = false;
+// Likewise, whether its segments have limits below 4 GiB.
+inline bool is_segmented = false;
 
 struct Encoding {
     u8 extra_prefix = 0;  // A segment or the address size.
