@@ -244,6 +244,18 @@ class MemoryTrace(ToolTest):
         self.assertEqual(self.printed(self.output),
                          [["7", "0x1000", "read", "8", "0x40"], ["7", "0x1004", "write", "4", "0x38"]])
 
+    def test_a_trace_that_the_first_release_wrote(self):
+        self.output.write_bytes(b"transom memtrace 1\n" + bytes.fromhex(
+            "dd9501019cc1800442a0808104dc95010680c08004229096a5958cff3f02069195a4918cff3f10097d104100102310421207"))
+        self.assertEqual([" ".join(line) for line in self.printed(self.output)], [
+            "19165 0x40104e write 16 0x402010",
+            "19164 0x401000 write 8 0x7ffc6154a588",
+            "19164 0x401001 write 1 0x40203f",
+            "19164 0x401009 read 2 0x402000",
+            "19164 0x401011 read 16 0x402000",
+            "19164 0x401019 update 8 0x402008",
+            "19164 0x40103a write 4 0x402004"])
+
     def test_more_than_a_buffer(self):
         self.watch("memtrace", assemble({
             "aarch64": "mov x9, 50000; add x9, x9, x9; 1: str x9, [sp]; sub x9, x9, 1; cbnz x9, 1b; mov x0, 0;"
