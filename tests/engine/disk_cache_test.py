@@ -90,18 +90,49 @@ class Case(unittest.TestCase):
     def images(self):
         return sorted(self.cache.glob("*.image"))
 
+    def wait_for_images(self, count):
+        """Large ones are written by a child, which may outlive the program."""
+        deadline = time.monotonic() + 60
+        while len(self.images()) < count and time.monotonic() < deadline:
+            time.sleep(0.05)
+
     def size(self):
         return sum(path.stat().st_size for path in self.cache.iterdir())
 
 
 class Placement(Case):
     def test_a_fixed_programs_image_always_runs_in_place(self):
-        # Its place is random, and the smaller the code cache, the fewer places are within its reach.
+        # The smaller the code cache, the fewer places are within its reach.
         words = built(1, "-static"), "--code-cache", "16M"
         self.assert_cold(*words)
         for _ in range(20):
             _, in_place, copied = self.check(*words)
             self.assertEqual((in_place > 0, copied), (True, 0))
+
+    def test_so_it_does_beside_the_largest_code_cache(self):
+        words = built(1, "-static"), "--code-cache", "1G"
+        self.assert_cold(*words)
+        for _ in range(20):
+            self.assertEqual(self.check(*words)[2], 0)
+
+
+class Neighbours(Case):
+    def test_the_images_of_many_libraries_keep_out_of_each_others_way(self):
+        count, jumps, marker = 60, 2500, 0x1122334455667788
+        jump = {"aarch64": "b", "riscv64": "j", "x86_64": "jmp"}[GUEST]
+        source = f"run:\n.rept {jumps}\n{jump} 1f\n1:\n.endr\nret\n.quad {marker}\n.section .init_array\n.quad run\n"
+        subprocess.run([f"{GUEST}-linux-gnu-gcc", "-shared", "-nostdlib", "-xassembler", "-o", "lib", "-"],
+                       text=True, input=source, cwd=self.folder, check=True)
+        libraries = [self.folder / f"{number}.so" for number in range(count)]
+        for number, library in enumerate(libraries):
+            library.write_bytes((self.folder / "lib").read_bytes().replace(struct.pack("Q", marker),
+                                                                           struct.pack("Q", number)))
+        words = built(1, "-pie"), "-E", "LD_PRELOAD=" + ":".join(map(str, libraries))
+        self.assert_cold(*words)
+        self.wait_for_images(count + 3)  # The program, the loader and the C library have theirs too.
+        _, in_place, copied = self.check(*words)
+        self.assertGreater(in_place, count * jumps)
+        self.assertLess(copied, jumps)
 
 
 class Reuse(Case):
@@ -144,9 +175,7 @@ class Reuse(Case):
         jumps = 12_000  # Enough regions for a child to write them.
         self.build_chain(jumps)
         self.assertGreaterEqual(self.translated_in_chain(), jumps)
-        deadline = time.monotonic() + 60
-        while not self.images() and time.monotonic() < deadline:
-            time.sleep(0.05)
+        self.wait_for_images(1)
         self.assertEqual(self.translated_in_chain(), 0)
 
     def test_a_very_large_program_gets_an_image(self):
@@ -243,18 +272,19 @@ class Robustness(Case):
             self.assertEqual(patcher.stdout.readline(), "patched\n")
         return patch
 
-    def result_of(self, library, how="run"):
-        return int(self.run_command(TRANSOM, PATCH_AND_RERUN, how, library)[0])
+    def result_of(self, library, how="run", runner=PATCH_AND_RERUN):
+        return int(self.run_command(TRANSOM, runner, how, library)[0])
 
     def test_a_library_that_is_patched_through_a_kept_mapping(self):
         library = self.folder / "library"
         patch = self.start_patching(library)
+        runner = shutil.copy(PATCH_AND_RERUN, self.folder)  # Too new and too small for a receipt of its own.
         for result, pause in (0, CODE_SETTLING_SECONDS), (1, 0), (2, CODE_SETTLING_SECONDS), (3, 0):
             patch(result)
             if os.geteuid() == 0 and result == 0:
                 os.chown(library, 1, 1)
             time.sleep(pause)
-            self.assertEqual([self.result_of(library) for _ in range(2)], [result] * 2)
+            self.assertEqual([self.result_of(library, runner=runner) for _ in range(2)], [result] * 2)
         if can_clean_pages(library):
             receipts = {path.stem for path in self.cache.glob("*.receipt")}
             of_guest_files = receipts - {path.stem for path in self.images()}

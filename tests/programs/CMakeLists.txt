@@ -103,7 +103,8 @@ foreach(guest IN LISTS TRANSOM_GUESTS)
   add_program_test(${guest}/restricted_host python3 ${PROJECT_SOURCE_DIR}/tests/engine/restricted_host_test.py
                    $<TARGET_FILE:transom> ${folder})
   set(cache_test python3 ${PROJECT_SOURCE_DIR}/tests/engine/disk_cache_test.py $<TARGET_FILE:transom> ${folder})
-  add_program_test(${guest}/disk_cache ${cache_test} Placement Reuse Robustness Folder Tool Programs.test_some)
+  add_program_test(${guest}/disk_cache ${cache_test} Placement Neighbours Reuse Robustness Folder Tool
+                   Programs.test_some)
   add_test(NAME program/${guest}/all_warm COMMAND ${cache_test} Programs.test_all)
   set_tests_properties(program/${guest}/all_warm PROPERTIES LABELS long)
 endforeach()

@@ -124,10 +124,9 @@ bool CodeCache::is_near(u64 address) const {
 }
 
 // Images are linked to each other too, so they all share one window, which lies mostly below the cache.
-u64 CodeCache::lowest_linkable() const { return memory_.end() - std::min(geometry_.guest_reach, geometry_.jump_reach); }
-
-bool CodeCache::can_link_to(u64 address) const {
-    return is_near(address) && address - lowest_linkable() < geometry_.jump_reach;
+AddressRange CodeCache::linkable_range() const {
+    const u64 lowest = memory_.end() - std::min(geometry_.guest_reach, geometry_.jump_reach);
+    return {lowest, std::min(lowest + geometry_.jump_reach, memory_.start() + geometry_.guest_reach)};
 }
 
 CodeCache::Entry& CodeCache::entry_for(Key key) {

@@ -36,8 +36,8 @@ public:
     std::optional<Key> target_if_exit(u64 stub) const;
     const u8* runtime() const { return memory_.data(); }
     bool is_near(u64 address) const;
-    bool can_link_to(u64 address) const;
-    AddressRange linkable_room_above() const { return {memory_.end(), lowest_linkable() + geometry_.jump_reach}; }
+    AddressRange range() const { return {memory_.start(), memory_.end()}; }
+    AddressRange linkable_range() const;
     const u8* find(Key key);
     bool is_hot(Key key);
     // The region that has counted what happens from this address on.
@@ -185,7 +185,6 @@ private:
     void chain(u8* indirect_entry, const u8* otherwise);
     void withdraw(Key key, Entry& entry);
     u8 add_table();
-    u64 lowest_linkable() const;
     // 0 if that indirect entry is among them.
     u32 entries_in_bucket(u32 first, u32 unless);
     void remove_from_lookup(Key key, const Entry& entry);

@@ -84,6 +84,11 @@ std::span<const u8> guest_bytes(const DiskCache::Area& area) {
     return {reinterpret_cast<const u8*>(area.page.mapping_bytes), area.size()};
 }
 
+u64 expected_size(const DiskCache::Area& area) {
+    constexpr u64 typical_region_size = 512;
+    return area.image.size() + area.added.size() * typical_region_size;
+}
+
 // An image that claims to be the right one.
 struct ImageFile : CacheStore::Image {
     ImageFile(const CacheStore& store, u64 key) : Image(store.open_image(key)) {
@@ -215,10 +220,11 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
     constexpr int attempts = 4;
     const u64 size = stored.size;
     if (cache_.has_two_views()) return {};
+    const AddressRange linkable = cache_.linkable_range();
     for (int attempt = 0; attempt < (area.is_fixed() ? attempts : 1); ++attempt) {
-        const u64 address = area.is_fixed() ? place_for_fixed_image(size) : area.start() - trailer.guest_start;
-        if (address < options_.lowest_image_address) break;
-        if (!cache_.can_link_to(address) || !cache_.can_link_to(address + size)) continue;
+        const u64 address = area.is_fixed() ? place_for_fixed_image(size, attempt) : area.start() - trailer.guest_start;
+        const bool is_linkable = linkable.start <= address && address < linkable.end && size < linkable.end - address;
+        if (!is_linkable || address < options_.lowest_image_address) break;
         const i64 result =
             system_call(SYS_mmap, address, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED_NOREPLACE, stored.file.descriptor(), stored.offset);
@@ -232,8 +238,7 @@ Pages DiskCache::map_in_place(const CacheStore::Image& stored, const Trailer& tr
     return {};
 }
 
-// Far enough below the guest's files to be out of their way, or else above all of its addresses. Two images that
-// collide part when one is rewritten.
+// Far enough below the guest's files to be out of their way, or else above all of its addresses.
 u64 DiskCache::random_distance() const {
     const u64 reach = patcher_.geometry().guest_reach;
     const u64 distance = options_.lowest_image_address == 0 ? reach / 5 + random_number() % (reach / 5 * 2)
@@ -241,14 +246,40 @@ u64 DiskCache::random_distance() const {
     return align_down(distance, std::max<u64>(host_page_size(), 1 << 16));
 }
 
-// The image of a file with fixed addresses can lie anywhere that the cache's jumps reach. Above a guest that needs all
-// low addresses, the room below the cache is left to the other images.
-u64 DiskCache::place_for_fixed_image(u64 size) const {
-    if (options_.lowest_image_address == 0)
-        return align_down(reinterpret_cast<u64>(cache_.runtime()) - random_distance(), huge_page_size);
-    const AddressRange room = cache_.linkable_room_above();
+// A program's files lie at the same distances from each other in every run, so images that are apart in this process
+// will be apart in the next. One that has run in place stays there if it can, since other programs may use it too.
+u64 DiskCache::choose_distance(const Area& area, Places& taken) const {
+    constexpr int attempts = 16;
+    const u64 size = expected_size(area);
+    const u64 room_to_grow = size / 4;
+    const auto place_at = [&](u64 distance) {
+        return AddressRange{area.start() - distance, area.start() - distance + size + room_to_grow};
+    };
+    const auto is_taken = [&](AddressRange place) {
+        return std::ranges::any_of(taken, [&](const auto& other) {
+            return other.first != &area && other.second.start < place.end && place.start < other.second.end;
+        });
+    };
+    const u64 offset_in_page = area.start() % host_page_size();
+    u64 distance = area.is_attached ? area.image.trailer().guest_start : random_distance() + offset_in_page;
+    for (int attempt = 0; attempt < attempts && is_taken(place_at(distance)); ++attempt)
+        distance = random_distance() + offset_in_page;
+    taken[&area] = place_at(distance);
+    return distance;
+}
+
+// The image of a file with fixed addresses can lie anywhere that the cache's jumps reach. The room just below the cache
+// is left to the guest's files or, above a guest that needs all low addresses, to the other images. 0 if none is left.
+u64 DiskCache::place_for_fixed_image(u64 size, int attempt) const {
+    const AddressRange linkable = cache_.linkable_range(), cache = cache_.range();
+    const u64 left_to_guest = patcher_.geometry().guest_reach / 5;
+    const AddressRange room = options_.lowest_image_address == 0
+                                  ? AddressRange{linkable.start, cache.start - left_to_guest}
+                                  : AddressRange{cache.end, linkable.end};
     const u64 first = align_up(room.start, huge_page_size);
-    if (first + size >= room.end) return first;
+    if (first + size >= room.end) return 0;
+    // The images of libraries that are yet to run seldom come this far.
+    if (attempt == 0) return first;
     return first + align_down(random_number() % (room.end - size - first), huge_page_size);
 }
 
@@ -374,10 +405,9 @@ void DiskCache::choose_images() {
 }
 
 u64 DiskCache::bytes_to_save() {
-    constexpr u64 typical_region_size = 512;
     u64 bytes = 0;
     for_each_area([&](const Area& area) {
-        if (area.wasted_work != 0) bytes += area.mapping.size() + area.added.size() * typical_region_size;
+        if (area.wasted_work != 0) bytes += expected_size(area);
     });
     return bytes;
 }
@@ -385,10 +415,14 @@ u64 DiskCache::bytes_to_save() {
 bool DiskCache::save() {
     std::unique_ptr<CacheStore> store;
     bool is_saved = true;
+    Places taken;
+    for (const auto& [end, area] : areas_) {
+        if (area.is_attached && !area.is_fixed()) taken[&area] = {area.mapping.start(), area.mapping.end()};
+    }
     for_each_area([&](Area& area) {
         if (area.wasted_work == 0) return;
         if (!store) store = CacheStore::open(options_.cache);
-        if (store && publish(*store, area)) {
+        if (store && publish(*store, area, area.is_fixed() ? area.start() : choose_distance(area, taken))) {
             area.has_bad_image = false;
         } else {
             is_saved = false;
@@ -399,7 +433,7 @@ bool DiskCache::save() {
     return is_saved;
 }
 
-bool DiskCache::publish(const CacheStore& store, const Area& area) const {
+bool DiskCache::publish(const CacheStore& store, const Area& area, u64 guest_start) const {
     // Another process may have added to the image since this one opened it.
     const ImageFile file(store, area.key);
     const Pages mapping = area.has_bad_image ? Pages() : file.map();
@@ -418,7 +452,6 @@ bool DiskCache::publish(const CacheStore& store, const Area& area) const {
             saved.region.counters = area.image.region(old.records()[index], 0).counters;
         return saved;
     };
-    const u64 guest_start = area.is_fixed() ? area.start() : random_distance() + area.start() % host_page_size();
     return store.write_image(area.key, options_.cache_size_limit, [&](const CacheStore::Writer& write) {
         return link_image(patcher_, {.key = area.key,
                                      .guest_start = guest_start,

@@ -66,15 +66,19 @@ public:
     void forget_new();
 
 private:
+    // Where the images of these areas will lie in the next run.
+    using Places = std::map<const Area*, AddressRange>;
+
     u64 key_of_area(const CacheStore& store, const Area& area) const;
     void open_image(const CacheStore& store, Area& area);
     Pages map_in_place(const CacheStore::Image& stored, const DiskImage::Trailer& trailer, Area& area) const;
     u64 random_distance() const;
-    u64 place_for_fixed_image(u64 size) const;
+    u64 choose_distance(const Area& area, Places& taken) const;
+    u64 place_for_fixed_image(u64 size, int attempt) const;
     u64 largest_image() const;
     i32 saved_threshold() const;
     bool is_due_for_promotion(const Region& region) const;
-    bool publish(const CacheStore& store, const Area& area) const;
+    bool publish(const CacheStore& store, const Area& area, u64 guest_start) const;
     template <typename Visitor>
     void for_each_area(Visitor visit);
 

@@ -20,10 +20,13 @@ std::chrono::nanoseconds time_since_change(const struct stat& status) {
 }
 
 // A new file is left alone: a long write to it may be under way, and waiting for the disk would cost more than hashing.
-// Within a minute Linux has written it out unasked.
-bool has_settled(const struct stat& status) {
+// Within a minute Linux has written it out unasked, and little code is not worth any wait.
+bool has_settled(const struct stat& status, u64 code_size) {
+    constexpr auto until_written_out = 60s;
+    constexpr u64 much_code = 1 << 20;
+    if (code_size < much_code) return time_since_change(status) > until_written_out;
     const std::chrono::seconds one_for_each_mebibyte(status.st_size >> 20);
-    return time_since_change(status) > std::clamp(one_for_each_mebibyte, 1s, 60s);
+    return time_since_change(status) > std::clamp(one_for_each_mebibyte, 1s, until_written_out);
 }
 
 // A store through a shared mapping updates the file's times only if it finds the page clean. This request writes all
@@ -45,7 +48,7 @@ u64 version_of(const struct stat& status) {
 }
 
 u64 version_of_code(int descriptor, const struct stat& status, u64 size) {
-    const bool is_worth_it = size >= least_code_size_for_version && has_settled(status);
+    const bool is_worth_it = size >= least_code_size_for_version && has_settled(status, size);
     return is_worth_it && clean_all_pages(descriptor) ? version_of(status) : 0;
 }
 

@@ -9,7 +9,7 @@ namespace transom {
 constexpr i64 nanoseconds_of(const timespec& time) { return time.tv_sec * i64{1'000'000'000} + time.tv_nsec; }
 
 // Hashing less guest code than this is about as quick as finding out its file's version and looking that up.
-constexpr u64 least_code_size_for_version = 1 << 20;
+constexpr u64 least_code_size_for_version = 128 << 10;
 
 // For a file that nobody maps for writing: a number that changes whenever the file does, even if its modification time
 // is put back. It is 0 if the file could still change unnoticed, because its clock has not ticked since the last change
