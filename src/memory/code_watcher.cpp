@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/access/guarded_access.h"
+#include "support/bits.h"
 
 namespace transom::memory {
 namespace {
@@ -50,8 +51,9 @@ void CodeWatcher::note_code(u64 address, u64 size) {
     const u64 offset = address % guest_page_size;
     const auto found = pages_.find(address - offset);
     if (found == pages_.end()) return;
-    const u8 first = offset / code_line_size, last = (offset + size - 1) / code_line_size;
-    found->second.code = found->second.code | Lines::run(first, last - first + 1);
+    const u64 end = align_up(std::min(offset + size, guest_page_size), code_line_size);
+    Lines& code = found->second.code;
+    code = code | (Lines::below(end / code_line_size) - Lines::below(offset / code_line_size));
 }
 
 void CodeWatcher::synchronize() {
