@@ -377,18 +377,25 @@ void Allocator::bind(Register reg, Value value) {
     if (const Slot slot = state_.assignment->slot_in(reg); slot != no_slot) state_.unsettled.add(slot);
 }
 
+void Allocator::emit_move(const Move& move) {
+    check(move.from.kind != Location::Kind::Nowhere || is_out_of_spills_, "a value was lost");
+    emitter_.move(move.to, move.from, move.type);
+}
+
 void Allocator::load(Register reg, Value value) {
-    emitter_.move(Location::in_register(reg), location(value), places_[value].type);
+    emit_move({Location::in_register(reg), location(value), places_[value].type});
     bind(reg, value);
 }
 
 void Allocator::store(Cell cell, Value value) {
-    if (state_.cells[cell] == value) return;
-    rescue(cell);
     Place& place = places_[value];
     const ir::Type type = cell < ir::max_slots ? function_->layout->slots[cell].type_for(place.type) : place.type;
-    emitter_.move(Location::in_cell(cell), location(value), type);
-    state_.cells[cell] = value;
+    if (state_.cells[cell] != value) {
+        rescue(cell);
+        emit_move({Location::in_cell(cell), location(value), type});
+        state_.cells[cell] = value;
+    }
+    // A value knows only one of its cells, so it may have forgotten this one.
     if (size_of(type) >= size_of(place.type)) place.cell = cell;
 }
 

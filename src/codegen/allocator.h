@@ -152,6 +152,7 @@ private:
     void evict(Register reg, u32 from);
     void save(ir::Value value);
     void bind(Register reg, ir::Value value);
+    void emit_move(const Move& move);
     void load(Register reg, ir::Value value);
     void store(Cell cell, ir::Value value);
     void rescue(Cell cell);

@@ -177,7 +177,7 @@ void Allocator::perform(std::vector<Move>& moves) {
             return std::none_of(moves.begin(), moves.end(), [&](const Move& other) { return other.from == move.to; });
         });
         if (ready != moves.end()) {
-            emitter_.move(ready->to, ready->from, ready->type);
+            emit_move(*ready);
             moves.erase(ready);
             continue;
         }

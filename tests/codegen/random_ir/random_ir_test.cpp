@@ -255,6 +255,17 @@ TEST(RandomIr, AgreesInEachTier) { compare({Tiering::ColdOnly, Tiering::HotOnly}
 
 TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 80, 3); }
 
+// This program spills a value, moves it to a slot's home, overwrites that, and then needs the same spill cell again.
+TEST(RandomIr, KeepsAValueThatReturnsToItsSpillCell) {
+    catch_signals();
+    current_seed = 8152;
+    Trial trial(current_seed, 4);
+    for (const auto& backend : host_backends()) {
+        const engine::Options options{.tiering = Tiering::HotOnly, .code_cache_bytes = 16 << 20};
+        EXPECT_EQ(trial.failure(*backend, options, CodePage::Kind::Watched), "") << backend->name();
+    }
+}
+
 TEST(RandomIr, CoversEveryScalarOperationAndStop) {
     catch_signals();
     // These come from the engine and the passes.
