@@ -61,8 +61,10 @@ Value Builder::with_checks(Op op, Type type, FloatOptions options, std::array<Op
     if (watches_flags) options.traps = false;
 
     // As a step of its own, making a NaN canonical can be left out wherever the result only feeds more arithmetic.
+    // That step compares the result, which a host would report as an operand if it is denormal.
+    const FloatRules& rules = function_.layout->floats;
     const bool in_two_steps =
-        function_.layout->floats.has_canonical_nans() && !options.any_nan &&
+        rules.has_canonical_nans() && rules.denormals != FloatRules::Denormals::Reported && !options.any_nan &&
         (is_scalar(type) || (is_vector(type) && host_.canonicalizes_lanes)) &&
         (has(op, Basic) || is_among(op, {Op::fconvert, Op::fround, Op::vhalf_to_float, Op::vfloat_to_half}));
     if (in_two_steps) options.any_nan = true;

@@ -251,20 +251,25 @@ void compare(std::initializer_list<Tiering> tierings, i64 fuel, u64 stride) {
     alarm(0);
 }
 
-TEST(RandomIr, AgreesInEachTier) { compare({Tiering::ColdOnly, Tiering::HotOnly}, 4, 1); }
-
-TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 80, 3); }
-
-// This program spills a value, moves it to a slot's home, overwrites that, and then needs the same spill cell again.
-TEST(RandomIr, KeepsAValueThatReturnsToItsSpillCell) {
+void compare_on_every_backend(u64 seed) {
     catch_signals();
-    current_seed = 8152;
-    Trial trial(current_seed, 4);
+    current_seed = seed;
+    Trial trial(seed, 4);
     for (const auto& backend : host_backends()) {
         const engine::Options options{.tiering = Tiering::HotOnly, .code_cache_bytes = 16 << 20};
         EXPECT_EQ(trial.failure(*backend, options, CodePage::Kind::Watched), "") << backend->name();
     }
 }
+
+TEST(RandomIr, AgreesInEachTier) { compare({Tiering::ColdOnly, Tiering::HotOnly}, 4, 1); }
+
+TEST(RandomIr, AgreesWhileItBecomesHot) { compare({Tiering::Adaptive}, 80, 3); }
+
+// This program spills a value, moves it to a slot's home, overwrites that, and then needs the same spill cell again.
+TEST(RandomIr, KeepsAValueThatReturnsToItsSpillCell) { compare_on_every_backend(8152); }
+
+// Its rules have both canonical NaNs and a flag for denormal operands.
+TEST(RandomIr, DoesNotReportADenormalResultAsAnOperand) { compare_on_every_backend(68136); }
 
 TEST(RandomIr, CoversEveryScalarOperationAndStop) {
     catch_signals();
