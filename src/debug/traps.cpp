@@ -35,7 +35,9 @@ guest::Flow Traps::lift_block(ir::Builder& builder, u64 pc, std::span<const u8> 
 }
 
 void Traps::check_watchpoints(ir::Builder& ir, u64 pc, std::span<const u8> bytes, guest::Mode mode) {
-    for (u64 detail = 0; const Value is_hit : checker_.build_hits(ir, installed_.watchpoints, pc, bytes, mode)) {
+    // Not a member, which a task that is killed in here would leave half changed.
+    engine::WatchChecker checker(guest_);
+    for (u64 detail = 0; const Value is_hit : checker.build_hits(ir, installed_.watchpoints, pc, bytes, mode)) {
         const Value is_passing = ir.load_state(ir::Type::I64, 1, guest_.layout().size);
         ir.stop_if(ir.and_not(is_hit, is_passing), ir::StopReason::Tool, ++detail);
     }

@@ -36,7 +36,6 @@ private:
     void check_watchpoints(ir::Builder& ir, u64 pc, std::span<const u8> bytes, guest::Mode mode);
 
     TrapSet installed_;
-    engine::WatchChecker checker_{guest_};
 };
 
 }  // namespace transom::debug

@@ -68,7 +68,8 @@ guest::Flow InstrumentedGuest::lift_block(ir::Builder& builder, u64 pc, std::spa
 }
 
 const BlockPlan* InstrumentedGuest::find_plan(const BlockPlan& wanted, std::span<const u8> bytes) {
-    for (const BlockPlan* plan = latest_plans_[wanted.address].get(); plan; plan = plan->alternative.get()) {
+    const std::unique_ptr<BlockPlan>* const latest = latest_plans_.find(wanted.address);
+    for (const BlockPlan* plan = latest ? latest->get() : nullptr; plan; plan = plan->alternative.get()) {
         if (plan->module == wanted.module && plan->mode == wanted.mode && plan->extent == wanted.extent &&
             plan->bytes.size() <= bytes.size() && std::ranges::equal(plan->bytes, bytes.first(plan->bytes.size()))) {
             return plan;
@@ -77,14 +78,11 @@ const BlockPlan* InstrumentedGuest::find_plan(const BlockPlan& wanted, std::span
     return nullptr;
 }
 
-const BlockPlan* InstrumentedGuest::make_plan(BlockPlan wanted, std::span<const u8> bytes) {
-    offered_ = describer_.describe_block(wanted, bytes);
+const BlockPlan* InstrumentedGuest::make_plan(BlockPlan plan, std::span<const u8> bytes) {
+    offered_ = describer_.describe_block(plan, bytes);
     if (offered_.empty()) return nullptr;
-    std::unique_ptr<BlockPlan>& latest = latest_plans_[wanted.address];
-    wanted.alternative = std::move(latest);
-    latest = std::make_unique<BlockPlan>(std::move(wanted));
-    BlockPlan& plan = *(offered_plan_ = latest.get());
-    forget_old_alternatives(plan);
+    offered_plan_ = &plan;
+    plan.counter_part = ++plans_made_ % counter_parts;
 
     tool::Block block{plan.address, plan.bytes.size(), plan.module, offered_};
     session_.wrappers.instrument(block);
@@ -92,16 +90,43 @@ const BlockPlan* InstrumentedGuest::make_plan(BlockPlan wanted, std::span<const 
         if (each.is_instrumenting) each.tool->on_block(block);
     });
     offered_ = {};
+    offered_plan_ = nullptr;
     arrange_counts(plan);
     size_t appended = 0;
     for (const Action& action : plan.actions)
         appended += action.kind == Action::Kind::Append ? action.values.size() : 0;
     if (appended > max_appends_in_block) tool::fail("the tool appends too much in one block");
-    return &plan;
+    return keep_plan(std::move(plan));
+}
+
+const BlockPlan* InstrumentedGuest::keep_plan(BlockPlan plan) {
+    const std::lock_guard change(changing_plans_);
+    std::unique_ptr<BlockPlan>& latest = latest_plans_[plan.address];
+    plan.alternative = std::move(latest);
+    latest = std::make_unique<BlockPlan>(std::move(plan));
+    forget_old_alternatives(*latest);
+    return latest.get();
+}
+
+void InstrumentedGuest::forget_plans() {
+    const std::lock_guard change(changing_plans_);
+    latest_plans_ = {};
+}
+
+// Plans and translated code point into what is abandoned, which stays where it is.
+void InstrumentedGuest::repair() {
+    abandon(finder_, guest_);
+    abandon(describer_, finder_);
+    abandon(pending_counts_);
+    abandon(calls_);
+    offered_ = {};
+    offered_plan_ = nullptr;
+    // Then the task had the memory's lock too, so all translations are thrown away as well.
+    if (changing_plans_.was_cut_short()) abandon(latest_plans_);
+    changing_plans_.unlock();
 }
 
 void InstrumentedGuest::arrange_counts(BlockPlan& plan) {
-    plan.counter_part = ++plans_made_ % counter_parts;
     if (tally_ && !plan.ends_in_repetition) {
         const u64 largest_amount = INT32_MAX / max_block_length / std::max<size_t>(plan.additions.size(), 1);
         const auto fits_tally = [&](const Addition& addition) {
@@ -179,8 +204,9 @@ tool::RegisterUse InstrumentedGuest::registers_of(const tool::Instruction& instr
 }
 
 bool InstrumentedGuest::may_have_planned(u64 address) {
+    if (offered_plan_ && address - offered_plan_->address < max_block_length) return true;
     for (u64 distance = 0; distance < max_block_length; ++distance) {
-        if (const auto* plan = latest_plans_.find(address - distance); plan && *plan) return true;
+        if (latest_plans_.find(address - distance)) return true;
     }
     return false;
 }

@@ -6,6 +6,7 @@
 
 #include "instrument/block_plan.h"
 #include "instrument/describer.h"
+#include "support/durable.h"
 #include "support/flat_map.h"
 
 namespace transom::codegen {
@@ -37,12 +38,15 @@ public:
     bool has_plans() const { return plans_made_ != 0; }
     bool may_have_planned(u64 address);
     // The engine must forget its translations too.
-    void forget_plans() { latest_plans_ = {}; }
+    void forget_plans();
+    // After a task was killed with the lock held. A plan that it had not finished is made anew.
+    void repair();
 
 private:
     const BlockPlan* find_plan(const BlockPlan& wanted, std::span<const u8> bytes);
-    const BlockPlan* make_plan(BlockPlan wanted, std::span<const u8> bytes);
+    const BlockPlan* make_plan(BlockPlan plan, std::span<const u8> bytes);
     void arrange_counts(BlockPlan& plan);
+    const BlockPlan* keep_plan(BlockPlan plan);
     u8 index_of(const tool::Instruction& instruction) const;
 
     Session& session_;
@@ -53,6 +57,7 @@ private:
     engine::AccessFinder finder_{guest_};
     Describer describer_{finder_};
     FlatMap<std::unique_ptr<BlockPlan>> latest_plans_;
+    ChangeMark changing_plans_;
     std::set<PendingCounts> pending_counts_;
     u32 plans_made_ = 0;
     BlockPlan* offered_plan_ = nullptr;

@@ -1,11 +1,9 @@
 // The files whose code has been reached, with their symbols.
 #pragma once
 
-#include <deque>
-#include <map>
-
 #include "linux/loader/symbols.h"
 #include "memory/code_source.h"
+#include "memory/range_map.h"
 #include "transom/tool.h"
 
 namespace transom::instrument {
@@ -30,13 +28,12 @@ public:
     void note_head_of_file(u64 address);
     // The range has been unmapped or replaced. Gives the modules whose code was there.
     std::vector<const LoadedModule*> unload(u64 start, u64 end);
+    void repair();
 
 private:
-    bool is_in_pe_image(u64 address) const;
-
-    std::deque<LoadedModule> modules_;
-    std::map<u64, LoadedModule*> by_end_;
-    std::map<u64, u64, std::greater<>> pe_images_;  // From start to end.
+    unsigned count_ = 0;
+    memory::RangeMap modules_;    // Pointers to modules, which tools may keep for ever.
+    memory::RangeMap pe_images_;  // The start of each.
 };
 
 }  // namespace transom::instrument

@@ -109,6 +109,12 @@ void Session::task_ending(os::Task& task) {
     threads.remove(thread);
 }
 
+void Session::repair() {
+    guest.repair();
+    modules.repair();
+    wrappers.repair();
+}
+
 void Session::recover_locks() {
     const std::lock_guard lock(lock_);
     tools.for_each([](Tools::Entry& each) { const std::lock_guard visit(each.output.lock); });

@@ -11,7 +11,7 @@
 
 namespace transom::instrument {
 
-class Session final : public os::Observer {
+class Session final : public os::Observer, Repairable {
 public:
     // There can be only one session.
     Session(const os::Abi& abi, const codegen::Backend* backend);
@@ -55,6 +55,7 @@ public:
     Tools tools;
 
 private:
+    void repair() override;
     void follow_redirection(ThreadState& thread) const;
     void follow_mapping_call(const os::Request& request, u64 result);
     void forget_outdated_code(os::Task& task);
@@ -63,7 +64,7 @@ private:
 
     static inline Session* current_ = nullptr;
     const os::Abi& abi_;
-    Mutex lock_;
+    Mutex lock_{this};
     std::atomic<bool> is_outdated_ = false;
     std::atomic<bool> is_forgetting_ = false;
 };

@@ -50,12 +50,12 @@ void enter(tool::Context& context, const Wrapper* wrapper, bool is_last) {
 
 void Wrappers::add(Wrapper wrapper) {
     if (wrapper.after && !std::exchange(watches_returns_, true)) Session::current().reinstrument();
-    wrappers_.push_back(std::move(wrapper));
+    wrappers_.push_back(new Wrapper(std::move(wrapper)));
 }
 
 void Wrappers::add_at(u64 address, Wrapper wrapper) {
     add(std::move(wrapper));
-    place(address, wrappers_.back());
+    place(address, *wrappers_.end()[-1]);
 }
 
 void Wrappers::place(u64 address, const Wrapper& wrapper) {
@@ -67,8 +67,15 @@ void Wrappers::place(u64 address, const Wrapper& wrapper) {
     };
     if (std::any_of(first, end, is_same)) return;
     const std::optional<tool::Symbol> symbol = module ? module->symbol_at(address) : std::nullopt;
-    functions_.insert({address, {&wrapper, module, symbol && symbol->address == address ? symbol->size : 0}});
+    const Function function{address, &wrapper, module, symbol && symbol->address == address ? symbol->size : 0};
+    placed_.push_back(function);
+    functions_.emplace(address, function);
     if (session.guest.may_have_planned(address)) session.reinstrument();
+}
+
+void Wrappers::repair() {
+    abandon(functions_);
+    for (const Function& function : placed_) functions_.emplace(function.address, function);
 }
 
 // The symbol of an indirect function names its resolver, which returns the address of the implementation.
@@ -82,7 +89,7 @@ void Wrappers::follow_resolver(u64 address, const Wrapper& wrapper) {
 void Wrappers::find_in(const LoadedModule& module) {
     // Following a resolver adds a wrapper.
     for (size_t i = 0, count = wrappers_.size(); i < count; ++i) {
-        const Wrapper& wrapper = wrappers_[i];
+        const Wrapper& wrapper = *wrappers_[i];
         if (wrapper.name.empty()) continue;
         for (const Elf64_Sym& symbol : module.symbols.all()) {
             if (module.symbols.name_of(symbol) != wrapper.name) continue;

@@ -2,7 +2,7 @@
 // stack pointer at every return instruction.
 #pragma once
 
-#include <deque>
+#include <map>
 
 #include "instrument/modules.h"
 #include "instrument/threads.h"
@@ -25,9 +25,11 @@ public:
     void instrument(tool::Block& block) const;
     // The thread has stopped at a return instruction. Needs the lock.
     static void finish_calls(ThreadState& thread);
+    void repair();
 
 private:
     struct Function {
+        u64 address;
         const Wrapper* wrapper;
         const tool::Module* module;  // Null for any.
         u64 size;
@@ -36,8 +38,9 @@ private:
     void place(u64 address, const Wrapper& wrapper);
     void follow_resolver(u64 address, const Wrapper& wrapper);
 
-    std::deque<Wrapper> wrappers_;
-    std::multimap<u64, Function> functions_;
+    DurableArray<const Wrapper*> wrappers_;
+    DurableArray<Function> placed_;
+    std::multimap<u64, Function> functions_;  // The same, by address.
     bool watches_returns_ = false;
 };
 

@@ -18,6 +18,23 @@ void abandon(T& object, Arguments&&... arguments) {
     std::construct_at(&object, std::forward<Arguments>(arguments)...);
 }
 
+// Tells whether a task was killed in the midst of a change. For std::lock_guard, under the lock of what is changed.
+class ChangeMark {
+public:
+    void lock() { set(true); }
+    void unlock() { set(false); }
+    bool was_cut_short() const { return is_set_; }
+
+private:
+    void set(bool value) {
+        keep_stores_in_order();
+        is_set_ = value;
+        keep_stores_in_order();
+    }
+
+    bool is_set_ = false;
+};
+
 // A growing array of plain items that, unlike std::vector, is whole after every store.
 template <typename Item>
 class DurableArray {

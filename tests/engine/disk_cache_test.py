@@ -102,18 +102,14 @@ class Case(unittest.TestCase):
 
 class Placement(Case):
     def test_a_fixed_programs_image_always_runs_in_place(self):
-        # The smaller the code cache, the fewer places are within its reach.
-        words = built(1, "-static"), "--code-cache", "16M"
-        self.assert_cold(*words)
-        for _ in range(20):
-            _, in_place, copied = self.check(*words)
-            self.assertEqual((in_place > 0, copied), (True, 0))
-
-    def test_so_it_does_beside_the_largest_code_cache(self):
-        words = built(1, "-static"), "--code-cache", "1G"
-        self.assert_cold(*words)
-        for _ in range(20):
-            self.assertEqual(self.check(*words)[2], 0)
+        # The smaller the code cache, the fewer places are within its reach. Where it lies changes from run to run.
+        for size in "16M", "1G":
+            shutil.rmtree(self.cache, ignore_errors=True)
+            words = built(1, "-static"), "--code-cache", size
+            self.assert_cold(*words)
+            for _ in range(20):
+                _, in_place, copied = self.check(*words)
+                self.assertEqual((size, in_place > 0, copied), (size, True, 0))
 
 
 class Neighbours(Case):
@@ -275,6 +271,9 @@ class Robustness(Case):
     def result_of(self, library, how="run", runner=PATCH_AND_RERUN):
         return int(self.run_command(TRANSOM, runner, how, library)[0])
 
+    def receipts_of_guest_files(self):
+        return len({path.stem for path in self.cache.glob("*.receipt")} - {path.stem for path in self.images()})
+
     def test_a_library_that_is_patched_through_a_kept_mapping(self):
         library = self.folder / "library"
         patch = self.start_patching(library)
@@ -286,9 +285,18 @@ class Robustness(Case):
             time.sleep(pause)
             self.assertEqual([self.result_of(library, runner=runner) for _ in range(2)], [result] * 2)
         if can_clean_pages(library):
-            receipts = {path.stem for path in self.cache.glob("*.receipt")}
-            of_guest_files = receipts - {path.stem for path in self.images()}
-            self.assertEqual(len(of_guest_files), 1)
+            self.assertEqual(self.receipts_of_guest_files(), 1)
+
+    def test_an_old_library_of_under_a_mebibyte_gets_a_receipt(self):
+        library = Path(subprocess.getoutput(f"{GUEST}-linux-gnu-gcc -print-file-name=libm.so.6"))
+        self.assertLess(library.stat().st_size, 1 << 20)
+        if not can_clean_pages(library):
+            self.skipTest("the file system has no FIEMAP")
+        program = shutil.copy(built(1, "-pie"), self.folder)
+        self.check(program)
+        without = self.receipts_of_guest_files()
+        self.check(program, "-E", f"LD_PRELOAD={library}")
+        self.assertEqual(self.receipts_of_guest_files(), without + 1)
 
     def test_a_library_whose_time_is_put_back(self):
         library, other = self.folder / "library", self.folder / "other"

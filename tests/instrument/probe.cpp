@@ -5,6 +5,7 @@
 #include <array>
 #include <cfenv>
 #include <csignal>
+#include <utility>
 
 using namespace transom::tool;
 
@@ -192,6 +193,21 @@ class FatalExit : public Tool {
     int exits_ = 0;
 };
 
+// Counts one block twice over, and kills the first task that is offered it between the two.
+class FatalBlock : public Tool {
+    void on_block(Block& block) override {
+        if (function_name(block.address) != "leave") return;
+        block.instructions[0].count(before_);
+        if (!std::exchange(has_killed_, true)) kill(getpid(), SIGKILL);
+        block.instructions[0].count(after_);
+    }
+    void on_exit() override { write(std::to_string(total(before_)) + " " + std::to_string(total(after_)) + "\n"); }
+
+    Counter before_ = new_counter();
+    Counter after_ = new_counter();
+    bool has_killed_ = false;
+};
+
 uint64_t threshold = 3;
 
 void log_small(Thread& /*thread*/, uint64_t number) {
@@ -256,5 +272,6 @@ std::unique_ptr<Tool> transom::tool::make_tool(std::string_view options) {
     if (options == "phases") return std::make_unique<Phases>();
     if (options == "details") return std::make_unique<Details>();
     if (options == "fatal_exit") return std::make_unique<FatalExit>();
+    if (options == "fatal_block") return std::make_unique<FatalBlock>();
     return std::make_unique<Clobber>();
 }

@@ -341,6 +341,10 @@ class Interface(ToolTest):
         done = self.start("--tool", "fatal_exit", SUBJECT, "sharers", translator=PROBE)
         self.assertEqual((done.stdout, done.stderr), ("90000", "5 ended\n"))
 
+    def test_a_block_is_offered_again_if_a_task_was_killed_over_it(self):
+        done = self.start("--tool", "fatal_block", SUBJECT, "sharers", translator=PROBE)
+        self.assertEqual((done.stdout, done.stderr), ("90000", "4 4\n"))
+
     def test_clean_calls_are_invisible(self):
         names = ["fp_rounding_flags", "segv_precise_state", "signal_frames", "changing_code", "longjmp_coroutines"]
         for name in names + (["lazy_flags", "unflushed_code", "traps"] if GUEST == "x86_64" else []):

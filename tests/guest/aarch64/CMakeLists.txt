@@ -13,5 +13,9 @@ add_test(NAME decoder/aarch64/ten_million COMMAND ${decoder_test} 10000000)
 set(differential python3 ${CMAKE_CURRENT_SOURCE_DIR}/differential_test.py $<TARGET_FILE:transom>
                  $<TARGET_FILE:aarch64_make_cases>)
 add_test(NAME differential/aarch64 COMMAND ${differential} --words 3 --sequences 200)
-add_test(NAME differential/aarch64/more_seeds COMMAND ${differential} --seed 1 --seeds 20)
-set_tests_properties(decoder/aarch64/ten_million differential/aarch64/more_seeds PROPERTIES LABELS long TIMEOUT 3600)
+set_tests_properties(decoder/aarch64/ten_million PROPERTIES LABELS long TIMEOUT 3600)
+# A seed takes minutes, so they are tests of their own, which can run side by side.
+foreach(seed RANGE 1 20)
+  add_test(NAME differential/aarch64/seed_${seed} COMMAND ${differential} --seed ${seed})
+  set_tests_properties(differential/aarch64/seed_${seed} PROPERTIES LABELS long)
+endforeach()
