@@ -74,6 +74,9 @@ public:
 
     // The current block's counts are added when its last instruction completes.
     uint64_t count(Counter counter) const;
+
+    // Those that have started and not ended. Needs the lock.
+    static std::vector<Thread*> all();
 };
 
 // A thread that has all its registers to hand.

@@ -60,6 +60,12 @@ Counter new_counter() { return session().threads.new_counter(); }
 uint64_t total(Counter counter) { return session().threads.total(counter); }
 uint64_t Thread::count(Counter counter) const { return state_of(*this).counter(counter); }
 
+std::vector<Thread*> Thread::all() {
+    std::vector<Thread*> threads;
+    session().threads.all().for_each([&](Thread* thread) { threads.push_back(thread); });
+    return threads;
+}
+
 std::optional<Register> find_register(std::string_view name) {
     const ir::StateLayout& layout = session().guest.layout();
     for (ir::Slot slot = 0; slot < session().guest.guest_slots().size(); ++slot) {

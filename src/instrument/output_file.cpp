@@ -20,25 +20,46 @@ File open_to_append(const std::string& path, int flags) {
 
 void OutputFile::start(std::string path, bool is_first) {
     base_ = std::move(path);
-    path_ = is_first ? base_ : "";
-    started_files_.clear();
+    path_ = is_first ? std::make_unique<std::string>(base_) : nullptr;
+    files_.clear();
 }
 
-void OutputFile::choose_path() {
+std::string OutputFile::free_path() const {
     const std::string stem = base_ + "." + std::to_string(system_call(SYS_getpid));
-    path_ = stem;
-    for (unsigned number = 2; open_to_append(path_, O_EXCL).error() == EEXIST; ++number) {
-        path_ = stem + "." + std::to_string(number);
+    std::string path = stem;
+    for (unsigned number = 2; open_to_append(path, O_EXCL).error() == EEXIST; ++number) {
+        path = stem + "." + std::to_string(number);
+    }
+    return path;
+}
+
+void OutputFile::repair() {
+    for (auto* entry : files_.entries()) {
+        auto& [path, sizes] = *entry;
+        if (sizes.expected == sizes.written) continue;
+        // Opening a FIFO would wait, and any other size means that the file has another writer.
+        const File file = open_to_append(path, O_NONBLOCK);
+        const u64 size = system_call(SYS_lseek, file.descriptor(), 0, SEEK_END);
+        if (size == sizes.expected) sizes.written = size;
+        if (size > sizes.written && size < sizes.expected) system_call(SYS_ftruncate, file.descriptor(), sizes.written);
+        sizes.expected = sizes.written;
     }
 }
 
 void OutputFile::write(std::string_view bytes, std::string_view suffix) {
     const std::lock_guard guard(lock);
     if (base_.empty()) return log.write(bytes);
-    if (path_.empty()) choose_path();
-    const std::string path = path_ + std::string(suffix);
-    const File file = open_to_append(path, started_files_.insert(path).second ? O_TRUNC : 0);
-    if ((file && write_all(file.descriptor(), bytes)) || std::exchange(has_complained_, true)) return;
+    if (!path_) {
+        auto chosen = std::make_unique<std::string>(free_path());
+        keep_stores_in_order();
+        path_ = std::move(chosen);
+    }
+    auto& [path, sizes] = files_.find_or_add(*path_ + std::string(suffix), [] { return Sizes{}; });
+    const File file = open_to_append(path, sizes.written == 0 ? O_TRUNC : 0);
+    sizes.expected = sizes.written + bytes.size();
+    const bool is_written = file && write_all(file.descriptor(), bytes);
+    sizes.written = sizes.expected;
+    if (is_written || std::exchange(has_complained_, true)) return;
     const std::string_view cause = file ? "cannot write all of the tool's output" : error_text(file.error());
     report("transom: " + escaped(path) + ": " + std::string(cause) + "\n");
 }

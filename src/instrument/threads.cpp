@@ -48,6 +48,8 @@ bool Threads::prepare(os::Task& task) {
 ThreadState& Threads::add(os::Task& task) {
     ThreadState& thread = ThreadState::of(task.state());
     thread.id = static_cast<int>(system_call(SYS_gettid));
+    thread.wrapped_calls.emplace();
+    keep_stores_in_order();
     thread.task = &task;
     keep_stores_in_order();
     threads_.add(&thread);
@@ -58,7 +60,7 @@ void Threads::finish(ThreadState& thread) {
     threads_.remove(&thread);
     keep_stores_in_order();
     for (u32 i = 0; i < ended_totals_.size(); ++i) ended_totals_[i] += thread.counter(tool::Counter{i});
-    thread.wrapped_calls = std::vector<WrappedCall>();
+    thread.wrapped_calls.reset();
 }
 
 void Threads::remove(ThreadState& thread) {

@@ -1,7 +1,7 @@
 // What a tool has for each guest thread. It lies after the guest's state, where inserted code can reach it.
 #pragma once
 
-#include <vector>
+#include <optional>
 
 #include "support/durable.h"
 #include "support/system/pages.h"
@@ -60,7 +60,7 @@ struct ThreadState : tool::Context {
     u64 redirected_pc = 0;
     Pages counter_memory;
     Pages buffer;
-    std::vector<WrappedCall> wrapped_calls;
+    std::optional<DurableArray<WrappedCall>> wrapped_calls;  // From its start to its end.
 };
 
 #define INLINE_OFFSET(field) (ThreadState::inline_offset + offsetof(InlineState, field))
@@ -85,7 +85,7 @@ public:
 
 private:
     Roster<ThreadState*> threads_;
-    std::vector<u64> ended_totals_;  // By counter.
+    DurableArray<u64> ended_totals_;  // By counter.
 };
 
 }  // namespace transom::instrument

@@ -8,7 +8,7 @@ namespace transom::instrument {
 namespace {
 
 void watch(ThreadState& thread) {
-    const WrappedCall last = thread.wrapped_calls.empty() ? WrappedCall{} : thread.wrapped_calls.back();
+    const WrappedCall last = thread.wrapped_calls->empty() ? WrappedCall{} : thread.wrapped_calls->back();
     thread.fields.lowest_wrapped_frame = last.stack_pointer;
     thread.fields.wrapped_span = last.highest_stack_pointer - last.stack_pointer;
 }
@@ -21,7 +21,7 @@ void call(const Wrapper& wrapper, const std::function<void(tool::Context&)>& fun
 }
 
 void await_return(ThreadState& thread, const Wrapper* wrapper) {
-    std::vector<WrappedCall>& calls = thread.wrapped_calls;
+    DurableArray<WrappedCall>& calls = *thread.wrapped_calls;
     const u64 stack_pointer = thread.get(tool::stack_pointer());
     // An earlier call from this place was left by longjmp or an exception.
     if (!calls.empty() && calls.back().wrapper == wrapper && calls.back().stack_pointer == stack_pointer) {
@@ -116,7 +116,7 @@ void Wrappers::instrument(tool::Block& block) const {
 }
 
 void Wrappers::finish_calls(ThreadState& thread) {
-    std::vector<WrappedCall>& calls = thread.wrapped_calls;
+    DurableArray<WrappedCall>& calls = *thread.wrapped_calls;
     const u64 stack_pointer = thread.get(tool::stack_pointer());
     const u64 return_address = thread.return_address();
     // Those further down never returned. Several at this level have made tail calls.

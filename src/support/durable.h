@@ -46,10 +46,12 @@ public:
     ~DurableArray() { operator delete(block_); }
 
     size_t size() const { return block_->size; }
+    bool empty() const { return size() == 0; }
     size_t capacity() const { return block_->capacity; }
     Item* begin() const { return block_->items(); }
     Item* end() const { return begin() + size(); }
     Item& operator[](size_t index) const { return begin()[index]; }
+    Item& back() const { return end()[-1]; }
 
     void push_back(const Item& item) {
         if (size() == capacity()) grow();
@@ -57,6 +59,8 @@ public:
         keep_stores_in_order();
         ++block_->size;
     }
+    void pop_back() { --block_->size; }
+    void erase_from(const Item* first) { block_->size = first - begin(); }
 
     // Copies the items of the array at `address` in another process, by `read(address, into, size)`.
     template <typename Reader, typename Vector>
@@ -115,6 +119,7 @@ public:
         if (place != places_.end()) *place = {};
     }
     void clear() { std::ranges::fill(places_, Member{}); }
+    bool contains(Member member) const { return member != Member{} && std::ranges::count(places_, member) != 0; }
 
     // The visitor may remove members, but not add any.
     template <typename Visitor>

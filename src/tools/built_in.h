@@ -1,4 +1,5 @@
-// The tools that come with Transom. Each gets the options after its name, and uses tool.h alone.
+// The tools that come with Transom. Each gets the options after its name, and sees the program through tool.h alone.
+// They keep their data in durable containers, because a process that shares it can be killed in the midst of a change.
 #pragma once
 
 #include <vector>

@@ -1,12 +1,11 @@
-// A thread's calls, and the instructions that it has run in each.
+// A thread's calls, and the instructions that it has run in each. It stays usable if the thread is killed at any point.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <deque>
-#include <map>
 #include <utility>
 #include <vector>
+
+#include "support/durable_map.h"
 
 namespace transom::tools {
 
@@ -14,41 +13,69 @@ namespace transom::tools {
 constexpr unsigned max_depth = 256;
 
 // A function, as reached by one chain of calls.
-struct Node {
-    Node* parent = nullptr;
-    uint64_t function = 0;
-    unsigned depth = 0;
+class Node {
+public:
+    Node() = default;
+    Node(Node& caller, uint64_t address) : parent(&caller), function(address), depth(caller.depth + 1) {}
+
+    Node& callee(uint64_t address) {
+        if (depth == max_depth) return *this;
+        return callees_.find_or_add(address, [&] { return Node(*this, address); }).second;
+    }
+
+    // By address.
+    std::vector<Node*> callees() const {
+        std::vector<Node*> nodes;
+        for (auto* entry : callees_.entries()) nodes.push_back(&entry->second);
+        return nodes;
+    }
+
+    void merge(const Node& other) {
+        calls += other.calls;
+        own_cost += other.own_cost;
+        for (const Node* each : other.callees()) callee(each->function).merge(*each);
+    }
+
+    uint64_t add_up_costs() {
+        whole_cost = own_cost;
+        for (Node* each : callees()) whole_cost += each->add_up_costs();
+        return whole_cost;
+    }
+
+    void forget_costs() {
+        calls = own_cost = 0;
+        for (Node* each : callees()) each->forget_costs();
+    }
+
+    Node* const parent = nullptr;
+    const uint64_t function = 0;
+    const unsigned depth = 0;
     uint64_t calls = 0;
     uint64_t own_cost = 0;
     uint64_t whole_cost = 0;  // With its callees'; see add_up_costs.
-    std::map<uint64_t, Node*> callees;
+
+private:
+    DurableMap<uint64_t, Node> callees_;
 };
 
 class CallTree {
 public:
-    CallTree() { frames_.push_back({&nodes_.emplace_back(), 0}); }
+    CallTree() { frames_.push_back({&root_, 0}); }
 
-    // Parents come before their children.
-    std::deque<Node>& nodes() { return nodes_; }
-
-    Node* callee_of(Node* caller, uint64_t function) {
-        if (caller->depth == max_depth) return caller;
-        Node*& callee = caller->callees[function];
-        if (!callee) callee = &nodes_.emplace_back(Node{caller, function, caller->depth + 1});
-        return callee;
-    }
+    const Node& root() const { return root_; }
 
     void settle(uint64_t now) { frames_.back().node->own_cost += now - std::exchange(settled_, now); }
 
     void call(uint64_t function, uint64_t return_address) {
-        frames_.push_back({callee_of(frames_.back().node, function), return_address});
+        frames_.push_back({&frames_.back().node->callee(function), return_address});
         ++frames_.back().node->calls;
     }
 
     // Any frames on top of the one that returns were left by longjmp or an exception.
     void return_to(uint64_t address) {
-        const auto frame = std::ranges::find(frames_.rbegin(), frames_.rend() - 1, address, &Frame::return_address);
-        if (frame != frames_.rend() - 1) frames_.erase(frame.base() - 1, frames_.end());
+        for (const Frame* frame = &frames_.back(); frame != frames_.begin(); --frame) {
+            if (frame->return_address == address) return frames_.erase_from(frame);
+        }
     }
 
     bool is_in(uint64_t function) const { return frames_.back().node->function == function; }
@@ -57,20 +84,13 @@ public:
     void jump_to(uint64_t function) {
         Node*& node = frames_.back().node;
         if (node->depth == max_depth || !node->parent) return;
-        node = callee_of(node->parent, function);
+        node = &node->parent->callee(function);
         ++node->calls;
-    }
-
-    void add_up_costs() {
-        for (auto node = nodes_.rbegin(); node->parent; ++node) {
-            node->whole_cost += node->own_cost;
-            node->parent->whole_cost += node->whole_cost;
-        }
     }
 
     void forget_costs() {
         settled_ = 0;
-        for (Node& node : nodes_) node.calls = node.own_cost = 0;
+        root_.forget_costs();
     }
 
 private:
@@ -79,8 +99,8 @@ private:
         uint64_t return_address;
     };
 
-    std::deque<Node> nodes_;
-    std::vector<Frame> frames_;
+    Node root_;
+    DurableArray<Frame> frames_;
     uint64_t settled_ = 0;
 };
 

@@ -1,6 +1,5 @@
 // Lists the blocks that have run, in version 2 of the drcov format. A child's list includes what ran before the fork.
-#include <deque>
-
+#include "support/durable.h"
 #include "tools/built_in.h"
 
 namespace transom::tools {
@@ -17,7 +16,8 @@ public:
         if (!block.module || block.module->number > UINT16_MAX) return;
         const Entry entry{static_cast<uint32_t>(block.address - block.module->start), static_cast<uint16_t>(block.size),
                           static_cast<uint16_t>(block.module->number)};
-        block.instructions[0].mark(blocks_.emplace_back(entry, false).second);
+        blocks_.push_back(new Record{entry, false});
+        block.instructions[0].mark(blocks_.back()->has_run);
     }
 
     void on_exit() override {
@@ -29,8 +29,8 @@ public:
                     ", 0x0, 0x0, 0x0, " + module->path + "\n";
         }
         std::string table;
-        for (const auto& [entry, has_run] : blocks_) {
-            if (has_run) table.append(reinterpret_cast<const char*>(&entry), sizeof entry);
+        for (const Record* block : blocks_) {
+            if (block->has_run) table.append(reinterpret_cast<const char*>(&block->entry), sizeof(Entry));
         }
         write(text + "BB Table: " + std::to_string(table.size() / sizeof(Entry)) + " bbs\n" + table);
     }
@@ -41,9 +41,13 @@ private:
         uint16_t size;
         uint16_t module;
     };
+    struct Record {
+        Entry entry;
+        bool has_run;
+    };
 
-    std::vector<const Module*> modules_;
-    std::deque<std::pair<Entry, bool>> blocks_;
+    DurableArray<const Module*> modules_;
+    DurableArray<Record*> blocks_;  // Generated code points at them, so they last as long as the process.
 };
 
 }  // namespace

@@ -70,8 +70,7 @@ private:
                       "\">" + as_xml(label) + "</text>";
         }
         boxes_ += "</g>\n";
-        for (const auto& [function, callee] : node.callees)
-            draw(*callee, std::exchange(before, before + callee->whole_cost));
+        for (const Node* callee : node.callees()) draw(*callee, std::exchange(before, before + callee->whole_cost));
     }
 
     const uint64_t total_;
@@ -81,6 +80,6 @@ private:
 
 }  // namespace
 
-void write_flame_graph(CallTree& tree) { tool::write(FlameGraph(tree.nodes().front()).text(), ".svg"); }
+void write_flame_graph(const Node& root) { tool::write(FlameGraph(root).text(), ".svg"); }
 
 }  // namespace transom::tools

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "support/durable_map.h"
 #include "tools/built_in.h"
 
 namespace transom::tools {
@@ -17,15 +18,11 @@ std::string function_of(const Block& block) {
 
 class Breakdown {
 public:
-    Counter counter_for(const std::string& name) {
-        const auto [entry, is_new] = counters_.try_emplace(name);
-        if (is_new) entry->second = new_counter();
-        return entry->second;
-    }
+    Counter counter_for(const std::string& name) { return counters_.find_or_add(name, new_counter).second; }
 
     std::string report(std::string_view heading) const {
         std::multimap<uint64_t, std::string_view, std::greater<>> rows;
-        for (const auto& [name, counter] : counters_) rows.emplace(total(counter), name);
+        for (const auto* entry : counters_.entries()) rows.emplace(total(entry->second), entry->first);
         rows.erase(0);
         std::string text = "\nby " + std::string(heading) + ":\n";
         for (const auto& [count, name] : rows) {
@@ -37,7 +34,7 @@ public:
     }
 
 private:
-    std::map<std::string, Counter> counters_;
+    DurableMap<std::string, Counter> counters_;
 };
 
 class InstructionCount final : public Tool {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <set>
 
+#include "support/durable.h"
 #include "tools/built_in.h"
 
 namespace transom::tools {
@@ -55,12 +55,18 @@ public:
 
     void on_module(const Module& module) override {
         for (const std::string& name : functions_) {
-            if (const std::optional<Symbol> symbol = module.find_symbol(name)) aliases_.insert(symbol->address);
+            if (const std::optional<Symbol> symbol = module.find_symbol(name)) aliases_.add(symbol->address);
         }
     }
 
     void on_unload(const Module& module) override {
-        aliases_.erase(aliases_.lower_bound(module.start), aliases_.lower_bound(module.end));
+        aliases_.for_each([&](uint64_t address) {
+            if (address >= module.start && address < module.end) aliases_.remove(address);
+        });
+    }
+
+    void on_thread_start(Context& /*context*/) override {
+        if (!std::exchange(has_started_, true)) write(magic);
     }
 
     void on_block(Block& block) override {
@@ -90,23 +96,19 @@ public:
         }
         if (seen_ >= skipped_ && seen_ - skipped_ >= wanted_) set_instrumenting(false);
         if (count == 0) return;
-        std::string chunk = take_header();
+        std::string chunk;
         put(chunk, thread.id);
         put(chunk, count);
         write(chunk + accesses);
     }
 
     void on_fork(Context& /*context*/) override {
-        header_ = magic;
+        write(magic);
         seen_ = 0;
         set_instrumenting(true);
     }
 
-    void on_exit() override { write(take_header()); }
-
 private:
-    std::string take_header() { return std::string(std::exchange(header_, {})); }
-
     bool is_chosen(const Block& block) const {
         if (functions_.empty() && modules_.empty()) return true;
         if (!block.module) return false;
@@ -120,9 +122,9 @@ private:
                 std::ranges::any_of(functions_, [&](const std::string& name) { return has_name(*symbol, name); }));
     }
 
-    std::string_view header_ = magic;
+    bool has_started_ = false;
     std::vector<std::string> functions_;
-    std::set<uint64_t> aliases_;  // Their addresses, since symbol_at gives only one of a function's names.
+    Roster<uint64_t> aliases_;  // Their addresses, since symbol_at gives only one of a function's names.
     std::vector<std::string> modules_;
     uint64_t skipped_ = 0;
     uint64_t wanted_ = UINT64_MAX;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "support/hash.h"
 #include "tools/built_in.h"
 #include "tools/profile_formats.h"
 
@@ -34,21 +35,20 @@ class BlockCounts {
 public:
     void add(Block& block) {
         if (!block.module) return;
-        std::vector<uint64_t> addresses;
-        for (const Instruction& instruction : block.instructions) addresses.push_back(instruction.address);
-        const auto [entry, is_new] = counters_[block.module].try_emplace(std::move(addresses));
-        if (is_new) entry->second = new_counter();
-        block.instructions[0].count(entry->second);
+        Key key{block.module, {}};
+        for (const Instruction& instruction : block.instructions) key.second.push_back(instruction.address);
+        block.instructions[0].count(counters_.find_or_add(key, new_counter).second);
     }
 
     void write_out() const {
+        std::map<const Module*, std::map<uint64_t, uint64_t>> modules;
+        for (const auto* entry : counters_.entries()) {
+            const auto& [module, addresses] = entry->first;
+            const uint64_t runs = total(entry->second);
+            for (const uint64_t address : addresses) modules[module][address - module->bias] += runs;
+        }
         std::string text = "# callgrind format\nversion: 1\ncreator: transom\npositions: instr\nevents: Ir\n";
-        for (const auto& [module, blocks] : counters_) {
-            std::map<uint64_t, uint64_t> costs;
-            for (const auto& [addresses, counter] : blocks) {
-                const uint64_t runs = total(counter);
-                for (const uint64_t address : addresses) costs[address - module->bias] += runs;
-            }
+        for (const auto& [module, costs] : modules) {
             text += "\nob=" + module->path + "\nfn=???\n";
             for (const auto& [address, cost] : costs) {
                 if (cost != 0) text += hex(address) + " " + std::to_string(cost) + "\n";
@@ -58,7 +58,12 @@ public:
     }
 
 private:
-    std::map<const Module*, std::map<std::vector<uint64_t>, Counter>> counters_;
+    using Key = std::pair<const Module*, std::vector<uint64_t>>;  // With each instruction's address.
+    struct Hash {
+        uint64_t operator()(const Key& key) const { return hash_numbers({key.first->number, key.second.front()}); }
+    };
+
+    DurableMap<Key, Counter, Hash> counters_;
 };
 
 class Profile final : public Tool {
@@ -81,29 +86,31 @@ public:
     }
 
     void on_thread_start(Context& context) override {
-        context.data = &running_.try_emplace(&context).first->second;
-        tree_of(context).call(context.pc(), 0);
+        auto* const tree = new CallTree;
+        tree->call(context.pc(), 0);
+        keep_stores_in_order();
+        context.data = tree;
     }
 
     void on_thread_exit(Context& context) override {
-        gather(context);
-        running_.erase(&context);
+        const std::unique_ptr<CallTree> tree(static_cast<CallTree*>(std::exchange(context.data, nullptr)));
+        keep_stores_in_order();
+        gather(context, tree.get());
     }
 
     void on_signal(Context& context, int /*signal*/) override {
         settled_tree(context).call(context.pc(), context.return_address());
     }
 
-    void on_fork(Context& context) override {
-        all_ = std::make_unique<CallTree>();
-        std::erase_if(running_, [&](const auto& entry) { return !has_ended_ && entry.first != &context; });
-        for (auto& [thread, tree] : running_) tree.forget_costs();
-        has_ended_ = false;
+    void on_fork(Context& /*context*/) override {
+        all_ = std::make_unique<Node>();
+        for (Thread* thread : Thread::all()) {
+            if (thread->data) tree_of(*thread).forget_costs();
+        }
     }
 
     void on_exit() override {
-        has_ended_ = true;
-        for (auto& [thread, tree] : running_) gather(*thread);
+        for (const Thread* thread : Thread::all()) gather(*thread, static_cast<CallTree*>(thread->data));
         all_->add_up_costs();
         write_callgrind(*all_);
         write_folded_stacks(*all_);
@@ -112,18 +119,15 @@ public:
     }
 
 private:
-    void gather(Thread& thread) { merge(settled_tree(thread).nodes().front(), all_->nodes().front()); }
-
-    void merge(const Node& from, Node& into) {
-        into.calls += from.calls;
-        into.own_cost += from.own_cost;
-        for (const auto& [function, callee] : from.callees) merge(*callee, *all_->callee_of(&into, function));
+    // A task that was killed as it started or ended has no tree.
+    void gather(const Thread& thread, CallTree* tree) {
+        if (!tree) return;
+        tree->settle(thread.count(instructions));
+        all_->merge(tree->root());
     }
 
-    std::map<Thread*, CallTree> running_;
-    std::unique_ptr<CallTree> all_ = std::make_unique<CallTree>();
+    std::unique_ptr<Node> all_ = std::make_unique<Node>();
     std::optional<BlockCounts> blocks_;
-    bool has_ended_ = false;  // If on_fork follows, an exec has failed and the other threads go on.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "tools/profile_formats.h"
 
+#include <map>
+
 #include "transom/tool.h"
 
 namespace transom::tools {
@@ -7,7 +9,7 @@ namespace {
 
 using namespace tool;
 
-std::string callgrind_text(const std::deque<Node>& nodes) {
+std::string callgrind_text(const Node& root) {
     struct Calls {
         uint64_t count = 0;
         uint64_t cost = 0;
@@ -17,8 +19,11 @@ std::string callgrind_text(const std::deque<Node>& nodes) {
         std::map<uint64_t, Calls> callees;
     };
     std::map<uint64_t, Function> functions;
-    for (auto node = nodes.rbegin(); node->parent; ++node) {
+    for (std::vector<Node*> left = root.callees(); !left.empty();) {
+        const Node* const node = left.back();
+        left.pop_back();
         if (node->whole_cost == 0) continue;
+        std::ranges::copy(node->callees(), std::back_inserter(left));
         functions[node->function].own_cost += node->own_cost;
         if (!node->parent->parent) continue;
         Calls& calls = functions[node->parent->function].callees[node->function];
@@ -35,7 +40,7 @@ std::string callgrind_text(const std::deque<Node>& nodes) {
         return start + "ob=" + (module ? module->path : "???") + "\n" + start + "fn=" + text + "\n";
     };
     std::string text = "# callgrind format\nversion: 1\ncreator: transom\npositions: line\nevents: Ir\nsummary: " +
-                       std::to_string(nodes.front().whole_cost) + "\n\nfl=???\n";
+                       std::to_string(root.whole_cost) + "\n\nfl=???\n";
     for (const auto& [address, function] : functions) {
         text += name("", address) + "0 " + std::to_string(function.own_cost) + "\n";
         for (const auto& [callee, calls] : function.callees) {
@@ -60,16 +65,16 @@ void write_folded(const Node& node, std::string stack, std::string& text) {
         write(text, ".folded");
         text.clear();
     }
-    for (const auto& [function, callee] : node.callees) write_folded(*callee, stack, text);
+    for (const Node* callee : node.callees()) write_folded(*callee, stack, text);
 }
 
 }  // namespace
 
-void write_callgrind(CallTree& tree) { write(callgrind_text(tree.nodes())); }
+void write_callgrind(const Node& root) { write(callgrind_text(root)); }
 
-void write_folded_stacks(CallTree& tree) {
+void write_folded_stacks(const Node& root) {
     std::string text;
-    write_folded(tree.nodes().front(), "", text);
+    write_folded(root, "", text);
     write(text, ".folded");
 }
 

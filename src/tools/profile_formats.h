@@ -5,9 +5,9 @@
 
 namespace transom::tools {
 
-void write_callgrind(CallTree& tree);
+void write_callgrind(const Node& root);
 // To the files with the suffixes .folded and .svg.
-void write_folded_stacks(CallTree& tree);
-void write_flame_graph(CallTree& tree);
+void write_folded_stacks(const Node& root);
+void write_flame_graph(const Node& root);
 
 }  // namespace transom::tools

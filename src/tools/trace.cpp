@@ -1,7 +1,8 @@
 // Prints each block or instruction as it is reached, and if asked the general registers.
 #include <algorithm>
-#include <deque>
+#include <variant>
 
+#include "support/durable_map.h"
 #include "tools/built_in.h"
 
 namespace transom::tools {
@@ -42,7 +43,9 @@ public:
         for (Instruction& instruction : shows_instructions_ ? block.instructions : block.instructions.first(1)) {
             const std::string what =
                 shows_instructions_ ? instruction.disassembly() : function_name(instruction.address);
-            instruction.before<print>(this, &lines_.emplace_back(hex(instruction.address) + " " + what));
+            const auto& line =
+                lines_.find_or_add(hex(instruction.address) + " " + what, [] { return std::monostate(); });
+            instruction.before<print>(this, &line.first);
         }
     }
 
@@ -57,7 +60,7 @@ public:
 private:
     bool shows_instructions_;
     std::vector<std::pair<std::string, Register>> registers_;
-    std::deque<std::string> lines_;
+    DurableMap<std::string, std::monostate> lines_;
 };
 
 }  // namespace

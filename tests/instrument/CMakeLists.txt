@@ -1,8 +1,11 @@
 transom_add_tool(probe probe.cpp)
 
 foreach(guest IN LISTS TRANSOM_GUESTS)
-  add_test(NAME tools/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py $<TARGET_FILE:transom>
-                                       $<TARGET_FILE:probe> ${PROJECT_BINARY_DIR}/tests/programs/${guest})
+  set(tools_test python3 ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py $<TARGET_FILE:transom> $<TARGET_FILE:probe>
+                 ${PROJECT_BINARY_DIR}/tests/programs/${guest})
+  add_test(NAME tools/${guest} COMMAND ${tools_test})
+  add_test(NAME tools/${guest}/many_kills COMMAND ${tools_test} KilledSharers)
+  set_tests_properties(tools/${guest}/many_kills PROPERTIES LABELS long ENVIRONMENT KILLS=2000)
 endforeach()
 foreach(guest IN LISTS TRANSOM_GUESTS ITEMS i686)
   add_test(NAME tools/names/${guest} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/names_test.py $<TARGET_FILE:transom>

@@ -1,4 +1,5 @@
 // A tool that exercises tool.h. With no options it makes the rudest clean calls that it can, before every instruction.
+#include <sys/syscall.h>
 #include <transom/tool.h>
 #include <unistd.h>
 
@@ -208,6 +209,24 @@ class FatalBlock : public Tool {
     bool has_killed_ = false;
 };
 
+// Has the second task killed while it writes far more than fits in its remaining time.
+class FatalWrite : public Tool {
+    void on_thread_start(Context& /*context*/) override {
+        write("start\n");
+        if (++starts_ != 2) return;
+        const std::string bytes(size_t{64} << 20, '.');
+        sigevent event{};
+        event.sigev_signo = SIGKILL;
+        int timer = 0;
+        const itimerspec soon{{}, {0, 2'000'000}};
+        syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer);
+        syscall(SYS_timer_settime, timer, 0, &soon, nullptr);
+        write(bytes);
+    }
+
+    int starts_ = 0;
+};
+
 uint64_t threshold = 3;
 
 void log_small(Thread& /*thread*/, uint64_t number) {
@@ -273,5 +292,6 @@ std::unique_ptr<Tool> transom::tool::make_tool(std::string_view options) {
     if (options == "details") return std::make_unique<Details>();
     if (options == "fatal_exit") return std::make_unique<FatalExit>();
     if (options == "fatal_block") return std::make_unique<FatalBlock>();
+    if (options == "fatal_write") return std::make_unique<FatalWrite>();
     return std::make_unique<Clobber>();
 }

@@ -208,6 +208,30 @@ class Profile(ToolTest):
         self.assertEqual(sum(int(line.split()[-1]) for line in self.outputs("output.folded")[0].splitlines()), total)
 
 
+class KilledSharers(ToolTest):
+    """The processes that are killed share the tool's data. KILLS in the environment says how many there are."""
+
+    def survive(self, tool):
+        return self.watch(tool, PROGRAMS / "killed_sharers", "sharers", os.environ.get("KILLS", "40"))
+
+    def test_profile(self):
+        summary = int(re.search(rb"summary: (\d+)", self.survive("profile,lines"))[1])
+        stacks = self.outputs("output.folded")[0]
+        self.assertEqual(sum(int(line.split()[-1]) for line in stacks.splitlines()), summary)
+        self.assertIn(";churn;", stacks)
+
+    def test_inscount(self):
+        self.assertGreater(count_of("churn", self.survive("inscount,functions,mnemonics").decode()), 0)
+
+    def test_coverage(self):
+        count, table = re.search(rb"(?s)BB Table: (\d+) bbs\n(.*)", self.survive("coverage")).groups()
+        self.assertEqual(len(table), 8 * int(count))
+
+    def test_memtrace(self):
+        self.survive("memtrace,function=churn")
+        self.assertIn(" write ", self.start("--print-memtrace", self.output).stdout)
+
+
 class MemoryTrace(ToolTest):
     def printed(self, path):
         return [line.split() for line in self.start("--print-memtrace", path).stdout.splitlines()]
@@ -344,6 +368,11 @@ class Interface(ToolTest):
     def test_a_block_is_offered_again_if_a_task_was_killed_over_it(self):
         done = self.start("--tool", "fatal_block", SUBJECT, "sharers", translator=PROBE)
         self.assertEqual((done.stdout, done.stderr), ("90000", "4 4\n"))
+
+    def test_a_killed_task_leaves_all_of_a_write_or_none(self):
+        output = self.watch("fatal_write", SUBJECT, "sharers", translator=PROBE)
+        self.assertEqual(output.count(b"start\n"), 6)
+        self.assertIn(output.count(b"."), (0, 64 << 20))
 
     def test_clean_calls_are_invisible(self):
         names = ["fp_rounding_flags", "segv_precise_state", "signal_frames", "changing_code", "longjmp_coroutines"]

@@ -1,5 +1,5 @@
 // Processes that share their memory do not depend on each other: either may be killed or stopped at any moment.
-// Usage: killed_sharers [CHILD_KILLS PARENT_KILLS]
+// Usage: killed_sharers [CHILD_KILLS PARENT_KILLS | sharers KILLS]
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -221,6 +221,10 @@ static void wait_without_sharing(void) {
 
 int main(int count, char** words) {
     if (count == 2) return 0;
+    if (count == 3 && !strcmp(words[1], "sharers")) {
+        kill_sharers(atoi(words[2]));
+        return verdict();
+    }
     own_name = words[0];
     const int child_kills = count == 3 ? atoi(words[1]) : 100;
     stop_sharer();
