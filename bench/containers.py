@@ -9,7 +9,7 @@ from pathlib import Path
 
 import inputs
 import report
-from running import HOST
+from running import HOST, few_of
 
 BUILD_HELLO = "cp -a /mnt hello && cd hello && cp /usr/share/misc/config.* build-aux && ./configure && make"
 
@@ -45,10 +45,11 @@ def seconds_in_root(guest: str, transom: list[str], user: int) -> float:
 
 def measure(guest: str, transom: list[str], runs: int, with_qemu: bool) -> str:
     builders = {"Native": (HOST, "native"), "Transom": (guest, transom[0])}
-    if with_qemu:
-        builders["QEMU"] = guest, str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{guest}")
     rounds = [[build_seconds(*builder) for builder in builders.values()] for _ in range(runs)]
     native, *others = (min(column) for column in zip(*rounds))
+    if with_qemu:
+        builders["QEMU"] = guest, str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{guest}")
+        others.append(min(build_seconds(*builders["QEMU"]) for _ in range(few_of(runs))))
     row = ["podman build", report.duration(native), *(f"{seconds / native:.2f}×" for seconds in others)]
 
     rounds = [[seconds_in_root(guest, transom, user) for user in (0, 1000)] for _ in range(runs)]

@@ -79,6 +79,11 @@ class Run:
     spread: float | None = None  # Of the fastest of several runs: how much longer the slowest took, as a share.
 
 
+def few_of(count: int) -> int:
+    """QEMU and Valgrind take most of the time, and their figures are too far from ours for their spread to matter."""
+    return math.ceil(count / 5)
+
+
 @dataclass
 class Runner(ABC):
     name: str
@@ -118,14 +123,16 @@ class Native(Runner):
 class Valgrind(Native):
     tool: str
 
+    def runs_out_of(self, count: int) -> int:
+        return few_of(count)
+
     def command(self, workload: Workload, folder: Path) -> list[str]:
         return ["valgrind", "--quiet", f"--tool={self.tool}", *super().command(workload, folder)]
 
 
 class Qemu(Runner):
     def runs_out_of(self, count: int) -> int:
-        """It takes most of the time, and its figures are too far from the others for their spread to matter."""
-        return math.ceil(count / 5)
+        return few_of(count)
 
     def command(self, workload: Workload, folder: Path) -> list[str]:
         qemu = str(inputs.root(HOST, "qemu-user") / f"usr/bin/qemu-{self.architecture.replace('i686', 'i386')}")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import inputs
 import report
-from running import ENTER_ROOT, HOST, Run, execute
+from running import ENTER_ROOT, HOST, Run, execute, few_of
 
 JOBS = ["pi", "files", "start"]
 
@@ -108,7 +108,7 @@ def measure_with(setup: Setup, transom: list[str], runs: int, with_qemu: bool) -
                 # QEMU does not translate what a program executes, so it shares this server.
                 qemu = [str(inputs.root(HOST, "qemu-user") / "usr/bin/qemu-x86_64"), "-cpu", "max", "-L", str(root)]
                 emulated = Wine(setup, qemu, root, folder, {"WINELOADERNOEXEC": "1"})
-                results["QEMU"] = {job: emulated.best(job, runs) for job in JOBS}
+                results["QEMU"] = {job: emulated.best(job, few_of(runs)) for job in JOBS}
         # Last, as it leaves a folder for the server inside the root, where QEMU would not look.
         with native.serving():
             results["Native"] |= {job: native.best(job, runs) for job in JOBS}
