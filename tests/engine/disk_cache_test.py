@@ -290,13 +290,13 @@ class Robustness(Case):
     def test_an_old_library_of_under_a_mebibyte_gets_a_receipt(self):
         library = Path(subprocess.getoutput(f"{GUEST}-linux-gnu-gcc -print-file-name=libm.so.6"))
         self.assertLess(library.stat().st_size, 1 << 20)
-        if not can_clean_pages(library):
-            self.skipTest("the file system has no FIEMAP")
+        # A machine's image may keep only whole seconds, which could hide a change.
+        deserves_one = can_clean_pages(library) and library.stat().st_ctime_ns % 10**9 != 0
         program = shutil.copy(built(1, "-pie"), self.folder)
         self.check(program)
         without = self.receipts_of_guest_files()
         self.check(program, "-E", f"LD_PRELOAD={library}")
-        self.assertEqual(self.receipts_of_guest_files(), without + 1)
+        self.assertEqual(self.receipts_of_guest_files(), without + deserves_one)
 
     def test_a_library_whose_time_is_put_back(self):
         library, other = self.folder / "library", self.folder / "other"
