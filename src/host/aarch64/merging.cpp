@@ -37,14 +37,17 @@ std::optional<Extraction> extraction_of(u32 word) {
 
 }  // namespace
 
-// Whether an exit here could want the value, as a slot's or to compute that.
-bool Selector::is_behind_slot(ir::Value value) const {
+// Whether an exit here could want the value: as a slot's, or to compute a slot or the stop's detail.
+bool Selector::is_wanted_on_exit(ir::Value value) const {
     const auto needs = [&](const auto& self, ir::Value held) -> bool {
         if (held == value) return true;
         if (held < value || held >= function_->insts.size() || where(held) != Location{}) return false;
         return std::ranges::any_of(definition(held).args, [&](ir::Value arg) { return self(self, arg); });
     };
-    return std::ranges::any_of(allocator_.slot_values(), [&](ir::Value held) { return needs(needs, held); });
+    const auto is_source_of = [&](ir::Value held) { return needs(needs, held); };
+    const ir::Inst& user = definition(allocator_.current());
+    return (user.op == Op::stop_if && is_source_of(user.args[2])) ||
+           std::ranges::any_of(allocator_.slot_values(), is_source_of);
 }
 
 std::optional<Site> Selector::producer_of(ir::Value value, Register reg) const {
@@ -54,7 +57,7 @@ std::optional<Site> Selector::producer_of(ir::Value value, Register reg) const {
         is_among(op, {Op::shl, Op::shr, Op::sar, Op::sign_extend, Op::zero_extend, Op::bit_and, Op::mul, Op::select});
     if (!is_simple || !allocator_.dies_here(value) || std::ranges::count(user.args, value) != 1) return std::nullopt;
     const std::optional<Site> site = as_.last_writer(reg);
-    return site && (is_pure(user.op) || !is_behind_slot(value)) ? site : std::nullopt;
+    return site && (is_pure(user.op) || !is_wanted_on_exit(value)) ? site : std::nullopt;
 }
 
 // The form takes a shifted register.

@@ -133,7 +133,7 @@ private:
     Test test_of(const Comparison& comparison);
 
     // In merging.cpp. Each follows all calls to the allocator, and tells whether it has written the operation.
-    bool is_behind_slot(ir::Value value) const;
+    bool is_wanted_on_exit(ir::Value value) const;
     std::optional<Site> producer_of(ir::Value value, Register reg) const;
     bool merge_operand(Form form, bool is_wide, Register to, Register a, ir::Value value, Register b);
     bool merge_either(const ir::Inst& inst, Form form, Register to, Register a, Register b);

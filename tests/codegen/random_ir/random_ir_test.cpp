@@ -271,6 +271,9 @@ TEST(RandomIr, KeepsAValueThatReturnsToItsSpillCell) { compare_on_every_backend(
 // Its rules have both canonical NaNs and a flag for denormal operands.
 TEST(RandomIr, DoesNotReportADenormalResultAsAnOperand) { compare_on_every_backend(68136); }
 
+// A stop compares an extended value, which AArch64 would merge into the comparison, and computes its detail from it.
+TEST(RandomIr, KeepsWhatAStopsDetailIsComputedFrom) { compare_on_every_backend(2731); }
+
 TEST(RandomIr, CoversEveryScalarOperationAndStop) {
     catch_signals();
     // These come from the engine and the passes.
