@@ -13,7 +13,11 @@
 #include "check.h"
 #include "generated_code.h"
 
+#ifdef __aarch64__
+static unsigned long ceiling = 1UL << 48;
+#else
 static unsigned long ceiling = 1UL << 47;
+#endif
 static sigjmp_buf back;
 static siginfo_t seen;
 
@@ -86,7 +90,8 @@ static void check_fault_address(void) {
 static void check_room(void) {
     static char* pieces[64];
     int count = 0;
-    const unsigned long size = ceiling / 64;
+    const unsigned long host_top = 1UL << 47;  // On x86-64 and RISC-V.
+    const unsigned long size = (ceiling < host_top ? ceiling : host_top) / 64;
     while (count < 64 && (pieces[count] = map_anonymous(size, PROT_NONE)) != MAP_FAILED) {
         EXPECT_BELOW(pieces[count] + size - 1);
         count++;
