@@ -126,11 +126,14 @@ private:
         const i64 bias = one_of<i64>({0, 0, 0, 100, -2000, 0x7fff'0000, -0x7fff'0000});
         const ir::Address at = make_address(bias);
         std::vector<std::pair<Value, Type>> loaded;
+        // MIPS repeats an instruction at a misaligned access, so none follows a store that may change what was loaded.
+        bool is_repeatable = true;
         for (unsigned count = one_of({1, 1, 1, 2, 4}); count > 0; --count) {
             const Type type = any_type();
             const u8 size = is_integer(type) ? 1 << below(type == Type::I64 ? 4 : 3) : size_of(type);
             const bool is_aligned = !one_in(4);
-            const i64 displacement = bias + (is_aligned ? size * below(3) : below(32));
+            const u64 offset = is_aligned ? size * below(3) : below(32);
+            const i64 displacement = bias + static_cast<i64>(is_repeatable ? offset : align_down(offset, size));
             const bool stores = one_in(2);
             const ir::Access access{.size = size,
                                     .is_signed = !stores && is_integer(type) && one_in(2),
@@ -144,6 +147,7 @@ private:
                                       : Op::load;
             const Value value = emit(op, type, {at.base, at.index, stored}, std::bit_cast<u16>(access), displacement);
             if (!stores) loaded.emplace_back(value, type);
+            if (stores && !loaded.empty()) is_repeatable = false;
         }
         may_raise_flags_ = true;
         for (auto [value, type] : loaded) {
