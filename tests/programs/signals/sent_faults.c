@@ -6,10 +6,12 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <time.h>
 
 #include "check.h"
@@ -97,10 +99,25 @@ static void each_is_read_once(void) {
     pthread_join(thread, NULL);
 }
 
-// One is for the thread and two are for the process, and the parts do not end where the records do.
+// Before Linux 6.10, each part of a readv must have room for a whole record.
+static int kernel_splits_records(void) {
+    struct utsname system;
+    int major, minor;
+    EXPECT(uname(&system) == 0 && sscanf(system.release, "%d.%d", &major, &minor) == 2);
+    return major > 6 || (major == 6 && minor >= 10);
+}
+
+static int by_number(const void* a, const void* b) {
+    return (int)((const struct signalfd_siginfo*)a)->ssi_signo - (int)((const struct signalfd_siginfo*)b)->ssi_signo;
+}
+
+// One is for the thread and two are for the process, and the parts need not end where the records do.
 static void several_are_read_at_once(void) {
     struct signalfd_siginfo infos[4];
-    const struct iovec parts[] = {{infos, 10}, {(char*)infos + 10, 120}, {(char*)infos + 130, sizeof infos - 130}};
+    const size_t first = kernel_splits_records() ? 10 : sizeof infos[0];
+    const size_t second = kernel_splits_records() ? 120 : sizeof infos[0];
+    const struct iovec parts[] = {
+        {infos, first}, {(char*)infos + first, second}, {(char*)infos + first + second, sizeof infos - first - second}};
     sigemptyset(&set);
     sigaddset(&set, SIGBUS);
     sigaddset(&set, SIGFPE);
@@ -111,6 +128,7 @@ static void several_are_read_at_once(void) {
     sigqueue(getpid(), SIGSEGV, (union sigval){7});
     const int file = signalfd(-1, &set, SFD_NONBLOCK);
     EXPECT_EQUAL(readv(file, parts, 3), 3 * sizeof infos[0]);
+    qsort(infos, 3, sizeof infos[0], by_number);  // Standard signals come in no promised order.
     EXPECT(infos[0].ssi_signo == SIGBUS && infos[0].ssi_code == SI_TKILL);
     EXPECT(infos[1].ssi_signo == SIGFPE && infos[1].ssi_code == SI_USER && infos[1].ssi_pid == getpid());
     EXPECT(infos[2].ssi_signo == SIGSEGV && infos[2].ssi_code == SI_QUEUE && infos[2].ssi_int == 7);
