@@ -14,7 +14,8 @@ from system_root import ROOTS  # noqa: E402
 QEMU = ROOTS / "qemu/usr/bin/qemu-aarch64"
 MODELS = {"neoverse-n1": "neoverse-n1", "max": "max,sve=off,sme=off,pauth=off"}
 # The last two runs share a cache: the first of them fills it.
-MODES = ["--cache off --interpret", "--cache off --tier cold", "--cache off --tier hot", *["--cache cache"] * 2]
+COMPILED_MODES = ["--cache off --tier cold", "--cache off --tier hot", *["--cache cache"] * 2]
+MODES = ["--cache off --interpret", *COMPILED_MODES]
 MOST_SHOWN = 12
 
 
@@ -74,6 +75,8 @@ def main():
     parser.add_argument("--words", type=int, default=10, help="for each row")
     parser.add_argument("--sequences", type=int, default=3000)
     parser.add_argument("--mode", action="append", help="Transom's options; by default each tier, and the disk cache")
+    parser.add_argument("--compiled", dest="mode", action="store_const", const=COMPILED_MODES,
+                        help="leave out the interpreter")
     options = parser.parse_args()
     differences = 0
     for seed in range(options.seed, options.seed + options.seeds):
