@@ -6,6 +6,7 @@ add_library(gtest STATIC ${googletest}/src/gtest-all.cc ${googletest}/src/gtest_
 target_include_directories(gtest SYSTEM PUBLIC ${googletest}/include PRIVATE ${googletest})
 target_include_directories(gtest INTERFACE ${tests})
 target_compile_options(gtest PUBLIC -O0 PRIVATE -w)
+target_sources(gtest INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/aligned_break.cpp)
 add_library(GTest::gtest_main ALIAS gtest)
 
 file(GLOB random_ir_sources CONFIGURE_DEPENDS ${tests}/codegen/random_ir/*.cpp)
