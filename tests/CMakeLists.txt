@@ -117,3 +117,8 @@ foreach(kind wine wine-i686 wine-wow64)
   add_test(NAME windows/${kind} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/windows/wine_test.py $<TARGET_FILE:transom>)
   set_tests_properties(windows/${kind} PROPERTIES LABELS long TIMEOUT 3600 ENVIRONMENT WINE=${kind})
 endforeach()
+
+# Other builds compile these. This puts them in the compilation database, which scripts/lint goes by.
+add_library(only_linted OBJECT EXCLUDE_FROM_ALL cross/aligned_break.cpp ../examples/branches/branches.cpp
+                                                ../examples/cache/cache.cpp ../examples/rpn/rpn.cpp)
+target_include_directories(only_linted PRIVATE ${PROJECT_SOURCE_DIR}/include)
