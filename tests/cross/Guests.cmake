@@ -31,7 +31,7 @@ function(add_differential_tests prefix command add_short_test)
   add_long_test(${prefix}/i686/all_modes ${x86} --code 32)
   add_long_test(${prefix}/riscv64/all_modes ${riscv64})
   add_long_test(${prefix}/riscv64/vectors/all_modes ${vectors})
-  # Under emulation the interpreter needs most of an hour for all the cases, so it gets one word of each instruction.
+  # Under emulation the interpreter needs over twenty minutes for all the cases, so it gets fewer.
   add_long_test(${prefix}/aarch64/compiled ${aarch64} --compiled)
   add_long_test(${prefix}/aarch64/interpreted ${aarch64} --words 1 --sequences 100 "--mode=--cache off --interpret")
   set_tests_properties(${prefix}/x86_64 ${prefix}/x86_64/all_modes ${prefix}/i686 ${prefix}/i686/all_modes
