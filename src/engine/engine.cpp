@@ -20,7 +20,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Retranslating costs the instruction a call at every run, and its file the use of the disk cache.
+// Retranslating costs the instruction a call at every run, and its file's image must then be copied piece by piece.
 constexpr u32 detours_before_retranslating = 64;
 constexpr u32 misalignments_before_retranslating = 256;
 
@@ -168,7 +168,7 @@ void Engine::note_detour(u64 pc) {
     const std::lock_guard lock(memory_);
     if (++detours_[pc] != detours_before_retranslating) return;
     translator_->redirect_accesses_at(pc);
-    code_changed(pc, pc + 1);
+    retranslate(pc);
 }
 
 void Engine::note_misaligned_access(u64 pc) {
@@ -176,13 +176,18 @@ void Engine::note_misaligned_access(u64 pc) {
     const std::lock_guard lock(memory_);
     if (++misalignments_[pc] != misalignments_before_retranslating) return;
     translator_->expect_misalignment_at(pc);
-    code_changed(pc, pc + 1);
+    retranslate(pc);
 }
 
+void Engine::retranslate(u64 pc) { withdraw_code(pc, pc + 1, disk_cache_ && disk_cache_->detach(pc)); }
+
 void Engine::code_changed(u64 start, u64 end) {
-    ++changes_;
     sections_.forget_stores(start, end);
-    const bool had_image = disk_cache_ && disk_cache_->discard(start, end);
+    withdraw_code(start, end, disk_cache_ && disk_cache_->discard(start, end));
+}
+
+void Engine::withdraw_code(u64 start, u64 end, bool had_image) {
+    ++changes_;
     const bool had_code = !cache_ || cache_->discard(start, end) || had_image || fresh_runs_ != 0;
     if (had_code && recall_tasks() && disk_cache_) disk_cache_->unmap_discarded();
 }
@@ -280,7 +285,7 @@ const u8* Engine::load(Key key) {
     if (!page.file) return nullptr;
     DiskCache::Area* area = disk_cache_->find(key.pc, page);
     if (!area) {
-        area = disk_cache_->open(page);
+        area = disk_cache_->open(page, !translator_->changes_accesses_between(page.mapping_start, page.mapping_end));
         if (!area) return nullptr;
         if (area->is_attached) {
             const auto records = area->image.records().first(area->image.trailer().regions_with_code);
@@ -294,6 +299,7 @@ const u8* Engine::load(Key key) {
     const DiskImage::Entry* entry = area->image ? area->image.find(key, area->start()) : nullptr;
     if (!entry) return nullptr;
     const SavedRegion saved = area->image.saved_region(area->image.record(entry->region));
+    if (translator_->changes_accesses_in(*saved.region.translation, area->start() + saved.region.pc)) return nullptr;
     if (needs_flush_for(*saved.region.translation)) {
         flush();
         return nullptr;
@@ -362,7 +368,9 @@ const u8* Engine::keep(const Translation& translation, CodeReader& reader, Key k
     check(region != nullptr, "a new translation cannot reach its guest code");
     region->checks_itself = reader.met_volatile_code();
     region->can_revive = !region->checks_itself || !reader.met_watched_code();
-    if (DiskCache::Area* area = disk_cache_ ? disk_cache_->find(region->pc, reader.page(region->pc)) : nullptr) {
+    // Other programs that use the file may do well with the plain accesses.
+    const bool is_for_later_runs = disk_cache_ && !translator_->changes_accesses_in(translation, region->pc);
+    if (DiskCache::Area* area = is_for_later_runs ? disk_cache_->find(region->pc, reader.page(region->pc)) : nullptr) {
         disk_cache_->note_translated(*area, *region);
     }
     return cache_->find(key);

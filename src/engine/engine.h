@@ -129,6 +129,8 @@ private:
     bool needs_flush_for(const Translation& translation) const;
     Region* install(const SavedRegion& saved, u64 guest_start);
     void announce(const Region& region, const memory::CodePage& page) const;
+    void retranslate(u64 pc);
+    void withdraw_code(u64 start, u64 end, bool had_image);
     // Makes every task leave translated code and forget the way back in. False if one did not answer.
     bool recall_tasks();
     void wait_until_all_have_left();

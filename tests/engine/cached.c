@@ -58,6 +58,12 @@ int main(int count, char** words) {
     char* const far_below = (char*)((unsigned long)main & -65536) - (950 << 20);
     if (mmap(far_below, 700 << 20, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != far_below) return 1;
 #endif
+#ifdef DETOURS
+    // A larger host page refuses these accesses, since it also holds a guard page.
+    volatile char* const guarded = mmap(NULL, 3 << 12, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mprotect((char*)guarded + (1 << 12), 1 << 12, PROT_NONE) != 0) return 1;
+    for (int i = 0; i < 1000; ++i) guarded[i] = 1;
+#endif
     qsort(numbers, 5000, sizeof *numbers, compare);
     signal(SIGSEGV, recover);
     if (!sigsetjmp(recovery, 1)) {

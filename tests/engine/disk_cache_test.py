@@ -230,6 +230,12 @@ class Reuse(Case):
         for _ in range(3):
             self.check(built(1, "-pie", "-DCLAIMS"))
 
+    def test_an_instruction_that_is_translated_anew_leaves_the_rest_of_its_image_in_use(self):
+        words = built(1, "-static", "-DDETOURS"), "--host-page-size", "16K"
+        self.assert_cold(*words)
+        translated, _, copied = self.check(*words)
+        self.assertLess(10 * translated, copied)
+
     def test_libraries_that_come_and_go(self):
         libraries = [built(answer, "-shared", "-fPIC", "-DLIBRARY") for answer in (1, 2)]
         for _ in range(3):

@@ -154,7 +154,7 @@ DiskCache::Area* DiskCache::find(u64 pc, const memory::CodePage& page) {
     return nullptr;
 }
 
-DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
+DiskCache::Area* DiskCache::open(const memory::CodePage& page, bool may_attach) {
     auto next = areas_.upper_bound(page.mapping_start);
     while (next != areas_.end() && next->second.start() < page.mapping_end && next->second.key == 0) {
         next = areas_.erase(next);
@@ -169,7 +169,7 @@ DiskCache::Area* DiskCache::open(const memory::CodePage& page) {
     const bool is_worth_looking = misses_in_latest_file_ < most_misses_in_one_file || area.size() > small_piece;
     const std::unique_ptr<CacheStore> store = is_worth_looking ? CacheStore::open(options_.cache) : nullptr;
     if (store) area.key = key_of_area(*store, area);
-    if (area.key != 0) open_image(*store, area);
+    if (area.key != 0) open_image(*store, area, may_attach);
     misses_in_latest_file_ = area.image ? 0 : misses_in_latest_file_ + 1;
     return &area;
 }
@@ -194,10 +194,10 @@ u64 DiskCache::key_of_area(const CacheStore& store, const Area& area) const {
     return hash_numbers({identity_, *hash, options_.lowest_image_address, area.is_fixed() ? area.start() : 0});
 }
 
-void DiskCache::open_image(const CacheStore& store, Area& area) {
+void DiskCache::open_image(const CacheStore& store, Area& area, bool may_attach) {
     const ImageFile file(store, area.key);
     if (!file.file) return;
-    Pages mapping = map_in_place(file, file.trailer, area);
+    Pages mapping = may_attach ? map_in_place(file, file.trailer, area) : Pages();
     const bool is_in_place = static_cast<bool>(mapping);
     if (!is_in_place) mapping = file.map();
     if (!mapping) return;
@@ -313,6 +313,12 @@ bool DiskCache::discard(u64 start, u64 end) {
         next = is_covered ? areas_.erase(next) : std::next(next);
     }
     return found;
+}
+
+bool DiskCache::detach(u64 pc) {
+    const auto found = areas_.upper_bound(pc);
+    if (found == areas_.end() || found->second.start() > pc || !found->second.is_attached) return false;
+    return discard(found->second.start(), found->first);
 }
 
 void DiskCache::unmap_discarded() {

@@ -39,14 +39,17 @@ public:
 
     // Null if the page is in no area that is known yet.
     Area* find(u64 pc, const memory::CodePage& page);
-    // Attaches the area's image to the code cache, if it can. Null for a mapping that has grown since it was opened.
-    Area* open(const memory::CodePage& page);
+    // Attaches the area's image to the code cache, if it may and can. Null for a mapping that has grown since it was
+    // opened.
+    Area* open(const memory::CodePage& page, bool may_attach);
 
     void note_translated(Area& area, const Region& region);
     void note_copied(Area& area, const Region& region);
 
     // Detaches the images of guest code in this range, and tells if there were any.
     bool discard(u64 start, u64 end);
+    // Likewise for an image that runs this code in place. The code is unchanged, so its area can be opened again.
+    bool detach(u64 pc);
     // Once no task can be in them any more.
     void unmap_discarded();
 
@@ -70,7 +73,7 @@ private:
     using Places = std::map<const Area*, AddressRange>;
 
     u64 key_of_area(const CacheStore& store, const Area& area) const;
-    void open_image(const CacheStore& store, Area& area);
+    void open_image(const CacheStore& store, Area& area, bool may_attach);
     Pages map_in_place(const CacheStore::Image& stored, const DiskImage::Trailer& trailer, Area& area) const;
     u64 random_distance() const;
     u64 choose_distance(const Area& area, Places& taken) const;

@@ -108,13 +108,17 @@ const Translation& Translator::compile(Key key, Tier tier) {
     return *reinterpret_cast<const Translation*>(result_.data());
 }
 
+bool Translator::changes_accesses_between(u64 start, u64 end) const {
+    const auto meets = [&](const std::set<u64>& places) {
+        return places.lower_bound(start) != places.lower_bound(end);
+    };
+    return meets(redirected_) || meets(misaligned_);
+}
+
 bool Translator::changes_accesses_in(const Translation& translation, u64 pc) const {
     return std::ranges::any_of(translation.parts().spans, [&](const GuestSpan& span) {
-        const auto meets = [&](const std::set<u64>& places) {
-            return places.lower_bound(pc + span.start) != places.lower_bound(pc + span.start + span.size);
-        };
-        if (sections_ && sections_->any_between(pc + span.start, pc + span.start + span.size)) return true;
-        return meets(redirected_) || meets(misaligned_);
+        const u64 start = pc + span.start, end = start + span.size;
+        return (sections_ && sections_->any_between(start, end)) || changes_accesses_between(start, end);
     });
 }
 

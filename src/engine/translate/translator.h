@@ -31,6 +31,7 @@ public:
     void redirect_accesses_at(u64 pc) { redirected_.insert(pc); }
     void expect_misalignment_at(u64 pc) { misaligned_.insert(pc); }
     bool changes_accesses() const { return !redirected_.empty() || !misaligned_.empty(); }
+    bool changes_accesses_between(u64 start, u64 end) const;
     bool changes_accesses_in(const Translation& translation, u64 pc) const;
 
     CodeReader& reader() { return reader_; }
