@@ -121,4 +121,4 @@ endforeach()
 # Other builds compile these. This puts them in the compilation database, which scripts/lint goes by.
 add_library(only_linted OBJECT EXCLUDE_FROM_ALL cross/aligned_break.cpp ../examples/branches/branches.cpp
                                                 ../examples/cache/cache.cpp ../examples/rpn/rpn.cpp)
-target_include_directories(only_linted PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(only_linted PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

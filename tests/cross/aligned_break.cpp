@@ -2,13 +2,13 @@
 // the end of a page.
 #include <unistd.h>
 
-#include <cstdint>
+#include "support/bits.h"
 
 namespace {
 
 [[gnu::constructor]] void align_break() {
-    const auto page_size = static_cast<uintptr_t>(getpagesize());
-    sbrk(static_cast<intptr_t>(-reinterpret_cast<uintptr_t>(sbrk(0)) % page_size));
+    using namespace transom;
+    brk(reinterpret_cast<void*>(align_up(reinterpret_cast<u64>(sbrk(0)), getpagesize())));
 }
 
 }  // namespace

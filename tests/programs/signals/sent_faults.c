@@ -114,8 +114,8 @@ static int by_number(const void* a, const void* b) {
 // One is for the thread and two are for the process, and the parts need not end where the records do.
 static void several_are_read_at_once(void) {
     struct signalfd_siginfo infos[4];
-    const size_t first = kernel_splits_records() ? 10 : sizeof infos[0];
-    const size_t second = kernel_splits_records() ? 120 : sizeof infos[0];
+    const int splits = kernel_splits_records();
+    const size_t first = splits ? 10 : sizeof infos[0], second = splits ? 120 : sizeof infos[0];
     const struct iovec parts[] = {
         {infos, first}, {(char*)infos + first, second}, {(char*)infos + first + second, sizeof infos - first - second}};
     sigemptyset(&set);
