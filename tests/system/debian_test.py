@@ -110,12 +110,13 @@ class Hello(Case):
 class CPython(Case):
     MODULES = "os posix signal threading subprocess mmap ctypes fcntl select struct math float".split()
 
-    # These ask which processor they are on, and skip themselves on that guest.
-    NOT_FOR_GUEST = {"aarch64": set(), "i686": set(), "riscv64": set(), "x86_64": set()}
+    # These allow half a millisecond between two calls, which translating new code or another process can take.
+    TIMED = "test.test_os.TimerfdTests."
+    TRIES_OF_TIMED = 5
 
-    def outcome(self, entrance, root, module):
+    def outcome(self, entrance, root, module, only="*"):
         """The names of the tests that passed, and the reports of those that failed."""
-        script = f"cd /tmp; python3 -m test --timeout 600 --junit-xml /{module}.xml -v test_{module}"
+        script = f"cd /tmp; python3 -m test --timeout 600 --junit-xml /{module}.xml -v -m '{only}' test_{module}"
         output = self.shell(entrance, root, script).stdout
         totals = re.search(r"^Total tests: run=[1-9].*", output, re.MULTILINE)
         self.assertTrue(totals, output[-4000:])
@@ -124,16 +125,24 @@ class CPython(Case):
         passed = {case.get("name") for case in cases if not {"skipped", "failure", "error"} & {x.tag for x in case}}
         return passed, dict(re.findall(r"(?ms)^(?:FAIL|ERROR): \S+ \((\S+)\)(.*?)(?=^=====|^Ran )", output))
 
+    def outcome_with_retries(self, entrance, root, module):
+        passed, failed = self.outcome(entrance, root, module)
+        for name in [name for name in failed if name.startswith(self.TIMED)]:
+            if any(name in self.outcome(entrance, root, module, name)[0] for _ in range(self.TRIES_OF_TIMED - 1)):
+                passed.add(name)
+                del failed[name]
+        return passed, failed
+
     def test_passes_all_that_passes_natively(self):
         root, native_root = self.new_root(), self.new_root(GUEST if GUEST == "i686" else platform.machine())
         for module in os.environ.get("MODULES", "").split() or self.MODULES:
             with self.subTest(module):
-                passed, failed = self.outcome("root", root, module)
-                expected, excused = self.outcome("native", native_root, module)
+                passed, failed = self.outcome_with_retries("root", root, module)
+                expected, excused = self.outcome_with_retries("native", native_root, module)
                 print(*(f"  also fails natively: {name}\n" for name in failed if name in excused), sep="", end="")
                 self.assertFalse(failed.keys() - excused.keys(), "".join(failed.values())[-6000:])
                 self.assertTrue(expected)
-                self.assertFalse(expected - passed - self.NOT_FOR_GUEST[GUEST], "these were skipped or not run")
+                self.assertFalse(expected - passed, "these were skipped or not run")
 
 
 class Stress(Case):
