@@ -91,6 +91,7 @@ private:
         if (words_.empty() || random_() % 2)
             lane_size_ = std::min<u8>(it->size + (has(row, "%Ln") && random_() % 4 != 0), 3);
         words_.push_back(word);
+        has_moved_pointer_ |= writes_back || has(row, "%+");
         if (starts_with_any(row, {"ld%ox"})) words_.push_back(clrex);
         if (has(row, "%p") && pointer_ != 0 && index_ != 0) words_.push_back(add_to_x0);
         if (has(row, "%p") && (pointer_ == 0 || index_ == 0)) words_.push_back(clrex);
@@ -149,14 +150,16 @@ private:
         const u32 load =
             with_field(with_field(word | 1 << 22 | 31 << 16, 4, 0, first), 14, 10, has(row, "%Za") ? second : 31);
         const bool is_safe = first != pointer_ && second != pointer_;
-        if (is_safe && random_() % 4 != 0) words_.push_back(load);
-        words_.push_back(word);
+        const bool has_load = is_safe && random_() % 4 != 0;
+        if (has_load) words_.push_back(load);
+        if (has_load || !has_moved_pointer_) words_.push_back(word);
         return true;
     }
 
     std::mt19937& random_;
     unsigned pointer_;
     unsigned index_;
+    bool has_moved_pointer_ = false;
     u8 traits_ = 0;
     u8 lane_size_ = 0;
     std::vector<u32> words_;
