@@ -40,6 +40,7 @@ EXCEPTIONS: dict[str, list[str]] = {
 }
 NARROW_EXCEPTIONS: dict[str, list[str]] = {
     "A message with control data is refused.": ["recv-multishot"],
+    "The kernel would write a 64-bit siginfo_t, so the operation is refused.": ["waitid"],
 }
 
 
